@@ -1,0 +1,18 @@
+"""Tilewright: 2048 as a game and as an engine. The names here are shared by every game."""
+
+from tilewright.core.errors import IllegalMoveError, InputError, PlayerError, TilewrightError
+from tilewright.core.limit import Cancellation, Limit
+from tilewright.core.player import Analysis, Player
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "Analysis",
+    "Cancellation",
+    "IllegalMoveError",
+    "InputError",
+    "Limit",
+    "Player",
+    "PlayerError",
+    "TilewrightError",
+]

@@ -1,0 +1,77 @@
+"""The errors that Tilewright raises on purpose, and the wording that they share."""
+
+import enum
+import traceback
+from collections.abc import Iterable
+from typing import TypeVar
+
+E = TypeVar("E", bound=enum.StrEnum)
+
+_LONGEST_QUOTE = 40
+
+
+class TilewrightError(Exception):
+    """The base of them all. Its message is written for the user."""
+
+
+class InputError(TilewrightError, ValueError):
+    """A board, file, setting or limit that cannot be read or is out of range."""
+
+
+class IllegalMoveError(TilewrightError, ValueError):
+    """A move that the rules do not allow in this position."""
+
+
+class PlayerError(TilewrightError):
+    """A player failed, or gave an answer that cannot be used."""
+
+
+class NoDisplayError(TilewrightError):
+    """There is no screen to open a window on."""
+
+
+def quoted(value: object) -> str:
+    """A user's value as a message shows it: short, and with control characters escaped."""
+    if isinstance(value, int) and value.bit_length() > 3 * _LONGEST_QUOTE:
+        return f"a number of {value.bit_length()} bits"
+    text = repr(value)
+    return text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 3] + "..."
+
+
+def explain(error: Exception) -> str:
+    """An exception from a user's own code, in one line that says where it was raised."""
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    place = "" if isinstance(error, SyntaxError) else f" ({frame.filename}, line {frame.lineno})"
+    return f"{type(error).__name__}: {error}{place}"
+
+
+def one_of(choices: Iterable[str]) -> str:
+    *others, last = choices
+    return f"{', '.join(others)} or {last}" if others else last
+
+
+def require_int(name: str, value: object, low: int, high: int) -> int:
+    if not isinstance(value, int) or isinstance(value, bool) or not low <= value <= high:
+        raise InputError(
+            f"{name} must be a whole number from {low:,} to {high:,}, not {quoted(value)}"
+        )
+    return value
+
+
+def require_number(name: str, value: object, low: float, high: float) -> float:
+    if not isinstance(value, int | float) or isinstance(value, bool) or not low <= value <= high:
+        raise InputError(f"{name} must be a number from {low:g} to {high:g}, not {quoted(value)}")
+    return float(value)
+
+
+def require_bool(name: str, value: object) -> bool:
+    if not isinstance(value, bool):
+        raise InputError(f"{name} must be true or false, not {quoted(value)}")
+    return value
+
+
+def require_member(name: str, value: object, kind: type[E]) -> E:
+    for member in kind:
+        if isinstance(value, str) and value.strip().lower() == member:
+            return member
+    raise InputError(f"{name} must be {one_of(kind)}, not {quoted(value)}")

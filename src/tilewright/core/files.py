@@ -1,0 +1,98 @@
+"""Where users' files live, and how they are written and read without loss."""
+
+import contextlib
+import json
+import os
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from tilewright.core.errors import InputError, quoted
+from tilewright.core.text import decode
+
+
+def home() -> Path:
+    if chosen := os.environ.get("TILEWRIGHT_HOME"):
+        return Path(chosen).expanduser()
+    # Imported here because it adds a twentieth of a second to every command's start.
+    import platformdirs
+
+    return platformdirs.user_data_path("tilewright", appauthor=False)
+
+
+@contextlib.contextmanager
+def naming(path: Path, action: str) -> Iterator[None]:
+    """Turns the system's refusal to `action` a file into an error for the user."""
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"cannot {action} {path}: {error.strerror or error}") from error
+
+
+def check_writable(path: Path) -> None:
+    """Refuses now, rather than after an hour's work, a path that cannot be written."""
+    with naming(path, "write"):
+        if path.is_dir():
+            raise InputError(f"cannot write {path}: it is a folder")
+        if not path.parent.is_dir():
+            raise InputError(f"cannot write {path}: there is no folder {path.parent}")
+        if not os.access(path if path.exists() else path.parent, os.W_OK):
+            raise InputError(f"cannot write {path}: permission denied")
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    """After a crash at any moment, `path` holds its old content or the new, whole."""
+    with naming(path, "write"):
+        if path.exists() and not path.is_file():
+            # A pipe or a device cannot be replaced, only written to.
+            path.write_bytes(content)
+            return
+        target = path.resolve()
+        draft = target.with_name(f".{target.name[:100]}.{os.getpid()}.tmp")
+        try:
+            with draft.open("wb") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def unused_path(folder: Path, stem: str, suffix: str) -> Path:
+    """A name made of `stem` and the time, which no file has yet."""
+    stamped = f"{stem}-{time.strftime('%Y%m%d-%H%M%S')}"
+    path, copy = folder / f"{stamped}{suffix}", 1
+    while path.exists():
+        copy += 1
+        path = folder / f"{stamped}_{copy}{suffix}"
+    return path
+
+
+def set_aside(path: Path) -> Path:
+    """Moves a damaged file to a name of its own, so that nothing overwrites it."""
+    with naming(path, "move"):
+        return path.rename(unused_path(path.parent, f"{path.stem}-damaged", path.suffix))
+
+
+def read_document(path: Path, kind: str, version: int, most_bytes: int) -> dict[str, Any]:
+    """A JSON object whose `format` is `kind` and whose `version` is at most `version`."""
+    with naming(path, "read"), path.open("rb") as file:
+        content = file.read(most_bytes + 1) if path.stat().st_size <= most_bytes else None
+    if content is None or len(content) > most_bytes:
+        raise InputError(f"{path} is larger than the limit of {most_bytes >> 20} MB")
+    try:
+        document = json.loads(decode(content))
+    except RecursionError:
+        raise InputError(f"{path} is nested too deeply to be a {kind} file") from None
+    except ValueError as error:
+        raise InputError(f"{path} is not valid JSON: {error}") from None
+    if not isinstance(document, dict) or document.get("format") != kind:
+        raise InputError(f"{path} is not a {kind} file")
+    found = document.get("version")
+    if type(found) is not int or found < 1:
+        raise InputError(f"{path} has no valid version: {quoted(found)}")
+    if found > version:
+        raise InputError(f"{path} has format version {found}, and needs a newer Tilewright")
+    return document

@@ -1,0 +1,65 @@
+"""Holds a compiled search to its `Limit`. Each thread of a search has a meter of its own."""
+
+import time
+
+from tilewright.core.limit import Limit, flag_address
+from tilewright.native.interpreter import clock_ns, run_signal_handlers
+from tilewright.native.intrinsics import load_shared
+from tilewright.native.jit import Record, inline, subroutine
+
+UNLIMITED = 2**62
+_SIGNAL_INTERVAL_NS = 50_000_000
+
+METER_FIELDS = [
+    ("nodes", "i8"),
+    ("next_check", "i8"),
+    ("check_interval", "i8"),
+    ("node_limit", "i8"),
+    ("deadline", "i8"),
+    ("next_signal_check", "i8"),
+    ("cancel_address", "i8"),
+    ("stopped", "i8"),
+]
+
+
+def deadline_of(limit: Limit) -> int:
+    """When a search that starts now must end, in the nanoseconds of `time.perf_counter_ns`."""
+    return UNLIMITED if limit.time is None else time.perf_counter_ns() + int(limit.time * 1e9)
+
+
+def cancel_address_of(limit: Limit) -> int:
+    return 0 if limit.cancellation is None else flag_address(limit.cancellation)
+
+
+def halt(meter: Record) -> None:
+    """Ends a search that runs on another thread, at its next look at the clock."""
+    meter["deadline"] = 0
+
+
+@subroutine
+def _check(meter: Record) -> None:
+    now = clock_ns()
+    cancelled = meter.cancel_address != 0 and load_shared(meter.cancel_address) != 0
+    if cancelled or meter.nodes > meter.node_limit or now >= meter.deadline:
+        meter.stopped = 1
+        return
+    meter.next_check = min(meter.nodes + meter.check_interval, meter.node_limit + 1)
+    if meter.next_signal_check == 0:
+        meter.next_signal_check = now + _SIGNAL_INTERVAL_NS
+    elif now >= meter.next_signal_check:
+        meter.next_signal_check = now + _SIGNAL_INTERVAL_NS
+        run_signal_handlers()
+
+
+@inline
+def spend(meter: Record, nodes: int) -> bool:
+    """Asks for leave to try `nodes` more moves. Once it has been refused, it always is."""
+    meter.nodes += nodes
+    if meter.nodes >= meter.next_check:
+        if not meter.stopped:
+            _check(meter)
+        if meter.stopped:
+            meter.nodes -= nodes
+            meter.next_check = 0
+            return False
+    return True

@@ -1,0 +1,104 @@
+"""Turns text such as `beam:width=64,eval=score` or `package.module:Name` into a player."""
+
+import importlib
+import inspect
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, Self
+
+from tilewright.core.errors import InputError, PlayerError, explain, one_of, quoted
+from tilewright.core.limit import Limit, limit_in_ms
+from tilewright.core.player import Player
+
+_BOUNDS = ("depth", "nodes", "time_ms")
+_WORDS = {"true": True, "false": False}
+
+
+def _value(text: str) -> object:
+    for number in (int, float):
+        try:
+            return number(text)
+        except ValueError:
+            continue
+    return _WORDS.get(text.lower(), text)
+
+
+def _settings(text: str) -> dict[str, Any]:
+    settings: dict[str, Any] = {}
+    for item in filter(str.strip, text.split(",")):
+        name, equals, value = map(str.strip, item.partition("="))
+        if not (name and equals and value):
+            raise InputError(f"a player's setting must look like name=value, not {quoted(item)}")
+        if name in settings:
+            raise InputError(f"the setting {quoted(name)} is given twice")
+        settings[name] = _value(value)
+    return settings
+
+
+def _load(path: str) -> Callable[..., Any]:
+    module_name, attribute = path.split(":")
+    try:
+        module = importlib.import_module(module_name)
+    except ModuleNotFoundError as error:
+        raise InputError(f"player {path}: there is no module named {error.name!r}") from error
+    except Exception as error:
+        raise PlayerError(f"player {path} failed to import: {explain(error)}") from error
+    factory: Callable[..., Any] | None = getattr(module, attribute, None)
+    if not callable(factory):
+        raise InputError(f"player {path}: {module_name} has no class named {attribute!r}")
+    return factory
+
+
+@dataclass(frozen=True)
+class PlayerSpec:
+    name: str
+    path: str
+    settings: dict[str, Any]
+    limit: Limit | None = None
+    """A built-in player's own `depth`, `nodes` and `time_ms` settings, if it has any."""
+
+    @classmethod
+    def parse(cls, text: str, built_in: Mapping[str, str]) -> Self:
+        """`built_in` maps names to `module:Name`. Nothing is imported yet."""
+        head, _, rest = map(str.strip, text.partition(":"))
+        if head.lower() in built_in:
+            settings = _settings(rest)
+            bounds = [settings.pop(name, None) for name in _BOUNDS]
+            limit = limit_in_ms(*bounds) if bounds != [None] * len(bounds) else None
+            return cls(head.lower(), built_in[head.lower()], settings, limit)
+        attribute, _, rest = map(str.strip, rest.partition(":"))
+        if not all(part.isidentifier() for part in (*head.split("."), attribute)):
+            raise InputError(
+                f"player must be {one_of([*built_in, 'package.module:Name'])}, not {quoted(text)}"
+            )
+        return cls(f"{head}:{attribute}", f"{head}:{attribute}", _settings(rest))
+
+    @property
+    def is_built_in(self) -> bool:
+        return self.name != self.path
+
+    def build(self, offered: Mapping[str, object]) -> Player:
+        """The player. An `offered` setting is passed only if it is taken and not set already."""
+        factory = _load(self.path)
+        try:
+            parameters = inspect.signature(factory).parameters
+        except ValueError as error:
+            raise InputError(f"player {self.name} is not a class with an analyse method") from error
+        takes_any = any(each.kind is each.VAR_KEYWORD for each in parameters.values())
+        for setting in self.settings:
+            if setting not in parameters and not takes_any:
+                known = [*parameters, *(_BOUNDS if self.is_built_in else ())]
+                raise InputError(
+                    f"player {self.name} has no setting {quoted(setting)}; "
+                    f"it takes {one_of(known or ['none'])}"
+                )
+        taken = {name: value for name, value in offered.items() if name in parameters}
+        try:
+            player: Player = factory(**taken | self.settings)
+        except InputError as error:
+            raise InputError(f"player {self.name}: {error}") from error
+        except Exception as error:
+            raise PlayerError(f"player {self.name} failed to start: {explain(error)}") from error
+        if not callable(getattr(player, "analyse", None)):
+            raise InputError(f"player {self.name} has no method analyse(position, rules, limit)")
+        return player

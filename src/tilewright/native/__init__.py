@@ -1,0 +1,1 @@
+"""Compilation to machine code. Importing this package alone does not load Numba."""

@@ -1,0 +1,108 @@
+"""Single machine operations for compiled code. LLVM supplies a fallback where a CPU lacks one."""
+
+from collections.abc import Callable
+from typing import Any, cast
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.cpython.unsafe.tuple import tuple_setitem
+from numba.extending import intrinsic
+
+from tilewright.native.jit import inline
+
+_WORD = ir.IntType(64)
+_INT = ir.IntType(32)
+_BYTE_POINTER = ir.IntType(8).as_pointer()
+
+
+def signed(word: int) -> int:
+    """The signed integer with the same 64 bits."""
+    return word - (1 << 64) if word >> 63 else word
+
+
+def operation(signature: Any) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    """Makes `emit(builder, *operands)`, which writes LLVM instructions, a compiled function."""
+
+    def decorate(emit: Callable[..., Any]) -> Callable[..., Any]:
+        def generate(context: Any, builder: Any, _signature: Any, operands: Any) -> Any:
+            result = emit(builder, *operands)
+            return context.get_dummy_value() if result is None else result
+
+        typers = (
+            lambda _context: (signature, generate),
+            lambda _context, a: (signature, generate),
+            lambda _context, a, b: (signature, generate),
+        )
+        return cast(Callable[..., Any], intrinsic(typers[len(signature.args)]))
+
+    return decorate
+
+
+popcount: Callable[[int], int] = operation(types.int64(types.int64))(
+    lambda builder, word: builder.ctpop(word)
+)
+lowest_bit: Callable[[int], int] = operation(types.int64(types.int64))(
+    lambda builder, word: builder.cttz(word, cgutils.true_bit)
+)
+without_lowest_bit: Callable[[int], int] = operation(types.int64(types.int64))(
+    lambda builder, word: builder.and_(word, builder.sub(word, _WORD(1)))
+)
+reverse_bytes: Callable[[int], int] = operation(types.int64(types.int64))(
+    lambda builder, word: builder.bswap(word)
+)
+shift_right: Callable[[int, int], int] = operation(types.int64(types.int64, types.int64))(
+    lambda builder, word, count: builder.lshr(word, count)
+)
+# As an array index, this spares the test for a negative one.
+unsigned: Callable[[int], int] = operation(types.uint64(types.int64))(lambda builder, word: word)
+narrow: Callable[[int], int] = operation(types.int32(types.int64))(
+    lambda builder, word: builder.trunc(word, _INT)
+)
+wrapping_product: Callable[[int, int], int] = operation(types.int64(types.int64, types.int64))(
+    lambda builder, word, factor: builder.mul(word, factor)
+)
+float_to_bits: Callable[[float], int] = operation(types.int64(types.float64))(
+    lambda builder, number: builder.bitcast(number, _WORD)
+)
+bits_to_float: Callable[[int], float] = operation(types.float64(types.int64))(
+    lambda builder, word: builder.bitcast(word, ir.DoubleType())
+)
+with_item: Callable[[tuple[int, ...], int, int], tuple[int, ...]] = tuple_setitem
+
+
+@operation(types.int64(types.int64))
+def load_shared(builder: Any, address: Any) -> Any:
+    """The word at an address that another thread may write."""
+    return builder.load_atomic(builder.inttoptr(address, _WORD.as_pointer()), "monotonic", 8)
+
+
+@operation(types.none(types.int64, types.int64))
+def store_shared(builder: Any, address: Any, word: Any) -> None:
+    builder.store_atomic(word, builder.inttoptr(address, _WORD.as_pointer()), "monotonic", 8)
+
+
+@operation(types.int64(types.int64))
+def take_ticket(builder: Any, address: Any) -> Any:
+    """Adds one to a shared counter, and returns what it held."""
+    counter = builder.inttoptr(address, _WORD.as_pointer())
+    return builder.atomic_rmw("add", counter, _WORD(1), "monotonic")
+
+
+@operation(types.none(types.int64))
+def prefetch(builder: Any, address: Any) -> None:
+    function_type = ir.FunctionType(ir.VoidType(), [_BYTE_POINTER, _INT, _INT, _INT])
+    function = builder.module.declare_intrinsic("llvm.prefetch", [_BYTE_POINTER], function_type)
+    for_reading, keep_close, as_data = _INT(0), _INT(3), _INT(1)
+    pointer = builder.inttoptr(address, _BYTE_POINTER)
+    builder.call(function, [pointer, for_reading, keep_close, as_data])
+
+
+@inline
+def scramble(word: int) -> int:
+    """A one-to-one mix of 64 bits, with the constants of Vigna's SplitMix64."""
+    bits = np.uint64(word)
+    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return np.int64(bits ^ (bits >> np.uint64(31)))  # type: ignore[return-value]

@@ -1,0 +1,60 @@
+"""The decorators that turn Python into machine code, all with the same options.
+
+Compiled code never allocates and never holds the GIL. Its integers are all signed 64-bit words,
+because Numba turns a mix of signed and unsigned ones into a float.
+"""
+
+from collections.abc import Callable
+from typing import Any, TypeAlias, TypeVar, cast
+
+import numba
+from numba.extending import overload, register_jitable
+
+from tilewright.native.cache import KernelCache
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+Record: TypeAlias = Any
+"""One element of a structured NumPy array. Compiled code gets it as a single pointer."""
+
+Array: TypeAlias = Any
+
+_OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+_INLINE = {**_OPTIONS, "forceinline": True}
+
+
+def kernel(function: F) -> F:
+    """An entry point for Python, compiled on first use for each set of types, and cached."""
+    dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
+    KernelCache(dispatcher)
+    return cast(F, dispatcher)
+
+
+def subroutine(function: F) -> F:
+    """A function for compiled callers that stays a real call, and may call itself."""
+    dispatcher = numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function)
+    compile_for = dispatcher.get_call_template
+    # Numba would compile a copy for each constant argument. A recursive call from one copy to
+    # another is linked at run time, and crashes when the caller comes from the cache.
+    dispatcher.get_call_template = lambda types, keywords: compile_for(
+        tuple(map(numba.types.unliteral, types)), keywords
+    )
+    return cast(F, dispatcher)
+
+
+def inline(function: F) -> F:
+    """A small function for compiled callers, copied into each of them."""
+    return cast(F, register_jitable(**_INLINE)(function))
+
+
+def by_first_argument(for_word: F, for_tuple: Callable[..., Any]) -> F:
+    """One name for two inline functions, chosen at compile time by their first argument."""
+
+    def choose(*arguments: Any) -> Any:
+        return (for_word if isinstance(arguments[0], int) else for_tuple)(*arguments)
+
+    def select(*arguments: Any) -> Callable[..., Any]:
+        return for_word if isinstance(arguments[0], numba.types.Integer) else for_tuple
+
+    overload(choose, jit_options=_INLINE, strict=False)(select)
+    return cast(F, choose)
