@@ -1,0 +1,80 @@
+"""Splits one line of text into cells, and tells cells from the words and rules around them."""
+
+import re
+import unicodedata
+
+from tilewright.core.errors import InputError, quoted
+
+MAX_DIGITS = 1000
+BLANK = ""
+"""An empty cell of a table, which may be an empty cell of the board or only padding."""
+
+_EMPTY_MARKS = {".", "-", "_", "\N{MIDDLE DOT}", "\N{EN DASH}", "\N{EM DASH}", "null", "none"}
+_NUMBER = re.compile(r"([0-9]+)(?:\.0*)?")
+_GROUPED_NUMBER = re.compile(r"(?<![0-9])[0-9]{1,3}(?:[,.' ][0-9]{3}){1,2}(?![0-9])")
+_RULE = re.compile(r"[\s|:]*[-=_+\u2500-\u257f]{2}[-=_+\u2500-\u257f\s|:]*")
+_WORD = re.compile(r"[^\W\d_]")
+_BARS = str.maketrans("\u2502\u2503\u2551", "|||", "\ufeff\u200b\x1a")
+_QUOTES = "\"'\u2018\u2019\u201c\u201d"
+
+
+def _ungrouped(match: re.Match[str]) -> str:
+    # No tile from 1024 up ends in three digits that are a tile too, so "2,048" has one reading.
+    digits = re.sub("[^0-9]", "", match[0])
+    return digits if int(digits) >= 1024 and int(digits).bit_count() == 1 else match[0]
+
+
+def normalise(line: str) -> str:
+    """A line without its comment, its frame's special characters, and thousands separators."""
+    if not line.isascii() or "\x1a" in line:
+        line = unicodedata.normalize("NFKC", line).translate(_BARS)
+    return _GROUPED_NUMBER.sub(_ungrouped, line.partition("#")[0])
+
+
+def split_cells(row: str) -> list[str]:
+    for separator in "|,;\t":
+        if separator in row:
+            row = row.strip() if separator == "|" else row
+            if separator == "|" and row.startswith("|") and row.endswith("|"):
+                row = row[1:-1]
+            fields = [field.strip().strip(_QUOTES).split() for field in row.split(separator)]
+            return [cell for field in fields for cell in field or [BLANK]]
+    return [cell for word in row.split() if (cell := word.strip(_QUOTES))]
+
+
+def split_rows(line: str) -> list[str]:
+    """The rows on a line. A semicolon ends a row, unless it is all that separates the cells."""
+    parts = line.split("/" if "/" in line else ";")
+    if "/" not in line and all(len(split_cells(part)) <= 1 for part in parts):
+        return [line]
+    return [part for part in parts if part.strip().strip(_QUOTES)] or [line]
+
+
+def is_marked_empty(cell: str) -> bool:
+    return cell.lower() in _EMPTY_MARKS or (cell != BLANK and not cell.strip("0."))
+
+
+def is_rule(line: str) -> bool:
+    return _RULE.fullmatch(line) is not None
+
+
+def is_prose(cells: list[str]) -> bool:
+    """Whether a line is a title, a score or a header, rather than a row with a slip in it."""
+    filled = [cell for cell in cells if cell != BLANK]
+    if len(filled) > 3 and filled in (
+        [str(n + first) for n in range(len(filled))] for first in (0, 1)
+    ):
+        return True
+    words = [cell for cell in filled if _WORD.search(cell) and not is_marked_empty(cell)]
+    is_slip = len(words) == 1 and len(words[0]) == 1
+    return bool(words) and not is_slip and 2 * len(words) >= len(filled)
+
+
+def tile_of(cell: str, row: int, column: int) -> int:
+    if cell == BLANK or is_marked_empty(cell):
+        return 0
+    if (number := _NUMBER.fullmatch(cell)) is None:
+        raise InputError(f"row {row}, column {column}: {quoted(cell)} is not a number")
+    if len(cell) > MAX_DIGITS:
+        raise InputError(f"row {row}, column {column}: a tile has at most {MAX_DIGITS:,} digits")
+    return int(number[1])

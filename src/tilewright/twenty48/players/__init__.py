@@ -1,0 +1,72 @@
+"""The players of 2048. A player's module, and Numba with it, loads only when it is first made."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, cast
+
+from tilewright.core.limit import Limit, is_unbounded
+from tilewright.core.player import Analysis, Player, checked_analysis
+from tilewright.core.player_spec import PlayerSpec
+from tilewright.twenty48.board import Board
+from tilewright.twenty48.rules import Move, Rules
+
+if TYPE_CHECKING:
+    from tilewright.twenty48.players.base import SearchPlayer
+
+BUILT_IN = {
+    # Expectimax is the strongest under every set of rules that docs/benchmarks.md measures.
+    "auto": f"{__name__}.expectimax:Expectimax",
+    "expectimax": f"{__name__}.expectimax:Expectimax",
+    "minimax": f"{__name__}.minimax:Minimax",
+    "beam": f"{__name__}.beam:Beam",
+    "mcts": f"{__name__}.mcts:Mcts",
+    "greedy": f"{__name__}.greedy:Greedy",
+    "random": f"{__name__}.chance:Random",
+}
+
+
+def parse_player(spec: str) -> PlayerSpec:
+    return PlayerSpec.parse(spec, BUILT_IN)
+
+
+def make_player(spec: str = "auto", *, seed: int = 0, jobs: int | None = None) -> Player:
+    """A player from `name:setting=value,...` or `package.module:Name:setting=value,...`.
+
+    `seed` and `jobs` go to the players that have such a setting, unless `spec` sets it.
+    """
+    parsed = parse_player(spec)
+    player = parsed.build({"seed": seed} if jobs is None else {"seed": seed, "jobs": jobs})
+    if searcher := _searching(player):
+        searcher.own_limit = parsed.limit
+    return player
+
+
+def _is_built_in(player: object) -> bool:
+    return type(player).__module__.startswith(__name__)
+
+
+def _searching(player: Player) -> "SearchPlayer | None":
+    return (
+        cast("SearchPlayer", player) if _is_built_in(player) and hasattr(player, "search") else None
+    )
+
+
+def hint_limit(player: Player, board: Board, limit: Limit) -> Limit:
+    """`limit`, or if it is empty, more thought than a move in a whole game can be given."""
+    searcher = _searching(player)
+    if searcher is None or not is_unbounded(limit):
+        return limit
+    return replace(searcher.default_limit(board, single=True), cancellation=limit.cancellation)
+
+
+def prepare(player: Player, board: Board, rules: Rules) -> None:
+    """Lets a built-in player load or compile before anything is timed."""
+    if searcher := _searching(player):
+        searcher.prepare(board, rules)
+
+
+def consult(player: Player, board: Board, rules: Rules, limit: Limit) -> Analysis[Move]:
+    """A player's answer. That of a user's own player is checked, and its failure is explained."""
+    if _is_built_in(player):
+        return cast(Analysis[Move], player.analyse(board, rules, limit))
+    legal = board.legal_moves(rules)
+    return checked_analysis(player, board, rules, limit, legal) if legal else Analysis({})

@@ -1,0 +1,89 @@
+"""What the built-in players have in common."""
+
+import abc
+from collections.abc import Callable
+from dataclasses import replace
+
+from tilewright.core.errors import require_int, require_member
+from tilewright.core.generator import MAX_SEED
+from tilewright.core.limit import MAX_DEPTH, Limit, is_unbounded
+from tilewright.core.player import Analysis
+from tilewright.twenty48.board import Board, has_stopped
+from tilewright.twenty48.rules import Move, Rules
+from tilewright.twenty48.search.model import Evaluation
+from tilewright.twenty48.search.position import Position
+
+# From here on, values that one more move leaves alone mean that every line has ended or been cut.
+_SETTLED_DEPTH = 6
+_MORE_FOR_SINGLE = 30
+
+
+class SearchPlayer(abc.ABC):
+    """A player whose answer depends only on its settings, the position and the limit.
+
+    One search runs at a time: threads need a player each.
+    """
+
+    own_limit: Limit | None = None
+    """Takes the place of the bounds that `analyse` is given."""
+
+    def __init__(self, *, eval: str = Evaluation.HEURISTIC) -> None:
+        self.evaluation = require_member("eval", eval, Evaluation)
+        self._loaded_layouts: set[bool] = set()
+
+    def analyse(self, board: Board, rules: Rules, limit: Limit | None = None) -> Analysis[Move]:
+        if has_stopped(board, rules):
+            return Analysis({})
+        limit = limit or Limit()
+        if self.own_limit or is_unbounded(limit):
+            bounds = self.own_limit or self.default_limit(board)
+            limit = replace(bounds, cancellation=limit.cancellation)
+        position = Position(board, rules, self.evaluation)
+        if not position.moves:
+            return Analysis({})
+        if position.is_bitboard not in self._loaded_layouts:
+            self.prepare(board, rules)
+        position.impose(limit)
+        return position.analysis(self.search(position, limit))
+
+    def prepare(self, board: Board, rules: Rules) -> None:
+        """Loads or compiles what this position needs, so that no search is charged for it."""
+        position = Position(board, rules, self.evaluation)
+        if position.moves and position.is_bitboard not in self._loaded_layouts:
+            limit = Limit(depth=2, nodes=1)
+            position.impose(limit)
+            self.search(position, limit)
+            self._loaded_layouts.add(position.is_bitboard)
+
+    def default_limit(self, board: Board, *, single: bool = False) -> Limit:
+        """Enough for a whole game in under a minute, or for a `single` position in a moment."""
+        nodes = 100_000 if board.width == board.height == 4 else 100_000 // len(board.exponents)
+        return Limit(nodes=_MORE_FOR_SINGLE * nodes if single else nodes)
+
+    @abc.abstractmethod
+    def search(self, position: Position, limit: Limit) -> int:
+        """Improves `position.values`, and returns the depth that they now stand for."""
+
+
+class SamplingPlayer(SearchPlayer):
+    """A player that draws tiles of its own, from a stream made of its seed and the position."""
+
+    def __init__(self, *, eval: str = Evaluation.HEURISTIC, seed: int = 0) -> None:
+        super().__init__(eval=eval)
+        self.seed = require_int("seed", seed, 0, MAX_SEED)
+
+
+def deepen(position: Position, limit: Limit, search_to: Callable[[int], bool]) -> int:
+    """Searches ever deeper until `search_to` is stopped, and returns the last depth it finished."""
+    if limit.depth and limit.nodes is None and limit.time is None and limit.cancellation is None:
+        # Nothing can cut this search short, so the shallower ones would be wasted.
+        return limit.depth if limit.depth > 1 and search_to(limit.depth) else 1
+    finished = 1
+    while finished < (limit.depth or MAX_DEPTH):
+        before = position.values.tolist()
+        if not search_to(finished + 1):
+            break
+        if not limit.depth and finished >= _SETTLED_DEPTH and position.values.tolist() == before:
+            break
+        finished += 1
+    return finished

@@ -1,0 +1,25 @@
+"""A baseline: any legal move, each as likely as the next."""
+
+import hashlib
+
+from tilewright.core.errors import require_int
+from tilewright.core.generator import MAX_SEED
+from tilewright.core.limit import Limit
+from tilewright.core.player import Analysis
+from tilewright.twenty48.board import Board
+from tilewright.twenty48.rules import Move, Rules
+
+
+class Random:
+    """A game never repeats a position, so a hash of seed and position serves as its stream."""
+
+    def __init__(self, *, seed: int = 0) -> None:
+        self._seed = require_int("seed", seed, 0, MAX_SEED)
+
+    def analyse(self, board: Board, rules: Rules, limit: Limit | None = None) -> Analysis[Move]:
+        noise = hashlib.blake2b(repr((self._seed, board.exponents)).encode()).digest()
+        values = {
+            move: int.from_bytes(noise[4 * move : 4 * move + 4]) / 2**32
+            for move in board.legal_moves(rules)
+        }
+        return Analysis(values, depth=1)

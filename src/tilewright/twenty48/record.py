@@ -1,0 +1,90 @@
+"""A game as versioned JSON. Reading replays the game, so a record that opens is a true one."""
+
+import dataclasses
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+from tilewright.core.errors import IllegalMoveError, InputError, quoted, require_bool, require_int
+from tilewright.core.files import read_document, write_atomically
+from tilewright.core.generator import MAX_SEED
+from tilewright.twenty48.board import Board
+from tilewright.twenty48.game import Game, decode_spawn, history_of
+from tilewright.twenty48.rules import Move, Rules
+
+FORMAT = "tilewright-2048-game"
+VERSION = 1
+MAX_MOVES = 2_000_000
+_MAX_BYTES = 128 << 20
+
+_MOVE_OF_LETTER = {move.name[0]: move for move in Move}
+_LETTERS = "".join(_MOVE_OF_LETTER).encode().ljust(256)
+_SPAWNS_A_LINE = 12
+
+
+def write_record(game: Game, path: str | os.PathLike[str]) -> None:
+    if game.move_count > MAX_MOVES:
+        raise InputError(f"a record holds at most {MAX_MOVES:,} moves, not {game.move_count:,}")
+    history = history_of(game)
+    fields = {
+        "format": FORMAT,
+        "version": VERSION,
+        "rules": dataclasses.asdict(game.rules),
+        "seed": game.seed,
+        "undo_used": game.undo_used,
+        "ai_used": game.ai_used,
+        "score": game.score,
+        "start": game.start.rows,
+        "board": game.board.rows,
+        "moves": history.moves.translate(_LETTERS).decode(),
+    }
+    # Written by hand, since one call to `json` on a long game would hold up the window's thread.
+    tiles = ["[{},{},{}]".format(*decode_spawn(code, game.rules.width)) for code in range(128)]
+    spawns = ",\n  ".join(
+        ",".join([tiles[code] for code in history.spawns[start : start + _SPAWNS_A_LINE]])
+        for start in range(0, game.move_count, _SPAWNS_A_LINE)
+    )
+    head = "".join(f' "{name}": {json.dumps(value)},\n' for name, value in fields.items())
+    write_atomically(Path(path), f'{{\n{head} "spawns": [\n  {spawns}\n ]\n}}\n'.encode())
+
+
+def read_record(path: str | os.PathLike[str]) -> Game:
+    document = read_document(Path(path), FORMAT, VERSION, _MAX_BYTES)
+    try:
+        return _replay(document)
+    except KeyError as error:
+        raise InputError(f"{path}: the field {error} is missing") from None
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def _rules(fields: Any) -> Rules:
+    names = [field.name for field in dataclasses.fields(Rules)]
+    if not isinstance(fields, dict) or set(fields) != set(names):
+        raise InputError(f"rules must have exactly the fields {', '.join(names)}")
+    return Rules(**fields)
+
+
+def _replay(document: dict[str, Any]) -> Game:
+    seed = require_int("seed", document["seed"], 0, MAX_SEED)
+    game = Game(_rules(document["rules"]), seed, start=Board.from_rows(document["start"]))
+    game.undo_used = require_bool("undo_used", document["undo_used"])
+    game.ai_used = require_bool("ai_used", document["ai_used"])
+    moves, spawns = document["moves"], document["spawns"]
+    if not isinstance(moves, str) or not isinstance(spawns, list) or len(moves) != len(spawns):
+        raise InputError("moves must be text with a letter for each entry of the list spawns")
+    if len(moves) > MAX_MOVES:
+        raise InputError(f"it has more than the limit of {MAX_MOVES:,} moves")
+    for number, (letter, spawn) in enumerate(zip(moves.upper(), spawns, strict=False), 1):
+        if letter not in _MOVE_OF_LETTER:
+            raise InputError(f"move {number} must be U, R, D or L, not {quoted(letter)}")
+        try:
+            tile = list(game.play(_MOVE_OF_LETTER[letter]))
+        except IllegalMoveError as error:
+            raise InputError(f"move {number}: {error}") from None
+        if tile != spawn:
+            raise InputError(f"move {number}: the seed gives the tile {tile}, not {quoted(spawn)}")
+    if (document["score"], document["board"]) != (game.score, game.board.rows):
+        raise InputError("its moves do not lead to its score and board")
+    return game

@@ -1,0 +1,104 @@
+"""The fields that make a set of 2048 rules, and the presets."""
+
+import enum
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+from tilewright.core.errors import (
+    InputError,
+    one_of,
+    quoted,
+    require_bool,
+    require_int,
+    require_member,
+)
+
+MIN_SIDE = 2
+MAX_SIDE = 8
+WINNING_TILE = 2048
+FOUR_ONE_IN = 10
+_LOWEST_GOAL = 8
+
+
+class Move(enum.IntEnum):
+    UP = 0
+    RIGHT = 1
+    DOWN = 2
+    LEFT = 3
+
+
+class Movement(enum.StrEnum):
+    SLIDE = "slide"
+    STEP = "step"
+
+
+class Spawn(enum.StrEnum):
+    CLOSEST = "closest"
+    RANDOM = "random"
+    FURTHEST = "furthest"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Rules:
+    """The defaults are the `classic` preset.
+
+    With `idle_moves`, a move that changes nothing counts, and spawns, while a cell is empty.
+    With `stop_at`, the game ends, won, when that tile is made.
+    """
+
+    width: int = 4
+    height: int = 4
+    start_tiles: int = 2
+    movement: Movement = Movement.SLIDE
+    idle_moves: bool = False
+    spawn: Spawn = Spawn.RANDOM
+    stop_at: int | None = None
+
+    def __post_init__(self) -> None:
+        require_int("width", self.width, MIN_SIDE, MAX_SIDE)
+        require_int("height", self.height, MIN_SIDE, MAX_SIDE)
+        require_int("start_tiles", self.start_tiles, 1, self.width * self.height)
+        object.__setattr__(self, "movement", require_member("movement", self.movement, Movement))
+        object.__setattr__(self, "spawn", require_member("spawn", self.spawn, Spawn))
+        require_bool("idle_moves", self.idle_moves)
+        goal = self.stop_at
+        if goal is not None and (
+            not isinstance(goal, int) or goal < _LOWEST_GOAL or goal.bit_count() != 1
+        ):
+            raise InputError(
+                f"the tile to stop at must be a power of two from {_LOWEST_GOAL} up, "
+                f"not {quoted(goal)}"
+            )
+
+    @classmethod
+    def named(cls, name: str, **changes: Any) -> Self:
+        """A preset, `classic` or `lab`, with any fields changed."""
+        fields = PRESETS.get(name.strip().lower()) if isinstance(name, str) else None
+        if fields is None:
+            raise InputError(f"rules must be {one_of(PRESETS)}, not {quoted(name)}")
+        return cls(**fields | changes)
+
+
+PRESETS: dict[str, dict[str, Any]] = {
+    "classic": {},
+    "lab": {
+        "start_tiles": 1,
+        "movement": Movement.STEP,
+        "idle_moves": True,
+        "stop_at": WINNING_TILE,
+    },
+}
+
+
+def preset_of(rules: Rules) -> str:
+    """The preset that `rules` is, apart from size, spawn and goal, or else `custom`."""
+    bare = replace(rules, width=MAX_SIDE, height=MAX_SIDE, spawn=Spawn.RANDOM, stop_at=None)
+    for name in PRESETS:
+        if bare == Rules.named(name, width=MAX_SIDE, height=MAX_SIDE, stop_at=None):
+            return name
+    return "custom"
+
+
+def describe(rules: Rules) -> str:
+    goal = f", stop at {rules.stop_at}" if rules.stop_at else ""
+    return f"{preset_of(rules)} {rules.width}x{rules.height}, {rules.spawn} spawns{goal}"

@@ -1,0 +1,81 @@
+"""Brings a `Board` into a compiled search, and the search's values back out."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from tilewright.core.limit import MAX_DEPTH, Limit
+from tilewright.core.meter import UNLIMITED, cancel_address_of, deadline_of
+from tilewright.core.player import Analysis
+from tilewright.native.jit import Array, Record
+from tilewright.twenty48.board import MOVES, Board
+from tilewright.twenty48.rules import Move, Rules
+from tilewright.twenty48.search import bitboard, wideboard
+from tilewright.twenty48.search.heuristic import Weights
+from tilewright.twenty48.search.layout import Packed
+from tilewright.twenty48.search.model import Evaluation, build_model
+from tilewright.twenty48.search.ranks import ladder
+from tilewright.twenty48.search.tree import ILLEGAL, SEARCH, begin_search
+
+# The points for larger tiles do not fit the bitboard's tables.
+_TOP_EXPONENT_IN_TABLES = 17
+# With gaps closed down to this, sums of points stay exact in a float.
+_WIDE_TOP_RANK = 32
+# Nodes between looks at the clock: some ten microseconds in either layout.
+_BITBOARD_INTERVAL = 2048
+_WIDE_INTERVAL = 64
+_WEIGHTS = Weights()
+
+
+class Position:
+    """The root of a search."""
+
+    def __init__(self, board: Board, rules: Rules, evaluation: Evaluation) -> None:
+        if (board.width, board.height) != (rules.width, rules.height):
+            rules = replace(rules, width=board.width, height=board.height, start_tiles=1)
+        exponents = ladder(board, MAX_DEPTH, bitboard.TOP_RANK)
+        self.is_bitboard = (
+            board.width == board.height == 4
+            and len(exponents) == bitboard.TOP_RANK + 1
+            and (evaluation is Evaluation.HEURISTIC or exponents[-1] <= _TOP_EXPONENT_IN_TABLES)
+        )
+        if not self.is_bitboard:
+            exponents = ladder(board, MAX_DEPTH, _WIDE_TOP_RANK)
+        is_renumbered = exponents[-1] != len(exponents) - 1
+        ranks = bytes(map(exponents.index, board.exponents) if is_renumbered else board.exponents)
+        self.root: Packed = (
+            bitboard.encode(ranks) if self.is_bitboard else wideboard.encode(ranks, board.width)
+        )
+        self.model = build_model(rules, evaluation, _WEIGHTS, exponents, self.is_bitboard)
+        self.values: Array = np.empty(len(MOVES))
+        """Each move's value at depth 1, until a search writes better ones."""
+        self.search: Record = np.empty(1, SEARCH)[0]
+        interval = _BITBOARD_INTERVAL if self.is_bitboard else _WIDE_INTERVAL
+        begin_search(self.root, self.model, self.search, self.values, max(ranks), interval)
+        self.moves = [
+            move
+            for move, value in zip(MOVES, self.values.tolist(), strict=True)
+            if value != ILLEGAL
+        ]
+
+    @property
+    def operands(self) -> tuple[Packed, Record, Record]:
+        """The first three arguments of every search kernel."""
+        return self.root, self.model, self.search
+
+    def impose(self, limit: Limit) -> None:
+        """Starts the clock."""
+        self.search["node_limit"] = limit.nodes or UNLIMITED
+        self.search["deadline"] = deadline_of(limit)
+        self.search["cancel_address"] = cancel_address_of(limit)
+
+    def fork(self) -> Record:
+        """The search state for one more thread, with its own count of nodes."""
+        search = self.search.copy()
+        search["nodes"] = search["next_check"] = 0
+        return search
+
+    def analysis(self, depth: int) -> Analysis[Move]:
+        nodes = int(self.search["nodes"])
+        values, origin = self.values.tolist(), float(self.search["origin"])
+        return Analysis({move: values[move] - origin for move in self.moves}, depth, nodes)

@@ -1,0 +1,23 @@
+"""Renumbers tiles so that huge ones fit in a few bits, without changing what can merge."""
+
+from tilewright.twenty48.board import Board
+
+_LARGEST_SPAWN = 4
+
+
+def ladder(board: Board, horizon: int, top_rank: int) -> tuple[int, ...]:
+    """The exponent that each rank stands for, covering every tile of the next `horizon` moves.
+
+    Exponents that no tile can have by then are left out, as far as it takes to end at `top_rank`.
+    If too few can be left out, the ladder is longer.
+    """
+    total = _LARGEST_SPAWN * horizon
+    if (total + board.tile_sum).bit_length() <= top_rank + 1:
+        return tuple(range(top_rank + 1))
+    unreachable: list[int] = []
+    for exponent in sorted(filter(None, board.exponents)):
+        unreachable += range(total.bit_length(), exponent)
+        total += 1 << exponent
+    excess = total.bit_length() - 1 - top_rank
+    left_out = set(unreachable[-excess:])
+    return tuple(exponent for exponent in range(total.bit_length()) if exponent not in left_out)

@@ -1,0 +1,164 @@
+"""The game as a compiled search sees it: legal moves, new tiles, and what a leaf is worth."""
+
+import numpy as np
+
+from tilewright.core.meter import METER_FIELDS
+from tilewright.native.intrinsics import (
+    lowest_bit,
+    popcount,
+    scramble,
+    shift_right,
+    with_item,
+    without_lowest_bit,
+)
+from tilewright.native.jit import Array, Record, inline, kernel, subroutine
+from tilewright.twenty48.rules import FOUR_ONE_IN
+from tilewright.twenty48.search import layout
+from tilewright.twenty48.search.layout import Packed
+
+ILLEGAL = float("-inf")
+"""Stands for the value of a move that is not allowed."""
+
+FOUR_CHANCE = 1 / FOUR_ONE_IN
+TWO_CHANCE = 1 - FOUR_CHANCE
+
+SEARCH = np.dtype(
+    [
+        *METER_FIELDS,
+        # Every living position is worth more than `lost` and less than `won`.
+        ("lost", "f8"),
+        ("won", "f8"),
+        # Values are reported as their distance from this.
+        ("origin", "f8"),
+        ("scratch", "u2", 16),
+        ("per_move", "f8", 4),
+    ],
+    align=True,
+)
+"""The state of one thread's search: a meter, and the scale of values for this root."""
+
+
+@subroutine
+def _by_distance(board: Packed, model: Record, empty: int) -> int:
+    row_weights = column_weights = (0, 0, 0, 0, 0, 0, 0, 0)  # type: tuple[int, ...]
+    for row in range(model.height):
+        for column in range(model.width):
+            weight = model.exponent[layout.rank_at(board, layout.cell_at(board, row, column))]
+            row_weights = with_item(row_weights, row, row_weights[row] + weight)
+            column_weights = with_item(column_weights, column, column_weights[column] + weight)
+    chosen = best = 0
+    for row in range(model.height):
+        for column in range(model.width):
+            bit = 1 << layout.cell_at(board, row, column)
+            if empty & bit:
+                distance = 0
+                for line in range(8):
+                    distance += row_weights[line] * abs(row - line)
+                    distance += column_weights[line] * abs(column - line)
+                distance *= model.distance_sign
+                if not chosen or distance > best:
+                    chosen, best = bit, distance
+                elif distance == best:
+                    chosen |= bit
+    return chosen
+
+
+@inline
+def spawn_cells(board: Packed, model: Record) -> int:
+    """The cells where the next tile can appear."""
+    empty = layout.empty_cells(board, model)
+    return _by_distance(board, model, empty) if model.distance_sign else empty
+
+
+@inline
+def may_idle(position: Packed, model: Record) -> bool:
+    return model.idle_moves != 0 and layout.empty_cells(position, model) != 0
+
+
+@inline
+def is_won(board: Packed, model: Record) -> bool:
+    return model.goal_rank != 0 and layout.holds(board, model.goal_rank)
+
+
+@inline
+def bounded(value: float, search: Record) -> float:
+    """An evaluation, held above a loss and at most a win."""
+    bound: float = min(max(value, search.lost + 1), search.won)
+    return bound
+
+
+@inline
+def leaf_value(board: Packed, model: Record, search: Record) -> float:
+    return bounded(layout.evaluate(board, model), search)
+
+
+@inline
+def won_value(search: Record, moves_to_spare: int) -> float:
+    """A sooner win is worth more, or a player that is sure to win might put it off for ever."""
+    value: float = search.won + moves_to_spare * (search.won - search.lost) / 1024
+    return value
+
+
+@inline
+def dead_value(position: Packed, model: Record, search: Record) -> float:
+    """What a position with no move is worth on average. The plain score keeps its points."""
+    value: float = layout.evaluate(position, model) if model.plain_score else search.lost
+    return value
+
+
+@inline
+def first_draw(root: Packed, seed: int) -> int:
+    """Starts a player's own stream. It depends on the position, so a search needs no memory."""
+    return scramble(scramble(layout.digest(root)) ^ seed)
+
+
+@inline
+def next_draw(draw: int) -> int:
+    """A stream of random words, in which each is made from the last."""
+    return scramble(draw ^ 0x2545_F491_4F6C_DD1D)
+
+
+@inline
+def drawn_rank(draw: int) -> int:
+    return 2 if (draw & 0xFFFF_FFFF) * FOUR_ONE_IN >> 32 == 0 else 1
+
+
+@inline
+def drawn_cell(draw: int, cells: int) -> int:
+    for _ in range(shift_right(draw, 32) * popcount(cells) >> 32):
+        cells = without_lowest_bit(cells)
+    return lowest_bit(cells)
+
+
+@inline
+def with_drawn_tile(board: Packed, model: Record, draw: int) -> Packed:
+    return layout.place(board, drawn_cell(draw, spawn_cells(board, model)), drawn_rank(draw))
+
+
+@inline
+def is_legal(after: Packed, position: Packed, model: Record) -> bool:
+    return not layout.same(after, position) or may_idle(position, model)
+
+
+@kernel
+def begin_search(
+    root: Packed, model: Record, search: Record, values: Array, top_rank: int, interval: int
+) -> None:
+    """Resets `search`, sets its scale, and values each move by its evaluation alone."""
+    search.nodes = search.next_check = search.next_signal_check = search.stopped = 0
+    search.check_interval = interval
+    here = layout.evaluate(root, model)
+    best = here if model.plain_score else ILLEGAL
+    afters = layout.successors(root, model)
+    for move in range(4):
+        values[move] = ILLEGAL
+        if is_legal(afters[move], root, model):
+            values[move] = layout.evaluate(afters[move], model)
+            if not model.plain_score:
+                best = max(best, here if is_won(afters[move], model) else values[move])
+    search.lost = best - model.stake[top_rank]
+    search.won = model.ceiling + model.stake[top_rank]
+    search.origin = here if model.plain_score else search.lost
+    for move in range(4):
+        if values[move] != ILLEGAL:
+            values[move] = bounded(values[move], search)
