@@ -1,0 +1,1 @@
+"""Many seeded games, and what they say about the players."""

@@ -1,0 +1,94 @@
+"""`tilewright bench`."""
+
+import contextlib
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tilewright.cli import options, output
+from tilewright.core.errors import InputError, require_int
+from tilewright.core.generator import MAX_SEED
+from tilewright.core.limit import Limit, describe_limit, is_unbounded, limit_in_ms
+from tilewright.twenty48.players import parse_player
+from tilewright.twenty48.rules import describe
+
+# The players' own defaults are for watching one game. This gives them equal work, and less of it.
+_DEFAULT_LIMIT = Limit(nodes=10_000)
+
+
+def bench(
+    game: options.GameName = "2048",
+    players: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--player", metavar="NAME", help=f"Repeat it to compare: {options.PLAYER_HELP}"
+        ),
+    ] = None,
+    games: Annotated[int, typer.Option("--games", metavar="N", help="For each player.")] = 100,
+    seed: Annotated[
+        int, typer.Option("--seed", metavar="N", help="The first game's. The rest count up.")
+    ] = 0,
+    rules: options.RulesName = None,
+    size: options.SizeText = None,
+    spawn: options.SpawnName = None,
+    stop_at: options.StopAt = None,
+    depth: options.Depth = None,
+    nodes: options.Nodes = None,
+    time_ms: options.TimeMs = None,
+    max_moves: options.MaxMoves = None,
+    jobs: options.Jobs = None,
+    plot: Annotated[
+        Path | None,
+        typer.Option("--plot", metavar="FILE", help="Draw the results as PNG, SVG or PDF."),
+    ] = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Compare players over many games on the same seeds.
+
+    With no --depth, --nodes or --time-ms, each move gets 10,000 nodes.
+    """
+    from tilewright.arena.twenty48 import Standing, play_rounds
+    from tilewright.cli import standings as report
+    from tilewright.render.plot import check_plot_path
+
+    options.check_game(game)
+    game_rules = options.rules_from(rules, size, spawn, stop_at)
+    limit = limit_in_ms(depth, nodes, time_ms)
+    limit = _DEFAULT_LIMIT if is_unbounded(limit) else limit
+    cap = options.max_moves_from(max_moves, game_rules)
+    seeds = range(options.seed_from(seed), seed + require_int("games", games, 1, MAX_SEED + 1))
+    if seeds[-1] > MAX_SEED:
+        raise InputError(f"{games:,} games from seed {seed} would pass the last seed, {MAX_SEED}")
+    players = players or ["auto"]
+    for player in players:
+        parse_player(player)
+    if plot is not None:
+        check_plot_path(plot)
+
+    standings = [Standing(player) for player in players]
+    rounds = play_rounds(players, seeds, game_rules, limit, cap, options.jobs_from(jobs))
+    with output.results() as stream:
+        try:
+            with contextlib.closing(rounds), report.progress(games) as advance:
+                for outcomes in rounds:
+                    standings = [
+                        standing.after(outcome, outcomes[0])
+                        for standing, outcome in zip(standings, outcomes, strict=True)
+                    ]
+                    advance()
+        finally:
+            # After Ctrl-C or a player's failure, the games that were finished still count.
+            if played := standings[0].scores.count:
+                title = (
+                    f"{describe(game_rules)}, {describe_limit(limit)}, "
+                    f"seeds {seed} to {seed + played - 1}"
+                )
+                if played < games:
+                    output.note(f"Stopped after {played:,} of {games:,} games.")
+                if as_json:
+                    report.write_json(stream, standings, seed)
+                else:
+                    report.write_tables(stream, standings, title)
+                if plot is not None:
+                    report.write_plot(plot, standings, title)

@@ -1,0 +1,65 @@
+"""The `tilewright` command."""
+
+import contextlib
+import os
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tilewright import __version__
+from tilewright.cli import output
+from tilewright.cli.bench import bench
+from tilewright.cli.hint import hint
+from tilewright.cli.play import play
+from tilewright.cli.solve import solve
+from tilewright.core.errors import NoDisplayError, TilewrightError
+from tilewright.native.notice import on_compile
+
+app = typer.Typer(
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+app.command()(play)
+app.command()(solve)
+# A board may begin with a dash, for an empty cell.
+app.command(context_settings={"ignore_unknown_options": True})(hint)
+app.command()(bench)
+
+
+@app.callback(invoke_without_command=True)
+def start(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Show the version and exit.")] = False,
+) -> None:
+    """2048, and AI players that beat it.
+
+    With no command this opens the game, or shows an AI game where there is no display.
+    """
+    if version:
+        print(f"tilewright {__version__}")
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        try:
+            play()
+        except NoDisplayError:
+            output.note("There is no display, so an AI plays here in the terminal.")
+            solve()
+
+
+def main() -> None:
+    # The search has threads of its own and no linear algebra, so BLAS need not start any.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # As under `python -m`, a user's own player may lie in the current folder.
+    with contextlib.suppress(OSError):
+        sys.path.append(str(Path.cwd()))
+    on_compile(output.note_compiling)
+    try:
+        app(prog_name="tilewright")
+    except TilewrightError as error:
+        output.error(error)
+        sys.exit(output.BAD_INPUT)
+    except KeyboardInterrupt:
+        sys.exit(output.INTERRUPTED)

@@ -1,0 +1,44 @@
+"""Results go to standard output, and everything else to standard error."""
+
+import contextlib
+import functools
+import json
+import re
+import sys
+from collections.abc import Iterator, Mapping
+from typing import TextIO
+
+BAD_INPUT = 2
+INTERRUPTED = 130
+
+_CONTROL_CHARACTER = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+
+
+def printable(text: str) -> str:
+    """A user's text with nothing left in it that a terminal would act on."""
+    return _CONTROL_CHARACTER.sub(lambda match: repr(match[0])[1:-1], text)
+
+
+def note(text: str) -> None:
+    print(printable(text), file=sys.stderr, flush=True)
+
+
+def error(cause: Exception) -> None:
+    note(f"Error: {cause}")
+
+
+@functools.cache
+def note_compiling() -> None:
+    note("Compiling the search for this computer. This takes some seconds, and only happens once.")
+
+
+@contextlib.contextmanager
+def results() -> Iterator[TextIO]:
+    """Standard output, for the command alone: what a user's own player prints is moved aside."""
+    stream = sys.stdout
+    with contextlib.redirect_stdout(sys.stderr):
+        yield stream
+
+
+def write_json(stream: TextIO, fields: Mapping[str, object]) -> None:
+    print(json.dumps(fields, allow_nan=False), file=stream, flush=True)

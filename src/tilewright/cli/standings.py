@@ -1,0 +1,129 @@
+"""How `bench` shows its progress and its results."""
+
+import contextlib
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import TextIO
+
+from rich import progress as bars
+from rich.console import Console
+
+from tilewright.arena.statistics import Tally, wilson_interval
+from tilewright.arena.twenty48 import Standing, reach_table, telling_tiles
+from tilewright.cli import output
+from tilewright.render.plot import Series, plot_comparison
+from tilewright.render.text import table_text
+
+
+@contextlib.contextmanager
+def progress(games: int) -> Iterator[Callable[[], None]]:
+    with bars.Progress(
+        bars.TextColumn("games"),
+        bars.BarColumn(),
+        bars.MofNCompleteColumn(),
+        bars.TimeElapsedColumn(),
+        bars.TimeRemainingColumn(),
+        console=Console(stderr=True),
+        transient=True,
+        disable=not sys.stderr.isatty(),
+    ) as display:
+        task = display.add_task("", total=games)
+        yield lambda: display.advance(task)
+
+
+def write_json(stream: TextIO, standings: Sequence[Standing], seed: int) -> None:
+    for index, standing in enumerate(standings):
+        games, moves, lead = standing.scores.count, standing.moves or 1, standing.lead
+        paired = {"against": standings[0].player, "mean": lead.mean, "ci95": lead.ci95}
+        output.write_json(
+            stream,
+            {
+                "player": standing.player,
+                "games": games,
+                "seed": seed,
+                "mean_score": standing.scores.mean,
+                "ci95": standing.scores.ci95,
+                "reach": reach_table(standing),
+                "wins": standing.wins,
+                "capped": standing.capped,
+                "mean_moves": standing.moves / games,
+                "mean_depth": standing.total_depth / moves,
+                "mean_nodes": standing.nodes / moves,
+                "moves_per_second": standing.moves_per_second,
+                "paired_difference": paired if index else None,
+            },
+        )
+
+
+def _with_interval(tally: Tally, sign: str = "") -> str:
+    return f"{tally.mean:{sign},.0f}" + ("" if tally.ci95 is None else f" +/- {tally.ci95:,.0f}")
+
+
+def _percent(share: float) -> str:
+    """Shows 0% and 100% only for none and all."""
+    rounded = f"{share:.0%}"
+    if rounded == "0%" and share > 0:
+        return "<1%"
+    return ">99%" if rounded == "100%" and share < 1 else rounded
+
+
+def _score_row(standing: Standing) -> list[str]:
+    games = standing.scores.count
+    low, high = wilson_interval(standing.wins, games)
+    return [
+        output.printable(standing.player),
+        f"{games:,}",
+        _with_interval(standing.scores),
+        f"{_percent(standing.wins / games)} ({100 * low:.0f}-{100 * high:.0f})",
+        f"{standing.total_depth / (standing.moves or 1):.1f}",
+        f"{standing.moves_per_second:,.0f}",
+    ]
+
+
+def _verdict(lead: Tally) -> str:
+    if lead.ci95 is None or abs(lead.mean) <= lead.ci95:
+        return "no clear difference"
+    return "better" if lead.mean > 0 else "worse"
+
+
+def write_tables(stream: TextIO, standings: Sequence[Standing], title: str) -> None:
+    names = [output.printable(standing.player) for standing in standings]
+    tiles = telling_tiles(standings)
+    heading = ["player", "games", "mean score", "won", "depth", "moves/s"]
+    tables = [
+        [heading, *map(_score_row, standings)],
+        [["reached", *map(str, tiles)]]
+        + [
+            [name, *(_percent(standing.reach(tile)) for tile in tiles)]
+            for name, standing in zip(names, standings, strict=True)
+        ],
+    ]
+    if len(standings) > 1:
+        tables.append(
+            [[f"against {names[0]}", "paired difference", ""]]
+            + [
+                [name, _with_interval(standing.lead, "+"), _verdict(standing.lead)]
+                for name, standing in zip(names[1:], standings[1:], strict=True)
+            ]
+        )
+    notes = ["Intervals are 95%. Speed is that of one core."] + [
+        f"{name}: {standing.capped:,} of {standing.scores.count:,} games were capped."
+        for name, standing in zip(names, standings, strict=True)
+        if standing.capped
+    ]
+    print(title, *map(table_text, tables), "\n".join(notes), sep="\n\n", file=stream, flush=True)
+
+
+def write_plot(path: Path, standings: Sequence[Standing], title: str) -> None:
+    tiles = telling_tiles(standings)
+    series = [
+        Series(
+            output.printable(standing.player),
+            standing.scores.mean,
+            standing.scores.ci95 or 0.0,
+            {tile: standing.reach(tile) for tile in tiles},
+        )
+        for standing in standings
+    ]
+    plot_comparison(path, title, series)

@@ -1,0 +1,61 @@
+"""A comparison of players as a picture. It needs the `plot` extra."""
+
+import importlib.util
+import io
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from tilewright.core.errors import InputError, one_of
+from tilewright.core.files import check_writable, write_atomically
+
+_SUFFIXES = (".png", ".svg", ".pdf")
+# Okabe and Ito's colours, with a marker each, stay apart for colour-blind readers.
+_COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9", "#000000")
+_MARKERS = "osD^vPX*"
+
+
+class Series(NamedTuple):
+    name: str
+    mean: float
+    ci95: float
+    reach: Mapping[int, float]
+
+
+def check_plot_path(path: Path) -> None:
+    if path.suffix.lower() not in _SUFFIXES:
+        raise InputError(f"a plot's file name must end in {one_of(_SUFFIXES)}, not {path.name!r}")
+    if importlib.util.find_spec("matplotlib") is None:
+        raise InputError(
+            'plots need Matplotlib: in the project\'s folder, run pip install ".[plot]"'
+        )
+    check_writable(path)
+
+
+def plot_comparison(path: Path, title: str, players: Sequence[Series]) -> None:
+    from matplotlib.figure import Figure
+    from matplotlib.ticker import PercentFormatter, StrMethodFormatter
+
+    figure = Figure(figsize=(11, max(4.2, 0.4 * len(players))), dpi=130, layout="constrained")
+    scores, reach = figure.subplots(1, 2)
+    # A dollar sign in a player's name would start a formula.
+    names = [player.name.replace("$", r"\$") for player in players]
+    for index, player in enumerate(players):
+        colour, marker = _COLOURS[index % len(_COLOURS)], _MARKERS[index % len(_MARKERS)]
+        scores.barh(index, player.mean, xerr=player.ci95, color=colour, capsize=4, height=0.6)
+        tiles = [str(tile) for tile in player.reach]
+        reach.plot(tiles, list(player.reach.values()), color=colour, marker=marker)
+    scores.set_yticks(range(len(players)), names)
+    scores.invert_yaxis()
+    scores.set_xlabel("mean score, with its 95% interval")
+    scores.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
+    reach.set(xlabel="tile", ylabel="games that reached it", ylim=(-0.03, 1.03))
+    reach.yaxis.set_major_formatter(PercentFormatter(1))
+    reach.legend(reach.lines, names, frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
+    reach.grid(alpha=0.3)
+    for axes in (scores, reach):
+        axes.spines[["top", "right"]].set_visible(False)
+    figure.suptitle(title)
+    picture = io.BytesIO()
+    figure.savefig(picture, format=path.suffix.lower()[1:])
+    write_atomically(path, picture.getvalue())

@@ -1,0 +1,102 @@
+"""A 2048 board in pixels, at rest or in the middle of a move."""
+
+import math
+from dataclasses import dataclass
+
+from tilewright.render import palette
+from tilewright.render.canvas import Box, Canvas
+from tilewright.twenty48.board import Board
+from tilewright.twenty48.game import NewTile
+from tilewright.twenty48.lines import destinations, line_slices
+from tilewright.twenty48.rules import Move, Movement
+
+# Of a whole animation, this share is the slide. In the rest tiles merge and the new one grows.
+_SLIDE_SHARE = 0.5
+_GAP = 0.11
+_MERGE_SWELL = 0.16
+_MOST_DIGITS = 9
+
+
+@dataclass(frozen=True)
+class Transition:
+    """One move, from the board before it."""
+
+    before: Board
+    move: Move
+    movement: Movement
+    new_tile: NewTile
+
+    def journeys(self) -> dict[int, int]:
+        """The cell that each tile goes to, by the cell that it comes from."""
+        cells = range(len(self.before.exponents))
+        return {
+            cells[line][source]: cells[line][target]
+            for line in line_slices(self.before.width, self.before.height, self.move)
+            for source, target in destinations(self.before.exponents[line], self.movement).items()
+        }
+
+
+class _Grid:
+    def __init__(self, area: Box, board: Board) -> None:
+        self.width = board.width
+        self.pitch = min(area.width / (board.width + _GAP), area.height / (board.height + _GAP))
+        size = self.pitch * (board.width + _GAP), self.pitch * (board.height + _GAP)
+        self.frame = Box((0, 0), size).move_to(center=area.center)
+
+    def cell(self, index: int) -> Box:
+        row, column = divmod(index, self.width)
+        side = self.pitch * (1 - _GAP)
+        corner = self.pitch * (column + _GAP), self.pitch * (row + _GAP)
+        return Box(corner, (side, side)).move(self.frame.topleft)
+
+
+def tile_label(exponent: int) -> str:
+    digits = str(1 << exponent) if exponent < 4 * _MOST_DIGITS else None
+    return digits if digits and len(digits) <= _MOST_DIGITS else f"2^{exponent}"
+
+
+def draw_tile(canvas: Canvas, box: Box, exponent: int) -> None:
+    colour = palette.tile_colour(exponent)
+    canvas.box(box, colour, radius=0.1 * box.width)
+    if exponent:
+        label = tile_label(exponent)
+        size = box.width * min(0.66, 2.05 / len(label))
+        canvas.text(label, box.center, size, palette.ink_on(colour), "centre")
+
+
+def _scaled(box: Box, factor: float) -> Box:
+    # In steps, so that a few cached sizes of lettering serve every frame.
+    return box.scale_by(round(factor * 25) / 25)
+
+
+def draw_board(
+    canvas: Canvas,
+    area: Box,
+    board: Board,
+    transition: Transition | None = None,
+    progress: float = 1,
+) -> None:
+    """`progress` runs from 0 to 1 through the `transition` that led to `board`."""
+    grid = _Grid(area, board)
+    canvas.box(grid.frame, palette.PANEL, radius=0.16 * grid.pitch)
+    for index in range(len(board.exponents)):
+        draw_tile(canvas, grid.cell(index), 0)
+    journeys = transition.journeys() if transition and progress < 1 else {}
+    if transition and progress < _SLIDE_SHARE:
+        eased = 1 - (1 - progress / _SLIDE_SHARE) ** 2
+        for source, target in journeys.items():
+            start, end = grid.cell(source), grid.cell(target)
+            box = start.move(eased * (end.x - start.x), eased * (end.y - start.y))
+            draw_tile(canvas, box, transition.before.exponents[source])
+        return
+    settled = (progress - _SLIDE_SHARE) / (1 - _SLIDE_SHARE)
+    targets = list(journeys.values())
+    for index, exponent in enumerate(board.exponents):
+        factor = 1.0
+        if transition and progress < 1:
+            if divmod(index, board.width) == transition.new_tile[:2]:
+                factor = 1 - 0.8 * (1 - settled) ** 2
+            elif targets.count(index) > 1:
+                factor = 1 + _MERGE_SWELL * math.sin(math.pi * settled)
+        if exponent:
+            draw_tile(canvas, _scaled(grid.cell(index), factor), exponent)

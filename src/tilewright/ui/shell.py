@@ -1,0 +1,116 @@
+"""A resizable window that runs a screen at 60 frames a second."""
+
+import contextlib
+import os
+import sys
+import time
+from collections.abc import Iterator
+from typing import Protocol
+
+import pygame
+
+from tilewright.core.errors import NoDisplayError
+from tilewright.render.canvas import Canvas
+
+FRAME_SECONDS = 1 / 60
+_NO_DISPLAY = "there is no display to open a window on; tilewright solve plays in the terminal"
+# Python's default lets a thread that saves the game hold up a frame for 5 ms at each turn.
+_THREAD_SWITCH_SECONDS = 0.0005
+_MOST_OF_DESKTOP = 0.85
+
+# Where a layout has no Latin letters, or digits only with Shift, a key counts by its place.
+_KEY_AT_PLACE = {
+    getattr(pygame, f"KSCAN_{name.upper()}"): getattr(pygame, f"K_{name}")
+    for name in "abcdefghijklmnopqrstuvwxyz0123456789"
+} | {getattr(pygame, f"KSCAN_KP_{digit}"): getattr(pygame, f"K_{digit}") for digit in range(10)}
+
+
+class Screen(Protocol):
+    """Positions are in the units of the screen's design, whatever the window's size."""
+
+    is_open: bool
+
+    def press(self, key: int, now: float) -> None: ...
+
+    def click(self, point: tuple[float, float], now: float) -> None: ...
+
+    def update(self, now: float) -> bool:
+        """Returns whether anything has changed that must be drawn."""
+
+    def draw(self, canvas: Canvas, now: float) -> None: ...
+
+
+def _start_video() -> None:
+    chosen = os.environ.get("SDL_VIDEODRIVER")
+    if sys.platform in ("win32", "darwin"):
+        has_screen = "SSH_CONNECTION" not in os.environ
+    else:
+        has_screen = bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
+    if not (chosen or has_screen):
+        raise NoDisplayError(_NO_DISPLAY)
+    try:
+        pygame.display.init()
+    except pygame.error as error:
+        raise NoDisplayError(f"{_NO_DISPLAY} ({error})") from error
+    # SDL falls back to a driver that shows nothing rather than fail.
+    if not chosen and pygame.display.get_driver() in ("offscreen", "dummy"):
+        raise NoDisplayError(_NO_DISPLAY)
+
+
+@contextlib.contextmanager
+def open_window(title: str, size: tuple[int, int], icon: pygame.Surface) -> Iterator[pygame.Window]:
+    switch_interval = sys.getswitchinterval()
+    # Copying a finished frame to the screen needs no OpenGL, which is slow to start.
+    if sys.platform == "linux" and not os.environ.get("WAYLAND_DISPLAY"):
+        os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
+    try:
+        _start_video()
+        sys.setswitchinterval(_THREAD_SWITCH_SECONDS)
+        desktop = pygame.display.get_desktop_sizes()[0]
+        fit = min(
+            1, *(_MOST_OF_DESKTOP * room / side for room, side in zip(desktop, size, strict=True))
+        )
+        opening_size = (round(fit * size[0]), round(fit * size[1]))
+        window = pygame.Window(title, opening_size, resizable=True, allow_high_dpi=True)
+        window.minimum_size = (size[0] // 3, size[1] // 3)
+        window.set_icon(icon)
+        # Without this, an input method may take the letter keys for itself.
+        pygame.key.stop_text_input()
+        yield window
+    finally:
+        pygame.display.quit()
+        sys.setswitchinterval(switch_interval)
+
+
+def _key_of(event: pygame.Event) -> int:
+    is_latin = pygame.K_a <= event.key <= pygame.K_z
+    key: int = (
+        event.key if is_latin else _KEY_AT_PLACE.get(getattr(event, "scancode", 0), event.key)
+    )
+    return key
+
+
+def frames(window: pygame.Window, screen: Screen, design: tuple[int, int]) -> Iterator[None]:
+    """Runs `screen` until it or the window closes, and yields after each frame."""
+    next_frame = time.perf_counter()
+    must_draw = True
+    while screen.is_open:
+        now = time.perf_counter()
+        for event in pygame.event.get():
+            if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
+                return
+            if event.type == pygame.KEYDOWN:
+                if not getattr(event, "mod", 0) & (pygame.KMOD_LALT | pygame.KMOD_GUI):
+                    screen.press(_key_of(event), now)
+            elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
+                canvas = Canvas(window.get_surface(), design)
+                density = window.get_surface().get_width() / window.size[0]
+                screen.click(canvas.to_design(density * event.pos[0], density * event.pos[1]), now)
+            must_draw |= event.type != pygame.MOUSEMOTION
+        if screen.update(now) or must_draw:
+            screen.draw(Canvas(window.get_surface(), design), now)
+            window.flip()
+            must_draw = False
+        yield
+        next_frame = max(next_frame + FRAME_SECONDS, time.perf_counter())
+        time.sleep(max(0, next_frame - time.perf_counter()))

@@ -1,0 +1,85 @@
+"""The window's end of the line to the AI's process. Nothing here ever waits for it."""
+
+import collections
+import contextlib
+import multiprocessing
+from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
+
+from tilewright.core.children import holding_interrupts
+from tilewright.core.errors import PlayerError
+from tilewright.core.limit import Limit
+from tilewright.twenty48.game import Game, continuation_of
+from tilewright.twenty48.players import parse_player
+from tilewright.ui.twenty48.thinker import Answer, Compiling, Failure, Request, serve
+
+
+class AiLink:
+    def __init__(self, limit: Limit, jobs: int) -> None:
+        self._limit, self._jobs = limit, jobs
+        self._child: tuple[BaseProcess, Connection] | None = None
+        self._number = 0
+        self._owed = 0
+        self._may_hang = False
+        self.answers: collections.deque[Answer] = collections.deque()
+        """For the latest request only, oldest first."""
+        self.is_compiling = False
+
+    def request(self, player: str, game: Game, *, is_hint: bool = False) -> None:
+        """Drops what was asked before. The AI thinks only as far as `allow` lets it."""
+        self.cancel()
+        if self._child is None:
+            context = multiprocessing.get_context("spawn")
+            ours, theirs = context.Pipe()
+            process = context.Process(target=serve, args=(theirs,), daemon=True)
+            with holding_interrupts():
+                process.start()
+            theirs.close()
+            self._child = process, ours
+        self._may_hang = not parse_player(player).is_built_in
+        position = continuation_of(game)
+        self._send(Request(self._number, player, position, self._limit, self._jobs, is_hint))
+
+    def allow(self, ahead: int) -> None:
+        """Lets the AI have this many answers that the window has not used yet."""
+        if (more := ahead - len(self.answers) - self._owed) > 0:
+            self._owed += more
+            self._send(more)
+
+    def cancel(self) -> None:
+        # A user's own player need not heed a cancellation, so it is not waited for.
+        if self._may_hang and self._owed:
+            self.close()
+        self._send(None)
+        self._number += 1
+        self._owed = 0
+        self.answers.clear()
+
+    def _send(self, message: Request | int | None) -> None:
+        # If the process has died, `receive` says so.
+        with contextlib.suppress(OSError):
+            if self._child is not None:
+                self._child[1].send(message)
+
+    def receive(self) -> None:
+        try:
+            while self._child is not None and self._child[1].poll():
+                message = self._child[1].recv()
+                if isinstance(message, Compiling):
+                    self.is_compiling = message.is_compiling
+                elif message.number == self._number:
+                    self._owed -= 1
+                    self.is_compiling = False
+                    if isinstance(message, Failure):
+                        raise PlayerError(message.message)
+                    self.answers.append(message)
+        except (EOFError, OSError):
+            self.close()
+            raise PlayerError("the AI's process ended unexpectedly") from None
+
+    def close(self) -> None:
+        if self._child is not None:
+            process, connection = self._child
+            process.kill()
+            connection.close()
+        self._child, self.is_compiling = None, False

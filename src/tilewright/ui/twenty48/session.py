@@ -1,0 +1,247 @@
+"""What the window does, apart from drawing: whose turn it is, at what pace, and what is saved."""
+
+import collections
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from tilewright.core.errors import PlayerError
+from tilewright.core.limit import Limit
+from tilewright.core.player import Analysis
+from tilewright.render.tiles import Transition
+from tilewright.twenty48.game import Game
+from tilewright.twenty48.record import MAX_MOVES
+from tilewright.twenty48.rules import Move, Rules
+from tilewright.ui.twenty48.ai_link import AiLink
+from tilewright.ui.twenty48.ledger import Ledger
+from tilewright.ui.twenty48.thinker import Answer
+
+FLAT_OUT = float("inf")
+PACES = (1, 2, 4, 8, 15, 30, 60, 200, FLAT_OUT)
+"""Moves a second."""
+
+_FIRST_PACE = 8
+_ANIMATION_SECONDS = 0.2
+_SHORTEST_ANIMATION_SECONDS = 0.06
+_NOTICE_SECONDS = 4.0
+_WARNING_SECONDS = 20.0
+# Flat out, moves get this much of each frame, and the AI may run this far ahead.
+_PLAYING_SECONDS_A_FRAME = 0.004
+_MOST_MOVES_AHEAD = 128
+# An AI leaves room in the record for a person to play on.
+_MOST_AI_MOVES = MAX_MOVES // 2
+
+
+@dataclass(frozen=True)
+class Launch:
+    """What the command line asks for. None leaves a choice to the saved game."""
+
+    rules: Rules | None = None
+    seed: int | None = None
+    new: bool = False
+    player: str | None = None
+    limit: Limit = field(default_factory=Limit)
+    jobs: int = 1
+
+
+@dataclass(frozen=True)
+class Notice:
+    text: str
+    until: float
+    is_warning: bool = False
+
+
+class Session:
+    """A move changes the game at once and its animation only follows, so no key is ever lost."""
+
+    def __init__(self, launch: Launch, warn: Callable[[str], None]) -> None:
+        self._tell_terminal = warn
+        self.notice: Notice | None = None
+        self.player: str | None = None
+        self.paused = False
+        self.pace: float = _FIRST_PACE
+        self.hint: Analysis[Move] | None = None
+        self.awaits_hint = False
+        self.last_answer: Answer | None = None
+        self.won_at: float | None = None
+        self._animation: tuple[Transition, float, float] | None = None
+        self._move_times: collections.deque[float] = collections.deque(maxlen=4096)
+        self._next_ai_move = 0.0
+        self._previous_game: Game | None = None
+        self.ledger = Ledger(self._warn)
+        self.ai = AiLink(launch.limit, launch.jobs)
+        self.game = self._opening_game(launch)
+        self._ai_plays_on()
+
+    def _opening_game(self, launch: Launch) -> Game:
+        saved = self.ledger.saved_game
+        if saved is None:
+            return self._fresh(launch.rules or Rules(), launch.seed)
+        # A seed alone names a classic game, as in every other command.
+        rules = launch.rules or (saved.rules if launch.seed is None else Rules())
+        if (
+            saved.over
+            or launch.new
+            or rules != saved.rules
+            or launch.seed not in (None, saved.seed)
+        ):
+            self._shelve(saved)
+            return self._fresh(rules, launch.seed)
+        if saved.move_count:
+            self._say("Your game is back where you left it.")
+        return saved
+
+    def _fresh(self, rules: Rules, seed: int | None) -> Game:
+        game = Game(rules, seed)
+        self.ledger.changed(game, by_hand=True)
+        return game
+
+    def _shelve(self, game: Game) -> None:
+        if game.move_count:
+            self._previous_game = game
+            if not game.over:
+                self.ledger.keep(game)
+                self._say("New game. U brings the last one back.")
+
+    def _say(self, text: str) -> None:
+        now = time.perf_counter()
+        if not (self.notice and self.notice.is_warning and now < self.notice.until):
+            self.notice = Notice(text, now + _NOTICE_SECONDS)
+
+    def _warn(self, text: str) -> None:
+        self.notice = Notice(text, time.perf_counter() + _WARNING_SECONDS, is_warning=True)
+        self._tell_terminal(text)
+
+    def _ai_plays_on(self) -> None:
+        """Points the AI at the present position. With a person playing it only gets ready."""
+        self.hint, self.awaits_hint = None, False
+        self._move_times.clear()
+        self.ai.request(self.player or "auto", self.game)
+
+    def _mark_helped(self) -> None:
+        if not self.game.ai_used:
+            self.ledger.settle_score(self.game)
+            self.game.ai_used = True
+            self.ledger.changed(self.game, by_hand=True)
+
+    def _play(self, move: Move, now: float, seconds: float) -> None:
+        game = self.game
+        before, had_won = game.board, game.won
+        transition = Transition(before, move, game.rules.movement, game.play(move))
+        is_visible = seconds >= _SHORTEST_ANIMATION_SECONDS
+        self._animation = (transition, now, seconds) if is_visible else None
+        self._previous_game = None
+        if game.won and not had_won:
+            self.won_at = now
+        if game.over:
+            self.ledger.keep(game)
+        self.ledger.changed(game, by_hand=self.player is None or game.over)
+
+    def move(self, move: Move, now: float) -> None:
+        """A person's move, which also takes the game back from an AI."""
+        if self.paused and self.player is None:
+            return
+        if self.player is not None:
+            self.choose_player(None)
+        if move in self.game.board.legal_moves(self.game.rules):
+            self.won_at = None
+            self._play(move, now, _ANIMATION_SECONDS)
+            if self.awaits_hint:
+                self.ai.cancel()
+            self.hint, self.awaits_hint = None, False
+
+    def choose_player(self, player: str | None) -> None:
+        self.player, self.paused, self.last_answer = player, False, None
+        self._ai_plays_on()
+
+    def change_pace(self, steps: int) -> None:
+        self.pace = PACES[min(max(PACES.index(self.pace) + steps, 0), len(PACES) - 1)]
+        self._next_ai_move = 0.0
+        self._move_times.clear()
+
+    def toggle_pause(self) -> None:
+        self.paused = not self.paused and not self.game.over
+        self._move_times.clear()
+        if self.player is not None and (self.hint is not None or self.awaits_hint):
+            self._ai_plays_on()
+
+    def ask_hint(self) -> None:
+        if not self.game.over and self.hint is None and not self.awaits_hint:
+            self.paused |= self.player is not None
+            self.ai.request("auto", self.game, is_hint=True)
+            self.ai.allow(1)
+            self.awaits_hint = True
+
+    def undo(self) -> None:
+        if self.game.move_count:
+            self.ledger.settle_score(self.game)
+            self.game.undo()
+        elif self._previous_game is not None:
+            self.game, self._previous_game = self._previous_game, None
+            self._say("The last game is back.")
+        else:
+            self._say("There is no move to undo.")
+            return
+        self.ledger.changed(self.game, by_hand=True)
+        self._jump(paused=self.player is not None and not self.game.over)
+
+    def restart(self, rules: Rules | None = None) -> None:
+        self._shelve(self.game)
+        self.game = self._fresh(rules or self.game.rules, None)
+        self._jump(paused=False)
+
+    def _jump(self, *, paused: bool) -> None:
+        self._animation, self.won_at, self.paused = None, None, paused
+        self._ai_plays_on()
+
+    def update(self, now: float, *, held: bool = False) -> None:
+        """While the game is `held`, as behind a menu, the AI makes no move."""
+        try:
+            self.ai.receive()
+        except PlayerError as error:
+            self.player, self.awaits_hint, self.paused = None, False, False
+            self._warn(f"The AI stopped: {error}.")
+        if self.awaits_hint and self.ai.answers:
+            self.hint, self.awaits_hint = self.ai.answers.popleft().analysis, False
+            self._mark_helped()
+        elif self.player is not None and not self.paused and not held:
+            self._play_answers(now)
+        self.ledger.update(now)
+        if self.notice and now >= self.notice.until:
+            self.notice = None
+
+    def _play_answers(self, now: float) -> None:
+        interval = 1 / self.pace
+        deadline = time.perf_counter() + _PLAYING_SECONDS_A_FRAME
+        while self.ai.answers and now >= self._next_ai_move and time.perf_counter() < deadline:
+            if self.game.move_count >= _MOST_AI_MOVES:
+                self.choose_player(None)
+                self._say(f"An AI plays at most {_MOST_AI_MOVES:,} moves of a game.")
+                return
+            self.last_answer = answer = self.ai.answers.popleft()
+            assert answer.analysis.best is not None
+            self._mark_helped()
+            self._play(answer.analysis.best, now, min(_ANIMATION_SECONDS, interval))
+            self._move_times.append(now)
+            # A late move may be made up for within the frame, but not by a burst later.
+            self._next_ai_move = max(self._next_ai_move, now - 1 / 60) + interval
+        self.ai.allow(int(min(2 + self.pace / 15, _MOST_MOVES_AHEAD)))
+
+    def animation(self, now: float) -> tuple[Transition | None, float]:
+        """The last move, and how far it has come, from 0 to 1."""
+        if self._animation is None:
+            return None, 1.0
+        transition, start, seconds = self._animation
+        return transition, min(1.0, (now - start) / seconds)
+
+    def measured_pace(self, now: float) -> float | None:
+        """The moves a second that the AI has really made of late."""
+        times = self._move_times
+        while len(times) > 2 and times[0] < now - 2:
+            times.popleft()
+        span = times[-1] - times[0] if times else 0
+        return (len(times) - times.count(times[0])) / span if span else None
+
+    def close(self) -> None:
+        self.ai.close()
+        self.ledger.close()
