@@ -17,7 +17,7 @@ from tilewright.core.files import naming
 from tilewright.core.limit import limit_in_ms
 from tilewright.core.player import Analysis
 from tilewright.core.text import read_lines
-from tilewright.render.text import bar_lengths, board_text
+from tilewright.render.text import bar_lengths, board_text, table_text
 from tilewright.twenty48.board import Board, has_stopped
 from tilewright.twenty48.notation import read_boards
 from tilewright.twenty48.players import consult, hint_limit, make_player, prepare
@@ -56,12 +56,15 @@ def _report(board: Board, rules: Rules, analysis: Analysis[Move], seconds: float
     depth = f"depth {analysis.depth}, " if analysis.depth else ""
     lines = [board_text(board), f"Best move: {analysis.best.name.lower()} ({depth}{seconds:.2g} s)"]
     bars = bar_lengths(analysis)
-    figures = {move: f"{value:,.1f}" for move, value in analysis.items()}
-    width = max(7, *map(len, figures.values()))
+    table = [["move", "value", "behind", ""]]
     for move in sorted(Move, key=lambda move: -bars.get(move, 0)):
-        bar = "#" * round(_BAR_WIDTH * bars.get(move, 0))
-        lines.append(f"  {move.name.lower():6}{figures.get(move, 'illegal'):>{width}}  {bar}")
-    return "\n".join(map(str.rstrip, lines))
+        if move not in analysis:
+            table.append([move.name.lower(), "illegal", "", ""])
+            continue
+        behind = analysis[analysis.best] - analysis[move]
+        bar = ("#" * round(_BAR_WIDTH * bars[move])).ljust(_BAR_WIDTH)
+        table.append([move.name.lower(), f"{analysis[move]:,.1f}", f"{behind:,.1f}", bar])
+    return "\n".join([*lines, table_text(table)])
 
 
 def _fields(board: Board, analysis: Analysis[Move], seconds: float) -> dict[str, object]:

@@ -7,7 +7,6 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.cpython.unsafe.tuple import tuple_setitem
 from numba.extending import intrinsic
 
 from tilewright.native.jit import inline
@@ -34,6 +33,7 @@ def operation(signature: Any) -> Callable[[Callable[..., Any]], Callable[..., An
             lambda _context: (signature, generate),
             lambda _context, a: (signature, generate),
             lambda _context, a, b: (signature, generate),
+            lambda _context, a, b, c: (signature, generate),
         )
         return cast(Callable[..., Any], intrinsic(typers[len(signature.args)]))
 
@@ -69,7 +69,27 @@ float_to_bits: Callable[[float], int] = operation(types.int64(types.float64))(
 bits_to_float: Callable[[int], float] = operation(types.float64(types.int64))(
     lambda builder, word: builder.bitcast(word, ir.DoubleType())
 )
-with_item: Callable[[tuple[int, ...], int, int], tuple[int, ...]] = tuple_setitem
+
+_EIGHT_WORDS = types.UniTuple(types.int64, 8)
+
+
+def _address_in(builder: Any, words: Any, index: Any) -> tuple[Any, Any]:
+    copy = cgutils.alloca_once(builder, words.type)
+    builder.store(words, copy)
+    return copy, builder.gep(copy, [_WORD(0), index], inbounds=True)
+
+
+@operation(types.int64(_EIGHT_WORDS, types.int64))
+def item(builder: Any, words: Any, index: Any) -> Any:
+    """`words[index]`, without the jump table and the bounds test that Numba would make."""
+    return builder.load(_address_in(builder, words, index)[1])
+
+
+@operation(_EIGHT_WORDS(_EIGHT_WORDS, types.int64, types.int64))
+def with_item(builder: Any, words: Any, index: Any, word: Any) -> Any:
+    copy, address = _address_in(builder, words, index)
+    builder.store(word, address)
+    return builder.load(copy)
 
 
 @operation(types.int64(types.int64))

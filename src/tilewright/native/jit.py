@@ -32,7 +32,8 @@ def kernel(function: F) -> F:
 
 def subroutine(function: F) -> F:
     """A function for compiled callers that stays a real call, and may call itself."""
-    dispatcher = numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function)
+    # Left unsaid, `forceinline` is inherited from the first caller.
+    dispatcher = numba.njit(no_cpython_wrapper=True, forceinline=False, **_OPTIONS)(function)
     compile_for = dispatcher.get_call_template
     # Numba would compile a copy for each constant argument. A recursive call from one copy to
     # another is linked at run time, and crashes when the caller comes from the cache.

@@ -107,6 +107,7 @@ class _Reader:
         self.rows: Grid = []
         self.open_list = ""
         self.first_line = self.list_line = 0
+        self.blanks = self.spacing = 0
         self.after_board_line = False
 
     def found(self, grid: Grid, line: int) -> Found:
@@ -116,7 +117,7 @@ class _Reader:
             return InputError(f"line {line}: {error}")
 
     def end_grid(self) -> Iterator[Found]:
-        rows, self.rows = self.rows, []
+        rows, self.rows, self.spacing = self.rows, [], 0
         if any(map(any, rows)):
             yield self.found(rows, self.first_line)
 
@@ -143,6 +144,7 @@ class _Reader:
             return
         self.first_line = self.first_line if self.rows else number
         self.rows.append(cells)
+        self.blanks = 0
         if self.size and len(self.rows) == self.size.height:
             yield from self.end_grid()
         elif len(self.rows) > _MOST_GRID_ROWS:
@@ -166,8 +168,11 @@ class _Reader:
         grid = [split_cells(row) for row in split_rows(line)]
         cells = [cell for row in grid for cell in row]
         if not any(cells) and not (cells and self.blank_means_empty(len(cells))):
-            # A blank line after a single row is double spacing, not the end of a board.
-            if len(self.rows) > 1:
+            self.blanks += 1
+            # Blank lines after the first row are its spacing. Only a wider gap ends the board.
+            if len(self.rows) == 1:
+                self.spacing = self.blanks
+            elif self.blanks > self.spacing:
                 yield from self.end_grid()
             self.after_board_line = False
         elif is_prose(cells) and not self.after_board_line:

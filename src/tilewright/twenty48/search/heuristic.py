@@ -10,26 +10,26 @@ from typing import NamedTuple
 class Weights(NamedTuple):
     """A tile's rank is its exponent. A term with a power is scaled to its weight at rank 8."""
 
-    empty: float = 270.0
+    empty: float = 483
     # Equal tiles with nothing between them.
-    pair: float = 1400.0
-    pair_power: float = 0.2
+    pair: float = 2_600
+    pair_power: float = 0.697
     # The cost of having a tile, by where it stands.
-    corner_mass: float = 14000.0
-    side_mass: float = 16000.0
-    centre_mass: float = 18000.0
-    mass_power: float = 3.5
+    corner_mass: float = 11_900
+    side_mass: float = 5_600
+    centre_mass: float = 9_470
+    mass_power: float = 2.64
     # How far a line is from only rising or only falling.
-    edge_disorder: float = 190000.0
-    inner_disorder: float = 190000.0
-    disorder_power: float = 4.0
+    edge_disorder: float = 19_300
+    inner_disorder: float = 19_200
+    disorder_power: float = 2.83
     # The steps between neighbouring tiles.
-    edge_roughness: float = 2000.0
-    inner_roughness: float = 2000.0
-    roughness_power: float = 2.0
+    edge_roughness: float = 1_590
+    inner_roughness: float = 371
+    roughness_power: float = 0.93
     # How much worse than the present position a lost game is, by the highest tile.
-    loss: float = 500000.0
-    loss_power: float = 2.0
+    loss: float = 23_900_000
+    loss_power: float = 0.869
 
 
 def scaled(weight: float, power: float, rank: int) -> float:

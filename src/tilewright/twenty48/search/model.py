@@ -1,4 +1,4 @@
-"""The rules and the evaluation as one record of tables, which compiled searches only read."""
+"""The rules and the evaluation as one record of tables, which every search shares."""
 
 import enum
 import functools
@@ -29,6 +29,7 @@ class Evaluation(enum.StrEnum):
 MODEL = np.dtype(
     [
         *bitboard.TABLE_FIELDS,
+        *wideboard.TABLE_FIELDS,
         ("width", "i8"),
         ("height", "i8"),
         ("cells", "i8"),

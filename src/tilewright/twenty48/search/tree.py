@@ -4,6 +4,7 @@ import numpy as np
 
 from tilewright.core.meter import METER_FIELDS
 from tilewright.native.intrinsics import (
+    item,
     lowest_bit,
     popcount,
     scramble,
@@ -40,12 +41,14 @@ SEARCH = np.dtype(
 
 @subroutine
 def _by_distance(board: Packed, model: Record, empty: int) -> int:
-    row_weights = column_weights = (0, 0, 0, 0, 0, 0, 0, 0)  # type: tuple[int, ...]
+    row_weights = column_weights = (0, 0, 0, 0, 0, 0, 0, 0)
     for row in range(model.height):
         for column in range(model.width):
             weight = model.exponent[layout.rank_at(board, layout.cell_at(board, row, column))]
-            row_weights = with_item(row_weights, row, row_weights[row] + weight)
-            column_weights = with_item(column_weights, column, column_weights[column] + weight)
+            row_weights = with_item(row_weights, row, item(row_weights, row) + weight)
+            column_weights = with_item(
+                column_weights, column, item(column_weights, column) + weight
+            )
     chosen = best = 0
     for row in range(model.height):
         for column in range(model.width):
@@ -53,8 +56,8 @@ def _by_distance(board: Packed, model: Record, empty: int) -> int:
             if empty & bit:
                 distance = 0
                 for line in range(8):
-                    distance += row_weights[line] * abs(row - line)
-                    distance += column_weights[line] * abs(column - line)
+                    distance += item(row_weights, line) * abs(row - line)
+                    distance += item(column_weights, line) * abs(column - line)
                 distance *= model.distance_sign
                 if not chosen or distance > best:
                     chosen, best = bit, distance

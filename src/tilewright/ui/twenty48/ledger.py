@@ -29,6 +29,10 @@ class Ledger:
         except InputError as error:
             warn(f"Games will not be saved: {error}.")
 
+    @property
+    def is_saved(self) -> bool:
+        return self._unsaved is None and self._saver.is_idle
+
     def best_score(self, game: Game) -> int:
         return max(game.score, self._best.get(category_of(game), 0))
 

@@ -1,0 +1,52 @@
+import statistics
+
+import pytest
+
+from tilewright import Limit
+from tilewright.twenty48 import Game, Rules, make_player
+
+PLAYERS = ["random", "beam:width=2"]
+OPTIONS = ["--player", PLAYERS[0], "--player", PLAYERS[1], "--games", 10, "--seed", 20]
+
+
+def played_by_hand(spec):
+    for seed in range(20, 30):
+        game, player = Game(Rules(), seed), make_player(spec, seed=seed)
+        while not game.over and game.move_count < 150:
+            game.play(player.analyse(game.board, game.rules, Limit(nodes=300)).best)
+        yield game
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_the_figures_are_those_of_the_seeds_games(tilewright, jobs):
+    run = tilewright(
+        "bench", *OPTIONS, "--nodes", 300, "--max-moves", 150, "--jobs", jobs, "--json"
+    )
+    games = [list(played_by_hand(spec)) for spec in PLAYERS]
+    for spec, result, played in zip(PLAYERS, run.objects, games, strict=True):
+        scores = [game.score for game in played]
+        assert (result["player"], result["games"]) == (spec, 10)
+        assert result["mean_score"] == statistics.mean(scores)
+        assert result["ci95"] == pytest.approx(2.262 * statistics.stdev(scores) / 10**0.5, rel=1e-3)
+        assert result["reach"]["128"] == sum(game.board.max_tile >= 128 for game in played) / 10
+        assert result["reach"]["2048"] == 0
+        assert result["capped"] == sum(not game.over for game in played)
+        assert result["moves_per_second"] > 0
+    leads = [second.score - first.score for first, second in zip(*games, strict=True)]
+    paired = run.objects[1]["paired_difference"]
+    assert paired["mean"] == statistics.mean(leads)
+    assert paired["ci95"] == pytest.approx(2.262 * statistics.stdev(leads) / 10**0.5, rel=1e-3)
+
+
+def test_tables_and_a_plot(tilewright, tmp_path):
+    run = tilewright("bench", *OPTIONS, "--max-moves", 200, "--plot", tmp_path / "plot.svg")
+    assert "seeds 20 to 29" in run.out
+    assert "better" in run.out
+    assert "beam:width=2: 10 of 10 games were capped" in run.out
+    assert "beam:width=2" in (tmp_path / "plot.svg").read_text()
+
+
+def test_ctrl_c_reports_the_finished_games(tilewright):
+    run = tilewright("bench", "--player", "tests.own_players:Tires", "--jobs", 2, "--json")
+    assert (run.code, run.objects[0]["games"]) == (130, 3)
+    assert "Stopped after 3 of 100 games" in run.err
