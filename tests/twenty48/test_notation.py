@@ -38,7 +38,9 @@ def read(text, size=None):
         f"My game of 2048\nScore: 108\n{GRID}# saved on Monday",
         "+--+--+--+--+\n|2|2| | |\n|4| | | |\n+--+--+\n|16|2|2| |\n|2|8|16|2|\n+--+--+",
         "┌──┬──┐\n│2│2│.│.│\n│4│.│.│.│\n│16│2│2│.│\n│2│8│16│2│\n└──┴──┘",
+        f"```text\n{GRID}```",
         FLAT,
+        FLAT.replace("16", "1.6E+01"),
         FLAT + ",",
         FLAT.replace(",", " "),
         FLAT.replace(",", ";"),
@@ -80,6 +82,20 @@ def test_many_boards(between):
     assert read(between.join(forms)) == [SAMPLE, MIDDLE, SAMPLE, SAMPLE, MIDDLE]
 
 
+@pytest.mark.parametrize(
+    "boards",
+    [
+        [SAMPLE.rows, MIDDLE.rows],
+        [{"board": SAMPLE.rows}, {"board": MIDDLE.rows}],
+        [np.ravel(board.rows).tolist() for board in (SAMPLE, MIDDLE)],
+    ],
+)
+@pytest.mark.parametrize("indent", [None, 2])
+def test_a_list_of_boards_is_not_taken_for_one_tall_board(boards, indent):
+    assert read(json.dumps(boards, indent=indent)) == [SAMPLE, MIDDLE]
+    assert read("[\n" + ",\n".join(map(json.dumps, boards)) + "\n]") == [SAMPLE, MIDDLE]
+
+
 def test_size_settles_what_the_text_leaves_open():
     assert read("2 4 8 16 0 0", Size(3, 2))[0].rows == [[2, 4, 8], [16, 0, 0]]
     assert read("2,4,0,0\n2,4,0,0", Size(2, 2)) == [Board.from_rows([[2, 4], [0, 0]])] * 2
@@ -92,7 +108,7 @@ def test_size_settles_what_the_text_leaves_open():
     [
         ("2 2/2 3", "row 2, column 2: 3 is not a tile"),
         ("2 2 2/2 2/2 2 2", "row 2, column 3"),
-        (FLAT.replace("8", "B"), "row 4, column 2: 'B' is not a number"),
+        (FLAT.replace("8", "B"), "row 4, column 2: 'B' is not a whole number"),
         ("2 -2/2 2", "row 1, column 2"),
         (FLAT[2:], "15 cells cannot make a board"),
         (FLAT + ",2", "17 cells cannot make a board"),
@@ -101,9 +117,12 @@ def test_size_settles_what_the_text_leaves_open():
         ("[[2,2],4,[2,2]]", "outside the rows' brackets"),
         ('{"score": 1}', 'needs a "board"'),
         ("2 2/2 " + "2" * 2000, "at most 1,000 digits"),
+        ("#REF!" + FLAT[1:], "row 1, column 1: '#REF!'"),
+        ("2 2.5/2 2", "row 1, column 2"),
+        ("- -/- -", "no tiles"),
         ("oops", "cannot make a board"),
     ],
-    ids=range(12),
+    ids=range(15),
 )
 def test_a_bad_board_is_named_and_hides_no_other(text, message):
     first, error, last = read(f"{FLAT}\n{text}\n{MIDDLE.rows}")

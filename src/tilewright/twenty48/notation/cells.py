@@ -2,15 +2,20 @@
 
 import re
 import unicodedata
+from fractions import Fraction
 
 from tilewright.core.errors import InputError, quoted
+
+Grid = list[list[str]]
 
 MAX_DIGITS = 1000
 BLANK = ""
 """An empty cell of a table, which may be an empty cell of the board or only padding."""
 
 _EMPTY_MARKS = {".", "-", "_", "\N{MIDDLE DOT}", "\N{EN DASH}", "\N{EM DASH}", "null", "none"}
-_NUMBER = re.compile(r"([0-9]+)(?:\.0*)?")
+_NUMBER = re.compile(r"\+?[0-9]+(\.[0-9]*)?([eE]\+?[0-9]{1,2})?")
+# A spreadsheet's #REF! or #N/A is a bad cell, not the start of a comment.
+_COMMENT = re.compile(r"#(?!N/A|[A-Z/0]+[!?]).*|^\s*(```|~~~).*")
 _GROUPED_NUMBER = re.compile(r"(?<![0-9])[0-9]{1,3}(?:[,.' ][0-9]{3}){1,2}(?![0-9])")
 _RULE = re.compile(r"[\s|:]*[-=_+\u2500-\u257f]{2}[-=_+\u2500-\u257f\s|:]*")
 _WORD = re.compile(r"[^\W\d_]")
@@ -28,7 +33,7 @@ def normalise(line: str) -> str:
     """A line without its comment, its frame's special characters, and thousands separators."""
     if not line.isascii() or "\x1a" in line:
         line = unicodedata.normalize("NFKC", line).translate(_BARS)
-    return _GROUPED_NUMBER.sub(_ungrouped, line.partition("#")[0])
+    return _GROUPED_NUMBER.sub(_ungrouped, _COMMENT.sub("", line))
 
 
 def split_cells(row: str) -> list[str]:
@@ -65,7 +70,11 @@ def is_prose(cells: list[str]) -> bool:
         [str(n + first) for n in range(len(filled))] for first in (0, 1)
     ):
         return True
-    words = [cell for cell in filled if _WORD.search(cell) and not is_marked_empty(cell)]
+    words = [
+        cell
+        for cell in filled
+        if _WORD.search(cell) and not is_marked_empty(cell) and not _NUMBER.fullmatch(cell)
+    ]
     is_slip = len(words) == 1 and len(words[0]) == 1
     return bool(words) and not is_slip and 2 * len(words) >= len(filled)
 
@@ -73,8 +82,8 @@ def is_prose(cells: list[str]) -> bool:
 def tile_of(cell: str, row: int, column: int) -> int:
     if cell == BLANK or is_marked_empty(cell):
         return 0
-    if (number := _NUMBER.fullmatch(cell)) is None:
-        raise InputError(f"row {row}, column {column}: {quoted(cell)} is not a number")
     if len(cell) > MAX_DIGITS:
         raise InputError(f"row {row}, column {column}: a tile has at most {MAX_DIGITS:,} digits")
-    return int(number[1])
+    if not _NUMBER.fullmatch(cell) or (number := Fraction(cell)).denominator != 1:
+        raise InputError(f"row {row}, column {column}: {quoted(cell)} is not a whole number")
+    return int(number)

@@ -1,104 +1,29 @@
 """Finds the boards in lines of text: one a line, or grids with blank lines between them."""
 
-import json
-import math
 import re
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
 from tilewright.core.errors import InputError
 from tilewright.twenty48.board import Board
 from tilewright.twenty48.notation.cells import (
-    BLANK,
+    Grid,
     is_marked_empty,
     is_prose,
     is_rule,
     normalise,
     split_cells,
     split_rows,
-    tile_of,
 )
-from tilewright.twenty48.rules import MAX_SIDE, MIN_SIDE
+from tilewright.twenty48.notation.grids import Size, board_of, without_padding
+from tilewright.twenty48.notation.lists import grids_in_brackets, open_brackets
+from tilewright.twenty48.rules import MAX_SIDE
 
-Grid = list[list[str]]
 Found = Board | InputError
 
 _MOST_GRID_ROWS = 4 * MAX_SIDE
 _LONGEST_LIST = 20_000
-_INNERMOST_LIST = re.compile(r"[\[(]([^\[\]()]*)[\])]")
-_STARTS_LIST = re.compile(r"[\s\"']*[\[({]|.*\[\s*\[")
-_WHOLE_LINE_LIST = re.compile(r"[\s\"']*(\[\s*\[.*\]\s*\]|\{.*\})[\s\"',]*")
-
-
-class Size(NamedTuple):
-    width: int
-    height: int
-
-
-def _without_padding(grid: Grid) -> Grid:
-    """Drops the blank rows and columns that a spreadsheet leaves around a board."""
-    rows = [row for row in grid if any(row)]
-    used = [column for row in rows for column, cell in enumerate(row) if cell != BLANK]
-    if not used:
-        return grid
-    if any(is_marked_empty(cell) for row in rows for cell in row):
-        return [row[min(used) : max(used) + 1] for row in rows]
-    # Here a blank may be the board's own way to say "empty". Only a square is safe to assume.
-    is_square = all(len(row) == len(grid) + 1 and row[-1] == BLANK for row in grid)
-    return [row[:-1] for row in grid] if is_square else grid
-
-
-def _folded(cells: list[str], size: Size | None) -> Grid:
-    """The rows of a board that was given as one run of cells."""
-    if size is None:
-        side = math.isqrt(len(cells))
-        size = Size(side, side) if side > MIN_SIDE else None
-    count = size.width * size.height if size else 0
-    if size is None or len(cells) < count or any(cells[count:]):
-        raise InputError(
-            f"{len(cells)} cell{'s' * (len(cells) != 1)} cannot make a board: give 16 for 4x4, "
-            "put / between the rows, or give the size"
-        )
-    return [cells[start : start + size.width] for start in range(0, count, size.width)]
-
-
-def _checked(board: Board, size: Size | None) -> Board:
-    if size is not None and size != (board.width, board.height):
-        raise InputError(
-            f"the board is {board.width}x{board.height}, not {size.width}x{size.height}"
-        )
-    return board
-
-
-def _from_grid(grid: Grid, size: Size | None) -> Board:
-    grid = _without_padding(grid)
-    if len(grid) == 1:
-        grid = _folded(grid[0], size)
-    tiles = [
-        [tile_of(cell, row, column) for column, cell in enumerate(cells, 1)]
-        for row, cells in enumerate(grid, 1)
-    ]
-    return _checked(Board.from_rows(tiles), size)
-
-
-def _list_rows(text: str) -> Grid:
-    """The cells of `[[2, 0], [0, 4]]` or `[2, 0, 0, 4]`, or of an object's `board`."""
-    if text.lstrip().startswith("{"):
-        try:
-            text = json.dumps(json.loads(text)["board"])
-        except (ValueError, RecursionError):
-            raise InputError("this is not valid JSON") from None
-        except KeyError:
-            raise InputError('a JSON object needs a "board"') from None
-    if _depth(text):
-        raise InputError("the brackets do not match")
-    if re.search("[0-9]", _INNERMOST_LIST.sub("", text)):
-        raise InputError("a number stands outside the rows' brackets")
-    return [split_cells(row.strip().rstrip(",")) for row in _INNERMOST_LIST.findall(text)]
-
-
-def _depth(text: str) -> int:
-    return sum(map(text.count, "[({")) - sum(map(text.count, "])}"))
+_STARTS_LIST = re.compile(r"[\s\"']*[\[({]|[^\[]*\[\s*\[")
+_WHOLE_LINE_LIST = re.compile(r"[\s\"']*(\[\s*\[.*\]|\{.*\})[\s\"']*")
 
 
 class _Reader:
@@ -112,7 +37,7 @@ class _Reader:
 
     def found(self, grid: Grid, line: int) -> Found:
         try:
-            return _from_grid(grid, self.size)
+            return board_of(grid, self.size)
         except InputError as error:
             return InputError(f"line {line}: {error}")
 
@@ -126,18 +51,19 @@ class _Reader:
         if not text:
             return
         try:
-            grid = _list_rows(text)
+            grids = grids_in_brackets(text)
         except InputError as error:
             yield from self.end_grid()
             yield InputError(f"line {number}: {error}")
         else:
-            yield from self.add(grid, number)
+            for grid in grids:
+                yield from self.add(grid, number)
 
     def add(self, grid: Grid, number: int) -> Iterator[Found]:
         """Takes the rows of one line, which are a whole board or one more row of a grid."""
         cells = grid[0] if grid else []
         longest_row = self.size.width * self.size.height - 1 if self.size else MAX_SIDE
-        self.after_board_line = len(grid) != 1 or len(_without_padding(grid)[0]) > longest_row
+        self.after_board_line = len(grid) != 1 or len(without_padding(grid)[0]) > longest_row
         if self.after_board_line:
             yield from self.end_grid()
             yield self.found(grid, number)
@@ -155,12 +81,13 @@ class _Reader:
 
     def take(self, line: str, number: int) -> Iterator[Found]:
         # One list that was cut short must not swallow the boards after it.
-        if self.open_list and self.list_line == number - 1 and _WHOLE_LINE_LIST.fullmatch(line):
+        is_cut = self.list_line == number - 1 and re.search("[0-9][^,]*$", self.open_list[-20:])
+        if is_cut and _WHOLE_LINE_LIST.fullmatch(line):
             yield from self.end_list()
         if self.open_list or _STARTS_LIST.match(line):
             self.list_line = self.list_line if self.open_list else number
             self.open_list += line + " "
-            if _depth(self.open_list) <= 0 or len(self.open_list) > _LONGEST_LIST:
+            if open_brackets(self.open_list) <= 0 or len(self.open_list) > _LONGEST_LIST:
                 yield from self.end_list()
             return
         if is_rule(line):

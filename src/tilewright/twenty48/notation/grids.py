@@ -1,0 +1,64 @@
+"""Makes a board of the cells that were found."""
+
+import math
+from typing import NamedTuple
+
+from tilewright.core.errors import InputError
+from tilewright.twenty48.board import Board
+from tilewright.twenty48.notation.cells import BLANK, Grid, is_marked_empty, tile_of
+from tilewright.twenty48.rules import MAX_SIDE, MIN_SIDE
+
+
+class Size(NamedTuple):
+    width: int
+    height: int
+
+
+def without_padding(grid: Grid) -> Grid:
+    """Drops the blank rows and columns that a spreadsheet leaves around a board."""
+    rows = [row for row in grid if any(row)]
+    used = [column for row in rows for column, cell in enumerate(row) if cell != BLANK]
+    is_square = len(grid[0]) == len(grid) and all(map(any, grid)) if grid else False
+    is_square_run = len(grid) == 1 and math.isqrt(len(grid[0])) ** 2 == len(grid[0]) > MAX_SIDE
+    if not used or is_square or is_square_run:
+        return grid
+    if any(is_marked_empty(cell) for row in rows for cell in row):
+        return [row[min(used) : max(used) + 1] for row in rows]
+    # Here a blank may be the board's own way to say "empty". Only a square is safe to assume.
+    ends_in_separators = all(len(row) == len(grid) + 1 and row[-1] == BLANK for row in grid)
+    return [row[:-1] for row in grid] if ends_in_separators else grid
+
+
+def _folded(cells: list[str], size: Size | None) -> Grid:
+    """The rows of a board that was given as one run of cells."""
+    if size is None:
+        side = math.isqrt(len(cells))
+        size = Size(side, side) if side > MIN_SIDE else None
+    count = size.width * size.height if size else 0
+    if size is None or len(cells) < count or any(cells[count:]):
+        raise InputError(
+            f"{len(cells)} cell{'s' * (len(cells) != 1)} cannot make a board: give 16 for 4x4, "
+            "put / between the rows, or give the size"
+        )
+    return [cells[start : start + size.width] for start in range(0, count, size.width)]
+
+
+def _checked(board: Board, size: Size | None) -> Board:
+    if not board.max_tile:
+        raise InputError("the board has no tiles")
+    if size is not None and size != (board.width, board.height):
+        raise InputError(
+            f"the board is {board.width}x{board.height}, not {size.width}x{size.height}"
+        )
+    return board
+
+
+def board_of(grid: Grid, size: Size | None) -> Board:
+    grid = without_padding(grid)
+    if len(grid) == 1:
+        grid = _folded(grid[0], size)
+    tiles = [
+        [tile_of(cell, row, column) for column, cell in enumerate(cells, 1)]
+        for row, cells in enumerate(grid, 1)
+    ]
+    return _checked(Board.from_rows(tiles), size)
