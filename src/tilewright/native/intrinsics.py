@@ -79,17 +79,26 @@ def _address_in(builder: Any, words: Any, index: Any) -> tuple[Any, Any]:
     return copy, builder.gep(copy, [_WORD(0), index], inbounds=True)
 
 
-@operation(types.int64(_EIGHT_WORDS, types.int64))
-def item(builder: Any, words: Any, index: Any) -> Any:
-    """`words[index]`, without the jump table and the bounds test that Numba would make."""
-    return builder.load(_address_in(builder, words, index)[1])
-
-
-@operation(_EIGHT_WORDS(_EIGHT_WORDS, types.int64, types.int64))
-def with_item(builder: Any, words: Any, index: Any, word: Any) -> Any:
+def _replace_in(builder: Any, words: Any, index: Any, word: Any) -> Any:
     copy, address = _address_in(builder, words, index)
     builder.store(word, address)
     return builder.load(copy)
+
+
+# `words[index]`, without the jump table and the bounds test that Numba would make.
+item: Callable[[tuple[int, ...], int], int] = operation(types.int64(_EIGHT_WORDS, types.int64))(
+    lambda builder, words, index: builder.load(_address_in(builder, words, index)[1])
+)
+with_item: Callable[[tuple[int, ...], int, int], tuple[int, ...]] = operation(
+    _EIGHT_WORDS(_EIGHT_WORDS, types.int64, types.int64)
+)(_replace_in)
+
+
+@operation(types.CPointer(types.int64)())
+def sixteen_zeros(builder: Any) -> Any:
+    """Words on the stack, which last until the calling function returns."""
+    words = cgutils.alloca_once(builder, ir.ArrayType(_WORD, 16), zfill=True)
+    return builder.bitcast(words, _WORD.as_pointer())
 
 
 @operation(types.int64(types.int64))

@@ -61,6 +61,16 @@ def test_threads_deepening_and_a_used_table_never_change_a_value(rules):
         assert together.analyse(board, rules, Limit(6, cancellation=Cancellation())) == expected
 
 
+def test_left_to_itself_expectimax_tightens_the_cutoff_as_it_deepens():
+    chosen = make_player("expectimax").analyse(MIDDLE, Rules(), Limit())
+    spelt_out = make_player(f"expectimax:cutoff={2**-10.5}").analyse(MIDDLE, Rules(), Limit(7))
+    assert (chosen, chosen.depth) == (spelt_out, 7)
+    roomy = Rules(width=8, height=8)
+    assert (
+        make_player("expectimax").analyse(Game(roomy, 1).board, roomy, Limit(nodes=5000)).depth == 2
+    )
+
+
 @pytest.mark.parametrize("evaluation", EVALUATIONS)
 @pytest.mark.parametrize("rules", RULE_SETS)
 def test_minimax_equals_an_exhaustive_search(rules, evaluation):
@@ -95,7 +105,7 @@ def test_sampling_converges_on_expectimax(rules, spec, depth, tolerance):
         assert values == pytest.approx(expected, rel=tolerance)
 
 
-def test_a_wider_beam_never_finds_less_when_it_holds_every_line():
+def test_a_beam_that_holds_every_line_finds_more_than_a_narrow_one():
     narrow, whole = (make_player(f"beam:width={width}") for width in (1, 64))
     values = [player.analyse(SAMPLE, Rules(), Limit(depth=4)) for player in (narrow, whole)]
     assert all(values[1][move] > values[0][move] for move in values[0])
@@ -103,7 +113,12 @@ def test_a_wider_beam_never_finds_less_when_it_holds_every_line():
 
 @pytest.mark.parametrize(
     ("name", "depth", "nodes", "score"),
-    [("expectimax", 5, 0, 0), ("minimax", 4, 0, 0), ("beam", 5, 0, 0), ("mcts", 5, 0, 0)],
+    [
+        ("expectimax", 5, 39_426_808, 508),
+        ("minimax", 4, 10_543_904, 448),
+        ("beam", 5, 364_836, 496),
+        ("mcts", 5, 11_999_564, 500),
+    ],
 )
 def test_a_fixed_game_takes_its_known_nodes(name, depth, nodes, score):
     """A change that was meant to leave the search alone shows up here if it did not."""

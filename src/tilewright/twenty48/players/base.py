@@ -13,8 +13,6 @@ from tilewright.twenty48.rules import Move, Rules
 from tilewright.twenty48.search.model import Evaluation
 from tilewright.twenty48.search.position import Position
 
-# From here on, values that one more move leaves alone mean that every line has ended or been cut.
-_SETTLED_DEPTH = 6
 _MORE_FOR_SINGLE = 30
 
 
@@ -73,17 +71,12 @@ class SamplingPlayer(SearchPlayer):
         self.seed = require_int("seed", seed, 0, MAX_SEED)
 
 
-def deepen(position: Position, limit: Limit, search_to: Callable[[int], bool]) -> int:
+def deepen(limit: Limit, search_to: Callable[[int], bool]) -> int:
     """Searches ever deeper until `search_to` is stopped, and returns the last depth it finished."""
     if limit.depth and limit.nodes is None and limit.time is None and limit.cancellation is None:
         # Nothing can cut this search short, so the shallower ones would be wasted.
         return limit.depth if limit.depth > 1 and search_to(limit.depth) else 1
     finished = 1
-    while finished < (limit.depth or MAX_DEPTH):
-        before = position.values.tolist()
-        if not search_to(finished + 1):
-            break
-        if not limit.depth and finished >= _SETTLED_DEPTH and position.values.tolist() == before:
-            break
+    while finished < (limit.depth or MAX_DEPTH) and search_to(finished + 1):
         finished += 1
     return finished

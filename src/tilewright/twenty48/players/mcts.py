@@ -106,12 +106,16 @@ def _open(
 
 
 @inline
-def _select(node: Record, state: Record) -> int:
+def _select(node: Record, state: Record, is_root: bool) -> int:
     """The move with the highest upper confidence bound, or -1 if there is none."""
     reach = state.exploration * state.spread * math.sqrt(math.log(node.visits + 2))
     best_move, best = -1, ILLEGAL
     for move in range(4):
-        bound = node.moves[move].value + reach / math.sqrt(node.moves[move].visits + 1)
+        chance = node.moves[move]
+        # Every first move's value is reported, so none may be left at its first guess.
+        if is_root and chance.value != ILLEGAL and chance.visits * chance.visits <= node.visits:
+            return move
+        bound = chance.value + reach / math.sqrt(chance.visits + 1)
         if bound > best:
             best_move, best = move, bound
     return best_move
@@ -159,7 +163,7 @@ def _simulate(position: Packed, model: Record, search: Record, state: Record, no
     """Walks down the tree, adds one decision where it leaves it, and backs that value up."""
     index, is_new, level = _ROOT, False, 1
     while level < state.depth and not is_new:
-        move = _select(nodes[index], state)
+        move = _select(nodes[index], state, index == _ROOT)
         if move < 0:
             break
         after, chance = layout.successors(position, model)[move], nodes[index].moves[move]
@@ -211,7 +215,7 @@ class Mcts(SamplingPlayer):
         self,
         *,
         eval: str = Evaluation.HEURISTIC,
-        exploration: float = 1.0,
+        exploration: float = 4.0,
         rollout: int | None = None,
         backup: str | None = None,
         seed: int = 0,

@@ -95,4 +95,4 @@ class Minimax(SearchPlayer):
                 position.values = values
             return finished
 
-        return deepen(position, limit, search_to)
+        return deepen(limit, search_to)

@@ -163,6 +163,10 @@ def cell_at(board: int, row: int, column: int) -> int:
     return 16 * row + 4 * column
 
 
+def row_and_column(board: int, cell: int) -> tuple[int, int]:
+    return cell >> 4, cell >> 2 & 3
+
+
 def rank_at(board: int, cell: int) -> int:
     return board >> cell & 15
 

@@ -9,7 +9,7 @@ from tilewright.core.meter import UNLIMITED, cancel_address_of, deadline_of
 from tilewright.core.player import Analysis
 from tilewright.native.jit import Array, Record
 from tilewright.twenty48.board import MOVES, Board
-from tilewright.twenty48.rules import Move, Rules
+from tilewright.twenty48.rules import Move, Rules, Spawn
 from tilewright.twenty48.search import bitboard, wideboard
 from tilewright.twenty48.search.heuristic import Weights
 from tilewright.twenty48.search.layout import Packed
@@ -43,6 +43,7 @@ class Position:
             exponents = ladder(board, MAX_DEPTH, _WIDE_TOP_RANK)
         is_renumbered = exponents[-1] != len(exponents) - 1
         ranks = bytes(map(exponents.index, board.exponents) if is_renumbered else board.exponents)
+        self.fewest_spawn_cells = ranks.count(0) if rules.spawn is Spawn.RANDOM else 1
         self.root: Packed = (
             bitboard.encode(ranks) if self.is_bitboard else wideboard.encode(ranks, board.width)
         )

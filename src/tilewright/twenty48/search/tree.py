@@ -4,16 +4,15 @@ import numpy as np
 
 from tilewright.core.meter import METER_FIELDS
 from tilewright.native.intrinsics import (
-    item,
     lowest_bit,
     popcount,
     scramble,
     shift_right,
-    with_item,
+    sixteen_zeros,
     without_lowest_bit,
 )
 from tilewright.native.jit import Array, Record, inline, kernel, subroutine
-from tilewright.twenty48.rules import FOUR_ONE_IN
+from tilewright.twenty48.rules import FOUR_ONE_IN, MAX_SIDE
 from tilewright.twenty48.search import layout
 from tilewright.twenty48.search.layout import Packed
 
@@ -39,30 +38,36 @@ SEARCH = np.dtype(
 """The state of one thread's search: a meter, and the scale of values for this root."""
 
 
+@inline
+def _weights_to_distances(sums: Array, first: int, count: int, total: int) -> None:
+    """Each line's distance from all the weights, less that of the first line."""
+    distance = behind = 0
+    for line in range(first, first + count):
+        behind += sums[line]
+        sums[line] = distance
+        distance += 2 * behind - total
+
+
 @subroutine
 def _by_distance(board: Packed, model: Record, empty: int) -> int:
-    row_weights = column_weights = (0, 0, 0, 0, 0, 0, 0, 0)
+    # Manhattan distance splits into a part for the row and a part for the column.
+    sums, total = sixteen_zeros(), 0
     for row in range(model.height):
         for column in range(model.width):
             weight = model.exponent[layout.rank_at(board, layout.cell_at(board, row, column))]
-            row_weights = with_item(row_weights, row, item(row_weights, row) + weight)
-            column_weights = with_item(
-                column_weights, column, item(column_weights, column) + weight
-            )
-    chosen = best = 0
-    for row in range(model.height):
-        for column in range(model.width):
-            bit = 1 << layout.cell_at(board, row, column)
-            if empty & bit:
-                distance = 0
-                for line in range(8):
-                    distance += item(row_weights, line) * abs(row - line)
-                    distance += item(column_weights, line) * abs(column - line)
-                distance *= model.distance_sign
-                if not chosen or distance > best:
-                    chosen, best = bit, distance
-                elif distance == best:
-                    chosen |= bit
+            sums[row] += weight
+            sums[MAX_SIDE + column] += weight
+            total += weight
+    _weights_to_distances(sums, 0, model.height, total)
+    _weights_to_distances(sums, MAX_SIDE, model.width, total)
+    chosen, best = 0, -(2**62)
+    while empty:
+        cell = lowest_bit(empty)
+        empty = without_lowest_bit(empty)
+        row, column = layout.row_and_column(board, cell)
+        distance = model.distance_sign * (sums[row] + sums[MAX_SIDE + column])
+        chosen = (chosen if distance <= best else 0) | (distance >= best) << cell
+        best = max(best, distance)
     return chosen
 
 

@@ -160,6 +160,10 @@ def cell_at(board: Rows, row: int, column: int) -> int:
     return SIDE * row + column
 
 
+def row_and_column(board: Rows, cell: int) -> tuple[int, int]:
+    return cell >> 3, cell & 7
+
+
 def rank_at(board: Rows, cell: int) -> int:
     return item(board, cell >> 3) >> 8 * (cell & 7) & 0xFF
 
