@@ -1,0 +1,47 @@
+"""Uses an installed Tilewright as a newcomer would, with no extras and an empty cache."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import tilewright
+
+COMMAND = Path(sys.executable).with_name("tilewright")
+BOARD = "2 2 0 0 / 4 0 0 0 / 16 2 2 0 / 2 8 16 2"
+
+
+def run(*arguments):
+    return subprocess.run([COMMAND, *arguments], capture_output=True, text=True)
+
+
+def result_of(*arguments):
+    finished = run(*arguments, "--json")
+    assert finished.returncode == 0, finished.stderr
+    return json.loads(finished.stdout)
+
+
+def check_window():
+    os.environ["SDL_VIDEODRIVER"] = "dummy"
+    from tilewright.ui.twenty48.session import Launch
+    from tilewright.ui.twenty48.window import game_window
+
+    with game_window(Launch(player="auto"), sys.exit) as (screen, frames):
+        for _ in zip(range(6000), frames, strict=False):
+            if screen.session.game.move_count >= 3:
+                return
+    raise AssertionError("the AI never moved in the window")
+
+
+if __name__ == "__main__":
+    os.environ.pop("NUMBA_CACHE_DIR", None)
+    assert Path(tilewright.__file__).is_relative_to(sys.prefix), tilewright.__file__
+    assert "Compiling" in run("hint", BOARD).stderr
+    assert run("hint", BOARD).stderr == ""
+    assert result_of("hint", BOARD)["best"] in ("up", "right", "down", "left")
+    assert result_of("solve", "--seed", "1", "--depth", "4", "--stop-at", "2048")["won"]
+    assert result_of("bench", "--games", "4", "--depth", "2")["games"] == 4
+    assert ".[plot]" in run("bench", "--plot", "plot.png").stderr
+    check_window()
+    print("The wheel works.")
