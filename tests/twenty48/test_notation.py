@@ -34,7 +34,7 @@ def read(text, size=None):
         GRID.replace(" ", ",").replace("0", ""),
         GRID.replace(" ", "\t").replace("0", ""),
         ",,,,\n" + "".join(f",{row}\n" for row in GRID.replace(" ", ",").split()) + ",,,,",
-        *(GRID.replace("0", mark) for mark in ".-_"),
+        *(GRID.replace("0", mark) for mark in (".", "-", "_", "x", "__", "--")),
         f"My game of 2048\nScore: 108\n{GRID}# saved on Monday",
         "+--+--+--+--+\n|2|2| | |\n|4| | | |\n+--+--+\n|16|2|2| |\n|2|8|16|2|\n+--+--+",
         "┌──┬──┐\n│2│2│.│.│\n│4│.│.│.│\n│16│2│2│.│\n│2│8│16│2│\n└──┴──┘",
@@ -74,6 +74,23 @@ def test_thousands_separators_and_huge_tiles():
 
 def test_a_spreadsheets_empty_rows_can_be_part_of_the_board():
     assert read(",,\n,2,\n,,")[0].rows == [[0, 0, 0], [0, 2, 0], [0, 0, 0]]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["x x x\n. . .\n4 . 2", "__ __ __\n__ __ __\n4 __ 2", "0,0,/,,/4,,2", "0,0,\n,,\n4,,2"],
+)
+def test_an_empty_row_is_never_dropped(text):
+    assert read(text)[0].rows == [[0, 0, 0], [0, 0, 0], [4, 0, 2]]
+
+
+def test_a_mistyped_first_row_is_not_taken_for_a_title():
+    (error,) = read("o o o 2\n2 4 8 16\n4 8 16 32\n2 2 4 4")
+    assert "row 1, column 1: 'o'" in str(error)
+
+
+def test_grids_in_a_spreadsheet_with_blank_rows_between():
+    assert read(",,,\n".join([GRID.replace(" ", ",")] * 2)) == [SAMPLE, SAMPLE]
 
 
 @pytest.mark.parametrize("between", ["\n", "\n\n"])

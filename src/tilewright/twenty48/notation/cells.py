@@ -12,7 +12,7 @@ MAX_DIGITS = 1000
 BLANK = ""
 """An empty cell of a table, which may be an empty cell of the board or only padding."""
 
-_EMPTY_MARKS = {".", "-", "_", "\N{MIDDLE DOT}", "\N{EN DASH}", "\N{EM DASH}", "null", "none"}
+_EMPTY_MARK = re.compile(r"[._]+|--?|[x*\u00b7\u2013\u2014]|null|none|0+\.?0*", re.IGNORECASE)
 _NUMBER = re.compile(r"\+?[0-9]+(\.[0-9]*)?([eE]\+?[0-9]{1,2})?")
 # A spreadsheet's #REF! or #N/A is a bad cell, not the start of a comment.
 _COMMENT = re.compile(r"#(?!N/A|[A-Z/0]+[!?]).*|^\s*(```|~~~).*")
@@ -56,11 +56,14 @@ def split_rows(line: str) -> list[str]:
 
 
 def is_marked_empty(cell: str) -> bool:
-    return cell.lower() in _EMPTY_MARKS or (cell != BLANK and not cell.strip("0."))
+    return _EMPTY_MARK.fullmatch(cell) is not None
 
 
 def is_rule(line: str) -> bool:
-    return _RULE.fullmatch(line) is not None
+    """Whether a line only frames a board. `__ __ __` and `-- -- --` are rows of empty cells."""
+    words = line.split()
+    is_row = len(words) > 1 and all(map(is_marked_empty, words))
+    return not is_row and _RULE.fullmatch(line) is not None
 
 
 def is_prose(cells: list[str]) -> bool:
@@ -75,7 +78,7 @@ def is_prose(cells: list[str]) -> bool:
         for cell in filled
         if _WORD.search(cell) and not is_marked_empty(cell) and not _NUMBER.fullmatch(cell)
     ]
-    is_slip = len(words) == 1 and len(words[0]) == 1
+    is_slip = len(words) < len(filled) and all(len(word) == 1 for word in words)
     return bool(words) and not is_slip and 2 * len(words) >= len(filled)
 
 

@@ -14,19 +14,27 @@ class Size(NamedTuple):
     height: int
 
 
+def _blanks_are_cells(grid: Grid) -> bool:
+    """Whether a blank is this board's way to say "empty", rather than space around it."""
+    rows = [row for row in grid if any(row)]
+    is_mixed = any(any(column) and not all(column) for column in zip(*rows, strict=False))
+    return is_mixed or not any(is_marked_empty(cell) for row in rows for cell in row)
+
+
 def without_padding(grid: Grid) -> Grid:
     """Drops the blank rows and columns that a spreadsheet leaves around a board."""
-    rows = [row for row in grid if any(row)]
-    used = [column for row in rows for column, cell in enumerate(row) if cell != BLANK]
-    is_square = len(grid[0]) == len(grid) and all(map(any, grid)) if grid else False
-    is_square_run = len(grid) == 1 and math.isqrt(len(grid[0])) ** 2 == len(grid[0]) > MAX_SIDE
-    if not used or is_square or is_square_run:
+    if not any(map(any, grid)):
         return grid
-    if any(is_marked_empty(cell) for row in rows for cell in row):
-        return [row[min(used) : max(used) + 1] for row in rows]
-    # Here a blank may be the board's own way to say "empty". Only a square is safe to assume.
-    ends_in_separators = all(len(row) == len(grid) + 1 and row[-1] == BLANK for row in grid)
-    return [row[:-1] for row in grid] if ends_in_separators else grid
+    width = len(grid[0])
+    is_square = width == len(grid) and all(map(any, grid))
+    if is_square or (len(grid) == 1 and math.isqrt(width) ** 2 == width > MAX_SIDE):
+        return grid
+    if _blanks_are_cells(grid):
+        ends_in_separators = all(len(row) == len(grid) + 1 and row[-1] == BLANK for row in grid)
+        return [row[:-1] for row in grid] if ends_in_separators else grid
+    rows = [index for index, row in enumerate(grid) if any(row)]
+    columns = [index for row in grid for index, cell in enumerate(row) if cell != BLANK]
+    return [row[min(columns) : max(columns) + 1] for row in grid[rows[0] : rows[-1] + 1]]
 
 
 def _folded(cells: list[str], size: Size | None) -> Grid:

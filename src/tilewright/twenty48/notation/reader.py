@@ -7,7 +7,6 @@ from tilewright.core.errors import InputError
 from tilewright.twenty48.board import Board
 from tilewright.twenty48.notation.cells import (
     Grid,
-    is_marked_empty,
     is_prose,
     is_rule,
     normalise,
@@ -94,7 +93,7 @@ class _Reader:
             return
         grid = [split_cells(row) for row in split_rows(line)]
         cells = [cell for row in grid for cell in row]
-        if not any(cells) and not (cells and self.blank_means_empty(len(cells))):
+        if not any(cells) and not (cells and self.has_room_for(len(cells))):
             self.blanks += 1
             # Blank lines after the first row are its spacing. Only a wider gap ends the board.
             if len(self.rows) == 1:
@@ -107,11 +106,10 @@ class _Reader:
         else:
             yield from self.add(grid, number)
 
-    def blank_means_empty(self, width: int) -> bool:
-        """Whether a row of nothing but separators belongs to the grid that is being read."""
-        has_marks = any(is_marked_empty(cell) for row in self.rows for cell in row)
+    def has_room_for(self, width: int) -> bool:
+        """Whether a row of nothing but separators may belong to the grid that is being read."""
         height = self.size.height if self.size else width
-        return width <= MAX_SIDE and len(self.rows) < height and not has_marks
+        return width <= MAX_SIDE and len(self.rows) < height
 
 
 def read_boards(lines: Iterable[str], size: Size | None = None) -> Iterator[Found]:
