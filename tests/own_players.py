@@ -38,6 +38,11 @@ class Dies:
         os._exit(3)
 
 
+class Exits:
+    def analyse(self, position, rules, limit):
+        raise SystemExit(0)
+
+
 class Hangs:
     def analyse(self, position, rules, limit):
         time.sleep(3600)

@@ -53,3 +53,18 @@ def test_a_terminal_gets_the_live_board(monkeypatch):
     assert b"moves 1\r\n" in shown
     assert b"48;" in shown
     assert b"Lost: no move is left" in shown
+
+
+def test_the_record_is_written_when_a_player_fails(tilewright, tmp_path):
+    run = tilewright("solve", "--player", "tests.own_players:Exits", "--out", tmp_path / "game")
+    assert (run.code, read_record(tmp_path / "game").move_count) == (2, 0)
+    assert "SystemExit" in run.err
+
+
+def test_the_record_is_written_when_nobody_reads_the_output(tmp_path):
+    options = ["--player", "random", "--json", "--out", tmp_path / "game"]
+    command = [sys.executable, "-m", "tilewright", "solve", *options]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.close()
+        assert process.stderr.read() == b""
+    assert read_record(tmp_path / "game").over

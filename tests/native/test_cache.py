@@ -1,8 +1,14 @@
+import contextlib
 import os
+import signal
 import subprocess
 import sys
 
-from tilewright.native.cache import source_digest
+import pytest
+
+from tilewright.native import notice
+from tilewright.native.cache import KernelCache, source_digest
+from tilewright.native.jit import kernel
 
 KERNEL = """
 from tilewright.native.jit import kernel, subroutine
@@ -51,3 +57,15 @@ def test_an_edit_in_any_engine_module_renames_the_cache(tmp_path):
     assert source_digest(tmp_path) == before
     (tmp_path / "core" / "module.py").write_text("A = 2")
     assert source_digest(tmp_path) != before
+
+
+def test_ctrl_c_is_not_lost_when_the_compiler_swallows_it(monkeypatch):
+    def swallow():
+        with contextlib.suppress(KeyboardInterrupt):
+            signal.raise_signal(signal.SIGINT)
+
+    monkeypatch.setattr(notice, "_listener", swallow)
+    monkeypatch.setattr(KernelCache, "save_overload", lambda *_: None)
+    with pytest.raises(KeyboardInterrupt):
+        kernel(lambda: 1)()
+    assert signal.getsignal(signal.SIGINT) is signal.default_int_handler

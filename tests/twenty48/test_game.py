@@ -1,5 +1,6 @@
 import random
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -7,7 +8,7 @@ from hypothesis import strategies as st
 from tests import reference
 from tests.boards import any_rules, random_game
 from tilewright import IllegalMoveError
-from tilewright.twenty48 import Board, Game, Move, Rules
+from tilewright.twenty48 import Board, Game, Move, Rules, read_record, write_record
 from tilewright.twenty48.game import continuation_of
 
 
@@ -57,6 +58,13 @@ def test_2048_wins_and_ends_only_lab(name, is_over):
     assert not game.won
     game.play(Move.LEFT)
     assert (game.won, game.over, game.score) == (True, is_over, 2048)
+
+
+def test_numpys_integers_serve_as_seeds_sizes_and_moves(tmp_path):
+    game = Game(Rules.named("lab", width=np.int64(3)), np.uint32(1))
+    game.play(np.int64(Move.LEFT))
+    write_record(game, tmp_path / "game.json")
+    assert read_record(tmp_path / "game.json").moves == [Move.LEFT]
 
 
 def test_a_continuation_draws_the_same_tiles():

@@ -1,3 +1,4 @@
+import os
 import shutil
 from pathlib import Path
 
@@ -26,8 +27,11 @@ def test_two_windows_keep_a_save_each_and_share_their_scores(tmp_path):
         window.note_score(game)
     assert [window.saved_game().seed for window in windows] == [1, 2]
     assert windows[0].best_scores() == {category_of(game): game.score for game in games}
-    windows[0].close()
-    assert Storage(tmp_path, pytest.fail).saved_game().seed == 1
+    os.utime(tmp_path / "current.json", (0, 0))
+    for window in windows:
+        window.close()
+    reopened = [Storage(tmp_path, pytest.fail) for _ in games]
+    assert [window.saved_game().seed for window in reopened] == [2, 1]
 
 
 @pytest.mark.parametrize("name", ["current", "scores"])

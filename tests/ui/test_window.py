@@ -14,6 +14,7 @@ from tilewright import Limit
 from tilewright.render import palette
 from tilewright.twenty48 import Board, Game, Move, Rules, make_player, read_record, write_record
 from tilewright.twenty48.autoplay import autoplay
+from tilewright.ui import shell
 from tilewright.ui.twenty48 import layout
 from tilewright.ui.twenty48.session import FLAT_OUT, Launch
 from tilewright.ui.twenty48.window import game_window
@@ -90,12 +91,13 @@ def test_a_game_resumes_with_its_undo_history_and_best_score():
 
 def test_a_game_survives_a_kill(home):
     script = """
-import os, pygame
+import os, pathlib
 from tests.ui.test_window import Rules, opened
 if __name__ == "__main__":
     with opened(rules=Rules.named("lab"), seed=7) as window:
         window.press("left", "up", "left")
-        window.wait_for(lambda: window.session.ledger.is_saved)
+        path = pathlib.Path(os.environ["TILEWRIGHT_HOME"], "2048", "current.json")
+        window.wait_for(lambda: path.exists() and '"LUL"' in path.read_text())
         os._exit(9)
 """
     # Waiting for the pipe to close also shows that the AI's process did not outlive the window.
@@ -122,6 +124,42 @@ def test_a_won_game_ends_and_is_kept(home):
     with opened() as window:
         assert (window.game.rules, window.game.move_count) == (Rules.named("lab"), 0)
     assert [game.score for game in kept_games(home)] == [2048]
+
+
+def test_the_winners_card_goes_away_and_does_not_come_back(home):
+    save(home, Game(Rules(), 1, start=Board.from_rows([[1024, 1024, 0, 0], *[[0] * 4] * 3])))
+    with opened(limit=Limit(depth=2)) as window:
+        window.press("left")
+        assert window.session.won_at is not None
+        window.press("space", "down")
+        assert (window.session.won_at, window.game.move_count) == (None, 2)
+        window.press("u", "u", "7")
+        window.wait_for(lambda: window.game.won)
+        window.press("1")
+        assert window.session.won_at is None
+
+
+def test_an_ai_takes_over_no_unaided_game_and_a_slip_of_r_can_be_undone(home, monkeypatch):
+    monkeypatch.setattr("tilewright.ui.twenty48.session._NOTICE_SECONDS", PATIENCE_SECONDS)
+    save(home, random_game(Rules(), 1, 9))
+    with opened(player="random") as window:
+        window.wait_for(lambda: window.game.move_count)
+        seed = window.game.seed
+        window.press("r")
+        window.wait_for(lambda: window.game.move_count)
+        window.press("u", "r", "u")
+        assert window.game.seed == seed != 1
+    assert [(game.seed, game.ai_used) for game in kept_games(home)] == [(1, False), (seed, True)]
+
+
+def test_a_newer_releases_files_are_left_alone(home):
+    (home / "2048").mkdir(parents=True)
+    newer = '{"format": "tilewright-2048-game", "version": 2}'
+    (home / "2048" / "current.json").write_text(newer)
+    with opened(rules=Rules.named("lab")) as window:
+        window.press("left")
+        assert "needs a newer Tilewright" in window.warnings[0]
+    assert (home / "2048" / "current.json").read_text() == newer
 
 
 def test_a_damaged_save_is_announced_on_screen(home):
@@ -207,6 +245,14 @@ def test_an_endless_search_blocks_neither_another_player_nor_closing(player):
     for child in multiprocessing.active_children():
         child.join(PATIENCE_SECONDS)
     assert not multiprocessing.active_children()
+
+
+def test_a_slow_start_can_be_closed():
+    with shell.open_window("test", layout.DESIGN, pygame.Surface((8, 8))) as window:
+        assert shell.while_waiting(window, layout.DESIGN, "wait", lambda: time.sleep(0.3) or 5) == 5
+        pygame.event.post(pygame.Event(pygame.QUIT))
+        with pytest.raises(shell.ClosedEarlyError):
+            shell.while_waiting(window, layout.DESIGN, "wait", lambda: time.sleep(60))
 
 
 @pytest.mark.parametrize(("name", "cause"), [("Raises", "ZeroDivision"), ("Dies", "unexpectedly")])

@@ -1,66 +1,78 @@
-"""Runs tasks on several cores. They are processes, so that players in plain Python scale too."""
+"""Runs tasks on several cores. They are processes, so that players in plain Python scale too.
 
-import collections
+The standard library's pools do not serve: one hangs when a worker dies, and the other cannot be
+stopped in mid-task and races with itself when a worker dies early.
+"""
+
+import contextlib
 import itertools
-import multiprocessing
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
-from typing import Self, TypeVar
+from multiprocessing.connection import Connection, wait
+from typing import Any, Self, TypeVar, cast
 
-from tilewright.core.children import become_worker, holding_interrupts
-from tilewright.core.errors import PlayerError
+from tilewright.core.children import Child
+from tilewright.core.errors import PlayerError, TilewrightError
 from tilewright.native.notice import compile_listener, on_compile
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
-# Enough tasks in flight that one long game does not leave the other cores idle.
-_TASKS_FOR_EACH_JOB = 64
+# Results that may wait behind one long game before the other cores go idle.
+_MOST_WAITING = 10_000
+_WORKER_DIED = "a worker process died: a player crashed, or memory ran out"
 
 
-def _start_worker(listener: Callable[[], None] | None) -> None:
-    become_worker()
+def _serve(connection: Connection, listener: Callable[[], None] | None) -> None:
     on_compile(listener)
+    with contextlib.suppress(EOFError, ConnectionError):
+        while True:
+            function, task = connection.recv()
+            try:
+                result = function(task)
+            except (TilewrightError, KeyboardInterrupt) as error:
+                result = error
+            connection.send(result)
 
 
 class Pool:
     """Leaving its `with` block ends the workers at once, whatever they are doing."""
 
     def __init__(self, jobs: int) -> None:
-        self._window = _TASKS_FOR_EACH_JOB * jobs
-        self._other_children = set(multiprocessing.active_children())
-        self._executor = None
-        if jobs > 1:
-            self._executor = ProcessPoolExecutor(
-                jobs, multiprocessing.get_context("spawn"), _start_worker, (compile_listener(),)
-            )
+        self._jobs = jobs
+        self._workers: list[Child] = []
 
     def __enter__(self) -> Self:
+        while self._jobs > 1 and len(self._workers) < self._jobs:
+            self._workers.append(Child(_serve, compile_listener()))
         return self
 
     def __exit__(self, *_details: object) -> None:
-        if self._executor is not None:
-            for worker in set(multiprocessing.active_children()) - self._other_children:
-                worker.kill()
-            self._executor.shutdown()
+        for worker in self._workers:
+            worker.kill()
 
     def map(self, function: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
-        """The results in the order of the tasks, of which only a few are held at a time."""
-        if self._executor is None:
+        """The results in the order of the tasks. A task's error is raised in its turn."""
+        if not self._workers:
             yield from map(function, tasks)
             return
-        waiting = iter(tasks)
-        running: collections.deque[Future[Result]] = collections.deque()
-        try:
-            while True:
-                for task in itertools.islice(waiting, self._window - len(running)):
-                    with holding_interrupts():
-                        running.append(self._executor.submit(function, task))
-                if not running:
-                    return
-                yield running.popleft().result()
-        except BrokenProcessPool:
-            raise PlayerError(
-                "a worker process died: a player crashed, or memory ran out"
-            ) from None
+        waiting = enumerate(tasks)
+        idle = [worker.connection for worker in self._workers]
+        busy: dict[Connection, int] = {}
+        finished: dict[int, Any] = {}
+        for turn in itertools.count():
+            while turn not in finished:
+                room = len(idle) if len(finished) < _MOST_WAITING else 0
+                try:
+                    for index, task in itertools.islice(waiting, room):
+                        idle[-1].send((function, task))
+                        busy[idle.pop()] = index
+                    if not busy:
+                        return
+                    for connection in cast(list[Connection], wait(list(busy))):
+                        finished[busy.pop(connection)] = connection.recv()
+                        idle.append(connection)
+                except (EOFError, OSError):
+                    raise PlayerError(_WORKER_DIED) from None
+            if isinstance(result := finished.pop(turn), BaseException):
+                raise result
+            yield result

@@ -1,8 +1,9 @@
 """Players of 2048 on the same seeds."""
 
 import collections
+import contextlib
 import time
-from collections.abc import Generator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from tilewright.arena.pool import Pool
@@ -107,19 +108,23 @@ def reach_table(standing: Standing) -> dict[str, float]:
     return {str(tile): standing.reach(tile) for tile in tiles}
 
 
-def play_rounds(
+def _warm_up(fixtures: list[Fixture]) -> None:
+    for fixture in fixtures:
+        play_fixture(replace(fixture, max_moves=0))
+
+
+@contextlib.contextmanager
+def open_arena(
     players: Sequence[str], seeds: range, rules: Rules, limit: Limit, max_moves: int, jobs: int
-) -> Generator[list[Outcome], None, None]:
-    """Every player's outcome on each seed, in the order of the seeds.
+) -> Iterator[Iterator[list[Outcome]]]:
+    """Gets the players ready, and gives all their outcomes on each seed, in the seeds' order.
 
     That order keeps an interrupted run fair: short games, which end first, are not favoured.
     """
     openers = [Fixture(player, seeds[0], rules, limit, max_moves) for player in players]
     with Pool(min(jobs, len(seeds) * len(players))) as pool:
-        for fixture in openers:
-            # One worker finds any bad setting, and compiles for all the others.
-            list(pool.map(play_fixture, [replace(fixture, max_moves=0)]))
+        # One worker finds any bad setting, and compiles for all the others.
+        list(pool.map(_warm_up, [openers]))
         fixtures = (replace(fixture, seed=seed) for seed in seeds for fixture in openers)
         outcomes = pool.map(play_fixture, fixtures)
-        for _ in seeds:
-            yield [next(outcomes) for _ in players]
+        yield ([next(outcomes) for _ in players] for _ in seeds)

@@ -1,6 +1,6 @@
 """`tilewright bench`."""
 
-import contextlib
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -48,7 +48,7 @@ def bench(
 
     With no --depth, --nodes or --time-ms, each move gets 10,000 nodes.
     """
-    from tilewright.arena.twenty48 import Standing, play_rounds
+    from tilewright.arena.twenty48 import Standing, open_arena
     from tilewright.cli import standings as report
     from tilewright.render.plot import check_plot_path
 
@@ -67,10 +67,10 @@ def bench(
         check_plot_path(plot)
 
     standings = [Standing(player) for player in players]
-    rounds = play_rounds(players, seeds, game_rules, limit, cap, options.jobs_from(jobs))
-    with output.results() as stream:
+    arena = open_arena(players, seeds, game_rules, limit, cap, options.jobs_from(jobs))
+    with output.results() as stream, arena as rounds:
         try:
-            with contextlib.closing(rounds), report.progress(games) as advance:
+            with report.progress(games) as advance:
                 for outcomes in rounds:
                     standings = [
                         standing.after(outcome, outcomes[0])
@@ -79,16 +79,10 @@ def bench(
                     advance()
         finally:
             # After Ctrl-C or a player's failure, the games that were finished still count.
-            if played := standings[0].scores.count:
-                title = (
-                    f"{describe(game_rules)}, {describe_limit(limit)}, "
-                    f"seeds {seed} to {seed + played - 1}"
-                )
-                if played < games:
-                    output.note(f"Stopped after {played:,} of {games:,} games.")
-                if as_json:
-                    report.write_json(stream, standings, seed)
-                else:
-                    report.write_tables(stream, standings, title)
-                if plot is not None:
-                    report.write_plot(plot, standings, title)
+            played = standings[0].scores.count
+            if played < games and (played or isinstance(sys.exception(), KeyboardInterrupt)):
+                output.note(f"Stopped after {played:,} of {games:,} games.")
+            if played:
+                span = f"seeds {seed} to {seed + played - 1}"
+                title = f"{describe(game_rules)}, {describe_limit(limit)}, {span}"
+                report.write_results(stream, standings, title, seed, as_json=as_json, plot=plot)

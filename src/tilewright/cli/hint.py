@@ -40,6 +40,8 @@ def _lines(words: list[str]) -> Iterator[str]:
     elif len(words) == 1 and (os.path.exists(words[0]) or _looks_like_path(words[0])):  # noqa: PTH110
         with naming(Path(words[0]), "read"), Path(words[0]).open("rb") as file:
             yield from read_lines(file)
+    elif all(map(_looks_like_path, words)):
+        raise InputError("give one file of boards at a time, or join them on standard input")
     else:
         is_row_each = all(re.search(r"\S[\s,]+\S", word) for word in words)
         yield from ("\n" if is_row_each else " ").join(words).splitlines()
@@ -116,7 +118,9 @@ def hint(
                 continue
             prepare(adviser, board, game_rules)
             start = time.perf_counter()
-            analysis = consult(adviser, board, game_rules, hint_limit(adviser, board, limit))
+            analysis = consult(
+                adviser, board, game_rules, hint_limit(adviser, board, game_rules, limit)
+            )
             seconds = time.perf_counter() - start
             if as_json:
                 output.write_json(stream, _fields(board, analysis, seconds))

@@ -61,5 +61,9 @@ def main() -> None:
     except TilewrightError as error:
         output.error(error)
         sys.exit(output.BAD_INPUT)
+    except OSError as error:
+        # Standard output has failed, as on a full disk. A normal exit would try it again.
+        output.error(error)
+        os._exit(1)
     except KeyboardInterrupt:
         sys.exit(output.INTERRUPTED)

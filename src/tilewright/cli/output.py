@@ -29,7 +29,7 @@ def error(cause: Exception) -> None:
 
 @functools.cache
 def note_compiling() -> None:
-    note("Compiling the search for this computer. This takes some seconds, and only happens once.")
+    note("Compiling for this computer. Each player takes some seconds, the first time only.")
 
 
 @contextlib.contextmanager
@@ -38,6 +38,7 @@ def results() -> Iterator[TextIO]:
     stream = sys.stdout
     with contextlib.redirect_stdout(sys.stderr):
         yield stream
+    stream.flush()
 
 
 def write_json(stream: TextIO, fields: Mapping[str, object]) -> None:

@@ -108,8 +108,12 @@ def solve(
                         show(game, f"{_figures(game)}\nDepth {analysis.depth}, {speed} moves/s")
             except KeyboardInterrupt:
                 interrupted = True
-            seconds = time.perf_counter() - start
-            game = _replayed(game) if interrupted else game
+            finally:
+                seconds = time.perf_counter() - start
+                game = _replayed(game) if interrupted else game
+                # First, because a player may have failed, or the reader of our output gone.
+                if out is not None:
+                    write_record(game, out)
             summary = (
                 f"{_ending(game, interrupted)}.\n{_figures(game)}\n"
                 f"Took {seconds:.1f} s, at {compact(game.move_count / seconds)} moves/s"
@@ -134,7 +138,5 @@ def solve(
             )
         elif not is_live:
             print(f"{board_text(game.board)}\n{summary}", file=stream)
-    if out is not None:
-        write_record(game, out)
     if interrupted:
         raise typer.Exit(output.INTERRUPTED)

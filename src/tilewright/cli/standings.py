@@ -32,7 +32,7 @@ def progress(games: int) -> Iterator[Callable[[], None]]:
         yield lambda: display.advance(task)
 
 
-def write_json(stream: TextIO, standings: Sequence[Standing], seed: int) -> None:
+def _write_json(stream: TextIO, standings: Sequence[Standing], seed: int) -> None:
     for index, standing in enumerate(standings):
         games, moves, lead = standing.scores.count, standing.moves or 1, standing.lead
         paired = {"against": standings[0].player, "mean": lead.mean, "ci95": lead.ci95}
@@ -87,7 +87,7 @@ def _verdict(lead: Tally) -> str:
     return "better" if lead.mean > 0 else "worse"
 
 
-def write_tables(stream: TextIO, standings: Sequence[Standing], title: str) -> None:
+def _write_tables(stream: TextIO, standings: Sequence[Standing], title: str) -> None:
     names = [output.printable(standing.player) for standing in standings]
     tiles = telling_tiles(standings)
     heading = ["player", "games", "mean score", "won", "depth", "moves/s"]
@@ -115,7 +115,7 @@ def write_tables(stream: TextIO, standings: Sequence[Standing], title: str) -> N
     print(title, *map(table_text, tables), "\n".join(notes), sep="\n\n", file=stream, flush=True)
 
 
-def write_plot(path: Path, standings: Sequence[Standing], title: str) -> None:
+def _write_plot(path: Path, standings: Sequence[Standing], title: str) -> None:
     tiles = telling_tiles(standings)
     series = [
         Series(
@@ -127,3 +127,23 @@ def write_plot(path: Path, standings: Sequence[Standing], title: str) -> None:
         for standing in standings
     ]
     plot_comparison(path, title, series)
+
+
+def write_results(
+    stream: TextIO,
+    standings: Sequence[Standing],
+    title: str,
+    seed: int,
+    *,
+    as_json: bool,
+    plot: Path | None,
+) -> None:
+    """The figures and the plot are each written even if the other cannot be."""
+    try:
+        if as_json:
+            _write_json(stream, standings, seed)
+        else:
+            _write_tables(stream, standings, title)
+    finally:
+        if plot is not None:
+            _write_plot(plot, standings, title)

@@ -1,4 +1,4 @@
-"""How a child process behaves: quiet on standard output, deaf to Ctrl-C, and never an orphan."""
+"""A child process that is quiet on standard output, deaf to Ctrl-C, and never an orphan."""
 
 import contextlib
 import multiprocessing
@@ -6,20 +6,21 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from multiprocessing.connection import Connection
 
 
 @contextlib.contextmanager
-def holding_interrupts() -> Iterator[None]:
-    """Delays Ctrl-C until the block ends. A child started inside it is born deaf to the key."""
-    if not hasattr(signal, "pthread_sigmask"):
+def _ignoring_interrupts() -> Iterator[None]:
+    """A child that starts inside this block inherits it, and so is deaf from its first line."""
+    if threading.current_thread() is not threading.main_thread():
         yield
         return
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    before = signal.signal(signal.SIGINT, signal.SIG_IGN)
     try:
         yield
     finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+        signal.signal(signal.SIGINT, before)
 
 
 def _exit_with_parent() -> None:
@@ -28,7 +29,25 @@ def _exit_with_parent() -> None:
         os._exit(1)
 
 
-def become_worker() -> None:
+def _run(serve: Callable[..., None], *arguments: object) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     sys.stdout = sys.stderr
     threading.Thread(target=_exit_with_parent, daemon=True).start()
+    serve(*arguments)
+
+
+class Child:
+    """Runs `serve(connection, *arguments)` in a new interpreter, at the other end of a pipe."""
+
+    def __init__(self, serve: Callable[..., None], *arguments: object) -> None:
+        context = multiprocessing.get_context("spawn")
+        self.connection: Connection
+        self.connection, theirs = context.Pipe()
+        self._process = context.Process(target=_run, args=(serve, theirs, *arguments), daemon=True)
+        with _ignoring_interrupts():
+            self._process.start()
+        theirs.close()
+
+    def kill(self) -> None:
+        self._process.kill()
+        self.connection.close()

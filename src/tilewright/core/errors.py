@@ -1,6 +1,7 @@
 """The errors that Tilewright raises on purpose, and the wording that they share."""
 
 import enum
+import numbers
 import traceback
 from collections.abc import Iterable
 from typing import TypeVar
@@ -16,6 +17,10 @@ class TilewrightError(Exception):
 
 class InputError(TilewrightError, ValueError):
     """A board, file, setting or limit that cannot be read or is out of range."""
+
+
+class FileAccessError(InputError):
+    """A file that is out of reach, or from a newer release. Nothing says that it is damaged."""
 
 
 class IllegalMoveError(TilewrightError, ValueError):
@@ -38,7 +43,7 @@ def quoted(value: object) -> str:
     return text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 3] + "..."
 
 
-def explain(error: Exception) -> str:
+def explain(error: BaseException) -> str:
     """An exception from a user's own code, in one line that says where it was raised."""
     frame = traceback.extract_tb(error.__traceback__)[-1]
     place = "" if isinstance(error, SyntaxError) else f" ({frame.filename}, line {frame.lineno})"
@@ -51,11 +56,12 @@ def one_of(choices: Iterable[str]) -> str:
 
 
 def require_int(name: str, value: object, low: int, high: int) -> int:
-    if not isinstance(value, int) or isinstance(value, bool) or not low <= value <= high:
+    number = int(value) if isinstance(value, int | numbers.Integral) else None
+    if number is None or isinstance(value, bool) or not low <= number <= high:
         raise InputError(
             f"{name} must be a whole number from {low:,} to {high:,}, not {quoted(value)}"
         )
-    return value
+    return number
 
 
 def require_number(name: str, value: object, low: float, high: float) -> float:

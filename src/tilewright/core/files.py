@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from tilewright.core.errors import InputError, quoted
+from tilewright.core.errors import FileAccessError, InputError, quoted
 from tilewright.core.text import decode
 
 
@@ -27,7 +27,7 @@ def naming(path: Path, action: str) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise InputError(f"cannot {action} {path}: {error.strerror or error}") from error
+        raise FileAccessError(f"cannot {action} {path}: {error.strerror or error}") from error
 
 
 def check_writable(path: Path) -> None:
@@ -58,6 +58,12 @@ def write_atomically(path: Path, content: bytes) -> None:
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
+
+
+def remove_drafts(path: Path) -> None:
+    """Clears what a killed writer of `path` left behind. No other may be writing it."""
+    for draft in path.parent.glob(f".{path.name}.*.tmp"):
+        draft.unlink(missing_ok=True)
 
 
 def unused_path(folder: Path, stem: str, suffix: str) -> Path:
@@ -94,5 +100,5 @@ def read_document(path: Path, kind: str, version: int, most_bytes: int) -> dict[
     if type(found) is not int or found < 1:
         raise InputError(f"{path} has no valid version: {quoted(found)}")
     if found > version:
-        raise InputError(f"{path} has format version {found}, and needs a newer Tilewright")
+        raise FileAccessError(f"{path} has format version {found}, and needs a newer Tilewright")
     return document

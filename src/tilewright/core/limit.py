@@ -44,9 +44,9 @@ class Limit:
 
     def __post_init__(self) -> None:
         if self.depth is not None:
-            require_int("depth", self.depth, 1, MAX_DEPTH)
+            object.__setattr__(self, "depth", require_int("depth", self.depth, 1, MAX_DEPTH))
         if self.nodes is not None:
-            require_int("nodes", self.nodes, 1, MAX_NODES)
+            object.__setattr__(self, "nodes", require_int("nodes", self.nodes, 1, MAX_NODES))
         if self.time is not None:
             require_number("time in seconds", self.time, 1e-6, MAX_SECONDS)
 

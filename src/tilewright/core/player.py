@@ -39,7 +39,7 @@ def checked_analysis(
     name = type(player).__name__
     try:
         answer = player.analyse(position, rules, limit)
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         raise PlayerError(f"player {name} failed: {explain(error)}") from error
     if not isinstance(answer, Mapping):
         raise PlayerError(

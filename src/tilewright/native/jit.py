@@ -4,7 +4,11 @@ Compiled code never allocates and never holds the GIL. Its integers are all sign
 because Numba turns a mix of signed and unsigned ones into a float.
 """
 
-from collections.abc import Callable
+import contextlib
+import signal
+import threading
+from collections.abc import Callable, Iterator
+from types import FrameType
 from typing import Any, TypeAlias, TypeVar, cast
 
 import numba
@@ -23,10 +27,35 @@ _OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 _INLINE = {**_OPTIONS, "forceinline": True}
 
 
+@contextlib.contextmanager
+def _keeping_interrupts() -> Iterator[None]:
+    """LLVM calls back into Python, where a Ctrl-C would be printed and then forgotten."""
+    is_main = threading.current_thread() is threading.main_thread()
+    if not is_main or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
+        yield
+        return
+    pressed = False
+
+    def interrupt(_number: int, frame: FrameType | None) -> None:
+        nonlocal pressed
+        pressed = True
+        if frame is None or "llvmlite" not in frame.f_code.co_filename:
+            raise KeyboardInterrupt
+
+    signal.signal(signal.SIGINT, interrupt)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+    if pressed:
+        raise KeyboardInterrupt
+
+
 def kernel(function: F) -> F:
     """An entry point for Python, compiled on first use for each set of types, and cached."""
     dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
     KernelCache(dispatcher)
+    dispatcher.compile = _keeping_interrupts()(dispatcher.compile)
     return cast(F, dispatcher)
 
 

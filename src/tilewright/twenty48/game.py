@@ -3,8 +3,8 @@
 import copy
 from typing import NamedTuple
 
-from tilewright.core.errors import IllegalMoveError, InputError
-from tilewright.core.generator import Generator, random_seed
+from tilewright.core.errors import IllegalMoveError, InputError, require_int
+from tilewright.core.generator import MAX_SEED, Generator, random_seed
 from tilewright.twenty48.board import Board, has_stopped, spawn_cells, with_tile
 from tilewright.twenty48.rules import FOUR_ONE_IN, WINNING_TILE, Move, Rules, Spawn
 
@@ -39,7 +39,9 @@ class Game:
         self, rules: Rules | None = None, seed: int | None = None, *, start: Board | None = None
     ) -> None:
         self.rules = rules = Rules() if rules is None else rules
-        self.seed = random_seed() if seed is None else seed
+        if not isinstance(rules, Rules) or not isinstance(start, Board | None):
+            raise TypeError("a game takes Rules, such as Rules.named('lab'), and a Board to start")
+        self.seed = random_seed() if seed is None else require_int("seed", seed, 0, MAX_SEED)
         self.score = 0
         self.undo_used = False
         self.ai_used = False
@@ -94,7 +96,7 @@ class Game:
             raise IllegalMoveError(f"{Move(move).name.lower()} is illegal: {reason}")
         code = self._spawn(after, self.rules.spawn)
         self.score += gained
-        self._moves.append(move)
+        self._moves.append(int(move))
         self._spawns.append(code)
         if len(self._moves) % _CHECKPOINT_INTERVAL == 0:
             self._checkpoints.append((self.board, self.score, self._generator.state))

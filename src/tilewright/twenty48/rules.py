@@ -55,11 +55,17 @@ class Rules:
     stop_at: int | None = None
 
     def __post_init__(self) -> None:
-        require_int("width", self.width, MIN_SIDE, MAX_SIDE)
-        require_int("height", self.height, MIN_SIDE, MAX_SIDE)
-        require_int("start_tiles", self.start_tiles, 1, self.width * self.height)
-        object.__setattr__(self, "movement", require_member("movement", self.movement, Movement))
-        object.__setattr__(self, "spawn", require_member("spawn", self.spawn, Spawn))
+        width = require_int("width", self.width, MIN_SIDE, MAX_SIDE)
+        height = require_int("height", self.height, MIN_SIDE, MAX_SIDE)
+        checked = {
+            "width": width,
+            "height": height,
+            "start_tiles": require_int("start_tiles", self.start_tiles, 1, width * height),
+            "movement": require_member("movement", self.movement, Movement),
+            "spawn": require_member("spawn", self.spawn, Spawn),
+        }
+        for name, value in checked.items():
+            object.__setattr__(self, name, value)
         require_bool("idle_moves", self.idle_moves)
         goal = self.stop_at
         if goal is not None and (

@@ -4,14 +4,22 @@ import contextlib
 import dataclasses
 import itertools
 import json
+import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TypeVar
 
 from filelock import FileLock, Timeout
 
-from tilewright.core.errors import InputError
-from tilewright.core.files import naming, read_document, set_aside, unused_path, write_atomically
+from tilewright.core.errors import FileAccessError, InputError
+from tilewright.core.files import (
+    naming,
+    read_document,
+    remove_drafts,
+    set_aside,
+    unused_path,
+    write_atomically,
+)
 from tilewright.twenty48.game import Game
 from tilewright.twenty48.record import read_record, write_record
 
@@ -21,6 +29,7 @@ _SCORES_FORMAT = "tilewright-2048-scores"
 _SCORES_VERSION = 1
 _SCORES_MAX_BYTES = 4 << 20
 _LOCK_SECONDS = 2
+_SAVE_NAME = re.compile(r"current(-[0-9]+)?\.json")
 
 
 def category_of(game: Game) -> str:
@@ -36,6 +45,14 @@ def _read_scores(path: Path) -> dict[str, int]:
     return best
 
 
+def _saves_latest_first(folder: Path) -> Iterator[Path]:
+    """The saves that exist, and then without end the names for more."""
+    saves = [path for path in folder.glob("current*.json") if _SAVE_NAME.fullmatch(path.name)]
+    yield from sorted(saves, key=lambda path: path.lstat().st_mtime_ns, reverse=True)
+    yield folder / "current.json"
+    yield from (folder / f"current-{slot}.json" for slot in itertools.count(2))
+
+
 class Storage:
     """One window's hold on a folder. `warn` is told of each damaged file that is set aside.
 
@@ -47,12 +64,13 @@ class Storage:
         self._scores_path = folder / "scores.json"
         with naming(folder, "write in"):
             (folder / "games").mkdir(parents=True, exist_ok=True)
-            for slot in itertools.count(1):
-                self._save_path = folder / ("current.json" if slot == 1 else f"current-{slot}.json")
+            for path in _saves_latest_first(folder):
+                self._save_path = path
                 self._hold = FileLock(self._save_path.with_suffix(".lock"), thread_local=False)
                 with contextlib.suppress(Timeout):
                     self._hold.acquire(blocking=False)
                     break
+            remove_drafts(self._save_path)
 
     def close(self) -> None:
         self._hold.release()
@@ -62,6 +80,8 @@ class Storage:
             return None
         try:
             return reader(path)
+        except FileAccessError:
+            raise
         except InputError as error:
             cause = str(error).replace(str(path), path.name)
             self._warn(f"A damaged file was set aside as {set_aside(path)} ({cause}).")

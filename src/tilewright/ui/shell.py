@@ -3,16 +3,23 @@
 import contextlib
 import os
 import sys
+import threading
 import time
-from collections.abc import Iterator
-from typing import Protocol
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, wait
+from typing import Protocol, TypeVar
 
 import pygame
 
 from tilewright.core.errors import NoDisplayError
+from tilewright.render import palette
 from tilewright.render.canvas import Canvas
 
+T = TypeVar("T")
+
 FRAME_SECONDS = 1 / 60
+_WAITING_SECONDS = 0.1
+_SHORTCUT_MODIFIERS = pygame.KMOD_CTRL | pygame.KMOD_LALT | pygame.KMOD_GUI
 _NO_DISPLAY = "there is no display to open a window on; tilewright solve plays in the terminal"
 # Python's default lets a thread that saves the game hold up a frame for 5 ms at each turn.
 _THREAD_SWITCH_SECONDS = 0.0005
@@ -76,10 +83,42 @@ def open_window(title: str, size: tuple[int, int], icon: pygame.Surface) -> Iter
         window.set_icon(icon)
         # Without this, an input method may take the letter keys for itself.
         pygame.key.stop_text_input()
-        yield window
+        try:
+            yield window
+        finally:
+            # Left to the garbage collector, this could hit a later window at the same address.
+            window.destroy()
     finally:
         pygame.display.quit()
         sys.setswitchinterval(switch_interval)
+
+
+class ClosedEarlyError(Exception):
+    """The window was closed while it was waiting."""
+
+
+def while_waiting(
+    window: pygame.Window, design: tuple[int, int], text: str, work: Callable[[], T]
+) -> T:
+    """The result of `work`. If it is slow, the window shows `text`, and keeps the keys pressed."""
+    result: Future[T] = Future()
+
+    def run() -> None:
+        try:
+            result.set_result(work())
+        except Exception as error:
+            result.set_exception(error)
+
+    # A daemon, so that closing need not wait for it.
+    threading.Thread(target=run, daemon=True).start()
+    while not wait([result], _WAITING_SECONDS).done:
+        if pygame.event.peek((pygame.QUIT, pygame.WINDOWCLOSE)):
+            raise ClosedEarlyError
+        canvas = Canvas(window.get_surface(), design)
+        canvas.clear(palette.BACKGROUND)
+        canvas.text(text, (design[0] / 2, design[1] / 2), 36, palette.FAINT_TEXT, "centre")
+        window.flip()
+    return result.result()
 
 
 def _key_of(event: pygame.Event) -> int:
@@ -100,7 +139,7 @@ def frames(window: pygame.Window, screen: Screen, design: tuple[int, int]) -> It
             if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
                 return
             if event.type == pygame.KEYDOWN:
-                if not getattr(event, "mod", 0) & (pygame.KMOD_LALT | pygame.KMOD_GUI):
+                if not getattr(event, "mod", 0) & _SHORTCUT_MODIFIERS:
                     screen.press(_key_of(event), now)
             elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
                 canvas = Canvas(window.get_surface(), design)

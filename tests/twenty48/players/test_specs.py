@@ -2,7 +2,7 @@ import collections
 
 import pytest
 
-from tests.boards import SAMPLE
+from tests.boards import SAMPLE, random_game
 from tilewright import InputError, Limit, PlayerError
 from tilewright.twenty48 import Move, Rules, make_player
 from tilewright.twenty48.players import consult
@@ -16,6 +16,24 @@ def test_a_users_class_gets_its_settings():
 
 def test_a_players_own_limit_replaces_the_one_it_is_given():
     assert make_player(" Minimax : depth = 2 ").analyse(SAMPLE, Rules(), Limit(depth=4)).depth == 2
+
+
+@pytest.mark.parametrize(
+    ("rules", "name"),
+    [
+        (Rules(), "expectimax"),
+        (Rules(spawn="closest"), "mcts"),
+        (Rules.named("lab", spawn="closest"), "expectimax"),
+    ],
+)
+def test_auto_follows_the_rules(rules, name):
+    auto, named = (make_player(f"{each}:nodes=2000", seed=1) for each in ("auto", name))
+    assert auto.analyse(SAMPLE, rules, Limit()) == named.analyse(SAMPLE, rules, Limit())
+
+
+def test_a_wide_beams_own_limit_has_room_for_a_pass():
+    board = random_game(Rules(width=8, height=8), 1).board
+    assert make_player("beam:width=200").analyse(board, Rules(), Limit()).depth == 6
 
 
 def test_random_picks_each_move_about_as_often():

@@ -13,8 +13,7 @@ if TYPE_CHECKING:
     from tilewright.twenty48.players.base import SearchPlayer
 
 BUILT_IN = {
-    # Expectimax is the strongest under every set of rules that docs/benchmarks.md measures.
-    "auto": f"{__name__}.expectimax:Expectimax",
+    "auto": f"{__name__}.auto:Auto",
     "expectimax": f"{__name__}.expectimax:Expectimax",
     "minimax": f"{__name__}.minimax:Minimax",
     "beam": f"{__name__}.beam:Beam",
@@ -35,24 +34,25 @@ def make_player(spec: str = "auto", *, seed: int = 0, jobs: int | None = None) -
     """
     parsed = parse_player(spec)
     player = parsed.build({"seed": seed} if jobs is None else {"seed": seed, "jobs": jobs})
-    if searcher := _searching(player):
-        searcher.own_limit = parsed.limit
+    if parsed.limit is not None:
+        cast("SearchPlayer", player).own_limit = parsed.limit
     return player
 
 
-def _is_built_in(player: object) -> bool:
+def _is_built_in(player: Player) -> bool:
     return type(player).__module__.startswith(__name__)
 
 
-def _searching(player: Player) -> "SearchPlayer | None":
-    return (
-        cast("SearchPlayer", player) if _is_built_in(player) and hasattr(player, "search") else None
-    )
+def _searcher(player: Player, rules: Rules) -> "SearchPlayer | None":
+    """The compiled search that answers for `player` under these rules, if there is one."""
+    if _is_built_in(player) and hasattr(player, "for_rules"):
+        return cast("SearchPlayer", player.for_rules(rules))
+    return None
 
 
-def hint_limit(player: Player, board: Board, limit: Limit) -> Limit:
+def hint_limit(player: Player, board: Board, rules: Rules, limit: Limit) -> Limit:
     """`limit`, or if it is empty, more thought than a move in a whole game can be given."""
-    searcher = _searching(player)
+    searcher = _searcher(player, rules)
     if searcher is None or not is_unbounded(limit):
         return limit
     return replace(searcher.default_limit(board, single=True), cancellation=limit.cancellation)
@@ -60,7 +60,7 @@ def hint_limit(player: Player, board: Board, limit: Limit) -> Limit:
 
 def prepare(player: Player, board: Board, rules: Rules) -> None:
     """Lets a built-in player load or compile before anything is timed."""
-    if searcher := _searching(player):
+    if searcher := _searcher(player, rules):
         searcher.prepare(board, rules)
 
 

@@ -44,6 +44,9 @@ class SearchPlayer(abc.ABC):
         position.impose(limit)
         return position.analysis(self.search(position, limit))
 
+    def for_rules(self, rules: Rules) -> "SearchPlayer":
+        return self
+
     def prepare(self, board: Board, rules: Rules) -> None:
         """Loads or compiles what this position needs, so that no search is charged for it."""
         position = Position(board, rules, self.evaluation)
@@ -55,7 +58,7 @@ class SearchPlayer(abc.ABC):
 
     def default_limit(self, board: Board, *, single: bool = False) -> Limit:
         """Enough for a whole game in under a minute, or for a `single` position in a moment."""
-        nodes = 100_000 if board.width == board.height == 4 else 100_000 // len(board.exponents)
+        nodes = 50_000 if board.width == board.height == 4 else 100_000 // len(board.exponents)
         return Limit(nodes=_MORE_FOR_SINGLE * nodes if single else nodes)
 
     @abc.abstractmethod

@@ -6,6 +6,7 @@ from tilewright.core.errors import require_int
 from tilewright.core.limit import Limit
 from tilewright.core.meter import UNLIMITED, spend
 from tilewright.native.jit import Array, Record, inline, kernel, subroutine
+from tilewright.twenty48.board import Board
 from tilewright.twenty48.players.base import SamplingPlayer
 from tilewright.twenty48.search import layout, tree
 from tilewright.twenty48.search.layout import Packed
@@ -110,8 +111,14 @@ class Beam(SamplingPlayer):
 
     def __init__(self, *, eval: str = Evaluation.HEURISTIC, width: int = 4, seed: int = 0) -> None:
         super().__init__(eval=eval, seed=seed)
-        self._worth = np.empty(2 * require_int("width", width, 1, MAX_WIDTH))
+        self._width = require_int("width", width, 1, MAX_WIDTH)
+        self._worth = np.empty(2 * self._width)
         self._boards = np.empty(len(self._worth) * layout.MOST_WORDS, np.int64)
+
+    def default_limit(self, board: Board, *, single: bool = False) -> Limit:
+        # A wide beam needs room for one whole pass: four moves, from each of four beams.
+        one_pass = 16 * self._width * _DEFAULT_DEPTH
+        return Limit(nodes=max(one_pass, super().default_limit(board, single=single).nodes or 0))
 
     def search(self, position: Position, limit: Limit) -> int:
         depth = limit.depth or _DEFAULT_DEPTH

@@ -2,11 +2,8 @@
 
 import collections
 import contextlib
-import multiprocessing
-from multiprocessing.connection import Connection
-from multiprocessing.process import BaseProcess
 
-from tilewright.core.children import holding_interrupts
+from tilewright.core.children import Child
 from tilewright.core.errors import PlayerError
 from tilewright.core.limit import Limit
 from tilewright.twenty48.game import Game, continuation_of
@@ -17,7 +14,7 @@ from tilewright.ui.twenty48.thinker import Answer, Compiling, Failure, Request, 
 class AiLink:
     def __init__(self, limit: Limit, jobs: int) -> None:
         self._limit, self._jobs = limit, jobs
-        self._child: tuple[BaseProcess, Connection] | None = None
+        self._child: Child | None = None
         self._number = 0
         self._owed = 0
         self._may_hang = False
@@ -29,13 +26,7 @@ class AiLink:
         """Drops what was asked before. The AI thinks only as far as `allow` lets it."""
         self.cancel()
         if self._child is None:
-            context = multiprocessing.get_context("spawn")
-            ours, theirs = context.Pipe()
-            process = context.Process(target=serve, args=(theirs,), daemon=True)
-            with holding_interrupts():
-                process.start()
-            theirs.close()
-            self._child = process, ours
+            self._child = Child(serve)
         self._may_hang = not parse_player(player).is_built_in
         position = continuation_of(game)
         self._send(Request(self._number, player, position, self._limit, self._jobs, is_hint))
@@ -59,12 +50,12 @@ class AiLink:
         # If the process has died, `receive` says so.
         with contextlib.suppress(OSError):
             if self._child is not None:
-                self._child[1].send(message)
+                self._child.connection.send(message)
 
     def receive(self) -> None:
         try:
-            while self._child is not None and self._child[1].poll():
-                message = self._child[1].recv()
+            while self._child is not None and self._child.connection.poll():
+                message = self._child.connection.recv()
                 if isinstance(message, Compiling):
                     self.is_compiling = message.is_compiling
                 elif message.number == self._number:
@@ -79,7 +70,5 @@ class AiLink:
 
     def close(self) -> None:
         if self._child is not None:
-            process, connection = self._child
-            process.kill()
-            connection.close()
+            self._child.kill()
         self._child, self.is_compiling = None, False

@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from tilewright.core.errors import InputError
 from tilewright.core.files import home
+from tilewright.twenty48.board import Board
 from tilewright.twenty48.game import Game
 from tilewright.twenty48.storage import Storage, category_of
 from tilewright.ui.saver import Saver
@@ -21,6 +22,7 @@ class Ledger:
         self._best: dict[str, int] = {}
         self._unsaved: Game | None = None
         self._next_save = 0.0
+        self._last_kept: tuple[int, Board] | None = None
         self.saved_game: Game | None = None
         try:
             storage = Storage(home() / "2048", warn)
@@ -28,10 +30,6 @@ class Ledger:
             self._storage = storage
         except InputError as error:
             warn(f"Games will not be saved: {error}.")
-
-    @property
-    def is_saved(self) -> bool:
-        return self._unsaved is None and self._saver.is_idle
 
     def best_score(self, game: Game) -> int:
         return max(game.score, self._best.get(category_of(game), 0))
@@ -49,7 +47,9 @@ class Ledger:
 
     def keep(self, game: Game) -> None:
         self.settle_score(game)
-        self._submit(Storage.keep, game)
+        if (game.seed, game.board) != self._last_kept:
+            self._last_kept = game.seed, game.board
+            self._submit(Storage.keep, game)
 
     def update(self, now: float) -> None:
         if self._unsaved is not None and now >= self._next_save and self._saver.is_idle:

@@ -68,6 +68,7 @@ class Session:
         self._move_times: collections.deque[float] = collections.deque(maxlen=4096)
         self._next_ai_move = 0.0
         self._previous_game: Game | None = None
+        self._shelved_at = 0.0
         self.ledger = Ledger(self._warn)
         self.ai = AiLink(launch.limit, launch.jobs)
         self.game = self._opening_game(launch)
@@ -79,12 +80,9 @@ class Session:
             return self._fresh(launch.rules or Rules(), launch.seed)
         # A seed alone names a classic game, as in every other command.
         rules = launch.rules or (saved.rules if launch.seed is None else Rules())
-        if (
-            saved.over
-            or launch.new
-            or rules != saved.rules
-            or launch.seed not in (None, saved.seed)
-        ):
+        is_another = rules != saved.rules or launch.seed not in (None, saved.seed)
+        would_spoil = launch.player is not None and saved.move_count and not saved.ai_used
+        if saved.over or launch.new or is_another or would_spoil:
             self._shelve(saved)
             return self._fresh(rules, launch.seed)
         if saved.move_count:
@@ -98,7 +96,7 @@ class Session:
 
     def _shelve(self, game: Game) -> None:
         if game.move_count:
-            self._previous_game = game
+            self._previous_game, self._shelved_at = game, time.perf_counter()
             if not game.over:
                 self.ledger.keep(game)
                 self._say("New game. U brings the last one back.")
@@ -130,7 +128,6 @@ class Session:
         transition = Transition(before, move, game.rules.movement, game.play(move))
         is_visible = seconds >= _SHORTEST_ANIMATION_SECONDS
         self._animation = (transition, now, seconds) if is_visible else None
-        self._previous_game = None
         if game.won and not had_won:
             self.won_at = now
         if game.over:
@@ -144,14 +141,14 @@ class Session:
         if self.player is not None:
             self.choose_player(None)
         if move in self.game.board.legal_moves(self.game.rules):
-            self.won_at = None
+            self.won_at = self._previous_game = None
             self._play(move, now, _ANIMATION_SECONDS)
             if self.awaits_hint:
                 self.ai.cancel()
             self.hint, self.awaits_hint = None, False
 
     def choose_player(self, player: str | None) -> None:
-        self.player, self.paused, self.last_answer = player, False, None
+        self.player, self.paused, self.last_answer, self.won_at = player, False, None, None
         self._ai_plays_on()
 
     def change_pace(self, steps: int) -> None:
@@ -160,12 +157,17 @@ class Session:
         self._move_times.clear()
 
     def toggle_pause(self) -> None:
+        if self.won_at is not None and self.player is None:
+            # Space is the natural key to put the winner's card away.
+            self.won_at = None
+            return
         self.paused = not self.paused and not self.game.over
         self._move_times.clear()
         if self.player is not None and (self.hint is not None or self.awaits_hint):
             self._ai_plays_on()
 
     def ask_hint(self) -> None:
+        self.won_at = None
         if not self.game.over and self.hint is None and not self.awaits_hint:
             self.paused |= self.player is not None
             self.ai.request("auto", self.game, is_hint=True)
@@ -173,12 +175,14 @@ class Session:
             self.awaits_hint = True
 
     def undo(self) -> None:
-        if self.game.move_count:
-            self.ledger.settle_score(self.game)
-            self.game.undo()
-        elif self._previous_game is not None:
+        # An AI starts on a new game at once, so its moves do not count while the offer shows.
+        is_offered = time.perf_counter() < self._shelved_at + _NOTICE_SECONDS
+        self.ledger.settle_score(self.game)
+        if self._previous_game is not None and (is_offered or not self.game.move_count):
             self.game, self._previous_game = self._previous_game, None
             self._say("The last game is back.")
+        elif self.game.move_count:
+            self.game.undo()
         else:
             self._say("There is no move to undo.")
             return

@@ -9,7 +9,6 @@ import time
 from dataclasses import dataclass, replace
 from multiprocessing.connection import Connection
 
-from tilewright.core.children import become_worker
 from tilewright.core.errors import TilewrightError
 from tilewright.core.limit import Cancellation, Limit
 from tilewright.core.player import Analysis
@@ -89,9 +88,11 @@ def _work(task: _Task, connection: Connection) -> None:
     connection.send(Compiling(False))
     limit = replace(request.limit, cancellation=task.cancellation)
     if request.is_hint:
-        limit = hint_limit(player, game.board, limit)
+        limit = hint_limit(player, game.board, game.rules, limit)
     while not game.over:
         task.allowed_moves.acquire()
+        if task.cancellation.cancelled:
+            return
         start = time.perf_counter()
         analysis = consult(player, game.board, game.rules, limit)
         if task.cancellation.cancelled or analysis.best is None:
@@ -101,7 +102,6 @@ def _work(task: _Task, connection: Connection) -> None:
 
 
 def serve(connection: Connection) -> None:
-    become_worker()
     # The window comes first. On Linux the search's threads inherit this from the main one.
     if hasattr(os, "nice"):
         os.nice(_NICENESS)

@@ -50,7 +50,6 @@ class GameScreen:
     def _adopt(self, spec: str) -> None:
         """The command line's player takes over the key of its kind, or else gets one of its own."""
         name = parse_player(spec).name
-        name = "expectimax" if name == "auto" else name
         key = next((key for key, kind in _PLAYERS.items() if kind == name), None)
         if key is None:
             self._buttons.append(layout.OWN_PLAYER_BUTTON._replace(label=name.split(":")[-1]))
@@ -134,15 +133,17 @@ def game_window(
     if launch.player is not None:
         # A mistake in a player belongs on the command line that made it.
         make_player(launch.player)
-    with (
-        shell.open_window("Tilewright", layout.DESIGN, _icon()) as window,
-        contextlib.closing(Session(launch, warn)) as session,
-    ):
-        screen = GameScreen(session, launch.player)
-        yield screen, shell.frames(window, screen, layout.DESIGN)
+    with shell.open_window("Tilewright", layout.DESIGN, _icon()) as window:
+        # A saved game is checked move by move, which takes seconds if an AI made it very long.
+        loading = shell.while_waiting(
+            window, layout.DESIGN, "Opening your saved game...", lambda: Session(launch, warn)
+        )
+        with contextlib.closing(loading) as session:
+            screen = GameScreen(session, launch.player)
+            yield screen, shell.frames(window, screen, layout.DESIGN)
 
 
 def play_in_window(launch: Launch, warn: Callable[[str], None]) -> None:
-    with game_window(launch, warn) as (_screen, frames):
+    with contextlib.suppress(shell.ClosedEarlyError), game_window(launch, warn) as (_, frames):
         for _frame in frames:
             pass
