@@ -128,6 +128,14 @@ def prefetch(builder: Any, address: Any) -> None:
     builder.call(function, [pointer, for_reading, keep_close, as_data])
 
 
+address_of: Callable[[Any], int] = intrinsic(
+    lambda _context, record: (
+        types.int64(record),
+        lambda _context, builder, _signature, operands: builder.ptrtoint(operands[0], _WORD),
+    )
+)
+
+
 @inline
 def scramble(word: int) -> int:
     """A one-to-one mix of 64 bits, with the constants of Vigna's SplitMix64."""

@@ -43,8 +43,7 @@ def _instruction(result_type: Callable[..., Any], emit: Callable[..., Any]) -> C
                 else operand
                 for kind, operand in zip(signature.args, operands, strict=True)
             ]
-            result = emit(builder, *unpacked)
-            return context.get_dummy_value() if signature.return_type is types.none else result
+            return emit(builder, *unpacked)
 
         return result_type(*operand_types)(*operand_types), generate
 
@@ -78,13 +77,6 @@ def _load(builder: Any, array: Any) -> Any:
     return builder.load(builder.bitcast(array, vector_type.as_pointer()), align=4)
 
 
-def _spill(builder: Any, lanes: Any, array: Any) -> None:
-    builder.store(lanes, builder.bitcast(array, lanes.type.as_pointer()), align=2)
-    # Without this barrier LLVM takes the lanes apart in registers, at three times the cost.
-    barrier_type = ir.FunctionType(ir.VoidType(), [array.type])
-    builder.asm(barrier_type, "", "r,~{memory}", [array], side_effect=True)
-
-
 def _choose(builder: Any, comparison: str, left: Any, right: Any, yes: Any, no: Any) -> Any:
     return builder.select(builder.icmp_signed(comparison, left, right), yes, no)
 
@@ -97,8 +89,6 @@ repeat = _instruction(
     lambda a: _LanesType(types.unliteral(a)), lambda builder, a: _pack(builder, a, a, a, a)
 )
 load = _instruction(lambda array: _LanesType(array.dtype), _load)
-# Writes the lanes over the start of an array, from which parts of them are cheap to read.
-spill = _instruction(lambda *_: types.none, _spill)
 lane = _instruction(
     lambda lanes, _: lanes.element, lambda builder, a, index: builder.extract_element(a, index)
 )

@@ -114,7 +114,7 @@ def test_a_beam_that_holds_every_line_finds_more_than_a_narrow_one():
 @pytest.mark.parametrize(
     ("name", "depth", "nodes", "score"),
     [
-        ("expectimax", 5, 39_426_808, 508),
+        ("expectimax", 5, 39_427_112, 508),
         ("minimax", 4, 10_543_904, 448),
         ("beam", 5, 364_836, 496),
         ("mcts", 5, 11_999_564, 500),

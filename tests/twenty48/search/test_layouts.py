@@ -46,7 +46,7 @@ def test_no_sum_of_lines_overflows_or_passes_for_a_win(evaluation):
     assert position.is_bitboard
     largest_board = 8 * int(np.abs(position.model["line_value"]).max())
     stake = position.model["stake"][bitboard.TOP_RANK]
-    # A goal tile adds 2**26 to each of its two lines.
+    # A goal tile adds 2**26 to each of its two lines, and 16 values are summed in 32 bits.
     assert largest_board + position.model["ceiling"] + stake < 2**27
 
 

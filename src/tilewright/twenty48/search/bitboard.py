@@ -4,8 +4,10 @@ import numpy as np
 
 from tilewright.native import lanes
 from tilewright.native.intrinsics import (
+    address_of,
     lowest_bit,
     narrow,
+    prefetch,
     reverse_bytes,
     shift_right,
     signed,
@@ -20,19 +22,22 @@ from tilewright.twenty48.search.lines import EDGE, INNER, line_value, move_line
 TOP_RANK = 15
 
 _LINES = 1 << 16
-_GAPS = 1 << 14
 _CELLS = 0x1111_1111_1111_1111
 _NO_MOVE = -(2**31)
 
-# A way is 0 toward a line's first cell and 1 toward its last, and the four lanes of an outcome are
-# ways 0, 1, 0, 1. "Turned" is a row laid out as a column. A kind of line is `EDGE` or `INNER`.
-_OUTCOME = np.dtype([("turned", "i8", 4), ("value", "i4", (2, 4))])
+# A way is 0 toward a line's first cell and 1 toward its last. A kind of line is `EDGE` or `INNER`.
+# "Turned" is transposed. Four lanes are both ways after a new 2, then both ways after a new 4.
+_OUTCOME = np.dtype([("turned", "i8", 2), ("value", "i4", (2, 2))])
+_CHANGE = np.dtype([("turned", "i8", 4), ("value", "i4", 4), ("padding", "i4", 4)])
+_SPOT = np.dtype([("turned_tile", "i8", 4), ("turned_cell", "i8"), ("padding", "i8", 3)])
 TABLE_FIELDS = [
+    # By line: what moving it gives.
     ("outcome", _OUTCOME, _LINES),
-    # How the outcome changes when a 2 or a 4 fills one empty cell of a line.
-    ("change", _OUTCOME, _GAPS),
+    # By an empty cell and the rest of its row: how a new tile there changes the board's moves.
+    ("change", _CHANGE, _LINES),
     ("line_value", "i4", (2, _LINES)),
     ("moved", "u2", (_LINES, 2)),
+    ("spot", _SPOT, 64),
 ]
 
 
@@ -53,9 +58,10 @@ def _gather(cells: int) -> int:
 
 
 @inline
-def _gap(line: int, position: int) -> int:
-    """A number for a line and one of its empty cells: the position, then the other three ranks."""
-    return (position << 12 | (line | line << 16) >> 4 * position + 4 & 0xFFF) & _GAPS - 1
+def _gap(board: int, cell: int) -> int:
+    """A number for an empty cell and the other three ranks of its row."""
+    twice = (board >> (cell & 48) & 0xFFFF) * 0x1_0001
+    return (twice >> (cell & 12) & 0xFFF0) | cell >> 2 & 15
 
 
 @inline
@@ -68,25 +74,34 @@ def _fill_line(model: Record, line: int) -> None:
         model.line_value[kind, line] = line_value(model, cells, 4, kind)
 
 
+@inline
+def _fill_change(model: Record, line: int, row: int, column: int) -> None:
+    change = model.change[_gap(line << 16 * row, 16 * row + 4 * column)]
+    for lane in range(4):
+        rank, way = 1 + (lane >> 1), lane & 1
+        before, after = model.outcome[line], model.outcome[line | rank << 4 * column]
+        change.turned[lane] = (before.turned[way] ^ after.turned[way]) << 4 * row
+        change.value[lane] = after.value[_kind(row), way] - before.value[_kind(row), way]
+
+
 @kernel
 def fill_tables(model: Record) -> None:
     for line in range(_LINES):
         _fill_line(model, line)
     for line in range(_LINES):
-        for lane in range(4):
-            moved = model.moved[line, lane & 1] & 0xFFFF
-            model.outcome[line].turned[lane] = _spread(moved, 16)
+        for way in range(2):
+            moved = model.moved[line, way] & 0xFFFF
+            model.outcome[line].turned[way] = _spread(moved, 16)
             for kind in range(2):
-                model.outcome[line].value[kind, lane] = model.line_value[kind, moved]
-    for line in range(_LINES):
-        for variant in range(16):
-            position, lane = variant >> 2, variant & 3
-            if line >> 4 * position & 15 == 0:
-                before, change = model.outcome[line], model.change[_gap(line, position)]
-                after = model.outcome[line | (1 + (lane >> 1)) << 4 * position]
-                change.turned[lane] = before.turned[lane] ^ after.turned[lane]
-                for kind in range(2):
-                    change.value[kind, lane] = after.value[kind, lane] - before.value[kind, lane]
+                model.outcome[line].value[kind, way] = model.line_value[kind, moved]
+    for cell in range(0, 64, 4):
+        row, column = cell >> 4, cell >> 2 & 3
+        model.spot[cell].turned_cell = 16 * column + 4 * row
+        for lane in range(4):
+            model.spot[cell].turned_tile[lane] = 1 + (lane >> 1) << 16 * column + 4 * row
+        for line in range(_LINES):
+            if line >> 4 * column & 15 == 0:
+                _fill_change(model, line, row, column)
 
 
 @inline
@@ -193,8 +208,7 @@ def load(like: int, words: Array, index: int) -> int:
 
 
 # The last move of a search is most of its work. A new tile changes one row and one column, so the
-# board is moved once, and each reply is that result with a change from the table. The four lanes
-# are both ways after a 2, then both ways after a 4.
+# board is moved once, and each reply is that result with a change from the table.
 
 Plan = tuple[Lanes, Lanes, Lanes]
 
@@ -205,36 +219,39 @@ def _plan(model: Record, board: int, unmoved: int) -> Plan:
     turned, rows = lanes.repeat(0), lanes.repeat(narrow(0))
     for index in range(4):
         outcome = model.outcome[_line(board, index)]
-        turned = turned | lanes.load(outcome.turned) << 4 * index
-        rows = rows + lanes.load(outcome.value[_kind(index)])
+        ways, values = outcome.turned, outcome.value[_kind(index)]
+        turned = turned | lanes.pack(ways[0], ways[1], ways[0], ways[1]) << 4 * index
+        rows = rows + lanes.pack(values[0], values[1], values[0], values[1])
     return turned, rows, lanes.repeat(unmoved)
 
 
 @inline
-def _spilled_value(model: Record, lines: Array, lane: int) -> int:
-    table, first = model.line_value, 4 * lane
-    edges = table[EDGE, lines[first]] + table[EDGE, lines[first + 3]]
-    return narrow(edges + table[INNER, lines[first + 1]] + table[INNER, lines[first + 2]])
-
-
-@inline
-def _replies(
-    model: Record, lines: Array, plan: Plan, board: int, row: int, column: int, lowest_rank: int
-) -> Lanes:
-    """The values of the planned moves once a tile has appeared in one cell."""
+def _replies(model: Record, plan: Plan, board: int, cell: int, lowest_rank: int) -> Lanes:
+    """The values of the planned moves once a tile has appeared in `cell`."""
     turned, rows, unmoved = plan
-    change = model.change[_gap(_line(board, row), column)]
-    turned = turned ^ lanes.load(change.turned) << 4 * row
-    unmoved = unmoved | lanes.pack(1, 1, 2, 2) << 16 * column + 4 * row
-    lanes.spill(turned, lines)
+    change = model.change[_gap(board, cell)]
+    turned = turned ^ lanes.load(change.turned)
+    unmoved = unmoved | lanes.load(model.spot[unsigned(cell)].turned_tile)
     columns = lanes.pack(
-        _spilled_value(model, lines, 0) if lowest_rank == 1 else narrow(0),
-        _spilled_value(model, lines, 1) if lowest_rank == 1 else narrow(0),
-        _spilled_value(model, lines, 2),
-        _spilled_value(model, lines, 3),
+        narrow(_rows_value(model, lanes.lane(turned, 0))) if lowest_rank == 1 else narrow(0),
+        narrow(_rows_value(model, lanes.lane(turned, 1))) if lowest_rank == 1 else narrow(0),
+        narrow(_rows_value(model, lanes.lane(turned, 2))),
+        narrow(_rows_value(model, lanes.lane(turned, 3))),
     )
-    values = rows + lanes.load(change.value[_kind(row)]) + columns
+    values = rows + lanes.load(change.value) + columns
     return lanes.where_equal(turned, unmoved, lanes.repeat(narrow(_NO_MOVE)), values)
+
+
+def prefetch_replies(board: int, model: Record, cells: int) -> None:
+    columns = _transposed(board)
+    for index in range(4):
+        prefetch(address_of(model.outcome[_line(board, index)]))
+        prefetch(address_of(model.outcome[_line(columns, index)]))
+    while cells:
+        cell = lowest_bit(cells)
+        cells = without_lowest_bit(cells)
+        prefetch(address_of(model.change[_gap(board, cell)]))
+        prefetch(address_of(model.change[_gap(columns, model.spot[unsigned(cell)].turned_cell)]))
 
 
 def best_replies(
@@ -245,19 +262,16 @@ def best_replies(
     across, down = _plan(model, board, columns | -idle), _plan(model, columns, board | -idle)
     lost, won = lanes.repeat(narrow(int(search.lost))), lanes.repeat(narrow(int(search.won)))
     alive, no_move = lost + lanes.repeat(narrow(1)), lanes.repeat(narrow(_NO_MOVE))
-    twos = fours = 0
+    totals = lanes.repeat(narrow(0))
     while cells:
         cell = lowest_bit(cells)
         cells = without_lowest_bit(cells)
-        row, column = cell >> 4 & 3, cell >> 2 & 3
+        turned_cell = model.spot[unsigned(cell)].turned_cell
         best = lanes.maximum(
-            _replies(model, search.scratch, across, board, row, column, lowest_rank),
-            _replies(model, search.scratch, down, columns, column, row, lowest_rank),
+            _replies(model, across, board, cell, lowest_rank),
+            _replies(model, down, columns, turned_cell, lowest_rank),
         )
         best = lanes.maximum(best, lanes.swap_neighbours(best))
-        best = lanes.where_equal(
-            best, no_move, lost, lanes.minimum(lanes.maximum(best, alive), won)
-        )
-        twos += lanes.lane(best, 0) if lowest_rank == 1 else 0
-        fours += lanes.lane(best, 2)
-    return float(twos), float(fours)
+        bounded = lanes.minimum(lanes.maximum(best, alive), won)
+        totals = totals + lanes.where_equal(best, no_move, lost, bounded)
+    return float(lanes.lane(totals, 0) if lowest_rank == 1 else 0), float(lanes.lane(totals, 2))

@@ -49,35 +49,38 @@ _COST_OF_TWO = np.array([0] + [_cost(TWO_CHANCE / n) for n in range(1, _MOST_CEL
 _EXTRA_FOR_FOUR = _cost(FOUR_CHANCE / TWO_CHANCE)
 # A move leaves at most one empty cell fewer, so below this every budget buys the same two moves.
 _BUYS_TWO_MOVES = np.minimum(np.roll(_COST_OF_TWO, 1), _EXTRA_FOR_FOUR)
+# Both in one word, to be read at once.
+_COSTS = _COST_OF_TWO | _BUYS_TWO_MOVES << 16
 
 _BATCH = 256
 _SEEN_BITS = 11
-_CAPACITY = MAX_DEPTH * (_BATCH + 8 * _MOST_CELLS)
+# The odd extra keeps the arrays from all starting in the same set of the CPU's cache.
+_CAPACITY = MAX_DEPTH * (_BATCH + 8 * _MOST_CELLS) + 88
 _KEY_FACTOR = signed(0x9E37_79B9_7F4A_7C15)
 _SHAPE_FACTOR = signed(0xD6E8_FEB8_6659_FD93)
 
-# A negative budget means that the next move is the last. `twin` is the node of the same batch that
-# stands in for an equal one.
-_NODE = np.dtype(
-    [
-        ("key", "i8"),
-        ("value", "f8"),
-        ("cells", "i8"),
-        ("budget", "i4"),
-        ("spawn", "u2"),
-        ("twin", "u2"),
-    ]
-)
 _SPAWN = np.dtype([("best", "f8"), ("chance", "f8"), ("bias", "f8"), ("parent", "i8")])
 WORKSPACE = np.dtype(
     [
         # These are stacks: each level of the search works above the batch of the level before.
-        ("nodes", _NODE, _CAPACITY),
+        # A node is an index into the first eight, which lie apart so that loops can be vectorised.
+        ("board", "i8", _CAPACITY * layout.MOST_WORDS),
+        ("cells", "i8", _CAPACITY),
+        ("key", "i8", _CAPACITY),
+        ("slot", "i8", _CAPACITY),
+        ("value", "f8", _CAPACITY),
+        # If it is negative, the next move is the last.
+        ("budget", "i4", _CAPACITY),
+        ("spawn", "u2", _CAPACITY),
+        # The node of the same batch that stands in for an equal one.
+        ("twin", "u2", _CAPACITY),
         ("spawns", _SPAWN, _CAPACITY),
-        ("boards", "i8", _CAPACITY * layout.MOST_WORDS),
-        ("to_expand", "i8", _CAPACITY),
-        ("to_finish", "i8", _CAPACITY),
-        ("seen", "i4", 1 << _SEEN_BITS),
+        ("to_expand", "u2", _CAPACITY),
+        ("to_finish", "u2", _CAPACITY),
+        # Lists of the nodes to finish, by their number of cells. -1 ends a list.
+        ("next_alike", "i4", _CAPACITY),
+        ("alike", "i4", _MOST_CELLS),
+        ("seen", "u2", 1 << _SEEN_BITS),
         ("table", "i8"),
         ("entries", "i8"),
         ("salt", "i8"),
@@ -89,8 +92,8 @@ WORKSPACE = np.dtype(
 
 
 @inline
-def _slot(work: Record, node: Record) -> int:
-    return slot_of(work.table, work.entries, node.key)
+def _indices(first: int, last: int) -> range:
+    return range(unsigned(first), unsigned(last))
 
 
 @inline
@@ -107,133 +110,141 @@ def _last_moves(
     return TWO_CHANCE * twos + FOUR_CHANCE * (fours - bias)
 
 
-@subroutine
-def _finish_all(board: Packed, model: Record, search: Record, cells: int) -> float:
-    return _last_moves(board, model, search, cells, 1)
-
-
-@subroutine
-def _finish_fours(board: Packed, model: Record, search: Record, cells: int) -> float:
-    return _last_moves(board, model, search, cells, 2)
-
-
 @inline
 def _push(
     work: Record, end: int, after: Packed, position: Packed, idle: bool, budget: int, spawn: int
 ) -> int:
     """Always writes the node, and keeps it if the move is legal: cheaper than a branch."""
-    layout.store(after, work.boards, end)
-    node = work.nodes[unsigned(end)]
-    node.budget, node.spawn = budget, spawn
+    layout.store(after, work.board, end)
+    work.budget[unsigned(end)], work.spawn[unsigned(end)] = budget, spawn
     return end + (idle | (not layout.same(after, position)))
 
 
 @inline
 def _expand(
-    like: Packed, model: Record, search: Record, work: Record, parent: int, end: int, spawn: int
+    like: Packed, model: Record, search: Record, work: Record, node: int, end: int, spawn: int
 ) -> tuple[int, int]:
     """Pushes a node's spawns and their legal moves. Returns the new tops of the two stacks."""
-    node = work.nodes[unsigned(parent)]
-    board = layout.load(like, work.boards, parent)
-    fours_go_on = node.budget >= _EXTRA_FOR_FOUR
-    node.value = 0.0 if fours_go_on else _finish_fours(board, model, search, node.cells)
+    board = layout.load(like, work.board, node)
+    fours_go_on = work.budget[node] >= _EXTRA_FOR_FOUR
+    work.value[node] = 0 if fours_go_on else _last_moves(board, model, search, work.cells[node], 2)
     for four in range(1 + fours_go_on):
-        cells, budget = node.cells, node.budget - four * _EXTRA_FOR_FOUR
+        cells, budget = work.cells[node], work.budget[node] - four * _EXTRA_FOR_FOUR
+        chance, bias = FOUR_CHANCE if four else TWO_CHANCE, four * model.four_bias
         while cells:
             position = layout.place(board, lowest_bit(cells), 1 + four)
             cells = without_lowest_bit(cells)
+            entry = work.spawns[unsigned(spawn)]
+            entry.best, entry.parent = tree.dead_value(position, model, search), node
+            entry.chance, entry.bias = chance, bias
             idle = tree.may_idle(position, model)
             up, right, down, left = layout.successors(position, model)
             end = _push(work, end, up, position, idle, budget, spawn)
             end = _push(work, end, right, position, idle, budget, spawn)
             end = _push(work, end, down, position, idle, budget, spawn)
             end = _push(work, end, left, position, idle, budget, spawn)
-            entry = work.spawns[unsigned(spawn)]
-            entry.best, entry.parent = tree.dead_value(position, model, search), parent
-            entry.chance, entry.bias = FOUR_CHANCE if four else TWO_CHANCE, four * model.four_bias
             spawn += 1
     return end, spawn
 
 
 @inline
-def _identify(board: Packed, model: Record, node: Record, depth: int) -> None:
-    """Charges a node for its tile, and gives it a key that is equal for equal subtrees."""
-    node.cells = tree.spawn_cells(board, model)
-    count = unsigned(popcount(node.cells))
-    budget = node.budget - _COST_OF_TWO[count] if depth > 1 else -1
-    two_moves = (budget < _BUYS_TWO_MOVES[count]) & (model.distance_sign == 0)
-    shape = 0 if budget < 0 else 1 if two_moves & (model.goal_rank == 0) else depth << 32 | budget
-    mixed = layout.digest(board) ^ wrapping_product(shape, _SHAPE_FACTOR)
-    node.key, node.budget = wrapping_product(mixed, _KEY_FACTOR), budget
+def _identify(like: Packed, model: Record, work: Record, first: int, last: int, depth: int) -> None:
+    """Charges each node for its tile, and gives it a key that is equal for equal subtrees."""
+    if model.distance_sign:
+        for node in _indices(first, last):
+            work.cells[node] = tree.spawn_cells(layout.load(like, work.board, node), model)
+    else:
+        for node in _indices(first, last):
+            work.cells[node] = layout.empty_cells(layout.load(like, work.board, node), model)
+    is_plain = (model.distance_sign | model.goal_rank) == 0
+    table, entries, salt = work.table, work.entries, work.salt
+    for node in _indices(first, last):
+        costs = _COSTS[unsigned(popcount(work.cells[node]))]
+        budget = work.budget[node] - (costs & 0xFFFF) | -int(depth == 1)
+        # The subtree's shape is 0 for one move, 1 for two, or else its depth and budget.
+        two_moves = (budget - (costs >> 16) * is_plain) >> 63
+        shape = ((depth << 32 | budget) & ~two_moves | 1 & two_moves) & ~(budget >> 63)
+        mixed = layout.digest(layout.load(like, work.board, node))
+        key = wrapping_product(mixed ^ wrapping_product(shape, _SHAPE_FACTOR), _KEY_FACTOR)
+        work.key[node], work.slot[node] = key ^ salt, slot_of(table, entries, key)
+        work.budget[node], work.twin[node] = budget, node
 
 
 @inline
 def _look_up(
-    like: Packed, model: Record, search: Record, work: Record, base: int, end: int, depth: int
+    like: Packed, model: Record, search: Record, work: Record, first: int, last: int, depth: int
 ) -> int:
     """Values the nodes that are won or in the table. Lists the others, and returns where to."""
-    for index in range(base, end):
-        node = work.nodes[unsigned(index)]
-        _identify(layout.load(like, work.boards, index), model, node, depth)
-        node.twin = index
-        prefetch(_slot(work, node))
-    missed = base
-    for index in range(base, end):
-        node = work.nodes[unsigned(index)]
-        value = recall(_slot(work, node), node.key ^ work.salt)
-        if tree.is_won(layout.load(like, work.boards, index), model):
+    for node in _indices(first, last):
+        prefetch(work.slot[node])
+    missed, has_goal = first, model.goal_rank != 0
+    for node in _indices(first, last):
+        value = recall(work.slot[node], work.key[node])
+        if has_goal and tree.is_won(layout.load(like, work.board, node), model):
             value = tree.won_value(search, depth)
-        node.value = value
-        work.to_finish[unsigned(missed)] = index
+        work.value[node] = value
+        work.to_finish[unsigned(missed)] = node
         missed += value == MISS
     return missed
 
 
 @inline
-def _sort_misses(work: Record, base: int, missed: int) -> tuple[int, int]:
+def _sort_misses(work: Record, first: int, missed: int, salt: int) -> tuple[int, int]:
     """Drops repeats, and splits the rest into those to expand and those to finish."""
-    to_expand = to_finish = base
-    for at in range(base, missed):
-        index = work.to_finish[unsigned(at)]
-        node = work.nodes[unsigned(index)]
-        bucket = shift_right(node.key, 64 - _SEEN_BITS)
+    to_expand = to_finish = first
+    for at in _indices(first, missed):
+        node = work.to_finish[at]
+        bucket = shift_right(work.key[node] ^ salt, 64 - _SEEN_BITS)
         other = work.seen[bucket]
-        earlier = (base <= other) & (other < index)
-        is_new = not (earlier & (work.nodes[unsigned(other)].key == node.key))
-        node.twin = work.seen[bucket] = index if is_new else other
-        work.to_expand[unsigned(to_expand)] = work.to_finish[unsigned(to_finish)] = index
-        to_expand += is_new & (node.budget >= 0)
-        to_finish += is_new & (node.budget < 0)
+        is_new = not ((first <= other) & (other < node) & (work.key[other] == work.key[node]))
+        work.twin[node] = work.seen[bucket] = node if is_new else other
+        work.to_expand[unsigned(to_expand)] = work.to_finish[unsigned(to_finish)] = node
+        to_expand += is_new & (work.budget[node] >= 0)
+        to_finish += is_new & (work.budget[node] < 0)
     return to_expand, to_finish
+
+
+@inline
+def _settle(work: Record, node: int, total: float) -> None:
+    work.value[node] = total / popcount(work.cells[node])
+    remember(work.slot[node], work.key[node], work.value[node])
 
 
 @inline
 def _finish(
     like: Packed, model: Record, search: Record, work: Record, first: int, last: int
 ) -> None:
-    for at in range(first, last):
-        index = work.to_finish[unsigned(at)]
-        node = work.nodes[unsigned(index)]
-        if not spend(search, 8 * popcount(node.cells)):
-            return
-        total = _finish_all(layout.load(like, work.boards, index), model, search, node.cells)
-        node.value = total / popcount(node.cells)
-        remember(_slot(work, node), node.key ^ work.salt, node.value)
+    # Taken in order of their number of cells, the loop over those cells has a predictable length.
+    lists = 0
+    for at in _indices(first, last):
+        node = work.to_finish[at]
+        which = popcount(work.cells[node]) - 1
+        work.next_alike[node] = work.alike[unsigned(which)] | (lists >> which & 1) - 1
+        work.alike[unsigned(which)] = node
+        lists |= 1 << which
+    while lists:
+        following, count = work.alike[unsigned(lowest_bit(lists))], lowest_bit(lists) + 1
+        lists = without_lowest_bit(lists)
+        while following >= 0 and spend(search, 8 * count):
+            current = unsigned(following)
+            following = work.next_alike[current]
+            ahead = unsigned(max(following, 0))
+            layout.prefetch_replies(layout.load(like, work.board, ahead), model, work.cells[ahead])
+            board = layout.load(like, work.board, current)
+            _settle(work, current, _last_moves(board, model, search, work.cells[current], 1))
 
 
 @inline
-def _back_up(work: Record, base: int, end: int, spawns_end: int) -> None:
-    for index in range(base, end):
-        node = work.nodes[unsigned(index)]
-        entry = work.spawns[node.spawn]
-        entry.best = max(entry.best, work.nodes[node.twin].value)
-    for spawn in range(base, spawns_end):
+def _back_up(work: Record, first: int, last: int, spawns_end: int) -> None:
+    for node in _indices(first, last):
+        entry = work.spawns[work.spawn[node]]
+        entry.best = max(entry.best, work.value[work.twin[node]])
+    for spawn in range(first, spawns_end):
         entry = work.spawns[unsigned(spawn)]
-        work.nodes[unsigned(entry.parent)].value += entry.chance * (entry.best - entry.bias)
+        parent = unsigned(entry.parent)
+        work.value[parent] += entry.chance * (entry.best - entry.bias)
         if spawn + 1 == spawns_end or work.spawns[unsigned(spawn + 1)].parent != entry.parent:
-            parent = work.nodes[unsigned(entry.parent)]
-            parent.value /= popcount(parent.cells)
-            remember(_slot(work, parent), parent.key ^ work.salt, parent.value)
+            _settle(work, parent, work.value[parent])
 
 
 @subroutine
@@ -253,8 +264,9 @@ def _solve(
     """
     if first == last:
         return True
+    _identify(like, model, work, first, last, depth)
     missed = _look_up(like, model, search, work, first, last, depth)
-    to_expand, to_finish = _sort_misses(work, first, missed)
+    to_expand, to_finish = _sort_misses(work, first, missed, work.salt)
     _finish(like, model, search, work, first, to_finish)
     waiting = to_expand - first
     at = first + int(work.lead * waiting)
@@ -264,11 +276,11 @@ def _solve(
             parent = work.to_expand[unsigned(at)]
             at = first if at + 1 == to_expand else at + 1
             waiting -= 1
-            node = work.nodes[unsigned(parent)]
+            prefetch(work.slot[work.to_expand[unsigned(at)]])
             # Another thread may have finished it since the batch was looked up.
-            node.value = recall(_slot(work, node), node.key ^ work.salt)
-            if node.value == MISS:
-                if not spend(search, 8 * popcount(node.cells)):
+            work.value[parent] = recall(work.slot[parent], work.key[parent])
+            if work.value[parent] == MISS:
+                if not spend(search, 8 * popcount(work.cells[parent])):
                     return False
                 end, spawn = _expand(like, model, search, work, parent, end, spawn)
         if _solve(like, model, search, work, base, end, max(end, spawn), depth - 1):
@@ -291,14 +303,14 @@ def search_to_depth(
     afters = layout.successors(root, model)
     for move in range(4):
         if values[move] != ILLEGAL:
-            layout.store(afters[move], work.boards, count)
-            work.nodes[count].budget = budget
+            layout.store(afters[move], work.board, count)
+            work.budget[count] = budget
             count += 1
     if not _solve(root, model, search, work, 0, count, count, depth - 1):
         return False
     count = 0
     for move in range(4):
         if values[move] != ILLEGAL:
-            values[move] = work.nodes[work.nodes[count].twin].value
+            values[move] = work.value[work.twin[count]]
             count += 1
     return True

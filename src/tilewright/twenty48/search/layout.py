@@ -29,3 +29,4 @@ store = by_first_argument(bitboard.store, wideboard.store)
 load = by_first_argument(bitboard.load, wideboard.load)
 # The value of the best move after a 2, and after a 4, each summed over a set of cells.
 best_replies = by_first_argument(bitboard.best_replies, wideboard.best_replies)
+prefetch_replies = by_first_argument(bitboard.prefetch_replies, wideboard.prefetch_replies)

@@ -30,7 +30,6 @@ SEARCH = np.dtype(
         ("won", "f8"),
         # Values are reported as their distance from this.
         ("origin", "f8"),
-        ("scratch", "u2", 16),
         ("per_move", "f8", 4),
     ],
     align=True,

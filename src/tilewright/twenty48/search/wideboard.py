@@ -190,12 +190,12 @@ def digest(board: Rows) -> int:
 
 def store(board: Rows, words: Array, index: int) -> None:
     for row in range(SIDE):
-        words[unsigned(SIDE * index + row)] = item(board, row)
+        words[unsigned(wrapping_product(index, SIDE) + row)] = item(board, row)
 
 
 def load(like: Rows, words: Array, index: int) -> Rows:
     for row in range(SIDE):
-        like = with_item(like, row, words[unsigned(SIDE * index + row)])
+        like = with_item(like, row, words[unsigned(wrapping_product(index, SIDE) + row)])
     return like
 
 
@@ -206,6 +206,10 @@ def _best_reply(position: Rows, model: Record, lost: float, idle: bool) -> float
         if idle or not same(after, position):
             best = max(best, lost + 1, _evaluate(after, model))
     return best
+
+
+def prefetch_replies(board: Rows, model: Record, cells: int) -> None:
+    """This layout is bound by arithmetic, not by memory."""
 
 
 def best_replies(
