@@ -18,6 +18,9 @@ from tilewright.render.text import table_text
 
 @contextlib.contextmanager
 def progress(games: int) -> Iterator[Callable[[], None]]:
+    if not sys.stderr.isatty():
+        yield lambda: None
+        return
     with bars.Progress(
         bars.TextColumn("games"),
         bars.BarColumn(),
@@ -26,7 +29,6 @@ def progress(games: int) -> Iterator[Callable[[], None]]:
         bars.TimeRemainingColumn(),
         console=Console(stderr=True),
         transient=True,
-        disable=not sys.stderr.isatty(),
     ) as display:
         task = display.add_task("", total=games)
         yield lambda: display.advance(task)
