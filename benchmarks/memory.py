@@ -36,6 +36,7 @@ def peak_megabytes(arguments: list[str], home: str) -> float:
             peak = max(peak, sum(member.memory_info().rss for member in family))
         if arguments[0] == "play" and time.monotonic() > end:
             process.terminate()
+            process.wait()
         time.sleep(0.05)
     if process.returncode:
         sys.exit(f"{arguments} failed")

@@ -112,6 +112,9 @@ def test_a_new_game_loses_nothing(home):
         assert (window.game.seed, window.game.move_count) == (2, 0)
         window.press("u")
         assert (window.game.seed, window.game.move_count) == (1, 9)
+        assert window.session.notice is not None
+        window.press(window.game.board.legal_moves(Rules())[0].name.lower())
+        assert window.session.notice is None
     assert [game.seed for game in kept_games(home)] == [1]
 
 

@@ -142,6 +142,8 @@ class Session:
             self.choose_player(None)
         if move in self.game.board.legal_moves(self.game.rules):
             self.won_at = self._previous_game = None
+            if self.notice and not self.notice.is_warning:
+                self.notice = None
             self._play(move, now, _ANIMATION_SECONDS)
             if self.awaits_hint:
                 self.ai.cancel()
