@@ -112,13 +112,6 @@ def store_shared(builder: Any, address: Any, word: Any) -> None:
     builder.store_atomic(word, builder.inttoptr(address, _WORD.as_pointer()), "monotonic", 8)
 
 
-@operation(types.int64(types.int64))
-def take_ticket(builder: Any, address: Any) -> Any:
-    """Adds one to a shared counter, and returns what it held."""
-    counter = builder.inttoptr(address, _WORD.as_pointer())
-    return builder.atomic_rmw("add", counter, _WORD(1), "monotonic")
-
-
 @operation(types.none(types.int64))
 def prefetch(builder: Any, address: Any) -> None:
     function_type = ir.FunctionType(ir.VoidType(), [_BYTE_POINTER, _INT, _INT, _INT])
