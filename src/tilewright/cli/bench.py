@@ -8,7 +8,7 @@ import typer
 
 from tilewright.cli import options, output
 from tilewright.core.errors import InputError, require_int
-from tilewright.core.generator import MAX_SEED
+from tilewright.core.generator import MAX_SEED, require_seed
 from tilewright.core.limit import Limit, describe_limit, is_unbounded, limit_in_ms
 from tilewright.twenty48.players import parse_player
 from tilewright.twenty48.rules import describe
@@ -57,7 +57,7 @@ def bench(
     limit = limit_in_ms(depth, nodes, time_ms)
     limit = _DEFAULT_LIMIT if is_unbounded(limit) else limit
     cap = options.max_moves_from(max_moves, game_rules)
-    seeds = range(options.seed_from(seed), seed + require_int("games", games, 1, MAX_SEED + 1))
+    seeds = range(require_seed(seed), seed + require_int("games", games, 1, MAX_SEED + 1))
     if seeds[-1] > MAX_SEED:
         raise InputError(f"{games:,} games from seed {seed} would pass the last seed, {MAX_SEED}")
     players = players or ["auto"]

@@ -14,6 +14,7 @@ import typer
 from tilewright.cli import options, output
 from tilewright.core.errors import InputError, quoted
 from tilewright.core.files import naming
+from tilewright.core.generator import require_seed
 from tilewright.core.limit import limit_in_ms
 from tilewright.core.player import Analysis
 from tilewright.core.text import read_lines
@@ -110,7 +111,7 @@ def hint(
     limit = limit_in_ms(depth, nodes, time_ms)
     answered = failed = 0
     with output.results() as stream:
-        adviser = make_player(player, seed=options.seed_from(seed), jobs=options.jobs_from(jobs))
+        adviser = make_player(player, seed=require_seed(seed), jobs=options.jobs_from(jobs))
         for board in read_boards(_lines(words or []), options.size_from(size) if size else None):
             if isinstance(board, InputError):
                 output.error(board)

@@ -7,7 +7,6 @@ import typer
 
 from tilewright.core.cores import MAX_JOBS, available_cores
 from tilewright.core.errors import InputError, quoted, require_int
-from tilewright.core.generator import MAX_SEED
 from tilewright.twenty48.autoplay import default_max_moves
 from tilewright.twenty48.notation import Size
 from tilewright.twenty48.players import BUILT_IN
@@ -76,10 +75,6 @@ def rules_from(name: str | None, size: str | None, spawn: str | None, stop_at: i
     if stop_at is not None:
         changes["stop_at"] = stop_at or None
     return Rules.named("classic" if name is None else name, **changes)
-
-
-def seed_from(seed: int) -> int:
-    return require_int("seed", seed, 0, MAX_SEED)
 
 
 def jobs_from(jobs: int | None) -> int:

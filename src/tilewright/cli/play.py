@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from tilewright.cli import options, output
+from tilewright.core.generator import require_seed
 from tilewright.core.limit import limit_in_ms
 
 
@@ -38,7 +39,7 @@ def play(
     asked = (rules, size, spawn, stop_at)
     launch = Launch(
         rules=None if asked == (None,) * len(asked) else options.rules_from(*asked),
-        seed=None if seed is None else options.seed_from(seed),
+        seed=None if seed is None else require_seed(seed),
         new=new,
         player=player,
         limit=limit_in_ms(depth, nodes, time_ms),

@@ -16,7 +16,7 @@ from tilewright.twenty48.autoplay import autoplay
 from tilewright.twenty48.game import Game
 from tilewright.twenty48.players import make_player, prepare
 from tilewright.twenty48.record import write_record
-from tilewright.twenty48.rules import WINNING_TILE, describe
+from tilewright.twenty48.rules import describe, goal_of
 
 _SECONDS_A_FRAME = 1 / 15
 _LINES_AROUND_BOARD = 7
@@ -47,7 +47,7 @@ def _figures(game: Game) -> str:
 
 
 def _ending(game: Game, interrupted: bool) -> str:
-    goal = game.rules.stop_at or WINNING_TILE
+    goal = goal_of(game.rules)
     if game.over and game.won:
         return f"Won: made {goal}" + ("" if game.rules.stop_at else ", and played on to the end")
     if game.over:

@@ -9,6 +9,10 @@ _MASK = 2**32 - 1
 _WARM_UP_STEPS = 16
 
 
+def require_seed(seed: object) -> int:
+    return require_int("seed", seed, 0, MAX_SEED)
+
+
 def random_seed() -> int:
     return int.from_bytes(os.urandom(4))
 
@@ -17,7 +21,7 @@ class Generator:
     """A stream of 32-bit words. Assigning an earlier `state` rewinds it."""
 
     def __init__(self, seed: int) -> None:
-        self.state = (require_int("seed", seed, 0, MAX_SEED), 0x9E3779B9, 0x243F6A88, 0xB7E15162)
+        self.state = (require_seed(seed), 0x9E3779B9, 0x243F6A88, 0xB7E15162)
         # Feeding outputs back makes neighbouring seeds give unrelated games.
         for _ in range(_WARM_UP_STEPS):
             output = self.next_word()

@@ -3,10 +3,10 @@
 import copy
 from typing import NamedTuple
 
-from tilewright.core.errors import IllegalMoveError, InputError, require_int
-from tilewright.core.generator import MAX_SEED, Generator, random_seed
+from tilewright.core.errors import IllegalMoveError, InputError
+from tilewright.core.generator import Generator, random_seed, require_seed
 from tilewright.twenty48.board import Board, has_stopped, spawn_cells, with_tile
-from tilewright.twenty48.rules import FOUR_ONE_IN, WINNING_TILE, Move, Rules, Spawn
+from tilewright.twenty48.rules import FOUR_ONE_IN, Move, Rules, Spawn, goal_of
 
 # Undo replays from the last checkpoint, so a long game costs a few bytes a move.
 _CHECKPOINT_INTERVAL = 128
@@ -41,7 +41,7 @@ class Game:
         self.rules = rules = Rules() if rules is None else rules
         if not isinstance(rules, Rules) or not isinstance(start, Board | None):
             raise TypeError("a game takes Rules, such as Rules.named('lab'), and a Board to start")
-        self.seed = random_seed() if seed is None else require_int("seed", seed, 0, MAX_SEED)
+        self.seed = random_seed() if seed is None else require_seed(seed)
         self.score = 0
         self.undo_used = False
         self.ai_used = False
@@ -77,7 +77,7 @@ class Game:
     @property
     def won(self) -> bool:
         """Whether the tile to stop at, or else 2048, has been made."""
-        return self.board.max_tile >= (self.rules.stop_at or WINNING_TILE)
+        return self.board.max_tile >= goal_of(self.rules)
 
     @property
     def over(self) -> bool:
@@ -129,6 +129,10 @@ class Game:
         is_four = self._generator.pick(FOUR_ONE_IN) == 0
         self.board = with_tile(board, cell, 2 if is_four else 1)
         return 2 * cell + is_four
+
+
+def was_helped(game: Game) -> bool:
+    return game.undo_used or game.ai_used
 
 
 def history_of(game: Game) -> History:

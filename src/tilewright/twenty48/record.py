@@ -6,9 +6,9 @@ import os
 from pathlib import Path
 from typing import Any
 
-from tilewright.core.errors import IllegalMoveError, InputError, quoted, require_bool, require_int
+from tilewright.core.errors import IllegalMoveError, InputError, quoted, require_bool
 from tilewright.core.files import read_document, write_atomically
-from tilewright.core.generator import MAX_SEED
+from tilewright.core.generator import require_seed
 from tilewright.twenty48.board import Board
 from tilewright.twenty48.game import Game, decode_spawn, history_of
 from tilewright.twenty48.rules import Move, Rules
@@ -67,7 +67,7 @@ def _rules(fields: Any) -> Rules:
 
 
 def _replay(document: dict[str, Any]) -> Game:
-    seed = require_int("seed", document["seed"], 0, MAX_SEED)
+    seed = require_seed(document["seed"])
     game = Game(_rules(document["rules"]), seed, start=Board.from_rows(document["start"]))
     game.undo_used = require_bool("undo_used", document["undo_used"])
     game.ai_used = require_bool("ai_used", document["ai_used"])

@@ -96,6 +96,11 @@ PRESETS: dict[str, dict[str, Any]] = {
 }
 
 
+def goal_of(rules: Rules) -> int:
+    """The tile that wins."""
+    return rules.stop_at or WINNING_TILE
+
+
 def preset_of(rules: Rules) -> str:
     """The preset that `rules` is, apart from size, spawn and goal, or else `custom`."""
     bare = replace(rules, width=MAX_SIDE, height=MAX_SIDE, spawn=Spawn.RANDOM, stop_at=None)

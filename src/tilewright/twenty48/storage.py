@@ -20,7 +20,7 @@ from tilewright.core.files import (
     unused_path,
     write_atomically,
 )
-from tilewright.twenty48.game import Game
+from tilewright.twenty48.game import Game, was_helped
 from tilewright.twenty48.record import read_record, write_record
 
 T = TypeVar("T")
@@ -35,7 +35,7 @@ _SAVE_NAME = re.compile(r"current(-[0-9]+)?\.json")
 def category_of(game: Game) -> str:
     """Scores compete only under the same rules, and those that undo or an AI helped stand apart."""
     fields = " ".join(f"{name}={value}" for name, value in dataclasses.asdict(game.rules).items())
-    return f"{fields} {'helped' if game.undo_used or game.ai_used else 'unaided'}".lower()
+    return f"{fields} {'helped' if was_helped(game) else 'unaided'}".lower()
 
 
 def _read_scores(path: Path) -> dict[str, int]:

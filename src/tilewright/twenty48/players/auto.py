@@ -23,7 +23,7 @@ class Auto:
 
     def for_rules(self, rules: Rules) -> SearchPlayer:
         # Placed tiles leave little to chance, and a selective search then sees twice as far.
-        # Both players all but always make 2048, which expectimax does in fewer moves.
+        # Where the game ends at 2048, both all but always win, so there is nothing to gain.
         is_long = rules.stop_at is None or rules.stop_at > WINNING_TILE
         player = self._mcts() if rules.spawn is not Spawn.RANDOM and is_long else self._expectimax
         player.own_limit = self.own_limit

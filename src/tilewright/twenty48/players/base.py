@@ -4,8 +4,8 @@ import abc
 from collections.abc import Callable
 from dataclasses import replace
 
-from tilewright.core.errors import require_int, require_member
-from tilewright.core.generator import MAX_SEED
+from tilewright.core.errors import require_member
+from tilewright.core.generator import require_seed
 from tilewright.core.limit import MAX_DEPTH, Limit, is_unbounded
 from tilewright.core.player import Analysis
 from tilewright.twenty48.board import Board, has_stopped
@@ -71,7 +71,7 @@ class SamplingPlayer(SearchPlayer):
 
     def __init__(self, *, eval: str = Evaluation.HEURISTIC, seed: int = 0) -> None:
         super().__init__(eval=eval)
-        self.seed = require_int("seed", seed, 0, MAX_SEED)
+        self.seed = require_seed(seed)
 
 
 def deepen(limit: Limit, search_to: Callable[[int], bool]) -> int:

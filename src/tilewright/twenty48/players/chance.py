@@ -2,8 +2,7 @@
 
 import hashlib
 
-from tilewright.core.errors import require_int
-from tilewright.core.generator import MAX_SEED
+from tilewright.core.generator import require_seed
 from tilewright.core.limit import Limit
 from tilewright.core.player import Analysis
 from tilewright.twenty48.board import Board
@@ -14,7 +13,7 @@ class Random:
     """A game never repeats a position, so a hash of seed and position serves as its stream."""
 
     def __init__(self, *, seed: int = 0) -> None:
-        self._seed = require_int("seed", seed, 0, MAX_SEED)
+        self._seed = require_seed(seed)
 
     def analyse(self, board: Board, rules: Rules, limit: Limit | None = None) -> Analysis[Move]:
         noise = hashlib.blake2b(repr((self._seed, board.exponents)).encode()).digest()

@@ -5,8 +5,8 @@ from tilewright.render.canvas import Box, Canvas
 from tilewright.render.palette import ACCENT, DARK_TEXT, EMPTY_CELL, FAINT_TEXT, PANEL, TEXT
 from tilewright.render.text import bar_lengths, compact
 from tilewright.render.tiles import draw_board
-from tilewright.twenty48.game import Game
-from tilewright.twenty48.rules import WINNING_TILE, Move, describe
+from tilewright.twenty48.game import Game, was_helped
+from tilewright.twenty48.rules import WINNING_TILE, Move, describe, goal_of
 from tilewright.ui.twenty48 import layout
 from tilewright.ui.twenty48.layout import BOARD, Button
 from tilewright.ui.twenty48.menu import CHOICES, Menu
@@ -32,9 +32,7 @@ def _draw_figures(canvas: Canvas, session: Session) -> None:
     game = session.game
     figures = {
         "SCORE": f"{game.score:,}",
-        "BEST WITH HELP" if game.ai_used or game.undo_used else "BEST": (
-            f"{session.ledger.best_score(game):,}"
-        ),
+        "BEST WITH HELP" if was_helped(game) else "BEST": (f"{session.ledger.best_score(game):,}"),
         "SUM OF TILES": f"{game.board.tile_sum:,}",
         "HIGHEST TILE (WON)" if game.won else "HIGHEST TILE": str(game.board.max_tile),
     }
@@ -100,7 +98,7 @@ def _draw_hint(canvas: Canvas, session: Session) -> None:
 
 
 def _ending(game: Game) -> tuple[str, str]:
-    goal = game.rules.stop_at or WINNING_TILE
+    goal = goal_of(game.rules)
     if game.won and game.rules.stop_at:
         return "Won!", f"{goal} in {game.move_count:,} moves"
     made = (
@@ -151,9 +149,7 @@ def _draw_messages(canvas: Canvas, session: Session, now: float) -> None:
     elif session.paused:
         _draw_banner(canvas, "Paused. Space goes on.", TEXT, at_top=True)
     elif session.player and session.won_at and now < session.won_at + _WIN_SECONDS_FOR_AI:
-        _draw_banner(
-            canvas, f"Won! {game.rules.stop_at or WINNING_TILE} is made.", ACCENT, at_top=True
-        )
+        _draw_banner(canvas, f"Won! {goal_of(game.rules)} is made.", ACCENT, at_top=True)
     if notice := session.notice:
         _draw_banner(
             canvas, notice.text, palette.WARNING if notice.is_warning else TEXT, at_top=False
