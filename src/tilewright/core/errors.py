@@ -4,6 +4,7 @@ import enum
 import numbers
 import traceback
 from collections.abc import Iterable
+from pathlib import PurePath
 from typing import TypeVar
 
 E = TypeVar("E", bound=enum.StrEnum)
@@ -35,6 +36,14 @@ class NoDisplayError(TilewrightError):
     """There is no screen to open a window on."""
 
 
+class PortError(TilewrightError):
+    """A serial port that is missing, silent, unplugged or garbled."""
+
+
+class FailedCheckError(TilewrightError):
+    """The input was good and the work was done, but a board, a proof or a build came out wrong."""
+
+
 def quoted(value: object) -> str:
     """A user's value as a message shows it: short, and with control characters escaped."""
     if isinstance(value, int) and value.bit_length() > 3 * _LONGEST_QUOTE:
@@ -45,8 +54,11 @@ def quoted(value: object) -> str:
 
 def explain(error: BaseException) -> str:
     """An exception from a user's own code, in one line that says where it was raised."""
-    frame = traceback.extract_tb(error.__traceback__)[-1]
-    place = "" if isinstance(error, SyntaxError) else f" ({frame.filename}, line {frame.lineno})"
+    frames = traceback.extract_tb(error.__traceback__)
+    # The user can mend the line that called Amaranth, but not the one in it that raised.
+    frame = [each for each in frames if "amaranth" not in PurePath(each.filename).parts[-3:]][-1]
+    is_elsewhere = isinstance(error, SyntaxError)
+    place = "" if is_elsewhere else f" ({frame.filename}, line {frame.lineno})"
     return f"{type(error).__name__}: {error}{place}"
 
 

@@ -6,7 +6,7 @@ import os
 import time
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from tilewright.core.errors import FileAccessError, InputError, quoted
 from tilewright.core.text import decode
@@ -41,23 +41,30 @@ def check_writable(path: Path) -> None:
             raise InputError(f"cannot write {path}: permission denied")
 
 
-def write_atomically(path: Path, content: bytes) -> None:
+@contextlib.contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
     """After a crash at any moment, `path` holds its old content or the new, whole."""
     with naming(path, "write"):
         if path.exists() and not path.is_file():
             # A pipe or a device cannot be replaced, only written to.
-            path.write_bytes(content)
+            with path.open("wb") as file:
+                yield file
             return
         target = path.resolve()
         draft = target.with_name(f".{target.name[:100]}.{os.getpid()}.tmp")
         try:
             with draft.open("wb") as file:
-                file.write(content)
+                yield file
                 file.flush()
                 os.fsync(file.fileno())
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    with replacing(path) as file:
+        file.write(content)
 
 
 def remove_drafts(path: Path) -> None:

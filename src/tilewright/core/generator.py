@@ -6,7 +6,8 @@ from tilewright.core.errors import require_int
 
 MAX_SEED = 2**32 - 1
 _MASK = 2**32 - 1
-_WARM_UP_STEPS = 16
+WARM_UP_STEPS = 16
+OTHER_WORDS = (0x9E3779B9, 0x243F6A88, 0xB7E15162)
 
 
 def require_seed(seed: object) -> int:
@@ -21,9 +22,9 @@ class Generator:
     """A stream of 32-bit words. Assigning an earlier `state` rewinds it."""
 
     def __init__(self, seed: int) -> None:
-        self.state = (require_seed(seed), 0x9E3779B9, 0x243F6A88, 0xB7E15162)
+        self.state = (require_seed(seed), *OTHER_WORDS)
         # Feeding outputs back makes neighbouring seeds give unrelated games.
-        for _ in range(_WARM_UP_STEPS):
+        for _ in range(WARM_UP_STEPS):
             output = self.next_word()
             first, second, third, fourth = self.state
             self.state = (first ^ output, second, third, fourth)

@@ -1,14 +1,14 @@
 """Turns text such as `beam:width=64,eval=score` or `package.module:Name` into a player."""
 
-import importlib
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Self
 
 from tilewright.core.errors import InputError, PlayerError, explain, one_of, quoted
 from tilewright.core.limit import Limit, limit_in_ms
 from tilewright.core.player import Player
+from tilewright.core.plugins import is_class_path, load_class
 
 _BOUNDS = ("depth", "nodes", "time_ms")
 _WORDS = {"true": True, "false": False}
@@ -35,20 +35,6 @@ def _settings(text: str) -> dict[str, Any]:
     return settings
 
 
-def _load(path: str) -> Callable[..., Any]:
-    module_name, attribute = path.split(":")
-    try:
-        module = importlib.import_module(module_name)
-    except ModuleNotFoundError as error:
-        raise InputError(f"player {path}: there is no module named {error.name!r}") from error
-    except Exception as error:
-        raise PlayerError(f"player {path} failed to import: {explain(error)}") from error
-    factory: Callable[..., Any] | None = getattr(module, attribute, None)
-    if not callable(factory):
-        raise InputError(f"player {path}: {module_name} has no class named {attribute!r}")
-    return factory
-
-
 @dataclass(frozen=True)
 class PlayerSpec:
     name: str
@@ -67,7 +53,7 @@ class PlayerSpec:
             limit = limit_in_ms(*bounds) if bounds != [None] * len(bounds) else None
             return cls(head.lower(), built_in[head.lower()], settings, limit)
         attribute, _, rest = map(str.strip, rest.partition(":"))
-        if not all(part.isidentifier() for part in (*head.split("."), attribute)):
+        if not is_class_path(f"{head}:{attribute}"):
             raise InputError(
                 f"player must be {one_of([*built_in, 'package.module:Name'])}, not {quoted(text)}"
             )
@@ -79,7 +65,7 @@ class PlayerSpec:
 
     def build(self, offered: Mapping[str, object]) -> Player:
         """The player. An `offered` setting is passed only if it is taken and not set already."""
-        factory = _load(self.path)
+        factory = load_class("player", self.path, PlayerError)
         try:
             parameters = inspect.signature(factory).parameters
         except ValueError as error:

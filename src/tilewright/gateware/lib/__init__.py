@@ -1,0 +1,19 @@
+"""Components that know nothing of any game, for use in your own designs.
+
+All are in the `sync` domain, all levels are active high, and data moves on Amaranth's streams.
+"""
+
+from tilewright.gateware.lib.debouncer import Debouncer
+from tilewright.gateware.lib.generator import Picker, Xoshiro128
+from tilewright.gateware.lib.seven_segment import SevenSegmentDriver, segments_of
+from tilewright.gateware.lib.uart import UartReceiver, UartTransmitter
+
+__all__ = [
+    "Debouncer",
+    "Picker",
+    "SevenSegmentDriver",
+    "UartReceiver",
+    "UartTransmitter",
+    "Xoshiro128",
+    "segments_of",
+]

@@ -1,0 +1,74 @@
+"""Binary numbers as decimal digits."""
+
+from amaranth import Array, Cat, Const, Module, Signal
+from amaranth.lib import data, stream, wiring
+from amaranth.lib.wiring import In, Out
+
+DIGIT = data.StructLayout({"value": 4, "is_last": 1})
+
+# Doubling a decimal digit: bits 0 to 2 are half of the new digit, and bit 3 is the carry.
+_DOUBLED = Array(Const(digit if digit < 5 else digit + 3, 4) for digit in range(10))
+
+
+class DecimalWriter(wiring.Component):
+    """Offers on `o` the digits of each number on `i`, highest first, with no leading zeros.
+
+    It spends two cycles on a bit (double dabble), and takes the number with its last digit.
+    """
+
+    def __init__(self, *, width: int) -> None:
+        super().__init__({"i": In(stream.Signature(width)), "o": Out(stream.Signature(DIGIT))})
+
+    def elaborate(self, platform: object) -> Module:
+        m = Module()
+        number = self.i.payload
+        count = len(str(2 ** len(number) - 1))
+        digits = Signal(data.ArrayLayout(4, count))
+        bit = Signal(range(len(number)))
+        incoming = Signal()
+        place = Signal(range(count))
+        has_begun = Signal()
+        m.d.sync += incoming.eq(number.bit_select(bit, 1))
+
+        with m.FSM():
+            with m.State("idle"):
+                m.d.sync += [digits.eq(0), bit.eq(-1), place.eq(count - 1), has_begun.eq(0)]
+                with m.If(self.i.valid):
+                    m.next = "fetch_bit"
+
+            with m.State("fetch_bit"):
+                m.next = "double"
+
+            with m.State("double"):
+                m.d.sync += [
+                    digits.eq(Cat(incoming, *(_DOUBLED[digit] for digit in digits))),
+                    bit.eq(bit - 1),
+                ]
+                with m.If(bit == 0):
+                    m.next = "fetch_digit"
+                with m.Else():
+                    m.next = "fetch_bit"
+
+            with m.State("fetch_digit"):
+                m.d.sync += [
+                    self.o.payload.value.eq(digits[place]),
+                    self.o.payload.is_last.eq(place == 0),
+                    place.eq(place - 1),
+                ]
+                m.next = "skip_zero"
+
+            with m.State("skip_zero"):
+                with m.If(has_begun | self.o.payload.as_value().any()):
+                    m.next = "offer"
+                with m.Else():
+                    m.next = "fetch_digit"
+
+            with m.State("offer"):
+                m.d.comb += self.o.valid.eq(1)
+                m.d.sync += has_begun.eq(1)
+                with m.If(self.o.ready & self.o.payload.is_last):
+                    m.d.comb += self.i.ready.eq(1)
+                    m.next = "idle"
+                with m.Elif(self.o.ready):
+                    m.next = "fetch_digit"
+        return m

@@ -1,0 +1,79 @@
+"""Seven-segment displays. In a pattern, bits 0 to 6 are segments a to g, and bit 7 is the point."""
+
+from amaranth import Module, Mux, Signal
+from amaranth.lib import data, wiring
+from amaranth.lib.wiring import In, Out
+
+from tilewright.core.errors import InputError, quoted, require_int
+from tilewright.gateware.lib.timing import cycles_in
+
+SEGMENTS = 8
+_MOST_DIGITS = 16
+
+# Digits come first, so that of two characters with one pattern the digit is found first.
+_LIT_SEGMENTS = {
+    "0": "abcdef", "1": "bc", "2": "abdeg", "3": "abcdg", "4": "bcfg",
+    "5": "acdfg", "6": "acdefg", "7": "abc", "8": "abcdefg", "9": "abcdfg",
+    "A": "abcefg", "b": "cdefg", "C": "adef", "c": "deg", "d": "bcdeg", "E": "adefg", "F": "aefg",
+    "G": "acdef", "H": "bcefg", "h": "cefg", "J": "bcde", "L": "def", "n": "ceg", "O": "abcdef",
+    "o": "cdeg", "P": "abefg", "r": "eg", "S": "acdfg", "t": "defg", "U": "bcdef", "u": "cde",
+    "Y": "bcdfg", "-": "g", "_": "d", " ": "",
+}  # fmt: skip
+FONT = {
+    character: sum(1 << "abcdefg".index(segment) for segment in lit)
+    for character, lit in _LIT_SEGMENTS.items()
+}
+
+
+def segments_of(text: str) -> int:
+    """The patterns that show `text`, a byte each, with the last character in the lowest byte.
+
+    A letter with no shape of its own takes that of its other case.
+    """
+    patterns = 0
+    for character in text:
+        pattern = FONT.get(character, FONT.get(character.swapcase()))
+        if pattern is None:
+            raise InputError(
+                f"a character must be one of {''.join(FONT)!r}, not {quoted(character)}"
+            )
+        patterns = patterns << SEGMENTS | pattern
+    return patterns
+
+
+class SevenSegmentDriver(wiring.Component):
+    """Shows `patterns` on digits that share their segment lines, by lighting one at a time.
+
+    `patterns[0]` and `select[0]` are the rightmost digit. Each is lit for `digit_ms`, less a dark
+    moment in which the segments change, so that no ghost of its neighbour shows.
+    """
+
+    def __init__(self, *, clock_hz: int, digits: int = 4, digit_ms: float = 1.0) -> None:
+        self._cycles = max(4, cycles_in("digit_ms", digit_ms, clock_hz))
+        require_int("digits", digits, 1, _MOST_DIGITS)
+        super().__init__(
+            {
+                "patterns": In(data.ArrayLayout(SEGMENTS, digits)),
+                "segments": Out(SEGMENTS),
+                "select": Out(digits),
+            }
+        )
+
+    def elaborate(self, platform: object) -> Module:
+        m = Module()
+        timer = Signal(range(self._cycles))
+        digit = Signal(range(len(self.select)))
+        dark_cycles = max(1, self._cycles // 32)
+
+        m.d.sync += timer.eq(timer + 1)
+        with m.If(timer == dark_cycles):
+            m.d.sync += self.segments.eq(self.patterns[digit])
+        with m.If(timer == 2 * dark_cycles):
+            m.d.sync += self.select.eq(1 << digit)
+        with m.If(timer == self._cycles - 1):
+            m.d.sync += [
+                timer.eq(0),
+                self.select.eq(0),
+                digit.eq(Mux(digit == len(self.select) - 1, 0, digit + 1)),
+            ]
+        return m

@@ -1,0 +1,107 @@
+"""A design, running as native code."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from amaranth.lib import wiring
+from numpy.typing import NDArray
+
+from tilewright.native.machine_code import MachineCode
+from tilewright.virtual.codegen import ENTRY, assembly_of
+from tilewright.virtual.netlist import circuit_of
+from tilewright.virtual.plan import AWAKE, CYCLE, LOG_ROOM, WORD_BITS, Plan, words_in
+
+Words = NDArray[np.uint64]
+
+_LOG_WORDS = 1 << 18
+_ALL_BITS = 2**WORD_BITS - 1
+
+
+def _words_of(value: int, width: int) -> list[int]:
+    value %= 1 << width
+    return [value >> start & _ALL_BITS for start in range(0, width, WORD_BITS)]
+
+
+def number_of(words: Sequence[int]) -> int:
+    return sum(word << WORD_BITS * place for place, word in enumerate(words))
+
+
+class Changes(NamedTuple):
+    """The watched signals, at each cycle in which any of them changed."""
+
+    cycles: NDArray[np.int64]
+    words: dict[str, Words]
+    """For each signal, a row of words for each of those cycles, the lowest word first."""
+
+    def of(self, name: str) -> NDArray[np.int64]:
+        """The values of a signal that is narrower than a word."""
+        return self.words[name][:, 0].astype(np.int64)
+
+
+class Simulation:
+    """`simulation[name]` reads a port or a probed signal, and sets an input or a register.
+
+    A member of an interface is named like `i.valid`, and an inner signal like `engine.step`.
+    Values are unsigned.
+    """
+
+    def __init__(self, design: wiring.Component, probes: Sequence[str] = ()) -> None:
+        self._circuit = circuit = circuit_of(design, probes)
+        self._plan = plan = Plan(circuit)
+        self._run = MachineCode(assembly_of(circuit, plan), ENTRY)
+        self.widths = {name: circuit.width(node) for name, node in circuit.watched.items()}
+        self._log = np.zeros((1 + _LOG_WORDS // plan.record_words, plan.record_words), np.uint64)
+        ends = list(itertools.accumulate(map(words_in, self.widths.values()), initial=1))
+        self._columns = dict(zip(self.widths, map(slice, ends, ends[1:]), strict=True))
+        self._state = np.zeros(plan.size, np.uint64)
+        self._addresses = self._state.ctypes.data, self._log.ctypes.data
+        self.power_up()
+
+    def power_up(self) -> None:
+        self._state[:] = 0
+        self._state[[AWAKE, LOG_ROOM]] = np.array([_ALL_BITS, len(self._log)], np.uint64)
+        for start, store in zip(self._plan.store_at, self._circuit.stores, strict=True):
+            self._write(start, _words_of(store.init, store.width))
+        for start, memory in zip(self._plan.memory_at, self._circuit.memories, strict=True):
+            self._write(start, [w for row in memory.init for w in _words_of(row, memory.width)])
+        self.run(0)
+
+    def _write(self, start: int, words: list[int]) -> None:
+        self._state[start : start + len(words)] = np.array(words, np.uint64)
+
+    @property
+    def cycle(self) -> int:
+        return int(self._state[CYCLE])
+
+    def __getitem__(self, name: str) -> int:
+        """The value at the end of the last run. To see the effect of an input, run 0 cycles."""
+        start = self._plan.watched_at[name]
+        return number_of(self._state[start : start + words_in(self.widths[name])].tolist())
+
+    def __setitem__(self, name: str, value: int) -> None:
+        store = self._circuit.settable[name]
+        self._write(self._plan.store_at[store], _words_of(value, self._circuit.stores[store].width))
+        self._state[AWAKE] = _ALL_BITS
+
+    def report_all(self) -> None:
+        """Makes the next run begin with a change, so that a new watcher learns every value."""
+        first = next(iter(self._plan.watched_at.values()))
+        self._state[first] ^= np.uint64(1)
+        self._state[AWAKE] = _ALL_BITS
+
+    def changes_until(self, cycle: int) -> Iterator[Changes]:
+        """Runs to `cycle`. Each batch of changes is good only until the next is asked for."""
+        while True:
+            if count := self._run(*self._addresses, cycle):
+                words = {name: self._log[:count, at] for name, at in self._columns.items()}
+                yield Changes(self._log[:count, 0].astype(np.int64), words)
+            if self.cycle >= cycle:
+                return
+
+    def run(self, cycles: int) -> None:
+        """Runs on, with no report of changes."""
+        until = self.cycle + cycles
+        while self._run(*self._addresses, until) and self.cycle < until:
+            pass

@@ -1,0 +1,52 @@
+"""A VT100 of 80 columns and 24 lines."""
+
+import contextlib
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import pyte
+
+COLUMNS, LINES = 80, 24
+
+
+class Glyph(NamedTuple):
+    line: int
+    column: int
+    character: str
+    ink: str
+    """A colour's name such as `red`, six hexadecimal digits, or `default`."""
+    paper: str
+    is_reversed: bool
+
+
+class Terminal:
+    def __init__(self) -> None:
+        self._screen = pyte.Screen(COLUMNS, LINES)
+        self._stream = pyte.ByteStream(self._screen)
+        self.bytes_received = 0
+
+    def feed(self, message: bytes) -> None:
+        self.bytes_received += len(message)
+        # pyte raises on some malformed sequences, and then carries on as a terminal would.
+        with contextlib.suppress(TypeError, ValueError, IndexError, KeyError):
+            self._stream.feed(message)
+
+    @property
+    def text(self) -> str:
+        """With no blanks at the end of a line or of the screen."""
+        rows = (self._screen.buffer[line] for line in range(LINES))
+        lines = ("".join(row[x].data for x in range(max(row, default=-1) + 1)) for row in rows)
+        return "\n".join(map(str.rstrip, lines)).rstrip()
+
+    @property
+    def cursor(self) -> tuple[int, int] | None:
+        """Its line and column, unless it is hidden."""
+        cursor = self._screen.cursor
+        return None if cursor.hidden else (cursor.y, min(cursor.x, COLUMNS - 1))
+
+    def glyphs(self) -> Iterator[Glyph]:
+        """The cells that are not blank."""
+        for line in range(LINES):
+            for column, cell in self._screen.buffer[line].items():
+                if column < COLUMNS and (cell.data != " " or cell.reverse or cell.bg != "default"):
+                    yield Glyph(line, column, cell.data, cell.fg, cell.bg, cell.reverse)
