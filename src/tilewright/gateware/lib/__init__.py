@@ -1,6 +1,6 @@
 """Components that know nothing of any game, for use in your own designs.
 
-All are in the `sync` domain, all levels are active high, and data moves on Amaranth's streams.
+All are in the `sync` domain, and data moves on Amaranth's streams.
 """
 
 from tilewright.gateware.lib.debouncer import Debouncer

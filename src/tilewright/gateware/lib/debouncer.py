@@ -4,7 +4,7 @@ from amaranth import Module, Signal
 from amaranth.lib import cdc, stream, wiring
 from amaranth.lib.wiring import In, Out
 
-from tilewright.gateware.lib.timing import DEFAULT_DEBOUNCE_MS, cycles_in
+from tilewright.gateware.lib.timing import DEFAULT_DEBOUNCE_MS, cycles_in, timer_for
 
 
 class Debouncer(wiring.Component):
@@ -22,9 +22,7 @@ class Debouncer(wiring.Component):
         m = Module()
         contact = Signal()
         m.submodules.synchroniser = cdc.FFSynchronizer(self.i, contact)
-        # It starts so high that the carry into its top bit marks the end, with no comparator.
-        width = (self._cycles - 1).bit_length()
-        timer = Signal(width + 1, init=(1 << width) - (self._cycles - 1))
+        timer = timer_for(self._cycles)
         has_settled = timer[-1]
 
         with m.If(self.presses.ready):

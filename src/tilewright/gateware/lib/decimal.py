@@ -13,7 +13,8 @@ _DOUBLED = Array(Const(digit if digit < 5 else digit + 3, 4) for digit in range(
 class DecimalWriter(wiring.Component):
     """Offers on `o` the digits of each number on `i`, highest first, with no leading zeros.
 
-    It spends two cycles on a bit (double dabble), and takes the number with its last digit.
+    For each bit it doubles the digits so far, one a cycle, as they go round a ring (double
+    dabble). It takes the number with its last digit.
     """
 
     def __init__(self, *, width: int) -> None:
@@ -24,29 +25,28 @@ class DecimalWriter(wiring.Component):
         number = self.i.payload
         count = len(str(2 ** len(number) - 1))
         digits = Signal(data.ArrayLayout(4, count))
-        bit = Signal(range(len(number)))
-        incoming = Signal()
+        bit = Signal(range(len(number)), init=len(number) - 1)
+        carry = Signal()
         place = Signal(range(count))
         has_begun = Signal()
-        m.d.sync += incoming.eq(number.bit_select(bit, 1))
 
-        with m.FSM():
+        with m.FSM() as fsm:
             with m.State("idle"):
-                m.d.sync += [digits.eq(0), bit.eq(-1), place.eq(count - 1), has_begun.eq(0)]
                 with m.If(self.i.valid):
                     m.next = "fetch_bit"
 
             with m.State("fetch_bit"):
+                m.d.sync += [carry.eq(number.bit_select(bit, 1)), place.eq(0)]
                 m.next = "double"
 
             with m.State("double"):
-                m.d.sync += [
-                    digits.eq(Cat(incoming, *(_DOUBLED[digit] for digit in digits))),
-                    bit.eq(bit - 1),
-                ]
-                with m.If(bit == 0):
+                m.d.sync += Cat(digits, carry).eq(Cat(digits[1:], carry, _DOUBLED[digits[0]]))
+                with m.If(place != count - 1):
+                    m.d.sync += place.eq(place + 1)
+                with m.Elif(bit == 0):
                     m.next = "fetch_digit"
                 with m.Else():
+                    m.d.sync += bit.eq(bit - 1)
                     m.next = "fetch_bit"
 
             with m.State("fetch_digit"):
@@ -71,4 +71,8 @@ class DecimalWriter(wiring.Component):
                     m.next = "idle"
                 with m.Elif(self.o.ready):
                     m.next = "fetch_digit"
+
+        # Last, and outside the state machine, a clearing maps to the flip-flops' own reset.
+        with m.If(fsm.ongoing("idle")):
+            m.d.sync += [digits.eq(0), bit.eq(bit.init), has_begun.eq(0)]
         return m

@@ -14,7 +14,7 @@ class Xoshiro128(wiring.Component):
     """Blackman and Vigna's xoshiro128++: an endless stream `o` of 32-bit words.
 
     A transfer on `seed`, which is always ready, starts the stream afresh and withdraws a word on
-    offer. The first word follows 50 cycles later, and each other one 3 cycles after the last.
+    offer. The first word follows 67 cycles later, and each other one 4 cycles after the last.
     Until it is given a seed, it runs on seed 0.
     """
 
@@ -34,23 +34,24 @@ class Xoshiro128(wiring.Component):
         warm_up = Signal(range(WARM_UP_STEPS + 1))
         is_warm = warm_up[-1]
         # One adder makes a word in two cycles: (a + d), rotated, plus a. The phase is one-hot.
-        phase = Signal(3, init=1)
-        first_sum, _, has_word = phase
+        phase = Signal(4, init=1)
+        first_sum, second_sum, has_word, stepping = phase
 
         m.d.comb += [self.seed.ready.eq(1), self.o.valid.eq(has_word & is_warm)]
-        with m.If(~has_word):
+        with m.If(~self.o.valid | self.o.ready):
+            m.d.sync += phase.eq(phase.rotate_left(1))
+        with m.If(first_sum | second_sum):
+            m.d.sync += word.eq(Mux(first_sum, d, word.rotate_left(7)) + a)
+        # Only the warm-up's words are fed back. Clearing a register is free, and gating it is not.
+        with m.If(self.o.valid & self.o.ready):
+            m.d.sync += word.eq(0)
+        with m.If(stepping):
             m.d.sync += [
-                word.eq(a + Mux(first_sum, d, word.rotate_left(7))),
-                phase.eq(phase.rotate_left(1)),
-            ]
-        with m.Elif(self.o.ready | ~is_warm):
-            m.d.sync += [
-                a.eq(a ^ b ^ d ^ Mux(is_warm, 0, word)),
+                a.eq(a ^ b ^ d ^ word),
                 b.eq(b ^ c ^ a),
                 c.eq(c ^ a ^ b.shift_left(9)),
                 d.eq((d ^ b).rotate_left(11)),
                 warm_up.eq(warm_up + ~is_warm),
-                phase.eq(phase.init),
             ]
         with m.If(self.seed.valid):
             m.d.sync += a.eq(self.seed.payload)

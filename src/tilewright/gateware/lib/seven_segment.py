@@ -45,17 +45,21 @@ class SevenSegmentDriver(wiring.Component):
     """Shows `patterns` on digits that share their segment lines, by lighting one at a time.
 
     `patterns[0]` and `select[0]` are the rightmost digit. Each is lit for `digit_ms`, less a dark
-    moment in which the segments change, so that no ghost of its neighbour shows.
+    moment in which the segments change, so that no ghost of its neighbour shows. With `active_low`,
+    `segments` and `select` are low when lit.
     """
 
-    def __init__(self, *, clock_hz: int, digits: int = 4, digit_ms: float = 1.0) -> None:
+    def __init__(
+        self, *, clock_hz: int, digits: int = 4, digit_ms: float = 1.0, active_low: bool = False
+    ) -> None:
+        self._dark = -1 if active_low else 0
         self._cycles = max(4, cycles_in("digit_ms", digit_ms, clock_hz))
         require_int("digits", digits, 1, _MOST_DIGITS)
         super().__init__(
             {
                 "patterns": In(data.ArrayLayout(SEGMENTS, digits)),
-                "segments": Out(SEGMENTS),
-                "select": Out(digits),
+                "segments": Out(SEGMENTS, init=self._dark % (1 << SEGMENTS)),
+                "select": Out(digits, init=self._dark % (1 << digits)),
             }
         )
 
@@ -67,13 +71,13 @@ class SevenSegmentDriver(wiring.Component):
 
         m.d.sync += timer.eq(timer + 1)
         with m.If(timer == dark_cycles):
-            m.d.sync += self.segments.eq(self.patterns[digit])
+            m.d.sync += self.segments.eq(self.patterns[digit] ^ self._dark)
         with m.If(timer == 2 * dark_cycles):
-            m.d.sync += self.select.eq(1 << digit)
+            m.d.sync += self.select.eq(1 << digit ^ self._dark)
         with m.If(timer == self._cycles - 1):
             m.d.sync += [
                 timer.eq(0),
-                self.select.eq(0),
+                self.select.eq(self._dark),
                 digit.eq(Mux(digit == len(self.select) - 1, 0, digit + 1)),
             ]
         return m

@@ -4,7 +4,7 @@ from amaranth import Cat, Module, Signal
 from amaranth.lib import cdc, stream, wiring
 from amaranth.lib.wiring import In, Out
 
-from tilewright.gateware.lib.timing import DEFAULT_BAUD, cycles_a_bit
+from tilewright.gateware.lib.timing import DEFAULT_BAUD, cycles_a_bit, timer_for
 
 _DATA_BITS = 8
 
@@ -21,7 +21,7 @@ class UartTransmitter(wiring.Component):
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        timer = Signal(range(self._period), init=self._period - 1)
+        timer = timer_for(self._period)
         # The stop bit rides on top of the data, so the frame is over when none of these is set.
         unsent = Signal(_DATA_BITS + 1)
 
@@ -33,8 +33,8 @@ class UartTransmitter(wiring.Component):
                     m.next = "send"
 
             with m.State("send"):
-                m.d.sync += timer.eq(timer - 1)
-                with m.If(timer == 0):
+                m.d.sync += timer.eq(timer + 1)
+                with m.If(timer[-1]):
                     m.d.sync += timer.eq(timer.init)
                     with m.If(unsent.any()):
                         m.d.sync += Cat(self.tx, unsent).eq(unsent)
@@ -61,20 +61,20 @@ class UartReceiver(wiring.Component):
         m = Module()
         line = Signal(init=1)
         m.submodules.synchroniser = cdc.FFSynchronizer(self.rx, line, init=1)
-        timer = Signal(range(self._period))
+        timer = timer_for(self._period)
         position = Signal(range(_DATA_BITS))
         received = Signal(_DATA_BITS)
 
-        mid_bit = timer == 0
-        m.d.sync += [timer.eq(timer - 1), self.error.eq(0)]
+        mid_bit = timer[-1]
+        m.d.sync += [timer.eq(timer + 1), self.error.eq(0)]
         with m.If(mid_bit):
-            m.d.sync += timer.eq(self._period - 1)
+            m.d.sync += timer.eq(timer.init)
         with m.If(self.o.ready):
             m.d.sync += self.o.valid.eq(0)
 
         with m.FSM():
             with m.State("idle"):
-                m.d.sync += timer.eq(self._period // 2 - 1)
+                m.d.sync += timer.eq(timer.init + (self._period + 1) // 2)
                 with m.If(~line):
                     m.next = "start_bit"
 

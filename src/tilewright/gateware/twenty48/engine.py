@@ -1,6 +1,6 @@
 """The game itself: the board, and the state machine that changes it."""
 
-from amaranth import Array, Cat, Module, Mux, Signal, Value
+from amaranth import Cat, Module, Mux, Signal, Value
 from amaranth.lib import data, enum, stream, wiring
 from amaranth.lib.wiring import In, Out
 
@@ -59,6 +59,12 @@ class Engine(wiring.Component):
     def takes_moves(self) -> Value:
         return self.status == Status.PLAYING
 
+    def lines(self, is_vertical: Value) -> list[data.View]:
+        """The columns or the rows."""
+        rows = [Cat(self.cells[SIDE * y + x] for x in range(SIDE)) for y in range(SIDE)]
+        columns = [Cat(self.cells[SIDE * y + x] for y in range(SIDE)) for x in range(SIDE)]
+        return [LINE(Mux(is_vertical, *pair)) for pair in zip(columns, rows, strict=True)]
+
     def elaborate(self, platform: object) -> Module:
         m = Module()
         m.submodules.generator = generator = Xoshiro128()
@@ -74,26 +80,25 @@ class Engine(wiring.Component):
         tile_follows = Signal()
         has_changed = Signal()
 
-        rows = [[cells[SIDE * row + column] for column in range(SIDE)] for row in range(SIDE)]
         is_vertical = self.move.matches(Move.UP, Move.DOWN)
         is_backward = self.move.matches(Move.RIGHT, Move.DOWN)
-        row = Array(map(Cat, rows))[line_number]
-        column = Array(map(Cat, zip(*rows, strict=True)))[line_number]
-        line = _reversed_if(is_backward, LINE(Mux(is_vertical, column, row)))
+        tile = spawner.o.payload
+        moved = _reversed_if(is_backward, mover.o.payload.line)
 
-        # The board has one write port: a line's worth of cells, into any cells of one line.
-        written = Signal(LINE)
-        in_rows = Signal(SIDE)
-        in_columns = Signal(SIDE)
-        for y in range(SIDE):
-            for x in range(SIDE):
-                with m.If(in_rows[y] & in_columns[x]):
-                    m.d.sync += rows[y][x].eq(Mux(is_vertical, written[y], written[x]))
+        # The board rolls: its first line goes through the mover and comes back as its last. So a
+        # cell loads only from a neighbour, or a new tile.
+        for index, cell in enumerate(cells):
+            y, x = divmod(index, SIDE)
+            from_right = cells[index + 1] if x < SIDE - 1 else moved[y]
+            from_below = cells[index + SIDE] if y < SIDE - 1 else moved[x]
+            rolled = Mux(is_vertical, from_right, from_below)
+            with m.If(mover.o.ready | (spawner.o.ready & (tile.cell == index))):
+                m.d.sync += cell.eq(Mux(step == Step.SPAWN, Cat(~tile.is_four, tile.is_four), rolled))
 
         wiring.connect(m, generator.o, spawner.words)
         m.d.comb += [
             generator.seed.payload.eq(order.setup.seed),
-            mover.i.payload.line.eq(line),
+            mover.i.payload.line.eq(_reversed_if(is_backward, self.lines(is_vertical)[0])),
             mover.i.payload.slides.eq(~is_lab),
             spawner.i.payload.cells.eq(cells),
             spawner.i.payload.placement.eq(
@@ -104,7 +109,6 @@ class Engine(wiring.Component):
             self.o.payload.tally.eq(tally),
             self.o.payload.status.eq(status),
             self.o.payload.setup.eq(setup),
-            written.eq(_reversed_if(is_backward, mover.o.payload.line)),
         ]
 
         with m.Switch(step):
@@ -135,11 +139,7 @@ class Engine(wiring.Component):
                     m.d.sync += step.eq(Step.TAKE_LINE)
 
             with m.Case(Step.TAKE_LINE), m.If(mover.o.valid):
-                m.d.comb += [
-                    mover.o.ready.eq(1),
-                    in_rows.eq(Mux(is_vertical, -1, 1 << line_number)),
-                    in_columns.eq(Mux(is_vertical, 1 << line_number, -1)),
-                ]
+                m.d.comb += mover.o.ready.eq(1)
                 m.d.sync += [
                     has_changed.eq(has_changed | mover.o.payload.has_changed),
                     line_number.eq(line_number + 1),
@@ -151,14 +151,9 @@ class Engine(wiring.Component):
                 m.d.sync += [is_opening.eq(0), step.eq(Mux(counts, Step.SPAWN, Step.TALLY))]
 
             with m.Case(Step.SPAWN):
-                tile = spawner.o.payload
-                m.d.comb += [
-                    spawner.i.valid.eq(1),
-                    spawner.o.ready.eq(1),
-                    written.eq(Cat(~tile.is_four, tile.is_four, 0, 0).replicate(SIDE)),
-                ]
+                m.d.comb += spawner.i.valid.eq(1)
                 with m.If(spawner.o.valid):
-                    m.d.comb += [in_rows.eq(1 << tile.cell[2:]), in_columns.eq(1 << tile.cell[:2])]
+                    m.d.comb += spawner.o.ready.eq(1)
                     m.d.sync += tile_follows.eq(0)
                     with m.If(~tile_follows):
                         m.d.sync += step.eq(Step.TALLY)

@@ -75,7 +75,7 @@ class Spawner(wiring.Component):
                     m.next = "visit"
 
             with m.State("visit"):
-                m.d.sync += [there.eq(here), distance.eq(0)]
+                m.d.sync += there.eq(here)
                 m.next = "look"
 
             with m.State("look"):
@@ -142,6 +142,9 @@ class Spawner(wiring.Component):
                 m.d.comb += [self.o.valid.eq(1), self.i.ready.eq(self.o.ready)]
                 with m.If(self.o.ready):
                     m.next = "idle"
+
+        with m.If(fsm.ongoing("visit")):
+            m.d.sync += distance.eq(0)
 
         at_gap = ("measure", "add", "compare", "rank", "draw_value", "offer")
         m.d.comb += [

@@ -37,7 +37,6 @@ class Tallier(wiring.Component):
             with m.State("idle"):
                 m.d.comb += self.is_idle.eq(1)
                 with m.If(self.i.valid):
-                    m.d.sync += [tally.eq(0), recent.eq(0), counted.eq(0)]
                     m.next = "fetch"
 
             with m.State("fetch"):
@@ -62,4 +61,7 @@ class Tallier(wiring.Component):
                 with m.If((has_left & (exponent == recent[0])) | (exponent == recent[-1])):
                     m.d.sync += tally.has_pair.eq(1)
                 m.next = "fetch"
+
+        with m.If(self.is_idle & self.i.valid):
+            m.d.sync += [tally.eq(0), recent.eq(0), counted.eq(0)]
         return m

@@ -38,7 +38,7 @@ class Twenty48(wiring.Component):
         m.submodules.engine = engine = Engine()
         m.submodules.screen = screen = ScreenWriter()
         m.submodules.transmitter = transmitter = UartTransmitter(clock_hz=clock_hz, baud=baud)
-        m.submodules.display = display = SevenSegmentDriver(clock_hz=clock_hz, digits=DIGITS)
+        m.submodules.display = display = SevenSegmentDriver(clock_hz=clock_hz, digits=DIGITS, active_low=True)
 
         wiring.connect(m, controls.o, dispatcher.i)
         wiring.connect(m, dispatcher.o, engine.i)
@@ -64,7 +64,7 @@ class Twenty48(wiring.Component):
             screen.draft.eq(dispatcher.draft),
             self.tx.eq(transmitter.tx),
             display.patterns.eq(Array(map(segments_of, _TEXTS))[text_number]),
-            self.seg_n.eq(~display.segments),
-            self.an_n.eq(~display.select),
+            self.seg_n.eq(display.segments),
+            self.an_n.eq(display.select),
         ]
         return m
