@@ -2,13 +2,17 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: run test lint clean
+.PHONY: run test test-fpga lint clean
 
 run: $(VENV)/.game
 	@$(BIN)/tilewright $(ARGS)
 
 test: $(VENV)/.test
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 $(ARGS)
+
+# The proofs, the bitstream, and the exported Verilog. It needs iverilog and verilator on the PATH.
+test-fpga: $(VENV)/.dev
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 -m tools $(ARGS)
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .

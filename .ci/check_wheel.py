@@ -43,5 +43,9 @@ if __name__ == "__main__":
     assert result_of("solve", "--seed", "1", "--depth", "4", "--stop-at", "2048")["won"]
     assert result_of("bench", "--games", "4", "--depth", "2")["games"] == 4
     assert ".[plot]" in run("bench", "--plot", "plot.png").stderr
+    board = result_of("fpga", "sim", "--seed", "1", "--keys", "left,up", "--screenshot", "a.png")
+    assert (board["seed"], board["status"]) == (1, "playing")
+    assert "module twenty48(" in run("fpga", "verilog").stdout
+    assert result_of("fpga", "build", "--board", "de2")["clock_hz"] == 50_000_000
     check_window()
     print("The wheel works.")

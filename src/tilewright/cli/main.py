@@ -3,18 +3,19 @@
 import contextlib
 import os
 import sys
+import warnings
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from tilewright import __version__
-from tilewright.cli import output
+from tilewright.cli import fpga, output
 from tilewright.cli.bench import bench
 from tilewright.cli.hint import hint
 from tilewright.cli.play import play
 from tilewright.cli.solve import solve
-from tilewright.core.errors import NoDisplayError, TilewrightError
+from tilewright.core.errors import FailedCheckError, NoDisplayError, TilewrightError
 from tilewright.native.notice import on_compile
 
 app = typer.Typer(
@@ -27,6 +28,7 @@ app.command()(solve)
 # A board may begin with a dash, for an empty cell.
 app.command(context_settings={"ignore_unknown_options": True})(hint)
 app.command()(bench)
+app.add_typer(fpga.app, name="fpga")
 
 
 @app.callback(invoke_without_command=True)
@@ -34,7 +36,7 @@ def start(
     context: typer.Context,
     version: Annotated[bool, typer.Option("--version", help="Show the version and exit.")] = False,
 ) -> None:
-    """2048, and AI players that beat it.
+    """2048, AI players that beat it, and gateware that plays it.
 
     With no command this opens the game, or shows an AI game where there is no display.
     """
@@ -52,7 +54,8 @@ def start(
 def main() -> None:
     # The search has threads of its own and no linear algebra, so BLAS need not start any.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # As under `python -m`, a user's own player may lie in the current folder.
+    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+    # As under `python -m`, a user's own player or design may lie in the current folder.
     with contextlib.suppress(OSError):
         sys.path.append(str(Path.cwd()))
     on_compile(output.note_compiling)
@@ -60,7 +63,9 @@ def main() -> None:
         app(prog_name="tilewright")
     except TilewrightError as error:
         output.error(error)
-        sys.exit(output.BAD_INPUT)
+        # Amaranth would warn of each part of a design that the error left unused.
+        warnings.simplefilter("ignore")
+        sys.exit(output.FAILED_CHECK if isinstance(error, FailedCheckError) else output.BAD_INPUT)
     except OSError as error:
         # Standard output has failed, as on a full disk. A normal exit would try it again.
         output.error(error)

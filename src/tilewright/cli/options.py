@@ -1,6 +1,7 @@
 """The options that mean the same in every command."""
 
 import re
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -19,36 +20,37 @@ PLAYER_HELP = (
 )
 
 
-def _option(flag: str, metavar: str, help_text: str) -> Any:
+def option(flag: str, metavar: str, help_text: str) -> Any:
     return typer.Option(flag, metavar=metavar, help=help_text)
 
 
 GameName = Annotated[str, typer.Argument(metavar="[GAME]", help="The game.")]
 RulesName = Annotated[
-    str | None, _option("--rules", "NAME", f"{' or '.join(PRESETS)}.  [default: classic]")
+    str | None, option("--rules", "NAME", f"{' or '.join(PRESETS)}.  [default: classic]")
 ]
-SizeText = Annotated[str | None, _option("--size", "WxH", "From 2x2 to 8x8.  [default: 4x4]")]
+SizeText = Annotated[str | None, option("--size", "WxH", "From 2x2 to 8x8.  [default: 4x4]")]
 SpawnName = Annotated[
     str | None,
-    _option("--spawn", "PLACE", f"Where new tiles go: {', '.join(Spawn)}.  [default: random]"),
+    option("--spawn", "PLACE", f"Where new tiles go: {', '.join(Spawn)}.  [default: random]"),
 ]
 StopAt = Annotated[
-    int | None, _option("--stop-at", "TILE", "End the game, won, at this tile; 0 for never.")
+    int | None, option("--stop-at", "TILE", "End the game, won, at this tile; 0 for never.")
 ]
-Seed = Annotated[int | None, _option("--seed", "N", "0 to 4294967295.  [default: random]")]
-PlayerText = Annotated[str, _option("--player", "NAME", PLAYER_HELP)]
+Seed = Annotated[int | None, option("--seed", "N", "0 to 4294967295.  [default: random]")]
+PlayerText = Annotated[str, option("--player", "NAME", PLAYER_HELP)]
 Depth = Annotated[
-    int | None, _option("--depth", "N", "Moves to look ahead, the one being chosen included.")
+    int | None, option("--depth", "N", "Moves to look ahead, the one being chosen included.")
 ]
-Nodes = Annotated[int | None, _option("--nodes", "N", "Moves to try in each search.")]
+Nodes = Annotated[int | None, option("--nodes", "N", "Moves to try in each search.")]
 TimeMs = Annotated[
-    float | None, _option("--time-ms", "MS", "Time for each search. Results then vary.")
+    float | None, option("--time-ms", "MS", "Time for each search. Results then vary.")
 ]
-Jobs = Annotated[int | None, _option("--jobs", "N", "Cores to use.  [default: all]")]
+Jobs = Annotated[int | None, option("--jobs", "N", "Cores to use.  [default: all]")]
 MaxMoves = Annotated[
     int | None,
-    _option("--max-moves", "N", "Cap on a game.  [default: 100000, or 20000 above 16 cells]"),
+    option("--max-moves", "N", "Cap on a game.  [default: 100000, or 20000 above 16 cells]"),
 ]
+RecordPath = Annotated[Path | None, option("--out", "FILE", "Write the game's record here.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print only JSON, one object a line.")]
 
 

@@ -8,6 +8,7 @@ import sys
 from collections.abc import Iterator, Mapping
 from typing import TextIO
 
+FAILED_CHECK = 1
 BAD_INPUT = 2
 INTERRUPTED = 130
 

@@ -1,11 +1,11 @@
 """`tilewright play`."""
 
-import os
 from typing import Annotated
 
 import typer
 
 from tilewright.cli import options, output
+from tilewright.core.errors import NoDisplayError
 from tilewright.core.generator import require_seed
 from tilewright.core.limit import limit_in_ms
 
@@ -31,7 +31,6 @@ def play(
 
     The saved game resumes, unless the options ask for other rules or another seed.
     """
-    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
     from tilewright.ui.twenty48.session import Launch
     from tilewright.ui.twenty48.window import play_in_window
 
@@ -45,4 +44,7 @@ def play(
         limit=limit_in_ms(depth, nodes, time_ms),
         jobs=options.jobs_from(jobs),
     )
-    play_in_window(launch, warn=output.note)
+    try:
+        play_in_window(launch, warn=output.note)
+    except NoDisplayError as error:
+        raise NoDisplayError(f"{error}; tilewright solve plays in the terminal") from error

@@ -12,7 +12,7 @@ from amaranth.lib import wiring
 
 from tilewright.core.errors import InputError, TilewrightError, explain, one_of, quoted
 from tilewright.core.plugins import is_class_path, load_class
-from tilewright.gateware.lib.timing import Timing
+from tilewright.gateware.timing import Timing
 from tilewright.gateware.twenty48 import PORTS, Twenty48
 
 
@@ -22,7 +22,8 @@ class _WithAllPorts(wiring.Component):
     def __init__(self, design: Elaboratable, signals: dict[str, Signal]) -> None:
         super().__init__(PORTS)
         self._design = design
-        vars(self).update(signals)
+        for name, signal in signals.items():
+            setattr(self, name, signal)
 
     def elaborate(self, platform: object) -> Elaboratable:
         return self._design

@@ -8,7 +8,7 @@ _PROTOTYPE = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, ctypes.c_void_p, 
 
 
 class MachineCode:
-    """The function `name` of `assembly`, which takes two addresses and an i64 and returns an i64."""
+    """The function `name` of `assembly`: from two addresses and an i64 to an i64."""
 
     def __init__(self, assembly: str, name: str) -> None:
         llvm.initialize_native_target()

@@ -1,6 +1,8 @@
 """Draws a design of fixed proportions at the surface's own resolution, so it is always sharp."""
 
+import contextlib
 import functools
+import warnings
 from typing import Literal
 
 import pygame
@@ -15,6 +17,7 @@ _MOST_SPRITES = 600
 _EVEN_TYPE_PIXELS = 100
 # Of the size, in the font that comes with Pygame.
 _CAPITAL_HEIGHT = 0.5
+_FIXED_FONTS = ("dejavusansmono", "menlo", "consolas", "liberationmono", "couriernew")
 
 
 @functools.lru_cache(maxsize=128)
@@ -33,6 +36,23 @@ def _lettering(text: str, pixels: int, colour: Colour) -> tuple[pygame.Surface, 
     if factor > 1:
         image = pygame.transform.smoothscale_by(image, 1 / factor)
     return image, round((font.get_ascent() - _CAPITAL_HEIGHT * factor * pixels / 2) / factor)
+
+
+@functools.lru_cache(maxsize=8)
+def _fixed_font(pixels: int) -> pygame.Font:
+    """One of the system's, or else the usual font, which is then set a letter at a time."""
+    pygame.font.init()
+    with warnings.catch_warnings(action="ignore"):
+        return pygame.Font(pygame.font.match_font(_FIXED_FONTS), pixels)
+
+
+@functools.lru_cache(maxsize=_MOST_SPRITES)
+def _character(character: str, width: int, colour: Colour) -> pygame.Surface:
+    size = round(_EVEN_TYPE_PIXELS * width / _fixed_font(_EVEN_TYPE_PIXELS).size("0")[0])
+    image = _fixed_font(max(4, size)).render(character, True, colour)
+    if image.get_width() > width + 1:
+        return pygame.transform.smoothscale(image, (width, image.get_height()))
+    return image
 
 
 @functools.lru_cache(maxsize=_MOST_SPRITES)
@@ -74,6 +94,18 @@ class Canvas:
 
     def clear(self, colour: Colour) -> None:
         self._surface.fill(colour)
+
+    def fill(self, box: Box, colour: Colour) -> None:
+        """Boxes that touch are drawn with no seam between them."""
+        (left, top), (right, bottom) = (self._to_pixels(*p) for p in (box.topleft, box.bottomright))
+        self._surface.fill(colour, (left, top, right - left, bottom - top))
+
+    def character(self, character: str, cell: Box, colour: Colour) -> None:
+        """In a terminal's font, as wide as the cell."""
+        # The font refuses what has no width.
+        with contextlib.suppress(pygame.error, ValueError):
+            image = _character(character, max(1, round(self._scale * cell.width)), colour)
+            self._surface.blit(image, image.get_rect(center=self._to_pixels(*cell.center)))
 
     def box(self, box: Box, colour: Colour, radius: float = 10) -> None:
         rect = self._rect(box)

@@ -1,5 +1,6 @@
 """A resizable window that runs a screen at 60 frames a second."""
 
+import abc
 import contextlib
 import os
 import sys
@@ -7,7 +8,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
-from typing import Protocol, TypeVar
+from typing import TypeVar
 
 import pygame
 
@@ -20,7 +21,7 @@ T = TypeVar("T")
 FRAME_SECONDS = 1 / 60
 _WAITING_SECONDS = 0.1
 _SHORTCUT_MODIFIERS = pygame.KMOD_CTRL | pygame.KMOD_LALT | pygame.KMOD_GUI
-_NO_DISPLAY = "there is no display to open a window on; tilewright solve plays in the terminal"
+_NO_DISPLAY = "there is no display to open a window on"
 # Python's default lets a thread that saves the game hold up a frame for 5 ms at each turn.
 _THREAD_SWITCH_SECONDS = 0.0005
 _MOST_OF_DESKTOP = 0.85
@@ -32,18 +33,32 @@ _KEY_AT_PLACE = {
 } | {getattr(pygame, f"KSCAN_KP_{digit}"): getattr(pygame, f"K_{digit}") for digit in range(10)}
 
 
-class Screen(Protocol):
+class Screen(abc.ABC):
     """Positions are in the units of the screen's design, whatever the window's size."""
 
-    is_open: bool
+    is_open = True
 
+    @abc.abstractmethod
     def press(self, key: int, now: float) -> None: ...
 
+    @abc.abstractmethod
     def click(self, point: tuple[float, float], now: float) -> None: ...
 
+    def release(self, key: int, now: float) -> None:
+        return
+
+    def unclick(self, now: float) -> None:
+        return
+
+    def type(self, text: str, now: float) -> None:
+        """What a key writes in the user's layout, also with Shift or Ctrl. It follows `press`."""
+        return
+
+    @abc.abstractmethod
     def update(self, now: float) -> bool:
         """Returns whether anything has changed that must be drawn."""
 
+    @abc.abstractmethod
     def draw(self, canvas: Canvas, now: float) -> None: ...
 
 
@@ -141,6 +156,12 @@ def frames(window: pygame.Window, screen: Screen, design: tuple[int, int]) -> It
             if event.type == pygame.KEYDOWN:
                 if not getattr(event, "mod", 0) & _SHORTCUT_MODIFIERS:
                     screen.press(_key_of(event), now)
+                if text := getattr(event, "unicode", ""):
+                    screen.type(text, now)
+            elif event.type == pygame.KEYUP:
+                screen.release(_key_of(event), now)
+            elif event.type == pygame.MOUSEBUTTONUP and event.button == pygame.BUTTON_LEFT:
+                screen.unclick(now)
             elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
                 canvas = Canvas(window.get_surface(), design)
                 density = window.get_surface().get_width() / window.size[0]

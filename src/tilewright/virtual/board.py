@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 
 from amaranth.lib import wiring
 
-from tilewright.gateware.lib.timing import Timing
+from tilewright.gateware.timing import Timing
 from tilewright.gateware.twenty48.ports import BUTTONS, DIGITS
 from tilewright.virtual.display import PERSISTENCE_MS, Display
 from tilewright.virtual.serial_line import FRAME_BITS, SerialListener, edges_of
@@ -46,6 +46,10 @@ class VirtualBoard:
     @property
     def cycle(self) -> int:
         return self.simulation.cycle
+
+    @property
+    def leds(self) -> int:
+        return self.simulation["led"]
 
     @property
     def backlog(self) -> int:

@@ -179,8 +179,8 @@ class _Translation:
             return self._assignments(cell, start, stop)
         if isinstance(cell, _nir.PriorityMatch):
             # All the earlier inputs are low, and this one and the enable are high.
-            inputs = value([*cell.inputs[:stop], cell.en])
-            return circuit.add("==", 1, inputs, circuit.const(stop + 1, 0b11 << start))
+            so_far = value([*cell.inputs[:stop], cell.en])
+            return circuit.add("==", 1, so_far, circuit.const(stop + 1, 0b11 << start))
         if isinstance(cell, _nir.Matches):
             matches = (self._matches(value(cell.value), pattern) for pattern in cell.patterns)
             either = functools.partial(circuit.apply, "|")

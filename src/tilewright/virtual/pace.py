@@ -17,6 +17,7 @@ class Pacer:
         self._reached = time.perf_counter()
         self._mark = (self._reached, board.cycle)
         self.speed = 1.0
+        self.is_in_step = True
 
     def catch_up(self, most_seconds: float) -> None:
         """Runs the board up to now, but works for no longer than `most_seconds`."""
@@ -28,6 +29,7 @@ class Pacer:
             self._reached += cycles / clock_hz
             if time.perf_counter() > now + most_seconds:
                 break
+        self.is_in_step = owed <= 0
         since, cycle = self._mark
         if now - since >= _SPEED_SECONDS:
             self.speed = min(1, (board.cycle - cycle) / clock_hz / (now - since))

@@ -57,4 +57,4 @@ class SerialListener:
         frames = bits[starts][~is_glitch[starts]]
         self._edges = self._edges[2 * at :]
         self.broken_frames += int((frames[:, -1] == 0).sum())
-        return (frames[frames[:, -1] == 1, 1:-1] @ _WEIGHTS).astype(np.uint8).tobytes()
+        return bytes((frames[frames[:, -1] == 1, 1:-1] @ _WEIGHTS).tolist())

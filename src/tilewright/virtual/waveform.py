@@ -28,7 +28,7 @@ def recording(board: VirtualBoard, path: Path) -> Iterator[None]:
             variables[name] = writer.register_var(scope, signal, "wire", size=width)
 
         def write(changes: Changes) -> None:
-            events = []
+            events: list[tuple[int, str, list[int]]] = []
             for name, words in changes.words.items():
                 rows = [0, *(1 + np.flatnonzero((words[1:] != words[:-1]).any(axis=1))).tolist()]
                 events += zip(rows, [name] * len(rows), words[rows].tolist(), strict=True)

@@ -4,7 +4,8 @@ from amaranth import Module, Signal
 from amaranth.lib import cdc, stream, wiring
 from amaranth.lib.wiring import In, Out
 
-from tilewright.gateware.lib.timing import DEFAULT_DEBOUNCE_MS, cycles_in, timer_for
+from tilewright.gateware.lib.timer import timer_for
+from tilewright.gateware.timing import DEFAULT_DEBOUNCE_MS, cycles_in
 
 
 class Debouncer(wiring.Component):

@@ -31,9 +31,8 @@ class DecimalWriter(wiring.Component):
         has_begun = Signal()
 
         with m.FSM() as fsm:
-            with m.State("idle"):
-                with m.If(self.i.valid):
-                    m.next = "fetch_bit"
+            with m.State("idle"), m.If(self.i.valid):
+                m.next = "fetch_bit"
 
             with m.State("fetch_bit"):
                 m.d.sync += [carry.eq(number.bit_select(bit, 1)), place.eq(0)]

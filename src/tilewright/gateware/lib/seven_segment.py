@@ -5,7 +5,7 @@ from amaranth.lib import data, wiring
 from amaranth.lib.wiring import In, Out
 
 from tilewright.core.errors import InputError, quoted, require_int
-from tilewright.gateware.lib.timing import cycles_in
+from tilewright.gateware.timing import cycles_in
 
 SEGMENTS = 8
 _MOST_DIGITS = 16

@@ -4,7 +4,8 @@ from amaranth import Cat, Module, Signal
 from amaranth.lib import cdc, stream, wiring
 from amaranth.lib.wiring import In, Out
 
-from tilewright.gateware.lib.timing import DEFAULT_BAUD, cycles_a_bit, timer_for
+from tilewright.gateware.lib.timer import timer_for
+from tilewright.gateware.timing import DEFAULT_BAUD, cycles_a_bit
 
 _DATA_BITS = 8
 

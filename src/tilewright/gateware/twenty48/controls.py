@@ -6,8 +6,8 @@ from amaranth.lib.wiring import In, Out
 
 from tilewright.gateware.lib.arbiter import Arbiter
 from tilewright.gateware.lib.debouncer import Debouncer
-from tilewright.gateware.lib.timing import Timing
 from tilewright.gateware.lib.uart import UartReceiver
+from tilewright.gateware.timing import Timing
 from tilewright.gateware.twenty48.keys import KeyDecoder
 from tilewright.gateware.twenty48.payloads import COMMAND, Key
 from tilewright.gateware.twenty48.ports import BUTTONS

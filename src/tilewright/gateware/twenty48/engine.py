@@ -1,7 +1,9 @@
 """The game itself: the board, and the state machine that changes it."""
 
+import enum
+
 from amaranth import Cat, Module, Mux, Signal, Value
-from amaranth.lib import data, enum, stream, wiring
+from amaranth.lib import data, stream, wiring
 from amaranth.lib.wiring import In, Out
 
 from tilewright.gateware.lib.generator import Xoshiro128
@@ -17,13 +19,14 @@ from tilewright.gateware.twenty48.payloads import (
     Action,
     Placement,
     Status,
+    lines_of,
 )
 from tilewright.gateware.twenty48.spawner import Spawner
 from tilewright.gateware.twenty48.tallier import Tallier
 from tilewright.twenty48.rules import Move
 
 
-class Step(enum.Enum, shape=3):
+class Step(enum.IntEnum):
     IDLE = 0
     START = 1
     SEND_LINE = 2
@@ -59,12 +62,6 @@ class Engine(wiring.Component):
     def takes_moves(self) -> Value:
         return self.status == Status.PLAYING
 
-    def lines(self, is_vertical: Value) -> list[data.View]:
-        """The columns or the rows."""
-        rows = [Cat(self.cells[SIDE * y + x] for x in range(SIDE)) for y in range(SIDE)]
-        columns = [Cat(self.cells[SIDE * y + x] for y in range(SIDE)) for x in range(SIDE)]
-        return [LINE(Mux(is_vertical, *pair)) for pair in zip(columns, rows, strict=True)]
-
     def elaborate(self, platform: object) -> Module:
         m = Module()
         m.submodules.generator = generator = Xoshiro128()
@@ -93,12 +90,14 @@ class Engine(wiring.Component):
             from_below = cells[index + SIDE] if y < SIDE - 1 else moved[x]
             rolled = Mux(is_vertical, from_right, from_below)
             with m.If(mover.o.ready | (spawner.o.ready & (tile.cell == index))):
-                m.d.sync += cell.eq(Mux(step == Step.SPAWN, Cat(~tile.is_four, tile.is_four), rolled))
+                m.d.sync += cell.eq(
+                    Mux(step == Step.SPAWN, Cat(~tile.is_four, tile.is_four), rolled)
+                )
 
         wiring.connect(m, generator.o, spawner.words)
         m.d.comb += [
             generator.seed.payload.eq(order.setup.seed),
-            mover.i.payload.line.eq(_reversed_if(is_backward, self.lines(is_vertical)[0])),
+            mover.i.payload.line.eq(_reversed_if(is_backward, lines_of(cells, is_vertical)[0])),
             mover.i.payload.slides.eq(~is_lab),
             spawner.i.payload.cells.eq(cells),
             spawner.i.payload.placement.eq(

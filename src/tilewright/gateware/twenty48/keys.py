@@ -10,6 +10,7 @@ from tilewright.twenty48.rules import Move
 _ESCAPE = 0x1B
 _ARROWS = {"A": Move.UP, "B": Move.DOWN, "C": Move.RIGHT, "D": Move.LEFT}
 _KEYS: dict[str, tuple[Key, int]] = {
+    **{str(digit): (Key.DIGIT, digit) for digit in range(10)},
     "wW": (Key.MOVE, Move.UP),
     "dD": (Key.MOVE, Move.RIGHT),
     "sS": (Key.MOVE, Move.DOWN),
@@ -21,10 +22,10 @@ _KEYS: dict[str, tuple[Key, int]] = {
     "\b\x7f": (Key.ERASE, 0),
     "iI": (Key.RULES, 0),
     "lL": (Key.RULES, 1),
-    "nN": (Key.PLACEMENT, Placement.RANDOM.value),
-    "cC": (Key.PLACEMENT, Placement.CLOSEST.value),
-    "fF": (Key.PLACEMENT, Placement.FURTHEST.value),
-} | {str(digit): (Key.DIGIT, digit) for digit in range(10)}
+    "nN": (Key.PLACEMENT, Placement.RANDOM),
+    "cC": (Key.PLACEMENT, Placement.CLOSEST),
+    "fF": (Key.PLACEMENT, Placement.FURTHEST),
+}
 
 
 class KeyDecoder(wiring.Component):

@@ -1,7 +1,9 @@
 """What travels on the streams between the game's components."""
 
-from amaranth import Array, Value
-from amaranth.lib import data, enum
+import enum
+
+from amaranth import Array, Cat, Mux, Value
+from amaranth.lib import data
 
 from tilewright.gateware.lib.generator import WORD_BITS
 from tilewright.twenty48.rules import WINNING_TILE
@@ -18,20 +20,20 @@ CELLS = data.ArrayLayout(CELL_BITS, CELL_COUNT)
 """The board, in reading order."""
 
 
-class Placement(enum.Enum, shape=2):
+class Placement(enum.IntEnum):
     RANDOM = 0
     CLOSEST = 1
     FURTHEST = 2
 
 
-class Status(enum.Enum, shape=2):
+class Status(enum.IntEnum):
     WAITING = 0
     PLAYING = 1
     WON = 2
     LOST = 3
 
 
-class Key(enum.Enum, shape=4):
+class Key(enum.IntEnum):
     """What a button or a terminal's key asks for. Those from DIGIT on count only in a draft."""
 
     MOVE = 0
@@ -45,7 +47,7 @@ class Key(enum.Enum, shape=4):
     PLACEMENT = 11
 
 
-class Action(enum.Enum, shape=2):
+class Action(enum.IntEnum):
     SHOW = 0
     MOVE = 1
     START = 2
@@ -65,3 +67,10 @@ VIEW = data.StructLayout({"cells": CELLS, "tally": TALLY, "status": Status, "set
 
 def cell_at(cells: data.View, index: Value) -> Value:
     return Array(cells)[index]
+
+
+def lines_of(cells: data.View, is_vertical: Value) -> list[data.View]:
+    """The columns or the rows, each from the top or the left."""
+    rows = [Cat(cells[SIDE * y + x] for x in range(SIDE)) for y in range(SIDE)]
+    columns = [Cat(cells[SIDE * y + x] for y in range(SIDE)) for x in range(SIDE)]
+    return [LINE(Mux(is_vertical, *pair)) for pair in zip(columns, rows, strict=True)]

@@ -42,7 +42,7 @@ class ScreenWriter(wiring.Component):
         return_address = Signal.like(address)
         m.d.comb += reader.addr.eq(address)
         byte = Signal(8)
-        mark = Mark(byte[:4])
+        mark = byte[:4]
 
         cell_number = Signal(range(CELL_COUNT))
         exponent = Signal(CELL_BITS)
@@ -55,8 +55,8 @@ class ScreenWriter(wiring.Component):
             Mark.CELL: exponent,
             Mark.FOOT: Cat((view.status == Status.WAITING) & ~draft.is_open, draft.is_open),
             Mark.RULES: settings.is_lab,
-            Mark.PLACEMENT: settings.placement.as_value(),
-            Mark.STATUS: view.status.as_value(),
+            Mark.PLACEMENT: settings.placement,
+            Mark.STATUS: view.status,
         }
         numbers = Array([view.tally.tile_sum, view.setup.seed, draft.setup.seed])
         m.d.comb += decimal.i.payload.eq(numbers[byte[:2]])

@@ -1,15 +1,14 @@
 """The screen's text, as the contents of a ROM."""
 
+import enum
 from typing import NamedTuple
-
-from amaranth.lib import enum
 
 from tilewright.gateware.twenty48.payloads import SIDE, WINNING_EXPONENT, Placement, Status
 
 IS_MARK = 0x80
 
 
-class Mark(enum.Enum, shape=4):
+class Mark(enum.IntEnum):
     """In the ROM, a byte with its top bit set is one of these, and not a character."""
 
     # Numbers to write. A draft's seed is left out while it has none.
@@ -49,7 +48,8 @@ def _inserts(texts: list[str]) -> list[Phrase]:
 
 
 _BORDER = ("+" + "-" * _CELL_WIDTH) * SIDE + "+" + _NEW_LINE
-_ROW: Phrase = [*("|", Mark.CELL) * SIDE, "|" + _NEW_LINE + _BORDER]
+_CELL_PLACE: Phrase = ["|", Mark.CELL]
+_ROW: Phrase = [*_CELL_PLACE * SIDE, "|" + _NEW_LINE + _BORDER]
 _SCREEN: Phrase = [_BEGIN + _BORDER, *_ROW * SIDE, Mark.FOOT]
 _SETTINGS: Phrase = [_NEW_LINE, "Rules: ", Mark.RULES, "  Difficulty: ", Mark.PLACEMENT, _NEW_LINE]
 _STATUSES = {
@@ -61,9 +61,12 @@ _STATUSES = {
 _GAME_FOOT: Phrase = ["Sum: ", Mark.SUM, "  Seed: ", Mark.SEED, *_SETTINGS, Mark.STATUS, *_FINISH]
 _WAITING_FOOT: Phrase = ["Press a button or an arrow to start", _NEW_LINE, "#: seed", *_FINISH]
 _DRAFT_FOOT: Phrase = [
-    *("Type a seed, or none: ", Mark.DRAFT_SEED, *_SETTINGS),
-    *("I: classic  L: lab", _NEW_LINE, "C: closest  N: random  F: furthest", _NEW_LINE),
-    *("Enter: start  Backspace: clear", *_FINISH),
+    "Type a seed, or none: ",
+    Mark.DRAFT_SEED,
+    *_SETTINGS,
+    f"I: classic  L: lab{_NEW_LINE}C: closest  N: random  F: furthest{_NEW_LINE}",
+    "Enter: start  Backspace: clear",
+    *_FINISH,
 ]
 _CHOICES: dict[Mark, list[Phrase]] = {
     Mark.CELL: _inserts([_cell(exponent) for exponent in range(WINNING_EXPONENT + 1)]),
@@ -87,7 +90,7 @@ def assemble() -> Script:
     def append(phrase: Phrase) -> int:
         start = len(rom)
         for part in phrase:
-            rom.extend(part.encode() if isinstance(part, str) else [IS_MARK | part.value])
+            rom.extend(part.encode() if isinstance(part, str) else [IS_MARK | part])
         return start
 
     append(_SCREEN)

@@ -4,8 +4,8 @@ from amaranth import Array, Cat, Module, Signal
 from amaranth.lib import wiring
 
 from tilewright.gateware.lib.seven_segment import SevenSegmentDriver, segments_of
-from tilewright.gateware.lib.timing import DEFAULT_BAUD, DEFAULT_DEBOUNCE_MS, Timing
 from tilewright.gateware.lib.uart import UartTransmitter
+from tilewright.gateware.timing import DEFAULT_BAUD, DEFAULT_DEBOUNCE_MS, Timing
 from tilewright.gateware.twenty48.controls import Controls
 from tilewright.gateware.twenty48.dispatcher import Dispatcher
 from tilewright.gateware.twenty48.engine import Engine
@@ -38,7 +38,9 @@ class Twenty48(wiring.Component):
         m.submodules.engine = engine = Engine()
         m.submodules.screen = screen = ScreenWriter()
         m.submodules.transmitter = transmitter = UartTransmitter(clock_hz=clock_hz, baud=baud)
-        m.submodules.display = display = SevenSegmentDriver(clock_hz=clock_hz, digits=DIGITS, active_low=True)
+        m.submodules.display = display = SevenSegmentDriver(
+            clock_hz=clock_hz, digits=DIGITS, active_low=True
+        )
 
         wiring.connect(m, controls.o, dispatcher.i)
         wiring.connect(m, dispatcher.o, engine.i)

@@ -36,11 +36,10 @@ _IDLE_REDRAW_SECONDS = 0.1
 _ICON_SIDE = 64
 
 
-class GameScreen:
+class GameScreen(shell.Screen):
     def __init__(self, session: Session, own_player: str | None = None) -> None:
         self.session = session
         self.menu: Menu | None = None
-        self.is_open = True
         self._players = dict(_PLAYERS)
         self._buttons = list(layout.BUTTONS)
         self._drawn: tuple[object, ...] = ()

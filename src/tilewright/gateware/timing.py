@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass
 
-from amaranth import Signal
-
 from tilewright.core.errors import InputError, require_int, require_number
 
 MAX_CLOCK_HZ = 1_000_000_000
+NEXYS3_CLOCK_HZ = 100_000_000
 DEFAULT_BAUD = 115_200
 DEFAULT_DEBOUNCE_MS = 10.0
 _FEWEST_CYCLES_A_BIT = 4
@@ -34,12 +33,6 @@ def cycles_a_bit(clock_hz: int, baud: int) -> int:
             f"{baud:,} baud, not {error:.1%}; {round(exact) * baud:,} Hz would do"
         )
     return round(exact)
-
-
-def timer_for(cycles: int) -> Signal:
-    """A counter whose top bit is set in the last of `cycles`, so that it needs no comparator."""
-    width = (cycles - 1).bit_length()
-    return Signal(width + 1, init=(1 << width) - (cycles - 1), name="timer")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,0 +1,15 @@
+"""`tilewright fpga`, with a file for each of its commands."""
+
+import typer
+
+from tilewright.cli.fpga.build import build
+from tilewright.cli.fpga.connect import connect
+from tilewright.cli.fpga.prove import prove
+from tilewright.cli.fpga.sim import sim
+from tilewright.cli.fpga.verilog import verilog
+
+app = typer.Typer(
+    help="The game as gateware, on a virtual board or a real one.", no_args_is_help=True
+)
+for command in (sim, connect, verilog, build, prove):
+    app.command()(command)

@@ -1,0 +1,87 @@
+"""`tilewright fpga build`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from tilewright.cli import options, output
+from tilewright.cli.fpga.options import Baud, DebounceMs, DesignPath
+from tilewright.core.errors import InputError
+from tilewright.gateware.flow.catalogue import board_names, find_board
+from tilewright.gateware.timing import DEFAULT_BAUD, DEFAULT_DEBOUNCE_MS
+
+if TYPE_CHECKING:
+    from tilewright.gateware.flow.project import Fit, Project
+
+
+def _report(project: "Project", fit: "Fit | None") -> list[str]:
+    lines = [f"The {project.toolchain} project is in {project.folder}."]
+    if project.has_bitstream:
+        lines.append(f"The bitstream is {project.bitstream}.")
+    else:
+        lines.append(
+            f"{project.toolchain} is not on the PATH, so there is no bitstream yet. "
+            f"Where it is installed, run {project.script} in that folder."
+        )
+    if fit is not None:
+        cells = f"{fit.logic_cells:,} of {fit.logic_cells_available:,} logic cells"
+        lines.append(f"Size: {cells}, {fit.block_rams} block RAMs.")
+        limit = f"; it would be up to {fit.max_clock_hz / 1e6:.1f}" if fit.max_clock_hz else ""
+        lines.append(f"Clock: timing is met at {project.clock_hz / 1e6:g} MHz{limit}.")
+    return lines
+
+
+def build(
+    game_name: options.GameName = "2048",
+    board: Annotated[
+        str, options.option("--board", "NAME", f"{', '.join(board_names())} or your MODULE:NAME.")
+    ] = "nexys3",
+    out: Annotated[
+        Path | None, options.option("--out", "DIR", "The project's folder.  [default: build/NAME]")
+    ] = None,
+    program: Annotated[
+        bool, typer.Option("--program", help="Hand the bitstream to openFPGALoader.")
+    ] = False,
+    cable: Annotated[
+        str | None, options.option("--cable", "NAME", "Another of openFPGALoader's cables.")
+    ] = None,
+    baud: Baud = DEFAULT_BAUD,
+    debounce_ms: DebounceMs = DEFAULT_DEBOUNCE_MS,
+    design: DesignPath = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Write a real board's project, and make its bitstream if the tools are here."""
+    from tilewright.gateware.designs import find_design
+    from tilewright.gateware.flow.project import Project, programmer
+
+    options.check_game(game_name)
+    if cable is not None and not program:
+        raise InputError("--cable goes with --program")
+    with output.results() as stream:
+        chosen = find_board(board)
+        name = board.strip().rpartition(":")[2].lower()
+        if program:
+            programmer()
+        project = Project(
+            chosen, find_design(design), out or Path("build", name), baud, debounce_ms
+        )
+        fit = None
+        if project.has_tools:
+            first_run = ", or several the first time" if project.is_open_source else " or more"
+            output.note(f"Running {project.toolchain}. This takes a minute{first_run}.")
+            fit = project.make_bitstream(output.note)
+        if as_json:
+            result = {
+                "board": name,
+                "folder": str(project.folder),
+                "bitstream": str(project.bitstream) if project.has_bitstream else None,
+                "clock_hz": project.clock_hz,
+                "fit": fit and fit._asdict(),
+            }
+            output.write_json(stream, result)
+        else:
+            print(*map(output.printable, _report(project, fit)), sep="\n", file=stream, flush=True)
+        if program:
+            project.program(cable, output.note)
+            output.note("The board is programmed.")

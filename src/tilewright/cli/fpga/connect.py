@@ -1,0 +1,74 @@
+"""`tilewright fpga connect`."""
+
+import contextlib
+from typing import Annotated
+
+from tilewright.cli import options, output
+from tilewright.cli.fpga.options import Baud
+from tilewright.cli.watch import watch
+from tilewright.core.errors import require_int
+from tilewright.core.files import check_writable
+from tilewright.core.generator import require_seed
+from tilewright.core.limit import limit_in_ms
+from tilewright.gateware.timing import DEFAULT_BAUD, MAX_CLOCK_HZ
+from tilewright.twenty48.players import make_player
+from tilewright.twenty48.rules import preset_of
+
+
+def connect(
+    port: Annotated[
+        str, options.option("--port", "PATH", "Such as /dev/ttyUSB1, COM3, or a virtual board's.")
+    ],
+    game_name: options.GameName = "2048",
+    baud: Baud = DEFAULT_BAUD,
+    player: options.PlayerText = "auto",
+    seed: options.Seed = None,
+    rules: Annotated[
+        str | None, options.option("--rules", "NAME", "classic or lab.  [default: the switches]")
+    ] = None,
+    spawn: Annotated[
+        str | None,
+        options.option("--spawn", "PLACE", "closest, random or furthest.  [default: the switches]"),
+    ] = None,
+    depth: options.Depth = None,
+    nodes: options.Nodes = None,
+    time_ms: options.TimeMs = None,
+    max_moves: options.MaxMoves = None,
+    jobs: options.Jobs = None,
+    out: options.RecordPath = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Let an AI play a new game on a board, and check every screen against the rules."""
+    from tilewright.link import referee
+    from tilewright.link.port import ScreenPort
+
+    options.check_game(game_name)
+    asked = options.rules_from(rules, None, spawn, None)
+    seed = None if seed is None else require_seed(seed)
+    baud = require_int("baud", baud, 1, MAX_CLOCK_HZ)
+    limit = limit_in_ms(depth, nodes, time_ms)
+    cap, jobs = options.max_moves_from(max_moves, asked), options.jobs_from(jobs)
+    if out is not None:
+        check_writable(out)
+    with output.results() as stream:
+        # A mistake in the player should not cost the game that is on the board.
+        make_player(player)
+        with contextlib.closing(ScreenPort(port, baud)) as link:
+            link.synchronise()
+            preset = None if rules is None else preset_of(asked)
+            game = referee.start_game(
+                link.ask, seed, preset, None if spawn is None else asked.spawn
+            )
+            watch(
+                stream,
+                game,
+                player,
+                make_player(player, seed=game.seed, jobs=jobs),
+                limit=limit,
+                cap=cap,
+                out=out,
+                as_json=as_json,
+                after_move=lambda move: referee.follow(link.ask, move, game),
+            )
+        if not as_json:
+            print("Every screen matched the rules.", file=stream)

@@ -1,0 +1,74 @@
+"""The user's own terminal as a virtual board's."""
+
+import contextlib
+import shutil
+import sys
+from collections.abc import Iterator
+from typing import TextIO
+
+from tilewright.gateware.twenty48.ports import LEDS
+from tilewright.virtual.board import VirtualBoard
+from tilewright.virtual.bridge import Inlet
+from tilewright.virtual.pace import Pacer
+
+_POLL_SECONDS = 0.004
+_WORK_SECONDS = 0.02
+_QUIET_MS = 5
+_OTHER_SCREEN, _BACK = "\x1b[?1049h\x1b[2J\x1b[H", "\x1b[m\x1b[?25h\x1b[?1049l"
+
+
+def run_until_ended(board: VirtualBoard, inlet: Inlet) -> Iterator[None]:
+    """Keeps true time, and yields every few milliseconds."""
+    pacer = Pacer(board)
+    while not inlet.has_ended:
+        inlet.poll(_POLL_SECONDS if pacer.is_in_step else 0)
+        pacer.catch_up(_WORK_SECONDS)
+        yield
+    board.settle()
+
+
+@contextlib.contextmanager
+def _keys_at_once(descriptor: int) -> Iterator[None]:
+    """No echo, and no waiting for Enter. Ctrl-C still interrupts."""
+    import termios
+    import tty
+
+    before = termios.tcgetattr(descriptor)
+    try:
+        tty.setcbreak(descriptor)
+        yield
+    finally:
+        termios.tcsetattr(descriptor, termios.TCSAFLUSH, before)
+
+
+def _bottom_line(board: VirtualBoard) -> str:
+    """It leaves the cursor where the design put it."""
+    leds = "".join(".*"[board.leds >> number & 1] for number in reversed(range(LEDS)))
+    text = f"Display [{board.display.text(board.cycle):>4}]  LEDs {leds}  Ctrl-C leaves"
+    columns, lines = shutil.get_terminal_size()
+    return f"\x1b7\x1b[{lines};1H\x1b[m{text[: columns - 1]}\x1b[K\x1b8"
+
+
+def play_in_terminal(board: VirtualBoard, stream: TextIO, sent_so_far: bytes) -> None:
+    """Until Ctrl-C or the end of the input. Into a pipe, nothing is drawn."""
+
+    def show(message: bytes) -> None:
+        stream.buffer.write(message)
+        stream.buffer.flush()
+
+    with contextlib.ExitStack() as stack:
+        if sys.stdin.isatty():
+            stack.enter_context(_keys_at_once(sys.stdin.fileno()))
+        if is_live := stream.isatty():
+            stack.callback(show, _BACK.encode())
+            show(_OTHER_SCREEN.encode() + sent_so_far)
+            board.on_bytes.append(show)
+            stack.callback(board.on_bytes.remove, show)
+        drawn = None
+        for _ in run_until_ended(board, Inlet(board, sys.stdin.fileno())):
+            # Between screens, so as not to land inside one of the design's escape sequences.
+            is_quiet = board.cycle - board.listener.last_edge > board.cycles_in(_QUIET_MS)
+            state = (line := _bottom_line(board), board.terminal.bytes_received)
+            if is_live and is_quiet and state != drawn:
+                show(line.encode())
+                drawn = state

@@ -1,0 +1,1 @@
+"""From a design to Verilog, a vendor's project, a bitstream or a proof."""

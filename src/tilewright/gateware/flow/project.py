@@ -1,0 +1,117 @@
+"""A folder with a board's project in it, and the bitstream made from that."""
+
+import json
+import shutil
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+from amaranth import Elaboratable, Module
+from amaranth.build import Platform
+from amaranth.lib import wiring
+
+from tilewright.core.errors import FailedCheckError, InputError
+from tilewright.core.files import naming, write_atomically
+from tilewright.gateware.boards import FpgaBoard
+from tilewright.gateware.designs import Design
+from tilewright.gateware.flow import tools
+from tilewright.gateware.flow.verilog import plain
+from tilewright.gateware.timing import Timing
+
+TOP = "top"
+_REPORT = f"{TOP}_report.json"
+_PROGRAMMER = "openFPGALoader"
+# Vivado's constraints name attributes that have to stay escaped.
+_WANT_PLAIN_VERILOG = ("ISE", "Quartus")
+
+
+class Fit(NamedTuple):
+    logic_cells: int
+    logic_cells_available: int
+    block_rams: int
+    max_clock_hz: int | None
+    """Nothing, if there is no path from one register to another."""
+
+
+class _Top(Elaboratable):
+    def __init__(self, board: FpgaBoard, design: wiring.Component) -> None:
+        self._board, self._design = board, design
+
+    def elaborate(self, platform: Platform) -> Module:
+        m = Module()
+        m.submodules.core = self._design
+        self._board.wire(m, platform, self._design)
+        return m
+
+
+def programmer() -> str:
+    if found := shutil.which(_PROGRAMMER):
+        return found
+    raise InputError(f"--program needs {_PROGRAMMER}, which is not on the PATH")
+
+
+class Project:
+    """Making one writes its files. Those that are already right are left alone."""
+
+    def __init__(
+        self, board: FpgaBoard, design: Design, folder: Path, baud: int, debounce_ms: float
+    ) -> None:
+        self._board, self.folder = board, folder
+        with design.blamed():
+            self._platform = platform = board.platform()
+            self.clock_hz = round(platform.default_clk_frequency)
+            timing = Timing(clock_hz=self.clock_hz, baud=baud, debounce_ms=debounce_ms)
+            top = _Top(board, design.build(timing))
+            plan = platform.prepare(top, TOP, emit_src=False, nextpnr_opts=f"--report {_REPORT}")
+        self.toolchain: str = platform.toolchain
+        self.is_open_source = set(platform.required_tools) == set(tools.OPEN_TOOLS)
+        self.script = f"{plan.script}.{'bat' if sys.platform == 'win32' else 'sh'}"
+        self.bitstream = folder / f"{TOP}{board.bitstream_suffix}"
+
+        files = {name: text for name, text in plan.files.items() if ".debug." not in name}
+        if self.toolchain in _WANT_PLAIN_VERILOG:
+            files[f"{TOP}.v"] = plain(files[f"{TOP}.v"])
+        self.files = [folder / name for name in files]
+        with naming(folder, "write to"):
+            folder.mkdir(parents=True, exist_ok=True)
+            for path, text in zip(self.files, files.values(), strict=True):
+                content = text if isinstance(text, bytes) else f"{text.rstrip()}\n".encode()
+                if not path.is_file() or path.read_bytes() != content:
+                    write_atomically(path, content)
+
+    @property
+    def has_tools(self) -> bool:
+        return self.is_open_source or bool(self._platform.has_required_tools())
+
+    @property
+    def has_bitstream(self) -> bool:
+        """One made from the files as they are now, here or on another computer."""
+        newest = max(path.stat().st_mtime for path in self.files)
+        return self.bitstream.is_file() and self.bitstream.stat().st_mtime >= newest
+
+    def make_bitstream(self, report: tools.Report) -> Fit | None:
+        """How it fits is known only from the open tools."""
+        wanted = tools.OPEN_TOOLS if self.is_open_source else ()
+        environment = {tools.variable_for(tool): tools.open_tool(tool) for tool in wanted}
+        shell = ["cmd", "/c", "call"] if sys.platform == "win32" else ["sh"]
+        has_succeeded = tools.run([*shell, self.script], self.folder, report, environment)
+        if not (has_succeeded and self.has_bitstream):
+            raise FailedCheckError(
+                f"{self.toolchain} made no bitstream; its logs are in {self.folder}"
+            )
+        return self._fit() if self.is_open_source else None
+
+    def _fit(self) -> Fit:
+        figures = json.loads((self.folder / _REPORT).read_text())
+        cells, rams = (figures["utilization"][f"ICESTORM_{kind}"] for kind in ("LC", "RAM"))
+        rates = [round(1e6 * clock["achieved"]) for clock in figures["fmax"].values()]
+        return Fit(cells["used"], cells["available"], rams["used"], min(rates, default=None))
+
+    def program(self, cable: str | None, report: tools.Report) -> None:
+        if not self.has_bitstream:
+            raise InputError(
+                f"there is nothing to program: {self.bitstream} has to be made by {self.toolchain}"
+            )
+        options = self._board.programmer_options if cable is None else ("--cable", cable)
+        if not tools.run([programmer(), *options, self.bitstream.name], self.folder, report):
+            raise FailedCheckError(f"{_PROGRAMMER} failed. Is the board plugged in and on?")

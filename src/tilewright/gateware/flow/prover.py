@@ -1,0 +1,64 @@
+"""Proofs by induction, on Yosys's own SAT solver."""
+
+import re
+import tempfile
+from pathlib import Path
+from typing import NamedTuple
+
+from amaranth import Cat, Module, Signal, Value
+from amaranth.back import rtlil
+
+from tilewright.core.errors import FailedCheckError
+from tilewright.gateware.flow import tools
+
+_LONGEST_INDUCTION = 9
+_SCRIPT = (
+    "read_rtlil claim.il; hierarchy -top top; proc -norom; flatten; memory; opt -keepdc; wreduce; "
+    f"opt_clean; sat -tempinduct -maxsteps {_LONGEST_INDUCTION} -prove all_hold 1 -show facts"
+)
+
+
+class Claim(NamedTuple):
+    """In `module`, whatever arrives on `inputs`, all of `facts` hold in every cycle.
+
+    Some facts say what is claimed. The others are lemmas, without which the induction would have
+    to start from states that cannot be reached.
+    """
+
+    module: Module
+    inputs: list[Signal]
+    facts: dict[str, Value]
+
+
+class Verdict(NamedTuple):
+    depth: int
+    """The cycles for which the facts were assumed, to show that they hold in the next."""
+    broken_facts: list[str]
+    """Those that fail in the counterexample. There are none if the claim is proved."""
+
+
+def _rtlil_of(claim: Claim) -> str:
+    top = claim.module
+    facts = Signal(len(claim.facts))
+    all_hold = Signal()
+    top.d.comb += [facts.eq(Cat(f.bool() for f in claim.facts.values())), all_hold.eq(facts.all())]
+    return str(rtlil.convert(top, ports=[*claim.inputs, facts, all_hold], emit_src=False))
+
+
+def prove(claim: Claim, report: tools.Report) -> Verdict:
+    source = _rtlil_of(claim)
+    yosys = tools.open_tool("yosys")
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        (folder / "claim.il").write_text(source, encoding="utf-8")
+        if not tools.run([yosys, "-q", "-l", "sat.log", "-p", _SCRIPT], folder, report):
+            raise FailedCheckError("Yosys failed before it came to a verdict")
+        log = (folder / "sat.log").read_text(encoding="utf-8")
+    depth = int(re.findall(r"Trying induction with length (\d+)", log)[-1])
+    if "Induction step proven: SUCCESS!" in log:
+        return Verdict(depth, [])
+    *_, bits = re.findall(r"\\facts .* ([01]+)$", log, re.MULTILINE)
+    broken = [fact for fact, bit in zip(claim.facts, bits[::-1], strict=True) if bit == "0"]
+    if not broken:
+        raise FailedCheckError("Yosys gave neither a proof nor a counterexample")
+    return Verdict(depth, broken)

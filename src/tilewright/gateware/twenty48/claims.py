@@ -1,0 +1,164 @@
+"""What is proved of the engine, under any orders at any times, and bugs to try the proofs on."""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from amaranth import Array, Cat, Const, Module, Mux, Signal, Value
+
+from tilewright.gateware.flow.prover import Claim
+from tilewright.gateware.twenty48.engine import Engine, Step
+from tilewright.gateware.twenty48.mover import LineMover
+from tilewright.gateware.twenty48.payloads import (
+    LINE,
+    SIDE,
+    WINNING_EXPONENT,
+    Action,
+    Status,
+    cell_at,
+    lines_of,
+)
+from tilewright.gateware.twenty48.spawner import Spawner
+from tilewright.twenty48.rules import Move
+
+
+def _implies(condition: Value, *consequences: Value) -> Value:
+    return ~condition | Cat(consequences).all()
+
+
+def _tile_sum(cells: Iterable[Value]) -> Value:
+    return sum((Mux(cell == 0, 0, 1 << cell) for cell in cells), Const(0))
+
+
+def _bench(engine: Engine) -> tuple[Module, list[Signal]]:
+    m = Module()
+    m.submodules.engine = engine
+    return m, [Value.cast(engine.i.payload), engine.i.valid, engine.o.ready]
+
+
+def _previous(m: Module, value: Value) -> Value:
+    register = Signal.like(value)
+    m.d.sync += register.eq(value)
+    return register
+
+
+def move_keeps_the_sum(engine: Engine) -> Claim:
+    """It follows one row or column, which the solver may choose, so it holds for all four."""
+    m, inputs = _bench(engine)
+    step, cells, tallier = engine.step, engine.cells, engine.tallier
+    choice = Signal(range(SIDE))
+    chosen = Signal.like(choice)
+    before = Signal(LINE)
+    with m.If(step == Step.IDLE):
+        lines = lines_of(cells, engine.i.payload.move.matches(Move.UP, Move.DOWN))
+        m.d.sync += [chosen.eq(choice), before.eq(Array(map(Cat, lines))[choice])]
+    lines = lines_of(cells, engine.move.matches(Move.UP, Move.DOWN))
+    now = LINE(Value.cast(Array(map(Cat, lines))[(chosen - engine.line_number)[:2]]))
+    is_moving = step.matches(Step.SEND_LINE, Step.TAKE_LINE)
+    has_moved = (step == Step.JUDGE) | (is_moving & (chosen < engine.line_number))
+    is_resting = step.matches(Step.IDLE, Step.SHOW) & (engine.status == Status.PLAYING)
+    # Sums are hard on the solver, so they are compared once, and then the line is only watched.
+    has_just_moved = has_moved & ~_previous(m, has_moved)
+
+    facts = {
+        "a line comes back with the sum that it had": _implies(
+            has_just_moved, _tile_sum(now) == _tile_sum(before)
+        ),
+        "a line that has moved stays as it is": _implies(
+            has_moved & ~has_just_moved, now == _previous(m, now)
+        ),
+        "a line that has yet to move is as it was": _implies(is_moving & ~has_moved, now == before),
+        "a move ends after four lines": _implies(step == Step.JUDGE, engine.line_number == 0),
+        "no tile that is moved is large enough to overflow": Cat(
+            _implies(is_moving, *(cell < WINNING_EXPONENT for cell in before)),
+            _implies(is_resting, *(cell < WINNING_EXPONENT for cell in cells)),
+        ).all(),
+        "the tally has the highest tile so far": Cat(
+            _implies(~tallier.is_idle & (tallier.counted > at), cell <= tallier.o.payload.highest)
+            for at, cell in enumerate(cells)
+        ).all(),
+        "the mover works only in its turn": (step == Step.TAKE_LINE) == ~engine.mover.i.ready,
+        "the tallier works only in its turn": (step == Step.TALLY) | tallier.is_idle,
+    }
+    return Claim(m, [*inputs, choice], facts)
+
+
+def spawn_fills_one_gap(engine: Engine) -> Claim:
+    m, inputs = _bench(engine)
+    cells, spawner = engine.cells, engine.spawner
+    is_spawning = engine.step == Step.SPAWN
+    pairs = list(zip(_previous(m, cells), cells, strict=True))
+    changed = [old != new for old, new in pairs]
+    facts = {
+        "a spawn changes one cell, from empty to 2 or 4": _implies(
+            _previous(m, is_spawning & spawner.o.valid),
+            sum(changed, Const(0)) == 1,
+            *(_implies(old != new, old == 0, new.matches(1, 2)) for old, new in pairs),
+        ),
+        "nothing changes while the cell is chosen": _implies(
+            _previous(m, is_spawning & ~spawner.o.valid), ~Cat(changed).any()
+        ),
+        "the spawner weighs only empty cells": _implies(
+            spawner.is_at_gap, cell_at(cells, spawner.o.payload.cell) == 0
+        ),
+        "the spawner works only in its turn": is_spawning | spawner.is_idle,
+    }
+    return Claim(m, inputs, facts)
+
+
+def ended_stays_ended(engine: Engine) -> Claim:
+    m, inputs = _bench(engine)
+    step, status = engine.step, engine.status
+    is_over = status.matches(Status.WON, Status.LOST)
+    is_reset = _previous(m, engine.i.valid & (engine.i.payload.action == Action.START))
+    facts = {
+        "only a reset changes the board or the result of an ended game": _implies(
+            _previous(m, is_over & ~is_reset),
+            status == _previous(m, status),
+            engine.cells == _previous(m, engine.cells),
+        ),
+        "an ended game is only shown, or reset": _implies(
+            is_over, step.matches(Step.IDLE, Step.SHOW) | ((step == Step.START) & is_reset)
+        ),
+    }
+    return Claim(m, inputs, facts)
+
+
+class _LossyMover(LineMover):
+    """Two 512s make a 512."""
+
+    def merged(self, exponent: Value) -> Value:
+        return exponent + (exponent != WINNING_EXPONENT - 2)
+
+
+class _CarelessSpawner(Spawner):
+    """A 1024 is taken for an empty cell."""
+
+    def is_free(self, exponent: Value) -> Value:
+        return exponent.matches(0, WINNING_EXPONENT - 1)
+
+
+class _RestlessEngine(Engine):
+    """A won game still takes moves."""
+
+    def takes_moves(self) -> Value:
+        return self.status != Status.LOST
+
+
+class Proof(NamedTuple):
+    title: str
+    claim_about: Callable[[Engine], Claim]
+    with_planted_bug: Callable[[], Engine]
+
+
+# Each bug shows only after hundreds of moves, far beyond the reach of a bounded check.
+PROOFS = {
+    "merge": Proof(
+        "a move keeps the sum of the tiles", move_keeps_the_sum, lambda: Engine(mover=_LossyMover())
+    ),
+    "spawn": Proof(
+        "a spawn fills exactly one empty cell",
+        spawn_fills_one_gap,
+        lambda: Engine(spawner=_CarelessSpawner()),
+    ),
+    "ending": Proof("an ended game stays ended", ended_stays_ended, _RestlessEngine),
+}

@@ -1,0 +1,1 @@
+"""The virtual board's window."""

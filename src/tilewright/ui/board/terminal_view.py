@@ -1,0 +1,53 @@
+"""A terminal's screen, magnified to the part of it that is in use."""
+
+from tilewright.render import palette
+from tilewright.render.canvas import Box, Canvas
+from tilewright.render.palette import Colour
+from tilewright.virtual.terminal import Terminal
+
+PAPER = (10, 12, 18)
+_FEWEST_COLUMNS, _FEWEST_LINES = 40, 16
+_CELL_HEIGHT_TO_WIDTH = 2.3
+# pyte calls yellow brown.
+_COLOURS = {
+    "black": (40, 44, 56),
+    "red": (255, 112, 102),
+    "green": (104, 196, 108),
+    "brown": (255, 202, 72),
+    "blue": (100, 150, 250),
+    "magenta": (226, 140, 226),
+    "cyan": (72, 190, 214),
+    "white": palette.TEXT,
+}
+
+
+def _colour(name: str, default: Colour) -> Colour:
+    try:
+        red, green, blue = bytes.fromhex(name)
+    except ValueError:
+        return _COLOURS.get(name.removeprefix("bright"), default)
+    return red, green, blue
+
+
+def draw_terminal(canvas: Canvas, area: Box, terminal: Terminal) -> None:
+    glyphs = list(terminal.glyphs())
+    places = [(glyph.line, glyph.column) for glyph in glyphs]
+    places.append(terminal.cursor or (0, 0))
+    lines = max(_FEWEST_LINES, *(1 + line for line, _ in places))
+    columns = max(_FEWEST_COLUMNS, *(1 + column for _, column in places))
+    width = min(area.width / columns, area.height / lines / _CELL_HEIGHT_TO_WIDTH)
+    height = _CELL_HEIGHT_TO_WIDTH * width
+
+    def cell(line: int, column: int) -> Box:
+        return Box(area.left + width * column, area.top + height * line, width, height)
+
+    if terminal.cursor:
+        canvas.fill(cell(*terminal.cursor), palette.KEY_CAP)
+    for glyph in glyphs:
+        ink, paper = _colour(glyph.ink, palette.TEXT), _colour(glyph.paper, PAPER)
+        if glyph.is_reversed:
+            ink, paper = paper, ink
+        box = cell(glyph.line, glyph.column)
+        if paper != PAPER:
+            canvas.fill(box, paper)
+        canvas.character(glyph.character, box, ink)

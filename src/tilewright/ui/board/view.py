@@ -1,0 +1,132 @@
+"""Draws a virtual board from what is on its pins."""
+
+import io
+from collections.abc import Sequence
+from pathlib import Path
+
+import pygame
+
+from tilewright.core.files import write_atomically
+from tilewright.gateware.designs import GAME, Design
+from tilewright.gateware.twenty48.ports import LEDS, SWITCHES
+from tilewright.render import palette
+from tilewright.render.canvas import Box, Canvas
+from tilewright.render.palette import Colour
+from tilewright.ui.board import layout
+from tilewright.ui.board.terminal_view import PAPER, draw_terminal
+from tilewright.virtual.board import VirtualBoard
+
+_SOLDER_MASK = (18, 78, 84)
+_SILK = (222, 238, 236)
+_FAINT_SILK = (140, 186, 186)
+_METAL = (176, 184, 194)
+_PLASTIC = (22, 24, 30)
+_SEGMENT_OFF, _SEGMENT_ON = (44, 30, 32), (255, 92, 64)
+_LED_OFF, _LED_ON = (24, 50, 44), (176, 255, 120)
+_STROKE = 9
+_PINS_A_SIDE = 12
+_SWITCH_NAMES = ("closest", "furthest", "lab")
+_LED_NAMES = {3: "won", 4: "lost"}
+_HELP = "Arrows: buttons     Home: centre button     F1 to F8: switches     Other keys: terminal"
+
+
+def _blend(dark: Colour, bright: Colour, share: float) -> Colour:
+    # In eighths, since each shade is a sprite to keep.
+    red, green, blue = (
+        round(low + (high - low) * round(8 * share) / 8)
+        for low, high in zip(dark, bright, strict=True)
+    )
+    return red, green, blue
+
+
+def draw_digit(canvas: Canvas, box: Box, brightness: Sequence[float]) -> None:
+    long, tall = box.width - 2 * _STROKE, (box.height - 3 * _STROKE) / 2
+    left, right = box.left, box.right - _STROKE
+    top, middle, bottom = box.top, box.centery - _STROKE / 2, box.bottom - _STROKE
+    a, g, d = (Box(left + _STROKE, y, long, _STROKE) for y in (top, middle, bottom))
+    b, c, f, e = (Box(x, y + _STROKE, _STROKE, tall) for x in (right, left) for y in (top, middle))
+    point = Box(box.right + 4, bottom, _STROKE, _STROKE)
+    for segment, share in zip((a, b, c, d, e, f, g, point), brightness, strict=True):
+        canvas.box(segment, _blend(_SEGMENT_OFF, _SEGMENT_ON, share), _STROKE / 2)
+
+
+def _draw_chip(canvas: Canvas, name: str, clock_hz: int) -> None:
+    chip = layout.CHIP
+    for number in range(_PINS_A_SIDE):
+        offset = 13 + number * (chip.width - 31) / (_PINS_A_SIDE - 1)
+        canvas.fill(Box(chip.left + offset, chip.top - 8, 5, chip.height + 16), _METAL)
+        canvas.fill(Box(chip.left - 8, chip.top + offset, chip.width + 16, 5), _METAL)
+    canvas.box(chip, _PLASTIC, 6)
+    canvas.text(name, (chip.centerx, chip.centery - 14), 32, _SILK, "centre", chip.width - 20)
+    rate = f"{clock_hz / 1e6:g} MHz"
+    canvas.text(rate, (chip.centerx, chip.centery + 20), 22, palette.FAINT_TEXT, "centre")
+
+
+def _draw_buttons(canvas: Canvas, held: set[str], is_game: bool) -> None:
+    for name, (box, _, label) in layout.BUTTONS.items():
+        canvas.box(box, _METAL, 6)
+        cap = box.inflate(-16, -16) if name in held else box.inflate(-10, -10)
+        canvas.box(cap, palette.ACCENT if name in held else _PLASTIC, cap.width / 2)
+        text = label if is_game else name
+        canvas.text(text, (box.centerx, box.bottom + 10), 18, _SILK, "centre")
+
+
+def _draw_switches(canvas: Canvas, switches: int, leds: int, is_game: bool) -> None:
+    for number in range(SWITCHES):
+        box, is_on = layout.switch(number), switches >> number & 1
+        canvas.box(box, _PLASTIC, 4)
+        knob = Box(box.left + 4, box.top + 4 if is_on else box.centery, box.width - 8, 27)
+        canvas.box(knob, palette.ACCENT if is_on else _METAL, 3)
+        name = _SWITCH_NAMES[number] if is_game and number < len(_SWITCH_NAMES) else f"sw{number}"
+        canvas.text(name, (box.centerx, box.bottom + 14), 19, _SILK, "centre")
+        canvas.text(f"F{number + 1}", (box.centerx, box.bottom + 34), 18, _FAINT_SILK, "centre")
+    for number in range(LEDS):
+        box = layout.led(number)
+        canvas.box(box, _LED_ON if leds >> number & 1 else _LED_OFF, 3)
+        if is_game and number in _LED_NAMES:
+            canvas.text(_LED_NAMES[number], (box.centerx, box.top - 11), 18, _SILK, "centre")
+
+
+def draw_board(canvas: Canvas, board: VirtualBoard, design: Design, remark: str = "") -> None:
+    canvas.clear(palette.BACKGROUND)
+    pcb = layout.CIRCUIT_BOARD
+    canvas.box(pcb, _SOLDER_MASK, 18)
+    for x, y in pcb.inflate(-36, -36).topleft, pcb.inflate(-36, -36).topright:
+        for hole in (Box(x - 8, y - 8, 16, 16), Box(x - 8, y - 8 + pcb.height - 36, 16, 16)):
+            canvas.box(hole, _METAL, 8)
+            canvas.box(hole.inflate(-6, -6), palette.BACKGROUND, 5)
+    canvas.text("Tilewright", (452, 100), 30, _SILK, "centre")
+    canvas.text("virtual board", (452, 126), 20, _FAINT_SILK, "centre")
+    _draw_chip(canvas, design.name, board.timing.clock_hz)
+    _draw_buttons(canvas, board.held, design is GAME)
+    _draw_switches(canvas, board.switches, board.leds, design is GAME)
+
+    canvas.box(layout.DISPLAY, _PLASTIC, 6)
+    for place, brightness in enumerate(board.display.brightness(board.cycle).tolist()):
+        draw_digit(canvas, layout.digit(place), brightness)
+
+    canvas.fill(layout.CABLE, palette.KEY_CAP)
+    canvas.box(layout.SERIAL_SOCKET, _METAL, 5)
+    canvas.text("UART", layout.SERIAL_SOCKET.center, 22, _PLASTIC, "centre")
+    window = layout.TERMINAL
+    canvas.box(window, palette.KEY_CAP, 10)
+    canvas.box(
+        Box(window.left + 2, window.top + 32, window.width - 4, window.height - 34), PAPER, 8
+    )
+    title = f"{board.timing.baud} baud, 8N1"
+    canvas.text(title, (window.left + 16, window.top + 17), 22, palette.TEXT)
+    if broken := board.listener.broken_frames:
+        warning = f"{broken:,} broken frames: is the baud right?"
+        canvas.text(warning, (window.right - 16, window.top + 17), 22, palette.WARNING, "right")
+    draw_terminal(canvas, layout.TERMINAL_TEXT, board.terminal)
+
+    canvas.text(_HELP, (pcb.left + 4, layout.FOOT_Y), 22, palette.FAINT_TEXT)
+    canvas.text(remark, (window.right - 4, layout.FOOT_Y), 22, palette.ACCENT, "right", 420)
+
+
+def save_screenshot(board: VirtualBoard, design: Design, path: Path) -> None:
+    surface = pygame.Surface(layout.DESIGN)
+    draw_board(Canvas(surface, layout.DESIGN), board, design)
+    picture = io.BytesIO()
+    pygame.image.save(surface, picture, path.name if path.suffix else "png")
+    write_atomically(path, picture.getvalue())
