@@ -6,11 +6,10 @@ from typing import Annotated
 from tilewright.cli import options, output
 from tilewright.cli.fpga.options import Baud
 from tilewright.cli.watch import watch
-from tilewright.core.errors import require_int
 from tilewright.core.files import check_writable
 from tilewright.core.generator import require_seed
 from tilewright.core.limit import limit_in_ms
-from tilewright.gateware.timing import DEFAULT_BAUD, MAX_CLOCK_HZ
+from tilewright.gateware.timing import DEFAULT_BAUD, require_baud
 from tilewright.twenty48.players import make_player
 from tilewright.twenty48.rules import preset_of
 
@@ -45,7 +44,7 @@ def connect(
     options.check_game(game_name)
     asked = options.rules_from(rules, None, spawn, None)
     seed = None if seed is None else require_seed(seed)
-    baud = require_int("baud", baud, 1, MAX_CLOCK_HZ)
+    baud = require_baud(baud)
     limit = limit_in_ms(depth, nodes, time_ms)
     cap, jobs = options.max_moves_from(max_moves, asked), options.jobs_from(jobs)
     if out is not None:

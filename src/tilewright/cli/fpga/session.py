@@ -15,7 +15,7 @@ from tilewright.cli import output
 from tilewright.cli.fpga.console import play_in_terminal, run_until_ended
 from tilewright.core.errors import NoDisplayError
 from tilewright.gateware.designs import GAME, Design, find_design
-from tilewright.gateware.timing import NEXYS3_CLOCK_HZ, Timing
+from tilewright.gateware.timing import NEXYS3_CLOCK_HZ, Timing, require_baud
 from tilewright.gateware.twenty48.ports import switches_for
 from tilewright.link.referee import keys_to_start
 from tilewright.link.screen import read_screen
@@ -49,7 +49,8 @@ class Request:
 def _power_up(design: Design, request: Request) -> VirtualBoard:
     clock_hz = request.clock_hz
     if clock_hz is None:
-        clock_hz = _CYCLES_A_BIT * request.baud if design.takes("clock_hz") else NEXYS3_CLOCK_HZ
+        baud = require_baud(request.baud)
+        clock_hz = _CYCLES_A_BIT * baud if design.takes("clock_hz") else NEXYS3_CLOCK_HZ
     timing = Timing(clock_hz=clock_hz, baud=request.baud, debounce_ms=request.debounce_ms)
     with design.blamed():
         board = VirtualBoard(design.build(timing), timing, request.probes)

@@ -1,0 +1,108 @@
+"""The commands that lead to a real board, with stand-ins for the vendors' tools."""
+
+import re
+import sys
+
+import pytest
+
+needs_sh = pytest.mark.skipif(sys.platform == "win32", reason="the stand-ins are shell scripts")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("sim chess", "game must be 2048"),
+        ("sim --keys left,lfet", "key 2 must be up, right, down, left or reset, not 'lfet'"),
+        ("sim --seed 4294967296", "seed must be"),
+        ("sim --terminal --pty", "one serial line"),
+        ("sim --screenshot board.txt", "must end in .png"),
+        ("sim --vcd no/folder/a.vcd", "there is no folder"),
+        ("sim --clock-hz 1000", "at least 460,800 Hz"),
+        ("sim --baud 0", "baud must be"),
+        ("sim --debounce-ms nan", "debounce time"),
+        ("sim --design mine.py", "must look like package.module:Name"),
+        ("sim --design nowhere:Top", "no module named 'nowhere'"),
+        ("sim --design tests.own_designs:MyBoard", "must be an Amaranth component"),
+        ("sim --design tests.own_designs:Misspelt", "or led, not 'leds'"),
+        ("sim --design tests.own_designs:Backwards", "tx must be Out, not In"),
+        ("sim --design tests.own_designs:Narrow", "width of led must be 8, not 4"),
+        ("sim --design tests.own_designs:Loop", "own_designs.py:"),
+        ("sim --design tests.own_designs:Slip", "own_designs.py, line"),
+        ("verilog --design tests.own_designs:Slip", "own_designs.py, line"),
+        ("verilog --out tests", "it is a folder"),
+        ("build --board basys", "board must be de2, icebreaker, nexys3, nexys4ddr or"),
+        ("build --board tests.own_designs:Echo", "subclass of FpgaBoard"),
+        ("build --out README.md", "cannot write to README.md"),
+        ("build --cable ft232", "goes with --program"),
+        ("prove --plant-bug all", "merge, spawn or ending"),
+        ("connect --port no/such/port", "cannot open no/such/port: No such file"),
+        ("connect --port README.md", "not a serial port"),
+        ("connect --port x --player nobody", "player must be"),
+    ],
+)
+def test_bad_input_exits_2_with_one_message(tilewright, arguments, cause):
+    run = tilewright("fpga", *arguments.split())
+    assert (run.code, run.out, run.err.count("\n")) == (2, "", 1), run.err
+    assert cause in run.err
+
+
+def test_the_verilog_is_plain_and_documents_its_ports_in_order(tilewright):
+    text = tilewright("fpga", "verilog", "2048", "--clock-hz", 50_000_000).out
+    documented = re.findall(r"^// (?:in|out)put +(?:\[\d:0\])? *(\w+)", text, re.M)
+    assert f"module twenty48({', '.join(documented)});" in text
+    assert (len(documented), "50000000 Hz" in text) == (13, True)
+    assert not re.search(r"\\|\.py|/home/", text)
+
+
+@pytest.fixture
+def install(tmp_path, monkeypatch):
+    (folder := tmp_path / "bin").mkdir()
+    (folder / "sh").symlink_to("/bin/sh")
+    monkeypatch.setenv("PATH", str(folder))
+
+    def install(name, script):
+        (folder / name).write_text(f"#!/bin/sh\n{script}\n")
+        (folder / name).chmod(0o755)
+
+    return install
+
+
+@needs_sh
+@pytest.mark.parametrize(
+    ("board", "file", "lines"),
+    [
+        ("nexys3", "top.ucf", ['NET "clk_0__io" LOC=V10;', '"PRDclk_0__io" 10.0 ns']),
+        ("DE2", "top.qsf", ["DEVICE EP2C35F672C6", 'FAMILY "Cyclone II"', "PIN_N2\n"]),
+        ("nexys4ddr", "top.xdc", ["LOC E3", "create_clock -name clk100_0__io -period 10.0"]),
+    ],
+)
+def test_a_project_is_written_with_no_tools(tilewright, tmp_path, install, board, file, lines):
+    run = tilewright("fpga", "build", "2048", "--board", board, "--out", tmp_path / "my project")
+    assert (run.code, "no bitstream yet" in run.out) == (0, True)
+    assert all(line in (tmp_path / "my project" / file).read_text() for line in lines)
+    assert not re.search("altiobuf|altera_std|\\.py", (tmp_path / "my project/top.v").read_text())
+
+
+@needs_sh
+def test_the_tools_are_run_and_only_a_fresh_bitstream_is_programmed(tilewright, tmp_path, install):
+    def build(*options):
+        return tilewright(
+            *("fpga", "build", "--board", "tests.own_designs:MyBoard", "--out", tmp_path / "out"),
+            *("--design", "tests.own_designs:Echo", "--json", "--program", *options),
+        )
+
+    assert "--program needs openFPGALoader" in build().err
+    install("openFPGALoader", 'echo "loading $@"')
+    assert "nothing to program" in build().err
+    for tool in ("xst", "ngdbuild", "map", "par"):
+        install(tool, f"echo {tool} ran")
+    install("bitgen", "echo > top.bit")
+    run = build()
+    assert run.objects[0]["bitstream"] == str(tmp_path / "out/top.bit")
+    assert re.search("xst ran.*par ran\nloading --board mine top.bit", run.err, re.S)
+    install("map", "exit 1")
+    run = build()
+    assert (run.code, "ISE made no bitstream" in run.err, "loading" in run.err) == (1, True, False)
+    (tmp_path / "bin/map").unlink()
+    assert "loading --cable ft232 top.bit" in build("--cable", "ft232").err
+    assert "nothing to program" in build("--baud", 9600).err

@@ -1,0 +1,106 @@
+"""What needs Yosys, nextpnr, Icarus Verilog or Verilator."""
+
+import json
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from benchmarks.gateware_games import SCALED
+from benchmarks.gateware_size import size
+from tests.boards import random_game
+from tilewright.gateware.designs import GAME
+from tilewright.gateware.flow.verilog import verilog_of
+from tilewright.gateware.twenty48.ports import switches_for
+from tilewright.link import referee
+from tilewright.link.screen import board_rules, read_screen
+from tilewright.twenty48 import Game
+from tilewright.virtual.terminal import Terminal
+
+pytestmark = pytest.mark.tools
+
+BENCH = Path(__file__).with_name("game_bench.v")
+
+
+def run(folder, *command):
+    finished = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=1500)
+    assert finished.returncode == 0, finished.stdout + finished.stderr
+    return finished.stdout
+
+
+def fpga(*arguments):
+    command = [sys.executable, "-m", "tilewright", "fpga", *map(str, arguments), "--json"]
+    finished = subprocess.run(command, capture_output=True, text=True)
+    return finished.returncode, [json.loads(line) for line in finished.stdout.splitlines()]
+
+
+def test_the_proofs():
+    code, verdicts = fpga("prove", "2048")
+    assert (code, [verdict["proved"] for verdict in verdicts]) == (0, [True] * 3)
+
+
+@pytest.mark.parametrize(
+    ("bug", "fact"), [("merge", "the sum that it had"), ("spawn", "empty"), ("ending", "ended")]
+)
+def test_a_planted_bug_fails_its_proof(bug, fact):
+    code, (verdict,) = fpga("prove", "2048", "--plant-bug", bug)
+    assert (code, verdict["proved"]) == (1, False)
+    assert fact in verdict["broken"][0]
+
+
+def test_the_bitstream(tmp_path):
+    code, (result,) = fpga("build", "--board", "icebreaker", "--out", tmp_path / "a folder")
+    assert code == 0
+    assert b"\x7e\xaa\x99\x7e" in Path(result["bitstream"]).read_bytes()[:32], "the sync word"
+    assert 1000 < result["fit"]["logic_cells"] < result["fit"]["logic_cells_available"]
+    assert result["fit"]["max_clock_hz"] > result["clock_hz"] == 12_000_000
+
+
+def test_the_size_on_a_spartan_6():
+    assert 500 < size()["LUTs"] <= 1200
+
+
+def test_verilator_finds_no_latch_and_no_loop(tmp_path):
+    (tmp_path / "game.v").write_text(verilog_of(GAME, SCALED))
+    run(tmp_path, "verilator", "--lint-only", "game.v")
+
+
+def in_icarus(folder, parameters):
+    options = [f"-Pbench.{each}" for each in parameters]
+    run(folder, "iverilog", "-g2001", *options, "-o", "bench", "game.v", BENCH)
+    return run(folder, "vvp", "-n", "bench")
+
+
+def in_verilator(folder, parameters):
+    options = [f"-G{each}" for each in parameters]
+    run(folder, "verilator", "--binary", "-Wno-lint", "--top", "bench", *options, "game.v", BENCH)
+    return run(folder, folder / "obj_dir/Vbench")
+
+
+@pytest.mark.parametrize(
+    ("simulator", "rules", "most_moves"),
+    [
+        (in_icarus, board_rules("lab", "closest"), 10),
+        (in_verilator, board_rules("classic", "furthest"), 999),
+    ],
+)
+def test_the_exported_verilog_plays_a_game(tmp_path, simulator, rules, most_moves):
+    typed, moves = referee.keys_to_start(8), random_game(rules, 8, most_moves).moves
+    (tmp_path / "game.v").write_text(verilog_of(GAME, SCALED))
+    (tmp_path / "typed.hex").write_text(typed.hex("\n"))
+    (tmp_path / "keys.hex").write_text("".join(f"{move:x}\n" for move in moves))
+    parameters = [f"TYPED={len(typed)}", f"KEYS={len(moves)}", f"SWITCHES={switches_for(rules)}"]
+    printed = simulator(tmp_path, parameters)
+
+    sent = bytes(map(int, re.findall(r"^tx (\d+)", printed, re.M)))
+    screens = re.findall(rb".*?\x1b\[\?25h", sent, re.S)[len(typed) :]
+    game, terminal = Game(rules, 8), Terminal()
+    for move, screen in zip([None, *moves], screens, strict=True):
+        if move is not None:
+            game.play(move)
+        terminal.feed(screen)
+        referee.check(read_screen(terminal.text), game)
+    assert game.over or game.move_count == most_moves
+    assert f"led {switches_for(rules) | game.over << 4}\n" in printed

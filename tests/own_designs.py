@@ -1,0 +1,82 @@
+"""Designs and boards such as students write, the wrong ones too."""
+
+from amaranth import Cat, Elaboratable, Module, Signal
+from amaranth.lib import wiring
+from amaranth.lib.wiring import In, Out
+
+from tilewright.gateware.boards.nexys3 import Nexys3
+from tilewright.gateware.lib import UartReceiver, UartTransmitter, segments_of
+from tilewright.gateware.twenty48 import PORTS, Twenty48
+
+
+class Echo(wiring.Component):
+    def __init__(self, *, clock_hz, baud):
+        super().__init__(PORTS)
+        self._line = {"clock_hz": clock_hz, "baud": baud}
+
+    def elaborate(self, platform):
+        m = Module()
+        m.submodules.receiver = receiver = UartReceiver(**self._line)
+        m.submodules.transmitter = transmitter = UartTransmitter(**self._line)
+        wiring.connect(m, receiver.o, transmitter.i)
+        m.d.comb += [receiver.rx.eq(self.rx), self.tx.eq(transmitter.tx)]
+        m.d.comb += self.led.eq(Cat(self.btn_left, self.sw))
+        return m
+
+
+class FixedClock(Echo):
+    def __init__(self):
+        super().__init__(clock_hz=100_000_000, baud=115_200)
+
+
+class TooSlow(Twenty48):
+    def __init__(self, clock_hz):
+        super().__init__(clock_hz=clock_hz, baud=57_600)
+
+
+class Undebounced(Elaboratable):
+    """It has few of the ports, no signature and no debouncer."""
+
+    def __init__(self, clock_hz):
+        self.btn_up, self.led = Signal(), Signal(8)
+        self.seg_n, self.an_n = Signal(8, init=~segments_of("7") & 255), Signal(4, init=0b1110)
+
+    def elaborate(self, platform):
+        m = Module()
+        m.d.sync += (before := Signal()).eq(self.btn_up)
+        m.d.sync += self.led.eq(self.led + (self.btn_up & ~before))
+        return m
+
+
+class Misspelt(wiring.Component):
+    leds: Out(8)
+
+
+class Backwards(wiring.Component):
+    tx: In(1)
+
+
+class Narrow(wiring.Component):
+    led: Out(4)
+
+
+class Loop(wiring.Component):
+    led: Out(8)
+
+    def elaborate(self, platform):
+        m = Module()
+        m.d.comb += self.led.eq(self.led + 1)
+        return m
+
+
+class Slip(wiring.Component):
+    led: Out(8)
+
+    def elaborate(self, platform):
+        m = Module()
+        m.d.sync += self.led == 1
+        return m
+
+
+class MyBoard(Nexys3):
+    programmer_options = ("--board", "mine")

@@ -1,0 +1,75 @@
+"""The virtual board's window, on SDL's dummy screen."""
+
+import pygame
+import pytest
+
+from benchmarks.gateware_games import Rig
+from tilewright.gateware.designs import GAME
+from tilewright.twenty48 import Game, Move, Rules
+from tilewright.ui.board import layout
+from tilewright.ui.board.window import board_window
+
+LAB = Rules.named("lab")
+
+
+class Driver:
+    def __init__(self, rig, frames):
+        self.rig, self.frames = rig, frames
+
+    def post(self, *events):
+        for kind, details in events:
+            pygame.event.post(pygame.Event(kind, details))
+        next(self.frames, None)
+
+    def tap(self, *keys):
+        kinds = (pygame.KEYDOWN, pygame.KEYUP)
+        self.post(*((kind, {"key": key}) for key in keys for kind in kinds))
+
+    def type(self, text):
+        self.post(*((pygame.KEYDOWN, {"key": ord(each), "unicode": each}) for each in text))
+
+    def pixel_of(self, point):
+        window = self.frames.gi_frame.f_locals["window"]
+        return [round(part * window.size[0] / layout.DESIGN[0]) for part in point]
+
+    def click(self, box):
+        details = {"button": 1, "pos": self.pixel_of(box.center)}
+        self.post((pygame.MOUSEBUTTONDOWN, details), (pygame.MOUSEBUTTONUP, details))
+
+    def colour_at(self, point):
+        next(self.frames)
+        return self.frames.gi_frame.f_locals["window"].get_surface().get_at(self.pixel_of(point))
+
+
+@pytest.fixture
+def driver():
+    rig = Rig()
+    with board_window(rig.board, GAME) as frames:
+        yield Driver(rig, frames)
+
+
+def test_keys_and_clicks_reach_the_pins_in_order_even_within_one_frame(driver):
+    driver.tap(pygame.K_F1, pygame.K_F3)
+    driver.click(layout.switch(0))
+    driver.type("#12\r")
+    driver.tap(pygame.K_LEFT, pygame.K_UP, pygame.K_UP, pygame.K_RIGHT)
+    driver.type("a")
+    driver.click(layout.BUTTONS["btn_down"].box)
+    game = Game(LAB, 12)
+    for move in (Move.LEFT, Move.UP, Move.UP, Move.RIGHT, Move.LEFT, Move.DOWN):
+        game.play(move)
+    driver.rig.check(game)
+    assert not driver.rig.board.held
+    driver.tap(pygame.K_HOME)
+    assert driver.rig.shown().seed != 12
+    driver.tap(pygame.K_ESCAPE)
+    assert list(driver.frames) == []
+
+
+def test_the_display_and_the_leds_are_drawn_from_the_pins(driver):
+    top_of_p = layout.digit(0).move(0, 4).midtop
+    assert driver.colour_at(top_of_p).r == 255
+    assert driver.colour_at(layout.led(2).center).g < 100
+    driver.rig.start(LAB, 1)
+    assert driver.colour_at(top_of_p).r < 100
+    assert driver.colour_at(layout.led(2).center).g == 255
