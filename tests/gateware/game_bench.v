@@ -1,49 +1,47 @@
-// Presses the buttons that keys.hex lists, after typing the bytes of typed.hex, and prints each
-// byte on tx. It knows only the documented ports, and four cycles a bit.
+// Types the bytes of typed.hex, presses the buttons that keys.hex lists, and prints each byte on
+// tx. It knows only the documented ports, and that a bit takes four cycles.
 module bench;
   parameter TYPED = 1, KEYS = 1, SWITCHES = 0;
+  localparam QUIET = 4000, CYCLES_A_BIT = 4;
   reg clk = 0, rst = 1, rx = 1;
   reg [4:0] buttons = 0;
   reg [7:0] typed [0:TYPED-1];
   reg [2:0] keys [0:KEYS-1];
-  reg [7:0] received, previous;
+  reg [9:0] sending = ~0;
+  reg [7:0] received;
   wire tx;
-  wire [7:0] seg_n, led, sw = SWITCHES;
+  wire [7:0] seg_n, led;
+  wire [7:0] sw = SWITCHES;
   wire [3:0] an_n;
-  integer at, place, heard;
-  event screen_ended;
+  integer cycle = 0, in_frame = 0, quiet = 0, done = 0;
 
   twenty48 core (clk, rst, buttons[0], buttons[1], buttons[2], buttons[3], buttons[4], sw, rx,
                  tx, seg_n, an_n, led);
 
+  initial $readmemh("typed.hex", typed);
+  initial $readmemh("keys.hex", keys);
   always #1 clk = ~clk;
 
-  always begin
-    @(negedge tx) #4;
-    for (heard = 0; heard < 8; heard = heard + 1) #8 received[heard] = tx;
-    #8 $display("tx %0d", received);
-    // The cursor comes back, with ESC [ ? 2 5 h, at the end of a screen.
-    if (received == "h" && previous == "5") -> screen_ended;
-    previous = received;
-  end
+  always @(posedge clk) begin
+    cycle <= cycle + 1;
+    rst <= cycle < 4;
 
-  initial begin
-    $readmemh("typed.hex", typed);
-    $readmemh("keys.hex", keys);
-    #8 rst = 0;
-    @screen_ended;
-    for (at = 0; at < TYPED; at = at + 1) begin
-      @(negedge clk) rx = 0;
-      for (place = 0; place < 8; place = place + 1) #8 rx = typed[at][place];
-      #8 rx = 1;
-      @screen_ended;
+    if (in_frame != 0 || !tx) in_frame <= (in_frame + 1) % (10 * CYCLES_A_BIT - 1);
+    if (in_frame % CYCLES_A_BIT == 2) received <= {tx, received[7:1]};
+    if (in_frame == 9 * CYCLES_A_BIT) $display("tx %0d", received);
+
+    if (cycle % CYCLES_A_BIT == 0) {sending, rx} <= {1'b1, sending};
+    quiet <= tx ? quiet + 1 : 0;
+    if (quiet == 200) buttons <= 0;
+    if (quiet >= QUIET && cycle % CYCLES_A_BIT == 1) begin
+      quiet <= 0;
+      done <= done + 1;
+      if (done < TYPED) sending <= {1'b1, typed[done], 1'b0};
+      else if (done < TYPED + KEYS) buttons <= 1 << keys[done - TYPED];
+      else begin
+        $display("led %0d", led);
+        $finish;
+      end
     end
-    for (at = 0; at < KEYS; at = at + 1) begin
-      @(negedge clk) buttons = 1 << keys[at];
-      #400 buttons = 0;
-      @screen_ended;
-    end
-    $display("led %0d", led);
-    $finish;
   end
 endmodule

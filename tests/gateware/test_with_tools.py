@@ -25,7 +25,7 @@ BENCH = Path(__file__).with_name("game_bench.v")
 
 
 def run(folder, *command):
-    finished = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=1500)
+    finished = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=600)
     assert finished.returncode == 0, finished.stdout + finished.stderr
     return finished.stdout
 
@@ -63,8 +63,18 @@ def test_the_size_on_a_spartan_6():
 
 
 def test_verilator_finds_no_latch_and_no_loop(tmp_path):
-    (tmp_path / "game.v").write_text(verilog_of(GAME, SCALED))
-    run(tmp_path, "verilator", "--lint-only", "game.v")
+    def lint(text):
+        (tmp_path / "game.v").write_text(text)
+        run(tmp_path, "verilator", "--lint-only", "-Wwarn-LATCH", "-Wwarn-UNOPTFLAT", "game.v")
+
+    lint(text := verilog_of(GAME, SCALED))
+    faults = {
+        "LATCH": "reg held; always @* if (rx) held = rst;",
+        "UNOPTFLAT": "wire ring = ~ring & rx; always @(posedge clk) $display(ring);",
+    }
+    for warning, fault in faults.items():
+        with pytest.raises(AssertionError, match=warning):
+            lint(text.replace("endmodule", f"{fault}\nendmodule", 1))
 
 
 def in_icarus(folder, parameters):
@@ -89,8 +99,8 @@ def in_verilator(folder, parameters):
 def test_the_exported_verilog_plays_a_game(tmp_path, simulator, rules, most_moves):
     typed, moves = referee.keys_to_start(8), random_game(rules, 8, most_moves).moves
     (tmp_path / "game.v").write_text(verilog_of(GAME, SCALED))
-    (tmp_path / "typed.hex").write_text(typed.hex("\n"))
-    (tmp_path / "keys.hex").write_text("".join(f"{move:x}\n" for move in moves))
+    for name, numbers in (("typed.hex", typed), ("keys.hex", moves)):
+        (tmp_path / name).write_text("".join(f"{number:x}\n" for number in numbers))
     parameters = [f"TYPED={len(typed)}", f"KEYS={len(moves)}", f"SWITCHES={switches_for(rules)}"]
     printed = simulator(tmp_path, parameters)
 
