@@ -17,16 +17,33 @@ KINDS = {
 }
 
 
-def size(options=""):
-    script = (
-        f"read_verilog game.v; synth_xilinx -family xc6s -top {GAME.name} {options}; "
-        "flatten; tee -q -o size.json stat -json"
-    )
+def report_of(*commands):
+    """The report.json that some commands make from game.v."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         (folder / "game.v").write_text(verilog_of(GAME, Timing(clock_hz=NEXYS3_CLOCK_HZ)))
-        assert tools.run([tools.open_tool("yosys"), "-qq", "-p", script], folder, print)
-        cells = json.loads((folder / "size.json").read_text())["design"]["num_cells_by_type"]
+        for tool, *arguments in commands:
+            assert tools.run([tools.open_tool(tool), *arguments], folder, print)
+        return json.loads((folder / "report.json").read_text())
+
+
+def fastest_clock_mhz():
+    """No open tool times a Spartan-6, so this is on an iCE40 HX8K."""
+    synthesis = f"read_verilog game.v; synth_ice40 -top {GAME.name} -json game.json"
+    placing = "-q --hx8k --package ct256 --json game.json --freq 100 --timing-allow-fail"
+    (clock,) = report_of(
+        ["yosys", "-qq", "-p", synthesis],
+        ["nextpnr-ice40", *placing.split(), "--report", "report.json"],
+    )["fmax"].values()
+    return clock["achieved"]
+
+
+def size(options=""):
+    script = (
+        f"read_verilog game.v; synth_xilinx -family xc6s -top {GAME.name} {options}; "
+        "flatten; tee -q -o report.json stat -json"
+    )
+    cells = report_of(["yosys", "-qq", "-p", script])["design"]["num_cells_by_type"]
     return {
         kind: sum(
             count * weight
@@ -41,3 +58,4 @@ def size(options=""):
 if __name__ == "__main__":
     for options in ("", "-flatten", "-nobram"):
         print(f"synth_xilinx {options:9}", size(options))
+    print(f"On an iCE40 HX8K: {fastest_clock_mhz():.0f} MHz")

@@ -11,9 +11,11 @@ import pytest
 
 import tilewright
 import tilewright.twenty48
+from tilewright.gateware import boards, lib, twenty48
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+WITH_COMMANDS = ("commands.md", "players.md", "fpga.md")
 
 
 def blocks(page, language):
@@ -29,7 +31,7 @@ def test_the_api_examples(tmp_path, monkeypatch):
     assert (failed, attempted > 20) == (0, True)
 
 
-@pytest.mark.parametrize("module", [tilewright, tilewright.twenty48])
+@pytest.mark.parametrize("module", [tilewright, tilewright.twenty48, lib, twenty48, boards])
 def test_the_api_page_lists_exactly_the_public_names(module):
     page = (ROOT / "docs" / "api.md").read_text()
     (names,) = re.findall(rf"^\| `{module.__name__}` \|(.*)", page, re.M)
@@ -37,10 +39,11 @@ def test_the_api_page_lists_exactly_the_public_names(module):
 
 
 @pytest.mark.parametrize(
-    "line", "".join(blocks("commands.md", "sh") + blocks("players.md", "sh")).splitlines()
+    "line", [line for page in WITH_COMMANDS for line in "".join(blocks(page, "sh")).splitlines()]
 )
 def test_the_command_examples(tmp_path, line):
     (tmp_path / "corner.py").write_text(*blocks("players.md", "python"))
+    (tmp_path / "counter.py").write_text(*blocks("fpga.md", "python"))
     command = [sys.executable, "-P", "-m", *shlex.split(line)]
     finished = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert finished.returncode == 0, finished.stderr
@@ -53,4 +56,6 @@ def test_links(page):
         assert target.exists()
         if anchor:
             headings = re.findall("^#+ (.*)", target.read_text(), re.M)
-            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+            assert anchor in [
+                re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings
+            ]

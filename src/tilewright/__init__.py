@@ -1,4 +1,4 @@
-"""Tilewright: 2048 as a game and as an engine. The names here are shared by every game."""
+"""Tilewright: 2048 as a game, an engine and gateware. The names here are shared by every game."""
 
 from tilewright.core.errors import IllegalMoveError, InputError, PlayerError, TilewrightError
 from tilewright.core.limit import Cancellation, Limit

@@ -59,6 +59,13 @@ def test_with_no_seed_the_game_is_the_one_whose_seed_is_shown(tilewright):
 
 
 @needs_posix
+def test_a_long_file_of_keys_is_played_whole(tilewright):
+    arguments = ("fpga", "sim", "--terminal", "--json", "--clock-hz", 460_800)
+    (result,) = tilewright(*arguments, stdin="\f" * 400 + "#77\na").objects
+    assert result["board"] == played(Rules(), 77, "LEFT").board.rows
+
+
+@needs_posix
 @pytest.mark.parametrize("name", ["Echo", "FixedClock"])
 def test_a_students_design_on_the_serial_line(tilewright, name):
     design = f"tests.own_designs:{name}"

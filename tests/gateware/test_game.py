@@ -63,8 +63,6 @@ def test_no_press_or_key_is_lost_while_a_screen_is_being_sent(rig):
         else:
             rig.board.send(b"wdsa"[move : move + 1])
     assert rig.board.backlog < 20_000
-    for _ in range(10):
-        rig.board.settle()
     rig.check(game)
 
 
@@ -107,7 +105,6 @@ def test_other_bytes_and_broken_frames_do_no_harm(rig):
 def test_typing_a_seed(rig, typed, seed, rules):
     rig.board.set_switches(0)
     rig.board.send(typed)
-    rig.board.settle()
     rig.check(Game(rules, seed))
 
 

@@ -18,7 +18,7 @@ from tilewright.virtual.terminal import Terminal
 _BOUNCE, _SHORTEST_STAY = 0.2, 3
 _MOST_BOUNCES = 3
 _QUIET_MS = PERSISTENCE_MS + 4
-_LONGEST_ANSWER_FRAMES = 4000
+_LONGEST_ANSWER_FRAMES = 1000
 
 
 class VirtualBoard:
@@ -32,6 +32,8 @@ class VirtualBoard:
         self.listener = SerialListener(timing.clock_hz / timing.baud)
         self.switches = 0
         self.held: set[str] = set()
+        self.unanswered = 0
+        """The presses and bytes since the board last settled."""
         self.on_bytes: list[Callable[[bytes], None]] = [self.terminal.feed]
         self.on_changes: list[Callable[[Changes], None]] = []
         self._schedule: list[tuple[int, int, str, int]] = []
@@ -80,6 +82,7 @@ class VirtualBoard:
     def press(self, button: str) -> None:
         if button not in self.held:
             self.held.add(button)
+            self.unanswered += 1
             until_seen = 8 + self.cycles_in((1 + _BOUNCE) * self.timing.debounce_ms)
             self._move_contact(button, 1, self._turn(until_seen, self._button_free_from[button]))
 
@@ -97,6 +100,7 @@ class VirtualBoard:
         self.drive("sw", switches, self._turn(4))
 
     def send(self, message: bytes) -> None:
+        self.unanswered += len(message)
         cycles_a_bit = self.timing.clock_hz / self.timing.baud
         start = self._turn(round(FRAME_BITS * len(message) * cycles_a_bit))
         for offset, level in edges_of(message, cycles_a_bit):
@@ -126,7 +130,8 @@ class VirtualBoard:
         frame = FRAME_BITS * self.timing.clock_hz // self.timing.baud
         quiet = max(self.cycles_in(_QUIET_MS), 2 * frame)
         done = max(self.cycle, self._free_from, *self._button_free_from.values())
-        limit = done + quiet + _LONGEST_ANSWER_FRAMES * frame
+        limit = done + quiet + (1 + self.unanswered) * _LONGEST_ANSWER_FRAMES * frame
+        self.unanswered = 0
         asked = max(self.cycle, self._free_from)
         while (
             end := min(limit, max(done, max(asked, self.listener.last_edge) + quiet))

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from tilewright.core.errors import InputError
 from tilewright.virtual.board import VirtualBoard
 
-_BYTES_A_READ = 256
+_BYTES_A_READ = 128
 _MOST_BACKLOG_MS = 50
 
 

@@ -57,7 +57,7 @@ def play_in_terminal(board: VirtualBoard, stream: TextIO, sent_so_far: bytes) ->
         stream.buffer.flush()
 
     with contextlib.ExitStack() as stack:
-        if sys.stdin.isatty():
+        if is_typed := sys.stdin.isatty():
             stack.enter_context(_keys_at_once(sys.stdin.fileno()))
         if is_live := stream.isatty():
             stack.callback(show, _BACK.encode())
@@ -66,6 +66,9 @@ def play_in_terminal(board: VirtualBoard, stream: TextIO, sent_so_far: bytes) ->
             stack.callback(board.on_bytes.remove, show)
         drawn = None
         for _ in run_until_ended(board, Inlet(board, sys.stdin.fileno())):
+            # A file of keys would outrun the design, and overflow its queue.
+            if board.unanswered and not is_typed:
+                board.settle()
             # Between screens, so as not to land inside one of the design's escape sequences.
             is_quiet = board.cycle - board.listener.last_edge > board.cycles_in(_QUIET_MS)
             state = (line := _bottom_line(board), board.terminal.bytes_received)

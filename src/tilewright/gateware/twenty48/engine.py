@@ -45,7 +45,7 @@ class Engine(wiring.Component):
     """Carries out each order on `i`, and then offers the game on `o`.
 
     It takes the order when that view is taken, so nothing changes while a screen is drawn.
-    A move takes up to 2,800 cycles. Before the first game, a move starts one.
+    A move takes under 3,000 cycles. Before the first game, a move starts one.
     """
 
     def __init__(self, *, mover: LineMover | None = None, spawner: Spawner | None = None) -> None:

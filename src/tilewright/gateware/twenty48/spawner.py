@@ -32,7 +32,7 @@ class Spawner(wiring.Component):
 
     A first pass over the empty cells finds the best distance and counts the cells that have it.
     A number is drawn from `words`, and a second pass stops at that cell. A distance is added up
-    with no multiplier, so all this takes up to 2,700 cycles.
+    with no multiplier, so all this takes up to some 2,500 cycles.
     """
 
     def __init__(self) -> None:
