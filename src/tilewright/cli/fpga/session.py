@@ -160,6 +160,8 @@ def run_board(request: Request) -> None:
                 _play(board, design, request, stream)
             except KeyboardInterrupt:
                 is_interrupted = True
+            # What is reported is a whole screen and a steady display.
+            board.settle()
             seconds = time.perf_counter() - start
         if request.screenshot is not None:
             from tilewright.ui.board.view import save_screenshot
