@@ -1,6 +1,6 @@
 """Designs and boards such as students write, the wrong ones too."""
 
-from amaranth import Cat, Elaboratable, Module, Signal
+from amaranth import Cat, ClockDomain, Elaboratable, Module, ResetSignal, Signal
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
@@ -76,6 +76,35 @@ class Slip(wiring.Component):
         m = Module()
         m.d.sync += self.led == 1
         return m
+
+
+class Wires(wiring.Component):
+    sw: In(8)
+    led: Out(8)
+
+    def elaborate(self, platform):
+        m = Module()
+        m.d.comb += self.led.eq(self.sw)
+        return m
+
+
+class OwnClock(Wires):
+    def elaborate(self, platform):
+        m = super().elaborate(platform)
+        m.domains.sync = ClockDomain()
+        return m
+
+
+class DrivesReset(Wires):
+    def elaborate(self, platform):
+        m = super().elaborate(platform)
+        m.d.comb += ResetSignal().eq(self.sw[0])
+        return m
+
+
+class AsksPlatform(Wires):
+    def elaborate(self, platform):
+        return platform.request("led")
 
 
 class MyBoard(Nexys3):

@@ -28,6 +28,11 @@ needs_sh = pytest.mark.skipif(sys.platform == "win32", reason="the stand-ins are
         ("sim --design tests.own_designs:Narrow", "width of led must be 8, not 4"),
         ("sim --design tests.own_designs:Loop", "own_designs.py:"),
         ("sim --design tests.own_designs:Slip", "own_designs.py, line"),
+        ("sim --design tests.own_designs:OwnClock", "remove its own"),
+        ("sim --design tests.own_designs:DrivesReset", "ResetInserter"),
+        ("verilog --design tests.own_designs:DrivesReset", "ResetInserter"),
+        ("sim --design tests.own_designs:AsksPlatform", "use its ports"),
+        ("sim --design mine.py:Top", "leave out .py"),
         ("verilog --design tests.own_designs:Slip", "own_designs.py, line"),
         ("verilog --out tests", "it is a folder"),
         ("build --board basys", "board must be de2, icebreaker, nexys3, nexys4ddr or"),
@@ -52,6 +57,11 @@ def test_the_verilog_is_plain_and_documents_its_ports_in_order(tilewright):
     assert f"module twenty48({', '.join(documented)});" in text
     assert (len(documented), "50000000 Hz" in text) == (13, True)
     assert not re.search(r"\\|\.py|/home/", text)
+
+
+def test_verilog_with_no_clock_documents_none(tilewright):
+    text = tilewright("fpga", "verilog", "--design", "tests.own_designs:Wires").out
+    assert ("clk" in text, "closest" in text, ".led(led)" in text) == (False, False, True)
 
 
 @pytest.fixture
@@ -84,6 +94,23 @@ def test_a_project_is_written_with_no_tools(tilewright, tmp_path, install, board
 
 
 @needs_sh
+def test_a_students_own_files_and_edits_are_never_overwritten(tilewright, tmp_path, install):
+    def build(*options):
+        return tilewright("fpga", "build", "--out", tmp_path / "out", *options)
+
+    (tmp_path / "out").mkdir()
+    (verilog := tmp_path / "out/top.v").write_text("module mine;")
+    assert "top.v has your own work in it" in build().err
+    assert list(verilog.parent.iterdir()) == [verilog]
+    verilog.unlink()
+    build()
+    before = verilog.read_text()
+    (pins := tmp_path / "out/top.ucf").write_text("LVCMOS25")
+    assert "top.ucf were kept" in build("--baud", 9600).out
+    assert (pins.read_text(), verilog.read_text() != before) == ("LVCMOS25", True)
+
+
+@needs_sh
 def test_the_tools_are_run_and_only_a_fresh_bitstream_is_programmed(tilewright, tmp_path, install):
     def build(*options):
         return tilewright(
@@ -105,4 +132,4 @@ def test_the_tools_are_run_and_only_a_fresh_bitstream_is_programmed(tilewright, 
     assert (run.code, "ISE made no bitstream" in run.err, "loading" in run.err) == (1, True, False)
     (tmp_path / "bin/map").unlink()
     assert "loading --cable ft232 top.bit" in build("--cable", "ft232").err
-    assert "nothing to program" in build("--baud", 9600).err
+    assert "older than the design" in build("--baud", 9600).err

@@ -92,6 +92,16 @@ def test_other_bytes_and_broken_frames_do_no_harm(rig):
         rig.play(game, move)
 
 
+@pytest.mark.parametrize("stray", [b"\x1b", b"\x1b[", b"\x1b]"])
+def test_a_sequence_that_was_cut_short_does_not_swallow_a_later_key(rig, stray):
+    game = rig.start(LAB, 6)
+    rig.board.send(stray)
+    rig.board.run(rig.board.cycles_in(55))
+    rig.board.send(b"D")
+    game.play(Move.RIGHT)
+    rig.check(game)
+
+
 @pytest.mark.parametrize(
     ("typed", "seed", "rules"),
     [

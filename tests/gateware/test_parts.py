@@ -109,11 +109,12 @@ def test_the_tally():
         (b"wDsA", "UP RIGHT DOWN LEFT"),
         (b"\x1b[A\x1bOB\x1b[1;5C\x1b\x1b[D", "UP DOWN RIGHT LEFT"),
         (b"\x1bOR\x1bOS\x1b[[A\x1b[15~\x1b[24;80R", ""),
-        (b"\x00\xff\xe1xq\x1bw", "UP"),
+        (b"\x00\xff\xe1xq\x1brw", "UP"),
+        (b"\x1b]11;rgb:00/aa/00\x07s\x1bP>|XTerm(379)\x1b\\\x1b(A\x1b#8", "DOWN"),
         (b"\x1b[\x18d", "RIGHT"),
     ],
 )
 def test_keys(typed, moves):
     wanted = [(Key.MOVE, Move[name]) for name in moves.split()] + [(Key.DIGIT, 7)]
-    commands = transform(KeyDecoder(), typed + b"7", len(wanted))
+    commands = transform(KeyDecoder(timeout=100), typed + b"7", len(wanted))
     assert [(command.key, command.value) for command in commands] == wanted

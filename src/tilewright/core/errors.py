@@ -2,6 +2,7 @@
 
 import enum
 import numbers
+import os
 import traceback
 from collections.abc import Iterable
 from pathlib import PurePath
@@ -10,6 +11,7 @@ from typing import TypeVar
 E = TypeVar("E", bound=enum.StrEnum)
 
 _LONGEST_QUOTE = 40
+_PACKAGE = f"{PurePath(__file__).parents[1]}{os.sep}"
 
 
 class TilewrightError(Exception):
@@ -54,12 +56,16 @@ def quoted(value: object) -> str:
 
 def explain(error: BaseException) -> str:
     """An exception from a user's own code, in one line that says where it was raised."""
-    frames = traceback.extract_tb(error.__traceback__)
-    # The user can mend the line that called Amaranth, but not the one in it that raised.
-    frame = [each for each in frames if "amaranth" not in PurePath(each.filename).parts[-3:]][-1]
-    is_elsewhere = isinstance(error, SyntaxError)
-    place = "" if is_elsewhere else f" ({frame.filename}, line {frame.lineno})"
-    return f"{type(error).__name__}: {error}{place}"
+    # The user can mend the line that called a library, but not the one in it that raised.
+    own = [
+        frame
+        for frame in traceback.extract_tb(error.__traceback__)
+        if not frame.filename.startswith((_PACKAGE, "<"))
+        and "amaranth" not in PurePath(frame.filename).parts[-3:]
+    ]
+    has_place = own and not isinstance(error, SyntaxError)
+    place = f" ({own[-1].filename}, line {own[-1].lineno})" if has_place else ""
+    return f"{type(error).__name__}: {' '.join(str(error).split())}{place}"
 
 
 def one_of(choices: Iterable[str]) -> str:

@@ -20,7 +20,8 @@ def load_class(
     try:
         module = importlib.import_module(module_name)
     except ModuleNotFoundError as error:
-        raise InputError(f"{kind} {path}: there is no module named {error.name!r}") from error
+        hint = "; leave out .py" if module_name.endswith(".py") else ""
+        raise InputError(f"{kind} {path}: there is no module named {error.name!r}{hint}") from error
     except Exception as error:
         raise failure(f"{kind} {path} failed to import: {explain(error)}") from error
     factory: Callable[..., Any] | None = getattr(module, attribute, None)

@@ -3,6 +3,7 @@
 import contextlib
 import dataclasses
 import inspect
+import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -14,6 +15,11 @@ from tilewright.core.errors import InputError, TilewrightError, explain, one_of,
 from tilewright.core.plugins import is_class_path, load_class
 from tilewright.gateware.timing import Timing
 from tilewright.gateware.twenty48 import PORTS, Twenty48
+
+_HINTS = {
+    r"\(sig rst\)|reset-less": "the board drives the reset, so use ResetInserter",
+    r"'NoneType' .* 'request'": "a design has no platform here, so use its ports",
+}
 
 
 class _WithAllPorts(wiring.Component):
@@ -84,7 +90,9 @@ class Design:
         except TilewrightError:
             raise
         except Exception as error:
-            raise InputError(f"design {self.name} failed: {explain(error)}") from error
+            hints = [f"; {hint}" for sign, hint in _HINTS.items() if re.search(sign, str(error))]
+            cause = explain(error) + "".join(hints)
+            raise InputError(f"design {self.name} failed: {cause}") from error
 
 
 GAME = Design("twenty48", Twenty48)

@@ -67,6 +67,7 @@ class _Translation:
         self._bits: dict[int, tuple[int, int]] = {}
         self._memories: dict[int, int] = {}
         self.stores: dict[tuple[int, ...], int] = {}
+        self._define(0, netlist.top.ports_i["rst"][0], self.circuit.const(1, 0))
 
     def _define(self, cell: int, start: int, node: int) -> None:
         for bit in range(self.circuit.width(node)):
@@ -257,11 +258,19 @@ def _inner_signals(netlist: Any) -> Iterator[tuple[str, Any]]:
                 yield ".".join((*module.name[2:], name)), nets
 
 
+def _check_domains(fragment: Fragment) -> None:
+    if "sync" in fragment.domains:
+        raise UnsupportedDesignError("the board gives a design its sync domain: remove its own")
+    for part, *_ in fragment.subfragments:
+        _check_domains(part)
+
+
 def circuit_of(design: wiring.Component, probes: Sequence[str] = ()) -> Circuit:
     """Its ports are watched, and any inner signal that a pattern such as `engine.*` names."""
     top = Module()
     top.domains.sync = domain = ClockDomain()
-    top.submodules.design = design
+    top.submodules.design = fragment = Fragment.get(design, None)
+    _check_domains(fragment)
     ports = {
         ".".join(map(str, path)): (Value.cast(signal), member.flow)
         for path, member, signal in design.signature.flatten(design)
@@ -269,7 +278,9 @@ def circuit_of(design: wiring.Component, probes: Sequence[str] = ()) -> Circuit:
     }
     inputs = {name: signal for name, (signal, flow) in ports.items() if flow == wiring.In}
     # Outputs are named too, or Amaranth would drop one that nothing drives.
-    directions = {"clk": (domain.clk, _ir.PortDirection.Input)} | {
+    directions = {
+        each.name: (each, _ir.PortDirection.Input) for each in (domain.clk, domain.rst)
+    } | {
         f"port {name}": (signal, _ir.PortDirection["Input" if name in inputs else "Output"])
         for name, (signal, _) in ports.items()
     }

@@ -17,8 +17,10 @@ if TYPE_CHECKING:
 
 def _report(project: "Project", fit: "Fit | None") -> list[str]:
     lines = [f"The {project.toolchain} project is in {project.folder}."]
+    lines += [f"Your changes to {path} were kept." for path in project.edited_files]
     if project.has_bitstream:
-        lines.append(f"The bitstream is {project.bitstream}.")
+        unchecked = "" if fit else f" See {project.toolchain}'s report for whether timing is met."
+        lines.append(f"The bitstream is {project.bitstream}.{unchecked}")
     else:
         lines.append(
             f"{project.toolchain} is not on the PATH, so there is no bitstream yet. "

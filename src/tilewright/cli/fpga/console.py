@@ -1,6 +1,7 @@
 """The user's own terminal as a virtual board's."""
 
 import contextlib
+import os
 import shutil
 import sys
 from collections.abc import Iterator
@@ -36,6 +37,10 @@ def _keys_at_once(descriptor: int) -> Iterator[None]:
     before = termios.tcgetattr(descriptor)
     try:
         tty.setcbreak(descriptor)
+        # Ctrl-Z would leave the shell on the board's screen.
+        *modes, characters = termios.tcgetattr(descriptor)
+        characters[termios.VSUSP] = os.fpathconf(descriptor, "PC_VDISABLE")
+        termios.tcsetattr(descriptor, termios.TCSANOW, [*modes, characters])
         yield
     finally:
         termios.tcsetattr(descriptor, termios.TCSAFLUSH, before)

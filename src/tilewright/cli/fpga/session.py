@@ -15,7 +15,7 @@ from tilewright.cli import output
 from tilewright.cli.fpga.console import play_in_terminal, run_until_ended
 from tilewright.core.errors import NoDisplayError
 from tilewright.gateware.designs import GAME, Design, find_design
-from tilewright.gateware.timing import NEXYS3_CLOCK_HZ, Timing, require_baud
+from tilewright.gateware.timing import DEFAULT_BAUD, NEXYS3_CLOCK_HZ, Timing, require_baud
 from tilewright.gateware.twenty48.ports import switches_for
 from tilewright.link.referee import keys_to_start
 from tilewright.link.screen import read_screen
@@ -50,7 +50,8 @@ def _power_up(design: Design, request: Request) -> VirtualBoard:
     clock_hz = request.clock_hz
     if clock_hz is None:
         baud = require_baud(request.baud)
-        clock_hz = _CYCLES_A_BIT * baud if design.takes("clock_hz") else NEXYS3_CLOCK_HZ
+        slow = baud * max(_CYCLES_A_BIT, _CYCLES_A_BIT * DEFAULT_BAUD // baud)
+        clock_hz = slow if design.takes("clock_hz") else NEXYS3_CLOCK_HZ
     timing = Timing(clock_hz=clock_hz, baud=request.baud, debounce_ms=request.debounce_ms)
     with design.blamed():
         board = VirtualBoard(design.build(timing), timing, request.probes)
@@ -113,12 +114,13 @@ def _play(board: VirtualBoard, design: Design, request: Request, stream: TextIO)
 
 @contextlib.contextmanager
 def _ending_like_ctrl_c() -> Iterator[None]:
-    """A script that has done with a board stops it with `kill`, and still wants its files."""
-    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
+    """Whoever stops a board with `kill`, or by closing its terminal, still wants its files."""
+    with contextlib.ExitStack() as stack:
+        for number in (getattr(signal, name, None) for name in ("SIGTERM", "SIGHUP")):
+            if number is not None and signal.getsignal(number) == signal.SIG_DFL:
+                signal.signal(number, signal.default_int_handler)
+                stack.callback(signal.signal, number, signal.SIG_DFL)
         yield
-    finally:
-        signal.signal(signal.SIGTERM, before)
 
 
 def _report(board: VirtualBoard, seconds: float, stream: TextIO, as_json: bool) -> None:

@@ -55,7 +55,7 @@ def sim(
     clock_hz: Annotated[
         int | None,
         options.option(
-            "--clock-hz", "N", "[default: 16 x the baud; 100 MHz for a design with no clock_hz]"
+            "--clock-hz", "N", "[default: about 1.8 MHz; 100 MHz for a design with no clock_hz]"
         ),
     ] = None,
     baud: Baud = DEFAULT_BAUD,

@@ -11,10 +11,10 @@ from amaranth.build import Platform
 from amaranth.lib import wiring
 
 from tilewright.core.errors import FailedCheckError, InputError
-from tilewright.core.files import naming, write_atomically
 from tilewright.gateware.boards import FpgaBoard
 from tilewright.gateware.designs import Design
 from tilewright.gateware.flow import tools
+from tilewright.gateware.flow.folder import write_folder
 from tilewright.gateware.flow.verilog import plain
 from tilewright.gateware.timing import Timing
 
@@ -51,7 +51,7 @@ def programmer() -> str:
 
 
 class Project:
-    """Making one writes its files. Those that are already right are left alone."""
+    """Making one writes its files."""
 
     def __init__(
         self, board: FpgaBoard, design: Design, folder: Path, baud: int, debounce_ms: float
@@ -71,13 +71,8 @@ class Project:
         files = {name: text for name, text in plan.files.items() if ".debug." not in name}
         if self.toolchain in _WANT_PLAIN_VERILOG:
             files[f"{TOP}.v"] = plain(files[f"{TOP}.v"])
-        self.files = [folder / name for name in files]
-        with naming(folder, "write to"):
-            folder.mkdir(parents=True, exist_ok=True)
-            for path, text in zip(self.files, files.values(), strict=True):
-                content = text if isinstance(text, bytes) else f"{text.rstrip()}\n".encode()
-                if not path.is_file() or path.read_bytes() != content:
-                    write_atomically(path, content)
+        self._source = folder / (f"{TOP}.v" if f"{TOP}.v" in files else f"{TOP}.il")
+        self.edited_files = write_folder(folder, files)
 
     @property
     def has_tools(self) -> bool:
@@ -85,9 +80,9 @@ class Project:
 
     @property
     def has_bitstream(self) -> bool:
-        """One made from the files as they are now, here or on another computer."""
-        newest = max(path.stat().st_mtime for path in self.files)
-        return self.bitstream.is_file() and self.bitstream.stat().st_mtime >= newest
+        """One made from the design as it is now, here or on another computer."""
+        written = self._source.stat().st_mtime
+        return self.bitstream.is_file() and self.bitstream.stat().st_mtime >= written
 
     def make_bitstream(self, report: tools.Report) -> Fit | None:
         """How it fits is known only from the open tools."""
@@ -109,9 +104,8 @@ class Project:
 
     def program(self, cable: str | None, report: tools.Report) -> None:
         if not self.has_bitstream:
-            raise InputError(
-                f"there is nothing to program: {self.bitstream} has to be made by {self.toolchain}"
-            )
+            fault = "is older than the design" if self.bitstream.exists() else "has yet to be made"
+            raise InputError(f"there is nothing to program: {self.bitstream} {fault}")
         options = self._board.programmer_options if cable is None else ("--cable", cable)
         if not tools.run([programmer(), *options, self.bitstream.name], self.folder, report):
             raise FailedCheckError(f"{_PROGRAMMER} failed. Is the board plugged in and on?")

@@ -67,6 +67,10 @@ def move_keeps_the_sum(engine: Engine) -> Claim:
             has_moved & ~has_just_moved, now == _previous(m, now)
         ),
         "a line that has yet to move is as it was": _implies(is_moving & ~has_moved, now == before),
+        "the board changes only by a move, a spawn or a reset": _implies(
+            _previous(m, step.matches(Step.IDLE, Step.JUDGE, Step.TALLY, Step.SHOW)),
+            cells == _previous(m, cells),
+        ),
         "a move ends after four lines": _implies(step == Step.JUDGE, engine.line_number == 0),
         "no tile that is moved is large enough to overflow": Cat(
             _implies(is_moving, *(cell < WINNING_EXPONENT for cell in before)),
@@ -87,12 +91,21 @@ def spawn_fills_one_gap(engine: Engine) -> Claim:
     cells, spawner = engine.cells, engine.spawner
     is_spawning = engine.step == Step.SPAWN
     pairs = list(zip(_previous(m, cells), cells, strict=True))
+    is_after_move = Signal()
+    with m.If(engine.step.matches(Step.START, Step.JUDGE)):
+        m.d.sync += is_after_move.eq(engine.step == Step.JUDGE)
     changed = [old != new for old, new in pairs]
     facts = {
         "a spawn changes one cell, from empty to 2 or 4": _implies(
             _previous(m, is_spawning & spawner.o.valid),
             sum(changed, Const(0)) == 1,
             *(_implies(old != new, old == 0, new.matches(1, 2)) for old, new in pairs),
+        ),
+        "a move has only one spawn": _implies(
+            _previous(m, is_spawning & spawner.o.valid & is_after_move), engine.step == Step.TALLY
+        ),
+        "only a game's opening has a second tile": _implies(
+            engine.tile_follows, is_spawning, ~is_after_move
         ),
         "nothing changes while the cell is chosen": _implies(
             _previous(m, is_spawning & ~spawner.o.valid), ~Cat(changed).any()

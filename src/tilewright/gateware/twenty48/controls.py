@@ -33,7 +33,9 @@ class Controls(wiring.Component):
         m = Module()
         timing = self._timing
         m.submodules.receiver = receiver = UartReceiver(clock_hz=timing.clock_hz, baud=timing.baud)
-        m.submodules.keys = keys = KeyDecoder()
+        # 50 ms, or at a very low baud four bytes.
+        pause = max(timing.clock_hz // 20, 40 * timing.clock_hz // timing.baud)
+        m.submodules.keys = keys = KeyDecoder(timeout=pause)
         m.submodules.arbiter = arbiter = Arbiter(COMMAND, count=len(BUTTONS) + 1)
         # Its output register holds one command more than its memory.
         m.submodules.queue = queue = fifo.SyncFIFOBuffered(

@@ -57,6 +57,7 @@ class Engine(wiring.Component):
         self.cells = Signal(CELLS)
         self.status = Signal(Status)
         self.move = Signal(2)
+        self.tile_follows = Signal()
         self.line_number = Signal(range(SIDE))
 
     def takes_moves(self) -> Value:
@@ -74,7 +75,7 @@ class Engine(wiring.Component):
         setup = Signal(SETUP)
         is_lab = setup.settings.is_lab
         is_opening = Signal()
-        tile_follows = Signal()
+        tile_follows = self.tile_follows
         has_changed = Signal()
 
         is_vertical = self.move.matches(Move.UP, Move.DOWN)

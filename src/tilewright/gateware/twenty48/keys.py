@@ -1,9 +1,12 @@
 """A terminal's bytes as commands."""
 
+import enum
+
 from amaranth import Module, Signal
 from amaranth.lib import stream, wiring
 from amaranth.lib.wiring import In, Out
 
+from tilewright.gateware.lib.timer import timer_for
 from tilewright.gateware.twenty48.payloads import COMMAND, Key, Placement
 from tilewright.twenty48.rules import Move
 
@@ -28,14 +31,24 @@ _KEYS: dict[str, tuple[Key, int]] = {
 }
 
 
+class _State(enum.IntEnum):
+    PLAIN = 0
+    ESCAPE = 1
+    CONTROL = 2
+    TEXT = 3
+    DOUBT = 4
+
+
 class KeyDecoder(wiring.Component):
     """Offers on `o`, a cycle later, the command for each key on `i`. Other bytes vanish.
 
-    Escape sequences are followed to their end, so that a letter in one is not taken for a key:
-    F3 sends ESC O R. `error` says that a byte was lost, which may have been part of one.
+    An escape sequence is followed to its end, so that a letter in it is not taken for a key: F3
+    sends ESC O R. One that pauses for `timeout` cycles is given up. `error` says that a byte was
+    lost, which may have been part of one.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, *, timeout: int) -> None:
+        self._timeout = timeout
         super().__init__(
             {"i": In(stream.Signature(8)), "error": In(1), "o": Out(stream.Signature(COMMAND))}
         )
@@ -43,8 +56,10 @@ class KeyDecoder(wiring.Component):
     def elaborate(self, platform: object) -> Module:
         m = Module()
         byte = self.i.payload
-        after_escape = Signal()
-        in_sequence = Signal()
+        state = Signal(_State)
+        timer = timer_for(self._timeout)
+        is_taken = self.i.valid & self.i.ready
+        is_arrow = byte.matches(*map(ord, _ARROWS))
 
         def offer(key: Key, value: int) -> None:
             m.d.sync += self.o.payload.eq(COMMAND.const({"key": key, "value": value}))
@@ -54,25 +69,39 @@ class KeyDecoder(wiring.Component):
         with m.If(self.o.ready):
             m.d.sync += self.o.valid.eq(0)
 
-        with m.If(self.i.valid & self.i.ready):
-            m.d.sync += [after_escape.eq(byte == _ESCAPE), in_sequence.eq(0)]
-            with m.If(in_sequence), m.Switch(byte):
+        with m.If(is_taken):
+            m.d.sync += state.eq(_State.PLAIN)
+            with m.If(byte == _ESCAPE):
+                m.d.sync += state.eq(_State.ESCAPE)
+            with m.Elif(state.matches(_State.ESCAPE, _State.DOUBT) & byte.matches(*b"[O")):
+                m.d.sync += state.eq(_State.CONTROL)
+            with m.Elif(state == _State.ESCAPE), m.Switch(byte):
+                with m.Case("0010----"):
+                    m.d.sync += state.eq(_State.ESCAPE)
+                with m.Case(*b"]PX^_"):
+                    m.d.sync += state.eq(_State.TEXT)
+            with m.Elif(state == _State.CONTROL), m.Switch(byte):
                 for letter, move in _ARROWS.items():
                     with m.Case(ord(letter)):
                         offer(Key.MOVE, move)
                 with m.Case("001-----"):
-                    m.d.sync += in_sequence.eq(1)
+                    m.d.sync += state.eq(_State.CONTROL)
                 # The Linux console sends F1 as ESC [ [ A.
                 with m.Case(ord("[")):
-                    m.d.sync += after_escape.eq(1)
-            with m.Elif(after_escape & byte.matches(*b"[O")):
-                m.d.sync += in_sequence.eq(1)
+                    m.d.sync += state.eq(_State.ESCAPE)
+            with m.Elif(state == _State.TEXT), m.If(byte[5:].any()):
+                m.d.sync += state.eq(_State.TEXT)
             # What is left of an arrow that has lost a byte is not the key A or D.
-            with m.Elif(~(after_escape & byte.matches(*map(ord, _ARROWS)))), m.Switch(byte):
+            with m.Elif(~((state == _State.DOUBT) & is_arrow)), m.Switch(byte):
                 for characters, command in _KEYS.items():
                     with m.Case(*characters.encode()):
                         offer(*command)
+        with m.Elif(timer[-1]):
+            m.d.sync += state.eq(_State.PLAIN)
 
+        m.d.sync += timer.eq(timer + 1)
         with m.If(self.error):
-            m.d.sync += [after_escape.eq(1), in_sequence.eq(0)]
+            m.d.sync += state.eq(_State.DOUBT)
+        with m.If(is_taken | self.error | (state == _State.PLAIN)):
+            m.d.sync += timer.eq(timer.init)
         return m
