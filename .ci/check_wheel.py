@@ -24,7 +24,7 @@ def result_of(*arguments):
 
 def check_window():
     os.environ["SDL_VIDEODRIVER"] = "dummy"
-    from tilewright.ui.twenty48.session import Launch
+    from tilewright.ui.launch import Launch
     from tilewright.ui.twenty48.window import game_window
 
     with game_window(Launch(player="auto"), sys.exit) as (screen, frames):

@@ -13,7 +13,8 @@ import time
 from tilewright import Limit
 from tilewright.core.cores import available_cores
 from tilewright.twenty48 import Rules
-from tilewright.ui.twenty48.session import PACES, Launch
+from tilewright.ui.launch import Launch
+from tilewright.ui.twenty48.session import PACES
 from tilewright.ui.twenty48.window import game_window
 
 SECONDS = 20

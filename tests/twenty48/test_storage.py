@@ -5,44 +5,51 @@ from pathlib import Path
 import pytest
 
 from tests.boards import random_game
+from tilewright.core.storage import Storage
 from tilewright.twenty48 import Game, Rules
-from tilewright.twenty48.storage import Storage, category_of
+from tilewright.twenty48.storage import SHELF
 
 FROZEN_SCORES = Path(__file__).parents[1] / "samples" / "scores-v1.json"
 
 
-def test_the_frozen_scores_of_version_1_open(tmp_path):
-    shutil.copy(FROZEN_SCORES, tmp_path / "scores.json")
-    best = Storage(tmp_path, pytest.fail).best_scores()
+@pytest.fixture
+def folder(home):
+    (home / "2048").mkdir(parents=True)
+    return home / "2048"
+
+
+def test_the_frozen_scores_of_version_1_open(folder):
+    shutil.copy(FROZEN_SCORES, folder / "scores.json")
+    best = Storage(SHELF, pytest.fail).best_scores()
     helped = Game(Rules.named("lab", spawn="closest"))
     helped.ai_used = True
-    assert (best[category_of(Game())], best[category_of(helped)]) == (1234, 20480)
+    assert (best[SHELF.category_of(Game())], best[SHELF.category_of(helped)]) == (1234, 20480)
 
 
-def test_two_windows_keep_a_save_each_and_share_their_scores(tmp_path):
+def test_two_windows_keep_a_save_each_and_share_their_scores(folder):
     games = [random_game(Rules(), 1), random_game(Rules.named("lab"), 2)]
-    windows = [Storage(tmp_path, pytest.fail) for _ in games]
+    windows = [Storage(SHELF, pytest.fail) for _ in games]
     for window, game in zip(windows, games, strict=True):
         window.save(game)
         window.note_score(game)
     assert [window.saved_game().seed for window in windows] == [1, 2]
-    assert windows[0].best_scores() == {category_of(game): game.score for game in games}
-    os.utime(tmp_path / "current.json", (0, 0))
+    assert windows[0].best_scores() == {SHELF.category_of(game): game.score for game in games}
+    os.utime(folder / "current.json", (0, 0))
     for window in windows:
         window.close()
-    reopened = [Storage(tmp_path, pytest.fail) for _ in games]
+    reopened = [Storage(SHELF, pytest.fail) for _ in games]
     assert [window.saved_game().seed for window in reopened] == [2, 1]
 
 
 @pytest.mark.parametrize("name", ["current", "scores"])
-def test_a_damaged_file_is_set_aside_with_a_message(tmp_path, name):
-    (tmp_path / f"{name}.json").write_text('{"format": "tilewr')
+def test_a_damaged_file_is_set_aside_with_a_message(folder, name):
+    (folder / f"{name}.json").write_text('{"format": "tilewr')
     warnings = []
-    storage = Storage(tmp_path, warnings.append)
+    storage = Storage(SHELF, warnings.append)
     assert (storage.saved_game(), storage.best_scores()) == (None, {})
     storage.save(random_game(Rules(), 1))
     storage.note_score(random_game(Rules(), 1))
-    (aside,) = tmp_path.glob(f"{name}-damaged-*.json")
+    (aside,) = folder.glob(f"{name}-damaged-*.json")
     assert aside.read_text() == '{"format": "tilewr'
     assert len(warnings) == 1
     assert aside.name in warnings[0]

@@ -15,8 +15,9 @@ from tilewright.render import palette
 from tilewright.twenty48 import Board, Game, Move, Rules, make_player, read_record, write_record
 from tilewright.twenty48.autoplay import autoplay
 from tilewright.ui import shell
+from tilewright.ui.ai_link import FLAT_OUT
+from tilewright.ui.launch import Launch
 from tilewright.ui.twenty48 import layout
-from tilewright.ui.twenty48.session import FLAT_OUT, Launch
 from tilewright.ui.twenty48.window import game_window
 
 PATIENCE_SECONDS = 120
@@ -112,9 +113,9 @@ def test_a_new_game_loses_nothing(home):
         assert (window.game.seed, window.game.move_count) == (2, 0)
         window.press("u")
         assert (window.game.seed, window.game.move_count) == (1, 9)
-        assert window.session.notice is not None
+        assert window.session.notices.current is not None
         window.press(window.game.board.legal_moves(Rules())[0].name.lower())
-        assert window.session.notice is None
+        assert window.session.notices.current is None
     assert [game.seed for game in kept_games(home)] == [1]
 
 
@@ -169,7 +170,7 @@ def test_a_damaged_save_is_announced_on_screen(home):
     (home / "2048").mkdir(parents=True)
     (home / "2048" / "current.json").write_text("{")
     with opened() as window:
-        assert window.warnings == [window.session.notice.text]
+        assert window.warnings == [window.session.notices.current.text]
         picture = window.window.get_surface()
         assert pygame.mask.from_threshold(picture, palette.WARNING, (1,) * 3).count() > 1000
 

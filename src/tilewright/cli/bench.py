@@ -9,16 +9,11 @@ import typer
 from tilewright.cli import options, output
 from tilewright.core.errors import InputError, require_int
 from tilewright.core.generator import MAX_SEED, require_seed
-from tilewright.core.limit import Limit, describe_limit, is_unbounded, limit_in_ms
-from tilewright.twenty48.players import parse_player
-from tilewright.twenty48.rules import describe
-
-# The players' own defaults are for watching one game. This gives them equal work, and less of it.
-_DEFAULT_LIMIT = Limit(nodes=10_000)
+from tilewright.core.limit import describe_limit, is_unbounded, limit_in_ms
 
 
 def bench(
-    game: options.GameName = "2048",
+    game_name: options.GameName = "2048",
     players: Annotated[
         list[str] | None,
         typer.Option(
@@ -33,6 +28,7 @@ def bench(
     size: options.SizeText = None,
     spawn: options.SpawnName = None,
     stop_at: options.StopAt = None,
+    level: options.Level = None,
     depth: options.Depth = None,
     nodes: options.Nodes = None,
     time_ms: options.TimeMs = None,
@@ -46,28 +42,31 @@ def bench(
 ) -> None:
     """Compare players over many games on the same seeds.
 
-    With no --depth, --nodes or --time-ms, each move gets 10,000 nodes.
+    With no --depth, --nodes or --time-ms, a move of 2048 gets 10,000 nodes, and a piece of Blocks
+    depth 1. Blocks is played under its research rules, on 10x10, unless --rules says otherwise.
     """
-    from tilewright.arena.twenty48 import Standing, open_arena
+    from tilewright.arena.games import Fixture, Standing, open_arena
     from tilewright.cli import standings as report
+    from tilewright.cli.contests import CONTESTS
     from tilewright.render.plot import check_plot_path
 
-    options.check_game(game)
-    game_rules = options.rules_from(rules, size, spawn, stop_at)
+    contest = CONTESTS[game := options.game_from(game_name)]
+    game_rules = options.RuleOptions(rules, size, spawn, stop_at, level).for_game(game, "research")
     limit = limit_in_ms(depth, nodes, time_ms)
-    limit = _DEFAULT_LIMIT if is_unbounded(limit) else limit
+    limit = contest.usual_limit if is_unbounded(limit) else limit
     cap = options.max_moves_from(max_moves, game_rules)
     seeds = range(require_seed(seed), seed + require_int("games", games, 1, MAX_SEED + 1))
     if seeds[-1] > MAX_SEED:
         raise InputError(f"{games:,} games from seed {seed} would pass the last seed, {MAX_SEED}")
     players = players or ["auto"]
     for player in players:
-        parse_player(player)
+        contest.parse_player(player)
     if plot is not None:
         check_plot_path(plot)
 
     standings = [Standing(player) for player in players]
-    arena = open_arena(players, seeds, game_rules, limit, cap, options.jobs_from(jobs))
+    openers = [Fixture(player, seed, game_rules, limit, cap) for player in players]
+    arena = open_arena(contest.play_fixture, openers, games, options.jobs_from(jobs))
     with output.results() as stream, arena as rounds:
         try:
             with report.progress(games) as advance:
@@ -84,5 +83,7 @@ def bench(
                 output.note(f"Stopped after {played:,} of {games:,} games.")
             if played:
                 span = f"seeds {seed} to {seed + played - 1}"
-                title = f"{describe(game_rules)}, {describe_limit(limit)}, {span}"
-                report.write_results(stream, standings, title, seed, as_json=as_json, plot=plot)
+                title = f"{contest.describe(game_rules)}, {describe_limit(limit)}, {span}"
+                report.write_results(
+                    stream, contest, standings, title, seed, as_json=as_json, plot=plot
+                )

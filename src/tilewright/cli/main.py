@@ -15,6 +15,7 @@ from tilewright.cli.bench import bench
 from tilewright.cli.hint import hint
 from tilewright.cli.play import play
 from tilewright.cli.solve import solve
+from tilewright.cli.train import train
 from tilewright.core.errors import FailedCheckError, NoDisplayError, TilewrightError
 from tilewright.native.notice import on_compile
 
@@ -28,6 +29,7 @@ app.command()(solve)
 # A board may begin with a dash, for an empty cell.
 app.command(context_settings={"ignore_unknown_options": True})(hint)
 app.command()(bench)
+app.command()(train)
 app.add_typer(fpga.app, name="fpga")
 
 
@@ -36,16 +38,19 @@ def start(
     context: typer.Context,
     version: Annotated[bool, typer.Option("--version", help="Show the version and exit.")] = False,
 ) -> None:
-    """2048, AI players that beat it, and gateware that plays it.
+    """2048 and Blocks: games to play, AI players that beat them, and gateware.
 
-    With no command this opens the game, or shows an AI game where there is no display.
+    With no command this offers both games, or shows an AI game where there is no display.
     """
     if version:
         print(f"tilewright {__version__}")
         raise typer.Exit
     if context.invoked_subcommand is None:
+        from tilewright.ui.chooser import choose_game
+
         try:
-            play()
+            if game := choose_game():
+                play(game)
         except NoDisplayError:
             output.note("There is no display, so an AI plays here in the terminal.")
             solve()

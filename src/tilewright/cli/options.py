@@ -2,33 +2,44 @@
 
 import re
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 import typer
 
+from tilewright.blocks import field
+from tilewright.blocks import players as blocks_players
+from tilewright.blocks import rules as blocks
 from tilewright.core.cores import MAX_JOBS, available_cores
 from tilewright.core.errors import InputError, quoted, require_int
 from tilewright.twenty48.autoplay import default_max_moves
 from tilewright.twenty48.notation import Size
 from tilewright.twenty48.players import BUILT_IN
 from tilewright.twenty48.record import MAX_MOVES
-from tilewright.twenty48.rules import MAX_SIDE, MIN_SIDE, PRESETS, Rules, Spawn
+from tilewright.twenty48.rules import MAX_SIDE, MIN_SIDE, Rules, Spawn
 
 PLAYER_HELP = (
-    f"{', '.join(BUILT_IN)} or your own package.module:Name, with any settings after a colon, "
-    "as in beam:width=64,eval=score."
+    f"For 2048: {', '.join(BUILT_IN)}. For blocks: {', '.join(blocks_players.BUILT_IN)} or a file "
+    "from train. Or your own package.module:Name. Settings follow a colon, as in beam:width=64."
 )
+_LARGEST_BOARD = Size(MAX_SIDE, MAX_SIDE)
+_GAMES = {"2048": "2048", "blocks": "blocks", "tetris": "blocks"}
+_USUAL_PIECES, _USUAL_RESEARCH_PIECES = 1_000, 1_000_000
+_MOST_PIECES, _MOST_RESEARCH_PIECES = 100_000, 10**15
 
 
 def option(flag: str, metavar: str, help_text: str) -> Any:
     return typer.Option(flag, metavar=metavar, help=help_text)
 
 
-GameName = Annotated[str, typer.Argument(metavar="[GAME]", help="The game.")]
+GameName = Annotated[str, typer.Argument(metavar="[GAME]", help="2048 or blocks.")]
 RulesName = Annotated[
-    str | None, option("--rules", "NAME", f"{' or '.join(PRESETS)}.  [default: classic]")
+    str | None,
+    option("--rules", "NAME", "For 2048: classic or lab. For blocks: modern, lab or research."),
 ]
-SizeText = Annotated[str | None, option("--size", "WxH", "From 2x2 to 8x8.  [default: 4x4]")]
+SizeText = Annotated[
+    str | None, option("--size", "WxH", "For 2048: 2x2 to 8x8. For blocks: 4x4 to 16x24.")
+]
+Level = Annotated[int | None, option("--level", "N", "For blocks: the first level, up to 20.")]
 SpawnName = Annotated[
     str | None,
     option("--spawn", "PLACE", f"Where new tiles go: {', '.join(Spawn)}.  [default: random]"),
@@ -48,23 +59,33 @@ TimeMs = Annotated[
 Jobs = Annotated[int | None, option("--jobs", "N", "Cores to use.  [default: all]")]
 MaxMoves = Annotated[
     int | None,
-    option("--max-moves", "N", "Cap on a game.  [default: 100000, or 20000 above 16 cells]"),
+    typer.Option(
+        "--max-moves",
+        "--max-pieces",
+        metavar="N",
+        help="Cap on a game.  [default: for 2048 100000, or 20000 above 16 cells; "
+        "for blocks 1000, or 1000000 under research]",
+    ),
 ]
 RecordPath = Annotated[Path | None, option("--out", "FILE", "Write the game's record here.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print only JSON, one object a line.")]
 
 
-def check_game(name: str) -> None:
-    if name != "2048":
-        raise InputError(f"game must be 2048, not {quoted(name)}")
+def game_from(name: str) -> str:
+    if (game := _GAMES.get(name.strip().lower())) is None:
+        raise InputError(f"game must be 2048 or blocks, not {quoted(name)}")
+    return game
 
 
-def size_from(text: str) -> Size:
-    match = re.fullmatch(r"\s*([0-9])(?:\s*[xX*\N{MULTIPLICATION SIGN}]\s*([0-9]))?\s*", text)
+def size_from(text: str, smallest: int = MIN_SIDE, largest: Size = _LARGEST_BOARD) -> Size:
+    side = "([0-9]{1,2})"
+    match = re.fullmatch(rf"\s*{side}(?:\s*[xX*\N{{MULTIPLICATION SIGN}}]\s*{side})?\s*", text)
     size = Size(int(match[1]), int(match[2] or match[1])) if match else None
-    if size is None or not all(MIN_SIDE <= side <= MAX_SIDE for side in size):
+    if size is None or not all(
+        smallest <= n <= most for n, most in zip(size, largest, strict=True)
+    ):
         raise InputError(
-            f"size must be WxH, from {MIN_SIDE}x{MIN_SIDE} to {MAX_SIDE}x{MAX_SIDE}, "
+            f"size must be WxH, from {smallest}x{smallest} to {largest.width}x{largest.height}, "
             f"not {quoted(text)}"
         )
     return size
@@ -79,11 +100,44 @@ def rules_from(name: str | None, size: str | None, spawn: str | None, stop_at: i
     return Rules.named("classic" if name is None else name, **changes)
 
 
+def blocks_rules_from(name: str, size: str | None, level: int | None) -> blocks.Rules:
+    changes: dict[str, Any] = {}
+    if size is not None:
+        changes = size_from(size, field.MIN_SIDE, Size(field.MAX_WIDTH, field.MAX_HEIGHT))._asdict()
+    if level is not None:
+        changes["start_level"] = require_int("level", level, 1, blocks.MAX_START_LEVEL)
+    return blocks.Rules.named(name, **changes)
+
+
+class RuleOptions(NamedTuple):
+    name: str | None
+    size: str | None
+    spawn: str | None
+    stop_at: int | None
+    level: int | None
+
+    def for_game(self, game: str, usual_blocks: str = "modern") -> Any:
+        if game == "blocks":
+            if (self.spawn, self.stop_at) != (None, None):
+                raise InputError("--spawn and --stop-at are for 2048, not blocks")
+            name = usual_blocks if self.name is None else self.name
+            return blocks_rules_from(name, self.size, self.level)
+        if self.level is not None:
+            raise InputError("--level is for blocks, not 2048")
+        return rules_from(self.name, self.size, self.spawn, self.stop_at)
+
+
 def jobs_from(jobs: int | None) -> int:
     return available_cores() if jobs is None else require_int("jobs", jobs, 1, MAX_JOBS)
 
 
-def max_moves_from(max_moves: int | None, rules: Rules) -> int:
+def max_moves_from(max_moves: int | None, rules: Rules | blocks.Rules) -> int:
+    if isinstance(rules, blocks.Rules):
+        is_research = blocks.is_research(rules)
+        if max_moves is None:
+            return _USUAL_RESEARCH_PIECES if is_research else _USUAL_PIECES
+        most = _MOST_RESEARCH_PIECES if is_research else _MOST_PIECES
+        return require_int("max-pieces", max_moves, 1, most)
     if max_moves is None:
         return default_max_moves(rules)
     return require_int("max-moves", max_moves, 1, MAX_MOVES)

@@ -1,6 +1,7 @@
 """`tilewright play`."""
 
-from typing import Annotated
+import contextlib
+from typing import Annotated, Any
 
 import typer
 
@@ -8,19 +9,35 @@ from tilewright.cli import options, output
 from tilewright.core.errors import NoDisplayError
 from tilewright.core.generator import require_seed
 from tilewright.core.limit import limit_in_ms
+from tilewright.ui.launch import Launch
+
+
+def _open(game: str, launch: Launch[Any]) -> None:
+    from tilewright.ui.blocks import window as blocks
+    from tilewright.ui.shell import ClosedEarlyError
+    from tilewright.ui.twenty48 import window as twenty48
+
+    opened = (blocks.game_window if game == "blocks" else twenty48.game_window)(launch, output.note)
+    try:
+        with contextlib.suppress(ClosedEarlyError), opened as (_, frames):
+            for _frame in frames:
+                pass
+    except NoDisplayError as error:
+        raise NoDisplayError(f"{error}; tilewright solve {game} plays in the terminal") from error
 
 
 def play(
-    game: options.GameName = "2048",
+    game_name: options.GameName = "2048",
     rules: options.RulesName = None,
     size: options.SizeText = None,
     spawn: options.SpawnName = None,
     stop_at: options.StopAt = None,
+    level: options.Level = None,
     seed: options.Seed = None,
     new: Annotated[bool, typer.Option("--new", help="Do not resume the saved game.")] = False,
     player: Annotated[
         str | None,
-        typer.Option("--player", metavar="NAME", help=f"Start with an AI: {options.PLAYER_HELP}"),
+        typer.Option("--player", metavar="NAME", help=f"Start with an AI. {options.PLAYER_HELP}"),
     ] = None,
     depth: options.Depth = None,
     nodes: options.Nodes = None,
@@ -31,20 +48,14 @@ def play(
 
     The saved game resumes, unless the options ask for other rules or another seed.
     """
-    from tilewright.ui.twenty48.session import Launch
-    from tilewright.ui.twenty48.window import play_in_window
-
-    options.check_game(game)
-    asked = (rules, size, spawn, stop_at)
+    game = options.game_from(game_name)
+    asked = options.RuleOptions(rules, size, spawn, stop_at, level)
     launch = Launch(
-        rules=None if asked == (None,) * len(asked) else options.rules_from(*asked),
+        rules=asked.for_game(game) if any(each is not None for each in asked) else None,
         seed=None if seed is None else require_seed(seed),
         new=new,
         player=player,
         limit=limit_in_ms(depth, nodes, time_ms),
         jobs=options.jobs_from(jobs),
     )
-    try:
-        play_in_window(launch, warn=output.note)
-    except NoDisplayError as error:
-        raise NoDisplayError(f"{error}; tilewright solve plays in the terminal") from error
+    _open(game, launch)

@@ -1,7 +1,9 @@
 """`tilewright solve`."""
 
+from tilewright.blocks.autoplay import new_game
 from tilewright.cli import options, output
 from tilewright.cli.watch import watch
+from tilewright.cli.watch_blocks import watch_blocks
 from tilewright.core.files import check_writable
 from tilewright.core.limit import limit_in_ms
 from tilewright.twenty48.game import Game
@@ -16,6 +18,7 @@ def solve(
     size: options.SizeText = None,
     spawn: options.SpawnName = None,
     stop_at: options.StopAt = None,
+    level: options.Level = None,
     depth: options.Depth = None,
     nodes: options.Nodes = None,
     time_ms: options.TimeMs = None,
@@ -25,12 +28,17 @@ def solve(
     as_json: options.AsJson = False,
 ) -> None:
     """Watch an AI play one game in the terminal."""
-    options.check_game(game_name)
-    game = Game(options.rules_from(rules, size, spawn, stop_at), seed)
+    name = options.game_from(game_name)
+    game_rules = options.RuleOptions(rules, size, spawn, stop_at, level).for_game(name)
     limit = limit_in_ms(depth, nodes, time_ms)
-    cap = options.max_moves_from(max_moves, game.rules)
+    cap, cores = options.max_moves_from(max_moves, game_rules), options.jobs_from(jobs)
     if out is not None:
         check_writable(out)
     with output.results() as stream:
-        chooser = make_player(player, seed=game.seed, jobs=options.jobs_from(jobs))
+        if name == "blocks":
+            stack = new_game(game_rules, seed)
+            watch_blocks(stream, stack, player, limit=limit, cap=cap, out=out, as_json=as_json)
+            return
+        game = Game(game_rules, seed)
+        chooser = make_player(player, seed=game.seed, jobs=cores)
         watch(stream, game, player, chooser, limit=limit, cap=cap, out=out, as_json=as_json)

@@ -9,9 +9,10 @@ from typing import TextIO
 from rich import progress as bars
 from rich.console import Console
 
+from tilewright.arena.games import Standing, telling_milestones
 from tilewright.arena.statistics import Tally, wilson_interval
-from tilewright.arena.twenty48 import Standing, reach_table, telling_tiles
 from tilewright.cli import output
+from tilewright.cli.contests import Contest
 from tilewright.render.plot import Series, plot_comparison
 from tilewright.render.text import table_text
 
@@ -34,25 +35,24 @@ def progress(games: int) -> Iterator[Callable[[], None]]:
         yield lambda: display.advance(task)
 
 
-def _write_json(stream: TextIO, standings: Sequence[Standing], seed: int) -> None:
+def _write_json(stream: TextIO, contest: Contest, standings: Sequence[Standing], seed: int) -> None:
     for index, standing in enumerate(standings):
-        games, moves, lead = standing.scores.count, standing.moves or 1, standing.lead
+        moves, lead = standing.moves or 1, standing.lead
         paired = {"against": standings[0].player, "mean": lead.mean, "ci95": lead.ci95}
         output.write_json(
             stream,
             {
                 "player": standing.player,
-                "games": games,
+                "games": standing.scores.count,
                 "seed": seed,
-                "mean_score": standing.scores.mean,
+                f"mean_{contest.score}": standing.scores.mean,
                 "ci95": standing.scores.ci95,
-                "reach": reach_table(standing),
-                "wins": standing.wins,
+                **contest.own_keys(standing),
                 "capped": standing.capped,
-                "mean_moves": standing.moves / games,
+                f"mean_{contest.moves}": standing.moves / standing.scores.count,
                 "mean_depth": standing.total_depth / moves,
                 "mean_nodes": standing.nodes / moves,
-                "moves_per_second": standing.moves_per_second,
+                f"{contest.moves}_per_second": standing.moves_per_second,
                 "paired_difference": paired if index else None,
             },
         )
@@ -70,14 +70,15 @@ def _percent(share: float) -> str:
     return ">99%" if rounded == "100%" and share < 1 else rounded
 
 
-def _score_row(standing: Standing) -> list[str]:
+def _score_row(contest: Contest, standing: Standing) -> list[str]:
     games = standing.scores.count
-    low, high = wilson_interval(standing.wins, games)
+    successes = standing.wins if contest.success == "won" else standing.capped
+    low, high = wilson_interval(successes, games)
     return [
         output.printable(standing.player),
         f"{games:,}",
         _with_interval(standing.scores),
-        f"{_percent(standing.wins / games)} ({100 * low:.0f}-{100 * high:.0f})",
+        f"{_percent(successes / games)} ({100 * low:.0f}-{100 * high:.0f})",
         f"{standing.total_depth / (standing.moves or 1):.1f}",
         f"{standing.moves_per_second:,.0f}",
     ]
@@ -89,15 +90,24 @@ def _verdict(lead: Tally) -> str:
     return "better" if lead.mean > 0 else "worse"
 
 
-def _write_tables(stream: TextIO, standings: Sequence[Standing], title: str) -> None:
+def _write_tables(
+    stream: TextIO, contest: Contest, standings: Sequence[Standing], title: str
+) -> None:
     names = [output.printable(standing.player) for standing in standings]
-    tiles = telling_tiles(standings)
-    heading = ["player", "games", "mean score", "won", "depth", "moves/s"]
+    milestones = telling_milestones(standings)[-contest.most_milestones :]
+    heading = [
+        "player",
+        "games",
+        f"mean {contest.score}",
+        contest.success,
+        "depth",
+        f"{contest.moves}/s",
+    ]
     tables = [
-        [heading, *map(_score_row, standings)],
-        [["reached", *map(str, tiles)]]
+        [heading, *(_score_row(contest, standing) for standing in standings)],
+        [["reached", *map(str, milestones)]]
         + [
-            [name, *(_percent(standing.reach(tile)) for tile in tiles)]
+            [name, *(_percent(standing.reach(each)) for each in milestones)]
             for name, standing in zip(names, standings, strict=True)
         ],
     ]
@@ -117,22 +127,23 @@ def _write_tables(stream: TextIO, standings: Sequence[Standing], title: str) -> 
     print(title, *map(table_text, tables), "\n".join(notes), sep="\n\n", file=stream, flush=True)
 
 
-def _write_plot(path: Path, standings: Sequence[Standing], title: str) -> None:
-    tiles = telling_tiles(standings)
+def _write_plot(path: Path, contest: Contest, standings: Sequence[Standing], title: str) -> None:
+    milestones = telling_milestones(standings)
     series = [
         Series(
             output.printable(standing.player),
             standing.scores.mean,
             standing.scores.ci95 or 0.0,
-            {tile: standing.reach(tile) for tile in tiles},
+            {each: standing.reach(each) for each in milestones},
         )
         for standing in standings
     ]
-    plot_comparison(path, title, series)
+    plot_comparison(path, title, series, contest.score, contest.milestone)
 
 
 def write_results(
     stream: TextIO,
+    contest: Contest,
     standings: Sequence[Standing],
     title: str,
     seed: int,
@@ -143,9 +154,9 @@ def write_results(
     """The figures and the plot are each written even if the other cannot be."""
     try:
         if as_json:
-            _write_json(stream, standings, seed)
+            _write_json(stream, contest, standings, seed)
         else:
-            _write_tables(stream, standings, title)
+            _write_tables(stream, contest, standings, title)
     finally:
         if plot is not None:
-            _write_plot(plot, standings, title)
+            _write_plot(plot, contest, standings, title)

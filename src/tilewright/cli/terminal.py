@@ -1,10 +1,20 @@
-"""A board in colour, for a terminal."""
+"""A game in colour, for a terminal."""
 
+import contextlib
+from collections.abc import Callable, Iterator, Sequence
+from typing import TextIO, TypeVar
+
+from rich.console import Console, Group
+from rich.live import Live
 from rich.style import Style
 from rich.text import Text
 
-from tilewright.render.palette import Colour, ink_on, tile_colour
+from tilewright.render.palette import EMPTY_CELL, PIECE_COLOURS, Colour, ink_on, mixed, tile_colour
 from tilewright.twenty48.board import Board
+
+T = TypeVar("T")
+
+_LINES_AROUND_GAME = 7
 
 
 def _rgb(colour: Colour) -> str:
@@ -25,3 +35,28 @@ def coloured_board(board: Board, most_lines: int) -> Text:
             padding.append(" " * (width + is_tall), style)
         lines += [padding, face, padding] if is_tall else [face]
     return Text("\n", no_wrap=True).join(lines)
+
+
+def coloured_field(rows: Sequence[str], most_lines: int) -> Text:
+    """If the rows do not all fit, the lowest are shown."""
+    lines = []
+    for row in rows[-max(1, most_lines) :]:
+        lines.append(line := Text())
+        for letter in row:
+            colour = PIECE_COLOURS.get(letter, EMPTY_CELL)
+            style = Style(color=_rgb(mixed(colour, ink_on(colour), 0.25)), bgcolor=_rgb(colour))
+            line.append("[]" if letter in PIECE_COLOURS else " .", style)
+    return Text("\n", no_wrap=True).join(lines)
+
+
+@contextlib.contextmanager
+def live_view(stream: TextIO, draw: Callable[[T, int], Text]) -> Iterator[Callable[[T, str], None]]:
+    """A function that shows a position and its status in the place of the last."""
+    console = Console(file=stream)
+    with Live(console=console, auto_refresh=False) as live:
+
+        def show(position: T, status: str) -> None:
+            picture = draw(position, console.height - _LINES_AROUND_GAME)
+            live.update(Group(picture, Text(status)), refresh=True)
+
+        yield show

@@ -2,7 +2,7 @@
 
 import contextlib
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 from typing import TextIO
 
@@ -19,27 +19,6 @@ from tilewright.twenty48.record import write_record
 from tilewright.twenty48.rules import Move, describe, goal_of
 
 _SECONDS_A_FRAME = 1 / 15
-_LINES_AROUND_BOARD = 7
-
-Show = Callable[[Game, str], None]
-
-
-@contextlib.contextmanager
-def _live_board(stream: TextIO) -> Iterator[Show]:
-    from rich.console import Console, Group
-    from rich.live import Live
-    from rich.text import Text
-
-    from tilewright.cli.terminal import coloured_board
-
-    console = Console(file=stream)
-    with Live(console=console, auto_refresh=False) as live:
-
-        def show(game: Game, status: str) -> None:
-            board = coloured_board(game.board, console.height - _LINES_AROUND_BOARD)
-            live.update(Group(board, Text(status)), refresh=True)
-
-        yield show
 
 
 def _figures(game: Game) -> str:
@@ -78,13 +57,15 @@ def watch(
     after_move: Callable[[Move], None] | None = None,
 ) -> None:
     """`player` is what the user called `chooser`."""
+    from tilewright.cli.terminal import coloured_board, live_view
+
     prepare(chooser, game.board, game.rules)
     if not as_json:
         title = f"{player} plays {describe(game.rules)}, seed {game.seed}"
         print(output.printable(title), file=stream, flush=True)
     is_live = stream.isatty() and not as_json
     interrupted = False
-    with _live_board(stream) if is_live else contextlib.nullcontext() as show:
+    with live_view(stream, coloured_board) if is_live else contextlib.nullcontext() as show:
         start = next_frame = time.perf_counter()
         try:
             for analysis in autoplay(game, chooser, limit, cap):
@@ -93,7 +74,7 @@ def watch(
                 if show and (now := time.perf_counter()) >= next_frame:
                     next_frame = now + _SECONDS_A_FRAME
                     speed = compact(game.move_count / (now - start))
-                    show(game, f"{_figures(game)}\nDepth {analysis.depth}, {speed} moves/s")
+                    show(game.board, f"{_figures(game)}\nDepth {analysis.depth}, {speed} moves/s")
         except KeyboardInterrupt:
             interrupted = True
         finally:
@@ -107,7 +88,7 @@ def watch(
             f"Took {seconds:.1f} s, at {compact(game.move_count / seconds)} moves/s"
         )
         if show:
-            show(game, summary)
+            show(game.board, summary)
     if as_json:
         output.write_json(
             stream,

@@ -4,12 +4,14 @@ import contextlib
 import json
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, TypeVar
 
 from tilewright.core.errors import FileAccessError, InputError, quoted
 from tilewright.core.text import decode
+
+T = TypeVar("T")
 
 
 def home() -> Path:
@@ -109,3 +111,16 @@ def read_document(path: Path, kind: str, version: int, most_bytes: int) -> dict[
     if found > version:
         raise FileAccessError(f"{path} has format version {found}, and needs a newer Tilewright")
     return document
+
+
+def read_fields(
+    path: Path, kind: str, version: int, most_bytes: int, parse: Callable[[dict[str, Any]], T]
+) -> T:
+    """What `parse` makes of such a document. Its complaints are given the file's name."""
+    document = read_document(path, kind, version, most_bytes)
+    try:
+        return parse(document)
+    except KeyError as error:
+        raise InputError(f"{path}: the field {error} is missing") from None
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None

@@ -1,7 +1,7 @@
 """How long a player may think."""
 
 import ctypes
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from tilewright.core.errors import require_int, require_number
 
@@ -53,6 +53,13 @@ class Limit:
 
 def is_unbounded(limit: Limit) -> bool:
     return limit.depth is None and limit.nodes is None and limit.time is None
+
+
+def in_force(limit: Limit, own: Limit | None, default: Limit) -> Limit:
+    """A player's own bounds come before those that it is given, and those before its default."""
+    if own is None and not is_unbounded(limit):
+        return limit
+    return replace(own or default, cancellation=limit.cancellation)
 
 
 def limit_in_ms(depth: int | None, nodes: int | None, time_ms: float | None) -> Limit:

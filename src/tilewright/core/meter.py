@@ -22,13 +22,16 @@ METER_FIELDS = [
 ]
 
 
-def deadline_of(limit: Limit) -> int:
+def _deadline_of(limit: Limit) -> int:
     """When a search that starts now must end, in the nanoseconds of `time.perf_counter_ns`."""
     return UNLIMITED if limit.time is None else time.perf_counter_ns() + int(limit.time * 1e9)
 
 
-def cancel_address_of(limit: Limit) -> int:
-    return 0 if limit.cancellation is None else flag_address(limit.cancellation)
+def impose(meter: Record, limit: Limit) -> None:
+    """Holds the meter to `limit`, from now."""
+    meter["node_limit"] = limit.nodes or UNLIMITED
+    meter["deadline"] = _deadline_of(limit)
+    meter["cancel_address"] = 0 if limit.cancellation is None else flag_address(limit.cancellation)
 
 
 def halt(meter: Record) -> None:

@@ -87,4 +87,6 @@ class PlayerSpec:
             raise PlayerError(f"player {self.name} failed to start: {explain(error)}") from error
         if not callable(getattr(player, "analyse", None)):
             raise InputError(f"player {self.name} has no method analyse(position, rules, limit)")
+        if self.limit is not None:
+            vars(player)["own_limit"] = self.limit
         return player

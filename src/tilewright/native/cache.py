@@ -23,7 +23,7 @@ from numba.core import compiler, serialize
 from tilewright.native.notice import announce_compile
 
 _PACKAGE = Path(__file__).parent.parent
-_FRONT_ENDS = {"arena", "cli", "gateware", "link", "render", "ui", "virtual"}
+_FRONT_ENDS = {"arena", "cli", "gateware", "link", "render", "tuning", "ui", "virtual"}
 _STALE_SECONDS = 30 * 24 * 3600
 _CHECKSUM_BYTES = 32
 

@@ -1,9 +1,12 @@
-"""Memory for tables that are read at random."""
+"""Memory that is aligned for speed."""
+
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 _HUGE_PAGE = 2 << 20
+_CACHE_LINE = 64
 
 
 def aligned_zeros(size: int) -> NDArray[np.uint8]:
@@ -11,3 +14,10 @@ def aligned_zeros(size: int) -> NDArray[np.uint8]:
     block = np.zeros(max(size, _HUGE_PAGE) + 2 * _HUGE_PAGE, np.uint8)
     start = -block.ctypes.data % _HUGE_PAGE
     return block[start : start + size]
+
+
+def aligned_record(dtype: np.dtype[np.void]) -> Any:
+    """One record of zeros, which starts on a line of the cache."""
+    block = np.zeros(dtype.itemsize + _CACHE_LINE, np.uint8)
+    start = -block.ctypes.data % _CACHE_LINE
+    return block[start : start + dtype.itemsize].view(dtype)[0]

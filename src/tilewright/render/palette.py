@@ -13,6 +13,17 @@ ACCENT = (255, 203, 71)
 BAR = (84, 146, 214)
 WARNING = (255, 158, 120)
 
+# After Okabe and Ito. Pieces that mirror each other also differ much in lightness.
+PIECE_COLOURS = {
+    "I": (236, 160, 20),
+    "J": (240, 228, 96),
+    "L": (48, 118, 214),
+    "O": (222, 96, 40),
+    "S": (232, 160, 204),
+    "T": (110, 196, 240),
+    "Z": (0, 146, 112),
+}
+
 _TILES = (
     (66, 74, 100),
     (78, 80, 176),
@@ -51,3 +62,11 @@ def luminance(colour: Colour) -> float:
 
 def ink_on(colour: Colour) -> Colour:
     return DARK_TEXT if luminance(colour) > 0.21 else (255, 255, 255)
+
+
+def mixed(start: Colour, end: Colour, share: float) -> Colour:
+    """In steps of a sixteenth, since each shade is a sprite to keep."""
+    red, green, blue = (
+        round(a + (b - a) * round(16 * share) / 16) for a, b in zip(start, end, strict=True)
+    )
+    return red, green, blue

@@ -32,7 +32,9 @@ def check_plot_path(path: Path) -> None:
     check_writable(path)
 
 
-def plot_comparison(path: Path, title: str, players: Sequence[Series]) -> None:
+def plot_comparison(
+    path: Path, title: str, players: Sequence[Series], score: str, milestone: str
+) -> None:
     from matplotlib.figure import Figure
     from matplotlib.ticker import PercentFormatter, StrMethodFormatter
 
@@ -47,9 +49,9 @@ def plot_comparison(path: Path, title: str, players: Sequence[Series]) -> None:
         reach.plot(tiles, list(player.reach.values()), color=colour, marker=marker)
     scores.set_yticks(range(len(players)), names)
     scores.invert_yaxis()
-    scores.set_xlabel("mean score, with its 95% interval")
+    scores.set_xlabel(f"mean {score}, with its 95% interval")
     scores.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
-    reach.set(xlabel="tile", ylabel="games that reached it", ylim=(-0.03, 1.03))
+    reach.set(xlabel=milestone, ylabel="games that reached it", ylim=(-0.03, 1.03))
     reach.yaxis.set_major_formatter(PercentFormatter(1))
     reach.legend(reach.lines, names, frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
     reach.grid(alpha=0.3)

@@ -3,6 +3,8 @@
 import math
 from dataclasses import dataclass
 
+import pygame
+
 from tilewright.render import palette
 from tilewright.render.canvas import Box, Canvas
 from tilewright.twenty48.board import Board
@@ -100,3 +102,9 @@ def draw_board(
                 factor = 1 + _MERGE_SWELL * math.sin(math.pi * settled)
         if exponent:
             draw_tile(canvas, _scaled(grid.cell(index), factor), exponent)
+
+
+def tile_icon() -> pygame.Surface:
+    icon = pygame.Surface((64, 64), pygame.SRCALPHA)
+    draw_tile(Canvas(icon, icon.get_size()), Box(icon.get_rect()), 11)
+    return icon

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from tilewright.core.errors import IllegalMoveError, InputError, quoted, require_bool
-from tilewright.core.files import read_document, write_atomically
+from tilewright.core.files import read_fields, write_atomically
 from tilewright.core.generator import require_seed
+from tilewright.core.presets import stored_rules
 from tilewright.twenty48.board import Board
 from tilewright.twenty48.game import Game, decode_spawn, history_of
 from tilewright.twenty48.rules import Move, Rules
@@ -50,25 +51,14 @@ def write_record(game: Game, path: str | os.PathLike[str]) -> None:
 
 
 def read_record(path: str | os.PathLike[str]) -> Game:
-    document = read_document(Path(path), FORMAT, VERSION, _MAX_BYTES)
-    try:
-        return _replay(document)
-    except KeyError as error:
-        raise InputError(f"{path}: the field {error} is missing") from None
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
-
-
-def _rules(fields: Any) -> Rules:
-    names = [field.name for field in dataclasses.fields(Rules)]
-    if not isinstance(fields, dict) or set(fields) != set(names):
-        raise InputError(f"rules must have exactly the fields {', '.join(names)}")
-    return Rules(**fields)
+    return read_fields(Path(path), FORMAT, VERSION, _MAX_BYTES, _replay)
 
 
 def _replay(document: dict[str, Any]) -> Game:
     seed = require_seed(document["seed"])
-    game = Game(_rules(document["rules"]), seed, start=Board.from_rows(document["start"]))
+    game = Game(
+        stored_rules(Rules, document["rules"]), seed, start=Board.from_rows(document["start"])
+    )
     game.undo_used = require_bool("undo_used", document["undo_used"])
     game.ai_used = require_bool("ai_used", document["ai_used"])
     moves, spawns = document["moves"], document["spawns"]

@@ -6,12 +6,12 @@ from typing import Any, Self
 
 from tilewright.core.errors import (
     InputError,
-    one_of,
     quoted,
     require_bool,
     require_int,
     require_member,
 )
+from tilewright.core.presets import preset_fields
 
 MIN_SIDE = 2
 MAX_SIDE = 8
@@ -79,10 +79,7 @@ class Rules:
     @classmethod
     def named(cls, name: str, **changes: Any) -> Self:
         """A preset, `classic` or `lab`, with any fields changed."""
-        fields = PRESETS.get(name.strip().lower()) if isinstance(name, str) else None
-        if fields is None:
-            raise InputError(f"rules must be {one_of(PRESETS)}, not {quoted(name)}")
-        return cls(**fields | changes)
+        return cls(**preset_fields(PRESETS, name) | changes)
 
 
 PRESETS: dict[str, dict[str, Any]] = {

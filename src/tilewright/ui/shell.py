@@ -37,6 +37,8 @@ class Screen(abc.ABC):
     """Positions are in the units of the screen's design, whatever the window's size."""
 
     is_open = True
+    takes_every_key = False
+    """Whether Ctrl and the keypad are keys like any other, and not for shortcuts and digits."""
 
     @abc.abstractmethod
     def press(self, key: int, now: float) -> None: ...
@@ -45,6 +47,9 @@ class Screen(abc.ABC):
     def click(self, point: tuple[float, float], now: float) -> None: ...
 
     def release(self, key: int, now: float) -> None:
+        return
+
+    def lose_focus(self) -> None:
         return
 
     def unclick(self, now: float) -> None:
@@ -112,10 +117,12 @@ class ClosedEarlyError(Exception):
     """The window was closed while it was waiting."""
 
 
-def while_waiting(
-    window: pygame.Window, design: tuple[int, int], text: str, work: Callable[[], T]
-) -> T:
-    """The result of `work`. If it is slow, the window shows `text`, and keeps the keys pressed."""
+def while_loading(window: pygame.Window, design: tuple[int, int], work: Callable[[], T]) -> T:
+    """The result of `work`. If it is slow, the window says so, and keeps the keys pressed.
+
+    A saved game is checked move by move, which takes seconds if an AI made it very long.
+    """
+    text = "Opening your saved game..."
     result: Future[T] = Future()
 
     def run() -> None:
@@ -136,12 +143,12 @@ def while_waiting(
     return result.result()
 
 
-def _key_of(event: pygame.Event) -> int:
-    is_latin = pygame.K_a <= event.key <= pygame.K_z
-    key: int = (
-        event.key if is_latin else _KEY_AT_PLACE.get(getattr(event, "scancode", 0), event.key)
-    )
-    return key
+def _key_of(event: pygame.Event, screen: Screen) -> int:
+    key: int = event.key
+    is_keypad = pygame.K_KP_1 <= key <= pygame.K_KP_0
+    if pygame.K_a <= key <= pygame.K_z or (is_keypad and screen.takes_every_key):
+        return key
+    return int(_KEY_AT_PLACE.get(getattr(event, "scancode", 0), key))
 
 
 def frames(window: pygame.Window, screen: Screen, design: tuple[int, int]) -> Iterator[None]:
@@ -154,12 +161,14 @@ def frames(window: pygame.Window, screen: Screen, design: tuple[int, int]) -> It
             if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
                 return
             if event.type == pygame.KEYDOWN:
-                if not getattr(event, "mod", 0) & _SHORTCUT_MODIFIERS:
-                    screen.press(_key_of(event), now)
+                if screen.takes_every_key or not getattr(event, "mod", 0) & _SHORTCUT_MODIFIERS:
+                    screen.press(_key_of(event, screen), now)
                 if text := getattr(event, "unicode", ""):
                     screen.type(text, now)
             elif event.type == pygame.KEYUP:
-                screen.release(_key_of(event), now)
+                screen.release(_key_of(event, screen), now)
+            elif event.type == pygame.WINDOWFOCUSLOST:
+                screen.lose_focus()
             elif event.type == pygame.MOUSEBUTTONUP and event.button == pygame.BUTTON_LEFT:
                 screen.unclick(now)
             elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:

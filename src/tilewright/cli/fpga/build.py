@@ -6,7 +6,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tilewright.cli import options, output
-from tilewright.cli.fpga.options import Baud, DebounceMs, DesignPath
+from tilewright.cli.fpga.options import (
+    Baud,
+    DebounceMs,
+    DesignPath,
+    GameName,
+    check_game,
+)
 from tilewright.core.errors import InputError
 from tilewright.gateware.flow.catalogue import board_names, find_board
 from tilewright.gateware.timing import DEFAULT_BAUD, DEFAULT_DEBOUNCE_MS
@@ -35,7 +41,7 @@ def _report(project: "Project", fit: "Fit | None") -> list[str]:
 
 
 def build(
-    game_name: options.GameName = "2048",
+    game_name: GameName = "2048",
     board: Annotated[
         str, options.option("--board", "NAME", f"{', '.join(board_names())} or your MODULE:NAME.")
     ] = "nexys3",
@@ -57,7 +63,7 @@ def build(
     from tilewright.gateware.designs import find_design
     from tilewright.gateware.flow.project import Project, programmer
 
-    options.check_game(game_name)
+    check_game(game_name)
     if cable is not None and not program:
         raise InputError("--cable goes with --program")
     with output.results() as stream:

@@ -4,11 +4,12 @@ import time
 from typing import Annotated
 
 from tilewright.cli import options, output
+from tilewright.cli.fpga.options import GameName, check_game
 from tilewright.core.errors import FailedCheckError, InputError, one_of, quoted
 
 
 def prove(
-    game_name: options.GameName = "2048",
+    game_name: GameName = "2048",
     plant_bug: Annotated[
         str | None,
         options.option("--plant-bug", "NAME", "merge, spawn or ending: see a proof fail on it."),
@@ -20,7 +21,7 @@ def prove(
     from tilewright.gateware.twenty48.claims import PROOFS
     from tilewright.gateware.twenty48.engine import Engine
 
-    options.check_game(game_name)
+    check_game(game_name)
     if plant_bug is not None and plant_bug not in PROOFS:
         raise InputError(f"the bug must be {one_of(PROOFS)}, not {quoted(plant_bug)}")
     proofs = list(PROOFS.values()) if plant_bug is None else [PROOFS[plant_bug]]

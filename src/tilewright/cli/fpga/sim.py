@@ -7,7 +7,14 @@ from typing import Annotated
 import typer
 
 from tilewright.cli import options
-from tilewright.cli.fpga.options import Baud, DebounceMs, DesignPath
+from tilewright.cli.fpga.options import (
+    Baud,
+    DebounceMs,
+    DesignPath,
+    GameName,
+    RulesName,
+    check_game,
+)
 from tilewright.core.errors import InputError, one_of, quoted
 from tilewright.core.files import check_writable
 from tilewright.core.generator import require_seed
@@ -29,7 +36,7 @@ def _buttons_from(text: str) -> list[str]:
 
 
 def sim(
-    game_name: options.GameName = "2048",
+    game_name: GameName = "2048",
     keys: Annotated[
         str | None,
         options.option("--keys", "LIST", "Press these with no window: left,up,down,right,reset."),
@@ -37,7 +44,7 @@ def sim(
     seed: Annotated[
         int | None, options.option("--seed", "N", "Start a game by typing this seed.")
     ] = None,
-    rules: options.RulesName = None,
+    rules: RulesName = None,
     spawn: options.SpawnName = None,
     terminal: Annotated[bool, typer.Option("--terminal", help="Play in this terminal.")] = False,
     pty: Annotated[bool, typer.Option("--pty", help="Offer the UART as a serial port.")] = False,
@@ -63,7 +70,7 @@ def sim(
     as_json: options.AsJson = False,
 ) -> None:
     """Play the gateware on a virtual board."""
-    options.check_game(game_name)
+    check_game(game_name)
     if terminal and pty:
         raise InputError("the board has one serial line: choose --terminal or --pty")
     if probes and vcd is None:

@@ -4,13 +4,19 @@ from pathlib import Path
 from typing import Annotated
 
 from tilewright.cli import options, output
-from tilewright.cli.fpga.options import Baud, DebounceMs, DesignPath
+from tilewright.cli.fpga.options import (
+    Baud,
+    DebounceMs,
+    DesignPath,
+    GameName,
+    check_game,
+)
 from tilewright.core.files import check_writable, write_atomically
 from tilewright.gateware.timing import DEFAULT_BAUD, DEFAULT_DEBOUNCE_MS, NEXYS3_CLOCK_HZ, Timing
 
 
 def verilog(
-    game_name: options.GameName = "2048",
+    game_name: GameName = "2048",
     out: Annotated[
         Path | None, options.option("--out", "FILE", "Where to write.  [default: standard output]")
     ] = None,
@@ -25,7 +31,7 @@ def verilog(
     from tilewright.gateware.designs import find_design
     from tilewright.gateware.flow.verilog import verilog_of
 
-    options.check_game(game_name)
+    check_game(game_name)
     timing = Timing(clock_hz=clock_hz, baud=baud, debounce_ms=debounce_ms)
     if out is not None:
         check_writable(out)

@@ -32,11 +32,7 @@ def make_player(spec: str = "auto", *, seed: int = 0, jobs: int | None = None) -
 
     `seed` and `jobs` go to the players that have such a setting, unless `spec` sets it.
     """
-    parsed = parse_player(spec)
-    player = parsed.build({"seed": seed} if jobs is None else {"seed": seed, "jobs": jobs})
-    if parsed.limit is not None:
-        cast("SearchPlayer", player).own_limit = parsed.limit
-    return player
+    return parse_player(spec).build({"seed": seed} | ({} if jobs is None else {"jobs": jobs}))
 
 
 def _is_built_in(player: Player) -> bool:

@@ -2,11 +2,10 @@
 
 import abc
 from collections.abc import Callable
-from dataclasses import replace
 
 from tilewright.core.errors import require_member
 from tilewright.core.generator import require_seed
-from tilewright.core.limit import MAX_DEPTH, Limit, is_unbounded
+from tilewright.core.limit import MAX_DEPTH, Limit, in_force
 from tilewright.core.player import Analysis
 from tilewright.twenty48.board import Board, has_stopped
 from tilewright.twenty48.rules import Move, Rules
@@ -32,10 +31,7 @@ class SearchPlayer(abc.ABC):
     def analyse(self, board: Board, rules: Rules, limit: Limit | None = None) -> Analysis[Move]:
         if has_stopped(board, rules):
             return Analysis({})
-        limit = limit or Limit()
-        if self.own_limit or is_unbounded(limit):
-            bounds = self.own_limit or self.default_limit(board)
-            limit = replace(bounds, cancellation=limit.cancellation)
+        limit = in_force(limit or Limit(), self.own_limit, self.default_limit(board))
         position = Position(board, rules, self.evaluation)
         if not position.moves:
             return Analysis({})

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tilewright.native import lanes
+from tilewright.native import lanes, simd
 from tilewright.native.intrinsics import (
     address_of,
     lowest_bit,
@@ -16,7 +16,7 @@ from tilewright.native.intrinsics import (
     wrapping_product,
 )
 from tilewright.native.jit import Array, Record, inline, kernel
-from tilewright.native.lanes import Lanes
+from tilewright.native.simd import Lanes
 from tilewright.twenty48.search.lines import EDGE, INNER, line_value, move_line
 
 TOP_RANK = 15
@@ -239,7 +239,7 @@ def _replies(model: Record, plan: Plan, board: int, cell: int, lowest_rank: int)
         narrow(_rows_value(model, lanes.lane(turned, 3))),
     )
     values = rows + lanes.load(change.value) + columns
-    return lanes.where_equal(turned, unmoved, lanes.repeat(narrow(_NO_MOVE)), values)
+    return simd.where_equal(turned, unmoved, lanes.repeat(narrow(_NO_MOVE)), values)
 
 
 def prefetch_replies(board: int, model: Record, cells: int) -> None:
@@ -267,11 +267,11 @@ def best_replies(
         cell = lowest_bit(cells)
         cells = without_lowest_bit(cells)
         turned_cell = model.spot[unsigned(cell)].turned_cell
-        best = lanes.maximum(
+        best = simd.maximum(
             _replies(model, across, board, cell, lowest_rank),
             _replies(model, down, columns, turned_cell, lowest_rank),
         )
-        best = lanes.maximum(best, lanes.swap_neighbours(best))
-        bounded = lanes.minimum(lanes.maximum(best, alive), won)
-        totals = totals + lanes.where_equal(best, no_move, lost, bounded)
+        best = simd.maximum(best, lanes.swap_neighbours(best))
+        bounded = simd.minimum(simd.maximum(best, alive), won)
+        totals = totals + simd.where_equal(best, no_move, lost, bounded)
     return float(lanes.lane(totals, 0) if lowest_rank == 1 else 0), float(lanes.lane(totals, 2))

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from tilewright.core.limit import MAX_DEPTH, Limit
-from tilewright.core.meter import UNLIMITED, cancel_address_of, deadline_of
+from tilewright.core.meter import impose
 from tilewright.core.player import Analysis
 from tilewright.native.jit import Array, Record
 from tilewright.twenty48.board import MOVES, Board
@@ -66,9 +66,7 @@ class Position:
 
     def impose(self, limit: Limit) -> None:
         """Starts the clock."""
-        self.search["node_limit"] = limit.nodes or UNLIMITED
-        self.search["deadline"] = deadline_of(limit)
-        self.search["cancel_address"] = cancel_address_of(limit)
+        impose(self.search, limit)
 
     def fork(self) -> Record:
         """The search state for one more thread, with its own count of nodes."""

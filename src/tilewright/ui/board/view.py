@@ -11,7 +11,6 @@ from tilewright.gateware.designs import GAME, Design
 from tilewright.gateware.twenty48.ports import LEDS, SWITCHES
 from tilewright.render import palette
 from tilewright.render.canvas import Box, Canvas
-from tilewright.render.palette import Colour
 from tilewright.ui.board import layout
 from tilewright.ui.board.terminal_view import PAPER, draw_terminal
 from tilewright.virtual.board import VirtualBoard
@@ -30,15 +29,6 @@ _LED_NAMES = {3: "won", 4: "lost"}
 _HELP = "Arrows: buttons     Home: centre button     F1 to F8: switches     Other keys: terminal"
 
 
-def _blend(dark: Colour, bright: Colour, share: float) -> Colour:
-    # In eighths, since each shade is a sprite to keep.
-    red, green, blue = (
-        round(low + (high - low) * round(8 * share) / 8)
-        for low, high in zip(dark, bright, strict=True)
-    )
-    return red, green, blue
-
-
 def draw_digit(canvas: Canvas, box: Box, brightness: Sequence[float]) -> None:
     long, tall = box.width - 2 * _STROKE, (box.height - 3 * _STROKE) / 2
     left, right = box.left, box.right - _STROKE
@@ -47,7 +37,7 @@ def draw_digit(canvas: Canvas, box: Box, brightness: Sequence[float]) -> None:
     b, c, f, e = (Box(x, y + _STROKE, _STROKE, tall) for x in (right, left) for y in (top, middle))
     point = Box(box.right + 4, bottom, _STROKE, _STROKE)
     for segment, share in zip((a, b, c, d, e, f, g, point), brightness, strict=True):
-        canvas.box(segment, _blend(_SEGMENT_OFF, _SEGMENT_ON, share), _STROKE / 2)
+        canvas.box(segment, palette.mixed(_SEGMENT_OFF, _SEGMENT_ON, share), _STROKE / 2)
 
 
 def _draw_chip(canvas: Canvas, name: str, clock_hz: int) -> None:

@@ -1,10 +1,9 @@
 """Where everything is, in the units of the design. Drawing and the mouse both read it."""
 
-from typing import NamedTuple
-
 import pygame
 
 from tilewright.render.canvas import Box
+from tilewright.ui.widgets import Button
 
 DESIGN = (1000, 720)
 BOARD = Box(24, 72, 576, 576)
@@ -13,15 +12,6 @@ FIGURES = [Box(PANEL_LEFT + 180 * (i % 2), 72 + 78 * (i // 2), 172, 70) for i in
 PLAYER = Box(PANEL_LEFT, 228, PANEL_WIDTH, 100)
 HINT = Box(PANEL_LEFT, 498, PANEL_WIDTH, 150)
 MENU = Box(0, 0, 500, 440).move_to(center=BOARD.center)
-
-
-class Button(NamedTuple):
-    """Clicking it is the same as pressing its key."""
-
-    box: Box
-    key: int
-    key_name: str
-    label: str
 
 
 def _panel_button(slot: int, key: int, label: str) -> Button:

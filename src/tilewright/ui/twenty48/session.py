@@ -3,28 +3,28 @@
 import collections
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, field
 
 from tilewright.core.errors import PlayerError
-from tilewright.core.limit import Limit
 from tilewright.core.player import Analysis
 from tilewright.render.tiles import Transition
-from tilewright.twenty48.game import Game
+from tilewright.twenty48.game import Game, continuation_of
+from tilewright.twenty48.players import parse_player
 from tilewright.twenty48.record import MAX_MOVES
 from tilewright.twenty48.rules import Move, Rules
-from tilewright.ui.twenty48.ai_link import AiLink
-from tilewright.ui.twenty48.ledger import Ledger
-from tilewright.ui.twenty48.thinker import Answer
+from tilewright.twenty48.storage import SHELF
+from tilewright.ui.ai_link import FLAT_OUT, AiLink
+from tilewright.ui.launch import Launch
+from tilewright.ui.ledger import Ledger
+from tilewright.ui.notices import NOTICE_SECONDS, Notices
+from tilewright.ui.thinker import Answer
+from tilewright.ui.twenty48.thinking import think
 
-FLAT_OUT = float("inf")
 PACES = (1, 2, 4, 8, 15, 30, 60, 200, FLAT_OUT)
 """Moves a second."""
 
 _FIRST_PACE = 8
 _ANIMATION_SECONDS = 0.2
 _SHORTEST_ANIMATION_SECONDS = 0.06
-_NOTICE_SECONDS = 4.0
-_WARNING_SECONDS = 20.0
 # Flat out, moves get this much of each frame, and the AI may run this far ahead.
 _PLAYING_SECONDS_A_FRAME = 0.004
 _MOST_MOVES_AHEAD = 128
@@ -32,31 +32,11 @@ _MOST_MOVES_AHEAD = 128
 _MOST_AI_MOVES = MAX_MOVES // 2
 
 
-@dataclass(frozen=True)
-class Launch:
-    """What the command line asks for. None leaves a choice to the saved game."""
-
-    rules: Rules | None = None
-    seed: int | None = None
-    new: bool = False
-    player: str | None = None
-    limit: Limit = field(default_factory=Limit)
-    jobs: int = 1
-
-
-@dataclass(frozen=True)
-class Notice:
-    text: str
-    until: float
-    is_warning: bool = False
-
-
 class Session:
     """A move changes the game at once and its animation only follows, so no key is ever lost."""
 
-    def __init__(self, launch: Launch, warn: Callable[[str], None]) -> None:
-        self._tell_terminal = warn
-        self.notice: Notice | None = None
+    def __init__(self, launch: Launch[Rules], warn: Callable[[str], None]) -> None:
+        self.notices = Notices(warn)
         self.player: str | None = None
         self.paused = False
         self.pace: float = _FIRST_PACE
@@ -69,24 +49,20 @@ class Session:
         self._next_ai_move = 0.0
         self._previous_game: Game | None = None
         self._shelved_at = 0.0
-        self.ledger = Ledger(self._warn)
-        self.ai = AiLink(launch.limit, launch.jobs)
+        self.ledger = Ledger(SHELF, self.notices.warn)
+        self.ai = AiLink(think, parse_player, launch.limit, launch.jobs)
         self.game = self._opening_game(launch)
         self._ai_plays_on()
 
-    def _opening_game(self, launch: Launch) -> Game:
+    def _opening_game(self, launch: Launch[Rules]) -> Game:
         saved = self.ledger.saved_game
         if saved is None:
             return self._fresh(launch.rules or Rules(), launch.seed)
-        # A seed alone names a classic game, as in every other command.
-        rules = launch.rules or (saved.rules if launch.seed is None else Rules())
-        is_another = rules != saved.rules or launch.seed not in (None, saved.seed)
-        would_spoil = launch.player is not None and saved.move_count and not saved.ai_used
-        if saved.over or launch.new or is_another or would_spoil:
+        if (rules := launch.rules_in_place_of(saved, Rules(), bool(saved.move_count))) is not None:
             self._shelve(saved)
             return self._fresh(rules, launch.seed)
         if saved.move_count:
-            self._say("Your game is back where you left it.")
+            self.notices.say("Your game is back where you left it.")
         return saved
 
     def _fresh(self, rules: Rules, seed: int | None) -> Game:
@@ -99,28 +75,13 @@ class Session:
             self._previous_game, self._shelved_at = game, time.perf_counter()
             if not game.over:
                 self.ledger.keep(game)
-                self._say("New game. U brings the last one back.")
-
-    def _say(self, text: str) -> None:
-        now = time.perf_counter()
-        if not (self.notice and self.notice.is_warning and now < self.notice.until):
-            self.notice = Notice(text, now + _NOTICE_SECONDS)
-
-    def _warn(self, text: str) -> None:
-        self.notice = Notice(text, time.perf_counter() + _WARNING_SECONDS, is_warning=True)
-        self._tell_terminal(text)
+                self.notices.say("New game. U brings the last one back.")
 
     def _ai_plays_on(self) -> None:
         """Points the AI at the present position. With a person playing it only gets ready."""
         self.hint, self.awaits_hint = None, False
         self._move_times.clear()
-        self.ai.request(self.player or "auto", self.game)
-
-    def _mark_helped(self) -> None:
-        if not self.game.ai_used:
-            self.ledger.settle_score(self.game)
-            self.game.ai_used = True
-            self.ledger.changed(self.game, by_hand=True)
+        self.ai.request(self.player or "auto", continuation_of(self.game))
 
     def _play(self, move: Move, now: float, seconds: float) -> None:
         game = self.game
@@ -142,8 +103,7 @@ class Session:
             self.choose_player(None)
         if move in self.game.board.legal_moves(self.game.rules):
             self.won_at = self._previous_game = None
-            if self.notice and not self.notice.is_warning:
-                self.notice = None
+            self.notices.dismiss()
             self._play(move, now, _ANIMATION_SECONDS)
             if self.awaits_hint:
                 self.ai.cancel()
@@ -172,21 +132,21 @@ class Session:
         self.won_at = None
         if not self.game.over and self.hint is None and not self.awaits_hint:
             self.paused |= self.player is not None
-            self.ai.request("auto", self.game, is_hint=True)
+            self.ai.request("auto", continuation_of(self.game), is_hint=True)
             self.ai.allow(1)
             self.awaits_hint = True
 
     def undo(self) -> None:
         # An AI starts on a new game at once, so its moves do not count while the offer shows.
-        is_offered = time.perf_counter() < self._shelved_at + _NOTICE_SECONDS
+        is_offered = time.perf_counter() < self._shelved_at + NOTICE_SECONDS
         self.ledger.settle_score(self.game)
         if self._previous_game is not None and (is_offered or not self.game.move_count):
             self.game, self._previous_game = self._previous_game, None
-            self._say("The last game is back.")
+            self.notices.say("The last game is back.")
         elif self.game.move_count:
             self.game.undo()
         else:
-            self._say("There is no move to undo.")
+            self.notices.say("There is no move to undo.")
             return
         self.ledger.changed(self.game, by_hand=True)
         self._jump(paused=self.player is not None and not self.game.over)
@@ -206,15 +166,14 @@ class Session:
             self.ai.receive()
         except PlayerError as error:
             self.player, self.awaits_hint, self.paused = None, False, False
-            self._warn(f"The AI stopped: {error}.")
+            self.notices.warn(f"The AI stopped: {error}.")
         if self.awaits_hint and self.ai.answers:
             self.hint, self.awaits_hint = self.ai.answers.popleft().analysis, False
-            self._mark_helped()
+            self.ledger.mark_helped(self.game)
         elif self.player is not None and not self.paused and not held:
             self._play_answers(now)
         self.ledger.update(now)
-        if self.notice and now >= self.notice.until:
-            self.notice = None
+        self.notices.update(now)
 
     def _play_answers(self, now: float) -> None:
         interval = 1 / self.pace
@@ -222,12 +181,11 @@ class Session:
         while self.ai.answers and now >= self._next_ai_move and time.perf_counter() < deadline:
             if self.game.move_count >= _MOST_AI_MOVES:
                 self.choose_player(None)
-                self._say(f"An AI plays at most {_MOST_AI_MOVES:,} moves of a game.")
+                self.notices.say(f"An AI plays at most {_MOST_AI_MOVES:,} moves of a game.")
                 return
             self.last_answer = answer = self.ai.answers.popleft()
-            assert answer.analysis.best is not None
-            self._mark_helped()
-            self._play(answer.analysis.best, now, min(_ANIMATION_SECONDS, interval))
+            self.ledger.mark_helped(self.game)
+            self._play(answer.plan, now, min(_ANIMATION_SECONDS, interval))
             self._move_times.append(now)
             # A late move may be made up for within the frame, but not by a burst later.
             self._next_ai_move = max(self._next_ai_move, now - 1 / 60) + interval

@@ -2,30 +2,27 @@
 
 from tilewright.render import palette
 from tilewright.render.canvas import Box, Canvas
-from tilewright.render.palette import ACCENT, DARK_TEXT, EMPTY_CELL, FAINT_TEXT, PANEL, TEXT
+from tilewright.render.palette import ACCENT, EMPTY_CELL, FAINT_TEXT, PANEL, TEXT
 from tilewright.render.text import bar_lengths, compact
 from tilewright.render.tiles import draw_board
 from tilewright.twenty48.game import Game, was_helped
 from tilewright.twenty48.rules import WINNING_TILE, Move, describe, goal_of
+from tilewright.ui.ai_link import FLAT_OUT
 from tilewright.ui.twenty48 import layout
-from tilewright.ui.twenty48.layout import BOARD, Button
+from tilewright.ui.twenty48.layout import BOARD
 from tilewright.ui.twenty48.menu import CHOICES, Menu
-from tilewright.ui.twenty48.session import FLAT_OUT, Session
+from tilewright.ui.twenty48.session import Session
+from tilewright.ui.widgets import (
+    draw_banner,
+    draw_button,
+    draw_card,
+    draw_figure,
+    draw_notice,
+    draw_player,
+    draw_title,
+)
 
 _WIN_SECONDS_FOR_AI = 2.5
-_MOST_NOTICE_LINES = 6
-_MOST_NOTICE_LENGTH = 600
-
-
-def draw_button(canvas: Canvas, button: Button, is_lit: bool = False) -> None:
-    box = button.box
-    canvas.box(box, ACCENT if is_lit else PANEL, radius=8)
-    cap = Box(box.left + 5, box.top + 5, 0, box.height - 10)
-    cap.width = max(cap.height, canvas.text_width(button.key_name, 20) + 14)
-    canvas.box(cap, DARK_TEXT if is_lit else palette.KEY_CAP, radius=5)
-    canvas.text(button.key_name, cap.center, 20, TEXT, "centre")
-    at, room = (cap.right + 10, box.centery), box.right - cap.right - 16
-    canvas.text(button.label, at, 22, DARK_TEXT if is_lit else TEXT, most_width=room)
 
 
 def _draw_figures(canvas: Canvas, session: Session) -> None:
@@ -37,10 +34,7 @@ def _draw_figures(canvas: Canvas, session: Session) -> None:
         "HIGHEST TILE (WON)" if game.won else "HIGHEST TILE": str(game.board.max_tile),
     }
     for box, (label, figure) in zip(layout.FIGURES, figures.items(), strict=True):
-        canvas.box(box, PANEL)
-        colour = ACCENT if label.endswith("(WON)") else TEXT
-        canvas.text(label, (box.left + 14, box.top + 18), 17, FAINT_TEXT)
-        canvas.text(figure, (box.left + 14, box.top + 46), 38, colour, most_width=box.width - 28)
+        draw_figure(canvas, box, label, figure, ACCENT if label.endswith("(WON)") else TEXT)
 
 
 def _player_lines(session: Session, now: float) -> tuple[str, str]:
@@ -63,13 +57,7 @@ def _player_lines(session: Session, now: float) -> tuple[str, str]:
 
 
 def _draw_player(canvas: Canvas, session: Session, now: float) -> None:
-    box = layout.PLAYER
-    canvas.box(box, PANEL)
-    left, room = box.left + 14, box.width - 28
-    title = "You play" if session.player is None else f"AI: {session.player}"
-    canvas.text(title, (left, box.top + 24), 30, TEXT, most_width=room)
-    for index, line in enumerate(_player_lines(session, now)):
-        canvas.text(line, (left, box.top + 55 + 24 * index), 21, FAINT_TEXT, most_width=room)
+    draw_player(canvas, layout.PLAYER, session.player, _player_lines(session, now))
 
 
 def _draw_hint(canvas: Canvas, session: Session) -> None:
@@ -109,60 +97,27 @@ def _ending(game: Game) -> tuple[str, str]:
     return "Game over", made
 
 
-def _draw_verdict(canvas: Canvas, title: str, lines: list[str], is_win: bool) -> None:
-    canvas.dim(BOARD, 0.45)
-    card = Box(0, 0, 420, 104 + 30 * len(lines)).move_to(center=BOARD.center)
-    canvas.box(card.inflate(6, 6), ACCENT if is_win else FAINT_TEXT, radius=19)
-    canvas.box(card, palette.BACKGROUND, radius=16)
-    room = card.width - 32
-    canvas.text(
-        title, (card.centerx, card.top + 50), 68, ACCENT if is_win else TEXT, "centre", room
-    )
-    for index, line in enumerate(lines):
-        colour = FAINT_TEXT if index == len(lines) - 1 else TEXT
-        canvas.text(line, (card.centerx, card.top + 102 + 30 * index), 25, colour, "centre", room)
-
-
-def _draw_banner(canvas: Canvas, text: str, colour: palette.Colour, *, at_top: bool) -> None:
-    room = BOARD.width - 80
-    shown = "".join(c if c.isprintable() and ord(c) <= 0xFFFF else "?" for c in text)
-    lines = canvas.wrap(shown[:_MOST_NOTICE_LENGTH], 22, room)[:_MOST_NOTICE_LINES]
-    width = min(room, max(canvas.text_width(line, 22) for line in lines)) + 36
-    box = Box(0, 0, width, 14 + 24 * len(lines))
-    box = box.move_to(midtop=(BOARD.centerx, BOARD.top - 12))
-    if not at_top:
-        box.bottom = BOARD.bottom + 8
-    canvas.box(box, colour, radius=12)
-    for index, line in enumerate(lines):
-        canvas.text(line, (box.centerx, box.top + 19 + 24 * index), 22, DARK_TEXT, "centre", room)
-
-
 def _draw_messages(canvas: Canvas, session: Session, now: float) -> None:
     game = session.game
     is_still = session.animation(now)[1] >= 1
     if game.over and is_still:
         title, detail = _ending(game)
         lines = [detail, f"Score {game.score:,}", "R for a new game, U to undo"]
-        _draw_verdict(canvas, title, lines, game.won)
+        draw_card(canvas, BOARD, title, lines, game.won)
     elif session.won_at is not None and session.player is None and is_still:
-        _draw_verdict(canvas, "Won!", [f"You made {WINNING_TILE}", "Move to play on"], True)
+        draw_card(canvas, BOARD, "Won!", [f"You made {WINNING_TILE}", "Move to play on"], True)
     elif session.paused:
-        _draw_banner(canvas, "Paused. Space goes on.", TEXT, at_top=True)
+        draw_banner(canvas, BOARD, "Paused. Space goes on.", TEXT, at_top=True)
     elif session.player and session.won_at and now < session.won_at + _WIN_SECONDS_FOR_AI:
-        _draw_banner(canvas, f"Won! {goal_of(game.rules)} is made.", ACCENT, at_top=True)
-    if notice := session.notice:
-        _draw_banner(
-            canvas, notice.text, palette.WARNING if notice.is_warning else TEXT, at_top=False
-        )
+        draw_banner(canvas, BOARD, f"Won! {goal_of(game.rules)} is made.", ACCENT, at_top=True)
+    draw_notice(canvas, BOARD, session.notices.current)
 
 
 def draw_session(canvas: Canvas, session: Session, now: float) -> None:
     game = session.game
     canvas.clear(palette.BACKGROUND)
-    canvas.text("Tilewright", (BOARD.left, 38), 42, TEXT)
-    canvas.text("2048", (BOARD.left + canvas.text_width("Tilewright ", 42), 38), 42, ACCENT)
     settings = f"{describe(game.rules)}, seed {game.seed}"
-    canvas.text(settings, (layout.PLAYER.right, 41), 22, FAINT_TEXT, "right", most_width=680)
+    draw_title(canvas, "2048", settings, BOARD.left, layout.PLAYER.right)
     draw_board(canvas, BOARD, game.board, *session.animation(now))
     _draw_figures(canvas, session)
     _draw_player(canvas, session, now)

@@ -6,14 +6,16 @@ from collections.abc import Callable, Iterator
 
 import pygame
 
-from tilewright.render.canvas import Box, Canvas
-from tilewright.render.tiles import draw_tile
+from tilewright.render.canvas import Canvas
+from tilewright.render.tiles import tile_icon
 from tilewright.twenty48.players import make_player, parse_player
-from tilewright.twenty48.rules import Move
+from tilewright.twenty48.rules import Move, Rules
 from tilewright.ui import shell
+from tilewright.ui.launch import Launch
 from tilewright.ui.twenty48 import layout, view
 from tilewright.ui.twenty48.menu import CHOICES, Menu
-from tilewright.ui.twenty48.session import Launch, Session
+from tilewright.ui.twenty48.session import Session
+from tilewright.ui.widgets import adopt_player, draw_button
 
 _MOVES = {
     pygame.K_UP: Move.UP,
@@ -33,7 +35,6 @@ _PLAYERS = {
     pygame.K_7: "expectimax",
 }
 _IDLE_REDRAW_SECONDS = 0.1
-_ICON_SIDE = 64
 
 
 class GameScreen(shell.Screen):
@@ -44,16 +45,9 @@ class GameScreen(shell.Screen):
         self._buttons = list(layout.BUTTONS)
         self._drawn: tuple[object, ...] = ()
         if own_player is not None:
-            self._adopt(own_player)
-
-    def _adopt(self, spec: str) -> None:
-        """The command line's player takes over the key of its kind, or else gets one of its own."""
-        name = parse_player(spec).name
-        key = next((key for key, kind in _PLAYERS.items() if kind == name), None)
-        if key is None:
-            self._buttons.append(layout.OWN_PLAYER_BUTTON._replace(label=name.split(":")[-1]))
-        self._players[key or layout.OWN_PLAYER_BUTTON.key] = spec
-        self.session.choose_player(spec)
+            name = parse_player(own_player).name
+            adopt_player(name, own_player, self._players, self._buttons, layout.OWN_PLAYER_BUTTON)
+            session.choose_player(own_player)
 
     def press(self, key: int, now: float) -> None:
         session = self.session
@@ -113,36 +107,21 @@ class GameScreen(shell.Screen):
         lit = {key for key, spec in self._players.items() if spec == session.player}
         lit |= {pygame.K_SPACE} if session.paused else set()
         for button in (*self._buttons, layout.MOVE_KEYS):
-            view.draw_button(canvas, button, button.key in lit)
+            draw_button(canvas, button, button.key in lit)
         if self.menu is not None:
             view.draw_menu(canvas, self.menu)
 
 
-def _icon() -> pygame.Surface:
-    icon = pygame.Surface((_ICON_SIDE, _ICON_SIDE), pygame.SRCALPHA)
-    draw_tile(Canvas(icon, icon.get_size()), Box(icon.get_rect()), 11)
-    return icon
-
-
 @contextlib.contextmanager
 def game_window(
-    launch: Launch, warn: Callable[[str], None]
+    launch: Launch[Rules], warn: Callable[[str], None]
 ) -> Iterator[tuple[GameScreen, Iterator[None]]]:
     """The open window's screen, and its frames."""
     if launch.player is not None:
         # A mistake in a player belongs on the command line that made it.
         make_player(launch.player)
-    with shell.open_window("Tilewright", layout.DESIGN, _icon()) as window:
-        # A saved game is checked move by move, which takes seconds if an AI made it very long.
-        loading = shell.while_waiting(
-            window, layout.DESIGN, "Opening your saved game...", lambda: Session(launch, warn)
-        )
+    with shell.open_window("Tilewright", layout.DESIGN, tile_icon()) as window:
+        loading = shell.while_loading(window, layout.DESIGN, lambda: Session(launch, warn))
         with contextlib.closing(loading) as session:
             screen = GameScreen(session, launch.player)
             yield screen, shell.frames(window, screen, layout.DESIGN)
-
-
-def play_in_window(launch: Launch, warn: Callable[[str], None]) -> None:
-    with contextlib.suppress(shell.ClosedEarlyError), game_window(launch, warn) as (_, frames):
-        for _frame in frames:
-            pass

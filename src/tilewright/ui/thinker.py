@@ -1,21 +1,19 @@
 """The AI's own process. Compiling holds the GIL, so a thread would not keep the window moving."""
 
 import contextlib
-import functools
 import os
 import queue
 import threading
 import time
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from multiprocessing.connection import Connection
+from typing import Any
 
 from tilewright.core.errors import TilewrightError
 from tilewright.core.limit import Cancellation, Limit
 from tilewright.core.player import Analysis
 from tilewright.native.notice import on_compile
-from tilewright.twenty48.game import Game
-from tilewright.twenty48.players import consult, hint_limit, make_player, prepare
-from tilewright.twenty48.rules import Move
 
 _NICENESS = 10
 
@@ -26,16 +24,24 @@ class Request:
 
     number: int
     player: str
-    game: Game
+    game: Any
     limit: Limit
     jobs: int
     is_hint: bool
+    think: "Think"
+
+
+Thought = tuple[Analysis[Any], Any]
+"""An analysis, and how to carry out its best move."""
+Think = Callable[[Request], Iterator[Thought]]
+"""Gets the player ready. The iterator that it returns then thinks of one move after another."""
 
 
 @dataclass(frozen=True)
 class Answer:
     number: int
-    analysis: Analysis[Move]
+    analysis: Analysis[Any]
+    plan: Any
     seconds: float
 
 
@@ -78,27 +84,16 @@ def _listen(connection: Connection, tasks: "queue.SimpleQueue[_Task]") -> None:
     os._exit(0)
 
 
-_player_for = functools.lru_cache(maxsize=2)(make_player)
-
-
 def _work(task: _Task, connection: Connection) -> None:
-    request, game = task.request, task.request.game
-    player = _player_for(request.player, seed=game.seed, jobs=request.jobs)
-    prepare(player, game.board, game.rules)
+    request, cancellation = task.request, task.cancellation
+    limit = replace(request.limit, cancellation=cancellation)
+    thoughts = request.think(replace(request, limit=limit))
     connection.send(Compiling(False))
-    limit = replace(request.limit, cancellation=task.cancellation)
-    if request.is_hint:
-        limit = hint_limit(player, game.board, game.rules, limit)
-    while not game.over:
-        task.allowed_moves.acquire()
-        if task.cancellation.cancelled:
-            return
+    while task.allowed_moves.acquire() and not cancellation.cancelled:
         start = time.perf_counter()
-        analysis = consult(player, game.board, game.rules, limit)
-        if task.cancellation.cancelled or analysis.best is None:
+        if (thought := next(thoughts, None)) is None or cancellation.cancelled:
             return
-        connection.send(Answer(request.number, analysis, time.perf_counter() - start))
-        game.play(analysis.best)
+        connection.send(Answer(request.number, *thought, time.perf_counter() - start))
 
 
 def serve(connection: Connection) -> None:

@@ -2,17 +2,23 @@
 
 import collections
 import contextlib
+from collections.abc import Callable
 
 from tilewright.core.children import Child
 from tilewright.core.errors import PlayerError
 from tilewright.core.limit import Limit
-from tilewright.twenty48.game import Game, continuation_of
-from tilewright.twenty48.players import parse_player
-from tilewright.ui.twenty48.thinker import Answer, Compiling, Failure, Request, serve
+from tilewright.core.player_spec import PlayerSpec
+from tilewright.ui.thinker import Answer, Compiling, Failure, Request, Think, serve
+
+FLAT_OUT = float("inf")
+"""As a pace: as fast as the AI can go."""
 
 
 class AiLink:
-    def __init__(self, limit: Limit, jobs: int) -> None:
+    def __init__(
+        self, think: Think, parse_player: Callable[[str], PlayerSpec], limit: Limit, jobs: int
+    ) -> None:
+        self._think, self._parse_player = think, parse_player
         self._limit, self._jobs = limit, jobs
         self._child: Child | None = None
         self._number = 0
@@ -22,14 +28,15 @@ class AiLink:
         """For the latest request only, oldest first."""
         self.is_compiling = False
 
-    def request(self, player: str, game: Game, *, is_hint: bool = False) -> None:
+    def request(self, player: str, game: object, *, is_hint: bool = False) -> None:
         """Drops what was asked before. The AI thinks only as far as `allow` lets it."""
         self.cancel()
         if self._child is None:
             self._child = Child(serve)
-        self._may_hang = not parse_player(player).is_built_in
-        position = continuation_of(game)
-        self._send(Request(self._number, player, position, self._limit, self._jobs, is_hint))
+        self._may_hang = not self._parse_player(player).is_built_in
+        self._send(
+            Request(self._number, player, game, self._limit, self._jobs, is_hint, self._think)
+        )
 
     def allow(self, ahead: int) -> None:
         """Lets the AI have this many answers that the window has not used yet."""

@@ -3,52 +3,57 @@
 import copy
 import functools
 from collections.abc import Callable
+from typing import Generic
 
 from tilewright.core.errors import InputError
-from tilewright.core.files import home
-from tilewright.twenty48.board import Board
-from tilewright.twenty48.game import Game
-from tilewright.twenty48.storage import Storage, category_of
+from tilewright.core.storage import GameT, Shelf, Storage
 from tilewright.ui.saver import Saver
 
 # A person's every move is saved at once. An AI's can be made again, and come too fast for that.
 _SECONDS_BETWEEN_AI_SAVES = 0.5
 
 
-class Ledger:
-    def __init__(self, warn: Callable[[str], None]) -> None:
+class Ledger(Generic[GameT]):
+    def __init__(self, shelf: Shelf[GameT], warn: Callable[[str], None]) -> None:
+        self._shelf = shelf
         self._saver = Saver(warn)
-        self._storage: Storage | None = None
+        self._storage: Storage[GameT] | None = None
         self._best: dict[str, int] = {}
-        self._unsaved: Game | None = None
+        self._unsaved: GameT | None = None
         self._next_save = 0.0
-        self._last_kept: tuple[int, Board] | None = None
-        self.saved_game: Game | None = None
+        self._last_kept: tuple[int, object] | None = None
+        self.saved_game: GameT | None = None
         try:
-            storage = Storage(home() / "2048", warn)
+            storage = Storage(shelf, warn)
             self.saved_game, self._best = storage.saved_game(), storage.best_scores()
             self._storage = storage
         except InputError as error:
             warn(f"Games will not be saved: {error}.")
 
-    def best_score(self, game: Game) -> int:
-        return max(game.score, self._best.get(category_of(game), 0))
+    def best_score(self, game: GameT) -> int:
+        return max(game.score, self._best.get(self._shelf.category_of(game), 0))
 
-    def changed(self, game: Game, *, by_hand: bool) -> None:
+    def changed(self, game: GameT, *, by_hand: bool) -> None:
         self._unsaved = game
         if by_hand:
             self._next_save = 0.0
 
-    def settle_score(self, game: Game) -> None:
+    def settle_score(self, game: GameT) -> None:
         """Call before the score falls, or the game moves to another category."""
-        if game.score > self._best.get(category_of(game), 0):
-            self._best[category_of(game)] = game.score
+        if game.score > self._best.get(self._shelf.category_of(game), 0):
+            self._best[self._shelf.category_of(game)] = game.score
             self._submit(Storage.note_score, game)
 
-    def keep(self, game: Game) -> None:
+    def mark_helped(self, game: GameT) -> None:
+        if not game.ai_used:
+            self.settle_score(game)
+            game.ai_used = True
+            self.changed(game, by_hand=True)
+
+    def keep(self, game: GameT) -> None:
         self.settle_score(game)
-        if (game.seed, game.board) != self._last_kept:
-            self._last_kept = game.seed, game.board
+        if (point := (game.seed, self._shelf.point_reached(game))) != self._last_kept:
+            self._last_kept = point
             self._submit(Storage.keep, game)
 
     def update(self, now: float) -> None:
@@ -62,7 +67,7 @@ class Ledger:
             self.settle_score(self._unsaved)
             self._unsaved = None
 
-    def _submit(self, write: Callable[[Storage, Game], None], game: Game) -> None:
+    def _submit(self, write: Callable[[Storage[GameT], GameT], None], game: GameT) -> None:
         if self._storage is not None:
             self._saver.submit(functools.partial(write, self._storage, copy.copy(game)))
 

@@ -1,0 +1,72 @@
+"""The locked cells, as a bit mask for each column."""
+
+import functools
+import operator
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+from tilewright.blocks.pieces import SHAPES, Cell, Piece
+
+MIN_SIDE = 4
+MAX_WIDTH = 16
+MAX_HEIGHT = 24
+
+
+class Placement(NamedTuple):
+    """A piece, turned clockwise so many times, with its leftmost column and its lowest row.
+
+    `uses_hold` says that it is reached by holding the piece in play.
+    """
+
+    piece: Piece
+    rotation: int
+    column: int
+    row: int
+    uses_hold: bool = False
+
+    @property
+    def cells(self) -> list[Cell]:
+        """The column and row of each."""
+        return [(self.column + x, self.row + y) for x, y in SHAPES[self.piece][self.rotation].cells]
+
+
+@dataclass(frozen=True, slots=True)
+class Field:
+    """It is immutable. Bit 0 of a column is the bottom row."""
+
+    height: int
+    columns: tuple[int, ...]
+
+    @classmethod
+    def empty(cls, width: int, height: int) -> Self:
+        return cls(height, (0,) * width)
+
+    @property
+    def width(self) -> int:
+        return len(self.columns)
+
+    @property
+    def heights(self) -> list[int]:
+        return [column.bit_length() for column in self.columns]
+
+    def is_filled(self, column: int, row: int) -> bool:
+        """The walls and the floor count as filled."""
+        return not 0 <= column < self.width or row < 0 or bool(self.columns[column] >> row & 1)
+
+    def place(self, placement: Placement) -> tuple["Field", list[int]]:
+        """The field once the piece has locked, and the rows that it filled and that are gone."""
+        columns = list(self.columns)
+        shape = SHAPES[placement.piece][placement.rotation]
+        for x, cells in enumerate(shape.columns, placement.column):
+            columns[x] |= cells << placement.row
+        full = functools.reduce(operator.and_, columns)
+        rows = [row for row in range(full.bit_length()) if full >> row & 1]
+        return Field(self.height, tuple(_without(rows, each) for each in columns)), rows
+
+
+def _without(rows: Iterable[int], column: int) -> int:
+    for gone, row in enumerate(rows):
+        below = (1 << row - gone) - 1
+        column = column & below | column >> 1 & ~below
+    return column

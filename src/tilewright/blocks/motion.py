@@ -1,0 +1,126 @@
+"""How one piece moves, falls and comes to lock. The game and the AI's planning both use this."""
+
+import enum
+import functools
+import math
+from fractions import Fraction
+from typing import NamedTuple
+
+from tilewright.blocks.field import Field
+from tilewright.blocks.pieces import BOX_SIDE, ROTATIONS, SHAPES, TURN_SHIFTS, Piece
+from tilewright.blocks.rules import Gravity, Rules, Turning, spawn_top
+
+NO_TURN = -1
+# The curve reaches 20 rows a tick just before this level, and turns absurd much later.
+_FASTEST_LEVEL = 20
+_PARTS_OF_A_ROW = 1 << 16
+
+
+class Input(enum.StrEnum):
+    """The value is its letter in a record."""
+
+    LEFT = "L"
+    RIGHT = "R"
+    SOFT_DROP = "D"
+    HARD_DROP = "X"
+    CLOCKWISE = "C"
+    ANTICLOCKWISE = "A"
+    HOLD = "H"
+
+
+class Falling(NamedTuple):
+    rotation: int
+    column: int
+    row: int
+    lowest_row: int
+    progress: int = 0
+    """Toward the next row that gravity takes it down."""
+    ground_ticks: int = 0
+    resets: int = 0
+    kick: int = NO_TURN
+    """If its last move was a turn, which of the five tries it took, from 0."""
+
+
+@functools.cache
+def _speed(gravity: Gravity, ticks_a_second: int, level: int) -> tuple[int, int]:
+    """The progress of a tick, and the progress that makes a row. They are exact on any machine."""
+    if gravity is Gravity.LINEAR:
+        return 1, max(2, 16 - level)
+    seconds_a_row = (Fraction(8, 10) - Fraction(7, 1000) * (level - 1)) ** (level - 1)
+    return math.ceil(_PARTS_OF_A_ROW / seconds_a_row), _PARTS_OF_A_ROW * ticks_a_second
+
+
+class Motion:
+    """Each method takes the piece's state and returns another, so that nothing here changes."""
+
+    def __init__(self, field: Field, piece: Piece, rules: Rules, level: int) -> None:
+        self.field, self.piece, self.rules = field, piece, rules
+        self._speed = _speed(rules.gravity, rules.ticks_a_second, min(level, _FASTEST_LEVEL))
+        self._blocked: dict[tuple[int, int], int] = {}
+
+    def _blocked_rows(self, rotation: int, column: int) -> int:
+        """A bit for each row at which the piece would overlap something, or leave the field."""
+        if (rows := self._blocked.get((rotation, column))) is None:
+            shape, field, rows = SHAPES[self.piece][rotation], self.field, -1
+            if 0 <= column <= field.width - len(shape.columns):
+                rows <<= field.height - shape.height + 1
+                for x, y in shape.cells:
+                    rows |= field.columns[column + x] >> y
+            self._blocked[rotation, column] = rows
+        return rows
+
+    def _fits(self, rotation: int, column: int, row: int) -> bool:
+        return row >= 0 and not self._blocked_rows(rotation, column) >> row & 1
+
+    def landing_row(self, falling: Falling) -> int:
+        blocked = self._blocked_rows(falling.rotation, falling.column)
+        return (blocked & (1 << falling.row) - 1).bit_length()
+
+    def spawned(self) -> Falling | None:
+        """Nothing, if there is no room."""
+        left, bottom = SHAPES[self.piece][0].corner
+        column, row = (self.field.width - BOX_SIDE) // 2 + left, spawn_top(self.rules) + bottom
+        return Falling(0, column, row, row) if self._fits(0, column, row) else None
+
+    def _at(self, falling: Falling, rotation: int, column: int, row: int, kick: int) -> Falling:
+        _, _, _, lowest_row, progress, ground_ticks, resets, _ = falling
+        if row < lowest_row:
+            lowest_row, ground_ticks, resets = row, 0, 0
+        elif resets < self.rules.lock_resets and falling.row == self.landing_row(falling):
+            ground_ticks, resets = 0, resets + 1
+        return Falling(rotation, column, row, lowest_row, progress, ground_ticks, resets, kick)
+
+    def lowered(self, falling: Falling, rows: int) -> Falling:
+        """By so many rows, or until it lands."""
+        row = max(falling.row - rows, self.landing_row(falling))
+        if row == falling.row:
+            return falling
+        return self._at(falling, falling.rotation, falling.column, row, NO_TURN)
+
+    def steered(self, falling: Falling, action: Input) -> Falling | None:
+        """After a step sideways or a turn. Nothing, if that is blocked or not in the rules."""
+        rotation, has_kicks = falling.rotation, self.rules.turning is Turning.KICKS
+        if action in (Input.LEFT, Input.RIGHT):
+            column = falling.column + (1 if action is Input.RIGHT else -1)
+            is_free = self._fits(rotation, column, falling.row)
+            return self._at(falling, rotation, column, falling.row, NO_TURN) if is_free else None
+        if action is Input.CLOCKWISE and not has_kicks:
+            return None
+        turned = (rotation + (1 if action is Input.CLOCKWISE else -1)) % ROTATIONS
+        shifts = TURN_SHIFTS[self.piece, rotation, turned]
+        for kick, (x, y) in enumerate(shifts if has_kicks else shifts[:1]):
+            if self._fits(turned, falling.column + x, falling.row + y):
+                return self._at(falling, turned, falling.column + x, falling.row + y, kick)
+        return None
+
+    def ticked(self, falling: Falling) -> Falling | None:
+        """Nothing, if it locks where it is. That happens only when it rests on something."""
+        step, a_row = self._speed
+        rows, progress = divmod(falling.progress + step, a_row)
+        if falling.row > self.landing_row(falling):
+            return (self.lowered(falling, rows) if rows else falling)._replace(progress=progress)
+        if not self.rules.lock_ticks:
+            return None if rows else falling._replace(progress=progress)
+        if falling.ground_ticks + 1 >= self.rules.lock_ticks:
+            return None
+        return falling._replace(progress=0, ground_ticks=falling.ground_ticks + 1)

@@ -1,0 +1,97 @@
+"""The seven pieces, and how they turn: the Super Rotation System.
+
+Columns count from the left and rows from the bottom. A turned piece is placed by the lowest row and
+the leftmost column that it covers.
+"""
+
+import enum
+from typing import NamedTuple
+
+Cell = tuple[int, int]
+"""A column and a row."""
+
+ROTATIONS = 4
+BOX_SIDE = 4
+
+
+class Piece(enum.IntEnum):
+    I = 0  # noqa: E741
+    J = 1
+    L = 2
+    O = 3  # noqa: E741
+    S = 4
+    T = 5
+    Z = 6
+
+
+# Each as it appears, in the box that it turns in.
+_PICTURES = {
+    Piece.I: ("....", "####", "....", "...."),
+    Piece.J: ("#..", "###", "..."),
+    Piece.L: ("..#", "###", "..."),
+    Piece.O: (".##.", ".##.", "....", "...."),
+    Piece.S: (".##", "##.", "..."),
+    Piece.T: (".#.", "###", "..."),
+    Piece.Z: ("##.", ".##", "..."),
+}
+# What is tried, in order, for a clockwise turn out of each rotation. Turning back undoes the same.
+_KICKS = (
+    ((0, 0), (-1, 0), (-1, 1), (0, -2), (-1, -2)),
+    ((0, 0), (1, 0), (1, -1), (0, 2), (1, 2)),
+    ((0, 0), (1, 0), (1, 1), (0, -2), (1, -2)),
+    ((0, 0), (-1, 0), (-1, -1), (0, 2), (-1, 2)),
+)
+_KICKS_OF_I = (
+    ((0, 0), (-2, 0), (1, 0), (-2, -1), (1, 2)),
+    ((0, 0), (-1, 0), (2, 0), (-1, 2), (2, -1)),
+    ((0, 0), (2, 0), (-1, 0), (2, 1), (-1, -2)),
+    ((0, 0), (1, 0), (-2, 0), (1, -2), (-2, 1)),
+)
+
+
+class Shape(NamedTuple):
+    cells: tuple[Cell, ...]
+    columns: tuple[int, ...]
+    """The same cells, as a bit mask for each column."""
+    height: int
+    corner: Cell
+    """Where it starts, from the top-left cell of its box."""
+
+
+def _shapes_of(piece: Piece) -> tuple[Shape, ...]:
+    picture = _PICTURES[piece]
+    cells = [(x, -y) for y, row in enumerate(picture) for x, mark in enumerate(row) if mark == "#"]
+    last, shapes = len(picture) - 1, []
+    for _ in range(ROTATIONS):
+        left, bottom = map(min, zip(*cells, strict=True))
+        own = tuple(sorted((x - left, y - bottom) for x, y in cells))
+        columns = tuple(sum(1 << y for x, y in own if x == at) for at in range(1 + own[-1][0]))
+        shapes.append(Shape(own, columns, max(columns).bit_length(), (left, bottom)))
+        cells = cells if piece is Piece.O else [(last + y, -x) for x, y in cells]
+    return tuple(shapes)
+
+
+SHAPES = tuple(map(_shapes_of, Piece))
+"""By piece, and by clockwise quarter turns from how it appears."""
+FIRST_ALIKE = tuple(
+    tuple([each.cells for each in shapes].index(shape.cells) for shape in shapes)
+    for shapes in SHAPES
+)
+"""For each of those, the first rotation that covers the same cells."""
+
+
+def _shifts(piece: Piece, before: int, after: int) -> tuple[Cell, ...]:
+    kicks = _KICKS_OF_I if piece is Piece.I else _KICKS
+    is_clockwise = after == (before + 1) % ROTATIONS
+    tried = kicks[before] if is_clockwise else [(-x, -y) for x, y in kicks[after]]
+    (old_x, old_y), (new_x, new_y) = SHAPES[piece][before].corner, SHAPES[piece][after].corner
+    return tuple((new_x - old_x + x, new_y - old_y + y) for x, y in tried)
+
+
+TURN_SHIFTS = {
+    (piece, before, after): _shifts(piece, before, after)
+    for piece in Piece
+    for before in range(ROTATIONS)
+    for after in ((before + 1) % ROTATIONS, (before - 1) % ROTATIONS)
+}
+"""How a turn moves a piece: with no kick, and then with each kick."""

@@ -1,0 +1,80 @@
+"""A game as versioned JSON. Reading replays the game, so a record that opens is a true one."""
+
+import dataclasses
+import json
+import os
+import re
+from pathlib import Path
+from typing import Any
+
+from tilewright.blocks.game import Game, log_of
+from tilewright.blocks.motion import Input
+from tilewright.blocks.rules import Rules
+from tilewright.blocks.stack import EMPTY
+from tilewright.core.errors import InputError, one_of, quoted, require_bool
+from tilewright.core.files import read_fields, write_atomically
+from tilewright.core.generator import require_seed
+from tilewright.core.presets import stored_rules
+
+FORMAT = "tilewright-blocks-game"
+VERSION = 1
+MAX_TICKS = 5_000_000
+_MAX_BYTES = 16 << 20
+_MOST_DIGITS = len(str(MAX_TICKS))
+
+
+def _results(game: Game) -> dict[str, object]:
+    figures = {name: getattr(game, name) for name in ("score", "lines", "pieces", "ticks", "over")}
+    return figures | {"field": [row for row in reversed(game.rows) if row.strip(EMPTY)]}
+
+
+def write_record(game: Game, path: str | os.PathLike[str]) -> None:
+    fields = {
+        "format": FORMAT,
+        "version": VERSION,
+        "rules": dataclasses.asdict(game.rules),
+        "seed": game.seed,
+        "ai_used": game.ai_used,
+        **_results(game),
+        "inputs": log_of(game),
+    }
+    content = f"{json.dumps(fields, indent=1)}\n".encode()
+    if game.ticks > MAX_TICKS or len(content) > _MAX_BYTES:
+        raise InputError(f"a record holds at most {MAX_TICKS:,} ticks and {_MAX_BYTES >> 20} MB")
+    write_atomically(Path(path), content)
+
+
+def read_record(path: str | os.PathLike[str]) -> Game:
+    return read_fields(Path(path), FORMAT, VERSION, _MAX_BYTES, _from_document)
+
+
+def replay(rules: Rules, seed: int, log: object) -> Game:
+    if not isinstance(log, str):
+        raise InputError(f"inputs must be text, not {quoted(log)}")
+    if stray := re.search(rf"[^{''.join(Input)}0-9\s]", log := log.upper()):
+        raise InputError(
+            f"character {stray.start() + 1} of inputs must be a digit, {one_of(Input)}, "
+            f"not {quoted(stray[0])}"
+        )
+    runs = re.findall("[0-9]+", log)
+    if any(len(run) > _MOST_DIGITS for run in runs) or sum(map(int, runs)) > MAX_TICKS:
+        raise InputError(f"it has more than the limit of {MAX_TICKS:,} ticks")
+    game = Game(rules, seed)
+    for token in re.finditer(r"([0-9]+)|\S", log):
+        if game.over:
+            raise InputError(f"the game is over before character {token.start() + 1} of inputs")
+        if token[1]:
+            game.follow([None] * int(token[1]))
+        else:
+            game.press(Input(token[0]))
+    return game
+
+
+def _from_document(document: dict[str, Any]) -> Game:
+    rules, seed = stored_rules(Rules, document["rules"]), require_seed(document["seed"])
+    game = replay(rules, seed, document["inputs"])
+    game.ai_used = require_bool("ai_used", document["ai_used"])
+    for name, result in _results(game).items():
+        if document[name] != result:
+            raise InputError(f"its seed and inputs do not lead to its {name}")
+    return game

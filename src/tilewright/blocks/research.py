@@ -1,0 +1,32 @@
+"""The game of the research literature: a player says where each piece drops, from above the top."""
+
+from tilewright.blocks import scoring
+from tilewright.blocks.field import Placement
+from tilewright.blocks.pieces import FIRST_ALIKE, SHAPES
+from tilewright.blocks.position import Position
+from tilewright.blocks.rules import Rules
+from tilewright.blocks.stack import Stack
+
+
+class ResearchGame(Stack):
+    """It is lost when every placement of a piece would stick out of the top, before clearing."""
+
+    def __init__(self, rules: Rules, seed: int | None) -> None:
+        super().__init__(rules, seed)
+        self._offer()
+
+    def _offer(self) -> None:
+        piece, heights, placements = self._take_next(), self.field.heights, []
+        for rotation in sorted(set(FIRST_ALIKE[piece])):
+            shape = SHAPES[piece][rotation]
+            for column in range(len(heights) - len(shape.columns) + 1):
+                row = max(heights[column + x] - y for x, y in shape.cells)
+                if row + shape.height <= self.rules.height:
+                    placements.append(Placement(piece, rotation, column, row))
+        self.position = Position(self.field, piece, self.next, None, tuple(placements))
+        self.over = not placements
+
+    def place(self, placement: Placement) -> None:
+        level = self.level
+        self.score += scoring.plain_award(len(self._lock(placement)), level).points
+        self._offer()

@@ -1,0 +1,135 @@
+"""The fields that make a set of Blocks rules, and the presets."""
+
+import enum
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+from tilewright.blocks.field import MAX_HEIGHT, MAX_WIDTH, MIN_SIDE
+from tilewright.core.errors import require_bool, require_int, require_member
+from tilewright.core.presets import preset_fields
+
+LINES_A_LEVEL = 10
+MAX_START_LEVEL = 20
+# A piece appears in two rows.
+_SPAWN_ROWS = 2
+
+
+class Dealing(enum.StrEnum):
+    BAG = "bag"
+    UNIFORM = "uniform"
+
+
+class Turning(enum.StrEnum):
+    KICKS = "kicks"
+    ANTICLOCKWISE = "anticlockwise"
+
+
+class Gravity(enum.StrEnum):
+    CURVE = "curve"
+    LINEAR = "linear"
+    NONE = "none"
+
+
+class Scoring(enum.StrEnum):
+    FULL = "full"
+    LINES = "lines"
+
+
+_RANGES = {
+    "width": (MIN_SIDE, MAX_WIDTH),
+    "height": (MIN_SIDE, MAX_HEIGHT),
+    "hidden_rows": (0, 20),
+    "ticks_a_second": (1, 1000),
+    "lock_ticks": (0, 1000),
+    "lock_resets": (0, 1000),
+    "previews": (0, 5),
+    "start_level": (1, MAX_START_LEVEL),
+}
+_KINDS = {"dealing": Dealing, "turning": Turning, "gravity": Gravity, "scoring": Scoring}
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Rules:
+    """The defaults are the `modern` preset.
+
+    With no `lock_ticks`, a piece locks when gravity finds it blocked. With no gravity there are no
+    inputs either: that is the research game, in which a player only says where a piece drops.
+    """
+
+    width: int = 10
+    height: int = 20
+    hidden_rows: int = 20
+    dealing: Dealing = Dealing.BAG
+    turning: Turning = Turning.KICKS
+    gravity: Gravity = Gravity.CURVE
+    ticks_a_second: int = 60
+    lock_ticks: int = 30
+    lock_resets: int = 15
+    previews: int = 5
+    can_hold: bool = True
+    scoring: Scoring = Scoring.FULL
+    start_level: int = 1
+
+    def __post_init__(self) -> None:
+        for name, bounds in _RANGES.items():
+            object.__setattr__(self, name, require_int(name, getattr(self, name), *bounds))
+        for name, kind in _KINDS.items():
+            object.__setattr__(self, name, require_member(name, getattr(self, name), kind))
+        require_bool("can_hold", self.can_hold)
+
+    @classmethod
+    def named(cls, name: str, **changes: Any) -> Self:
+        """A preset, `modern`, `lab` or `research`, with any fields changed."""
+        return cls(**preset_fields(PRESETS, name) | changes)
+
+
+_PLAIN = {"hidden_rows": 0, "dealing": Dealing.UNIFORM, "lock_ticks": 0, "lock_resets": 0}
+PRESETS: dict[str, dict[str, Any]] = {
+    "modern": {},
+    "lab": {
+        **_PLAIN,
+        "height": 22,
+        "turning": Turning.ANTICLOCKWISE,
+        "gravity": Gravity.LINEAR,
+        "ticks_a_second": 50,
+        "previews": 1,
+        "scoring": Scoring.LINES,
+    },
+    "research": {
+        **_PLAIN,
+        "height": 10,
+        "gravity": Gravity.NONE,
+        "previews": 0,
+        "can_hold": False,
+        "scoring": Scoring.LINES,
+    },
+}
+
+
+def is_research(rules: Rules) -> bool:
+    return rules.gravity is Gravity.NONE
+
+
+def spawn_top(rules: Rules) -> int:
+    """The top row of the box in which a piece appears."""
+    return rules.height + min(rules.hidden_rows, _SPAWN_ROWS) - 1
+
+
+def ceiling_of(rules: Rules) -> int:
+    """How high a stack may be, and not be in the way of a new piece."""
+    return rules.height if is_research(rules) else spawn_top(rules) + 1 - _SPAWN_ROWS
+
+
+def preset_of(rules: Rules) -> str:
+    """The preset that `rules` is, apart from size and level, or else `custom`."""
+    free: dict[str, Any] = {
+        "width": rules.width,
+        "height": rules.height,
+        "start_level": rules.start_level,
+    }
+    return next((name for name in PRESETS if rules == replace(Rules.named(name), **free)), "custom")
+
+
+def describe(rules: Rules) -> str:
+    level = f", from level {rules.start_level}" if rules.start_level > 1 else ""
+    return f"{preset_of(rules)} {rules.width}x{rules.height}{level}"

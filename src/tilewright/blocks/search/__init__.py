@@ -1,0 +1,1 @@
+"""The compiled search. It values sixteen placements at once, one in each lane of a vector."""

@@ -1,0 +1,97 @@
+"""The research game, played wholly in compiled code. `blocks/research.py` is its plain twin."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tilewright.blocks.pieces import Piece
+from tilewright.blocks.search.state import UNKNOWN, new_search, whole_weights
+from tilewright.blocks.search.tree import LOSING, drop_everywhere, measure, outlook, take
+from tilewright.core.generator import Generator
+from tilewright.core.meter import spend
+from tilewright.native.intrinsics import lowest_bit, unsigned
+from tilewright.native.jit import Record, inline, kernel
+from tilewright.native.sixteen import COUNT, load, nonzero, repeat, store
+
+_PIECES = len(Piece)
+_MASK = 2**32 - 1
+
+
+@inline
+def _draw_piece(search: Record) -> int:
+    """`Generator.pick(7)`."""
+    a, b, c, d = search.generator
+    piece = _PIECES
+    while piece >= _PIECES:
+        total = (a + d) & _MASK
+        piece = ((total << 7 | total >> 25) + a) & 7
+        c ^= a
+        d ^= b
+        a, b, c, d = a ^ d, b ^ c, (c ^ b << 9) & _MASK, (d << 11 | d >> 21) & _MASK
+    search.generator[0], search.generator[1], search.generator[2], search.generator[3] = a, b, c, d
+    return piece
+
+
+@inline
+def _first_with(search: Record, piece: int, value: int) -> tuple[int, int]:
+    lanes = 0
+    for rotation in range(search.turn_counts[unsigned(piece)]):
+        values = load(search.plies[0].batches[unsigned(rotation)].values, 0)
+        lanes |= nonzero(values == value) << COUNT * rotation
+    return divmod(lowest_bit(lanes), COUNT)
+
+
+@inline
+def _best_ahead(search: Record, piece: int, depth: int) -> tuple[int, int]:
+    best, choice = 4.0 * LOSING, (0, 0)
+    for rotation in range(search.turn_counts[unsigned(piece)]):
+        batch = search.plies[0].batches[unsigned(rotation)]
+        for lane in range(search.width):
+            if batch.values[unsigned(lane)] != LOSING:
+                take(search, batch, lane, search.plies[1])
+                value = batch.for_placing[unsigned(lane)] + outlook(search, 1, depth, 0, UNKNOWN)
+                if value > best:
+                    best, choice = value, (rotation, lane)
+    return choice
+
+
+@kernel
+def _play(search: Record, depth: int, most_pieces: int, most_losses: int) -> None:
+    """Adds to `search.pieces`, `lines` and `losses`. After a loss the field starts empty."""
+    root = search.plies[0]
+    while search.pieces < most_pieces and search.losses < most_losses and spend(search, 0):
+        piece = _draw_piece(search)
+        search.pieces += 1
+        best = drop_everywhere(search, root, piece)
+        if best == LOSING:
+            search.losses += 1
+            store(root.columns, 0, repeat(0))
+            measure(root)
+            continue
+        rotation, lane = (
+            _first_with(search, piece, best) if depth == 1 else _best_ahead(search, piece, depth)
+        )
+        batch = root.batches[unsigned(rotation)]
+        search.lines += batch.lines[unsigned(lane)]
+        take(search, batch, lane, root)
+
+
+class Run(NamedTuple):
+    pieces: int
+    lines: int
+    losses: int
+    nodes: int
+
+
+def run_research(
+    weights: Sequence[float],
+    size: tuple[int, int],
+    seed: int,
+    *,
+    depth: int = 1,
+    most_pieces: int,
+    most_losses: int = 1,
+) -> Run:
+    search = new_search(whole_weights(weights)[0], *size)
+    search["generator"] = Generator(seed).state
+    _play(search, depth, most_pieces, most_losses)
+    return Run(*(int(search[name]) for name in Run._fields))

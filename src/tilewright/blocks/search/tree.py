@@ -1,0 +1,110 @@
+"""Looks ahead over the pieces that are shown, and averages over those that are not.
+
+After the first, pieces are taken to drop straight down. A line of play is worth what each of its
+pieces earns for how it lands, plus the features of the field at its end.
+"""
+
+from tilewright.blocks.pieces import Piece
+from tilewright.blocks.search.evaluation import evaluate
+from tilewright.blocks.search.state import ROWS, UNKNOWN
+from tilewright.core.meter import spend
+from tilewright.native.intrinsics import unsigned
+from tilewright.native.jit import Array, Record, inline, kernel, subroutine
+from tilewright.native.simd import maximum, where_equal
+from tilewright.native.sixteen import COUNT, bit_length, highest, load, repeat, store
+
+LOSING = -(2**31)
+"""The value of a placement that loses, in a batch."""
+_PIECES = len(Piece)
+
+
+@inline
+def measure(ply: Record) -> None:
+    store(ply.heights, 0, bit_length(load(ply.columns, 0)))
+
+
+@inline
+def take(search: Record, batch: Record, lane: int, ply: Record) -> None:
+    """Makes one lane's field the one that `ply` starts from."""
+    for x in range(search.width):
+        ply.columns[unsigned(x)] = batch.columns[unsigned(x), unsigned(lane)]
+    measure(ply)
+
+
+@subroutine
+def drop_everywhere(search: Record, ply: Record, piece: int) -> int:
+    """Fills a batch for each rotation, with a lane for each column. Returns the best value."""
+    best = repeat(LOSING)
+    for rotation in range(search.turn_counts[unsigned(piece)]):
+        turn = search.turns[unsigned(piece), unsigned(rotation)]
+        batch, row = ply.batches[unsigned(rotation)], repeat(0)
+        for offset in range(turn.width):
+            row = maximum(row, load(ply.heights, offset) - turn.bottoms[unsigned(offset)])
+        is_out = (row + turn.height > search.ceiling) | (
+            load(search.numbers, 0) > search.width - turn.width
+        )
+        for x in range(search.width):
+            added = where_equal(is_out, 1, 0, load(turn.columns, COUNT - x) << row)
+            store(batch.columns, COUNT * x, added | ply.columns[unsigned(x)])
+        store(batch.for_placing, 0, row * 2 + (turn.height - 1))
+        evaluate(search, ply, batch)
+        values = where_equal(is_out, 1, LOSING, load(batch.values, 0))
+        best = maximum(best, store(batch.values, 0, values))
+        search.nodes += search.width - turn.width + 1
+    return int(highest(best))
+
+
+@subroutine
+def outlook(search: Record, level: int, depth: int, taken: int, held: int) -> float:
+    """The worth of the field of the ply `level`, once `taken` of the shown pieces are gone."""
+    ply, shown = search.plies[unsigned(level)], search.shown[unsigned(taken)]
+    if not spend(search, 0):
+        return 0.0
+    total = 0.0
+    for piece in range(_PIECES) if shown == UNKNOWN else range(shown, shown + 1):
+        best = float(LOSING)
+        for choice in range(1 + (held != UNKNOWN and held != piece)):
+            placed, kept = (held, piece) if choice else (piece, held)
+            first_sight = drop_everywhere(search, ply, placed)
+            if level + 1 == depth:
+                best = max(best, first_sight)
+                continue
+            for rotation in range(search.turn_counts[unsigned(placed)]):
+                batch = ply.batches[unsigned(rotation)]
+                for lane in range(search.width):
+                    if batch.values[unsigned(lane)] != LOSING:
+                        take(search, batch, lane, search.plies[unsigned(level + 1)])
+                        later = outlook(search, level + 1, depth, taken + 1, kept)
+                        best = max(best, batch.for_placing[unsigned(lane)] + later)
+        total += best
+    return total / _PIECES if shown == UNKNOWN else total
+
+
+@kernel
+def value_placements(search: Record, depth: int, placements: Array, values: Array) -> None:
+    """A placement is a row: piece, rotation, column, row, shown pieces taken, and piece held."""
+    root = search.plies[0]
+    batch = root.batches[0]
+    for start in range(0, len(values), COUNT):
+        count = min(COUNT, len(values) - start)
+        for x in range(search.width):
+            store(batch.columns, COUNT * x, repeat(root.columns[x]))
+        for lane in range(count):
+            piece, rotation, column, row = placements[start + lane, :4]
+            turn = search.turns[piece, rotation]
+            for offset in range(turn.width):
+                cells = turn.columns[COUNT - offset] << row
+                batch.columns[column + offset, lane] |= cells & (1 << ROWS) - 1
+            batch.for_placing[lane] = 2 * row + turn.height - 1
+        evaluate(search, root, batch)
+        search.nodes += count
+        for lane in range(count):
+            piece, rotation, _, row, taken, held = placements[start + lane]
+            value = float(batch.values[lane])
+            if row + search.turns[piece, rotation].height > search.ceiling:
+                # Worse than any placement that only may lose later.
+                value += 2.0 * LOSING
+            elif depth > 1:
+                take(search, batch, lane, search.plies[1])
+                value = batch.for_placing[lane] + outlook(search, 1, depth, taken, held)
+            values[start + lane] = value

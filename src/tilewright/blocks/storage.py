@@ -1,0 +1,6 @@
+"""How the window keeps games of Blocks."""
+
+from tilewright.blocks.record import read_record, write_record
+from tilewright.core.storage import Shelf
+
+SHELF = Shelf("blocks", read_record, write_record, lambda game: game.ai_used, lambda g: g.ticks)

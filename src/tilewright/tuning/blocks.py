@@ -1,0 +1,130 @@
+"""Weights for Blocks, from its research game. Their file is also the checkpoint."""
+
+import statistics
+import time
+from collections.abc import Generator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from tilewright.arena.pool import Pool
+from tilewright.blocks.features import FEATURES, SPREADS
+from tilewright.blocks.rules import Rules
+from tilewright.blocks.search.research import Run, run_research
+from tilewright.blocks.weights import read_weights_file, weights_from, write_weights
+from tilewright.core.errors import InputError, require_int
+from tilewright.core.generator import MAX_SEED, require_seed
+from tilewright.tuning.cross_entropy import Belief
+
+# `bench` counts its seeds up from 0, so it never meets these.
+_LOWEST_SEED = 2**31
+_FEWEST_PIECES, _MOST_PIECES = 2_000, 20_000_000
+_COUNTS = ("games", "generation", "pieces", "pieces_a_game")
+_SPREADS = np.array(list(SPREADS.values()))
+# The mean wanders with the noise. What is played is its average over some ten generations.
+_AVERAGING_RATE = 0.15
+
+
+@dataclass(frozen=True)
+class Training:
+    size: tuple[int, int]
+    seed: int
+    games: int
+    """About how many each candidate plays."""
+    generation: int = 0
+    pieces: int = 0
+    pieces_a_game: int = 1
+    belief: Belief = Belief(np.zeros(len(FEATURES)), np.eye(len(FEATURES)))  # noqa: RUF009
+    weights: tuple[float, ...] = (0.0,) * len(FEATURES)
+
+
+class Report(NamedTuple):
+    training: Training
+    mean_lines: float
+    """Of the weights before this generation, in games that they were not chosen on."""
+    games: int
+    seconds: float
+
+
+def save_training(training: Training, path: Path) -> None:
+    state: dict[str, object] = dict(zip(("width", "height"), training.size, strict=True))
+    state |= {name: getattr(training, name) for name in ("seed", *_COUNTS)}
+    state |= {name: array.tolist() for name, array in training.belief._asdict().items()}
+    write_weights(path, training.weights, state)
+
+
+def _belief_from(state: dict[str, Any]) -> Belief:
+    try:
+        belief = Belief(*(np.array(state[name], np.float64) for name in Belief._fields))
+        np.linalg.cholesky(belief.covariance)
+    except (TypeError, ValueError, OverflowError):
+        raise InputError("its mean or covariance is damaged") from None
+    shapes = [array.shape for array in belief if np.isfinite(array).all()]
+    if shapes != [array.shape for array in Training.belief]:
+        raise InputError("its mean or covariance is damaged")
+    return belief
+
+
+def _training_from(document: dict[str, Any]) -> Training:
+    state = document.get("training")
+    if not isinstance(state, dict):
+        raise InputError("it has no training to resume")
+    rules = Rules.named("research", width=state["width"], height=state["height"])
+    counts = {name: require_int(name, state[name], 1, 2**62) for name in _COUNTS}
+    return Training(
+        (rules.width, rules.height),
+        require_seed(state["seed"]),
+        **counts,
+        belief=_belief_from(state),
+        weights=tuple(weights_from(document["weights"])),
+    )
+
+
+def load_training(path: Path) -> Training:
+    return read_weights_file(path, _training_from)
+
+
+def _trial(task: tuple[list[float], tuple[int, int], int, int]) -> Run:
+    weights, size, seed, pieces = task
+    return run_research(weights, size, seed, most_pieces=pieces, most_losses=pieces)
+
+
+def _lines_a_game(run: Run) -> float:
+    return run.lines / max(run.losses, 0.5)
+
+
+def _generation(training: Training, pool: Pool) -> Report:
+    """Each candidate plays the same pieces, and starts again on an empty field when it loses."""
+    start = time.perf_counter()
+    chance = np.random.default_rng([training.seed, training.generation])
+    points = training.belief.sample(chance)
+    seed = int(chance.integers(_LOWEST_SEED, MAX_SEED))
+    pieces = min(max(training.games * training.pieces_a_game, _FEWEST_PIECES), _MOST_PIECES)
+    players = [list(training.weights), *(points / _SPREADS).tolist()]
+    own, *runs = pool.map(_trial, [(each, training.size, seed, pieces) for each in players])
+
+    belief = training.belief.after(points, list(map(_lines_a_game, runs)))
+    average = np.array(training.weights)
+    average += _AVERAGING_RATE * (belief.mean / _SPREADS - average)
+    trained = replace(
+        training,
+        generation=training.generation + 1,
+        pieces=training.pieces + pieces * len(players),
+        pieces_a_game=round(statistics.median(pieces / max(run.losses, 0.5) for run in runs)),
+        belief=belief,
+        weights=tuple(average.tolist()),
+    )
+    return Report(trained, _lines_a_game(own), own.losses, time.perf_counter() - start)
+
+
+def train(training: Training, jobs: int) -> Generator[Report, None, None]:
+    """A generation at a time, without end. `jobs` does not change the result."""
+    # Compiled here once, and not by every worker.
+    _trial((list(training.weights), training.size, 0, 0))
+    with Pool(jobs) as pool:
+        while True:
+            report = _generation(training, pool)
+            training = report.training
+            yield report

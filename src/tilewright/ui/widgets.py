@@ -1,0 +1,101 @@
+"""The parts that the games' windows are drawn from."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tilewright.render import palette
+from tilewright.render.canvas import Box, Canvas
+from tilewright.render.palette import ACCENT, DARK_TEXT, FAINT_TEXT, PANEL, TEXT
+from tilewright.ui.notices import Notice
+
+_MOST_NOTICE_LINES = 6
+_MOST_NOTICE_LENGTH = 600
+
+
+class Button(NamedTuple):
+    """Clicking it is the same as pressing its key."""
+
+    box: Box
+    key: int
+    key_name: str
+    label: str
+
+
+def adopt_player(
+    name: str, spec: str, players: dict[int, str | None], buttons: list[Button], spare: Button
+) -> None:
+    """The command line's player takes over the key of its kind, or else gets one of its own."""
+    key = next((key for key, kind in players.items() if kind == name), None)
+    if key is None:
+        buttons.append(spare._replace(label=name.split(":")[-1]))
+    players[key or spare.key] = spec
+
+
+def draw_button(canvas: Canvas, button: Button, is_lit: bool = False) -> None:
+    box = button.box
+    canvas.box(box, ACCENT if is_lit else PANEL, radius=8)
+    cap = Box(box.left + 5, box.top + 5, 0, box.height - 10)
+    cap.width = max(cap.height, canvas.text_width(button.key_name, 20) + 14)
+    canvas.box(cap, DARK_TEXT if is_lit else palette.KEY_CAP, radius=5)
+    canvas.text(button.key_name, cap.center, 20, TEXT, "centre")
+    at, room = (cap.right + 10, box.centery), box.right - cap.right - 16
+    canvas.text(button.label, at, 22, DARK_TEXT if is_lit else TEXT, most_width=room)
+
+
+def draw_title(canvas: Canvas, game: str, settings: str, left: float, right: float) -> None:
+    canvas.text("Tilewright", (left, 38), 42, TEXT)
+    canvas.text(game, (left + canvas.text_width("Tilewright ", 42), 38), 42, ACCENT)
+    canvas.text(settings, (right, 41), 22, FAINT_TEXT, "right", most_width=680)
+
+
+def draw_figure(
+    canvas: Canvas, box: Box, label: str, figure: str, colour: palette.Colour = TEXT
+) -> None:
+    canvas.box(box, PANEL)
+    canvas.text(label, (box.left + 14, box.top + 18), 17, FAINT_TEXT)
+    canvas.text(figure, (box.left + 14, box.top + 46), 38, colour, most_width=box.width - 28)
+
+
+def draw_player(canvas: Canvas, box: Box, player: str | None, lines: Sequence[str]) -> None:
+    canvas.box(box, PANEL)
+    left, room = box.left + 14, box.width - 28
+    title = "You play" if player is None else f"AI: {player}"
+    canvas.text(title, (left, box.top + 24), 30, TEXT, most_width=room)
+    for index, line in enumerate(lines):
+        canvas.text(line, (left, box.top + 55 + 24 * index), 21, FAINT_TEXT, most_width=room)
+
+
+def draw_card(canvas: Canvas, area: Box, title: str, lines: list[str], is_win: bool) -> None:
+    canvas.dim(area, 0.45)
+    card = Box(0, 0, min(420, area.width - 24), 104 + 30 * len(lines)).move_to(center=area.center)
+    canvas.box(card.inflate(6, 6), ACCENT if is_win else FAINT_TEXT, radius=19)
+    canvas.box(card, palette.BACKGROUND, radius=16)
+    room = card.width - 32
+    canvas.text(
+        title, (card.centerx, card.top + 50), 68, ACCENT if is_win else TEXT, "centre", room
+    )
+    for index, line in enumerate(lines):
+        colour = FAINT_TEXT if index == len(lines) - 1 else TEXT
+        canvas.text(line, (card.centerx, card.top + 102 + 30 * index), 25, colour, "centre", room)
+
+
+def draw_banner(
+    canvas: Canvas, area: Box, text: str, colour: palette.Colour, *, at_top: bool
+) -> None:
+    room = area.width - 80
+    shown = "".join(c if c.isprintable() and ord(c) <= 0xFFFF else "?" for c in text)
+    lines = canvas.wrap(shown[:_MOST_NOTICE_LENGTH], 22, room)[:_MOST_NOTICE_LINES]
+    width = min(room, max(canvas.text_width(line, 22) for line in lines)) + 36
+    box = Box(0, 0, width, 14 + 24 * len(lines))
+    box = box.move_to(midtop=(area.centerx, area.top - 12))
+    if not at_top:
+        box.bottom = area.bottom + 8
+    canvas.box(box, colour, radius=12)
+    for index, line in enumerate(lines):
+        canvas.text(line, (box.centerx, box.top + 19 + 24 * index), 22, DARK_TEXT, "centre", room)
+
+
+def draw_notice(canvas: Canvas, area: Box, notice: Notice | None) -> None:
+    if notice:
+        colour = palette.WARNING if notice.is_warning else TEXT
+        draw_banner(canvas, area, notice.text, colour, at_top=False)
