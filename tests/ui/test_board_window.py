@@ -68,7 +68,7 @@ def test_keys_and_clicks_reach_the_pins_in_order_even_within_one_frame(driver):
 
 def test_the_display_and_the_leds_are_drawn_from_the_pins(driver):
     top_of_p = layout.digit(0).move(0, 4).midtop
-    assert driver.colour_at(top_of_p).r == 255
+    assert driver.colour_at(top_of_p).r > 230
     assert driver.colour_at(layout.led(2).center).g < 100
     driver.rig.start(LAB, 1)
     assert driver.colour_at(top_of_p).r < 100

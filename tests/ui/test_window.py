@@ -144,7 +144,7 @@ def test_the_winners_card_goes_away_and_does_not_come_back(home):
 
 
 def test_an_ai_takes_over_no_unaided_game_and_a_slip_of_r_can_be_undone(home, monkeypatch):
-    monkeypatch.setattr("tilewright.ui.twenty48.session._NOTICE_SECONDS", PATIENCE_SECONDS)
+    monkeypatch.setattr("tilewright.ui.twenty48.session.NOTICE_SECONDS", PATIENCE_SECONDS)
     save(home, random_game(Rules(), 1, 9))
     with opened(player="random") as window:
         window.wait_for(lambda: window.game.move_count)
@@ -253,10 +253,10 @@ def test_an_endless_search_blocks_neither_another_player_nor_closing(player):
 
 def test_a_slow_start_can_be_closed():
     with shell.open_window("test", layout.DESIGN, pygame.Surface((8, 8))) as window:
-        assert shell.while_waiting(window, layout.DESIGN, "wait", lambda: time.sleep(0.3) or 5) == 5
+        assert shell.while_loading(window, layout.DESIGN, lambda: time.sleep(0.3) or 5) == 5
         pygame.event.post(pygame.Event(pygame.QUIT))
         with pytest.raises(shell.ClosedEarlyError):
-            shell.while_waiting(window, layout.DESIGN, "wait", lambda: time.sleep(60))
+            shell.while_loading(window, layout.DESIGN, lambda: time.sleep(60))
 
 
 @pytest.mark.parametrize(("name", "cause"), [("Raises", "ZeroDivision"), ("Dies", "unexpectedly")])

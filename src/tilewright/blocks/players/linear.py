@@ -12,12 +12,13 @@ from tilewright.blocks.position import Position
 from tilewright.blocks.research import ResearchGame
 from tilewright.blocks.rules import Rules, ceiling_of
 from tilewright.blocks.search.state import MAX_DEPTH, ROWS, UNKNOWN, new_search, whole_weights
-from tilewright.blocks.search.tree import value_placements
+from tilewright.blocks.search.tree import BREADTH, value_placements
 from tilewright.blocks.weights import read_weights
 from tilewright.core.errors import require_int
 from tilewright.core.limit import Limit, in_force
 from tilewright.core.meter import impose
 from tilewright.core.player import Analysis
+from tilewright.native.jit import Array, Record
 
 _SHIPPED_WEIGHTS = Path(__file__).with_name("tuned.json")
 
@@ -27,6 +28,12 @@ def _row_for(placement: Placement, position: Position) -> tuple[int, ...]:
     if placement.uses_hold:
         return *placement[:4], position.held is None, position.piece
     return *placement[:4], 0, UNKNOWN if position.held is None else position.held
+
+
+def _values_of(search: Record, depth: int, rows: Array) -> Array:
+    values = np.zeros(len(rows))
+    value_placements(search, depth, rows.reshape(-1, 6), values)
+    return values
 
 
 class LinearPlayer:
@@ -58,14 +65,18 @@ class LinearPlayer:
         shown = position.next[: len(search["shown"])]
         search["shown"][: len(shown)] = shown
         rows = np.array([_row_for(each, position) for each in position.placements], np.int64)
-        values, deeper = np.zeros(len(rows)), np.zeros(len(rows))
-        finished, fixed = 0, self.fixed_depth(limit)
+        values = first_sight = _values_of(search, 1, rows)
+        bar = -np.inf if position.next else min(np.unique(values)[-BREADTH:], default=0)
+        is_searched = first_sight >= bar
+        finished, fixed = 1, self.fixed_depth(limit)
         impose(search, limit)
-        for depth in sorted({1, fixed}) if fixed else range(1, 1 + (limit.depth or MAX_DEPTH)):
-            value_placements(search, depth, rows.reshape(-1, 6), deeper)
-            if search["stopped"]:
+        for depth in range(max(2, fixed or 2), 1 + (fixed or limit.depth or MAX_DEPTH)):
+            deeper = _values_of(search, depth, rows[is_searched])
+            if search["stopped"] or not len(deeper):
                 break
-            values, deeper, finished = deeper, values, depth
+            # The rest keep their order, behind all that were searched.
+            values, finished = first_sight - bar + deeper.min(), depth
+            values[is_searched] = deeper
         named = dict(zip(position.placements, (values / self._scale).tolist(), strict=True))
         return Analysis(named, finished, int(search["nodes"]))
 

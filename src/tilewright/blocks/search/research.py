@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tilewright.blocks.pieces import Piece
 from tilewright.blocks.search.state import UNKNOWN, new_search, whole_weights
-from tilewright.blocks.search.tree import LOSING, drop_everywhere, measure, outlook, take
+from tilewright.blocks.search.tree import LOSING, bar_for, drop_everywhere, measure, outlook, take
 from tilewright.core.generator import Generator
 from tilewright.core.meter import spend
 from tilewright.native.intrinsics import lowest_bit, unsigned
@@ -41,12 +41,12 @@ def _first_with(search: Record, piece: int, value: int) -> tuple[int, int]:
 
 
 @inline
-def _best_ahead(search: Record, piece: int, depth: int) -> tuple[int, int]:
+def _best_ahead(search: Record, piece: int, bar: int, depth: int) -> tuple[int, int]:
     best, choice = 4.0 * LOSING, (0, 0)
     for rotation in range(search.turn_counts[unsigned(piece)]):
         batch = search.plies[0].batches[unsigned(rotation)]
         for lane in range(search.width):
-            if batch.values[unsigned(lane)] != LOSING:
+            if batch.values[unsigned(lane)] >= bar:
                 take(search, batch, lane, search.plies[1])
                 value = batch.for_placing[unsigned(lane)] + outlook(search, 1, depth, 0, UNKNOWN)
                 if value > best:
@@ -67,9 +67,11 @@ def _play(search: Record, depth: int, most_pieces: int, most_losses: int) -> Non
             store(root.columns, 0, repeat(0))
             measure(root)
             continue
-        rotation, lane = (
-            _first_with(search, piece, best) if depth == 1 else _best_ahead(search, piece, depth)
-        )
+        if depth == 1:
+            rotation, lane = _first_with(search, piece, best)
+        else:
+            bar = bar_for(search, root, piece, best, UNKNOWN)
+            rotation, lane = _best_ahead(search, piece, bar, depth)
         batch = root.batches[unsigned(rotation)]
         search.lines += batch.lines[unsigned(lane)]
         take(search, batch, lane, root)

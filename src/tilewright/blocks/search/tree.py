@@ -15,6 +15,11 @@ from tilewright.native.sixteen import COUNT, bit_length, highest, load, repeat, 
 
 LOSING = -(2**31)
 """The value of a placement that loses, in a batch."""
+BREADTH = 5
+"""Before a piece that is not shown, only placements with one of so many best values are searched.
+
+That is several times as fast as searching them all, and measured no weaker.
+"""
 _PIECES = len(Piece)
 
 
@@ -54,6 +59,20 @@ def drop_everywhere(search: Record, ply: Record, piece: int) -> int:
     return int(highest(best))
 
 
+@inline
+def bar_for(search: Record, ply: Record, piece: int, best: int, following: int) -> int:
+    """The least value at first sight that earns a placement a deeper search."""
+    if following != UNKNOWN or best == LOSING:
+        return LOSING + 1
+    for _ in range(BREADTH - 1):
+        lower = repeat(LOSING + 1)
+        for rotation in range(search.turn_counts[unsigned(piece)]):
+            values = load(ply.batches[unsigned(rotation)].values, 0)
+            lower = maximum(lower, where_equal(values > best - 1, 1, LOSING, values))
+        best = highest(lower)
+    return best
+
+
 @subroutine
 def outlook(search: Record, level: int, depth: int, taken: int, held: int) -> float:
     """The worth of the field of the ply `level`, once `taken` of the shown pieces are gone."""
@@ -69,10 +88,11 @@ def outlook(search: Record, level: int, depth: int, taken: int, held: int) -> fl
             if level + 1 == depth:
                 best = max(best, first_sight)
                 continue
+            bar = bar_for(search, ply, placed, first_sight, search.shown[unsigned(taken + 1)])
             for rotation in range(search.turn_counts[unsigned(placed)]):
                 batch = ply.batches[unsigned(rotation)]
                 for lane in range(search.width):
-                    if batch.values[unsigned(lane)] != LOSING:
+                    if batch.values[unsigned(lane)] >= bar:
                         take(search, batch, lane, search.plies[unsigned(level + 1)])
                         later = outlook(search, level + 1, depth, taken + 1, kept)
                         best = max(best, batch.for_placing[unsigned(lane)] + later)
