@@ -42,6 +42,8 @@ if __name__ == "__main__":
     assert result_of("hint", BOARD)["best"] in ("up", "right", "down", "left")
     assert result_of("solve", "--seed", "1", "--depth", "4", "--stop-at", "2048")["won"]
     assert result_of("bench", "--games", "4", "--depth", "2")["games"] == 4
+    assert result_of("solve", "blocks", "--max-pieces", "50")["capped"]
+    assert result_of("bench", "blocks", "--games", "4")["mean_lines"] > 100
     assert ".[plot]" in run("bench", "--plot", "plot.png").stderr
     board = result_of("fpga", "sim", "--seed", "1", "--keys", "left,up", "--screenshot", "a.png")
     assert (board["seed"], board["status"]) == (1, "playing")

@@ -60,3 +60,10 @@ class Tires(Leftmost):
             raise KeyboardInterrupt
         self.moves -= 1
         return super().analyse(position, rules, limit)
+
+
+class Lowest:
+    """For Blocks."""
+
+    def analyse(self, position, rules, limit):
+        return {placement: -placement.row for placement in position.placements}

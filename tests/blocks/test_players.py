@@ -48,16 +48,16 @@ def test_placements_and_each_feature_equal_the_reference(size):
     assert size != (10, 10) or varied == set(FEATURES)
 
 
+# Whole numbers, which the compiled search does not round.
+WEIGHTS = [-8, 4, -6, -12, -9, -7, -1, -15, 1]
+
+
 class PlainSearch:
-    """With whole weights, which the compiled one does not round."""
-
-    WEIGHTS = dict(zip(FEATURES, [-8, 4, -6, -12, -9, -7, -1, -15, 1], strict=False))
-
     def __init__(self, rules):
         self.size = rules.width, ceiling_of(rules)
 
     def weigh(self, features):
-        return sum(self.WEIGHTS.get(name, 0) * value for name, value in features.items())
+        return sum(w * features.get(name, 0) for name, w in zip(FEATURES, WEIGHTS, strict=False))
 
     def value(self, filled, cells, depth, shown, held):
         width = self.size[0]
@@ -92,7 +92,7 @@ def test_looking_ahead_equals_a_plain_search(depth, shown, held, width):
     *_, position = itertools.islice(rough_positions(rules, 3), 4)
     position = replace(position, next=tuple(Piece[n] for n in shown), held=held and Piece[held])
     plain, filled = PlainSearch(rules), filled_in(position.field)
-    player = LinearPlayer(list(plain.WEIGHTS.values()))
+    player = LinearPlayer(WEIGHTS)
     analysis = player.analyse(position, rules, Limit(depth=depth))
     values = {frozenset(placement.cells): value for placement, value in analysis.items()}
     for cells in (searched := plain.promising(filled, values, shown)):
@@ -107,7 +107,7 @@ def test_a_placement_by_hold_leaves_the_right_pieces_to_come(held):
     game = staged("##.#. ####.", "T", rules)
     game.held = held and Piece[held]
     position, plain = choices_in(game)[0], PlainSearch(rules)
-    analysis = LinearPlayer(list(plain.WEIGHTS.values())).analyse(position, rules, Limit(depth=2))
+    analysis = LinearPlayer(WEIGHTS).analyse(position, rules, Limit(depth=2))
     shown = "".join(piece.name for piece in game.next[held is None :])
     by_hold = [placement for placement in analysis if placement.uses_hold]
     assert by_hold

@@ -29,6 +29,19 @@ import pytest
         ("hint --dept 3", "no option '--dept'"),
         ("hint", "no board was found"),
         ("play --player nobody", "player must be"),
+        ("play blocks --rules research", "has no keys"),
+        ("solve --level 3", "--level is for blocks"),
+        ("solve blocks --spawn closest", "are for 2048"),
+        ("solve blocks --size 3x10", "from 4x4 to 16x24"),
+        ("solve blocks --level 21", "level must be"),
+        ("solve blocks --depth 4", "depth must be"),
+        ("solve blocks --player expectimax", "player must be"),
+        ("solve blocks --player missing.json", "cannot read missing.json"),
+        ("solve blocks --player tests.own_players:Forgets", "must give the legal move"),
+        ("solve blocks --rules research --out game.json", "no record"),
+        ("bench blocks --max-pieces 0", "max-pieces must be"),
+        ("train blocks --resume --out missing.json", "cannot read missing.json"),
+        ("train blocks --generations 0", "generations must be"),
     ],
 )
 def test_bad_input_exits_2_with_one_message(tilewright, arguments, cause):
@@ -50,7 +63,11 @@ def test_without_a_display_play_refuses_and_the_bare_command_solves(tilewright, 
 
 @pytest.mark.parametrize(
     ("module", "unwanted"),
-    [("cli.main", {"numba", "numpy", "pygame", "rich"}), ("ui.twenty48.window", {"numba"})],
+    [
+        ("cli.main", {"numba", "numpy", "pygame", "rich"}),
+        ("ui.twenty48.window", {"numba"}),
+        ("ui.blocks.window", {"numba"}),
+    ],
 )
 def test_help_and_the_window_do_not_wait_for_the_compiler(module, unwanted):
     script = f"import sys, tilewright.{module}; print(*sys.modules)"

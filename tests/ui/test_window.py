@@ -1,6 +1,6 @@
 """The real window and the real AI process, on SDL's dummy screen."""
 
-import contextlib
+import functools
 import multiprocessing
 import subprocess
 import sys
@@ -10,56 +10,17 @@ import pygame
 import pytest
 
 from tests.boards import random_game
+from tests.ui.driver import PATIENCE_SECONDS, driven
 from tilewright import Limit
 from tilewright.render import palette
 from tilewright.twenty48 import Board, Game, Move, Rules, make_player, read_record, write_record
 from tilewright.twenty48.autoplay import autoplay
 from tilewright.ui import shell
 from tilewright.ui.ai_link import FLAT_OUT
-from tilewright.ui.launch import Launch
 from tilewright.ui.twenty48 import layout
 from tilewright.ui.twenty48.window import game_window
 
-PATIENCE_SECONDS = 120
-
-
-class Driver:
-    def __init__(self, screen, frames, warnings):
-        self.screen, self.session, self.frames = screen, screen.session, frames
-        self.warnings = warnings
-
-    @property
-    def game(self):
-        return self.session.game
-
-    def press(self, *names):
-        for name in names:
-            pygame.event.post(pygame.Event(pygame.KEYDOWN, key=pygame.key.key_code(name)))
-        next(self.frames, None)
-
-    def click(self, box):
-        scale = min(a / b for a, b in zip(self.window.size, layout.DESIGN, strict=True))
-        position = [round(scale * part) for part in box.center]
-        pygame.event.post(pygame.Event(pygame.MOUSEBUTTONDOWN, button=1, pos=position))
-        next(self.frames)
-
-    @property
-    def window(self):
-        return self.frames.gi_frame.f_locals["window"]
-
-    def wait_for(self, condition):
-        deadline = time.monotonic() + PATIENCE_SECONDS
-        while not condition():
-            assert time.monotonic() < deadline
-            next(self.frames)
-
-
-@contextlib.contextmanager
-def opened(**launch):
-    warnings = []
-    with game_window(Launch(**launch), warnings.append) as (screen, frames):
-        next(frames)
-        yield Driver(screen, frames, warnings)
+opened = functools.partial(driven, game_window)
 
 
 def save(home, game):

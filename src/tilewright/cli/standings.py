@@ -59,7 +59,7 @@ def _write_json(stream: TextIO, contest: Contest, standings: Sequence[Standing],
 
 
 def _with_interval(tally: Tally, sign: str = "") -> str:
-    return f"{tally.mean:{sign},.0f}" + ("" if tally.ci95 is None else f" +/- {tally.ci95:,.0f}")
+    return f"{tally.mean:{sign}z,.0f}" + ("" if tally.ci95 is None else f" +/- {tally.ci95:,.0f}")
 
 
 def _percent(share: float) -> str:

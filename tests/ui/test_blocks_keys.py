@@ -1,0 +1,89 @@
+from pathlib import Path
+
+import pygame
+import pytest
+
+from tilewright import InputError
+from tilewright.blocks import Input
+from tilewright.ui.blocks.keys import parse_keys, read_keys
+from tilewright.ui.blocks.repeat import AutoRepeat
+
+FROZEN = Path(__file__).parents[1] / "samples" / "blocks-keys-v1.ini"
+
+
+def keys_for(action, keys):
+    return {code for code, its_action in keys.actions.items() if its_action == action}
+
+
+def test_the_file_that_is_written_reads_as_the_usual_keys(tmp_path):
+    usual = read_keys(tmp_path / "new" / "keys.ini")
+    assert read_keys(tmp_path / "new" / "keys.ini") == usual
+    assert (usual.times["repeat_delay_ms"], usual.times["repeat_rate_ms"]) == (167, 33)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_the_frozen_sample_opens(tmp_path, encoding):
+    (tmp_path / "keys.ini").write_text(FROZEN.read_text(), encoding, newline="\r\n")
+    keys = read_keys(tmp_path / "keys.ini")
+    assert keys_for("hold", keys) == {pygame.K_TAB, pygame.K_LALT}
+    assert keys.times["repeat_delay_ms"] == 120
+
+
+def test_lines_as_people_type_them():
+    keys = parse_keys(
+        ["Hard Drop: 'Up Arrow', Numpad 8  # mine", "repeat-rate-ms = 0 ms", "hint ="]
+    )
+    assert keys_for("hard_drop", keys) == {pygame.K_UP, pygame.K_KP_8}
+    assert (keys_for("clockwise", keys), keys_for("hint", keys)) == ({pygame.K_x}, set())
+    assert keys.times["repeat_rate_ms"] == 0
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("\nhold = shfit", "line 2: there is no key named 'shfit'"),
+        ("hodl = c", "line 1: a setting must be .* not 'hodl'"),
+        ("hold c", "must look like"),
+        ("hold = c\nhold = v", "line 2: hold is set twice"),
+        ("hold = c\nleft = C", "already the key for hold"),
+        ("repeat_rate_ms = fast", "repeat_rate_ms must be"),
+        ("repeat_delay_ms = -1", "repeat_delay_ms must be"),
+        ("version = 2", "reads version 1"),
+        ("#\n" * 2000, "the limit is 1,000 lines"),
+    ],
+    ids=range(9),
+)
+def test_a_mistake_is_named(text, cause):
+    with pytest.raises(InputError, match=cause):
+        parse_keys(text.splitlines())
+
+
+def repeats(repeat, start_ms, end_ms):
+    """Each repeat's letter and millisecond."""
+    return [(due, ms) for ms in range(start_ms, end_ms) for due in repeat.due((ms + 0.5) / 1e3)]
+
+
+def test_a_direction_repeats_after_the_delay_and_through_a_turn():
+    repeat = AutoRepeat(167, 33, 25)
+    repeat.press(1, Input.LEFT, 0)
+    repeat.press(2, Input.CLOCKWISE, 0.1)
+    repeat.release(2, 0.15)
+    assert repeats(repeat, 0, 250) == [("L", 167), ("L", 200), ("L", 233)]
+    repeat.release(1, 0.25)
+    assert not repeats(repeat, 250, 600)
+
+
+def test_the_later_direction_wins_until_it_is_let_go():
+    repeat = AutoRepeat(100, 50, 25)
+    repeat.press(1, Input.LEFT, 0)
+    repeat.press(2, Input.RIGHT, 0.05)
+    assert repeats(repeat, 50, 220) == [("R", 150), ("R", 200)]
+    repeat.release(2, 0.22)
+    assert repeats(repeat, 220, 380) == [("L", 320), ("L", 370)]
+
+
+def test_slow_frames_lose_no_repeats_and_a_rate_of_0_crosses_the_field():
+    for rate, count in ((10, range(6, 7)), (0, range(16, 99))):
+        repeat = AutoRepeat(100, rate, 25)
+        repeat.press(1, Input.LEFT, 0)
+        assert len(repeat.due(0.155)) in count
