@@ -12,13 +12,13 @@ import random
 import time
 
 from tilewright import Limit
-from tilewright.gateware.designs import GAME
+from tilewright.gateware.designs import GAMES
 from tilewright.gateware.timing import DEFAULT_BAUD, Timing
 from tilewright.gateware.twenty48.ports import BUTTONS, switches_for
 from tilewright.link import referee
 from tilewright.link.screen import board_rules, read_screen
 from tilewright.twenty48 import Board, Game, Move, Spawn, make_player
-from tilewright.virtual.board import VirtualBoard
+from tilewright.virtual.serial_board import SerialBoard
 
 SCALED = Timing(clock_hz=4 * DEFAULT_BAUD, debounce_ms=0.1)
 SETTINGS = [board_rules(name, spawn) for name in ("classic", "lab") for spawn in Spawn]
@@ -27,8 +27,8 @@ ARROWS = (b"\x1b[A", b"\x1b[C", b"\x1b[B", b"\x1b[D")
 
 
 class Rig:
-    def __init__(self, timing=SCALED, design=GAME):
-        self.board = VirtualBoard(design.build(timing), timing)
+    def __init__(self, timing=SCALED, design=GAMES["2048"]):
+        self.board = SerialBoard(design.build(timing), timing)
         self.board.settle()
         self._ways = itertools.cycle(["button", "letter", "arrow"])
 

@@ -11,7 +11,6 @@ from amaranth.lib.wiring import Out
 from tests import reference
 from tests.gateware.streams import receiver, sender, simulate, transform
 from tilewright.gateware.lib import Xoshiro128
-from tilewright.gateware.twenty48.keys import KeyDecoder
 from tilewright.gateware.twenty48.mover import LineMover
 from tilewright.gateware.twenty48.payloads import Key, Placement
 from tilewright.gateware.twenty48.spawner import Spawner

@@ -11,7 +11,7 @@ import pytest
 from benchmarks.gateware_games import SCALED
 from benchmarks.gateware_size import size
 from tests.boards import random_game
-from tilewright.gateware.designs import GAME
+from tilewright.gateware.designs import GAMES
 from tilewright.gateware.flow.verilog import verilog_of
 from tilewright.gateware.twenty48.ports import switches_for
 from tilewright.link import referee
@@ -67,7 +67,7 @@ def test_verilator_finds_no_latch_and_no_loop(tmp_path):
         (tmp_path / "game.v").write_text(text)
         run(tmp_path, "verilator", "--lint-only", "-Wwarn-LATCH", "-Wwarn-UNOPTFLAT", "game.v")
 
-    lint(text := verilog_of(GAME, SCALED))
+    lint(text := verilog_of(GAMES["2048"], SCALED))
     faults = {
         "LATCH": "reg held; always @* if (rx) held = rst;",
         "UNOPTFLAT": "wire ring = ~ring & rx; always @(posedge clk) $display(ring);",
@@ -98,7 +98,7 @@ def in_verilator(folder, parameters):
 )
 def test_the_exported_verilog_plays_a_game(tmp_path, simulator, rules, most_moves):
     typed, moves = referee.keys_to_start(8), random_game(rules, 8, most_moves).moves
-    (tmp_path / "game.v").write_text(verilog_of(GAME, SCALED))
+    (tmp_path / "game.v").write_text(verilog_of(GAMES["2048"], SCALED))
     for name, numbers in (("typed.hex", typed), ("keys.hex", moves)):
         (tmp_path / name).write_text("".join(f"{number:x}\n" for number in numbers))
     parameters = [f"TYPED={len(typed)}", f"KEYS={len(moves)}", f"SWITCHES={switches_for(rules)}"]

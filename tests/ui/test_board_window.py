@@ -4,7 +4,7 @@ import pygame
 import pytest
 
 from benchmarks.gateware_games import Rig
-from tilewright.gateware.designs import GAME
+from tilewright.gateware.designs import GAMES
 from tilewright.twenty48 import Game, Move, Rules
 from tilewright.ui.board import layout
 from tilewright.ui.board.window import board_window
@@ -44,7 +44,7 @@ class Driver:
 @pytest.fixture
 def driver():
     rig = Rig()
-    with board_window(rig.board, GAME) as frames:
+    with board_window(rig.board, GAMES["2048"]) as frames:
         yield Driver(rig, frames)
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from tilewright.gateware.lib import segments_of
-from tilewright.virtual.display import Display
+from tilewright.virtual.display import MultiplexedDisplay
 from tilewright.virtual.serial_line import SerialListener, edges_of
 from tilewright.virtual.terminal import Terminal
 
@@ -36,7 +36,10 @@ def test_a_glitch_is_nothing_and_a_break_is_one_broken_frame(step):
 
 
 def multiplexed(text, cycles_a_digit):
-    display, cycles = Display(clock_hz=1_000_000, digits=4), np.arange(0, 500_000, cycles_a_digit)
+    display, cycles = (
+        MultiplexedDisplay(clock_hz=1_000_000, digits=4),
+        np.arange(0, 500_000, cycles_a_digit),
+    )
     digits = np.arange(len(cycles)) % 4
     display.watch(cycles, ~(segments_of(text) >> 8 * digits), ~(1 << digits))
     return display

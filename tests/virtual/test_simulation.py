@@ -12,7 +12,7 @@ from benchmarks.gateware_games import SCALED
 from tests.gateware.streams import simulate
 from tests.virtual.random_designs import RandomDesign
 from tilewright.gateware import lib
-from tilewright.gateware.designs import GAME
+from tilewright.gateware.designs import GAMES
 from tilewright.gateware.twenty48.engine import Engine
 from tilewright.virtual.circuit import UnsupportedDesignError
 from tilewright.virtual.serial_line import edges_of
@@ -80,7 +80,10 @@ def test_our_components_under_random_inputs(make):
 def test_the_whole_game():
     script = {100: [("btn_reset", 1), ("sw", 0b101)]}
     script |= {200 + at: [("rx", level)] for at, level in edges_of(b"a", 4)}
-    assert compare(lambda: GAME.build(SCALED), 45_000, lambda cycle: script.get(cycle, ())) > 20
+    assert (
+        compare(lambda: GAMES["2048"].build(SCALED), 45_000, lambda cycle: script.get(cycle, ()))
+        > 20
+    )
 
 
 class Tiny(wiring.Component):

@@ -1,10 +1,10 @@
-"""What goes on a board: the game, or a student's own design with its ports."""
+"""What goes on a board: a game, or a student's own design with its ports."""
 
 import contextlib
 import dataclasses
 import inspect
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from amaranth import Elaboratable, Signal, Value
@@ -13,8 +13,9 @@ from amaranth.lib import wiring
 
 from tilewright.core.errors import InputError, TilewrightError, explain, one_of, quoted
 from tilewright.core.plugins import is_class_path, load_class
+from tilewright.gateware import blocks, twenty48
+from tilewright.gateware.pinout import Pin, signature_of
 from tilewright.gateware.timing import Timing
-from tilewright.gateware.twenty48 import PORTS, Twenty48
 
 _HINTS = {
     r"\(sig rst\)|reset-less": "the board drives the reset, so use ResetInserter",
@@ -25,25 +26,25 @@ _HINTS = {
 class _WithAllPorts(wiring.Component):
     """A port that the design leaves out is unconnected, and rests at its idle level."""
 
-    def __init__(self, design: Elaboratable, signals: dict[str, Signal]) -> None:
-        super().__init__(PORTS)
+    def __init__(self, design: Elaboratable, ports: wiring.Signature) -> None:
+        super().__init__(ports)
         self._design = design
-        for name, signal in signals.items():
+        for name, signal in _signals_of(design, ports).items():
             setattr(self, name, signal)
 
     def elaborate(self, platform: object) -> Elaboratable:
         return self._design
 
 
-def _signals_of(design: Any) -> dict[str, Signal]:
+def _signals_of(design: Any, ports: wiring.Signature) -> dict[str, Signal]:
     members = design.signature.members if isinstance(design, wiring.Component) else {}
     for name, member in members.items():
-        if name not in PORTS.members:
-            raise InputError(f"a port must be {one_of(PORTS.members)}, not {quoted(name)}")
-        if member.flow != PORTS.members[name].flow:
-            raise InputError(f"{name} must be {PORTS.members[name].flow}, not {member.flow}")
+        if name not in ports.members:
+            raise InputError(f"a port must be {one_of(ports.members)}, not {quoted(name)}")
+        if member.flow != ports.members[name].flow:
+            raise InputError(f"{name} must be {ports.members[name].flow}, not {member.flow}")
     signals = {}
-    for name, member in PORTS.members.items():
+    for name, member in ports.members.items():
         if (port := getattr(design, name, None)) is None:
             continue
         signal = Value.cast(port) if isinstance(port, ValueCastable) else port
@@ -53,7 +54,7 @@ def _signals_of(design: Any) -> dict[str, Signal]:
             raise InputError(f"the width of {name} must be {member.shape}, not {len(signal)}")
         signals[name] = signal
     if not signals:
-        raise InputError(f"it has none of the ports {one_of(PORTS.members)}")
+        raise InputError(f"it has none of the ports {one_of(ports.members)}")
     return signals
 
 
@@ -62,6 +63,17 @@ class Design:
     name: str
     """Fit for a Verilog module and for a file."""
     factory: Callable[..., Any]
+    pins: Mapping[str, Pin]
+    has_sram: bool = True
+
+    @property
+    def is_game(self) -> bool:
+        return self.factory in (twenty48.Twenty48, blocks.Blocks)
+
+    @property
+    def has_video(self) -> bool:
+        """Whether it has the ports of Blocks, and not those of 2048."""
+        return self.pins is blocks.ports.PINS
 
     def takes(self, parameter: str) -> bool:
         with self.blamed():
@@ -71,14 +83,14 @@ class Design:
         )
 
     def build(self, timing: Timing) -> wiring.Component:
-        """It is given those of `clock_hz`, `baud` and `debounce_ms` that it takes."""
-        offered = dataclasses.asdict(timing)
+        """It is given whichever it takes of the timing's fields and `has_sram`."""
+        offered = dataclasses.asdict(timing) | {"has_sram": self.has_sram}
         with self.blamed():
             design = self.factory(**{name: offered[name] for name in offered if self.takes(name)})
         if not isinstance(design, Elaboratable):
             raise InputError(f"design {self.name} must be an Amaranth component")
         try:
-            return _WithAllPorts(design, _signals_of(design))
+            return _WithAllPorts(design, signature_of(self.pins))
         except InputError as error:
             raise InputError(f"design {self.name}: {error}") from error
 
@@ -95,12 +107,17 @@ class Design:
             raise InputError(f"design {self.name} failed: {cause}") from error
 
 
-GAME = Design("twenty48", Twenty48)
+GAMES = {
+    "2048": Design("twenty48", twenty48.Twenty48, twenty48.ports.PINS),
+    "blocks": Design("blocks", blocks.Blocks, blocks.ports.PINS),
+}
 
 
-def find_design(path: str | None) -> Design:
+def find_design(game: str, path: str | None, *, has_sram: bool = True) -> Design:
+    design = dataclasses.replace(GAMES[game], has_sram=has_sram)
     if path is None:
-        return GAME
+        return design
     if not is_class_path(path := path.strip()):
         raise InputError(f"design must look like package.module:Name, not {quoted(path)}")
-    return Design(path.partition(":")[2], load_class("design", path))
+    name, factory = path.partition(":")[2], load_class("design", path)
+    return dataclasses.replace(design, name=name, factory=factory)

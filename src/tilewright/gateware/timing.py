@@ -6,8 +6,11 @@ from tilewright.core.errors import InputError, require_int, require_number
 
 _HIGHEST_CLOCK_HZ = 1_000_000_000
 NEXYS3_CLOCK_HZ = 100_000_000
+# The standard's is 25.175 MHz, but monitors take this too.
+PIXEL_CLOCK_HZ = 25_000_000
 DEFAULT_BAUD = 115_200
 DEFAULT_DEBOUNCE_MS = 10.0
+DEFAULT_TICK_MS = 20.0
 _LOWEST_BAUD, _HIGHEST_BAUD = 50, 50_000_000
 _FEWEST_CYCLES_A_BIT = 4
 # Each end of a line may be this far off before the tenth bit is sampled in the wrong place.
@@ -47,7 +50,9 @@ class Timing:
     clock_hz: int
     baud: int = DEFAULT_BAUD
     debounce_ms: float = DEFAULT_DEBOUNCE_MS
+    tick_ms: float = DEFAULT_TICK_MS
 
     def __post_init__(self) -> None:
         cycles_a_bit(self.clock_hz, self.baud)
         cycles_in("the debounce time in ms", self.debounce_ms, self.clock_hz)
+        cycles_in("the tick in ms", self.tick_ms, self.clock_hz)

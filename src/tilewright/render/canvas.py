@@ -117,6 +117,11 @@ class Canvas:
                 for end, y in enumerate((rect.top, rect.bottom - r)):
                     self._surface.blit(_disc(r, colour), (x, y), (side * r, end * r, r, r))
 
+    def image(self, image: pygame.Surface, box: Box) -> None:
+        if (rect := self._rect(box)).size != image.get_size():
+            image = pygame.transform.smoothscale(image, rect.size)
+        self._surface.blit(image, rect)
+
     def dim(self, box: Box, amount: float) -> None:
         """Fades what is drawn there toward the background."""
         rect = self._rect(box)

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from tilewright.virtual.plan import WORD_BITS, words_in
 
+_SELDOM = '!prof !{!"branch_weights", i32 1, i32 20}'
+
 
 class Operand(NamedTuple):
     width: int
@@ -67,8 +69,10 @@ class Assembler:
         return self.result(WORD_BITS, f"getelementptr inbounds i64, i64* {base}, {index}").name
 
     def load(self, base: str, offset: int, width: int = WORD_BITS) -> Operand:
+        # A word's unused bits are 0. Told so, LLVM does not mask them.
+        known = f", !range !{{i64 0, {constant(1 << width)}}}" if width < WORD_BITS else ""
         words = [
-            self.result(WORD_BITS, f"load i64, i64* {self.address(base, offset + word)}")
+            self.result(WORD_BITS, f"load i64, i64* {self.address(base, offset + word)}{known}")
             for word in range(words_in(width))
         ]
         return self.resize(self.cat(words), width)
@@ -81,6 +85,7 @@ class Assembler:
     @contextlib.contextmanager
     def when(self, condition: Operand) -> Iterator[None]:
         number = next(self._numbers)
-        self.lines += [f"br {condition}, label %then{number}, label %end{number}", f"then{number}:"]
+        branch = f"br {condition}, label %then{number}, label %end{number}, {_SELDOM}"
+        self.lines += [branch, f"then{number}:"]
         yield
         self.lines += [f"br label %end{number}", f"end{number}:"]

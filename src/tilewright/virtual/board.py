@@ -1,5 +1,6 @@
-"""A board: a design's pins, wired to buttons, switches, a display and a serial terminal."""
+"""What every board has: a design's pins, wired to buttons, switches and a serial terminal."""
 
+import abc
 import heapq
 import itertools
 import random
@@ -8,8 +9,7 @@ from collections.abc import Callable, Sequence
 from amaranth.lib import wiring
 
 from tilewright.gateware.timing import Timing
-from tilewright.gateware.twenty48.ports import BUTTONS, DIGITS
-from tilewright.virtual.display import PERSISTENCE_MS, Display
+from tilewright.virtual.display import Display
 from tilewright.virtual.serial_line import FRAME_BITS, SerialListener, edges_of
 from tilewright.virtual.simulation import Changes, Simulation
 from tilewright.virtual.terminal import Terminal
@@ -17,17 +17,22 @@ from tilewright.virtual.terminal import Terminal
 # In debounce times: how long a contact bounces, and how long a finger takes to press or let go.
 _BOUNCE, _SHORTEST_STAY = 0.2, 3
 _MOST_BOUNCES = 3
-_QUIET_MS = PERSISTENCE_MS + 4
-_LONGEST_ANSWER_FRAMES = 1000
 
 
-class VirtualBoard:
+class VirtualBoard(abc.ABC):
     """What a player does takes effect in the order done, as soon as a hand could have done it."""
 
-    def __init__(self, design: wiring.Component, timing: Timing, probes: Sequence[str] = ()):
+    display: Display
+
+    def __init__(
+        self,
+        design: wiring.Component,
+        timing: Timing,
+        probes: Sequence[str],
+        buttons: Sequence[str],
+    ) -> None:
         self.simulation = Simulation(design, probes)
         self.timing = timing
-        self.display = Display(timing.clock_hz, DIGITS)
         self.terminal = Terminal()
         self.listener = SerialListener(timing.clock_hz / timing.baud)
         self.switches = 0
@@ -39,9 +44,9 @@ class VirtualBoard:
         self._schedule: list[tuple[int, int, str, int]] = []
         self._order = itertools.count()
         self._free_from = 0
-        self._button_free_from = dict.fromkeys(BUTTONS, 0)
+        self._button_free_from = dict.fromkeys((*buttons, "sw"), 0)
         self._bounces = random.Random(0)
-        for pin in (*BUTTONS, "sw", "rx"):
+        for pin in (*buttons, "sw", "rx"):
             self.simulation[pin] = pin == "rx"
         self.simulation.report_all()
 
@@ -58,6 +63,16 @@ class VirtualBoard:
         """The cycles until all that the player has done has reached the pins."""
         return max(0, self._free_from - self.cycle)
 
+    @property
+    def done_at(self) -> int:
+        """The cycle by which the last contact will have been let go, too."""
+        return max(self._free_from, *self._button_free_from.values())
+
+    @property
+    def tap_ms(self) -> float:
+        """From one tap of a button to the next."""
+        return 2 * _SHORTEST_STAY * self.timing.debounce_ms
+
     def cycles_in(self, milliseconds: float) -> int:
         return max(1, round(milliseconds * self.timing.clock_hz / 1000))
 
@@ -70,34 +85,43 @@ class VirtualBoard:
         self._free_from = start + cycles
         return start
 
-    def _move_contact(self, button: str, level: int, start: int) -> None:
+    def _move_contact(self, button: str, level: int, before: int, start: int) -> None:
         debounce_ms = self.timing.debounce_ms
         moments = range(start, start + self.cycles_in(_BOUNCE * debounce_ms))
         edges = 1 + 2 * self._bounces.randint(0, min(_MOST_BOUNCES, (len(moments) - 1) // 2))
         for number, cycle in enumerate(sorted(self._bounces.sample(moments, edges))):
-            self.drive(button, level ^ number & 1, cycle)
+            self.drive(button, before if number & 1 else level, cycle)
         # The synchroniser takes a few cycles more, which count when the debounce time is tiny.
         self._button_free_from[button] = start + 4 + self.cycles_in(_SHORTEST_STAY * debounce_ms)
+
+    def _turn_for(self, contact: str) -> int:
+        until_seen = 8 + self.cycles_in((1 + _BOUNCE) * self.timing.debounce_ms)
+        return self._turn(until_seen, self._button_free_from[contact])
 
     def press(self, button: str) -> None:
         if button not in self.held:
             self.held.add(button)
             self.unanswered += 1
-            until_seen = 8 + self.cycles_in((1 + _BOUNCE) * self.timing.debounce_ms)
-            self._move_contact(button, 1, self._turn(until_seen, self._button_free_from[button]))
+            self._move_contact(button, 1, 0, self._turn_for(button))
 
     def release(self, button: str) -> None:
         if button in self.held:
             self.held.remove(button)
-            self._move_contact(button, 0, max(self.cycle, self._button_free_from[button]))
+            self._move_contact(button, 0, 1, max(self.cycle, self._button_free_from[button]))
 
     def tap(self, button: str) -> None:
         self.press(button)
         self.release(button)
 
     def set_switches(self, switches: int) -> None:
+        """All at once, and with no bounce."""
         self.switches = switches
         self.drive("sw", switches, self._turn(4))
+
+    def flip(self, switch: int) -> None:
+        self.unanswered += 1
+        before, self.switches = self.switches, self.switches ^ 1 << switch
+        self._move_contact("sw", self.switches, before, self._turn_for("sw"))
 
     def send(self, message: bytes) -> None:
         self.unanswered += len(message)
@@ -121,19 +145,9 @@ class VirtualBoard:
     def _run_until(self, cycle: int) -> None:
         for changes in self.simulation.changes_until(cycle):
             self.listener.watch(changes.cycles, changes.of("tx"))
-            self.display.watch(changes.cycles, changes.of("seg_n"), changes.of("an_n"))
             for watch in self.on_changes:
                 watch(changes)
 
+    @abc.abstractmethod
     def settle(self) -> None:
         """Runs until the design has answered all that was done, or for long enough to have."""
-        frame = FRAME_BITS * self.timing.clock_hz // self.timing.baud
-        quiet = max(self.cycles_in(_QUIET_MS), 2 * frame)
-        done = max(self.cycle, self._free_from, *self._button_free_from.values())
-        limit = done + quiet + (1 + self.unanswered) * _LONGEST_ANSWER_FRAMES * frame
-        self.unanswered = 0
-        asked = max(self.cycle, self._free_from)
-        while (
-            end := min(limit, max(done, max(asked, self.listener.last_edge) + quiet))
-        ) > self.cycle:
-            self.run(min(end - self.cycle, 4 * quiet))

@@ -73,6 +73,10 @@ def _divide(code: Assembler, op: str, dividend: Operand, divisor: Operand) -> Op
     return code.select(is_by_zero, 0, result)
 
 
+def _bits_of(blocks: Iterable[Block]) -> int:
+    return sum({block.bit for block in blocks})
+
+
 class _Writer:
     def __init__(self, circuit: Circuit, plan: Plan) -> None:
         self._circuit, self._plan = circuit, plan
@@ -128,17 +132,21 @@ class _Writer:
 
     def _wake_if(self, condition: Operand, bits: int) -> None:
         code = self._code
-        woken = code.select(condition, bits, constant(0))
-        code.store("%woken", 0, code.binary("or", code.load("%woken", 0), woken))
+        for word in range(self._plan.awake_words):
+            if part := bits >> WORD_BITS * word & (1 << WORD_BITS) - 1:
+                woken = code.select(condition, part, constant(0))
+                code.store("%woken", word, code.binary("or", code.load("%woken", word), woken))
 
     def _each_awake(self, awake: Operand, write: Callable[[Block], None]) -> None:
         blocks = self._plan.blocks
-        for start in range(0, len(blocks), _BLOCKS_A_GROUP):
-            group = blocks[start : start + _BLOCKS_A_GROUP]
-            with self._when_any(awake, sum({block.bit for block in group})):
-                for block in group:
-                    with self._when_any(awake, block.bit):
-                        write(block)
+        with contextlib.ExitStack() as nest:
+            for start in range(0, len(blocks), _BLOCKS_A_GROUP):
+                group = blocks[start : start + _BLOCKS_A_GROUP]
+                nest.enter_context(self._when_any(awake, _bits_of(blocks[start:])))
+                with self._when_any(awake, _bits_of(group)):
+                    for block in group:
+                        with self._when_any(awake, block.bit):
+                            write(block)
 
     def _prepare_edge(self, block: Block) -> None:
         code, plan = self._code, self._plan
@@ -150,8 +158,25 @@ class _Writer:
             return
         for store, node in zip(block.stores, roots, strict=True):
             code.store(_STATE, plan.next_at[store], values[node])
-            held = code.load(_STATE, plan.store_at[store], values[node].width)
-            self._wake_if(code.binary("icmp ne", values[node], held), plan.store_wakes[store])
+            self._wake_if(self._differs(store, values[node]), plan.store_wakes[store])
+
+    def _differs(self, store: int, value: Operand) -> Operand:
+        held = self._code.load(_STATE, self._plan.store_at[store], value.width)
+        return self._code.binary("icmp ne", value, held)
+
+    def _edge(self, awake: Operand) -> None:
+        """Every block reads the old state before any writes the new."""
+        code, plan = self._code, self._plan
+        self._each_awake(awake, self._prepare_edge)
+        values = self._evaluate(roots := plan.roots(plan.restless))
+        for store, node in zip(plan.restless.stores, roots, strict=True):
+            wakes = plan.store_wakes[store]
+            with (
+                code.when(self._differs(store, values[node])) if wakes else contextlib.nullcontext()
+            ):
+                code.store(_STATE, plan.store_at[store], values[node])
+                self._wake_if(constant(1, 1), wakes)
+        self._each_awake(awake, self._commit_edge)
 
     def _commit_edge(self, block: Block) -> None:
         code, plan, circuit = self._code, self._plan, self._circuit
@@ -195,26 +220,25 @@ class _Writer:
 
     def function(self) -> str:
         code = self._code
+        awake_bits = WORD_BITS * self._plan.awake_words
         variables = {
             "%cycle": code.load(_STATE, CYCLE),
-            "%woken": code.load(_STATE, AWAKE),
+            "%woken": code.load(_STATE, AWAKE, awake_bits),
             "%count": constant(0),
             "%last": Operand(WORD_BITS, "%until"),
         }
         for name, value in variables.items():
-            code.lines.append(f"{name} = alloca i64")
+            code.lines.append(f"{name} = alloca i64, i32 {words_in(value.width)}")
             code.store(name, 0, value)
 
         code.lines += ["br label %settle", "settle:"]
-        cycle, awake = code.load("%cycle", 0), code.load("%woken", 0)
+        cycle, awake = code.load("%cycle", 0), code.load("%woken", 0, awake_bits)
         with self._when_any(awake, WATCH_BIT):
             self._log_changes(cycle)
         is_done = code.binary("icmp uge", cycle, code.load("%last", 0))
         code.lines += [f"br {is_done}, label %done, label %edge", "edge:"]
-        code.store("%woken", 0, constant(0))
-        # Every block reads the old state before any writes the new.
-        self._each_awake(awake, self._prepare_edge)
-        self._each_awake(awake, self._commit_edge)
+        code.store("%woken", 0, constant(0, awake_bits))
+        self._edge(awake)
         code.store("%cycle", 0, code.binary("add", cycle, 1))
         code.lines += ["br label %settle", "done:"]
         code.store(_STATE, CYCLE, cycle)

@@ -1,20 +1,23 @@
 """Where a circuit's state lies in memory, and which logic may sleep.
 
 Most of a design is idle in any one cycle. So its registers are gathered in blocks, and a block is
-worked out only in a cycle after something that it reads has changed.
+worked out only in a cycle after something that it reads has changed. A few, such as counters, never
+rest. Those are worked out in every cycle, which costs less than asking.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from tilewright.virtual.circuit import Circuit
 
 WORD_BITS = 64
 # The first words of the state.
-CYCLE, AWAKE, LOG_ROOM = range(3)
-# One word says which blocks are awake, so in a large design several blocks share a bit.
-WATCH_BIT = 1 << WORD_BITS - 1
+CYCLE, LOG_ROOM, AWAKE = range(3)
+# A bit says that a block is awake. In a very large design several blocks share one.
+_MOST_BITS = 4 * WORD_BITS
+WATCH_BIT = 1
+_RESTLESS_FROM = 0.5
 
 
 def words_in(width: int) -> int:
@@ -25,15 +28,15 @@ def words_in(width: int) -> int:
 class Block:
     """Registers, or the writes to one memory."""
 
-    bit: int
     stores: list[int] = field(default_factory=list)
     memory: int | None = None
+    bit: int = 0
 
 
 class Plan:
     def __init__(self, circuit: Circuit) -> None:
         self._circuit = circuit
-        self.size = LOG_ROOM + 1
+        self.size = AWAKE + words_in(_MOST_BITS)
         self.store_at = [self._allot(store.width) for store in circuit.stores]
         self.next_at = [self._allot(store.width) for store in circuit.stores]
         self.watched_at = {
@@ -51,10 +54,29 @@ class Plan:
             self._allot(memory.width, rows=len(memory.init) + 1) for memory in circuit.memories
         ]
 
+        self.restless = Block()
+        self.blocks = self._form_blocks()
+        self._assign_bits()
+
+    def learn(self, shares_awake: Sequence[float]) -> None:
+        """Puts the blocks that wake most often first, so that one test can pass over the rest."""
+        ranked = sorted(zip(shares_awake, self.blocks, strict=True), key=lambda pair: -pair[0])
+        self.blocks = []
+        for share, block in ranked:
+            if share >= _RESTLESS_FROM and block.memory is None:
+                self.restless.stores += block.stores
+            else:
+                self.blocks.append(block)
+        self._assign_bits()
+
+    def _assign_bits(self) -> None:
+        circuit, count = self._circuit, len(self.blocks)
+        self.awake_words = words_in(min(1 + count, _MOST_BITS))
         self.store_wakes = [0] * len(circuit.stores)
         self.memory_wakes = [0] * len(circuit.memories)
-        self.blocks: list[Block] = []
-        self._form_blocks()
+        for number, block in enumerate(self.blocks):
+            block.bit = 2 << number * min(count, _MOST_BITS - 1) // count
+            self._wake_for(self.roots(block), block.bit)
         self._wake_for(circuit.watched.values(), WATCH_BIT)
 
     def _allot(self, width: int, rows: int = 1) -> int:
@@ -78,7 +100,7 @@ class Plan:
         nexts = (self._circuit.stores[store].next for store in block.stores)
         return [node for node in nexts if node is not None]
 
-    def _form_blocks(self) -> None:
+    def _form_blocks(self) -> list[Block]:
         """Registers of one module that read the same modules tend to wake together."""
         circuit = self._circuit
         modules_read: list[int] = []
@@ -96,12 +118,8 @@ class Plan:
             if store.next is not None:
                 groups[store.module, modules_read[store.next] | 1 << store.module].append(index)
         written = [index for index, memory in enumerate(circuit.memories) if memory.writes]
-        count = len(groups) + len(written)
-        bits = (1 << number * min(count, WORD_BITS - 1) // count for number in range(count))
-        self.blocks += [Block(next(bits), stores=groups[key]) for key in sorted(groups)]
-        self.blocks += [Block(next(bits), memory=index) for index in written]
-        for block in self.blocks:
-            self._wake_for(self.roots(block), block.bit)
+        registers = [Block(stores=groups[key]) for key in sorted(groups)]
+        return registers + [Block(memory=index) for index in written]
 
     def _wake_for(self, roots: Iterable[int], bit: int) -> None:
         for node in map(self._circuit.nodes.__getitem__, self.cone(roots)):

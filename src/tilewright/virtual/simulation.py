@@ -1,5 +1,6 @@
 """A design, running as native code."""
 
+import collections
 import itertools
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -16,6 +17,8 @@ from tilewright.virtual.plan import AWAKE, CYCLE, LOG_ROOM, WORD_BITS, Plan, wor
 Words = NDArray[np.uint64]
 
 _LOG_WORDS = 1 << 18
+# The spacing is a prime, so that it falls in step with nothing.
+_SAMPLES, _CYCLES_A_SAMPLE = 2000, 61
 _ALL_BITS = 2**WORD_BITS - 1
 
 
@@ -37,7 +40,7 @@ class Changes(NamedTuple):
 
     def of(self, name: str) -> NDArray[np.int64]:
         """The values of a signal that is narrower than a word."""
-        return self.words[name][:, 0].astype(np.int64)
+        return self.words[name][:, 0].view(np.int64)
 
 
 class Simulation:
@@ -50,7 +53,7 @@ class Simulation:
     def __init__(self, design: wiring.Component, probes: Sequence[str] = ()) -> None:
         self._circuit = circuit = circuit_of(design, probes)
         self._plan = plan = Plan(circuit)
-        self._run = MachineCode(assembly_of(circuit, plan), ENTRY)
+        self._run = MachineCode(assembly_of(circuit, plan), ENTRY, is_draft=True)
         self.widths = {name: circuit.width(node) for name, node in circuit.watched.items()}
         self._log = np.zeros((1 + _LOG_WORDS // plan.record_words, plan.record_words), np.uint64)
         ends = list(itertools.accumulate(map(words_in, self.widths.values()), initial=1))
@@ -58,15 +61,35 @@ class Simulation:
         self._state = np.zeros(plan.size, np.uint64)
         self._addresses = self._state.ctypes.data, self._log.ctypes.data
         self.power_up()
+        plan.learn(self._shares_awake())
+        self._run = MachineCode(assembly_of(circuit, plan), ENTRY)
+        self.power_up()
+
+    def _shares_awake(self) -> list[float]:
+        """For each block, in a short run with no input."""
+        samples = []
+        for _ in range(_SAMPLES):
+            self.run(_CYCLES_A_SAMPLE)
+            samples.append(number_of(self._state[AWAKE : AWAKE + self._plan.awake_words].tolist()))
+        counts = collections.Counter(samples).items()
+        return [
+            sum(count for awake, count in counts if awake & block.bit) / _SAMPLES
+            for block in self._plan.blocks
+        ]
 
     def power_up(self) -> None:
         self._state[:] = 0
-        self._state[[AWAKE, LOG_ROOM]] = np.array([_ALL_BITS, len(self._log)], np.uint64)
+        self._state[LOG_ROOM] = len(self._log)
+        self._wake_all()
         for start, store in zip(self._plan.store_at, self._circuit.stores, strict=True):
             self._write(start, _words_of(store.init, store.width))
         for start, memory in zip(self._plan.memory_at, self._circuit.memories, strict=True):
-            self._write(start, [w for row in memory.init for w in _words_of(row, memory.width)])
+            if any(memory.init):
+                self._write(start, [w for row in memory.init for w in _words_of(row, memory.width)])
         self.run(0)
+
+    def _wake_all(self) -> None:
+        self._state[AWAKE : AWAKE + self._plan.awake_words] = _ALL_BITS
 
     def _write(self, start: int, words: list[int]) -> None:
         self._state[start : start + len(words)] = np.array(words, np.uint64)
@@ -83,13 +106,13 @@ class Simulation:
     def __setitem__(self, name: str, value: int) -> None:
         store = self._circuit.settable[name]
         self._write(self._plan.store_at[store], _words_of(value, self._circuit.stores[store].width))
-        self._state[AWAKE] = _ALL_BITS
+        self._wake_all()
 
     def report_all(self) -> None:
         """Makes the next run begin with a change, so that a new watcher learns every value."""
         first = next(iter(self._plan.watched_at.values()))
         self._state[first] ^= np.uint64(1)
-        self._state[AWAKE] = _ALL_BITS
+        self._wake_all()
 
     def changes_until(self, cycle: int) -> Iterator[Changes]:
         """Runs to `cycle`. Each batch of changes is good only until the next is asked for."""

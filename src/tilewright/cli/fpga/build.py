@@ -6,13 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tilewright.cli import options, output
-from tilewright.cli.fpga.options import (
-    Baud,
-    DebounceMs,
-    DesignPath,
-    GameName,
-    check_game,
-)
+from tilewright.cli.fpga.options import Baud, DebounceMs, DesignPath
 from tilewright.core.errors import InputError
 from tilewright.gateware.flow.catalogue import board_names, find_board
 from tilewright.gateware.timing import DEFAULT_BAUD, DEFAULT_DEBOUNCE_MS
@@ -41,12 +35,12 @@ def _report(project: "Project", fit: "Fit | None") -> list[str]:
 
 
 def build(
-    game_name: GameName = "2048",
+    game_name: options.GameName = "2048",
     board: Annotated[
         str, options.option("--board", "NAME", f"{', '.join(board_names())} or your MODULE:NAME.")
     ] = "nexys3",
     out: Annotated[
-        Path | None, options.option("--out", "DIR", "The project's folder.  [default: build/NAME]")
+        Path | None, options.option("--out", "DIR", "The project's folder.  [default: in build/]")
     ] = None,
     program: Annotated[
         bool, typer.Option("--program", help="Hand the bitstream to openFPGALoader.")
@@ -63,7 +57,7 @@ def build(
     from tilewright.gateware.designs import find_design
     from tilewright.gateware.flow.project import Project, programmer
 
-    check_game(game_name)
+    game = options.game_from(game_name)
     if cable is not None and not program:
         raise InputError("--cable goes with --program")
     with output.results() as stream:
@@ -71,9 +65,9 @@ def build(
         name = board.strip().rpartition(":")[2].lower()
         if program:
             programmer()
-        project = Project(
-            chosen, find_design(design), out or Path("build", name), baud, debounce_ms
-        )
+        folder = out or Path("build", name if game == "2048" else f"{name}-{game}")
+        found = find_design(game, design, has_sram=chosen.has_sram)
+        project = Project(chosen, found, folder, baud, debounce_ms)
         fit = None
         if project.has_tools:
             first_run = ", or several the first time" if project.is_open_source else " or more"

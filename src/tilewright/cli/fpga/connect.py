@@ -4,8 +4,9 @@ import contextlib
 from typing import Annotated
 
 from tilewright.cli import options, output
-from tilewright.cli.fpga.options import Baud, GameName, check_game
+from tilewright.cli.fpga.options import Baud
 from tilewright.cli.watch import watch
+from tilewright.core.errors import InputError
 from tilewright.core.files import check_writable
 from tilewright.core.generator import require_seed
 from tilewright.core.limit import limit_in_ms
@@ -18,7 +19,7 @@ def connect(
     port: Annotated[
         str, options.option("--port", "PATH", "Such as /dev/ttyUSB1, COM3, or a virtual board's.")
     ],
-    game_name: GameName = "2048",
+    game_name: options.GameName = "2048",
     baud: Baud = DEFAULT_BAUD,
     player: options.PlayerText = "auto",
     seed: options.Seed = None,
@@ -41,7 +42,8 @@ def connect(
     from tilewright.link import referee
     from tilewright.link.port import ScreenPort
 
-    check_game(game_name)
+    if options.game_from(game_name) != "2048":
+        raise InputError("Blocks sends no screens to connect to; try fpga sim blocks --player auto")
     asked = options.rules_from(rules, None, spawn, None)
     seed = None if seed is None else require_seed(seed)
     baud = require_baud(baud)

@@ -4,17 +4,21 @@ import contextlib
 import os
 import shutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TextIO
 
-from tilewright.gateware.twenty48.ports import LEDS
+from tilewright.cli.fpga.monitor_text import picture_text
+from tilewright.gateware.pinout import LEDS
 from tilewright.virtual.board import VirtualBoard
 from tilewright.virtual.bridge import Inlet
+from tilewright.virtual.monitor import Picture
 from tilewright.virtual.pace import Pacer
+from tilewright.virtual.video_board import VideoBoard
 
 _POLL_SECONDS = 0.004
 _WORK_SECONDS = 0.02
 _QUIET_MS = 5
+_NO_CURSOR = "\x1b[?25l"
 _OTHER_SCREEN, _BACK = "\x1b[?1049h\x1b[2J\x1b[H", "\x1b[m\x1b[?25h\x1b[?1049l"
 
 
@@ -54,6 +58,18 @@ def _bottom_line(board: VirtualBoard) -> str:
     return f"\x1b7\x1b[{lines};1H\x1b[m{text[: columns - 1]}\x1b[K\x1b8"
 
 
+def _mirror(show: Callable[[bytes], None]) -> Callable[[Picture], None]:
+    last = b""
+
+    def show_if_new(picture: Picture) -> None:
+        nonlocal last
+        if (pixels := picture.tobytes()) != last:
+            last = pixels
+            show(f"{_NO_CURSOR}{picture_text(picture)}".encode())
+
+    return show_if_new
+
+
 def play_in_terminal(board: VirtualBoard, stream: TextIO, sent_so_far: bytes) -> None:
     """Until Ctrl-C or the end of the input. Into a pipe, nothing is drawn."""
 
@@ -69,6 +85,9 @@ def play_in_terminal(board: VirtualBoard, stream: TextIO, sent_so_far: bytes) ->
             show(_OTHER_SCREEN.encode() + sent_so_far)
             board.on_bytes.append(show)
             stack.callback(board.on_bytes.remove, show)
+            if isinstance(board, VideoBoard):
+                board.monitor.on_frame.append(mirror := _mirror(show))
+                stack.callback(board.monitor.on_frame.remove, mirror)
         drawn = None
         for _ in run_until_ended(board, Inlet(board, sys.stdin.fileno())):
             # A file of keys would outrun the design, and overflow its queue.

@@ -1,11 +1,12 @@
 """The options that several of the gateware's commands take."""
 
+from collections.abc import Mapping
 from typing import Annotated
 
 import typer
 
 from tilewright.cli.options import option
-from tilewright.core.errors import InputError, quoted
+from tilewright.core.errors import InputError
 
 DesignPath = Annotated[
     str | None,
@@ -15,10 +16,16 @@ Baud = Annotated[int, option("--baud", "N", "The serial line's rate.")]
 DebounceMs = Annotated[
     float, option("--debounce-ms", "MS", "How long a button must be steady to count.")
 ]
-GameName = Annotated[str, typer.Argument(metavar="[GAME]", help="2048.")]
-RulesName = Annotated[str | None, option("--rules", "NAME", "classic or lab.  [default: classic]")]
+BlockRam = Annotated[
+    bool, typer.Option("--block-ram", help="For blocks: keep the field in the FPGA, with no SRAM.")
+]
+RulesName = Annotated[
+    str | None, option("--rules", "NAME", "For 2048: classic or lab.  [default: classic]")
+]
 
 
-def check_game(name: str) -> None:
-    if name != "2048":
-        raise InputError(f"for the gateware, the game must be 2048, not {quoted(name)}")
+def refuse_for(game: str, given: Mapping[str, object]) -> None:
+    """`given` are the options that only the other game has, with their values."""
+    for flag, value in given.items():
+        if value is not None and value is not False:
+            raise InputError(f"{flag} is not for {game}")

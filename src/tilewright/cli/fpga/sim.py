@@ -9,37 +9,48 @@ import typer
 from tilewright.cli import options
 from tilewright.cli.fpga.options import (
     Baud,
+    BlockRam,
     DebounceMs,
     DesignPath,
-    GameName,
     RulesName,
-    check_game,
+    refuse_for,
 )
-from tilewright.core.errors import InputError, one_of, quoted
+from tilewright.cli.fpga.request import Request
+from tilewright.core.errors import InputError, one_of, quoted, require_int
 from tilewright.core.files import check_writable
 from tilewright.core.generator import require_seed
 from tilewright.gateware.timing import DEFAULT_BAUD, DEFAULT_DEBOUNCE_MS
 
-_KEY_NAMES = ("up", "right", "down", "left", "reset")
+_KEY_NAMES = {
+    "2048": ("up", "right", "down", "left", "reset"),
+    "blocks": ("left", "right", "rotate", "up", "down", "drop", "hold", "pause", "reset"),
+}
+_FRAMES_FOR_A_PLAYER, _MOST_FRAMES = 600, 10_000_000
 _MOST_KEYS = 20_000
 _PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp")
 
 
-def _buttons_from(text: str) -> list[str]:
+def _keys_from(text: str, names: tuple[str, ...]) -> list[str]:
     words = re.findall(r"[^,;\s]+", text)
     if len(words) > _MOST_KEYS:
         raise InputError(f"there must be at most {_MOST_KEYS:,} keys, not {len(words):,}")
     for number, word in enumerate(words, 1):
-        if word.lower() not in _KEY_NAMES:
-            raise InputError(f"key {number} must be {one_of(_KEY_NAMES)}, not {quoted(word)}")
-    return [f"btn_{word.lower()}" for word in words]
+        if word.lower() not in names:
+            raise InputError(f"key {number} must be {one_of(names)}, not {quoted(word)}")
+    return [word.lower() for word in words]
 
 
 def sim(
-    game_name: GameName = "2048",
+    game_name: options.GameName = "2048",
     keys: Annotated[
         str | None,
-        options.option("--keys", "LIST", "Press these with no window: left,up,down,right,reset."),
+        options.option("--keys", "LIST", "Press these with no window, as in left,up,down."),
+    ] = None,
+    frames: Annotated[
+        int | None, options.option("--frames", "N", "For blocks: run so many, with no window.")
+    ] = None,
+    player: Annotated[
+        str | None, options.option("--player", "NAME", "For blocks: an AI that presses the keys.")
     ] = None,
     seed: Annotated[
         int | None, options.option("--seed", "N", "Start a game by typing this seed.")
@@ -59,18 +70,28 @@ def sim(
         options.option("--probe", "PATTERN", "Inner signals for --vcd too, as in 'engine.*'."),
     ] = None,
     design: DesignPath = None,
+    block_ram: BlockRam = False,
     clock_hz: Annotated[
         int | None,
-        options.option(
-            "--clock-hz", "N", "[default: about 1.8 MHz; 100 MHz for a design with no clock_hz]"
-        ),
+        options.option("--clock-hz", "N", "[default: for 2048 about 1.8 MHz; for blocks 25 MHz]"),
     ] = None,
     baud: Baud = DEFAULT_BAUD,
     debounce_ms: DebounceMs = DEFAULT_DEBOUNCE_MS,
     as_json: options.AsJson = False,
 ) -> None:
     """Play the gateware on a virtual board."""
-    check_game(game_name)
+    if (game := options.game_from(game_name)) == "2048":
+        refuse_for(game, {"--frames": frames, "--player": player, "--block-ram": block_ram})
+    else:
+        refuse_for(game, {"--spawn": spawn})
+        if rules is not None and rules.strip().lower() != "lab":
+            raise InputError(f"the gateware of Blocks has the lab rules, not {quoted(rules)}")
+    if frames is not None:
+        require_int("frames", frames, 1, _MOST_FRAMES)
+        if terminal or pty:
+            raise InputError("--frames does not go with --terminal or --pty")
+    elif player is not None and (keys is not None or as_json) and not (terminal or pty):
+        frames = _FRAMES_FOR_A_PLAYER
     if terminal and pty:
         raise InputError("the board has one serial line: choose --terminal or --pty")
     if probes and vcd is None:
@@ -79,19 +100,23 @@ def sim(
         raise InputError(f"a screenshot must end in {one_of(_PICTURE_SUFFIXES)}, not {screenshot}")
     for path in filter(None, (screenshot, vcd)):
         check_writable(path)
-    buttons = None if keys is None else _buttons_from(keys)
+    pressed = None if keys is None else _keys_from(keys, _KEY_NAMES[game])
 
-    from tilewright.cli.fpga.session import Request, run_board
+    from tilewright.cli.fpga.session import run_board
 
     run_board(
         Request(
+            game=game,
             design=design,
+            has_sram=not block_ram,
             clock_hz=clock_hz,
             baud=baud,
             debounce_ms=debounce_ms,
             rules=options.rules_from(rules, None, spawn, None),
             seed=None if seed is None else require_seed(seed),
-            buttons=buttons,
+            keys=pressed,
+            frames=frames,
+            player=player,
             terminal=terminal,
             pty=pty,
             screenshot=screenshot,

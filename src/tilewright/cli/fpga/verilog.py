@@ -4,39 +4,51 @@ from pathlib import Path
 from typing import Annotated
 
 from tilewright.cli import options, output
-from tilewright.cli.fpga.options import (
-    Baud,
-    DebounceMs,
-    DesignPath,
-    GameName,
-    check_game,
-)
+from tilewright.cli.fpga.options import Baud, BlockRam, DebounceMs, DesignPath, refuse_for
+from tilewright.core.errors import InputError
 from tilewright.core.files import check_writable, write_atomically
-from tilewright.gateware.timing import DEFAULT_BAUD, DEFAULT_DEBOUNCE_MS, NEXYS3_CLOCK_HZ, Timing
+from tilewright.gateware.timing import (
+    DEFAULT_BAUD,
+    DEFAULT_DEBOUNCE_MS,
+    NEXYS3_CLOCK_HZ,
+    PIXEL_CLOCK_HZ,
+    Timing,
+)
+
+_PIXEL_CLOCKS_HZ = range(24_500_000, 25_500_001)
 
 
 def verilog(
-    game_name: GameName = "2048",
+    game_name: options.GameName = "2048",
     out: Annotated[
         Path | None, options.option("--out", "FILE", "Where to write.  [default: standard output]")
     ] = None,
     clock_hz: Annotated[
-        int, options.option("--clock-hz", "N", "The rate of your project's clock.")
-    ] = NEXYS3_CLOCK_HZ,
+        int | None,
+        options.option("--clock-hz", "N", "Your clock's rate.  [default: 100 MHz; 25 for blocks]"),
+    ] = None,
     baud: Baud = DEFAULT_BAUD,
     debounce_ms: DebounceMs = DEFAULT_DEBOUNCE_MS,
     design: DesignPath = None,
+    block_ram: BlockRam = False,
 ) -> None:
     """Write Verilog for your own project."""
     from tilewright.gateware.designs import find_design
     from tilewright.gateware.flow.verilog import verilog_of
 
-    check_game(game_name)
+    if (game := options.game_from(game_name)) == "2048":
+        refuse_for(game, {"--block-ram": block_ram})
+    if clock_hz is None:
+        clock_hz = NEXYS3_CLOCK_HZ if game == "2048" else PIXEL_CLOCK_HZ
+    elif game == "blocks" and design is None and clock_hz not in _PIXEL_CLOCKS_HZ:
+        raise InputError(
+            f"Blocks draws a pixel a cycle, so its clock must be 24.5 to 25.5 MHz, not {clock_hz:,}"
+        )
     timing = Timing(clock_hz=clock_hz, baud=baud, debounce_ms=debounce_ms)
     if out is not None:
         check_writable(out)
     with output.results() as stream:
-        text = verilog_of(find_design(design), timing)
+        text = verilog_of(find_design(game, design, has_sram=not block_ram), timing)
         if out is None:
             stream.write(text)
         else:

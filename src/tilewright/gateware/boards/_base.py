@@ -7,19 +7,30 @@ from amaranth import Module, Value
 from amaranth.build import Platform
 from amaranth.lib import io, wiring
 
+from tilewright.core.errors import InputError
+
 
 class FpgaBoard(abc.ABC):
     bitstream_suffix: str = ".bit"
     programmer_options: Sequence[str] = ()
     """What openFPGALoader needs to find the board."""
+    has_sram: bool = False
 
     @abc.abstractmethod
     def platform(self) -> Platform:
-        """A new Amaranth platform. The design runs on its default clock."""
+        """A new Amaranth platform."""
 
     @abc.abstractmethod
     def wire(self, m: Module, platform: Platform, design: wiring.Component) -> None:
-        """Connects the design's ports to the board's pins."""
+        """Connects the ports of 2048 to the board's pins. The default clock drives it."""
+
+    def make_pixel_clock(self, m: Module, platform: Platform) -> int:
+        """For Blocks: gives `m` a `sync` domain of about 25 MHz, and returns its rate in Hz."""
+        raise InputError(f"for Blocks, {type(self).__name__} needs a make_pixel_clock method")
+
+    def wire_blocks(self, m: Module, platform: Platform, design: wiring.Component) -> None:
+        """Connects the ports of Blocks to the board's pins."""
+        raise InputError(f"for Blocks, {type(self).__name__} needs a wire_blocks method")
 
     @staticmethod
     def read(m: Module, port: io.PortLike) -> Value:

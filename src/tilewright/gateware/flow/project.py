@@ -6,9 +6,7 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
-from amaranth import Elaboratable, Module
-from amaranth.build import Platform
-from amaranth.lib import wiring
+from amaranth import Module
 
 from tilewright.core.errors import FailedCheckError, InputError
 from tilewright.gateware.boards import FpgaBoard
@@ -33,17 +31,6 @@ class Fit(NamedTuple):
     """Nothing, if there is no path from one register to another."""
 
 
-class _Top(Elaboratable):
-    def __init__(self, board: FpgaBoard, design: wiring.Component) -> None:
-        self._board, self._design = board, design
-
-    def elaborate(self, platform: Platform) -> Module:
-        m = Module()
-        m.submodules.core = self._design
-        self._board.wire(m, platform, self._design)
-        return m
-
-
 def programmer() -> str:
     if found := shutil.which(_PROGRAMMER):
         return found
@@ -59,9 +46,14 @@ class Project:
         self._board, self.folder = board, folder
         with design.blamed():
             self._platform = platform = board.platform()
-            self.clock_hz = round(platform.default_clk_frequency)
+            top = Module()
+            if design.has_video:
+                self.clock_hz, wire = board.make_pixel_clock(top, platform), board.wire_blocks
+            else:
+                self.clock_hz, wire = round(platform.default_clk_frequency), board.wire
             timing = Timing(clock_hz=self.clock_hz, baud=baud, debounce_ms=debounce_ms)
-            top = _Top(board, design.build(timing))
+            top.submodules.core = core = design.build(timing)
+            wire(top, platform, core)
             plan = platform.prepare(top, TOP, emit_src=False, nextpnr_opts=f"--report {_REPORT}")
         self.toolchain: str = platform.toolchain
         self.is_open_source = set(platform.required_tools) == set(tools.OPEN_TOOLS)

@@ -2,8 +2,9 @@
 
 import re
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from amaranth import Cat, Module, Signal, Value
 from amaranth.back import rtlil
@@ -35,6 +36,23 @@ class Verdict(NamedTuple):
     """The cycles for which the facts were assumed, to show that they hold in the next."""
     broken_facts: list[str]
     """Those that fail in the counterexample. There are none if the claim is proved."""
+
+
+class Proof(NamedTuple):
+    title: str
+    claim_about: Callable[[Any], Claim]
+    subject: Callable[[], Any]
+    with_planted_bug: Callable[[], Any]
+
+
+def implies(condition: Value, *consequences: Value) -> Value:
+    return ~condition | Cat(consequences).all()
+
+
+def previous(m: Module, value: Value) -> Value:
+    register = Signal.like(value)
+    m.d.sync += register.eq(value)
+    return register
 
 
 def _rtlil_of(claim: Claim) -> str:

@@ -1,6 +1,6 @@
-"""Binary numbers as decimal digits."""
+"""Binary numbers to and from decimal digits."""
 
-from amaranth import Array, Cat, Const, Module, Signal
+from amaranth import Array, Cat, Const, Module, Signal, Value
 from amaranth.lib import data, stream, wiring
 from amaranth.lib.wiring import In, Out
 
@@ -8,6 +8,17 @@ DIGIT = data.StructLayout({"value": 4, "is_last": 1})
 
 # Doubling a decimal digit: bits 0 to 2 are half of the new digit, and bit 3 is the carry.
 _DOUBLED = Array(Const(digit if digit < 5 else digit + 3, 4) for digit in range(10))
+
+
+def with_digit(number: Value, digit: Value) -> Value:
+    """10 * number + digit, on one adder.
+
+    That is twice (4 * number + number + half the digit), plus the digit's odd bit. The half goes
+    in the two free bits of 4 * number, and a half of 4 as 3 and a carry in.
+    """
+    carry = digit[3]
+    half = digit[1:3] | carry.replicate(2)
+    return Cat(digit[0], (Cat(carry, half, number) + Cat(carry, number))[1:])
 
 
 class DecimalWriter(wiring.Component):

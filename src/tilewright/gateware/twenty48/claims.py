@@ -1,11 +1,10 @@
 """What is proved of the engine, under any orders at any times, and bugs to try the proofs on."""
 
-from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from collections.abc import Iterable
 
 from amaranth import Array, Cat, Const, Module, Mux, Signal, Value
 
-from tilewright.gateware.flow.prover import Claim
+from tilewright.gateware.flow.prover import Claim, Proof, implies, previous
 from tilewright.gateware.twenty48.engine import Engine, Step
 from tilewright.gateware.twenty48.mover import LineMover
 from tilewright.gateware.twenty48.payloads import (
@@ -21,10 +20,6 @@ from tilewright.gateware.twenty48.spawner import Spawner
 from tilewright.twenty48.rules import Move
 
 
-def _implies(condition: Value, *consequences: Value) -> Value:
-    return ~condition | Cat(consequences).all()
-
-
 def _tile_sum(cells: Iterable[Value]) -> Value:
     return sum((Mux(cell == 0, 0, 1 << cell) for cell in cells), Const(0))
 
@@ -33,12 +28,6 @@ def _bench(engine: Engine) -> tuple[Module, list[Signal]]:
     m = Module()
     m.submodules.engine = engine
     return m, [Value.cast(engine.i.payload), engine.i.valid, engine.o.ready]
-
-
-def _previous(m: Module, value: Value) -> Value:
-    register = Signal.like(value)
-    m.d.sync += register.eq(value)
-    return register
 
 
 def move_keeps_the_sum(engine: Engine) -> Claim:
@@ -57,27 +46,27 @@ def move_keeps_the_sum(engine: Engine) -> Claim:
     has_moved = (step == Step.JUDGE) | (is_moving & (chosen < engine.line_number))
     is_resting = step.matches(Step.IDLE, Step.SHOW) & (engine.status == Status.PLAYING)
     # Sums are hard on the solver, so they are compared once, and then the line is only watched.
-    has_just_moved = has_moved & ~_previous(m, has_moved)
+    has_just_moved = has_moved & ~previous(m, has_moved)
 
     facts = {
-        "a line comes back with the sum that it had": _implies(
+        "a line comes back with the sum that it had": implies(
             has_just_moved, _tile_sum(now) == _tile_sum(before)
         ),
-        "a line that has moved stays as it is": _implies(
-            has_moved & ~has_just_moved, now == _previous(m, now)
+        "a line that has moved stays as it is": implies(
+            has_moved & ~has_just_moved, now == previous(m, now)
         ),
-        "a line that has yet to move is as it was": _implies(is_moving & ~has_moved, now == before),
-        "the board changes only by a move, a spawn or a reset": _implies(
-            _previous(m, step.matches(Step.IDLE, Step.JUDGE, Step.TALLY, Step.SHOW)),
-            cells == _previous(m, cells),
+        "a line that has yet to move is as it was": implies(is_moving & ~has_moved, now == before),
+        "the board changes only by a move, a spawn or a reset": implies(
+            previous(m, step.matches(Step.IDLE, Step.JUDGE, Step.TALLY, Step.SHOW)),
+            cells == previous(m, cells),
         ),
-        "a move ends after four lines": _implies(step == Step.JUDGE, engine.line_number == 0),
+        "a move ends after four lines": implies(step == Step.JUDGE, engine.line_number == 0),
         "no tile that is moved is large enough to overflow": Cat(
-            _implies(is_moving, *(cell < WINNING_EXPONENT for cell in before)),
-            _implies(is_resting, *(cell < WINNING_EXPONENT for cell in cells)),
+            implies(is_moving, *(cell < WINNING_EXPONENT for cell in before)),
+            implies(is_resting, *(cell < WINNING_EXPONENT for cell in cells)),
         ).all(),
         "the tally has the highest tile so far": Cat(
-            _implies(~tallier.is_idle & (tallier.counted > at), cell <= tallier.o.payload.highest)
+            implies(~tallier.is_idle & (tallier.counted > at), cell <= tallier.o.payload.highest)
             for at, cell in enumerate(cells)
         ).all(),
         "the mover works only in its turn": (step == Step.TAKE_LINE) == ~engine.mover.i.ready,
@@ -90,27 +79,27 @@ def spawn_fills_one_gap(engine: Engine) -> Claim:
     m, inputs = _bench(engine)
     cells, spawner = engine.cells, engine.spawner
     is_spawning = engine.step == Step.SPAWN
-    pairs = list(zip(_previous(m, cells), cells, strict=True))
+    pairs = list(zip(previous(m, cells), cells, strict=True))
     is_after_move = Signal()
     with m.If(engine.step.matches(Step.START, Step.JUDGE)):
         m.d.sync += is_after_move.eq(engine.step == Step.JUDGE)
     changed = [old != new for old, new in pairs]
     facts = {
-        "a spawn changes one cell, from empty to 2 or 4": _implies(
-            _previous(m, is_spawning & spawner.o.valid),
+        "a spawn changes one cell, from empty to 2 or 4": implies(
+            previous(m, is_spawning & spawner.o.valid),
             sum(changed, Const(0)) == 1,
-            *(_implies(old != new, old == 0, new.matches(1, 2)) for old, new in pairs),
+            *(implies(old != new, old == 0, new.matches(1, 2)) for old, new in pairs),
         ),
-        "a move has only one spawn": _implies(
-            _previous(m, is_spawning & spawner.o.valid & is_after_move), engine.step == Step.TALLY
+        "a move has only one spawn": implies(
+            previous(m, is_spawning & spawner.o.valid & is_after_move), engine.step == Step.TALLY
         ),
-        "only a game's opening has a second tile": _implies(
+        "only a game's opening has a second tile": implies(
             engine.tile_follows, is_spawning, ~is_after_move
         ),
-        "nothing changes while the cell is chosen": _implies(
-            _previous(m, is_spawning & ~spawner.o.valid), ~Cat(changed).any()
+        "nothing changes while the cell is chosen": implies(
+            previous(m, is_spawning & ~spawner.o.valid), ~Cat(changed).any()
         ),
-        "the spawner weighs only empty cells": _implies(
+        "the spawner weighs only empty cells": implies(
             spawner.is_at_gap, cell_at(cells, spawner.o.payload.cell) == 0
         ),
         "the spawner works only in its turn": is_spawning | spawner.is_idle,
@@ -122,14 +111,14 @@ def ended_stays_ended(engine: Engine) -> Claim:
     m, inputs = _bench(engine)
     step, status = engine.step, engine.status
     is_over = status.matches(Status.WON, Status.LOST)
-    is_reset = _previous(m, engine.i.valid & (engine.i.payload.action == Action.START))
+    is_reset = previous(m, engine.i.valid & (engine.i.payload.action == Action.START))
     facts = {
-        "only a reset changes the board or the result of an ended game": _implies(
-            _previous(m, is_over & ~is_reset),
-            status == _previous(m, status),
-            engine.cells == _previous(m, engine.cells),
+        "only a reset changes the board or the result of an ended game": implies(
+            previous(m, is_over & ~is_reset),
+            status == previous(m, status),
+            engine.cells == previous(m, engine.cells),
         ),
-        "an ended game is only shown, or reset": _implies(
+        "an ended game is only shown, or reset": implies(
             is_over, step.matches(Step.IDLE, Step.SHOW) | ((step == Step.START) & is_reset)
         ),
     }
@@ -157,21 +146,19 @@ class _RestlessEngine(Engine):
         return self.status != Status.LOST
 
 
-class Proof(NamedTuple):
-    title: str
-    claim_about: Callable[[Engine], Claim]
-    with_planted_bug: Callable[[], Engine]
-
-
 # Each bug shows only after hundreds of moves, far beyond the reach of a bounded check.
 PROOFS = {
     "merge": Proof(
-        "a move keeps the sum of the tiles", move_keeps_the_sum, lambda: Engine(mover=_LossyMover())
+        "a move keeps the sum of the tiles",
+        move_keeps_the_sum,
+        Engine,
+        lambda: Engine(mover=_LossyMover()),
     ),
     "spawn": Proof(
         "a spawn fills exactly one empty cell",
         spawn_fills_one_gap,
+        Engine,
         lambda: Engine(spawner=_CarelessSpawner()),
     ),
-    "ending": Proof("an ended game stays ended", ended_stays_ended, _RestlessEngine),
+    "ending": Proof("an ended game stays ended", ended_stays_ended, Engine, _RestlessEngine),
 }

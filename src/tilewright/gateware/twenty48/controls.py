@@ -1,19 +1,34 @@
 """Buttons and keys, as one queue of commands."""
 
 from amaranth import Module
-from amaranth.lib import fifo, stream, wiring
+from amaranth.lib import stream, wiring
 from amaranth.lib.wiring import In, Out
 
-from tilewright.gateware.lib.arbiter import Arbiter
+from tilewright.gateware.lib.arbiter import MergingQueue
 from tilewright.gateware.lib.debouncer import Debouncer
-from tilewright.gateware.lib.uart import UartReceiver
+from tilewright.gateware.lib.keys import Keyboard
 from tilewright.gateware.timing import Timing
-from tilewright.gateware.twenty48.keys import KeyDecoder
-from tilewright.gateware.twenty48.payloads import COMMAND, Key
+from tilewright.gateware.twenty48.payloads import COMMAND, Key, Placement
 from tilewright.gateware.twenty48.ports import BUTTONS
 from tilewright.twenty48.rules import Move
 
-QUEUE_DEPTH = 256
+_KEYS: dict[str, tuple[Key, int]] = {
+    **{str(digit): (Key.DIGIT, digit) for digit in range(10)},
+    "wW": (Key.MOVE, Move.UP),
+    "dD": (Key.MOVE, Move.RIGHT),
+    "sS": (Key.MOVE, Move.DOWN),
+    "aA": (Key.MOVE, Move.LEFT),
+    "rR": (Key.RESET, 0),
+    "\f": (Key.REDRAW, 0),
+    "\r\n": (Key.ENTER, 0),
+    "#": (Key.DRAFT, 0),
+    "\b\x7f": (Key.ERASE, 0),
+    "iI": (Key.RULES, 0),
+    "lL": (Key.RULES, 1),
+    "nN": (Key.PLACEMENT, Placement.RANDOM),
+    "cC": (Key.PLACEMENT, Placement.CLOSEST),
+    "fF": (Key.PLACEMENT, Placement.FURTHEST),
+}
 _BUTTON_COMMANDS = [*({"key": Key.MOVE, "value": move} for move in Move), {"key": Key.RESET}]
 
 
@@ -32,17 +47,15 @@ class Controls(wiring.Component):
     def elaborate(self, platform: object) -> Module:
         m = Module()
         timing = self._timing
-        m.submodules.receiver = receiver = UartReceiver(clock_hz=timing.clock_hz, baud=timing.baud)
-        # 50 ms, or at a very low baud four bytes.
-        pause = max(timing.clock_hz // 20, 40 * timing.clock_hz // timing.baud)
-        m.submodules.keys = keys = KeyDecoder(timeout=pause)
-        m.submodules.arbiter = arbiter = Arbiter(COMMAND, count=len(BUTTONS) + 1)
-        # Its output register holds one command more than its memory.
-        m.submodules.queue = queue = fifo.SyncFIFOBuffered(
-            width=COMMAND.size, depth=QUEUE_DEPTH + 1
-        )
+        commands = {
+            characters: COMMAND.const({"key": key, "value": value})
+            for characters, (key, value) in _KEYS.items()
+        }
+        arrows = [COMMAND.const(command) for command in _BUTTON_COMMANDS[: len(Move)]]
+        m.submodules.keys = keys = Keyboard(timing, COMMAND, commands, arrows)
+        m.submodules.queue = queue = MergingQueue(COMMAND, count=len(BUTTONS) + 1)
 
-        *from_buttons, from_keys = arbiter.i
+        *from_buttons, from_keys = queue.i
         for name, contact, command, sink in zip(
             BUTTONS, self.buttons, _BUTTON_COMMANDS, from_buttons, strict=True
         ):
@@ -55,9 +68,7 @@ class Controls(wiring.Component):
                 button.presses.ready.eq(sink.ready),
             ]
 
-        m.d.comb += [receiver.rx.eq(self.rx), keys.error.eq(receiver.error)]
-        wiring.connect(m, receiver.o, keys.i)
+        m.d.comb += keys.rx.eq(self.rx)
         wiring.connect(m, keys.o, from_keys)
-        wiring.connect(m, arbiter.o, queue.w_stream)
-        wiring.connect(m, queue.r_stream, wiring.flipped(self.o))
+        wiring.connect(m, queue.o, wiring.flipped(self.o))
         return m

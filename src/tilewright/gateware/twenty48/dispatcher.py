@@ -1,23 +1,14 @@
 """Commands as orders for the engine. This is where a game gets its seed and settings."""
 
-from amaranth import Cat, Module, Signal, Value
+from amaranth import Cat, Module, Signal
 from amaranth.lib import cdc, stream, wiring
 from amaranth.lib.wiring import In, Out
 
+from tilewright.gateware.lib.decimal import with_digit
 from tilewright.gateware.lib.generator import WORD_BITS
+from tilewright.gateware.pinout import SWITCHES
 from tilewright.gateware.twenty48 import ports
 from tilewright.gateware.twenty48.payloads import COMMAND, DRAFT, ORDER, SETTINGS, Action, Key
-
-
-def _with_digit(number: Value, digit: Value) -> Value:
-    """10 * number + digit, on one adder.
-
-    That is twice (4 * number + number + half the digit), plus the digit's odd bit. The half goes
-    in the two free bits of 4 * number, and a half of 4 as 3 and a carry in.
-    """
-    carry = digit[3]
-    half = digit[1:3] | carry.replicate(2)
-    return Cat(digit[0], (Cat(carry, half, number) + Cat(carry, number))[1:])
 
 
 class Dispatcher(wiring.Component):
@@ -32,7 +23,7 @@ class Dispatcher(wiring.Component):
         super().__init__(
             {
                 "i": In(stream.Signature(COMMAND)),
-                "switches": In(ports.SWITCHES),
+                "switches": In(SWITCHES),
                 "o": Out(stream.Signature(ORDER)),
                 "draft": Out(DRAFT),
             }
@@ -59,7 +50,7 @@ class Dispatcher(wiring.Component):
         with m.If(~self.i.valid):
             m.d.sync += moment.eq(moment + 1)
         longer_seed = Signal(WORD_BITS + 4)
-        m.d.sync += longer_seed.eq(_with_digit(seed, command.value))
+        m.d.sync += longer_seed.eq(with_digit(seed, command.value))
 
         # The first order is to show the empty board.
         with m.FSM(init="offer"):

@@ -1,7 +1,10 @@
 """Connects keys and the mouse to a virtual board's buttons, switches and serial line."""
 
+import collections
 import contextlib
-from collections.abc import Iterator
+import functools
+from collections.abc import Callable, Iterator
+from typing import TypeVar
 
 import pygame
 
@@ -10,56 +13,68 @@ from tilewright.gateware.lib.seven_segment import SEGMENTS
 from tilewright.render.canvas import Box, Canvas
 from tilewright.ui import shell
 from tilewright.ui.board import layout, view
+from tilewright.ui.board.monitor_view import draw_monitor
 from tilewright.virtual.board import VirtualBoard
 from tilewright.virtual.bridge import Inlet
-from tilewright.virtual.pace import Pacer
+from tilewright.virtual.monitor import Picture
+from tilewright.virtual.pace import Pacer, pacing_in_background
+from tilewright.virtual.video_board import VideoBoard
+
+T = TypeVar("T")
 
 _WORK_SECONDS = 0.012
 _SLOW_BELOW = 0.9
 _ICON_SIDE = 96
-_BUTTON_OF_KEY = {button.key: name for name, button in layout.BUTTONS.items()}
+_MOST_FRAMES_WAITING = 3
+
+Port = tuple[str, Inlet]
 
 
 class BoardScreen(shell.Screen):
     def __init__(
-        self, board: VirtualBoard, design: Design, port: tuple[str, Inlet] | None = None
+        self, board: VirtualBoard, design: Design, pacer: Pacer, port: Port | None
     ) -> None:
-        self._board, self._design, self._port = board, design, port
-        self._pacer = Pacer(board)
+        self._board, self._design, self._pacer, self._port = board, design, pacer, port
+        self._buttons = layout.buttons_of(design)
+        self._button_of_key = {button.key: name for name, button in self._buttons.items()}
         self._clicked: str | None = None
+        self._is_typing = False
         self._drawn: tuple[object, ...] = ()
 
-    def _flip(self, switch: int) -> None:
-        self._board.set_switches(self._board.switches ^ 1 << switch)
+    def _do(self, method: Callable[[T], None], argument: T) -> None:
+        self._pacer.ask(functools.partial(method, argument))
 
     def press(self, key: int, now: float) -> None:
-        if key in _BUTTON_OF_KEY:
-            self._board.press(_BUTTON_OF_KEY[key])
+        self._is_typing = False
+        if key in self._button_of_key:
+            self._do(self._board.press, self._button_of_key[key])
         elif key in layout.SWITCH_KEYS:
-            self._flip(layout.SWITCH_KEYS.index(key))
+            self._do(self._board.flip, layout.SWITCH_KEYS.index(key))
         elif key == pygame.K_ESCAPE:
             self.is_open = False
+        else:
+            self._is_typing = True
 
     def release(self, key: int, now: float) -> None:
-        if key in _BUTTON_OF_KEY:
-            self._board.release(_BUTTON_OF_KEY[key])
+        if key in self._button_of_key:
+            self._do(self._board.release, self._button_of_key[key])
 
     def type(self, text: str, now: float) -> None:
-        if self.is_open:
-            self._board.send(text.encode(errors="ignore"))
+        if self._is_typing:
+            self._do(self._board.send, text.encode(errors="ignore"))
 
     def click(self, point: tuple[float, float], now: float) -> None:
-        for name, button in layout.BUTTONS.items():
+        for name, button in self._buttons.items():
             if button.box.collidepoint(point):
                 self._clicked = name
-                self._board.press(name)
+                self._do(self._board.press, name)
         for number in range(len(layout.SWITCH_KEYS)):
             if layout.switch(number).inflate(16, 8).collidepoint(point):
-                self._flip(number)
+                self._do(self._board.flip, number)
 
     def unclick(self, now: float) -> None:
         if self._clicked is not None:
-            self._board.release(self._clicked)
+            self._do(self._board.release, self._clicked)
             self._clicked = None
 
     def _remark(self) -> str:
@@ -70,18 +85,37 @@ class BoardScreen(shell.Screen):
     def update(self, now: float) -> bool:
         board = self._board
         if self._port:
-            self._port[1].poll()
+            self._pacer.ask(self._port[1].poll)
         self._pacer.catch_up(_WORK_SECONDS)
         state = (
             (board.terminal.bytes_received, board.listener.broken_frames, self._remark()),
             (board.display.brightness(board.cycle).round(1).tolist(), board.leds),
-            (board.switches, sorted(board.held)),
+            (board.switches, board.held.copy()),
         )
         changed, self._drawn = state != self._drawn, state
         return changed
 
     def draw(self, canvas: Canvas, now: float) -> None:
         view.draw_board(canvas, self._board, self._design, self._remark())
+
+
+class VideoBoardScreen(BoardScreen):
+    """It draws each frame in turn, since they do not come in step with the window's own."""
+
+    def __init__(self, board: VideoBoard, design: Design, pacer: Pacer, port: Port | None) -> None:
+        super().__init__(board, design, pacer, port)
+        self._video_board, self._picture = board, board.monitor.picture
+        self._waiting: collections.deque[Picture] = collections.deque(maxlen=_MOST_FRAMES_WAITING)
+        board.monitor.on_frame.append(self._waiting.append)
+
+    def update(self, now: float) -> bool:
+        if has_frame := bool(self._waiting):
+            self._picture = self._waiting.popleft()
+        return super().update(now) or has_frame or self._video_board.monitor.signal is None
+
+    def draw(self, canvas: Canvas, now: float) -> None:
+        super().draw(canvas, now)
+        draw_monitor(canvas, self._video_board, self._picture)
 
 
 def _icon() -> pygame.Surface:
@@ -92,10 +126,18 @@ def _icon() -> pygame.Surface:
 
 @contextlib.contextmanager
 def board_window(
-    board: VirtualBoard, design: Design, port: tuple[str, Inlet] | None = None
+    board: VirtualBoard, design: Design, port: Port | None = None
 ) -> Iterator[Iterator[None]]:
     """The open window's frames."""
-    with shell.open_window("Tilewright virtual board", layout.DESIGN, _icon()) as window:
+    size = layout.size_for(design)
+    with contextlib.ExitStack() as stack:
+        window = stack.enter_context(shell.open_window("Tilewright virtual board", size, _icon()))
         # Without it, a key such as # would not say what it writes.
         pygame.key.start_text_input()
-        yield shell.frames(window, BoardScreen(board, design, port), layout.DESIGN)
+        screen: BoardScreen
+        if isinstance(board, VideoBoard):
+            pacer = stack.enter_context(pacing_in_background(board))
+            screen = VideoBoardScreen(board, design, pacer, port)
+        else:
+            screen = BoardScreen(board, design, Pacer(board), port)
+        yield shell.frames(window, screen, size)

@@ -1,0 +1,165 @@
+"""A run on the board of Blocks."""
+
+import math
+import time
+from typing import Any
+
+from tilewright.blocks.motion import Input
+from tilewright.blocks.players import make_player, prepare
+from tilewright.blocks.stack import EMPTY
+from tilewright.cli import output
+from tilewright.cli.fpga.request import Request, Run
+from tilewright.core.cores import available_cores
+from tilewright.core.limit import Limit
+from tilewright.core.player import Player
+from tilewright.gateware.blocks.payloads import RULES, Status
+from tilewright.gateware.blocks.ports import SWITCH_NAMES
+from tilewright.gateware.designs import Design
+from tilewright.gateware.timing import PIXEL_CLOCK_HZ
+from tilewright.link.picture import Picture, Shown, read_picture
+from tilewright.link.pilot import presses_for
+from tilewright.link.referee import keys_to_start
+from tilewright.virtual.video_board import FRAME_CYCLES, VideoBoard
+
+_KEY_FOR = {
+    Input.LEFT: "left",
+    Input.RIGHT: "right",
+    Input.ANTICLOCKWISE: "up",
+    Input.HOLD: "hold",
+    Input.HARD_DROP: "drop",
+}
+_TRIAL_FRAMES = 6
+# Of the best speed in the trial. On one core the window needs its share.
+_SAFE_SHARE, _SAFE_SHARE_ON_ONE_CORE = 0.85, 0.55
+_SLOWEST_BITS = 32
+
+
+def work(board: VideoBoard, key: str) -> None:
+    """As on the DE2, where what has no button is the flip of a switch."""
+    if key in SWITCH_NAMES:
+        board.flip(SWITCH_NAMES.index(key))
+    else:
+        board.tap("btn_up" if key == "rotate" else f"btn_{key}")
+
+
+class Pilot:
+    """Plays each piece once the monitor has shown all that it did with the last."""
+
+    def __init__(self, board: VideoBoard, player: Player) -> None:
+        self._board, self._player = board, player
+        self._ticks_a_press = math.ceil(board.tap_ms / board.timing.tick_ms)
+        self._ready_at = 0
+        prepare(player, RULES, Limit())
+        board.monitor.on_frame.append(self._look)
+        self.wait()
+
+    def wait(self) -> None:
+        board = self._board
+        self._ready_at = board.cycle + board.backlog + 5 * FRAME_CYCLES // 2
+
+    def _look(self, picture: Picture) -> None:
+        board = self._board
+        if board.cycle < self._ready_at or board.backlog or not (shown := read_picture(picture)):
+            return
+        if shown.status is Status.WAITING:
+            work(board, "down")
+        elif shown.status is Status.PLAYING and shown.piece is not None and shown.next is not None:
+            for press in presses_for(shown, self._player, Limit(), self._ticks_a_press):
+                work(board, _KEY_FOR[press])
+        self.wait()
+
+
+def _cycles_a_second(board: VideoBoard) -> float:
+    seconds = []
+    for _ in range(_TRIAL_FRAMES):
+        start = time.perf_counter()
+        board.run(FRAME_CYCLES)
+        seconds.append(time.perf_counter() - start)
+    return FRAME_CYCLES / min(seconds)
+
+
+def _rows_of(shown: Shown) -> list[str]:
+    """The top one first, with the falling piece in small letters."""
+    letter = "" if shown.piece is None else shown.piece.name.lower()
+    return [
+        "".join(letter if (x, y) in shown.cells else mark for x, mark in enumerate(row))
+        for y, row in reversed(list(enumerate(shown.rows)))
+    ]
+
+
+class BlocksRun(Run):
+    board: VideoBoard
+
+    def __init__(self, design: Design, request: Request) -> None:
+        self._design, self._request = design, request
+        player = (
+            None if request.player is None else make_player(request.player, seed=request.seed or 0)
+        )
+        self._power_up(PIXEL_CLOCK_HZ if request.clock_hz is None else request.clock_hz)
+        if request.is_live and request.clock_hz is None and design.takes("clock_hz"):
+            self._slow_down_if_need_be()
+        self._pilot = None if player is None else Pilot(self.board, player)
+
+    def _power_up(self, clock_hz: int) -> None:
+        timing = self._request.timing_at(clock_hz)
+        with self._design.blamed():
+            self.board = VideoBoard(self._design.build(timing), timing, self._request.probes)
+
+    def _slow_down_if_need_be(self) -> None:
+        """Built for a slower clock, the game draws fewer frames, but its ticks keep true time."""
+        share = _SAFE_SHARE if available_cores() > 1 else _SAFE_SHARE_ON_ONE_CORE
+        baud, rate = self._request.baud, share * _cycles_a_second(self.board)
+        if (clock_hz := baud * max(_SLOWEST_BITS, int(rate / baud))) < PIXEL_CLOCK_HZ:
+            output.note(
+                f"This computer is too slow for 25 MHz. To keep the game's pace, the board runs at "
+                f"{clock_hz / 1e6:.1f} MHz, and {clock_hz / FRAME_CYCLES:.0f} frames a second."
+            )
+            self._power_up(clock_hz)
+
+    def play_opening(self) -> None:
+        board, request = self.board, self._request
+        if request.seed is not None:
+            board.send(keys_to_start(request.seed))
+        elif (request.keys or self._pilot) and self._design.is_game:
+            self.hesitate()
+            work(board, "down")
+        for key in request.keys or ():
+            work(board, key)
+        if self._pilot:
+            self._pilot.wait()
+        if request.frames is not None:
+            board.run_frames(request.frames - board.monitor.frames)
+            if self._pilot:
+                # It never finishes, so there is nothing to wait for.
+                board.unanswered = 0
+
+    def warnings(self) -> list[str]:
+        monitor = self.board.monitor
+        warnings = [f"SRAM: {message}." for message in self.board.sram.messages]
+        if monitor.signal is None:
+            warnings.append(f"Monitor: {monitor.trouble}.")
+        elif stray := monitor.signal.stray_cycles:
+            warnings.append(f"Monitor: colour is not 0 in {stray:,} cycles outside the picture.")
+        return warnings
+
+    def result(self) -> dict[str, Any]:
+        monitor = self.board.monitor
+        shown = read_picture(monitor.picture)
+        result = {
+            "frames": monitor.frames,
+            "field": shown and _rows_of(shown),
+            "status": shown and shown.status.name.lower(),
+        }
+        for name in ("next", "held"):
+            result[name] = getattr(getattr(shown, name, None), "name", None)
+        for name in ("score", "lines", "level", "seed"):
+            result[name] = getattr(shown, name, None)
+        signal = monitor.signal and monitor.signal._asdict()
+        return result | {"signal": signal, "sram_faults": dict(self.board.sram.counts)}
+
+    def lines(self) -> list[str]:
+        result = self.result()
+        names = ("status", "score", "lines", "level", "next", "held", "seed", "frames")
+        figures = (f"{name.title()}: {result[name]}" for name in names if result[name] is not None)
+        rows = [row for row in result["field"] or () if row.strip(EMPTY)]
+        return [*rows, "  ".join(figures)]

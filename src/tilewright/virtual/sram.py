@@ -1,0 +1,100 @@
+"""An asynchronous SRAM at its pins. It answers at once, so it is compiled with the design."""
+
+from collections import Counter
+
+import numpy as np
+from amaranth import Cat, Fragment, Module, Mux, Signal, Value
+from amaranth.lib import wiring
+from amaranth.lib.memory import Memory
+from amaranth.lib.wiring import Out
+
+from tilewright.gateware.lib.memories import SRAM_ADDRESS_BITS, SRAM_DATA_BITS
+from tilewright.virtual.simulation import Changes
+
+FAULTS = {
+    "contention": "the FPGA and the SRAM drove the data bus at once, or with no cycle between them",
+    "bad_write": "address or data were not steady before, during and after a write pulse",
+}
+_FLOATING = 2**SRAM_DATA_BITS - 1
+
+
+def _garbage(address: Value) -> Value:
+    """What a word holds at power-up. Words are stored XORed with it, and so all start as 0."""
+    return ((address + 1) * 0x9E3779B1)[SRAM_DATA_BITS : 2 * SRAM_DATA_BITS]
+
+
+class WithSram(wiring.Component):
+    """A design with the chip on its `sram_` ports. Two more ports report its `FAULTS`."""
+
+    def __init__(self, design: wiring.Component) -> None:
+        members = dict(design.signature.members) | {"sram_dq_i": Out(SRAM_DATA_BITS)}
+        super().__init__(members | {f"sram_{fault}": Out(1) for fault in FAULTS})
+        self._design = design
+        for name in design.signature.members:
+            setattr(self, name, getattr(design, name))
+
+    def _chip(self) -> Module:
+        m = Module()
+        m.submodules.words = words = Memory(
+            shape=SRAM_DATA_BITS, depth=1 << SRAM_ADDRESS_BITS, init=[]
+        )
+        reader, writer = words.read_port(domain="comb"), words.write_port(granularity=8)
+        address, is_driven = self.sram_addr, self.sram_dq_oe
+        lanes = ~Cat(self.sram_lb_n, self.sram_ub_n) & (~self.sram_ce_n).replicate(2)
+        read_lanes = Mux(~self.sram_oe_n & self.sram_we_n, lanes, 0)
+        written_lanes = Mux(self.sram_we_n, 0, lanes)
+
+        def before(value: Value) -> Signal:
+            register = Signal.like(value)
+            m.d.sync += register.eq(value)
+            return register
+
+        stored, outside = reader.data ^ _garbage(address), Mux(is_driven, self.sram_dq_o, _FLOATING)
+        bytes_on_bus = (Mux(read_lanes[n], stored, outside).word_select(n, 8) for n in range(2))
+        old_address, old_data, old_lanes = map(before, (address, outside, written_lanes))
+        was_driven = before(is_driven)
+        m.d.comb += [
+            reader.addr.eq(address),
+            self.sram_dq_i.eq(Cat(bytes_on_bus)),
+            # A write takes effect when its pulse ends.
+            writer.addr.eq(old_address),
+            writer.data.eq(old_data ^ _garbage(old_address)),
+            writer.en.eq(old_lanes & ~written_lanes),
+        ]
+        is_steady = (address == old_address) & (outside == old_data) & is_driven & was_driven
+        m.d.sync += [
+            self.sram_contention.eq(
+                (is_driven | was_driven) & read_lanes.any() | is_driven & before(read_lanes).any()
+            ),
+            self.sram_bad_write.eq((written_lanes | old_lanes).any() & ~is_steady),
+        ]
+        return m
+
+    def elaborate(self, platform: object) -> Fragment:
+        # Inside the design, so that its own signals keep their names for --probe.
+        fragment = Fragment.get(self._design, platform)
+        fragment.add_subfragment(Fragment.get(self._chip(), platform), "sram_chip")
+        return fragment
+
+
+class FaultLog:
+    def __init__(self) -> None:
+        self.counts = Counter(dict.fromkeys(FAULTS, 0))
+        self._first_cycles: dict[str, int] = {}
+        self._levels = dict.fromkeys(FAULTS, 0)
+
+    def watch(self, changes: Changes) -> None:
+        for fault, level in self._levels.items():
+            if (levels := changes.of(f"sram_{fault}")).any():
+                starts = changes.cycles[np.diff(levels, prepend=level) > 0]
+                self.counts[fault] += len(starts)
+                if fault not in self._first_cycles:
+                    self._first_cycles[fault] = int(starts[0]) - 1
+            self._levels[fault] = int(levels[-1])
+
+    @property
+    def messages(self) -> list[str]:
+        return [
+            f"{self.counts[fault]:,} times, first in cycle {cycle:,}, {FAULTS[fault]}"
+            for fault, cycle in self._first_cycles.items()
+        ]
