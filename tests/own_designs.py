@@ -1,9 +1,10 @@
 """Designs and boards such as students write, the wrong ones too."""
 
-from amaranth import Cat, ClockDomain, Elaboratable, Module, ResetSignal, Signal
+from amaranth import Cat, ClockDomain, Elaboratable, Module, Mux, ResetSignal, Signal
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
+from tilewright.gateware import blocks
 from tilewright.gateware.boards.nexys3 import Nexys3
 from tilewright.gateware.lib import UartReceiver, UartTransmitter, segments_of
 from tilewright.gateware.twenty48 import PORTS, Twenty48
@@ -109,3 +110,33 @@ class AsksPlatform(Wires):
 
 class MyBoard(Nexys3):
     programmer_options = ("--board", "mine")
+
+
+class Bars(wiring.Component):
+    """A test picture for the board of Blocks, with the timing that it is told."""
+
+    def __init__(
+        self, cycles_a_pixel=1, front_porch=16, lines=525, is_inverted=False, fights=False
+    ):
+        super().__init__(blocks.PORTS)
+        self.settings = cycles_a_pixel, 640 + front_porch, lines, is_inverted, fights
+
+    def elaborate(self, platform):
+        m = Module()
+        cycles_a_pixel, sync, lines, is_inverted, fights = self.settings
+        phase, x, y = Signal(2), Signal(10), Signal(10)
+        m.d.sync += phase.eq(phase + 1)
+        with m.If(phase == cycles_a_pixel - 1):
+            m.d.sync += [phase.eq(0), x.eq(x + 1)]
+            with m.If(x == 799):
+                m.d.sync += [x.eq(0), y.eq(Mux(y == lines - 1, 0, y + 1))]
+        with m.If((x < 640) & (y < 480)):
+            m.d.comb += [self.vga_r.eq(8), self.vga_g.eq(y), self.vga_b.eq(x)]
+        m.d.comb += [
+            self.vga_hs_n.eq(((x < sync) | (x >= sync + 96)) ^ is_inverted),
+            self.vga_vs_n.eq(~y.matches(490, 491)),
+        ]
+        if fights:
+            m.d.comb += [self.sram_ce_n.eq(0), self.sram_lb_n.eq(0), self.sram_oe_n.eq(0)]
+            m.d.comb += self.sram_dq_oe.eq((x == 5) & (y == 0))
+        return m

@@ -95,8 +95,9 @@ def test_weights_written_by_hand_need_only_some_features(tmp_path):
         ({"holes": "many"}, "holes must be"),
         ({"holes": float("nan")}, "holes must be"),
         ({"holes": 0}, "all 0"),
+        ({"holes": -1e5, "wells": -1}, "wells would be lost in rounding"),
     ],
 )
 def test_bad_weights_are_named(tmp_path, weights, cause):
     with pytest.raises(InputError, match=cause):
-        read_weights(changed(tmp_path, WEIGHTS, weights=weights))
+        read_weights(changed(tmp_path, WEIGHTS, weights=weights, training=...))

@@ -5,8 +5,8 @@ import pytest
 
 from tests.blocks import reference
 from tests.blocks.staging import LAB, MODERN, filled_in, mixed_steps, play, stage, staged
-from tilewright import InputError
-from tilewright.blocks import Game, Input, Piece, Rules
+from tilewright import IllegalMoveError, InputError
+from tilewright.blocks import Game, Input, Piece, Placement, Rules
 from tilewright.blocks.game import log_of
 from tilewright.blocks.record import replay
 from tilewright.blocks.research import ResearchGame
@@ -158,6 +158,12 @@ def test_the_two_ends():
     assert not play(staged("####...... " * 19, "O"), "LLLLX").over
     before = log_of(locked_out)
     assert (log_of(play(locked_out, "L..HX")), locked_out.piece) == (before, None)
+
+
+@pytest.mark.parametrize(("column", "row"), [(-1, 1), (9, 1), (4, -1), (0, 0)])
+def test_a_field_refuses_a_placement_that_does_not_fit(column, row):
+    with pytest.raises(IllegalMoveError):
+        staged("#.........", "O").field.place(Placement(Piece.O, 0, column, row))
 
 
 def test_a_copy_is_independent():

@@ -30,6 +30,8 @@ import pytest
         ("hint", "no board was found"),
         ("play --player nobody", "player must be"),
         ("play blocks --rules research", "has no keys"),
+        ("play blocks --depth 4", "depth must be"),
+        ("train blocks --out weights", "must end in .json"),
         ("solve --level 3", "--level is for blocks"),
         ("solve blocks --spawn closest", "are for 2048"),
         ("solve blocks --size 3x10", "from 4x4 to 16x24"),

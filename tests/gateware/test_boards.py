@@ -1,10 +1,12 @@
 """Each board's wiring, from the names of the FPGA's pins to the design's ports."""
 
 import pytest
-from amaranth import Module, Signal
+from amaranth import Cat, Const, Module, Signal
 from amaranth.lib import io
 
 from tests.gateware.streams import simulate
+from tilewright.gateware import blocks
+from tilewright.gateware.boards.nexys3 import in_four_digits
 from tilewright.gateware.flow.catalogue import board_names, find_board
 from tilewright.gateware.lib import segments_of
 from tilewright.gateware.twenty48.ports import BUTTONS, PORTS
@@ -22,13 +24,13 @@ PINS = {
 class Bench:
     """Stands in for a platform, and gives out ports that can be simulated."""
 
-    def __init__(self, name):
+    def __init__(self, name, is_blocks=False):
         board = find_board(name)
         self._platform, self.pins = board.platform(), {}
         self.default_clk_frequency = 4000
-        self.m, self.design = Module(), PORTS.create()
+        self.m, self.design = Module(), (blocks.PORTS if is_blocks else PORTS).create()
         self.m.d.sync += Signal().eq(1)
-        board.wire(self.m, self, self.design)
+        (board.wire_blocks if is_blocks else board.wire)(self.m, self, self.design)
 
     def request(self, *names, **options):
         return self._simulated(self._platform.request(*names, **options))
@@ -38,6 +40,8 @@ class Bench:
             vars(real).update({name: self._simulated(part) for name, part in vars(real).items()})
             return real
         port = io.SimulationPort(real.direction, len(real), invert=real.invert)
+        if real.direction is io.Direction.Bidir:
+            self.bus = port
         levels = port.i if real.direction is io.Direction.Input else port.o
         self.pins |= {pin.name: level for pin, level in zip(real.io.metadata, levels, strict=True)}
         return port
@@ -127,3 +131,65 @@ def test_the_icebreakers_two_digits_never_show_a_wrong_number(text, short):
 
     simulate(bench.m, check)
     assert seen == {(0, 0), (0, segments_of(short[0])), (1, segments_of(short[1]))}
+
+
+# The pins of rotate and left; of red's, green's and blue's top bits; and of the two syncs.
+@pytest.mark.parametrize(
+    ("name", "buttons", "video"),
+    [
+        ("nexys3", "A8 C4", "N7 V6 T7 N6 P7"),
+        ("nexys4ddr", "M18 P17", "A4 A6 D8 B11 B12"),
+        ("de2", "~P23 ~W26", "E10 D12 B12 A7 D8"),
+        ("icebreaker", "~10 20", "45 31 44 42 36"),
+    ],
+)
+def test_the_buttons_and_the_video_of_blocks(name, buttons, video):
+    bench = Bench(name, is_blocks=True)
+    design = bench.design
+    ports = design.vga_r[3], design.vga_g[3], design.vga_b[3], design.vga_hs_n, design.vga_vs_n
+
+    async def check(context):
+        for pin, port in zip(buttons.split(), (design.btn_up, design.btn_left), strict=True):
+            for is_pressed in (1, 0):
+                context.set(bench.pins[pin.lstrip("~")], is_pressed ^ pin.startswith("~"))
+                assert context.get(port) == is_pressed
+        for at in range(len(ports)):
+            context.set(Cat(ports), 1 << at)
+            assert bench.byte_on(context, video) == 1 << at
+
+    simulate(bench.m, check)
+
+
+def test_the_de2s_sram_and_score():
+    bench = Bench("de2", is_blocks=True)
+    design = bench.design
+
+    async def check(context):
+        context.set(design.sram_addr, 1 << 17)
+        context.set(design.sram_we_n, 0)
+        assert bench.byte_on(context, "AE4 AC8 AE10 AD10") == 0b1010
+        context.set(bench.bus.i, 0x1234)
+        assert (context.get(design.sram_dq_i), context.get(bench.bus.oe)) == (0x1234, 0)
+        context.set(design.sram_dq_oe, 1)
+        context.set(design.sram_dq_o, 1)
+        assert (bench.byte_on(context, "AD8 AC10"), context.get(bench.bus.oe)) == (1, 0xFFFF)
+        context.set(design.hex_n, 0b1111001 << 49)
+        assert bench.byte_on(context, "L3 L2 L9 L6 L7 P9 N9") == 0b1111001
+
+    simulate(bench.m, check)
+
+
+@pytest.mark.parametrize(
+    ("text", "short"),
+    [("9900", "9900"), ("12300", "12E3"), ("98765400", "98E6"), ("-" * 8, "----")],
+)
+def test_four_digits_never_show_a_wrong_score(text, short):
+    m = Module()
+    digits = [Const(segments_of(text) >> 8 * at & 255, 8) for at in range(8)]
+    shown = in_four_digits(m, digits)
+
+    async def check(context):
+        await context.tick()
+        assert context.get(shown) == segments_of(short)
+
+    simulate(m, check)

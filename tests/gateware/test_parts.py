@@ -11,11 +11,14 @@ from amaranth.lib.wiring import Out
 from tests import reference
 from tests.gateware.streams import receiver, sender, simulate, transform
 from tilewright.gateware.lib import Xoshiro128
+from tilewright.gateware.timing import Timing
+from tilewright.gateware.twenty48.controls import Controls
 from tilewright.gateware.twenty48.mover import LineMover
 from tilewright.gateware.twenty48.payloads import Key, Placement
 from tilewright.gateware.twenty48.spawner import Spawner
 from tilewright.gateware.twenty48.tallier import Tallier
 from tilewright.twenty48 import Move
+from tilewright.virtual.serial_line import edges_of
 from tilewright.virtual.simulation import Simulation
 
 
@@ -115,5 +118,14 @@ def test_the_tally():
 )
 def test_keys(typed, moves):
     wanted = [(Key.MOVE, Move[name]) for name in moves.split()] + [(Key.DIGIT, 7)]
-    commands = transform(KeyDecoder(timeout=100), typed + b"7", len(wanted))
+    controls, commands = Controls(Timing(clock_hz=4000, baud=1000)), []
+
+    async def send(context):
+        now = 0
+        for cycle, level in edges_of(typed + b"7", 4):
+            await context.tick().repeat(max(1, cycle - now))
+            context.set(controls.rx, level)
+            now = cycle
+
+    simulate(controls, receiver(controls.o, len(wanted), commands), background=[send])
     assert [(command.key, command.value) for command in commands] == wanted

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from benchmarks import gateware_blocks
 from benchmarks.gateware_games import SCALED
 from benchmarks.gateware_size import size
 from tests.boards import random_game
@@ -15,9 +16,11 @@ from tilewright.gateware.designs import GAMES
 from tilewright.gateware.flow.verilog import verilog_of
 from tilewright.gateware.twenty48.ports import switches_for
 from tilewright.link import referee
+from tilewright.link.picture import read_picture
 from tilewright.link.screen import board_rules, read_screen
 from tilewright.twenty48 import Game
 from tilewright.virtual.terminal import Terminal
+from tilewright.virtual.video_board import VideoBoard
 
 pytestmark = pytest.mark.tools
 
@@ -36,38 +39,50 @@ def fpga(*arguments):
     return finished.returncode, [json.loads(line) for line in finished.stdout.splitlines()]
 
 
-def test_the_proofs():
-    code, verdicts = fpga("prove", "2048")
+@pytest.mark.parametrize("game", GAMES)
+def test_the_proofs(game):
+    code, verdicts = fpga("prove", game)
     assert (code, [verdict["proved"] for verdict in verdicts]) == (0, [True] * 3)
 
 
 @pytest.mark.parametrize(
-    ("bug", "fact"), [("merge", "the sum that it had"), ("spawn", "empty"), ("ending", "ended")]
+    ("game", "bug", "fact"),
+    [
+        ("2048", "merge", "the sum that it had"),
+        ("2048", "spawn", "empty"),
+        ("2048", "ending", "ended"),
+        ("blocks", "mid-air", "a lock begins only"),
+        ("blocks", "stray", "within the field"),
+        ("blocks", "bus", "two drivers"),
+    ],
 )
-def test_a_planted_bug_fails_its_proof(bug, fact):
-    code, (verdict,) = fpga("prove", "2048", "--plant-bug", bug)
+def test_a_planted_bug_fails_its_proof(game, bug, fact):
+    code, (verdict,) = fpga("prove", game, "--plant-bug", bug)
     assert (code, verdict["proved"]) == (1, False)
     assert fact in verdict["broken"][0]
 
 
-def test_the_bitstream(tmp_path):
-    code, (result,) = fpga("build", "--board", "icebreaker", "--out", tmp_path / "a folder")
+@pytest.mark.parametrize(("game", "clock_hz"), [("2048", 12_000_000), ("blocks", 25_125_000)])
+def test_the_bitstream(tmp_path, game, clock_hz):
+    code, (result,) = fpga("build", game, "--board", "icebreaker", "--out", tmp_path / "a folder")
     assert code == 0
     assert b"\x7e\xaa\x99\x7e" in Path(result["bitstream"]).read_bytes()[:32], "the sync word"
     assert 1000 < result["fit"]["logic_cells"] < result["fit"]["logic_cells_available"]
-    assert result["fit"]["max_clock_hz"] > result["clock_hz"] == 12_000_000
+    assert result["fit"]["max_clock_hz"] > result["clock_hz"] == clock_hz
 
 
-def test_the_size_on_a_spartan_6():
-    assert 500 < size()["LUTs"] <= 1200
+@pytest.mark.parametrize("game", GAMES)
+def test_the_size_on_a_spartan_6(game):
+    assert 500 < size(game)["LUTs"] <= 1200
 
 
-def test_verilator_finds_no_latch_and_no_loop(tmp_path):
+@pytest.mark.parametrize("game", GAMES)
+def test_verilator_finds_no_latch_and_no_loop(tmp_path, game):
     def lint(text):
         (tmp_path / "game.v").write_text(text)
         run(tmp_path, "verilator", "--lint-only", "-Wwarn-LATCH", "-Wwarn-UNOPTFLAT", "game.v")
 
-    lint(text := verilog_of(GAMES["2048"], SCALED))
+    lint(text := verilog_of(GAMES[game], SCALED))
     faults = {
         "LATCH": "reg held; always @* if (rx) held = rst;",
         "UNOPTFLAT": "wire ring = ~ring & rx; always @(posedge clk) $display(ring);",
@@ -77,15 +92,15 @@ def test_verilator_finds_no_latch_and_no_loop(tmp_path):
             lint(text.replace("endmodule", f"{fault}\nendmodule", 1))
 
 
-def in_icarus(folder, parameters):
+def in_icarus(folder, parameters, bench=BENCH):
     options = [f"-Pbench.{each}" for each in parameters]
-    run(folder, "iverilog", "-g2001", *options, "-o", "bench", "game.v", BENCH)
+    run(folder, "iverilog", "-g2001", *options, "-o", "bench", "game.v", bench)
     return run(folder, "vvp", "-n", "bench")
 
 
-def in_verilator(folder, parameters):
+def in_verilator(folder, parameters, bench=BENCH):
     options = [f"-G{each}" for each in parameters]
-    run(folder, "verilator", "--binary", "-Wno-lint", "--top", "bench", *options, "game.v", BENCH)
+    run(folder, "verilator", "--binary", "-Wno-lint", "--top", "bench", *options, "game.v", bench)
     return run(folder, folder / "obj_dir/Vbench")
 
 
@@ -114,3 +129,19 @@ def test_the_exported_verilog_plays_a_game(tmp_path, simulator, rules, most_move
         referee.check(read_screen(terminal.text), game)
     assert game.over or game.move_count == most_moves
     assert f"led {switches_for(rules) | game.over << 4}\n" in printed
+
+
+@pytest.mark.parametrize("simulator", [in_icarus, in_verilator])
+def test_the_exported_verilog_draws_the_same_frame(tmp_path, simulator):
+    design, timing = GAMES["blocks"], gateware_blocks.SCALED
+    typed = b"2\raaa wddddd ca cdd "
+    board = VideoBoard(design.build(timing), timing)
+    board.send(typed)
+    board.run_frames(1)
+    assert read_picture(board.monitor.picture).score == 100
+
+    (tmp_path / "game.v").write_text(verilog_of(design, timing))
+    (tmp_path / "typed.hex").write_text("".join(f"{number:x}\n" for number in typed))
+    printed = simulator(tmp_path, [f"TYPED={len(typed)}"], BENCH.with_name("blocks_bench.v"))
+    pixels = [int(digits, 16) for digits in re.findall(r"^pixel (.*)", printed, re.M)]
+    assert pixels == board.monitor.picture.ravel().tolist()

@@ -26,6 +26,8 @@ def test_the_method_finds_the_peak_of_a_noisy_bowl():
 def test_training_learns_to_clear_lines():
     reports = list(itertools.islice(train(Training((10, 6), 0, 5), 1), 20))
     assert reports[0].mean_lines < 1 < 30 < reports[-1].mean_lines
+    first = itertools.islice(train(Training((10, 10), 1, 30), 1), 2)
+    assert [(report.mean_lines is None, report.games == 0) for report in first][1] == (True, True)
 
 
 def test_the_frozen_checkpoint_and_the_shipped_weights_can_be_resumed():

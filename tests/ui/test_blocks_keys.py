@@ -29,6 +29,13 @@ def test_the_frozen_sample_opens(tmp_path, encoding):
     assert keys.times["repeat_delay_ms"] == 120
 
 
+@pytest.mark.parametrize(
+    ("line", "names"), [("hold = #", "#"), ("hold = #, v # mine", "#v"), ("hold = # none", "")]
+)
+def test_a_hash_can_be_a_key(line, names):
+    assert keys_for("hold", parse_keys([line])) == set(map(ord, names))
+
+
 def test_lines_as_people_type_them():
     keys = parse_keys(
         ["Hard Drop: 'Up Arrow', Numpad 8  # mine", "repeat-rate-ms = 0 ms", "hint ="]
@@ -43,6 +50,7 @@ def test_lines_as_people_type_them():
     [
         ("\nhold = shfit", "line 2: there is no key named 'shfit'"),
         ("hodl = c", "line 1: a setting must be .* not 'hodl'"),
+        ("hold = 1", "one of the AI's keys"),
         ("hold c", "must look like"),
         ("hold = c\nhold = v", "line 2: hold is set twice"),
         ("hold = c\nleft = C", "already the key for hold"),
@@ -51,7 +59,7 @@ def test_lines_as_people_type_them():
         ("version = 2", "reads version 1"),
         ("#\n" * 2000, "the limit is 1,000 lines"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_a_mistake_is_named(text, cause):
     with pytest.raises(InputError, match=cause):

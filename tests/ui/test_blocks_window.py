@@ -73,6 +73,29 @@ def test_losing_focus_pauses_and_lets_go_of_the_keys():
         assert log_of(window.game) != log
 
 
+def test_a_direction_held_in_a_pause_counts_and_a_held_drop_does_not_reach_a_new_game():
+    with opened(rules=MODERN, seed=1) as window:
+        window.press("p")
+        for key in (pygame.K_LEFT, pygame.K_p):
+            window.screen.press(key, window.session._clock)
+        run_for(window, 0.5)
+        assert window.game.piece.column == 0
+        for key in (pygame.K_DOWN, pygame.K_r):
+            window.screen.press(key, window.session._clock)
+        run_for(window, 0.5)
+        assert "D" not in letters(window.game)
+
+
+def test_only_digits_and_letters_that_are_not_latin_count_by_their_place():
+    with opened(rules=MODERN, seed=1) as window:
+        window.post(pygame.KEYDOWN, key=pygame.K_COMMA, scancode=pygame.KSCAN_M)
+        window.post(
+            pygame.KEYDOWN, key=ord("\N{CYRILLIC SMALL LETTER ES}"), scancode=pygame.KSCAN_C
+        )
+        window.post(pygame.KEYDOWN, key=pygame.K_LEFTPAREN, scancode=pygame.KSCAN_5)
+        assert (window.game.seed, letters(window.game), window.session.speed) == (1, "H", 1)
+
+
 def test_a_game_resumes_paused_and_a_finished_one_is_kept_with_its_score():
     with opened(rules=Rules(start_level=3), seed=4) as window:
         window.press("left", "space", "c", "z")

@@ -1,13 +1,22 @@
 """The virtual board's window, on SDL's dummy screen."""
 
+import time
+
 import pygame
 import pytest
 
 from benchmarks.gateware_games import Rig
+from tests.blocks.staging import play
+from tests.ui.driver import PATIENCE_SECONDS
+from tilewright import blocks
+from tilewright.gateware.blocks.picture import FACES
 from tilewright.gateware.designs import GAMES
+from tilewright.gateware.timing import Timing
+from tilewright.link.picture import read_picture
 from tilewright.twenty48 import Game, Move, Rules
 from tilewright.ui.board import layout
 from tilewright.ui.board.window import board_window
+from tilewright.virtual.video_board import VideoBoard
 
 LAB = Rules.named("lab")
 
@@ -30,7 +39,8 @@ class Driver:
 
     def pixel_of(self, point):
         window = self.frames.gi_frame.f_locals["window"]
-        return [round(part * window.size[0] / layout.DESIGN[0]) for part in point]
+        design = self.frames.gi_frame.f_locals["design"]
+        return [round(part * window.size[0] / design[0]) for part in point]
 
     def click(self, box):
         details = {"button": 1, "pos": self.pixel_of(box.center)}
@@ -73,3 +83,23 @@ def test_the_display_and_the_leds_are_drawn_from_the_pins(driver):
     driver.rig.start(LAB, 1)
     assert driver.colour_at(top_of_p).r < 100
     assert driver.colour_at(layout.led(2).center).g == 255
+
+
+def test_blocks_is_played_on_the_monitor():
+    timing = Timing(clock_hz=25_000_000)
+    board = VideoBoard(GAMES["blocks"].build(timing), timing)
+    board.send(b"#7\r")
+    with board_window(board, GAMES["blocks"]) as frames:
+        driver = Driver(None, frames)
+        driver.tap(pygame.K_LEFT, pygame.K_F1)
+        driver.type(" ")
+        driver.post((pygame.KEYUP, {"key": pygame.K_SPACE}))
+        game = play(blocks.Game(blocks.Rules.named("lab"), 7), "LHX")
+        column, row = game.last_lock.placement.cells[0]
+        point = layout.MONITOR_SCREEN.move(224 + 20 * column, 444 - 20 * row).topleft
+        red = 17 * (FACES[1 + game.last_lock.placement.piece] >> 8)
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while abs(driver.colour_at(point).r - red) > 20:
+            assert time.monotonic() < deadline
+    board.settle()
+    assert read_picture(board.monitor.picture).rows == game.rows

@@ -8,6 +8,7 @@ from amaranth.hdl import Assert
 from amaranth.lib import memory, wiring
 from amaranth.lib.wiring import In, Out
 
+from benchmarks import gateware_blocks
 from benchmarks.gateware_games import SCALED
 from tests.gateware.streams import simulate
 from tests.virtual.random_designs import RandomDesign
@@ -17,6 +18,7 @@ from tilewright.gateware.twenty48.engine import Engine
 from tilewright.virtual.circuit import UnsupportedDesignError
 from tilewright.virtual.serial_line import edges_of
 from tilewright.virtual.simulation import Simulation
+from tilewright.virtual.sram import WithSram
 
 pytestmark = pytest.mark.filterwarnings("ignore::SyntaxWarning")
 
@@ -75,6 +77,14 @@ def test_random_designs(seed):
 )
 def test_our_components_under_random_inputs(make):
     assert compare(make, 3000) > 1
+
+
+def test_the_whole_of_blocks():
+    def blocks():
+        return WithSram(GAMES["blocks"].build(gateware_blocks.SCALED))
+
+    script = {2200 + at: [("rx", level)] for at, level in edges_of(b"7\ra ", 4)}
+    assert compare(blocks, 55_000, lambda cycle: script.get(cycle, ())) > 200
 
 
 def test_the_whole_game():

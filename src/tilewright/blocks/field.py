@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 from tilewright.blocks.pieces import SHAPES, Cell, Piece
+from tilewright.core.errors import IllegalMoveError
 
 MIN_SIDE = 4
 MAX_WIDTH = 16
@@ -58,6 +59,8 @@ class Field:
         """The field once the piece has locked, and the rows that it filled and that are gone."""
         columns = list(self.columns)
         shape = SHAPES[placement.piece][placement.rotation]
+        if any(self.is_filled(*cell) for cell in placement.cells):
+            raise IllegalMoveError(f"{placement} overlaps the stack, a wall or the floor")
         for x, cells in enumerate(shape.columns, placement.column):
             columns[x] |= cells << placement.row
         full = functools.reduce(operator.and_, columns)

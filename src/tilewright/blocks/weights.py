@@ -16,6 +16,7 @@ FORMAT = "tilewright-blocks-weights"
 VERSION = 1
 _MAX_BYTES = 1 << 20
 _LARGEST_WEIGHT = 1e12
+_WIDEST_RATIO = 1000
 
 
 def weights_from(named: object) -> list[float]:
@@ -36,8 +37,21 @@ def read_weights_file(path: Path, parse: Callable[[dict[str, Any]], T]) -> T:
     return read_fields(path, FORMAT, VERSION, _MAX_BYTES, parse)
 
 
+def _playable_weights(document: dict[str, Any]) -> list[float]:
+    weights = weights_from(document["weights"])
+    least = max(map(abs, weights)) / _WIDEST_RATIO
+    # The trainer's were chosen as they play once rounded, so a tiny one there is no mistake.
+    for name, weight in zip(FEATURES, weights, strict=True) if "training" not in document else ():
+        if 0 < abs(weight) < least:
+            raise InputError(
+                f"{name} would be lost in rounding: a weight must be 0, or at least "
+                f"1/{_WIDEST_RATIO:,} of the largest"
+            )
+    return weights
+
+
 def read_weights(path: Path) -> list[float]:
-    return read_weights_file(path, lambda document: weights_from(document["weights"]))
+    return read_weights_file(path, _playable_weights)
 
 
 def write_weights(path: Path, weights: Sequence[float], training: Mapping[str, object]) -> None:

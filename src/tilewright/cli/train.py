@@ -2,6 +2,7 @@
 
 import contextlib
 import math
+import shlex
 import time
 from dataclasses import replace
 from pathlib import Path
@@ -75,6 +76,8 @@ def train(
     seconds = (
         math.inf if minutes is None else 60 * require_number("minutes", minutes, 0, _MOST_MINUTES)
     )
+    if out.suffix.lower() != ".json":
+        raise InputError(f"to serve as a --player, the file must end in .json, not {out}")
     check_writable(out)
     training, workers = _starting_point(out, resume, size, seed, games), options.jobs_from(jobs)
 
@@ -101,12 +104,12 @@ def train(
                     }
                     output.write_json(stream, result)
                 else:
-                    line = (
-                        f"{training.generation:10,}  {mean_lines:12,.0f}  {played:5,}  {took:7.1f}"
-                    )
+                    lines = "no loss" if mean_lines is None else f"{mean_lines:,.0f}"
+                    line = f"{training.generation:10,}  {lines:>12}  {played:5,}  {took:7.1f}"
                     print(line, file=stream, flush=True)
                 if done >= wanted or time.perf_counter() - start >= seconds:
                     break
         finally:
             if done:
-                output.note(f"Saved. Try: tilewright bench blocks --player {out} --player tuned")
+                path = shlex.quote(str(out))
+                output.note(f"Saved. Try: tilewright bench blocks --player {path} --player tuned")

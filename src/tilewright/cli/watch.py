@@ -9,6 +9,7 @@ from typing import TextIO
 import typer
 
 from tilewright.cli import output
+from tilewright.core.children import ignoring_interrupts
 from tilewright.core.limit import Limit
 from tilewright.core.player import Player
 from tilewright.render.text import board_text, compact
@@ -79,10 +80,11 @@ def watch(
             interrupted = True
         finally:
             seconds = time.perf_counter() - start
-            game = _replayed(game) if interrupted else game
             # First, because a player may have failed, or the reader of our output gone.
-            if out is not None:
-                write_record(game, out)
+            with ignoring_interrupts():
+                game = _replayed(game) if interrupted else game
+                if out is not None:
+                    write_record(game, out)
         summary = (
             f"{_ending(game, interrupted)}.\n{_figures(game)}\n"
             f"Took {seconds:.1f} s, at {compact(game.move_count / seconds)} moves/s"

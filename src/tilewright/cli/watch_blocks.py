@@ -14,6 +14,7 @@ from tilewright.blocks.record import replay, write_record
 from tilewright.blocks.rules import describe
 from tilewright.blocks.stack import EMPTY
 from tilewright.cli import output
+from tilewright.core.children import ignoring_interrupts
 from tilewright.core.errors import InputError
 from tilewright.core.limit import Limit
 from tilewright.render.text import compact
@@ -67,10 +68,11 @@ def watch_blocks(
         finally:
             seconds = time.perf_counter() - start
             if out is not None and isinstance(game, Game):
-                # Ctrl-C may have landed in the middle of a step.
-                game = replay(game.rules, game.seed, log_of(game)) if interrupted else game
-                game.ai_used = True
-                write_record(game, out)
+                with ignoring_interrupts():
+                    # Ctrl-C may have landed in the middle of a step.
+                    game = replay(game.rules, game.seed, log_of(game)) if interrupted else game
+                    game.ai_used = True
+                    write_record(game, out)
         ending = "Lost" if game.over else "Interrupted" if interrupted else "Capped by --max-pieces"
         speed = f"Took {seconds:.1f} s, at {compact(game.pieces / seconds)} pieces/s"
         summary = f"{ending}.\n{_figures(game)}\n{speed}"

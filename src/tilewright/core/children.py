@@ -11,8 +11,8 @@ from multiprocessing.connection import Connection
 
 
 @contextlib.contextmanager
-def _ignoring_interrupts() -> Iterator[None]:
-    """A child that starts inside this block inherits it, and so is deaf from its first line."""
+def ignoring_interrupts() -> Iterator[None]:
+    """Ctrl-C does nothing here. A child that starts here inherits that, from its first line."""
     if threading.current_thread() is not threading.main_thread():
         yield
         return
@@ -44,7 +44,7 @@ class Child:
         self.connection: Connection
         self.connection, theirs = context.Pipe()
         self._process = context.Process(target=_run, args=(serve, theirs, *arguments), daemon=True)
-        with _ignoring_interrupts():
+        with ignoring_interrupts():
             self._process.start()
         theirs.close()
 

@@ -42,8 +42,8 @@ class Training:
 
 class Report(NamedTuple):
     training: Training
-    mean_lines: float
-    """Of the weights before this generation, in games that they were not chosen on."""
+    mean_lines: float | None
+    """Of the weights before this generation, in fresh games. Nothing, if none ended."""
     games: int
     seconds: float
 
@@ -116,7 +116,8 @@ def _generation(training: Training, pool: Pool) -> Report:
         belief=belief,
         weights=tuple(average.tolist()),
     )
-    return Report(trained, _lines_a_game(own), own.losses, time.perf_counter() - start)
+    mean_lines = _lines_a_game(own) if own.losses else None
+    return Report(trained, mean_lines, own.losses, time.perf_counter() - start)
 
 
 def train(training: Training, jobs: int) -> Generator[Report, None, None]:

@@ -146,9 +146,9 @@ def while_loading(window: pygame.Window, design: tuple[int, int], work: Callable
 def _key_of(event: pygame.Event, screen: Screen) -> int:
     key: int = event.key
     is_keypad = pygame.K_KP_1 <= key <= pygame.K_KP_0
-    if pygame.K_a <= key <= pygame.K_z or (is_keypad and screen.takes_every_key):
-        return key
-    return int(_KEY_AT_PLACE.get(getattr(event, "scancode", 0), key))
+    by_place = int(_KEY_AT_PLACE.get(getattr(event, "scancode", 0), key))
+    is_latin = pygame.K_SPACE < key < pygame.K_DELETE and not pygame.K_0 <= by_place <= pygame.K_9
+    return key if is_latin or (is_keypad and screen.takes_every_key) else by_place
 
 
 def frames(window: pygame.Window, screen: Screen, design: tuple[int, int]) -> Iterator[None]:

@@ -11,7 +11,8 @@ from tilewright.blocks.field import Placement
 from tilewright.blocks.position import Position
 from tilewright.blocks.research import ResearchGame
 from tilewright.blocks.rules import Rules, ceiling_of
-from tilewright.blocks.search.state import MAX_DEPTH, ROWS, UNKNOWN, new_search, whole_weights
+from tilewright.blocks.search import MAX_DEPTH
+from tilewright.blocks.search.state import ROWS, UNKNOWN, new_search, whole_weights
 from tilewright.blocks.search.tree import BREADTH, value_placements
 from tilewright.blocks.weights import read_weights
 from tilewright.core.errors import require_int

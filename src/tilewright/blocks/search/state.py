@@ -9,13 +9,13 @@ import numpy as np
 from tilewright.blocks.features import FEATURES, PUBLISHED
 from tilewright.blocks.field import MAX_WIDTH
 from tilewright.blocks.pieces import BOX_SIDE, FIRST_ALIKE, ROTATIONS, SHAPES, Piece
+from tilewright.blocks.search import MAX_DEPTH
 from tilewright.core.limit import Limit
 from tilewright.core.meter import METER_FIELDS, impose
 from tilewright.native.jit import Array, Record
 from tilewright.native.memory import aligned_record
 from tilewright.native.sixteen import COUNT
 
-MAX_DEPTH = 3
 UNKNOWN = -1
 """For a piece that is not shown, or a hold that is empty or forbidden."""
 ROWS = 31

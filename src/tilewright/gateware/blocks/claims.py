@@ -130,7 +130,7 @@ def bus_has_one_driver(bench: _Bench) -> Claim:
     return Claim(m, bench.inputs, facts)
 
 
-class _HastyEngine(Engine):
+class HastyEngine(Engine):
     """A step against the stack, just as gravity is due, locks the piece where it is."""
 
     def locks_if_refused(self) -> Value:
@@ -156,7 +156,7 @@ PROOFS = {
         "a piece locks only when the row below has just been refused",
         locks_only_when_blocked,
         _Bench,
-        lambda: _Bench(_HastyEngine()),
+        lambda: _Bench(HastyEngine()),
     ),
     "stray": Proof(
         "no write leaves the field",

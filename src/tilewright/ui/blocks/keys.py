@@ -36,6 +36,9 @@ _USUAL_KEYS = {
 }
 _USUAL_TIMES = {"repeat_delay_ms": 167.0, "repeat_rate_ms": 33.0, "soft_drop_ms": 25.0}
 _LONGEST_MS = 2000
+_AI_KEYS = frozenset(b"1234569")
+# A # that stands alone where a key's name belongs is that key.
+_COMMENT = re.compile(r"^\s*#.*|(?<=[^=:,\s])\s+#.*|\s#(?!\s*(,|#|$)).*")
 _SPELLINGS = (
     ("control", "ctrl"),
     ("^(keypad|numpad|num)(?=.)(?!lock)", "kp"),
@@ -92,7 +95,7 @@ class _Reader:
         self._seen: set[str] = set()
 
     def read_line(self, line: str) -> None:
-        if not (line := re.sub(r"(^|\s)#.*", "", line).strip()):
+        if not (line := _COMMENT.sub("", line).strip()):
             return
         if not (match := re.fullmatch(r"(.*?)\s*[=:]\s*(.*)", line)):
             raise InputError(f"a line must look like hold = c, not {quoted(line)}")
@@ -114,6 +117,8 @@ class _Reader:
 
     def _bind(self, action: str, key_name: str) -> None:
         for code in _codes_of(key_name):
+            if code in _AI_KEYS:
+                raise InputError(f"{quoted(key_name)} is one of the AI's keys")
             if (other := self.keys.actions.setdefault(code, action)) != action:
                 raise InputError(f"{quoted(key_name)} is already the key for {other}")
         self.keys.labels.setdefault(action, key_name.title())

@@ -36,6 +36,11 @@ class AutoRepeat:
         """A new piece needs a new press. A held direction, though, stays charged."""
         self._drop_key = None
 
+    def restart(self, now: float) -> None:
+        """After a break in the game, nothing is owed for the time that has passed."""
+        self.stop_dropping()
+        self._next_shift = max(self._next_shift, now)
+
     def release_all(self) -> None:
         self._directions.clear()
         self.stop_dropping()

@@ -92,6 +92,9 @@ class Session:
     def press(self, key: int, action: Input, now: float) -> None:
         """A person's input, which also takes the game back from an AI."""
         if self.paused or self.game.over:
+            # A direction can be held in readiness.
+            self._repeat.press(key, action, now)
+            self._repeat.stop_dropping()
             return
         if self.player is not None:
             self.choose_player(None)
@@ -105,6 +108,9 @@ class Session:
     def release(self, key: int, now: float) -> None:
         self._repeat.release(key, now)
 
+    def release_all(self) -> None:
+        self._repeat.release_all()
+
     def choose_player(self, player: str | None) -> None:
         self.player, self.paused = player, False
         self._repeat.release_all()
@@ -116,7 +122,7 @@ class Session:
     def set_paused(self, paused: bool) -> None:
         self.paused = paused and not self.game.over
         self.notices.dismiss()
-        self._repeat.release_all()
+        self._repeat.restart(self._clock or 0)
         self.ledger.changed(self.game, by_hand=True)
 
     def toggle_hints(self) -> None:
@@ -127,6 +133,7 @@ class Session:
     def restart(self, rules: Rules) -> None:
         self._shelve(self.game)
         self.game, self.paused, self.last_feat = Game(rules), False, None
+        self._repeat.restart(self._clock or 0)
         self.ledger.changed(self.game, by_hand=True)
         self._point_ai()
 

@@ -5,11 +5,14 @@ from collections.abc import Callable, Iterator
 
 import pygame
 
+from tilewright.blocks.game import Game
 from tilewright.blocks.motion import Input
 from tilewright.blocks.pieces import Piece
 from tilewright.blocks.players import make_player, parse_player
 from tilewright.blocks.rules import Rules, preset_of
+from tilewright.blocks.search import MAX_DEPTH
 from tilewright.blocks.storage import SHELF
+from tilewright.core.errors import require_int
 from tilewright.render.canvas import Canvas
 from tilewright.render.pieces import draw_preview
 from tilewright.ui import shell
@@ -90,6 +93,7 @@ class BlocksScreen(shell.Screen):
 
     def lose_focus(self) -> None:
         self._held.clear()
+        self.session.release_all()
         if self.session.player is None:
             self.session.set_paused(True)
 
@@ -121,9 +125,12 @@ def game_window(
 ) -> Iterator[tuple[BlocksScreen, Iterator[None]]]:
     """The open window's screen, and its frames."""
     keys = read_keys(SHELF.folder / "keys.ini")
+    # A mistake belongs on the command line that made it, before any saved game is touched.
+    Game(launch.rules)
     if launch.player is not None:
-        # A mistake in a player belongs on the command line that made it.
         make_player(launch.player)
+    if parse_player(launch.player or "auto").is_built_in:
+        require_int("depth", launch.limit.depth or 1, 1, MAX_DEPTH)
     repeat = AutoRepeat(*keys.times.values())
     with shell.open_window("Tilewright Blocks", layout.DESIGN, _icon()) as window:
         loading = shell.while_loading(window, layout.DESIGN, lambda: Session(launch, repeat, warn))

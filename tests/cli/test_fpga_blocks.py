@@ -1,0 +1,97 @@
+import re
+
+import pygame
+import pytest
+
+from tests.blocks.staging import LAB, play
+from tilewright.blocks import Game
+from tilewright.cli.fpga import run_blocks
+from tilewright.cli.fpga.monitor_text import picture_text
+from tilewright.cli.fpga.request import Request
+from tilewright.gateware.blocks.picture import FACES
+from tilewright.gateware.designs import GAMES
+from tilewright.link.picture import read_picture
+
+
+def test_keys_play_the_softwares_game(tilewright, tmp_path):
+    keys = "left,LEFT,drop,hold,rotate,right,drop,pause"
+    files = "--screenshot", tmp_path / "frame.png", "--vcd", tmp_path / "pins.vcd"
+    run = tilewright("fpga", "sim", "blocks", "--seed", 7, "--keys", keys, *files, "--json")
+    (result,), game = run.objects, play(Game(LAB, 7), "LLXHARX")
+    assert tuple(re.sub("[a-z]", ".", row) for row in result["field"])[::-1] == game.rows
+    assert (result["held"], result["next"]) == (game.held.name, game.next[0].name)
+    assert (result["status"], result["seed"], run.err) == ("paused", 7, "")
+    frame = pygame.image.load(tmp_path / "frame.png")
+    face = FACES[".IJLOSTZ".index(game.rows[0][2])]
+    assert frame.get_size() == (640, 480)
+    assert frame.get_at((262, 442))[:3] == tuple(17 * (face >> at & 15) for at in (8, 4, 0))
+    assert "sram_we_n" in (tmp_path / "pins.vcd").read_text()
+
+
+def test_an_ai_presses_the_keys_for_so_many_frames(tilewright):
+    command = "fpga", "sim", "blocks", "--seed", 1, "--player", "bcts", "--block-ram"
+    (result,) = tilewright(*command, "--frames", 240, "--json").objects
+    assert (result["frames"], result["status"]) == (240, "playing")
+    assert result["lines"] >= 4
+    assert result["display"] == str(result["score"])
+
+
+def test_a_students_design_is_told_of_its_faults(tilewright, tmp_path, monkeypatch):
+    source = "from tests.own_designs import Bars\nclass Mine(Bars):\n def __init__(self):"
+    (tmp_path / "mine.py").write_text(f"{source} super().__init__(fights=True, front_porch=13)")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    run = tilewright("fpga", "sim", "blocks", "--design", "mine:Mine", "--frames", 1, "--json")
+    assert "first in cycle 5, the FPGA and the SRAM drove" in run.err
+    assert "colour is not 0 in 1,440 cycles" in run.err
+    assert (run.objects[0]["frames"], run.objects[0]["field"]) == (1, None)
+
+
+def test_a_slow_computer_gets_fewer_frames_at_the_same_pace(monkeypatch, capsys):
+    monkeypatch.setattr(run_blocks, "_cycles_a_second", lambda board: 10e6)
+    fields = dict.fromkeys(Request.__annotations__)
+    fields |= {"baud": 115_200, "debounce_ms": 10, "seed": 5, "probes": []}
+    run = run_blocks.BlocksRun(GAMES["blocks"], Request(**fields))
+    run.play_opening()
+    board = run.board
+    board.run(board.cycles_in(1000))
+    assert "too slow for 25 MHz" in capsys.readouterr().err
+    assert board.monitor.frames <= 20
+    assert min(row for _, row in read_picture(board.monitor.picture).cells) == 20 - 3
+    assert picture_text(board.monitor.picture).count("\N{UPPER HALF BLOCK}") == 64 * 23
+
+
+@pytest.mark.parametrize(
+    ("board", "file", "wanted"),
+    [
+        ("de2", "top.qsf", ['[15]" PIN_AC10', '"vga_0__hs__io" PIN_A7']),
+        ("de2", "top.sdc", ["-period 20.0", "-period 40.0"]),
+        ("nexys3", "top.ucf", ['"vga_0__hs__io" LOC=N6', "40.0 ns"]),
+        ("nexys4ddr", "top.xdc", ["B11", "-period 40.0"]),
+    ],
+)
+def test_projects(tilewright, tmp_path, board, file, wanted):
+    run = tilewright("fpga", "build", "blocks", "--board", board, "--out", tmp_path, "--json")
+    text, verilog = (tmp_path / file).read_text(), (tmp_path / "top.v").read_text()
+    assert run.objects[0]["clock_hz"] == 25_000_000
+    assert [each for each in wanted if each not in text] == []
+    assert ("16'bz" in verilog, "altiobuf" in verilog) == (board == "de2", False)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("sim blocks --keys left,jump", "key 2 must be"),
+        ("sim blocks --frames 0", "frames must be"),
+        ("sim blocks --rules modern", "has the lab rules"),
+        ("sim blocks --spawn closest", "not for blocks"),
+        ("sim blocks --frames 1 --player nobody", "player must be"),
+        ("sim 2048 --frames 1", "not for 2048"),
+        ("verilog blocks --clock-hz 50000000", "24.5 to 25.5 MHz"),
+        ("prove blocks --plant-bug merge", "mid-air, stray or bus"),
+        ("connect blocks --port nowhere", "sends no screens"),
+    ],
+)
+def test_bad_input(tilewright, arguments, cause):
+    run = tilewright("fpga", *arguments.split())
+    assert (run.code, run.out) == (2, "")
+    assert cause in run.err
