@@ -27,7 +27,7 @@ from tilewright.virtual.monitor import Signal
 from tilewright.virtual.simulation import number_of
 from tilewright.virtual.video_board import FRAME_CYCLES, VideoBoard
 
-SCALED = Timing(clock_hz=PIXEL_CLOCK_HZ, baud=PIXEL_CLOCK_HZ // 4, debounce_ms=0.001, tick_ms=4.1)
+SCALED = Timing(clock_hz=PIXEL_CLOCK_HZ, baud=PIXEL_CLOCK_HZ // 4, debounce_ms=0.00064, tick_ms=4.1)
 TRUE_SIGNAL = Signal(line_cycles=800, hsync_cycles=96, lines=525, vsync_cycles=1600, stray_cycles=0)
 BLANK_CYCLES = sum(LINE) * (sum(FRAME) - FRAME.visible)
 INPUTS = {
@@ -162,7 +162,7 @@ class Rig:
         debounce = board.cycles_in(board.timing.debounce_ms)
         tick = (max(board.done_at, board.cycle) // self.tick_cycles + 2) * self.tick_cycles
         self._pressed.append(action)
-        board.drive(BUTTONS[action], 1, tick - debounce - 2 + offset)
+        board.drive(BUTTONS[action], 1, tick - debounce + 1 + offset)
         board.drive(BUTTONS[action], 0, tick + 3 * debounce)
 
     def run_frame(self):

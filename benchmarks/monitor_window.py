@@ -37,7 +37,7 @@ def main():
         window.board_window(board, design) as frames,
     ):
         # The first frames load fonts.
-        for _ in zip(range(30), frames, strict=False):
+        for _ in zip(range(120), frames, strict=False):
             pass
         start, cycle, made, drawn = time.perf_counter(), board.cycle, board.monitor.frames, 0
         while (seconds := time.perf_counter() - start) < SECONDS:

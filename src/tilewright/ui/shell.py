@@ -37,6 +37,7 @@ class Screen(abc.ABC):
     """Positions are in the units of the screen's design, whatever the window's size."""
 
     is_open = True
+    frame_seconds = FRAME_SECONDS
     takes_every_key = False
     """Whether Ctrl and the keypad are keys like any other, and not for shortcuts and digits."""
 
@@ -65,6 +66,10 @@ class Screen(abc.ABC):
 
     @abc.abstractmethod
     def draw(self, canvas: Canvas, now: float) -> None: ...
+
+    def draw_changes(self, canvas: Canvas, now: float) -> None:
+        """The canvas still has the last picture on it."""
+        self.draw(canvas, now)
 
 
 def _start_video() -> None:
@@ -177,9 +182,10 @@ def frames(window: pygame.Window, screen: Screen, design: tuple[int, int]) -> It
                 screen.click(canvas.to_design(density * event.pos[0], density * event.pos[1]), now)
             must_draw |= event.type != pygame.MOUSEMOTION
         if screen.update(now) or must_draw:
-            screen.draw(Canvas(window.get_surface(), design), now)
+            draw = screen.draw if must_draw else screen.draw_changes
+            draw(Canvas(window.get_surface(), design), now)
             window.flip()
             must_draw = False
         yield
-        next_frame = max(next_frame + FRAME_SECONDS, time.perf_counter())
+        next_frame = max(next_frame + screen.frame_seconds, time.perf_counter())
         time.sleep(max(0, next_frame - time.perf_counter()))

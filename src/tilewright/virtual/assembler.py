@@ -2,7 +2,7 @@
 
 import contextlib
 import itertools
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from tilewright.virtual.plan import WORD_BITS, words_in
@@ -81,6 +81,33 @@ class Assembler:
         for word in range(words_in(value.width)):
             bits = self.slice(value, word * WORD_BITS, WORD_BITS)
             self.lines.append(f"store {bits}, i64* {self.address(base, offset + word)}")
+
+    def each_set_bit(self, word: Operand, places: Collection[int]) -> Iterator[int]:
+        """Yields each of `places`, for the code that is to run if that bit of `word` is set."""
+        n = next(self._numbers)
+        self.declarations.add("declare i64 @llvm.cttz.i64(i64, i1)")
+        first = self.binary("and", word, sum(1 << place for place in places))
+        cases = " ".join(f"i64 {place}, label %bit{n}_{place}" for place in places)
+        self.lines += [
+            f"br label %enter{n}",
+            f"enter{n}: br label %loop{n}",
+            f"loop{n}: %left{n} = phi i64 [{first.name}, %enter{n}], [%rest{n}, %next{n}]",
+            f"%any{n} = icmp ne i64 %left{n}, 0",
+            f"br i1 %any{n}, label %jump{n}, label %end{n}",
+            f"jump{n}: %place{n} = call i64 @llvm.cttz.i64(i64 %left{n}, i1 true)",
+            f"switch i64 %place{n}, label %never{n} [{cases}]",
+            f"never{n}: unreachable",
+        ]
+        for place in places:
+            self.lines.append(f"bit{n}_{place}:")
+            yield place
+            self.lines.append(f"br label %next{n}")
+        self.lines += [
+            f"next{n}: %less{n} = sub i64 %left{n}, 1",
+            f"%rest{n} = and i64 %left{n}, %less{n}",
+            f"br label %loop{n}",
+            f"end{n}:",
+        ]
 
     @contextlib.contextmanager
     def when(self, condition: Operand) -> Iterator[None]:

@@ -83,7 +83,18 @@ class Circuit:
         return self.add(op, self.width(first), first, *others)
 
     def mux(self, condition: int, chosen: int, otherwise: int) -> int:
+        if self.nodes[condition].op == "const" or chosen == otherwise:
+            return chosen if self.nodes[condition].detail else otherwise
         return self.add("m", self.width(chosen), condition, chosen, otherwise)
+
+    def enable(self, node: int, held: int) -> int:
+        """A bit that is clear only when the choices that make `node` pass on `held` as it is."""
+        op, _, operands, _ = self.nodes[node]
+        if node == held or op != "m":
+            return self.const(1, node != held)
+        condition, *choices = operands
+        chosen, otherwise = (self.enable(choice, held) for choice in choices)
+        return self.mux(condition, chosen, otherwise)
 
     def slice(self, node: int, start: int, stop: int) -> int:
         if stop - start == self.width(node):

@@ -4,6 +4,7 @@
 a watched signal changes it logs the cycle and all of them. It returns the number of such records.
 """
 
+import collections
 import contextlib
 import itertools
 from collections.abc import Callable, Iterable
@@ -23,7 +24,6 @@ from tilewright.virtual.plan import (
 
 ENTRY = "run"
 _STATE = "%state"
-_BLOCKS_A_GROUP = 8
 _COMPARISONS = {"<": "lt", ">": "gt", "<=": "le", ">=": "ge"}
 _BINARY = {
     **{"+": "add", "-": "sub", "*": "mul", "&": "and", "|": "or", "^": "xor"},
@@ -71,10 +71,6 @@ def _divide(code: Assembler, op: str, dividend: Operand, divisor: Operand) -> Op
     if not wants_quotient:
         result = code.binary("sub", dividend, code.binary("mul", result, divisor))
     return code.select(is_by_zero, 0, result)
-
-
-def _bits_of(blocks: Iterable[Block]) -> int:
-    return sum({block.bit for block in blocks})
 
 
 class _Writer:
@@ -138,15 +134,16 @@ class _Writer:
                 code.store("%woken", word, code.binary("or", code.load("%woken", word), woken))
 
     def _each_awake(self, awake: Operand, write: Callable[[Block], None]) -> None:
-        blocks = self._plan.blocks
-        with contextlib.ExitStack() as nest:
-            for start in range(0, len(blocks), _BLOCKS_A_GROUP):
-                group = blocks[start : start + _BLOCKS_A_GROUP]
-                nest.enter_context(self._when_any(awake, _bits_of(blocks[start:])))
-                with self._when_any(awake, _bits_of(group)):
-                    for block in group:
-                        with self._when_any(awake, block.bit):
-                            write(block)
+        code, blocks = self._code, self._plan.blocks
+        with self._when_any(awake, ~WATCH_BIT):
+            for start in range(0, awake.width, WORD_BITS):
+                by_place = collections.defaultdict(list)
+                for block in blocks:
+                    if 0 <= (place := block.bit.bit_length() - 1 - start) < WORD_BITS:
+                        by_place[place].append(block)
+                for place in code.each_set_bit(code.slice(awake, start, WORD_BITS), by_place):
+                    for block in by_place[place]:
+                        write(block)
 
     def _prepare_edge(self, block: Block) -> None:
         code, plan = self._code, self._plan
@@ -168,7 +165,10 @@ class _Writer:
         """Every block reads the old state before any writes the new."""
         code, plan = self._code, self._plan
         self._each_awake(awake, self._prepare_edge)
-        values = self._evaluate(roots := plan.roots(plan.restless))
+        values = self._evaluate([*(roots := plan.roots(plan.restless)), *plan.enabled])
+        for enable, block in plan.enabled.items():
+            with code.when(values[enable]):
+                self._prepare_edge(block)
         for store, node in zip(plan.restless.stores, roots, strict=True):
             wakes = plan.store_wakes[store]
             with (
@@ -176,6 +176,9 @@ class _Writer:
             ):
                 code.store(_STATE, plan.store_at[store], values[node])
                 self._wake_if(constant(1, 1), wakes)
+        for enable, block in plan.enabled.items():
+            with code.when(values[enable]):
+                self._commit_edge(block)
         self._each_awake(awake, self._commit_edge)
 
     def _commit_edge(self, block: Block) -> None:

@@ -180,8 +180,10 @@ class _Translation:
             return self._assignments(cell, start, stop)
         if isinstance(cell, _nir.PriorityMatch):
             # All the earlier inputs are low, and this one and the enable are high.
-            so_far = value([*cell.inputs[:stop], cell.en])
-            return circuit.add("==", 1, so_far, circuit.const(stop + 1, 0b11 << start))
+            is_open = value([cell.en])
+            for net in cell.inputs[:start]:
+                is_open = circuit.apply("&", is_open, circuit.apply("~", value([net])))
+            return circuit.apply("&", is_open, value(cell.inputs[start:stop]))
         if isinstance(cell, _nir.Matches):
             matches = (self._matches(value(cell.value), pattern) for pattern in cell.patterns)
             either = functools.partial(circuit.apply, "|")

@@ -55,19 +55,29 @@ class Plan:
         ]
 
         self.restless = Block()
+        self.enabled: dict[int, Block] = {}
+        """Restless blocks that change only when a node is set, by that node."""
         self.blocks = self._form_blocks()
         self._assign_bits()
 
     def learn(self, shares_awake: Sequence[float]) -> None:
-        """Puts the blocks that wake most often first, so that one test can pass over the rest."""
-        ranked = sorted(zip(shares_awake, self.blocks, strict=True), key=lambda pair: -pair[0])
-        self.blocks = []
-        for share, block in ranked:
+        """Takes out the blocks that hardly ever sleep."""
+        measured, self.blocks = zip(shares_awake, self.blocks, strict=True), []
+        for share, block in measured:
             if share >= _RESTLESS_FROM and block.memory is None:
-                self.restless.stores += block.stores
+                for store in block.stores:
+                    self._block_for_restless(store).stores.append(store)
             else:
                 self.blocks.append(block)
         self._assign_bits()
+
+    def _block_for_restless(self, index: int) -> Block:
+        circuit, store = self._circuit, self._circuit.stores[index]
+        assert store.next is not None
+        enable = circuit.enable(store.next, circuit.add("store", store.width, detail=index))
+        if enable == circuit.const(1, 1):
+            return self.restless
+        return self.enabled.setdefault(enable, Block())
 
     def _assign_bits(self) -> None:
         circuit, count = self._circuit, len(self.blocks)

@@ -1,6 +1,6 @@
 """Buttons, switches, keys and the clock's ticks, as one queue of commands."""
 
-from amaranth import Module, Signal, Value
+from amaranth import EnableInserter, Module, Signal, Value
 from amaranth.lib import stream, wiring
 from amaranth.lib.wiring import In, Out
 
@@ -21,6 +21,8 @@ _REPEATS = {
     Action.DOWN: (6, 2),
     Action.LEFT: (9, 2),
 }
+# The nine debouncers share one long counter, and count only its samples. Three go to synchronising.
+_SAMPLES, _STEADY_SAMPLES = 16, 13
 
 
 def _command(key: Key, value: int) -> Value:
@@ -56,16 +58,12 @@ class Controls(wiring.Component):
             }
         )
 
-    def _debounced(self, m: Module, name: str, contact: Value) -> Debouncer:
-        debouncer = Debouncer(clock_hz=self._timing.clock_hz, debounce_ms=self._timing.debounce_ms)
-        m.submodules[name] = debouncer
-        m.d.comb += debouncer.i.eq(contact)
-        return debouncer
-
     def elaborate(self, platform: object) -> Module:
         m = Module()
         timing = self._timing
         m.submodules.ticker = ticker = Ticker(cycles_in("tick_ms", timing.tick_ms, timing.clock_hz))
+        debounce_cycles = cycles_in("debounce_ms", timing.debounce_ms, timing.clock_hz)
+        m.submodules.sampler = sampler = Ticker(max(1, debounce_cycles // _SAMPLES))
         arrows = [_command(Key.PRESS, action) for action in BUTTON_ACTIONS[:4]]
         m.submodules.keys = keys = Keyboard(timing, COMMAND, _KEYS, arrows)
         count = len(BUTTON_ACTIONS) + len(SWITCH_NAMES) + 2
@@ -77,28 +75,38 @@ class Controls(wiring.Component):
             m.d.comb += [sink.payload.eq(_command(key, action)), sink.valid.eq(presses.valid)]
             m.d.comb += presses.ready.eq(sink.ready)
 
-        def send_on(pulse: Value, action: Action) -> None:
+        def send_on(pulse: Value, key: Key, action: Action) -> None:
             event = stream.Signature(0).create(path=(action.name.lower(),))
             m.d.sync += event.valid.eq(pulse | event.valid & ~event.ready)
-            send(event, Key.EVENT, action)
+            send(event, key, action)
+
+        def debounced(name: str, contact: Value) -> Value:
+            debouncer = Debouncer(clock_hz=1000, debounce_ms=_STEADY_SAMPLES)
+            m.submodules[name] = EnableInserter(sampler.tick)(debouncer)
+            m.d.comb += debouncer.i.eq(contact)
+            return debouncer.level
+
+        def before(level: Value) -> Value:
+            register = Signal()
+            m.d.sync += register.eq(level)
+            return register
 
         for action, contact in zip(BUTTON_ACTIONS, self.buttons, strict=True):
-            button = self._debounced(m, f"{action.name.lower()}_button", contact)
-            presses = button.presses
+            level = debounced(f"{action.name.lower()}_button", contact)
             if action in _REPEATS:
                 repeater = Repeater(delay=_REPEATS[action][0], period=_REPEATS[action][1])
                 m.submodules[f"{action.name.lower()}_repeater"] = repeater
-                m.d.comb += [repeater.level.eq(button.level), repeater.tick.eq(ticker.tick)]
-                presses = repeater.o
-            send(presses, Key.PRESS, action)
+                m.d.comb += [repeater.level.eq(level), repeater.tick.eq(ticker.tick)]
+                send(repeater.o, Key.PRESS, action)
+            else:
+                send_on(level & ~before(level), Key.PRESS, action)
 
         for name, contact in zip(SWITCH_NAMES, self.switches, strict=True):
-            level, before = self._debounced(m, f"{name}_switch", contact).level, Signal()
-            m.d.sync += before.eq(level)
-            send_on(level != before, Action[name.upper()])
+            level = debounced(f"{name}_switch", contact)
+            send_on(level != before(level), Key.EVENT, Action[name.upper()])
 
         m.d.comb += keys.rx.eq(self.rx)
         wiring.connect(m, keys.o, next(sinks))
-        send_on(ticker.tick, Action.TICK)
+        send_on(ticker.tick, Key.EVENT, Action.TICK)
         wiring.connect(m, queue.o, wiring.flipped(self.o))
         return m

@@ -55,7 +55,9 @@ class TextLayer(wiring.Component):
         m = Module()
         m.submodules.page = page = Memory(shape=_ENTRY, depth=1 << PLACE.size, init=_page())
         rows = [row for glyph in GLYPHS for row in glyph]
-        m.submodules.font = font = Memory(shape=GLYPH_SIDE, depth=64 * GLYPH_SIDE, init=rows)
+        m.submodules.font = font = Memory(
+            shape=GLYPH_SIDE, depth=64 * GLYPH_SIDE, init=rows, attrs={"rom_style": "block"}
+        )
         writer, entry, dots = page.write_port(), page.read_port(), font.read_port()
         m.d.comb += [
             writer.en.eq(self.writing.valid),

@@ -42,14 +42,13 @@ def latched_digits(m: Module, design: wiring.Component) -> data.View:
 def divide_to_pixel_clock(m: Module, platform: Platform, buffer: str | None = None) -> int:
     """From a default clock of 50 or 100 MHz, by a counter. `buffer` is the vendor's, if needed."""
     m.domains.oscillator = ClockDomain(reset_less=True)
-    m.domains.sync = domain = ClockDomain(reset_less=True)
+    m.domains.sync = ClockDomain(reset_less=True)
     oscillator = FpgaBoard.read(m, platform.request(platform.default_clk, dir="-"))
     divider = Signal(range(round(platform.default_clk_frequency / PIXEL_CLOCK_HZ)))
     # The constraint names this net, so synthesis must not rename it.
-    pixel_clock = domain.clk
-    pixel_clock.attrs["keep"] = "true"
+    pixel_clock = Signal(attrs={"keep": "true"})
     m.d.oscillator += divider.eq(divider + 1)
-    m.d.comb += ClockSignal("oscillator").eq(oscillator)
+    m.d.comb += [ClockSignal("oscillator").eq(oscillator), ClockSignal().eq(pixel_clock)]
     if buffer is None:
         m.d.comb += pixel_clock.eq(divider[-1])
     else:

@@ -15,14 +15,15 @@ class Repeater(wiring.Component):
     def elaborate(self, platform: object) -> Module:
         m = Module()
         was_held = Signal()
-        ticks_left = Signal(range(max(self._delay, self._period)))
+        # It counts up to all ones, which takes less logic than counting down.
+        count = Signal(range(max(self._delay, self._period)))
         m.d.sync += was_held.eq(self.level)
         with m.If(self.o.ready):
             m.d.sync += self.o.valid.eq(0)
         with m.If(self.level & ~was_held):
-            m.d.sync += [self.o.valid.eq(1), ticks_left.eq(self._delay - 1)]
+            m.d.sync += [self.o.valid.eq(1), count.eq(-self._delay)]
         with m.Elif(self.level & self.tick):
-            m.d.sync += ticks_left.eq(ticks_left - 1)
-            with m.If(ticks_left == 0):
-                m.d.sync += [self.o.valid.eq(1), ticks_left.eq(self._period - 1)]
+            m.d.sync += count.eq(count + 1)
+            with m.If(count.all()):
+                m.d.sync += [self.o.valid.eq(1), count.eq(-self._period)]
         return m

@@ -15,7 +15,7 @@ _RGBX = _BYTES.view(np.uint32).ravel()
 
 def surface_of(picture: Picture) -> pygame.Surface:
     height, width = picture.shape
-    return pygame.image.frombuffer(_RGBX.take(picture).tobytes(), (width, height), "RGBX")
+    return pygame.image.frombuffer(_RGBX.take(picture).data, (width, height), "RGBX")
 
 
 def draw_monitor(canvas: Canvas, board: VideoBoard, picture: Picture | None) -> None:

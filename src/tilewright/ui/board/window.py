@@ -25,7 +25,7 @@ T = TypeVar("T")
 _WORK_SECONDS = 0.012
 _SLOW_BELOW = 0.9
 _ICON_SIDE = 96
-_MOST_FRAMES_WAITING = 3
+_MOST_FRAMES_WAITING = 8
 
 Port = tuple[str, Inlet]
 
@@ -100,21 +100,30 @@ class BoardScreen(shell.Screen):
 
 
 class VideoBoardScreen(BoardScreen):
-    """It draws each frame in turn, since they do not come in step with the window's own."""
+    """It draws each frame in turn, and looks for them twice as often as they come."""
+
+    frame_seconds = shell.FRAME_SECONDS / 2
 
     def __init__(self, board: VideoBoard, design: Design, pacer: Pacer, port: Port | None) -> None:
         super().__init__(board, design, pacer, port)
         self._video_board, self._picture = board, board.monitor.picture
         self._waiting: collections.deque[Picture] = collections.deque(maxlen=_MOST_FRAMES_WAITING)
+        self._has_board_changed = True
         board.monitor.on_frame.append(self._waiting.append)
 
     def update(self, now: float) -> bool:
         if has_frame := bool(self._waiting):
             self._picture = self._waiting.popleft()
-        return super().update(now) or has_frame or self._video_board.monitor.signal is None
+        self._has_board_changed = super().update(now)
+        return self._has_board_changed or has_frame or self._video_board.monitor.signal is None
 
     def draw(self, canvas: Canvas, now: float) -> None:
         super().draw(canvas, now)
+        draw_monitor(canvas, self._video_board, self._picture)
+
+    def draw_changes(self, canvas: Canvas, now: float) -> None:
+        if self._has_board_changed:
+            super().draw(canvas, now)
         draw_monitor(canvas, self._video_board, self._picture)
 
 
