@@ -47,6 +47,7 @@ if __name__ == "__main__":
     assert ".[plot]" in run("bench", "--plot", "plot.png").stderr
     board = result_of("fpga", "sim", "--seed", "1", "--keys", "left,up", "--screenshot", "a.png")
     assert (board["seed"], board["status"]) == (1, "playing")
+    assert result_of("fpga", "sim", "blocks", "--seed", "1", "--frames", "3")["seed"] == 1
     assert "module twenty48(" in run("fpga", "verilog").stdout
     assert result_of("fpga", "build", "--board", "de2")["clock_hz"] == 50_000_000
     check_window()

@@ -12,11 +12,12 @@ import pytest
 import tilewright
 import tilewright.blocks
 import tilewright.twenty48
+from tilewright.gateware import blocks as blocks_gateware
 from tilewright.gateware import boards, lib, twenty48
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-WITH_COMMANDS = ("commands.md", "players.md", "blocks-players.md", "fpga.md")
+WITH_COMMANDS = ("commands.md", "players.md", "blocks-players.md", "fpga.md", "fpga-blocks.md")
 
 
 def blocks(page, language):
@@ -33,7 +34,8 @@ def test_the_api_examples(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "module", [tilewright, tilewright.twenty48, tilewright.blocks, lib, twenty48, boards]
+    "module",
+    [tilewright, tilewright.twenty48, tilewright.blocks, lib, twenty48, blocks_gateware, boards],
 )
 def test_the_api_page_lists_exactly_the_public_names(module):
     page = (ROOT / "docs" / "api.md").read_text()
@@ -47,6 +49,7 @@ def test_the_api_page_lists_exactly_the_public_names(module):
 def test_the_command_examples(tmp_path, line):
     (tmp_path / "corner.py").write_text(*blocks("players.md", "python"))
     (tmp_path / "flat.py").write_text(*blocks("blocks-players.md", "python"))
+    (tmp_path / "stripes.py").write_text(*blocks("fpga-blocks.md", "python"))
     (tmp_path / "counter.py").write_text(*blocks("fpga.md", "python"))
     command = [sys.executable, "-P", "-m", *shlex.split(line)]
     finished = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)

@@ -7,6 +7,7 @@ from tilewright.gateware.lib.debouncer import Debouncer
 from tilewright.gateware.lib.generator import Picker, Xoshiro128
 from tilewright.gateware.lib.seven_segment import SevenSegmentDriver, segments_of
 from tilewright.gateware.lib.uart import UartReceiver, UartTransmitter
+from tilewright.gateware.lib.vga import VgaTiming
 
 __all__ = [
     "Debouncer",
@@ -14,6 +15,7 @@ __all__ = [
     "SevenSegmentDriver",
     "UartReceiver",
     "UartTransmitter",
+    "VgaTiming",
     "Xoshiro128",
     "segments_of",
 ]
