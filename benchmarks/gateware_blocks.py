@@ -9,11 +9,12 @@ import argparse
 import collections
 import random
 import time
+from dataclasses import replace
 
 import numpy as np
 
 from tilewright import Limit
-from tilewright.blocks import Game, Input, make_player
+from tilewright.blocks import Field, Game, Input, make_player
 from tilewright.gateware.blocks.engine import Step
 from tilewright.gateware.blocks.payloads import BOXES, FIGURES, RULES, VIEW, Action, Status
 from tilewright.gateware.blocks.ports import BUTTONS, SWITCH_NAMES
@@ -190,12 +191,13 @@ class Hoarder:
         self._player = make_player("dellacherie")
 
     def analyse(self, position, rules, limit):
-        values = self._player.analyse(position, rules, limit)
-        for placement in values if max(position.field.heights) < 11 else ():
-            lines = len(position.field.place(placement)[1])
-            blocks_well = any(x == rules.width - 1 for x, _ in placement.cells)
-            values[placement] += 400 if lines == 4 else -100 * blocks_well
-        return values
+        field, last = position.field, rules.width - 1
+        beside = [each for each in position.placements if all(x < last for x, _ in each.cells)]
+        if max(field.heights) > 11 or not beside:
+            return self._player.analyse(position, rules, limit)
+        narrow = replace(position, field=Field(field.height, field.columns[:-1]), placements=beside)
+        values = {each: 1e6 * (len(field.place(each)[1]) - 3.5) for each in position.placements}
+        return values | self._player.analyse(narrow, rules, limit)
 
 
 def play_game(rig, seed, most_pieces):

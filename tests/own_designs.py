@@ -116,10 +116,17 @@ class Bars(wiring.Component):
     """A test picture for the board of Blocks, with the timing that it is told."""
 
     def __init__(
-        self, cycles_a_pixel=1, front_porch=16, lines=525, is_inverted=False, fights=False
+        self,
+        cycles_a_pixel=1,
+        front_porch=16,
+        lines=525,
+        is_inverted=False,
+        fights=False,
+        blanks=False,
     ):
         super().__init__(blocks.PORTS)
         self.settings = cycles_a_pixel, 640 + front_porch, lines, is_inverted, fights
+        self.blanks = blanks
 
     def elaborate(self, platform):
         m = Module()
@@ -136,6 +143,8 @@ class Bars(wiring.Component):
             self.vga_hs_n.eq(((x < sync) | (x >= sync + 96)) ^ is_inverted),
             self.vga_vs_n.eq(~y.matches(490, 491)),
         ]
+        if self.blanks:
+            m.d.comb += self.vga_blank_n.eq(x >= 100)
         if fights:
             m.d.comb += [self.sram_ce_n.eq(0), self.sram_lb_n.eq(0), self.sram_oe_n.eq(0)]
             m.d.comb += self.sram_dq_oe.eq((x == 5) & (y == 0))

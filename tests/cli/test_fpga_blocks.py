@@ -36,12 +36,19 @@ def test_an_ai_presses_the_keys_for_so_many_frames(tilewright):
     assert result["display"] == str(result["score"])
 
 
+def test_a_player_needs_no_display(tilewright, monkeypatch):
+    for name in ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("SSH_CONNECTION", "remote")
+    assert "Frames: 600" in tilewright("fpga", "sim", "blocks", "--player", "auto").out
+
+
 def test_a_students_design_is_told_of_its_faults(tilewright, tmp_path, monkeypatch):
     source = "from tests.own_designs import Bars\nclass Mine(Bars):\n def __init__(self):"
     (tmp_path / "mine.py").write_text(f"{source} super().__init__(fights=True, front_porch=13)")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
     run = tilewright("fpga", "sim", "blocks", "--design", "mine:Mine", "--frames", 1, "--json")
-    assert "first in cycle 5, the FPGA and the SRAM drove" in run.err
+    assert "no cycle between them (first in cycle 5;" in run.err
     assert "colour is not 0 in 1,440 cycles" in run.err
     assert (run.objects[0]["frames"], run.objects[0]["field"]) == (1, None)
 
@@ -85,6 +92,7 @@ def test_projects(tilewright, tmp_path, board, file, wanted):
         ("sim blocks --rules modern", "has the lab rules"),
         ("sim blocks --spawn closest", "not for blocks"),
         ("sim blocks --frames 1 --player nobody", "player must be"),
+        ("sim blocks --debounce-ms 70", "at most 30"),
         ("sim 2048 --frames 1", "not for 2048"),
         ("verilog blocks --clock-hz 50000000", "24.5 to 25.5 MHz"),
         ("prove blocks --plant-bug merge", "mid-air, stray or bus"),

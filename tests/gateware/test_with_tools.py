@@ -53,7 +53,7 @@ def test_the_proofs(game):
         ("2048", "ending", "ended"),
         ("blocks", "mid-air", "a lock begins only"),
         ("blocks", "stray", "within the field"),
-        ("blocks", "bus", "two drivers"),
+        ("blocks", "bus", "never drive at once"),
     ],
 )
 def test_a_planted_bug_fails_its_proof(game, bug, fact):

@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from amaranth import Cat, ClockDomain, ClockSignal, Instance, Module, Print, Signal, Value
+from amaranth import Cat, ClockDomain, ClockSignal, Instance, Module, Mux, Print, Signal, Value
 from amaranth.hdl import Assert
 from amaranth.lib import memory, wiring
 from amaranth.lib.wiring import In, Out
@@ -77,6 +77,34 @@ def test_random_designs(seed):
 )
 def test_our_components_under_random_inputs(make):
     assert compare(make, 3000) > 1
+
+
+class Maze(wiring.Component):
+    """A long ROM and a sorting network, which a counter keeps awake."""
+
+    def __init__(self):
+        super().__init__({"word": Out(8), "median": Out(8)})
+
+    def elaborate(self, platform):
+        m = Module()
+        count = Signal(9)
+        m.d.sync += count.eq(count + 1)
+        with m.Switch(count):
+            for at in range(512):
+                with m.Case(at):
+                    m.d.sync += self.word.eq(at * at % 251)
+        values = [(count * odd)[:8] for odd in range(1, 51, 2)]
+        for turn in range(len(values)):
+            for at in range(turn % 2, len(values) - 1, 2):
+                a, b = values[at : at + 2]
+                values[at : at + 2] = low, high = Signal(8), Signal(8)
+                m.d.comb += [low.eq(Mux(a < b, a, b)), high.eq(Mux(a < b, b, a))]
+        m.d.sync += self.median.eq(values[12])
+        return m
+
+
+def test_long_mazes_of_choices():
+    assert compare(Maze, 40) > 30
 
 
 def test_the_whole_of_blocks():

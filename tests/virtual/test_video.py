@@ -38,6 +38,10 @@ def test_the_monitor_finds_the_picture_from_the_syncs(cycles_a_pixel):
     )
 
 
+def test_the_blanking_pin_blanks():
+    assert np.array_equal(monitor_for(blanks=True).picture, WANTED * (np.arange(640) >= 100))
+
+
 def test_an_early_sync_shifts_the_picture():
     monitor = monitor_for(front_porch=13)
     assert np.array_equal(monitor.picture[:, 3:], WANTED[:, :-3])

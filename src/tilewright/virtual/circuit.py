@@ -5,6 +5,9 @@ from typing import NamedTuple
 
 from tilewright.core.errors import InputError
 
+# A ROM or a sorting network is a long maze of choices, and holds no value anyway.
+_DEEPEST_CHOICE = 8
+
 
 class UnsupportedDesignError(InputError):
     """A design that the virtual board cannot run faithfully, and so does not run."""
@@ -87,13 +90,13 @@ class Circuit:
             return chosen if self.nodes[condition].detail else otherwise
         return self.add("m", self.width(chosen), condition, chosen, otherwise)
 
-    def enable(self, node: int, held: int) -> int:
+    def enable(self, node: int, held: int, depth: int = _DEEPEST_CHOICE) -> int:
         """A bit that is clear only when the choices that make `node` pass on `held` as it is."""
         op, _, operands, _ = self.nodes[node]
-        if node == held or op != "m":
+        if node == held or op != "m" or not depth:
             return self.const(1, node != held)
         condition, *choices = operands
-        chosen, otherwise = (self.enable(choice, held) for choice in choices)
+        chosen, otherwise = (self.enable(choice, held, depth - 1) for choice in choices)
         return self.mux(condition, chosen, otherwise)
 
     def slice(self, node: int, start: int, stop: int) -> int:

@@ -56,6 +56,7 @@ class Monitor:
         states = changes.of("vga_b").copy()
         for shift, name in ((4, "vga_g"), (8, "vga_r"), (12, "vga_hs_n"), (13, "vga_vs_n")):
             states |= changes.of(name) << shift
+        states &= ~_RGB | -changes.of("vga_blank_n")
         falls = np.flatnonzero(np.diff(states & _VS, prepend=self._state & _VS) < 0).tolist()
         self._state, done = int(states[-1]), 0
         for fall in falls:

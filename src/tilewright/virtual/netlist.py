@@ -66,6 +66,7 @@ class _Translation:
         self._clock = _nir.Net.from_cell(0, netlist.top.ports_i["clk"][0])
         self._bits: dict[int, tuple[int, int]] = {}
         self._memories: dict[int, int] = {}
+        self._open_before: dict[int, list[int]] = {}
         self.stores: dict[tuple[int, ...], int] = {}
         self._define(0, netlist.top.ports_i["rst"][0], self.circuit.const(1, 0))
 
@@ -180,10 +181,10 @@ class _Translation:
             return self._assignments(cell, start, stop)
         if isinstance(cell, _nir.PriorityMatch):
             # All the earlier inputs are low, and this one and the enable are high.
-            is_open = value([cell.en])
-            for net in cell.inputs[:start]:
-                is_open = circuit.apply("&", is_open, circuit.apply("~", value([net])))
-            return circuit.apply("&", is_open, value(cell.inputs[start:stop]))
+            is_open = self._open_before.setdefault(id(cell), [value([cell.en])])
+            for net in cell.inputs[len(is_open) - 1 : start]:
+                is_open.append(circuit.apply("&", is_open[-1], circuit.apply("~", value([net]))))
+            return circuit.apply("&", is_open[start], value(cell.inputs[start:stop]))
         if isinstance(cell, _nir.Matches):
             matches = (self._matches(value(cell.value), pattern) for pattern in cell.patterns)
             either = functools.partial(circuit.apply, "|")

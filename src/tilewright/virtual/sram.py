@@ -95,6 +95,6 @@ class FaultLog:
     @property
     def messages(self) -> list[str]:
         return [
-            f"{self.counts[fault]:,} times, first in cycle {cycle:,}, {FAULTS[fault]}"
+            f"{FAULTS[fault]} (first in cycle {cycle:,}; spells of it: {self.counts[fault]:,})"
             for fault, cycle in self._first_cycles.items()
         ]

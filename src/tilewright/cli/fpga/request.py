@@ -56,15 +56,19 @@ class Run(abc.ABC):
 
     @abc.abstractmethod
     def play_opening(self) -> None:
-        """All that the command line says to do."""
+        """The seed and the keys from the command line."""
 
-    @abc.abstractmethod
-    def warnings(self) -> list[str]: ...
+    def play_unwatched(self) -> None:
+        """In place of a window."""
+        return
+
+    def warnings(self) -> list[str]:
+        return []
 
     @abc.abstractmethod
     def result(self) -> dict[str, Any]:
         """The JSON keys of this game."""
 
-    @abc.abstractmethod
     def lines(self) -> list[str]:
-        """The same for a person."""
+        """The same for a person, where the terminal does not show it."""
+        return []

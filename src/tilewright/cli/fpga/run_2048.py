@@ -40,9 +40,6 @@ class Twenty48Run(Run):
             board.tap(f"btn_{key}")
         board.settle()
 
-    def warnings(self) -> list[str]:
-        return []
-
     def result(self) -> dict[str, Any]:
         shown = read_screen(self.board.terminal.text)
         return {
@@ -50,6 +47,3 @@ class Twenty48Run(Run):
             "seed": shown and shown.seed,
             "status": shown and shown.status,
         }
-
-    def lines(self) -> list[str]:
-        return []

@@ -10,10 +10,11 @@ from tilewright.blocks.stack import EMPTY
 from tilewright.cli import output
 from tilewright.cli.fpga.request import Request, Run
 from tilewright.core.cores import available_cores
+from tilewright.core.errors import InputError
 from tilewright.core.limit import Limit
 from tilewright.core.player import Player
 from tilewright.gateware.blocks.payloads import RULES, Status
-from tilewright.gateware.blocks.ports import SWITCH_NAMES
+from tilewright.gateware.blocks.ports import BUTTONS, SWITCH_NAMES
 from tilewright.gateware.designs import Design
 from tilewright.gateware.timing import PIXEL_CLOCK_HZ
 from tilewright.link.picture import Picture, Shown, read_picture
@@ -28,6 +29,9 @@ _KEY_FOR = {
     Input.HOLD: "hold",
     Input.HARD_DROP: "drop",
 }
+_FRAMES_FOR_A_PILOT = 600
+# A tap lasts three times this, and must end before the button repeats.
+_LONGEST_DEBOUNCE_MS = 30
 _TRIAL_FRAMES = 6
 # Of the best speed in the trial. On one core the window needs its share.
 _SAFE_SHARE, _SAFE_SHARE_ON_ONE_CORE = 0.85, 0.55
@@ -35,11 +39,11 @@ _SLOWEST_BITS = 32
 
 
 def work(board: VideoBoard, key: str) -> None:
-    """As on the DE2, where what has no button is the flip of a switch."""
-    if key in SWITCH_NAMES:
-        board.flip(SWITCH_NAMES.index(key))
+    """What has no button is the flip of a switch."""
+    if (button := "btn_up" if key == "rotate" else f"btn_{key}") in BUTTONS:
+        board.tap(button)
     else:
-        board.tap("btn_up" if key == "rotate" else f"btn_{key}")
+        board.flip(SWITCH_NAMES.index(key))
 
 
 class Pilot:
@@ -92,6 +96,8 @@ class BlocksRun(Run):
 
     def __init__(self, design: Design, request: Request) -> None:
         self._design, self._request = design, request
+        if design.is_game and request.debounce_ms > _LONGEST_DEBOUNCE_MS:
+            raise InputError(f"here the debounce time must be at most {_LONGEST_DEBOUNCE_MS} ms")
         player = (
             None if request.player is None else make_player(request.player, seed=request.seed or 0)
         )
@@ -127,11 +133,14 @@ class BlocksRun(Run):
             work(board, key)
         if self._pilot:
             self._pilot.wait()
-        if request.frames is not None:
-            board.run_frames(request.frames - board.monitor.frames)
-            if self._pilot:
-                # It never finishes, so there is nothing to wait for.
-                board.unanswered = 0
+
+    def play_unwatched(self) -> None:
+        board = self.board
+        frames = self._request.frames or _FRAMES_FOR_A_PILOT * bool(self._pilot)
+        board.run_frames(frames - board.monitor.frames)
+        if self._pilot:
+            # It never finishes, so there is nothing to wait for.
+            board.unanswered = 0
 
     def warnings(self) -> list[str]:
         monitor = self.board.monitor

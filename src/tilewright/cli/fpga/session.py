@@ -56,9 +56,12 @@ def _play(run: Run, design: Design, request: Request, stream: TextIO) -> None:
         try:
             _open_window(board, design, None)
         except NoDisplayError as error:
-            if request.screenshot is None and request.vcd is None:
+            if not (request.screenshot or request.vcd or request.player):
                 others = "--terminal, --frames" if design.has_video else "--terminal"
                 raise NoDisplayError(f"{error}; {others} and --keys need none") from error
+            run.play_unwatched()
+    else:
+        run.play_unwatched()
 
 
 @contextlib.contextmanager

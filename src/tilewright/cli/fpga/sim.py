@@ -25,7 +25,7 @@ _KEY_NAMES = {
     "2048": ("up", "right", "down", "left", "reset"),
     "blocks": ("left", "right", "rotate", "up", "down", "drop", "hold", "pause", "reset"),
 }
-_FRAMES_FOR_A_PLAYER, _MOST_FRAMES = 600, 10_000_000
+_MOST_FRAMES = 10_000_000
 _MOST_KEYS = 20_000
 _PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp")
 
@@ -90,8 +90,6 @@ def sim(
         require_int("frames", frames, 1, _MOST_FRAMES)
         if terminal or pty:
             raise InputError("--frames does not go with --terminal or --pty")
-    elif player is not None and (keys is not None or as_json) and not (terminal or pty):
-        frames = _FRAMES_FOR_A_PLAYER
     if terminal and pty:
         raise InputError("the board has one serial line: choose --terminal or --pty")
     if probes and vcd is None:

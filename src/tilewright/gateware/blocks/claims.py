@@ -145,10 +145,10 @@ class _WideClearer(RowClearer):
 
 
 class _LingeringSram(SramController):
-    """The data bus is let go a cycle late."""
+    """The data bus is still driven when a read begins."""
 
     def drives_after(self) -> list[Phase]:
-        return [*super().drives_after(), Phase.HOLD]
+        return [*super().drives_after(), Phase.HOLD, Phase.IDLE]
 
 
 PROOFS = {

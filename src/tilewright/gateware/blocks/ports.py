@@ -43,7 +43,7 @@ PINS = {
     },
     "vga_hs_n": Pin(Out(1, init=1), "horizontal sync, active low"),
     "vga_vs_n": Pin(Out(1, init=1), "vertical sync, active low"),
-    "vga_blank_n": Pin(Out(1), "high within the picture, for a DAC that wants it"),
+    "vga_blank_n": Pin(Out(1, init=1), "low to blank the picture, for a DAC that wants it"),
     "hex_n": Pin(
         Out(DIGITS * SEGMENTS_A_DIGIT, init=2 ** (DIGITS * SEGMENTS_A_DIGIT) - 1),
         "low when lit: a to g of eight digits, from the right",
