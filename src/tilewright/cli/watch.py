@@ -9,7 +9,7 @@ from typing import TextIO
 import typer
 
 from tilewright.cli import output
-from tilewright.core.children import ignoring_interrupts
+from tilewright.core.interrupts import ignoring_interrupts
 from tilewright.core.limit import Limit
 from tilewright.core.player import Player
 from tilewright.render.text import board_text, compact

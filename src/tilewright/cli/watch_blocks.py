@@ -14,8 +14,8 @@ from tilewright.blocks.record import replay, write_record
 from tilewright.blocks.rules import describe
 from tilewright.blocks.stack import EMPTY
 from tilewright.cli import output
-from tilewright.core.children import ignoring_interrupts
 from tilewright.core.errors import InputError
+from tilewright.core.interrupts import ignoring_interrupts
 from tilewright.core.limit import Limit
 from tilewright.render.text import compact
 

@@ -1,26 +1,14 @@
 """A child process that is quiet on standard output, deaf to Ctrl-C, and never an orphan."""
 
-import contextlib
 import multiprocessing
 import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from multiprocessing.connection import Connection
 
-
-@contextlib.contextmanager
-def ignoring_interrupts() -> Iterator[None]:
-    """Ctrl-C does nothing here. A child that starts here inherits that, from its first line."""
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    before = signal.signal(signal.SIGINT, signal.SIG_IGN)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, before)
+from tilewright.core.interrupts import ignoring_interrupts
 
 
 def _exit_with_parent() -> None:

@@ -2,6 +2,7 @@
 
 import collections
 import contextlib
+import gc
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -77,9 +78,12 @@ def pacing_in_background(board: VirtualBoard) -> Iterator[Pacer]:
     """For a board that needs a core to itself. Its compiled code does not hold the GIL."""
     pacer = _BackgroundPacer(board)
     thread = threading.Thread(target=pacer.work, daemon=True)
+    # A pass of the garbage collector over all that Amaranth built would hold up several frames.
+    gc.freeze()
     thread.start()
     try:
         yield pacer
     finally:
         pacer.is_wanted = False
         thread.join()
+        gc.unfreeze()
