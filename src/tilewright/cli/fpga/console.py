@@ -50,10 +50,10 @@ def _keys_at_once(descriptor: int) -> Iterator[None]:
         termios.tcsetattr(descriptor, termios.TCSAFLUSH, before)
 
 
-def _bottom_line(board: VirtualBoard) -> str:
+def _bottom_line(board: VirtualBoard, keys: str) -> str:
     """It leaves the cursor where the design put it."""
     leds = "".join(".*"[board.leds >> number & 1] for number in reversed(range(LEDS)))
-    text = f"Display [{board.display.text(board.cycle):>4}]  LEDs {leds}  Ctrl-C leaves"
+    text = f"Display [{board.display.text(board.cycle):>4}]  LEDs {leds}  {keys}Ctrl-C leaves"
     columns, lines = shutil.get_terminal_size()
     return f"\x1b7\x1b[{lines};1H\x1b[m{text[: columns - 1]}\x1b[K\x1b8"
 
@@ -70,7 +70,7 @@ def _mirror(show: Callable[[bytes], None]) -> Callable[[Picture], None]:
     return show_if_new
 
 
-def play_in_terminal(board: VirtualBoard, stream: TextIO, sent_so_far: bytes) -> None:
+def play_in_terminal(board: VirtualBoard, stream: TextIO, sent_so_far: bytes, keys: str) -> None:
     """Until Ctrl-C or the end of the input. Into a pipe, nothing is drawn."""
 
     def show(message: bytes) -> None:
@@ -95,7 +95,7 @@ def play_in_terminal(board: VirtualBoard, stream: TextIO, sent_so_far: bytes) ->
                 board.settle()
             # Between screens, so as not to land inside one of the design's escape sequences.
             is_quiet = board.cycle - board.listener.last_edge > board.cycles_in(_QUIET_MS)
-            state = (line := _bottom_line(board), board.terminal.bytes_received)
+            state = (line := _bottom_line(board, keys), board.terminal.bytes_received)
             if is_live and is_quiet and state != drawn:
                 show(line.encode())
                 drawn = state

@@ -16,7 +16,7 @@ def picture_text(picture: Picture) -> str:
     """Only a colour that fills most of a square is kept, since small print would be mere specks."""
     squares = picture[:_SHOWN_LINES].reshape(_SHOWN_LINES // _SQUARE, _SQUARE, -1, _SQUARE)
     samples = squares[:, 1::2, :, 1::2].swapaxes(1, 2).reshape(len(squares), squares.shape[2], -1)
-    colours = np.sort(samples)[..., samples.shape[-1] // 3]
+    colours = np.sort(samples)[..., samples.shape[-1] // 8]
     red, green, blue = (_LEVELS[colours >> shift & 15] for shift in (8, 4, 0))
     numbers = (_FIRST_OF_CUBE + 36 * red + 6 * green + blue).tolist()
     lines = (

@@ -49,7 +49,8 @@ def _play(run: Run, design: Design, request: Request, stream: TextIO) -> None:
     run.play_opening()
     board.on_bytes.remove(sent.extend)
     if request.terminal:
-        play_in_terminal(board, stream, bytes(sent))
+        keys = "Keys: arrows, Space, C, P, R  " * (design.has_video and design.is_game)
+        play_in_terminal(board, stream, bytes(sent), keys)
     elif request.pty:
         _serve_port(board, design, stream, request.as_json)
     elif request.wants_window:

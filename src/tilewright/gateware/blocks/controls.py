@@ -81,6 +81,7 @@ class Controls(wiring.Component):
             send(event, key, action)
 
         def debounced(name: str, contact: Value) -> Value:
+            # It steps once a sample, so to it a sample is a millisecond.
             debouncer = Debouncer(clock_hz=1000, debounce_ms=_STEADY_SAMPLES)
             m.submodules[name] = EnableInserter(sampler.tick)(debouncer)
             m.d.comb += debouncer.i.eq(contact)
