@@ -1,6 +1,7 @@
 """`tilewright play`."""
 
 import contextlib
+import importlib
 from typing import Annotated, Any
 
 import typer
@@ -13,11 +14,11 @@ from tilewright.ui.launch import Launch
 
 
 def _open(game: str, launch: Launch[Any]) -> None:
-    from tilewright.ui.blocks import window as blocks
     from tilewright.ui.shell import ClosedEarlyError
-    from tilewright.ui.twenty48 import window as twenty48
 
-    opened = (blocks.game_window if game == "blocks" else twenty48.game_window)(launch, output.note)
+    package = "blocks" if game == "blocks" else "twenty48"
+    window = importlib.import_module(f"tilewright.ui.{package}.window")
+    opened = window.game_window(launch, output.note)
     try:
         with contextlib.suppress(ClosedEarlyError), opened as (_, frames):
             for _frame in frames:

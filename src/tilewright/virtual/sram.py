@@ -3,11 +3,12 @@
 from collections import Counter
 
 import numpy as np
-from amaranth import Cat, Fragment, Module, Mux, Signal, Value
+from amaranth import Cat, Fragment, Module, Mux, Value
 from amaranth.lib import wiring
 from amaranth.lib.memory import Memory
 from amaranth.lib.wiring import Out
 
+from tilewright.gateware.lib.delay import previous
 from tilewright.gateware.lib.memories import SRAM_ADDRESS_BITS, SRAM_DATA_BITS
 from tilewright.virtual.simulation import Changes
 
@@ -44,15 +45,12 @@ class WithSram(wiring.Component):
         read_lanes = Mux(~self.sram_oe_n & self.sram_we_n, lanes, 0)
         written_lanes = Mux(self.sram_we_n, 0, lanes)
 
-        def before(value: Value) -> Signal:
-            register = Signal.like(value)
-            m.d.sync += register.eq(value)
-            return register
-
         stored, outside = reader.data ^ _garbage(address), Mux(is_driven, self.sram_dq_o, _FLOATING)
         bytes_on_bus = (Mux(read_lanes[n], stored, outside).word_select(n, 8) for n in range(2))
-        old_address, old_data, old_lanes = map(before, (address, outside, written_lanes))
-        was_driven = before(is_driven)
+        old_address, old_data, old_lanes = (
+            previous(m, each) for each in (address, outside, written_lanes)
+        )
+        was_driven = previous(m, is_driven)
         m.d.comb += [
             reader.addr.eq(address),
             self.sram_dq_i.eq(Cat(bytes_on_bus)),
@@ -64,7 +62,8 @@ class WithSram(wiring.Component):
         is_steady = (address == old_address) & (outside == old_data) & is_driven & was_driven
         m.d.sync += [
             self.sram_contention.eq(
-                (is_driven | was_driven) & read_lanes.any() | is_driven & before(read_lanes).any()
+                (is_driven | was_driven) & read_lanes.any()
+                | is_driven & previous(m, read_lanes).any()
             ),
             self.sram_bad_write.eq((written_lanes | old_lanes).any() & ~is_steady),
         ]

@@ -1,6 +1,6 @@
 """Buttons, switches, keys and the clock's ticks, as one queue of commands."""
 
-from amaranth import EnableInserter, Module, Signal, Value
+from amaranth import EnableInserter, Module, Value
 from amaranth.lib import stream, wiring
 from amaranth.lib.wiring import In, Out
 
@@ -8,6 +8,7 @@ from tilewright.gateware.blocks.payloads import COMMAND, Action, Key
 from tilewright.gateware.blocks.ports import SWITCH_NAMES
 from tilewright.gateware.lib.arbiter import MergingQueue
 from tilewright.gateware.lib.debouncer import Debouncer
+from tilewright.gateware.lib.delay import previous
 from tilewright.gateware.lib.keys import Keyboard
 from tilewright.gateware.lib.repeater import Repeater
 from tilewright.gateware.lib.timer import Ticker
@@ -87,11 +88,6 @@ class Controls(wiring.Component):
             m.d.comb += debouncer.i.eq(contact)
             return debouncer.level
 
-        def before(level: Value) -> Value:
-            register = Signal()
-            m.d.sync += register.eq(level)
-            return register
-
         for action, contact in zip(BUTTON_ACTIONS, self.buttons, strict=True):
             level = debounced(f"{action.name.lower()}_button", contact)
             if action in _REPEATS:
@@ -100,11 +96,11 @@ class Controls(wiring.Component):
                 m.d.comb += [repeater.level.eq(level), repeater.tick.eq(ticker.tick)]
                 send(repeater.o, Key.PRESS, action)
             else:
-                send_on(level & ~before(level), Key.PRESS, action)
+                send_on(level & ~previous(m, level), Key.PRESS, action)
 
         for name, contact in zip(SWITCH_NAMES, self.switches, strict=True):
             level = debounced(f"{name}_switch", contact)
-            send_on(level != before(level), Key.EVENT, Action[name.upper()])
+            send_on(level != previous(m, level), Key.EVENT, Action[name.upper()])
 
         m.d.comb += keys.rx.eq(self.rx)
         wiring.connect(m, keys.o, next(sinks))

@@ -49,12 +49,6 @@ def implies(condition: Value, *consequences: Value) -> Value:
     return ~condition | Cat(consequences).all()
 
 
-def previous(m: Module, value: Value) -> Value:
-    register = Signal.like(value)
-    m.d.sync += register.eq(value)
-    return register
-
-
 def _rtlil_of(claim: Claim) -> str:
     top = claim.module
     facts = Signal(len(claim.facts))

@@ -79,12 +79,12 @@ def _draw_chip(canvas: Canvas, name: str, clock_hz: int) -> None:
     canvas.text(rate, (chip.centerx, chip.centery + 20), 22, palette.FAINT_TEXT, "centre")
 
 
-def _draw_buttons(canvas: Canvas, held: set[str], design: Design) -> None:
+def _draw_buttons(canvas: Canvas, held: set[str], design: Design, labels: _Labels) -> None:
     for name, (box, _) in layout.buttons_of(design).items():
         canvas.box(box, _METAL, 6)
         cap = box.inflate(-16, -16) if name in held else box.inflate(-10, -10)
         canvas.box(cap, palette.ACCENT if name in held else _PLASTIC, cap.width / 2)
-        text = _labels_for(design).buttons.get(name, name)
+        text = labels.buttons.get(name, name)
         canvas.text(text, (box.centerx, box.bottom + 10), 18, _SILK, "centre")
 
 
@@ -137,8 +137,9 @@ def draw_board(canvas: Canvas, board: VirtualBoard, design: Design, remark: str 
     canvas.text("Tilewright", (452, 100), 30, _SILK, "centre")
     canvas.text("virtual board", (452, 126), 20, _FAINT_SILK, "centre")
     _draw_chip(canvas, design.name, board.timing.clock_hz)
-    _draw_buttons(canvas, board.held, design)
-    _draw_switches(canvas, board.switches, board.leds, _labels_for(design))
+    labels = _labels_for(design)
+    _draw_buttons(canvas, board.held, design, labels)
+    _draw_switches(canvas, board.switches, board.leds, labels)
 
     canvas.box(layout.DISPLAY, _PLASTIC, 6)
     digits = board.display.brightness(board.cycle).tolist()
