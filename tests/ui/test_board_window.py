@@ -1,6 +1,7 @@
 """The virtual board's window, on SDL's dummy screen."""
 
 import time
+from unittest import mock
 
 import pygame
 import pytest
@@ -15,7 +16,7 @@ from tilewright.gateware.timing import Timing
 from tilewright.link.picture import read_picture
 from tilewright.twenty48 import Game, Move, Rules
 from tilewright.ui.board import layout
-from tilewright.ui.board.window import board_window
+from tilewright.ui.board.window import VideoBoardScreen, board_window
 from tilewright.virtual.video_board import VideoBoard
 
 LAB = Rules.named("lab")
@@ -103,3 +104,13 @@ def test_blocks_is_played_on_the_monitor():
             assert time.monotonic() < deadline
     board.settle()
     assert read_picture(board.monitor.picture).rows == game.rows
+
+
+def test_a_new_sram_fault_is_drawn():
+    timing, design = Timing(clock_hz=25_000_000), GAMES["blocks"]
+    board = VideoBoard(design.build(timing), timing)
+    board.run_frames(1)
+    screen = VideoBoardScreen(board, design, mock.Mock(speed=1), None)
+    assert [screen.update(0), screen.update(0)] == [True, False]
+    board.sram.counts["contention"] += 1
+    assert screen.update(0)

@@ -82,16 +82,20 @@ class BoardScreen(shell.Screen):
         remarks = [self._port[0]] if self._port else []
         return "     ".join(remarks + [f"{speed:.0%} of true speed"] * (speed < _SLOW_BELOW))
 
-    def update(self, now: float) -> bool:
+    def _state(self) -> tuple[object, ...]:
+        """All that the picture of the board depends on."""
         board = self._board
-        if self._port:
-            self._pacer.ask(self._port[1].poll)
-        self._pacer.catch_up(_WORK_SECONDS)
-        state = (
+        return (
             (board.terminal.bytes_received, board.listener.broken_frames, self._remark()),
             (board.display.brightness(board.cycle).round(1).tolist(), board.leds),
             (board.switches, board.held.copy()),
         )
+
+    def update(self, now: float) -> bool:
+        if self._port:
+            self._pacer.ask(self._port[1].poll)
+        self._pacer.catch_up(_WORK_SECONDS)
+        state = self._state()
         changed, self._drawn = state != self._drawn, state
         return changed
 
@@ -110,6 +114,9 @@ class VideoBoardScreen(BoardScreen):
         self._waiting: collections.deque[Picture] = collections.deque(maxlen=_MOST_FRAMES_WAITING)
         self._has_board_changed = True
         board.monitor.on_frame.append(self._waiting.append)
+
+    def _state(self) -> tuple[object, ...]:
+        return *super()._state(), self._video_board.sram.counts.total()
 
     def update(self, now: float) -> bool:
         if has_frame := bool(self._waiting):
