@@ -106,7 +106,7 @@ def _draw_switches(canvas: Canvas, switches: int, leds: int, labels: _Labels) ->
 
 def _draw_sram(canvas: Canvas, board: VideoBoard) -> None:
     faults = board.sram.counts.total()
-    text, colour = (f"SRAM: {faults:,} faults", palette.WARNING) if faults else ("SRAM", _SILK)
+    text, colour = (f"SRAM faults: {faults:,}", palette.WARNING) if faults else ("SRAM", _SILK)
     canvas.box(layout.SRAM, _PLASTIC, 4)
     canvas.text(text, layout.SRAM.center, 22, colour, "centre", layout.SRAM.width - 10)
 
