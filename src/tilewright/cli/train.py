@@ -1,115 +1,128 @@
 """`tilewright train`."""
 
-import contextlib
-import math
-import shlex
-import time
-from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from tilewright.cli import options, output
-from tilewright.core.errors import InputError, require_int, require_number
-from tilewright.core.files import check_writable
-from tilewright.core.generator import random_seed, require_seed
+from tilewright.cli import options, train_2048, train_blocks
+from tilewright.cli.options import option
+from tilewright.cli.training_run import Run
+from tilewright.core.errors import InputError, require_number
+from tilewright.twenty48.learning.network import NAMED
 
-if TYPE_CHECKING:
-    from tilewright.tuning.blocks import Training
-
-_USUAL_GAMES, _MOST_GAMES = 30, 100_000
-_USUAL_GENERATIONS = 50
 _MOST_MINUTES = 1_000_000
-
-
-def _starting_point(
-    out: Path, resume: bool, size: str | None, seed: int | None, games: int | None
-) -> "Training":
-    from tilewright.tuning.blocks import Training, load_training
-
-    rules = options.blocks_rules_from("research", size, None)
-    if resume:
-        training = load_training(out)
-        if seed not in (None, training.seed):
-            raise InputError(f"{out} was trained with seed {training.seed}, not {seed}")
-    elif out.exists():
-        raise InputError(f"{out} exists: add --resume to go on with it, or choose another --out")
-    else:
-        seed = random_seed() if seed is None else require_seed(seed)
-        training = Training((rules.width, rules.height), seed, _USUAL_GAMES)
-    return replace(
-        training,
-        size=training.size if size is None else (rules.width, rules.height),
-        games=training.games if games is None else require_int("games", games, 1, _MOST_GAMES),
-    )
 
 
 def train(
     game_name: options.GameName = "2048",
     out: Annotated[
-        Path, options.option("--out", "FILE", "The weights, saved after every generation.")
-    ] = Path("blocks-weights.json"),
-    resume: Annotated[bool, typer.Option("--resume", help="Go on from that file.")] = False,
-    generations: Annotated[
-        int | None,
-        options.option("--generations", "N", f"How many more.  [default: {_USUAL_GENERATIONS}]"),
+        Path | None,
+        option(
+            "--out",
+            "FILE",
+            f"The weights, saved as they grow.  [default: {train_2048.USUAL_OUT} "
+            "or blocks-weights.json]",
+        ),
     ] = None,
+    resume: Annotated[bool, typer.Option("--resume", help="Go on from that file.")] = False,
     minutes: Annotated[
-        float | None, options.option("--minutes", "M", "Start no generation after this long.")
+        float | None,
+        option("--minutes", "M", f"How long.  [default: for 2048 {train_2048.USUAL_MINUTES}]"),
     ] = None,
     games: Annotated[
         int | None,
-        options.option("--games", "N", f"For each candidate, about.  [default: {_USUAL_GAMES}]"),
+        option(
+            "--games",
+            "N",
+            "For 2048: how many more. For blocks: about how many for each candidate "
+            f"({train_blocks.USUAL_GAMES}).",
+        ),
     ] = None,
-    size: Annotated[str | None, options.option("--size", "WxH", "[default: 10x10]")] = None,
     seed: options.Seed = None,
     jobs: options.Jobs = None,
     as_json: options.AsJson = False,
+    size: Annotated[str | None, option("--size", "WxH", "For blocks.  [default: 10x10]")] = None,
+    generations: Annotated[
+        int | None,
+        option(
+            "--generations",
+            "N",
+            f"For blocks: how many more.  [default: {train_blocks.USUAL_GENERATIONS}]",
+        ),
+    ] = None,
+    network: Annotated[
+        str | None,
+        option(
+            "--network",
+            "TUPLES",
+            f"This and the rest are for 2048. {', '.join(NAMED)}, or tuples of the cells 0 to f, "
+            f"as in 0123,4567.  [default: {train_2048.USUAL_NETWORK}]",
+        ),
+    ] = None,
+    stages: Annotated[
+        str | None,
+        option("--stages", "TILES", "Where new tables take over, as in 16384,16384+8192."),
+    ] = None,
+    alpha: Annotated[
+        float | None,
+        option("--alpha", "RATE", "The learning rate.  [default: 1, or 0.1 without coherence]"),
+    ] = None,
+    trace_decay: Annotated[
+        float | None, option("--lambda", "DECAY", "0 to 0.9.  [default: 0.5]")
+    ] = None,
+    coherence: Annotated[
+        bool | None,
+        typer.Option("--coherence/--no-coherence", help="A rate for each weight.  [default: on]"),
+    ] = None,
+    restarts: Annotated[
+        bool | None,
+        typer.Option("--restarts/--no-restarts", help="Replay the late game.  [default: on]"),
+    ] = None,
+    optimism: Annotated[
+        int | None, option("--optimism", "POINTS", "What an unseen board is worth.  [default: 0]")
+    ] = None,
+    rules: Annotated[str | None, option("--rules", "NAME", "classic or lab.")] = None,
+    spawn: options.SpawnName = None,
+    stop_at: options.StopAt = None,
+    checkpoint: Annotated[
+        float | None,
+        option(
+            "--checkpoint", "SECONDS", f"Save this often.  [default: {train_2048.USUAL_INTERVAL}]"
+        ),
+    ] = None,
+    plot: Annotated[
+        Path | None, option("--plot", "FILE", "Draw the learning curve as PNG, SVG or PDF.")
+    ] = None,
+    pack: Annotated[
+        Path | None, option("--pack", "FILE", "At the end, write a copy for play, under 25 MB.")
+    ] = None,
 ) -> None:
-    """Learn weights for a player of Blocks, by the cross-entropy method."""
-    if options.game_from(game_name) != "blocks":
-        raise InputError("only Blocks has a trainer: tilewright train blocks")
-    if generations is not None:
-        require_int("generations", generations, 1, 10**9)
-    wanted = generations or (_USUAL_GENERATIONS if minutes is None else math.inf)
-    seconds = (
-        math.inf if minutes is None else 60 * require_number("minutes", minutes, 0, _MOST_MINUTES)
+    """Learn a player: an n-tuple network for 2048, or weights for Blocks."""
+    game = options.game_from(game_name)
+    if minutes is not None:
+        require_number("minutes", minutes, 0, _MOST_MINUTES)
+    run = Run(
+        out=out,
+        resume=resume,
+        seconds=None if minutes is None else 60 * minutes,
+        games=games,
+        seed=seed,
+        jobs=options.jobs_from(jobs),
+        as_json=as_json,
     )
-    if out.suffix.lower() != ".json":
-        raise InputError(f"to serve as a --player, the file must end in .json, not {out}")
-    check_writable(out)
-    training, workers = _starting_point(out, resume, size, seed, games), options.jobs_from(jobs)
-
-    from tilewright.tuning import blocks
-
-    done = 0
-    with output.results() as stream, contextlib.closing(blocks.train(training, workers)) as reports:
-        if not as_json:
-            title = "Training on {}x{}, seed {}".format(*training.size, training.seed)
-            print(
-                title, "generation  lines a game  games  seconds", sep="\n", file=stream, flush=True
-            )
-        start = time.perf_counter()
-        try:
-            for training, mean_lines, played, took in reports:
-                blocks.save_training(training, out)
-                done += 1
-                if as_json:
-                    result = {"generation": training.generation, "mean_lines": mean_lines}
-                    result |= {
-                        "games": played,
-                        "pieces": training.pieces,
-                        "seconds": round(took, 3),
-                    }
-                    output.write_json(stream, result)
-                else:
-                    lines = "no loss" if mean_lines is None else f"{mean_lines:,.0f}"
-                    line = f"{training.generation:10,}  {lines:>12}  {played:5,}  {took:7.1f}"
-                    print(line, file=stream, flush=True)
-                if done >= wanted or time.perf_counter() - start >= seconds:
-                    break
-        finally:
-            if done:
-                path = shlex.quote(str(out))
-                output.note(f"Saved. Try: tilewright bench blocks --player {path} --player tuned")
+    recipe = train_2048.Recipe(
+        network, stages, alpha, trace_decay, coherence, restarts, optimism, rules, spawn, stop_at
+    )
+    extras = train_2048.Extras(checkpoint, plot, pack)
+    if game == "2048":
+        if generations is not None:
+            raise InputError("--generations is for blocks, not 2048")
+        if size is not None and options.size_from(size) != (4, 4):
+            raise InputError(f"a network plays 4x4, not {size.strip()}")
+        train_2048.train_2048(run, recipe, extras)
+        return
+    for name, value in (recipe._asdict() | extras._asdict()).items():
+        if value is not None:
+            raise InputError(f"{train_2048.flag_of(name)} is for training 2048, not blocks")
+    train_blocks.train_blocks(run, size, generations)

@@ -97,8 +97,12 @@ def read_document(path: Path, kind: str, version: int, most_bytes: int) -> dict[
         content = file.read(most_bytes + 1) if path.stat().st_size <= most_bytes else None
     if content is None or len(content) > most_bytes:
         raise InputError(f"{path} is larger than the limit of {most_bytes >> 20} MB")
+    return parse_document(decode(content), path, kind, version)
+
+
+def parse_document(text: str, path: Path, kind: str, version: int) -> dict[str, Any]:
     try:
-        document = json.loads(decode(content))
+        document = json.loads(text)
     except RecursionError:
         raise InputError(f"{path} is nested too deeply to be a {kind} file") from None
     except ValueError as error:
@@ -113,14 +117,21 @@ def read_document(path: Path, kind: str, version: int, most_bytes: int) -> dict[
     return document
 
 
-def read_fields(
-    path: Path, kind: str, version: int, most_bytes: int, parse: Callable[[dict[str, Any]], T]
-) -> T:
-    """What `parse` makes of such a document. Its complaints are given the file's name."""
-    document = read_document(path, kind, version, most_bytes)
+@contextlib.contextmanager
+def blaming(path: Path) -> Iterator[None]:
+    """Gives the file's name to complaints about its fields."""
     try:
-        return parse(document)
+        yield
     except KeyError as error:
         raise InputError(f"{path}: the field {error} is missing") from None
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+
+
+def read_fields(
+    path: Path, kind: str, version: int, most_bytes: int, parse: Callable[[dict[str, Any]], T]
+) -> T:
+    """What `parse` makes of such a document."""
+    document = read_document(path, kind, version, most_bytes)
+    with blaming(path):
+        return parse(document)

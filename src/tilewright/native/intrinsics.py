@@ -107,6 +107,12 @@ def load_shared(builder: Any, address: Any) -> Any:
     return builder.load_atomic(builder.inttoptr(address, _WORD.as_pointer()), "monotonic", 8)
 
 
+@operation(types.int64(types.int64))
+def load_short(builder: Any, address: Any) -> Any:
+    """The signed 16 bits at an address."""
+    return builder.sext(builder.load(builder.inttoptr(address, ir.IntType(16).as_pointer())), _WORD)
+
+
 @operation(types.none(types.int64, types.int64))
 def store_shared(builder: Any, address: Any, word: Any) -> None:
     builder.store_atomic(word, builder.inttoptr(address, _WORD.as_pointer()), "monotonic", 8)

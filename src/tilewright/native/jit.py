@@ -77,14 +77,24 @@ def inline(function: F) -> F:
     return cast(F, register_jitable(**_INLINE)(function))
 
 
-def by_first_argument(for_word: F, for_tuple: Callable[..., Any]) -> F:
-    """One name for two inline functions, chosen at compile time by their first argument."""
+def _either(suits: Callable[[Any], bool], first: F, second: Callable[..., Any]) -> F:
+    """`first` for a first argument of a type that it `suits`."""
+
+    def select(*types: Any) -> Callable[..., Any]:
+        return first if suits(types[0]) else second
 
     def choose(*arguments: Any) -> Any:
-        return (for_word if isinstance(arguments[0], int) else for_tuple)(*arguments)
-
-    def select(*arguments: Any) -> Callable[..., Any]:
-        return for_word if isinstance(arguments[0], numba.types.Integer) else for_tuple
+        return select(numba.typeof(arguments[0]))(*arguments)
 
     overload(choose, jit_options=_INLINE, strict=False)(select)
     return cast(F, choose)
+
+
+def by_first_argument(for_word: F, for_tuple: Callable[..., Any]) -> F:
+    """One name for two inline functions, chosen at compile time by their first argument."""
+    return _either(lambda kind: isinstance(kind, numba.types.Integer), for_word, for_tuple)
+
+
+def by_field(name: str, with_field: F, without: Callable[..., Any]) -> F:
+    """The same, by whether the first argument, a record, has a field of this name."""
+    return _either(lambda kind: name in kind.fields, with_field, without)

@@ -1,13 +1,16 @@
-"""A comparison of players as a picture. It needs the `plot` extra."""
+"""Results as pictures. They need the `plot` extra."""
 
 import importlib.util
 import io
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from tilewright.core.errors import InputError, one_of
 from tilewright.core.files import check_writable, write_atomically
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 _SUFFIXES = (".png", ".svg", ".pdf")
 # Okabe and Ito's colours, with a marker each, stay apart for colour-blind readers.
@@ -30,6 +33,29 @@ def check_plot_path(path: Path) -> None:
             'plots need Matplotlib: in the project\'s folder, run pip install ".[plot]"'
         )
     check_writable(path)
+
+
+def _save(figure: "Figure", title: str, path: Path) -> None:
+    for axes in figure.axes:
+        axes.spines[["top", "right"]].set_visible(False)
+    figure.suptitle(title, wrap=True)
+    picture = io.BytesIO()
+    figure.savefig(picture, format=path.suffix.lower()[1:])
+    write_atomically(path, picture.getvalue())
+
+
+def plot_learning(path: Path, title: str, points: Sequence[tuple[int, float]]) -> None:
+    from matplotlib.figure import Figure
+    from matplotlib.ticker import EngFormatter, StrMethodFormatter
+
+    figure = Figure(figsize=(8, 4.2), dpi=130, layout="constrained")
+    axes = figure.subplots()
+    axes.plot([moves for moves, _ in points], [score for _, score in points], ".-", c=_COLOURS[0])
+    axes.set(xlabel="moves learned", ylabel="mean score at depth 1", xlim=0, ylim=0)
+    axes.xaxis.set_major_formatter(EngFormatter(sep=""))
+    axes.yaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
+    axes.grid(alpha=0.3)
+    _save(figure, title, path)
 
 
 def plot_comparison(
@@ -55,9 +81,4 @@ def plot_comparison(
     reach.yaxis.set_major_formatter(PercentFormatter(1))
     reach.legend(reach.lines, names, frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
     reach.grid(alpha=0.3)
-    for axes in (scores, reach):
-        axes.spines[["top", "right"]].set_visible(False)
-    figure.suptitle(title)
-    picture = io.BytesIO()
-    figure.savefig(picture, format=path.suffix.lower()[1:])
-    write_atomically(path, picture.getvalue())
+    _save(figure, title, path)

@@ -1,5 +1,6 @@
 """Boards and figures as plain text."""
 
+import bisect
 from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
@@ -8,6 +9,8 @@ from tilewright.twenty48.board import Board
 K = TypeVar("K")
 
 _SHORTEST_BAR = 0.08
+_EIGHTHS = " ▁▂▃▄▅▆▇█"
+_SCALE_WIDTH = 6
 
 
 def board_text(board: Board) -> str:
@@ -33,6 +36,25 @@ def compact(number: float) -> str:
             return f"{number:.3g}{suffix}" if abs(number) >= 0.01 else f"{number:.2f}"
         number /= 1000
     return f"{number * 1e12:.2e}"
+
+
+def curve_text(points: Sequence[tuple[int, float]], width: int, height: int, unit: str) -> str:
+    """An area chart. Each point's value holds from the point before it."""
+    if not points:
+        return ""
+    ends, columns = [end for end, _ in points], max(1, width - _SCALE_WIDTH - 1)
+    values = [
+        points[bisect.bisect_left(ends, ends[-1] * (column + 1) // columns)][1]
+        for column in range(columns)
+    ]
+    top = max(*values, 1)
+    lines = []
+    for row in reversed(range(height)):
+        scale = compact(top * (row + 1) / height) if (height - 1 - row) % 3 == 0 else ""
+        eighths = (round(8 * (value / top * height - row)) for value in values)
+        bars = "".join(_EIGHTHS[min(max(each, 0), 8)] for each in eighths)
+        lines.append(f"{scale:>{_SCALE_WIDTH - 1}} {bars}")
+    return "\n".join([*lines, f"{compact(ends[-1])} {unit}".rjust(_SCALE_WIDTH + columns)])
 
 
 def bar_lengths(values: Mapping[K, float]) -> dict[K, float]:

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 BUILT_IN = {
     "auto": f"{__name__}.auto:Auto",
+    "ntuple": f"{__name__}.ntuple:Ntuple",
     "expectimax": f"{__name__}.expectimax:Expectimax",
     "minimax": f"{__name__}.minimax:Minimax",
     "beam": f"{__name__}.beam:Beam",

@@ -32,7 +32,7 @@ class SearchPlayer(abc.ABC):
         if has_stopped(board, rules):
             return Analysis({})
         limit = in_force(limit or Limit(), self.own_limit, self.default_limit(board))
-        position = Position(board, rules, self.evaluation)
+        position = self.position(board, rules)
         if not position.moves:
             return Analysis({})
         if position.is_bitboard not in self._loaded_layouts:
@@ -40,12 +40,15 @@ class SearchPlayer(abc.ABC):
         position.impose(limit)
         return position.analysis(self.search(position, limit))
 
+    def position(self, board: Board, rules: Rules) -> Position:
+        return Position(board, rules, self.evaluation)
+
     def for_rules(self, rules: Rules) -> "SearchPlayer":
         return self
 
     def prepare(self, board: Board, rules: Rules) -> None:
         """Loads or compiles what this position needs, so that no search is charged for it."""
-        position = Position(board, rules, self.evaluation)
+        position = self.position(board, rules)
         if position.moves and position.is_bitboard not in self._loaded_layouts:
             limit = Limit(depth=2, nodes=1)
             position.impose(limit)

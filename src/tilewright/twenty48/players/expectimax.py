@@ -30,7 +30,7 @@ _MOST_ENTRIES = 1 << 21
 _THREADED_DEPTH = 4
 
 
-class _OwnDepth(Limit):
+class OwnDepth(Limit):
     """A depth that the player chose, and searches as if deepening had ended there."""
 
 
@@ -60,7 +60,7 @@ class Expectimax(SearchPlayer):
         jobs: int | None = None,
     ) -> None:
         super().__init__(eval=eval)
-        self._cutoff = None if cutoff is None else require_number("cutoff", cutoff, 0, 1)
+        self.cutoff = None if cutoff is None else require_number("cutoff", cutoff, 0, 1)
         jobs = available_cores() if jobs is None else require_int("jobs", jobs, 1, MAX_JOBS)
         self._table = aligned_zeros(_MOST_ENTRIES * ENTRY_BYTES)
         self._workspaces = [np.zeros(1, WORKSPACE)[0] for _ in range(jobs)]
@@ -69,16 +69,16 @@ class Expectimax(SearchPlayer):
         self._searches = itertools.count(1)
 
     def default_limit(self, board: Board, *, single: bool = False) -> Limit:
-        if board.width == board.height == 4 and self._cutoff is None:
-            return _OwnDepth(depth=9 if single else 7)
+        if board.width == board.height == 4 and self.cutoff is None:
+            return OwnDepth(depth=9 if single else 7)
         return super().default_limit(board, single=single)
 
     def search(self, position: Position, limit: Limit) -> int:
         salt = next(self._searches) * 0x2545_F491_4F6C_DD1D % 2**63
         # How many nodes threads spare each other is down to timing, so a node limit gets one.
         workspaces = self._workspaces if limit.nodes is None else self._workspaces[:1]
-        tightens = self._cutoff is None and (limit.depth is None or isinstance(limit, _OwnDepth))
-        fixed_cutoff = _CUTOFF_AT_FIXED_DEPTH if self._cutoff is None else self._cutoff
+        tightens = self.cutoff is None and (limit.depth is None or isinstance(limit, OwnDepth))
+        fixed_cutoff = _CUTOFF_AT_FIXED_DEPTH if self.cutoff is None else self.cutoff
 
         def search_to(depth: int) -> bool:
             # A tightening search is about as large as a fixed one of this depth.

@@ -105,7 +105,7 @@ def fill_tables(model: Record) -> None:
 
 
 @inline
-def _line(board: int, index: int) -> int:
+def line_of(board: int, index: int) -> int:
     return board >> 16 * index & 0xFFFF
 
 
@@ -115,7 +115,7 @@ def _kind(index: int) -> int:
 
 
 @inline
-def _transposed(board: int) -> int:
+def transposed(board: int) -> int:
     swap = (board ^ board >> 12) & 0x0000_F0F0_0000_F0F0
     board ^= swap | swap << 12
     swap = (board ^ board >> 24) & 0x0000_0000_FF00_FF00
@@ -126,7 +126,7 @@ def _transposed(board: int) -> int:
 def _move_rows(model: Record, board: int, way: int) -> int:
     moved = 0
     for index in range(4):
-        moved |= (model.moved[_line(board, index), way] & 0xFFFF) << 16 * index
+        moved |= (model.moved[line_of(board, index), way] & 0xFFFF) << 16 * index
     return moved
 
 
@@ -134,26 +134,42 @@ def _move_rows(model: Record, board: int, way: int) -> int:
 def _move_and_turn(model: Record, board: int, way: int) -> int:
     moved = 0
     for index in range(4):
-        moved |= model.outcome[_line(board, index)].turned[way] << 4 * index
+        moved |= model.outcome[line_of(board, index)].turned[way] << 4 * index
     return moved
 
 
 @inline
 def _rows_value(model: Record, board: int) -> int:
     table = model.line_value
-    edges: int = table[EDGE, _line(board, 0)] + table[EDGE, _line(board, 3)]
-    middle: int = table[INNER, _line(board, 1)] + table[INNER, _line(board, 2)]
+    edges: int = table[EDGE, line_of(board, 0)] + table[EDGE, line_of(board, 3)]
+    middle: int = table[INNER, line_of(board, 1)] + table[INNER, line_of(board, 2)]
     return edges + middle
 
 
 @inline
-def _zero_cells(board: int) -> int:
+def zero_cells(board: int) -> int:
     board |= board >> 2
     return ~(board | board >> 1) & _CELLS
 
 
+@inline
+def ranks_present(board: int) -> int:
+    """A bit for each."""
+    present = 0
+    for cell in range(0, 64, 4):
+        present |= 1 << (board >> cell & 15)
+    return present
+
+
+@inline
+def nth_cell(cells: int, skipped: int) -> int:
+    """The cell that has `skipped` of `cells` before it."""
+    before = wrapping_product(cells << 4, _CELLS)
+    return lowest_bit(zero_cells(before ^ wrapping_product(skipped, _CELLS)) & cells)
+
+
 def successors(board: int, model: Record) -> tuple[int, int, int, int]:
-    columns = _transposed(board)
+    columns = transposed(board)
     return (
         _move_and_turn(model, columns, 0),
         _move_rows(model, board, 1),
@@ -163,15 +179,15 @@ def successors(board: int, model: Record) -> tuple[int, int, int, int]:
 
 
 def evaluate(board: int, model: Record) -> float:
-    return float(_rows_value(model, board) + _rows_value(model, _transposed(board)))
+    return float(_rows_value(model, board) + _rows_value(model, transposed(board)))
 
 
 def empty_cells(board: int, model: Record) -> int:
-    return _zero_cells(board)
+    return zero_cells(board)
 
 
 def holds(board: int, rank: int) -> bool:
-    return _zero_cells(board ^ wrapping_product(rank, _CELLS)) != 0
+    return zero_cells(board ^ wrapping_product(rank, _CELLS)) != 0
 
 
 def cell_at(board: int, row: int, column: int) -> int:
@@ -218,7 +234,7 @@ def _plan(model: Record, board: int, unmoved: int) -> Plan:
     """The moves along the rows: their results, turned, their rows' values, and no move at all."""
     turned, rows = lanes.repeat(0), lanes.repeat(narrow(0))
     for index in range(4):
-        outcome = model.outcome[_line(board, index)]
+        outcome = model.outcome[line_of(board, index)]
         ways, values = outcome.turned, outcome.value[_kind(index)]
         turned = turned | lanes.pack(ways[0], ways[1], ways[0], ways[1]) << 4 * index
         rows = rows + lanes.pack(values[0], values[1], values[0], values[1])
@@ -243,10 +259,10 @@ def _replies(model: Record, plan: Plan, board: int, cell: int, lowest_rank: int)
 
 
 def prefetch_replies(board: int, model: Record, cells: int) -> None:
-    columns = _transposed(board)
+    columns = transposed(board)
     for index in range(4):
-        prefetch(address_of(model.outcome[_line(board, index)]))
-        prefetch(address_of(model.outcome[_line(columns, index)]))
+        prefetch(address_of(model.outcome[line_of(board, index)]))
+        prefetch(address_of(model.outcome[line_of(columns, index)]))
     while cells:
         cell = lowest_bit(cells)
         cells = without_lowest_bit(cells)
@@ -257,7 +273,7 @@ def prefetch_replies(board: int, model: Record, cells: int) -> None:
 def best_replies(
     board: int, model: Record, search: Record, cells: int, lowest_rank: int, idle: bool
 ) -> tuple[float, float]:
-    columns = _transposed(board)
+    columns = transposed(board)
     # No move gives a board of all ones, so where idle moves count, nothing equals "no move".
     across, down = _plan(model, board, columns | -idle), _plan(model, columns, board | -idle)
     lost, won = lanes.repeat(narrow(int(search.lost))), lanes.repeat(narrow(int(search.won)))

@@ -25,7 +25,7 @@ from tilewright.native.intrinsics import (
     wrapping_product,
 )
 from tilewright.native.jit import Array, Record, inline, kernel, subroutine
-from tilewright.twenty48.search import layout, tree
+from tilewright.twenty48.search import layout, learned, tree
 from tilewright.twenty48.search.layout import Packed
 from tilewright.twenty48.search.transpositions import MISS, recall, remember, slot_of
 from tilewright.twenty48.search.tree import FOUR_CHANCE, ILLEGAL, TWO_CHANCE
@@ -86,6 +86,7 @@ WORKSPACE = np.dtype(
         ("salt", "i8"),
         # Where in each list of nodes this thread starts, as a fraction.
         ("lead", "f8"),
+        *learned.WORKSPACE_FIELDS,
     ],
     align=True,
 )
@@ -98,14 +99,11 @@ def _indices(first: int, last: int) -> range:
 
 @inline
 def _last_moves(
-    board: Packed, model: Record, search: Record, cells: int, lowest_rank: int
+    board: Packed, model: Record, search: Record, work: Record, cells: int, lowest_rank: int
 ) -> float:
     """The part of a node's value, summed over its cells, that comes from `lowest_rank` up."""
-    # Standing still scores what a dead position keeps, and never beats a real move.
-    idle = model.plain_score != 0 or (
-        model.idle_moves != 0 and popcount(layout.empty_cells(board, model)) > 1
-    )
-    twos, fours = layout.best_replies(board, model, search, cells, lowest_rank, idle)
+    idle = model.idle_moves != 0 and popcount(layout.empty_cells(board, model)) > 1
+    twos, fours = learned.best_replies(model, board, search, work, cells, lowest_rank, idle)
     bias: float = model.four_bias * popcount(cells)
     return TWO_CHANCE * twos + FOUR_CHANCE * (fours - bias)
 
@@ -127,7 +125,7 @@ def _expand(
     """Pushes a node's spawns and their legal moves. Returns the new tops of the two stacks."""
     board = layout.load(like, work.board, node)
     fours_go_on = work.budget[node] >= _EXTRA_FOR_FOUR
-    work.value[node] = 0 if fours_go_on else _last_moves(board, model, search, work.cells[node], 2)
+    work.value[node] = 0 if fours_go_on else _last_moves(board, model, search, work, work.cells[node], 2)
     for four in range(1 + fours_go_on):
         cells, budget = work.cells[node], work.budget[node] - four * _EXTRA_FOR_FOUR
         chance, bias = FOUR_CHANCE if four else TWO_CHANCE, four * model.four_bias
@@ -231,7 +229,7 @@ def _finish(
             ahead = unsigned(max(following, 0))
             layout.prefetch_replies(layout.load(like, work.board, ahead), model, work.cells[ahead])
             board = layout.load(like, work.board, current)
-            _settle(work, current, _last_moves(board, model, search, work.cells[current], 1))
+            _settle(work, current, _last_moves(board, model, search, work, work.cells[current], 1))
 
 
 @inline

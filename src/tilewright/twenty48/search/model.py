@@ -2,14 +2,16 @@
 
 import enum
 import functools
+from dataclasses import replace
 
 import numpy as np
 
 from tilewright.native.intrinsics import signed
 from tilewright.native.jit import Record
 from tilewright.native.memory import aligned_zeros
+from tilewright.twenty48.learning.network import RANKS, Network
 from tilewright.twenty48.rules import Movement, Rules, Spawn
-from tilewright.twenty48.search import bitboard, wideboard
+from tilewright.twenty48.search import bitboard, ntuples, wideboard
 from tilewright.twenty48.search.heuristic import Weights, scaled
 
 _RANKS = 128
@@ -54,6 +56,9 @@ MODEL = np.dtype(
     ],
     align=True,
 )
+_LEARNED_MODEL = np.dtype(
+    [*((name, MODEL[name]) for name in MODEL.names or ()), *ntuples.NETWORK_FIELDS], align=True
+)
 
 
 def _fill_heuristic(model: Record, weights: Weights, cell_count: int, rank_count: int) -> None:
@@ -97,7 +102,27 @@ def build_model(
     rules: Rules, evaluation: Evaluation, weights: Weights, exponents: tuple[int, ...], tables: bool
 ) -> Record:
     """`exponents` is what each rank stands for. `tables` adds what the bitboard needs."""
-    model = aligned_zeros(MODEL.itemsize).view(MODEL)[0]
+    return _filled(MODEL, rules, evaluation, weights, exponents, tables)
+
+
+def build_learned_model(rules: Rules, network: Network) -> Record:
+    """The plain score on a bitboard, to which a network adds the score that is still to come."""
+    # A network plays on past a tile to stop at. Otherwise more points would come of putting it off.
+    rules = replace(rules, width=4, height=4, start_tiles=1, stop_at=None)
+    model = _filled(_LEARNED_MODEL, rules, Evaluation.SCORE, Weights(), tuple(range(RANKS)), True)
+    ntuples.fill_network(model, network)
+    return model
+
+
+def _filled(
+    kind: np.dtype[np.void],
+    rules: Rules,
+    evaluation: Evaluation,
+    weights: Weights,
+    exponents: tuple[int, ...],
+    tables: bool,
+) -> Record:
+    model = aligned_zeros(kind.itemsize).view(kind)[0]
     model["width"], model["height"] = rules.width, rules.height
     row = (1 << rules.width) - 1
     model["cells"] = signed(sum(row << wideboard.SIDE * index for index in range(rules.height)))

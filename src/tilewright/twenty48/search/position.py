@@ -13,8 +13,9 @@ from tilewright.twenty48.rules import Move, Rules, Spawn
 from tilewright.twenty48.search import bitboard, wideboard
 from tilewright.twenty48.search.heuristic import Weights
 from tilewright.twenty48.search.layout import Packed
+from tilewright.twenty48.search.learned import downgrade
 from tilewright.twenty48.search.model import Evaluation, build_model
-from tilewright.twenty48.search.ranks import ladder
+from tilewright.twenty48.search.ranks import ladder, squeezed
 from tilewright.twenty48.search.tree import ILLEGAL, SEARCH, begin_search
 
 # The points for larger tiles do not fit the bitboard's tables.
@@ -43,11 +44,14 @@ class Position:
             exponents = ladder(board, MAX_DEPTH, _WIDE_TOP_RANK)
         is_renumbered = exponents[-1] != len(exponents) - 1
         ranks = bytes(map(exponents.index, board.exponents) if is_renumbered else board.exponents)
-        self.fewest_spawn_cells = ranks.count(0) if rules.spawn is Spawn.RANDOM else 1
         self.root: Packed = (
             bitboard.encode(ranks) if self.is_bitboard else wideboard.encode(ranks, board.width)
         )
         self.model = build_model(rules, evaluation, _WEIGHTS, exponents, self.is_bitboard)
+        self._begin(ranks, rules)
+
+    def _begin(self, ranks: bytes, rules: Rules) -> None:
+        self.fewest_spawn_cells = ranks.count(0) if rules.spawn is Spawn.RANDOM else 1
         self.values: Array = np.empty(len(MOVES))
         """Each move's value at depth 1, until a search writes better ones."""
         self.search: Record = np.empty(1, SEARCH)[0]
@@ -78,3 +82,13 @@ class Position:
         nodes = int(self.search["nodes"])
         values, origin = self.values.tolist(), float(self.search["origin"])
         return Analysis({move: values[move] - origin for move in self.moves}, depth, nodes)
+
+
+class LearnedPosition(Position):
+    """The root of a search with a network, which knows the tiles up to `known_rank`."""
+
+    def __init__(self, board: Board, rules: Rules, model: Record, known_rank: int) -> None:
+        ranks = squeezed(board, bitboard.TOP_RANK)
+        self.is_bitboard, self.model = True, model
+        self.root = downgrade(bitboard.encode(ranks), known_rank)
+        self._begin(ranks, rules)

@@ -21,3 +21,15 @@ def ladder(board: Board, horizon: int, top_rank: int) -> tuple[int, ...]:
     excess = total.bit_length() - 1 - top_rank
     left_out = set(unreachable[-excess:])
     return tuple(exponent for exponent in range(total.bit_length()) if exponent not in left_out)
+
+
+def squeezed(board: Board, top_rank: int) -> bytes:
+    """The board's exponents, with the highest gaps closed until they end at `top_rank`."""
+    exponents = board.exponents
+    if max(exponents) <= top_rank:
+        return bytes(exponents)
+    ranks, rank = {0: 0}, top_rank
+    for exponent in sorted(set(exponents) - {0}, reverse=True):
+        ranks[exponent] = rank = min(rank, exponent)
+        rank -= 1
+    return bytes(ranks[exponent] for exponent in exponents)

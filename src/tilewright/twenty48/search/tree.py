@@ -13,7 +13,7 @@ from tilewright.native.intrinsics import (
 )
 from tilewright.native.jit import Array, Record, inline, kernel, subroutine
 from tilewright.twenty48.rules import FOUR_ONE_IN, MAX_SIDE
-from tilewright.twenty48.search import layout
+from tilewright.twenty48.search import layout, learned
 from tilewright.twenty48.search.layout import Packed
 
 ILLEGAL = float("-inf")
@@ -160,7 +160,7 @@ def begin_search(
     for move in range(4):
         values[move] = ILLEGAL
         if is_legal(afters[move], root, model):
-            values[move] = layout.evaluate(afters[move], model)
+            values[move] = layout.evaluate(afters[move], model) + learned.outlook(model, afters[move])
             if not model.plain_score:
                 best = max(best, here if is_won(afters[move], model) else values[move])
     search.lost = best - model.stake[top_rank]

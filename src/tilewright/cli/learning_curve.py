@@ -1,0 +1,81 @@
+"""How `train 2048` shows its progress: as JSON, as a table, or as a live curve in a terminal."""
+
+import contextlib
+from collections.abc import Iterator
+from typing import TextIO
+
+from rich.console import Console
+from rich.live import Live
+from rich.text import Text
+
+from tilewright.cli import output
+from tilewright.render.text import curve_text
+from tilewright.twenty48.learning.trainer import Progress, Trainer
+from tilewright.twenty48.rules import describe
+
+_SECONDS_A_LINE = 10
+_CURVE_HEIGHT = 12
+_WIDEST_CURVE = 100
+_HEADING = "seconds       games          moves  mean score  reached"
+
+
+def _largest_tiles(progress: Progress) -> str:
+    return ", ".join(f"{tile} in {share:.1%}" for tile, share in [*progress.reach.items()][-2:])
+
+
+class Reporter:
+    """A report's mean score is that of the games since the last report. The total's is of all."""
+
+    def __init__(self, stream: TextIO, trainer: Trainer, as_json: bool, live: Live | None) -> None:
+        self._stream, self._trainer, self._as_json, self._live = stream, trainer, as_json, live
+        self._reported, self._reported_at = Progress(), 0.0
+        self.interval = _SECONDS_A_LINE if live is None else 1
+
+    def update(self, seconds: float) -> None:
+        now = self._trainer.progress
+        recent = now.since(self._reported)
+        if recent.games and seconds - self._reported_at >= self.interval:
+            self._reported, self._reported_at = now, seconds
+            self._show(seconds, recent, is_total=False)
+
+    def finish(self, seconds: float) -> None:
+        if self._live is not None:
+            self._live.stop()
+        self._show(seconds, self._trainer.progress, is_total=True)
+
+    def _show(self, seconds: float, scored: Progress, *, is_total: bool) -> None:
+        now = self._trainer.progress
+        line = f"{seconds:7,.0f} {now.games:11,} {now.moves:14,} {scored.mean_score:11,.0f}"
+        line += f"  {_largest_tiles(scored)}"
+        if self._as_json:
+            training = self._trainer.snapshot().header.training
+            report = {"games": now.games, "moves": now.moves, "seconds": round(seconds, 3)}
+            report |= {"mean_score": scored.mean_score, "total": is_total}
+            history = {"all_games": training.games, "all_moves": training.moves}
+            output.write_json(self._stream, {**report, "reach": scored.reach, **history})
+        elif is_total:
+            text = f"In all: {now.games:,} games with a mean score of {now.mean_score:,.0f}, and "
+            text += f"{now.moves:,} moves in {seconds:,.1f} s ({now.moves / seconds:,.0f} a second)."
+            print(text, file=self._stream, flush=True)
+        elif self._live is None:
+            print(line, file=self._stream, flush=True)
+        else:
+            width = min(self._live.console.width, _WIDEST_CURVE)
+            points = self._trainer.learner.mean_scores
+            curve = curve_text(points, width, _CURVE_HEIGHT, "moves")
+            self._live.update(Text(f"{curve}\n\n{_HEADING}\n{line}", no_wrap=True), refresh=True)
+
+
+@contextlib.contextmanager
+def reporting(stream: TextIO, trainer: Trainer, as_json: bool) -> Iterator[Reporter]:
+    header = trainer.learner.header
+    if not as_json:
+        title = f"Training {header.network} for {describe(header.rules)}"
+        print(title, f"{header.training.method}, seed {header.training.seed}", sep="\n", file=stream)
+    if stream.isatty() and not as_json:
+        with Live(console=Console(file=stream), auto_refresh=False) as live:
+            yield Reporter(stream, trainer, as_json, live)
+    else:
+        if not as_json:
+            print(_HEADING, file=stream, flush=True)
+        yield Reporter(stream, trainer, as_json, None)

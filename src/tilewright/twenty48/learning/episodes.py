@@ -1,0 +1,254 @@
+"""The compiled part of training: self-play, and TD(lambda) with temporal coherence.
+
+Learning waits on memory, not on arithmetic. So a thread plays several games in turn: it asks for
+the weights that one game will need, and plays a move in each of the others while they arrive.
+
+The network and the rules are symmetric, so a move along the columns leaves the board transposed.
+"""
+
+import numpy as np
+
+from tilewright.native import lanes
+from tilewright.native.intrinsics import (
+    lowest_bit,
+    narrow,
+    popcount,
+    prefetch,
+    scramble,
+    shift_right,
+    unsigned,
+    without_lowest_bit,
+    wrapping_product,
+)
+from tilewright.native.jit import Array, Record, inline, kernel, subroutine
+from tilewright.twenty48.learning.network import MOST_TUPLES, RANKS, SYMMETRIES, UNITS_PER_POINT
+from tilewright.twenty48.search import bitboard, ntuples, tree
+
+GAMES_AT_ONCE = 4
+
+_RECENT_STEPS = 32
+_LAST_TILE = 1 << RANKS
+_MOVES_BETWEEN_MARKS = 16
+_MARKS = 4096
+_FEWEST_MARKS_BACK = 2
+_DUE = 4
+# Added to both sums of errors, so that a weight with no history learns at the full rate.
+_NO_HISTORY = np.float32(1e-3)
+
+_STEP = np.dtype([("after", "i8"), ("stage", "i8"), ("gain", "i8"), ("value", "i8")])
+_GAME = np.dtype(
+    [
+        # Where the weights are: for each move, and last for the step that is due to be learned.
+        ("slots", "i8", (_DUE + 1, MOST_TUPLES * SYMMETRIES)),
+        ("options", _STEP, 4),
+        ("recent", _STEP, _RECENT_STEPS),
+        # Positions to restart from.
+        ("marks", "i8", _MARKS),
+        ("first_mark", "i8"),
+        ("legal", "i8"),
+        ("steps", "i8"),
+        ("score", "i8"),
+        ("is_restarted", "i8"),
+        ("is_running", "i8"),
+        ("padding", "i8", 2),
+    ]
+)
+WORKER = np.dtype(
+    [
+        ("game", _GAME, GAMES_AT_ONCE),
+        ("moves", "i8"),
+        ("lives_by_top_rank", "i8", RANKS),
+        # These three leave out restarts.
+        ("games", "i8"),
+        ("score", "i8"),
+        ("games_by_top_rank", "i8", RANKS),
+        ("games_to_start", "i8"),
+        ("draws", "i8"),
+        ("start_tiles", "i8"),
+        ("horizon", "i8"),
+        ("restarts", "i8"),
+        # For each weight.
+        ("rate", "f8"),
+        ("trace_decay", "f8"),
+    ],
+    align=True,
+)
+
+
+@inline
+def _with_new_tile(board: int, cells: int, worker: Record) -> int:
+    worker.draws += 1
+    draw = scramble(wrapping_product(worker.draws, 0x2545_F491_4F6C_DD1D))
+    cell = bitboard.nth_cell(cells, shift_right(draw, 32) * popcount(cells) >> 32)
+    return board | tree.drawn_rank(draw) << cell
+
+
+@inline
+def _locate(model: Record, step: Record, game: Record, row: int) -> None:
+    views = ntuples.symmetries(step.after)
+    for which in range(model.tuples):
+        upright, turned = ntuples.indices(model, views, step.stage, which)
+        lanes.store(game.slots[unsigned(row)], SYMMETRIES * which, upright)
+        lanes.store(game.slots[unsigned(row)], SYMMETRIES * which + 4, turned)
+
+
+@inline
+def _request(model: Record, game: Record, row: int, address: int, size: int) -> None:
+    for which in range(model.tuples):
+        for view in range(SYMMETRIES):
+            prefetch(address + size * game.slots[unsigned(row), unsigned(SYMMETRIES * which + view)])
+
+
+@inline
+def _value(model: Record, game: Record, row: int, weights: Array) -> int:
+    total = 0
+    for which in range(model.tuples):
+        for view in range(SYMMETRIES):
+            total += weights[unsigned(game.slots[unsigned(row), unsigned(SYMMETRIES * which + view)])]
+    return narrow(total)
+
+
+@inline
+def _offer(model: Record, game: Record, move: int, board: int) -> int:
+    """Notes both moves along the rows, and returns a bit for each that changes the board."""
+    left, right, gain, stage = ntuples.row_moves(model, board)
+    first, second = game.options[move], game.options[move + 1]
+    first.after, second.after = left, right
+    first.stage = second.stage = stage
+    first.gain = second.gain = gain * UNITS_PER_POINT
+    return ((left != board) | (right != board) << 1) << move
+
+
+@inline
+def _enter(model: Record, game: Record, position: int, weights: Array) -> None:
+    """Lists the moves of a position, and asks for their weights."""
+    legal = _offer(model, game, 0, position) | _offer(model, game, 2, bitboard.transposed(position))
+    game.legal = legal = 15 if tree.may_idle(position, model) else legal
+    game.marks[game.first_mark + game.steps // _MOVES_BETWEEN_MARKS & _MARKS - 1] = position
+    while legal:
+        move = lowest_bit(legal)
+        legal = without_lowest_bit(legal)
+        _locate(model, game.options[unsigned(move)], game, move)
+        _request(model, game, move, np.int64(weights.ctypes.data), 4)
+
+
+@inline
+def _best_option(model: Record, game: Record, weights: Array) -> Record:
+    legal, best = game.legal, -(2**62)
+    while legal:
+        move = lowest_bit(legal)
+        legal = without_lowest_bit(legal)
+        option = game.options[unsigned(move)]
+        option.value = _value(model, game, move, weights)
+        best = max(best, (option.gain + option.value) << 2 | move)
+    return game.options[best & 3]
+
+
+@inline
+def _recent(game: Record, step: int) -> Record:
+    return game.recent[step & _RECENT_STEPS - 1]
+
+
+@inline
+def _learn(
+    model: Record, worker: Record, game: Record, due: int, weights: Array, coherence: Array
+) -> None:
+    """Moves the value of step `due`, whose weights are located, toward its lambda-return."""
+    target = float(_recent(game, game.steps - 1).value)
+    for later in range(game.steps - 1, due, -1):
+        step = _recent(game, later)
+        target = step.gain + step.value + worker.trace_decay * (target - step.value)
+    error = np.float32(target - _value(model, game, _DUE, weights))
+    change = np.float32(worker.rate) * error
+    if not len(coherence):
+        for which in range(model.tuples):
+            for view in range(SYMMETRIES):
+                slot = unsigned(game.slots[_DUE, unsigned(SYMMETRIES * which + view)])
+                weights[slot] += int(change)
+        return
+    for feature in range(unsigned(SYMMETRIES * model.tuples)):
+        slot = unsigned(game.slots[_DUE, feature])
+        net, gross = coherence[slot, 0], coherence[slot, 1]
+        weights[slot] += int(change * (abs(net) + _NO_HISTORY) / (gross + _NO_HISTORY))
+        coherence[slot, 0], coherence[slot, 1] = net + error, gross + abs(error)
+
+
+@subroutine
+def _begin(model: Record, worker: Record, game: Record, weights: Array) -> None:
+    game.is_running = worker.games_to_start > 0
+    if game.is_running:
+        worker.games_to_start -= 1
+        game.first_mark = game.steps = game.score = game.is_restarted = position = 0
+        for _ in range(worker.start_tiles):
+            position = _with_new_tile(position, bitboard.zero_cells(position), worker)
+        _enter(model, game, position, weights)
+
+
+@subroutine
+def _end(model: Record, worker: Record, game: Record, weights: Array, coherence: Array) -> None:
+    """Learns the last steps. Then goes back to the middle of this life, or starts a new game."""
+    lived = game.steps
+    last = _recent(game, lived)
+    last.gain = last.value = 0
+    game.steps += 1
+    for due in range(max(0, lived - worker.horizon), lived):
+        _locate(model, _recent(game, due), game, _DUE)
+        _learn(model, worker, game, due, weights, coherence)
+    final, top = game.marks[game.first_mark + lived // _MOVES_BETWEEN_MARKS & _MARKS - 1], 0
+    for cell in range(0, 64, 4):
+        top = max(top, final >> cell & 15)
+    worker.lives_by_top_rank[top] += 1
+    if not game.is_restarted:
+        worker.games += 1
+        worker.score += game.score // UNITS_PER_POINT
+        worker.games_by_top_rank[top] += 1
+    marks_back = lived // _MOVES_BETWEEN_MARKS // 2
+    if worker.restarts and marks_back >= _FEWEST_MARKS_BACK:
+        game.first_mark += marks_back
+        game.steps, game.is_restarted = 0, 1
+        _enter(model, game, game.marks[game.first_mark & _MARKS - 1], weights)
+    else:
+        _begin(model, worker, game, weights)
+
+
+@inline
+def _step(model: Record, worker: Record, game: Record, weights: Array, coherence: Array) -> None:
+    chosen, step = _best_option(model, game, weights), _recent(game, game.steps)
+    step.after, step.stage, step.gain = chosen.after, chosen.stage, chosen.gain
+    step.value = chosen.value
+    game.score += step.gain
+    game.steps += 1
+    worker.moves += 1
+    due = game.steps - 1 - worker.horizon
+    if due >= 0:
+        _learn(model, worker, game, due, weights, coherence)
+    if due >= -1:
+        _locate(model, _recent(game, due + 1), game, _DUE)
+        if len(coherence):
+            _request(model, game, _DUE, np.int64(coherence.ctypes.data), 8)
+    if step.gain >= _LAST_TILE * UNITS_PER_POINT:
+        game.legal = 0
+    else:
+        position = _with_new_tile(step.after, tree.spawn_cells(step.after, model), worker)
+        _enter(model, game, position, weights)
+
+
+@kernel
+def play_and_learn(
+    model: Record, worker: Record, weights: Array, coherence: Array, rounds: int
+) -> bool:
+    """Gives each game `rounds` turns. Returns whether any game is still running."""
+    for _ in range(rounds):
+        is_busy = False
+        for which in range(GAMES_AT_ONCE):
+            game = worker.game[which]
+            if not game.is_running:
+                _begin(model, worker, game, weights)
+            elif game.legal:
+                _step(model, worker, game, weights, coherence)
+            else:
+                _end(model, worker, game, weights, coherence)
+            is_busy |= game.is_running != 0
+        if not is_busy:
+            return False
+    return True

@@ -1,0 +1,70 @@
+"""How a network learns, and the account of what it has been through."""
+
+import math
+from dataclasses import dataclass, field
+
+from tilewright.core.errors import InputError, quoted, require_bool, require_int, require_number
+from tilewright.core.generator import require_seed
+from tilewright.twenty48.learning.network import RANKS
+
+MOST_OPTIMISM = 1_000_000
+_MOST = 2**62
+_HIGHEST_DECAY = 0.9
+# A later step counts toward a target until its share falls to this.
+_LEAST_SHARE = 0.05
+# A network knows the largest tile that this share of its lives ended with, or passed.
+_KNOWN_SHARE = 0.1
+
+
+@dataclass(frozen=True, kw_only=True)
+class Method:
+    """`alpha` is the share of an error that one update mends, and `trace_decay` is lambda."""
+
+    alpha: float = 1.0
+    trace_decay: float = 0.5
+    coherence: bool = True
+    restarts: bool = True
+
+    def __post_init__(self) -> None:
+        require_number("alpha", self.alpha, 1e-6, 1)
+        require_number("lambda", self.trace_decay, 0, _HIGHEST_DECAY)
+        require_bool("coherence", self.coherence)
+        require_bool("restarts", self.restarts)
+
+    @property
+    def horizon(self) -> int:
+        """How many later steps make up a step's target."""
+        return math.ceil(math.log(_LEAST_SHARE, self.trace_decay)) if self.trace_decay else 1
+
+    def __str__(self) -> str:
+        name = f"{'TC' if self.coherence else 'TD'}({self.trace_decay:g})"
+        return f"{name}, alpha {self.alpha:g}" + (", with restarts" if self.restarts else "")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Training:
+    """`optimism` is what a board was worth before any learning."""
+
+    seed: int
+    method: Method = field(default_factory=Method)
+    optimism: int = 0
+    games: int = 0
+    moves: int = 0
+    lives_by_top_rank: tuple[int, ...] = (0,) * RANKS
+    """A life is a game, or a restart of one."""
+
+    def __post_init__(self) -> None:
+        require_seed(self.seed)
+        require_int("optimism", self.optimism, 0, MOST_OPTIMISM)
+        require_int("games", self.games, 0, _MOST)
+        require_int("moves", self.moves, 0, _MOST)
+        if len(self.lives_by_top_rank) != RANKS:
+            raise InputError(f"lives must be {RANKS} counts, not {quoted(self.lives_by_top_rank)}")
+        for count in self.lives_by_top_rank:
+            require_int("a count of lives", count, 0, _MOST)
+
+    @property
+    def known_rank(self) -> int:
+        """The exponent of the largest tile that the network has had good practice with."""
+        lives = self.lives_by_top_rank
+        return max(rank for rank in range(RANKS) if sum(lives[rank:]) >= _KNOWN_SHARE * sum(lives))

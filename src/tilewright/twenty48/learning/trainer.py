@@ -1,0 +1,118 @@
+"""Runs self-play on several threads, which share one network without locks."""
+
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from tilewright.native.jit import Record
+from tilewright.native.memory import aligned_record
+from tilewright.twenty48.learning.episodes import WORKER, play_and_learn
+from tilewright.twenty48.learning.learner import CURVE_GAMES, Learner
+from tilewright.twenty48.learning.network import RANKS
+from tilewright.twenty48.search.model import build_learned_model
+
+# Some hundredths of a second between looks at the clock.
+_ROUNDS = 4096
+_ENDLESS = 2**62
+# The curve gets a point when the moves have grown by this factor.
+_CURVE_GROWTH = 1.01
+
+
+@dataclass(frozen=True)
+class Progress:
+    """Restarts count toward the moves, and toward nothing else."""
+
+    moves: int = 0
+    games: int = 0
+    score: int = 0
+    games_by_top_rank: tuple[int, ...] = (0,) * RANKS
+
+    def since(self, earlier: Self) -> "Progress":
+        tops = np.subtract(self.games_by_top_rank, earlier.games_by_top_rank).tolist()
+        moves, games = self.moves - earlier.moves, self.games - earlier.games
+        return Progress(moves, games, self.score - earlier.score, tuple(tops))
+
+    @property
+    def mean_score(self) -> float:
+        return self.score / self.games if self.games else 0.0
+
+    @property
+    def reach(self) -> dict[int, float]:
+        """By tile, the share of games that made it, for the tiles that any did."""
+        counts = {1 << rank: sum(self.games_by_top_rank[rank:]) for rank in range(1, RANKS)}
+        return {tile: count / self.games for tile, count in counts.items() if count}
+
+
+class Trainer:
+    """With one job, what is learned does not depend on how the run is cut into calls of `run`."""
+
+    def __init__(self, learner: Learner, jobs: int, games: int | None) -> None:
+        self.learner = learner
+        self._before = training = learner.header.training
+        self._score_before = learner.curve[-1][2] if learner.curve else 0
+        rules = learner.header.rules
+        self._model = build_learned_model(rules, learner.header.network)
+        self._workers = [aligned_record(WORKER) for _ in range(min(jobs, games or jobs))]
+        streams = np.random.SeedSequence([training.seed, training.moves])
+        for job, stream in enumerate(streams.generate_state(len(self._workers), np.uint64)):
+            worker, method = self._workers[job], training.method
+            share = _ENDLESS if games is None else len(range(job, games, len(self._workers)))
+            worker["games_to_start"], worker["draws"] = share, int(stream) >> 2
+            worker["start_tiles"], worker["restarts"] = rules.start_tiles, method.restarts
+            worker["horizon"], worker["trace_decay"] = method.horizon, method.trace_decay
+            worker["rate"] = method.alpha / learner.header.network.features
+        self._play(self._workers[0], 0)
+        self.is_finished = False
+
+    def _play(self, worker: Record, rounds: int) -> bool:
+        weights, coherence = self.learner.weights, self.learner.coherence
+        return play_and_learn(self._model, worker, weights, coherence, rounds)
+
+    def _total(self, name: str) -> Record:
+        return np.sum([worker[name] for worker in self._workers], axis=0)
+
+    @property
+    def progress(self) -> Progress:
+        """Of this trainer's run."""
+        moves, games, score = (int(self._total(name)) for name in ("moves", "games", "score"))
+        return Progress(moves, games, score, tuple(self._total("games_by_top_rank").tolist()))
+
+    def _point(self) -> tuple[int, int, int]:
+        before, now = self._before, self.progress
+        return before.moves + now.moves, before.games + now.games, self._score_before + now.score
+
+    def _work(self, worker: Record, deadline: float, stop: threading.Event) -> bool:
+        curve = self.learner.curve
+        while time.perf_counter() < deadline and not stop.is_set():
+            if not self._play(worker, _ROUNDS):
+                return False
+            moves, games, _ = curve[-1] if curve else (0, 0, 0)
+            if worker is self._workers[0]:
+                point = self._point()
+                if point[0] >= _CURVE_GROWTH * moves and point[1] >= games + CURVE_GAMES:
+                    curve.append(point)
+        return True
+
+    def run(self, seconds: float) -> None:
+        """After Ctrl-C too, every thread has stopped."""
+        deadline, stop = time.perf_counter() + seconds, threading.Event()
+        with ThreadPoolExecutor(len(self._workers), "trainer") as threads:
+            try:
+                runs = [threads.submit(self._work, each, deadline, stop) for each in self._workers]
+                self.is_finished = not any([run.result() for run in runs])  # noqa: C419
+            finally:
+                stop.set()
+
+    def snapshot(self) -> Learner:
+        """The learner with its account brought up to date. It shares the weights."""
+        point, curve = self._point(), self.learner.curve
+        lives = self._total("lives_by_top_rank") + self._before.lives_by_top_rank
+        training = replace(
+            self._before, moves=point[0], games=point[1], lives_by_top_rank=tuple(lives.tolist())
+        )
+        header = replace(self.learner.header, training=training)
+        return replace(self.learner, header=header, curve=list(dict.fromkeys([*curve, point])))

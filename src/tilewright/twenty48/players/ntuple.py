@@ -1,0 +1,57 @@
+"""Expectimax with a learned n-tuple network at its leaves."""
+
+import functools
+import os
+from pathlib import Path
+
+from tilewright.core.errors import InputError, quoted
+from tilewright.core.limit import Limit
+from tilewright.native.jit import Record
+from tilewright.twenty48.board import Board
+from tilewright.twenty48.learning import SHIPPED_WEIGHTS
+from tilewright.twenty48.learning.tables import Tables, load_tables
+from tilewright.twenty48.players.expectimax import Expectimax, OwnDepth
+from tilewright.twenty48.rules import Rules
+from tilewright.twenty48.search.model import Evaluation, build_learned_model
+from tilewright.twenty48.search.position import LearnedPosition
+
+# 16384. That leaves room in four bits for the next tile up.
+_HIGHEST_KNOWN_RANK = 14
+_RANK_OF_TILE = {1 << rank: rank for rank in range(6, _HIGHEST_KNOWN_RANK + 2)}
+
+
+@functools.lru_cache(maxsize=4)
+def _model_for(tables: Tables, rules: Rules) -> Record:
+    model = build_learned_model(rules, tables.header.network)
+    model["weights"] = tables.weights.ctypes.data
+    model["unit"], model["offset"] = tables.unit, tables.offset
+    return model
+
+
+class Ntuple(Expectimax):
+    """Values are the expected further score. A tile above `downgrade` is seen as a smaller one."""
+
+    def __init__(
+        self,
+        *,
+        weights: str | os.PathLike[str] | None = None,
+        downgrade: int | None = None,
+        cutoff: float | None = None,
+        jobs: int | None = None,
+    ) -> None:
+        super().__init__(eval=Evaluation.SCORE, cutoff=cutoff, jobs=jobs)
+        if downgrade is not None and downgrade not in _RANK_OF_TILE:
+            raise InputError(f"downgrade must be a tile from 64 to 32768, not {quoted(downgrade)}")
+        self._tables = load_tables(SHIPPED_WEIGHTS if weights is None else Path(str(weights)))
+        known = min(self._tables.header.training.known_rank, _HIGHEST_KNOWN_RANK)
+        self.known_rank = known if downgrade is None else _RANK_OF_TILE[downgrade]
+
+    def position(self, board: Board, rules: Rules) -> LearnedPosition:
+        if (board.width, board.height) != (4, 4):
+            raise InputError(f"the ntuple player plays 4x4, not {board.width}x{board.height}")
+        return LearnedPosition(board, rules, _model_for(self._tables, rules), self.known_rank)
+
+    def default_limit(self, board: Board, *, single: bool = False) -> Limit:
+        if self.cutoff is None:
+            return OwnDepth(depth=8 if single else 5)
+        return super().default_limit(board, single=single)

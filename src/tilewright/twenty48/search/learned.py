@@ -1,0 +1,146 @@
+"""The leaves of a search that has a network: the plain score, plus the score still to come."""
+
+import numpy as np
+
+from tilewright.native import lanes
+from tilewright.native.intrinsics import (
+    load_short,
+    lowest_bit,
+    shift_right,
+    signed,
+    unsigned,
+    without_lowest_bit,
+    wrapping_product,
+)
+from tilewright.native.jit import Record, by_field, inline, kernel, subroutine
+from tilewright.twenty48.search import bitboard, layout, ntuples
+
+# Closing a lower gap would show the network merges that are not there, within a search's reach.
+_LOWEST_GAP = 5
+_LEAF_BITS = 15
+_HASH_FACTOR = signed(0x9E37_79B9_7F4A_7C15)
+_MOST_REPLIES = 16 * 2 * 4
+
+# A board's outlook never changes, so these stay from one search to the next. The first entry is
+# never written: it stands for an illegal move, which is an empty board with nothing to come.
+_LEAF = np.dtype([("board", "i8"), ("outlook", "f8")])
+_REPLY = np.dtype([("board", "i8"), ("leaf", "i8"), ("stage", "i8"), ("gain", "f8")])
+WORKSPACE_FIELDS = [
+    ("leaves", _LEAF, 1 + (1 << _LEAF_BITS)),
+    ("replies", _REPLY, _MOST_REPLIES),
+    ("unknown", "i8", _MOST_REPLIES),
+]
+
+
+@inline
+def _outlook(model: Record, board: int, stage: int) -> float:
+    views, total, address = ntuples.symmetries(board), 0, model.weights + 2 * stage
+    for which in range(model.tuples):
+        upright, turned = ntuples.indices(model, views, 0, which)
+        for view in range(4):
+            total += load_short(address + 2 * lanes.lane(upright, view))
+            total += load_short(address + 2 * lanes.lane(turned, view))
+    # No game loses points. Whole ones keep sums exact, whatever their order.
+    return float(max(int(total * model.unit + model.offset), 0))
+
+
+@subroutine
+def _outlook_of(model: Record, board: int) -> float:
+    """The points that the network expects after a move has left this board."""
+    return _outlook(model, board, ntuples.stage_of(model, board))
+
+
+@inline
+def _note(work: Record, at: int, unknown: int, after: int, stage: int, gain: int) -> int:
+    """Lists a reply, and claims its leaf. Returns how many leaves are now unknown."""
+    slot = (shift_right(wrapping_product(after, _HASH_FACTOR), 64 - _LEAF_BITS) + 1) * (after != 0)
+    reply, leaf = work.replies[unsigned(at)], work.leaves[unsigned(slot)]
+    reply.board, reply.leaf, reply.stage, reply.gain = after, slot, stage, gain
+    work.unknown[unsigned(unknown)] = at
+    unknown += leaf.board != after
+    leaf.board = after
+    return unknown
+
+
+@inline
+def _note_rows(model: Record, work: Record, at: int, unknown: int, board: int, idle: bool) -> int:
+    left, right, gain, stage = ntuples.row_moves(model, board)
+    unknown = _note(work, at, unknown, left * (idle | (left != board)), stage, gain)
+    return _note(work, at + 1, unknown, right * (idle | (right != board)), stage, gain)
+
+
+@inline
+def _worth(model: Record, work: Record, at: int) -> float:
+    reply = work.replies[unsigned(at)]
+    leaf = work.leaves[unsigned(reply.leaf)]
+    # Rarely, another reply has taken its leaf.
+    worth: float = leaf.outlook if leaf.board == reply.board else _outlook_of(model, reply.board)
+    return worth + float(reply.gain)
+
+
+@subroutine
+def _best_replies(
+    model: Record, board: int, work: Record, cells: int, lowest_rank: int, idle: bool
+) -> tuple[float, float]:
+    """Many replies are the same board, and each is valued only once."""
+    columns, count, unknown = bitboard.transposed(board), 0, 0
+    while cells:
+        cell = lowest_bit(cells)
+        cells = without_lowest_bit(cells)
+        turned_cell = model.spot[unsigned(cell)].turned_cell
+        for rank in range(lowest_rank, 3):
+            unknown = _note_rows(model, work, count, unknown, board | rank << cell, idle)
+            unknown = _note_rows(model, work, count + 2, unknown, columns | rank << turned_cell, idle)
+            count += 4
+    for at in range(unknown):
+        reply = work.replies[unsigned(work.unknown[unsigned(at)])]
+        work.leaves[unsigned(reply.leaf)].outlook = _outlook(model, reply.board, reply.stage)
+    here, twos, fours = layout.evaluate(board, model), 0.0, 0.0
+    for at in range(0, count, 4):
+        across = max(_worth(model, work, at), _worth(model, work, at + 1))
+        best = here + max(across, _worth(model, work, at + 2), _worth(model, work, at + 3))
+        is_four = lowest_rank == 2 or at & 4 != 0
+        twos += best * (not is_four)
+        fours += (best + model.four_bias) * is_four
+    return twos, fours
+
+
+def _replies_by_network(
+    model: Record, board: int, search: Record, work: Record, cells: int, lowest_rank: int, idle: bool
+) -> tuple[float, float]:
+    return _best_replies(model, board, work, cells, lowest_rank, idle)
+
+
+def _replies_by_layout(
+    model: Record, board: int, search: Record, work: Record, cells: int, lowest_rank: int, idle: bool
+) -> tuple[float, float]:
+    # Standing still scores what a dead position keeps, and never beats a real move.
+    idle = idle or model.plain_score != 0
+    return layout.best_replies(board, model, search, cells, lowest_rank, idle)
+
+
+# These two serve every search. Without a network they leave the evaluation as it is.
+outlook = by_field("weights", lambda model, board: _outlook_of(model, board), lambda model, board: 0.0)
+best_replies = by_field("weights", _replies_by_network, _replies_by_layout)
+
+
+@inline
+def downgraded(board: int, known_rank: int) -> int:
+    """Halves the tiles above the highest gap, until none is above `known_rank` or no gap is left.
+
+    What can merge stays the same, so the board is as hard as before, and the network knows it.
+    """
+    present = bitboard.ranks_present(board)
+    for gap in range(bitboard.TOP_RANK - 1, _LOWEST_GAP - 1, -1):
+        if present >> known_rank <= 1:
+            break
+        if present >> gap & 1 == 0 and present >> gap != 0:
+            for cell in range(0, 64, 4):
+                board -= ((board >> cell & 15) > gap) << cell
+            present = present >> gap + 1 << gap | present & (1 << gap) - 1
+    return board
+
+
+@kernel
+def downgrade(board: int, known_rank: int) -> int:
+    return downgraded(board, known_rank)
