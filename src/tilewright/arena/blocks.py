@@ -4,7 +4,7 @@ import time
 
 from tilewright.arena.games import Fixture, Outcome
 from tilewright.blocks.autoplay import autoplay, new_game
-from tilewright.blocks.players import as_built_in, make_player, prepare
+from tilewright.blocks.players import as_built_in, parse_player, prepare
 from tilewright.blocks.rules import preset_of
 
 
@@ -17,7 +17,9 @@ def _outcome(
 
 def play_fixture(fixture: Fixture) -> Outcome:
     rules, limit = fixture.rules, fixture.limit
-    player = make_player(fixture.player, seed=fixture.seed)
+    player = (
+        parse_player(fixture.player).with_weights(fixture.weights).build({"seed": fixture.seed})
+    )
     built_in = as_built_in(player)
     if built_in and preset_of(rules) == "research" and (depth := built_in.fixed_depth(limit)):
         from tilewright.blocks.search.research import run_research

@@ -1,13 +1,12 @@
 """Players of either game on the same seeds."""
 
 import collections
-import contextlib
-import functools
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
-from tilewright.arena.pool import Pool
+from tilewright.arena.runner import Runner
 from tilewright.arena.statistics import Tally
 from tilewright.core.limit import Limit
 
@@ -21,6 +20,8 @@ class Fixture:
     rules: Any
     limit: Limit
     max_moves: int
+    weights: Path | None = None
+    """The file that the player reads, wherever it was named."""
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,9 @@ class Outcome:
     seconds: float
     nodes: int
     total_depth: int
+
+
+Play = Callable[[Fixture], Outcome]
 
 
 @dataclass(frozen=True)
@@ -87,24 +91,32 @@ def telling_milestones(standings: Sequence[Standing]) -> list[int]:
     return [power for power in powers_up_to(max(2, *tops)) if power >= min(tops)]
 
 
-def _warm_up(play_fixture: Callable[[Fixture], Outcome], fixtures: list[Fixture]) -> None:
-    for fixture in fixtures:
-        play_fixture(replace(fixture, max_moves=0))
+def warm_up(runner: Runner, play_fixture: Play, openers: Sequence[Fixture]) -> None:
+    """One worker at a time finds any bad setting, and compiles for all the others."""
+    for opener in openers:
+        list(runner.map(play_fixture, [replace(opener, max_moves=0)]))
 
 
-@contextlib.contextmanager
-def open_arena(
-    play_fixture: Callable[[Fixture], Outcome], openers: Sequence[Fixture], games: int, jobs: int
-) -> Iterator[Iterator[list[Outcome]]]:
-    """Gets the players ready, and gives all their outcomes on each seed, in the seeds' order.
+def rounds(
+    runner: Runner,
+    play_fixture: Play,
+    openers: Sequence[Fixture],
+    games: int,
+    known: Mapping[tuple[str, int], Outcome],
+    keep: Callable[[Fixture, Outcome], None] | None,
+) -> Iterator[list[Outcome]]:
+    """All the players' outcomes on each seed, in the seeds' order.
 
     That order keeps an interrupted run fair: short games, which end first, are not favoured.
-    `openers` has each player's first game.
+    `openers` has each player's first game. Those `known` by player and seed are not played again.
     """
     seeds = range(openers[0].seed, openers[0].seed + games)
-    with Pool(min(jobs, games * len(openers))) as pool:
-        # One worker finds any bad setting, and compiles for all the others.
-        list(pool.map(functools.partial(_warm_up, play_fixture), [list(openers)]))
-        fixtures = (replace(fixture, seed=seed) for seed in seeds for fixture in openers)
-        outcomes = pool.map(play_fixture, fixtures)
-        yield ([next(outcomes) for _ in openers] for _ in seeds)
+    missing = (
+        replace(opener, seed=seed)
+        for seed in seeds
+        for opener in openers
+        if (opener.player, seed) not in known
+    )
+    outcomes = runner.map(play_fixture, missing, keep)
+    for seed in seeds:
+        yield [known.get((opener.player, seed)) or next(outcomes) for opener in openers]

@@ -5,41 +5,39 @@ stopped in mid-task and races with itself when a worker dies early.
 """
 
 import contextlib
-import itertools
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from multiprocessing.connection import Connection, wait
-from typing import Any, Self, TypeVar, cast
+from typing import Any, Self, cast
 
+from tilewright.arena.runner import Runner, Task, attempt
 from tilewright.core.children import Child
-from tilewright.core.errors import PlayerError, TilewrightError
+from tilewright.core.errors import PlayerError
 from tilewright.native.notice import compile_listener, on_compile
-
-Task = TypeVar("Task")
-Result = TypeVar("Result")
-
-# Results that may wait behind one long game before the other cores go idle.
-_MOST_WAITING = 10_000
-_WORKER_DIED = "a worker process died: a player crashed, or memory ran out"
 
 
 def _serve(connection: Connection, listener: Callable[[], None] | None) -> None:
     on_compile(listener)
     with contextlib.suppress(EOFError, ConnectionError):
         while True:
-            function, task = connection.recv()
-            try:
-                result = function(task)
-            except (TilewrightError, KeyboardInterrupt) as error:
-                result = error
-            connection.send(result)
+            connection.send(attempt(*connection.recv()))
 
 
-class Pool:
-    """Leaving its `with` block ends the workers at once, whatever they are doing."""
+@contextlib.contextmanager
+def _noticing_deaths() -> Iterator[None]:
+    try:
+        yield
+    except (EOFError, OSError):
+        raise PlayerError("a worker process died: a player crashed, or memory ran out") from None
+
+
+class Pool(Runner):
+    """Leaving its `with` block ends the workers at once. One job needs none: it is done here."""
 
     def __init__(self, jobs: int) -> None:
         self._jobs = jobs
         self._workers: list[Child] = []
+        self._busy: dict[Connection, int] = {}
+        self._done_here: list[tuple[int, Any]] = []
 
     def __enter__(self) -> Self:
         while self._jobs > 1 and len(self._workers) < self._jobs:
@@ -50,29 +48,21 @@ class Pool:
         for worker in self._workers:
             worker.kill()
 
-    def map(self, function: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
-        """The results in the order of the tasks. A task's error is raised in its turn."""
+    def _room(self) -> int:
+        return max(1, len(self._workers)) - len(self._busy)
+
+    def _start(self, index: int, function: Callable[[Task], object], task: Task) -> None:
         if not self._workers:
-            yield from map(function, tasks)
+            self._done_here = [(index, function(task))]
             return
-        waiting = enumerate(tasks)
-        idle = [worker.connection for worker in self._workers]
-        busy: dict[Connection, int] = {}
-        finished: dict[int, Any] = {}
-        for turn in itertools.count():
-            while turn not in finished:
-                room = len(idle) if len(finished) < _MOST_WAITING else 0
-                try:
-                    for index, task in itertools.islice(waiting, room):
-                        idle[-1].send((function, task))
-                        busy[idle.pop()] = index
-                    if not busy:
-                        return
-                    for connection in cast(list[Connection], wait(list(busy))):
-                        finished[busy.pop(connection)] = connection.recv()
-                        idle.append(connection)
-                except (EOFError, OSError):
-                    raise PlayerError(_WORKER_DIED) from None
-            if isinstance(result := finished.pop(turn), BaseException):
-                raise result
-            yield result
+        idle = next(each.connection for each in self._workers if each.connection not in self._busy)
+        with _noticing_deaths():
+            idle.send((function, task))
+        self._busy[idle] = index
+
+    def _collect(self) -> list[tuple[int, Any]]:
+        if not self._workers:
+            return self._done_here
+        with _noticing_deaths():
+            ready = cast(Connection, wait(list(self._busy))[0])
+            return [(self._busy.pop(ready), ready.recv())]

@@ -5,18 +5,29 @@ import time
 from tilewright.arena.games import Fixture, Outcome, Standing, powers_up_to
 from tilewright.twenty48.autoplay import autoplay
 from tilewright.twenty48.game import Game
-from tilewright.twenty48.players import make_player, prepare
-from tilewright.twenty48.rules import WINNING_TILE
+from tilewright.twenty48.players import parse_player, prepare, searcher_of
+from tilewright.twenty48.rules import WINNING_TILE, goal_of
 
 
 def play_fixture(fixture: Fixture) -> Outcome:
     """Plays on one thread, with a new player, so that no other game can affect this one."""
-    game = Game(fixture.rules, fixture.seed)
-    player = make_player(fixture.player, seed=fixture.seed, jobs=1)
-    prepare(player, game.board, game.rules)
+    rules, seed, limit = fixture.rules, fixture.seed, fixture.limit
+    game = Game(rules, seed)
+    spec = parse_player(fixture.player).with_weights(fixture.weights)
+    player = spec.build({"seed": seed, "jobs": 1})
+    prepare(player, game.board, rules)
+    if whole_game := getattr(searcher_of(player, game.board, rules), "whole_game", None):
+        whole_game(rules, seed, limit, 0)
+        start = time.perf_counter()
+        if ending := whole_game(rules, seed, limit, fixture.max_moves):
+            score, tile, moves, is_over = ending
+            seconds = time.perf_counter() - start
+            return Outcome(
+                score, tile, moves, tile >= goal_of(rules), not is_over, seconds, 0, moves
+            )
     nodes = total_depth = 0
     start = time.perf_counter()
-    for analysis in autoplay(game, player, fixture.limit, fixture.max_moves):
+    for analysis in autoplay(game, player, limit, fixture.max_moves):
         nodes += analysis.nodes
         total_depth += analysis.depth
     seconds = time.perf_counter() - start

@@ -1,15 +1,59 @@
 """`tilewright bench`."""
 
+import os.path
 import sys
+from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from tilewright.cli import options, output
 from tilewright.core.errors import InputError, require_int
+from tilewright.core.extras import require_extra
+from tilewright.core.files import check_writable
 from tilewright.core.generator import MAX_SEED, require_seed
 from tilewright.core.limit import describe_limit, is_unbounded, limit_in_ms
+from tilewright.core.player_spec import PlayerSpec
+
+if TYPE_CHECKING:
+    from tilewright.arena.games import Fixture
+    from tilewright.arena.journal import Journal
+    from tilewright.arena.runner import Runner
+
+
+def _weights_of(spec: PlayerSpec, offered: Path | None) -> Path | None:
+    if offered is not None and spec.is_open_to("weights"):
+        return offered
+    named = spec.settings.get("weights")
+    path = None if named is None else Path(os.path.expanduser(str(named)))  # noqa: PTH111
+    # A user's own player may mean something else by the word.
+    return path if path and (spec.is_built_in or os.path.isfile(path)) else None  # noqa: PTH113
+
+
+def _open_journal(out: Path, game: str, openers: list["Fixture"], seeds: range) -> "Journal":
+    from tilewright.arena.journal import MOST_GAMES, Journal
+
+    check_writable(out)
+    if (wanted := len(seeds) * len(openers)) > MOST_GAMES:
+        raise InputError(f"--out holds at most {MOST_GAMES:,} games, not {wanted:,}")
+    journal = Journal(out, game, openers)
+    if found := sum((each.player, seed) in journal.games for seed in seeds for each in openers):
+        output.note(f"{out} has {found:,} of the {wanted:,} games already.")
+    return journal
+
+
+def _runner(
+    cluster: str | None, cores: int, openers: list["Fixture"]
+) -> AbstractContextManager["Runner"]:
+    if cluster is None:
+        from tilewright.arena.pool import Pool
+
+        return Pool(cores)
+    require_extra("distributed", "--cluster needs Dask", "cluster")
+    from tilewright.arena.cluster import open_cluster
+
+    return open_cluster(cluster, {each.weights for each in openers if each.weights}, output.note)
 
 
 def bench(
@@ -20,6 +64,7 @@ def bench(
             "--player", metavar="NAME", help=f"Repeat it to compare: {options.PLAYER_HELP}"
         ),
     ] = None,
+    weights: options.WeightsPath = None,
     games: Annotated[int, typer.Option("--games", metavar="N", help="For each player.")] = 100,
     seed: Annotated[
         int, typer.Option("--seed", metavar="N", help="The first game's. The rest count up.")
@@ -34,6 +79,15 @@ def bench(
     time_ms: options.TimeMs = None,
     max_moves: options.MaxMoves = None,
     jobs: options.Jobs = None,
+    cluster: Annotated[
+        str | None, options.option("--cluster", "ADDRESS", "Play on this Dask scheduler's workers.")
+    ] = None,
+    out: Annotated[
+        Path | None,
+        options.option(
+            "--out", "FILE", "Add each finished game here. A rerun plays only the rest."
+        ),
+    ] = None,
     plot: Annotated[
         Path | None,
         typer.Option("--plot", metavar="FILE", help="Draw the results as PNG, SVG or PDF."),
@@ -45,7 +99,7 @@ def bench(
     With no --depth, --nodes or --time-ms, a move of 2048 gets 10,000 nodes, and a piece of Blocks
     depth 1. Blocks is played under its research rules, on 10x10, unless --rules says otherwise.
     """
-    from tilewright.arena.games import Fixture, Standing, open_arena
+    from tilewright.arena.games import Fixture, Standing, rounds, warm_up
     from tilewright.cli import standings as report
     from tilewright.cli.contests import CONTESTS
     from tilewright.render.plot import check_plot_path
@@ -59,18 +113,26 @@ def bench(
     if seeds[-1] > MAX_SEED:
         raise InputError(f"{games:,} games from seed {seed} would pass the last seed, {MAX_SEED}")
     players = players or ["auto"]
-    for player in players:
-        contest.parse_player(player)
+    specs = [contest.parse_player(player) for player in players]
+    options.check_weights(weights, players, game_rules)
     if plot is not None:
         check_plot_path(plot)
 
     standings = [Standing(player) for player in players]
-    openers = [Fixture(player, seed, game_rules, limit, cap) for player in players]
-    arena = open_arena(contest.play_fixture, openers, games, options.jobs_from(jobs))
-    with output.results() as stream, arena as rounds:
+    openers = [
+        Fixture(player, seed, game_rules, limit, cap, _weights_of(spec, weights))
+        for player, spec in zip(players, specs, strict=True)
+    ]
+    journal = None if out is None else _open_journal(out, game, openers, seeds)
+    known, keep = (journal.games, journal.keep) if journal else ({}, None)
+    if cluster is not None and jobs is not None:
+        raise InputError("--jobs is for this machine; a cluster's workers have their own cores")
+    cores = min(options.jobs_from(jobs), games * len(players))
+    with output.results() as stream, _runner(cluster, cores, openers) as runner:
+        warm_up(runner, contest.play_fixture, openers)
         try:
             with report.progress(games) as advance:
-                for outcomes in rounds:
+                for outcomes in rounds(runner, contest.play_fixture, openers, games, known, keep):
                     standings = [
                         standing.after(outcome, outcomes[0])
                         for standing, outcome in zip(standings, outcomes, strict=True)

@@ -9,6 +9,7 @@ from tilewright.arena.games import Fixture, Outcome, Standing
 from tilewright.blocks import players as blocks_players
 from tilewright.blocks import rules as blocks_rules
 from tilewright.core.limit import Limit
+from tilewright.core.player_spec import PlayerSpec
 from tilewright.twenty48.players import parse_player
 from tilewright.twenty48.rules import describe
 
@@ -16,7 +17,7 @@ from tilewright.twenty48.rules import describe
 @dataclass(frozen=True, kw_only=True)
 class Contest:
     play_fixture: Callable[[Fixture], Outcome]
-    parse_player: Callable[[str], object]
+    parse_player: Callable[[str], PlayerSpec]
     describe: Callable[[Any], str]
     usual_limit: Limit
     own_keys: Callable[[Standing], Mapping[str, object]]

@@ -20,6 +20,7 @@ from tilewright.core.player import Analysis
 from tilewright.core.text import read_lines
 from tilewright.render.text import bar_lengths, board_text, table_text
 from tilewright.twenty48.board import Board, has_stopped
+from tilewright.twenty48.learning import ExpectedScores
 from tilewright.twenty48.notation import read_boards
 from tilewright.twenty48.players import consult, hint_limit, make_player, prepare
 from tilewright.twenty48.rules import Move, Rules
@@ -59,14 +60,16 @@ def _report(board: Board, rules: Rules, analysis: Analysis[Move], seconds: float
     depth = f"depth {analysis.depth}, " if analysis.depth else ""
     lines = [board_text(board), f"Best move: {analysis.best.name.lower()} ({depth}{seconds:.2g} s)"]
     bars = bar_lengths(analysis)
-    table = [["move", "value", "behind", ""]]
+    is_score = isinstance(analysis, ExpectedScores)
+    table = [["move", "expected further score" if is_score else "value", "behind", ""]]
+    style = ",.0f" if is_score else ",.1f"
     for move in sorted(Move, key=lambda move: -bars.get(move, 0)):
         if move not in analysis:
             table.append([move.name.lower(), "illegal", "", ""])
             continue
         behind = analysis[analysis.best] - analysis[move]
         bar = ("#" * round(_BAR_WIDTH * bars[move])).ljust(_BAR_WIDTH)
-        table.append([move.name.lower(), f"{analysis[move]:,.1f}", f"{behind:,.1f}", bar])
+        table.append([move.name.lower(), f"{analysis[move]:{style}}", f"{behind:{style}}", bar])
     return "\n".join([*lines, table_text(table)])
 
 
@@ -75,6 +78,7 @@ def _fields(board: Board, analysis: Analysis[Move], seconds: float) -> dict[str,
         "board": board.rows,
         "best": None if analysis.best is None else analysis.best.name.lower(),
         "moves": {move.name.lower(): analysis.get(move) for move in Move},
+        "values_are_scores": isinstance(analysis, ExpectedScores),
         "depth": analysis.depth,
         "nodes": analysis.nodes,
         "seconds": round(seconds, 6),
@@ -90,6 +94,7 @@ def hint(
         ),
     ] = None,
     player: options.PlayerText = "auto",
+    weights: options.WeightsPath = None,
     rules: options.RulesName = None,
     size: Annotated[
         str | None,
@@ -109,9 +114,12 @@ def hint(
     """Show the best move on a board, and every move's value."""
     game_rules = options.rules_from(rules, size, spawn, stop_at)
     limit = limit_in_ms(depth, nodes, time_ms)
+    options.check_weights(weights, [player], game_rules)
     answered = failed = 0
     with output.results() as stream:
-        adviser = make_player(player, seed=require_seed(seed), jobs=options.jobs_from(jobs))
+        adviser = make_player(
+            player, seed=require_seed(seed), jobs=options.jobs_from(jobs), weights=weights
+        )
         for board in read_boards(_lines(words or []), options.size_from(size) if size else None):
             if isinstance(board, InputError):
                 output.error(board)

@@ -55,7 +55,9 @@ class Reporter:
             output.write_json(self._stream, {**report, "reach": scored.reach, **history})
         elif is_total:
             text = f"In all: {now.games:,} games with a mean score of {now.mean_score:,.0f}, and "
-            text += f"{now.moves:,} moves in {seconds:,.1f} s ({now.moves / seconds:,.0f} a second)."
+            text += (
+                f"{now.moves:,} moves in {seconds:,.1f} s ({now.moves / seconds:,.0f} a second)."
+            )
             print(text, file=self._stream, flush=True)
         elif self._live is None:
             print(line, file=self._stream, flush=True)
@@ -71,7 +73,9 @@ def reporting(stream: TextIO, trainer: Trainer, as_json: bool) -> Iterator[Repor
     header = trainer.learner.header
     if not as_json:
         title = f"Training {header.network} for {describe(header.rules)}"
-        print(title, f"{header.training.method}, seed {header.training.seed}", sep="\n", file=stream)
+        print(
+            title, f"{header.training.method}, seed {header.training.seed}", sep="\n", file=stream
+        )
     if stream.isatty() and not as_json:
         with Live(console=Console(file=stream), auto_refresh=False) as live:
             yield Reporter(stream, trainer, as_json, live)

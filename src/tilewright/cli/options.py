@@ -1,6 +1,7 @@
 """The options that mean the same in every command."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
@@ -10,10 +11,10 @@ from tilewright.blocks import field
 from tilewright.blocks import players as blocks_players
 from tilewright.blocks import rules as blocks
 from tilewright.core.cores import MAX_JOBS, available_cores
-from tilewright.core.errors import InputError, quoted, require_int
+from tilewright.core.errors import InputError, one_of, quoted, require_int
 from tilewright.twenty48.autoplay import default_max_moves
 from tilewright.twenty48.notation import Size
-from tilewright.twenty48.players import BUILT_IN
+from tilewright.twenty48.players import BUILT_IN, parse_player
 from tilewright.twenty48.record import MAX_MOVES
 from tilewright.twenty48.rules import MAX_SIDE, MIN_SIDE, Rules, Spawn
 
@@ -49,6 +50,9 @@ StopAt = Annotated[
 ]
 Seed = Annotated[int | None, option("--seed", "N", "0 to 4294967295.  [default: random]")]
 PlayerText = Annotated[str, option("--player", "NAME", PLAYER_HELP)]
+WeightsPath = Annotated[
+    Path | None, option("--weights", "FILE", "For 2048: a network from train, in place of ours.")
+]
 Depth = Annotated[
     int | None, option("--depth", "N", "Moves to look ahead, the one being chosen included.")
 ]
@@ -125,6 +129,18 @@ class RuleOptions(NamedTuple):
         if self.level is not None:
             raise InputError("--level is for blocks, not 2048")
         return rules_from(self.name, self.size, self.spawn, self.stop_at)
+
+
+def check_weights(weights: Path | None, players: Sequence[str], rules: object) -> None:
+    """Refuses a --weights that nothing would use."""
+    if weights is None:
+        return
+    if not isinstance(rules, Rules):
+        raise InputError("--weights is for 2048; for blocks, give the file as --player")
+    if not any(parse_player(player).is_open_to("weights") for player in players):
+        raise InputError(f"--weights is for auto and ntuple, and not used by {one_of(players)}")
+    if (rules.width, rules.height) != (4, 4):
+        raise InputError(f"--weights is for 4x4, not {rules.width}x{rules.height}")
 
 
 def jobs_from(jobs: int | None) -> int:

@@ -40,6 +40,7 @@ def play(
         str | None,
         typer.Option("--player", metavar="NAME", help=f"Start with an AI. {options.PLAYER_HELP}"),
     ] = None,
+    weights: options.WeightsPath = None,
     depth: options.Depth = None,
     nodes: options.Nodes = None,
     time_ms: options.TimeMs = None,
@@ -51,11 +52,13 @@ def play(
     """
     game = options.game_from(game_name)
     asked = options.RuleOptions(rules, size, spawn, stop_at, level)
+    options.check_weights(weights, ["auto"], asked.for_game(game))
     launch = Launch(
         rules=asked.for_game(game) if any(each is not None for each in asked) else None,
         seed=None if seed is None else require_seed(seed),
         new=new,
         player=player,
+        weights=weights,
         limit=limit_in_ms(depth, nodes, time_ms),
         jobs=options.jobs_from(jobs),
     )

@@ -13,6 +13,7 @@ from tilewright.twenty48.players import make_player
 def solve(
     game_name: options.GameName = "2048",
     player: options.PlayerText = "auto",
+    weights: options.WeightsPath = None,
     seed: options.Seed = None,
     rules: options.RulesName = None,
     size: options.SizeText = None,
@@ -32,6 +33,7 @@ def solve(
     game_rules = options.RuleOptions(rules, size, spawn, stop_at, level).for_game(name)
     limit = limit_in_ms(depth, nodes, time_ms)
     cap, cores = options.max_moves_from(max_moves, game_rules), options.jobs_from(jobs)
+    options.check_weights(weights, [player], game_rules)
     if out is not None:
         check_writable(out)
     with output.results() as stream:
@@ -40,5 +42,5 @@ def solve(
             watch_blocks(stream, stack, player, limit=limit, cap=cap, out=out, as_json=as_json)
             return
         game = Game(game_rules, seed)
-        chooser = make_player(player, seed=game.seed, jobs=cores)
+        chooser = make_player(player, seed=game.seed, jobs=cores, weights=weights)
         watch(stream, game, player, chooser, limit=limit, cap=cap, out=out, as_json=as_json)

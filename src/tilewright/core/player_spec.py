@@ -1,8 +1,9 @@
 """Turns text such as `beam:width=64,eval=score` or `package.module:Name` into a player."""
 
 import inspect
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any, Self
 
 from tilewright.core.errors import InputError, PlayerError, explain, one_of, quoted
@@ -63,13 +64,26 @@ class PlayerSpec:
     def is_built_in(self) -> bool:
         return self.name != self.path
 
-    def build(self, offered: Mapping[str, object]) -> Player:
-        """The player. An `offered` setting is passed only if it is taken and not set already."""
+    def _factory(self) -> tuple[Callable[..., Any], Mapping[str, inspect.Parameter]]:
         factory = load_class("player", self.path, PlayerError)
         try:
-            parameters = inspect.signature(factory).parameters
+            return factory, inspect.signature(factory).parameters
         except ValueError as error:
             raise InputError(f"player {self.name} is not a class with an analyse method") from error
+
+    def is_open_to(self, setting: str) -> bool:
+        """Whether the player would use such a setting, if it were offered."""
+        return setting not in self.settings and setting in self._factory()[1]
+
+    def with_weights(self, path: Path | None) -> Self:
+        """A file that is given here takes the place of one in the text."""
+        if path is None:
+            return self
+        return replace(self, settings=self.settings | {"weights": str(path)})
+
+    def build(self, offered: Mapping[str, object]) -> Player:
+        """The player. An `offered` setting is passed only if it is taken and not set already."""
+        factory, parameters = self._factory()
         takes_any = any(each.kind is each.VAR_KEYWORD for each in parameters.values())
         for setting in self.settings:
             if setting not in parameters and not takes_any:

@@ -1,12 +1,12 @@
 """Results as pictures. They need the `plot` extra."""
 
-import importlib.util
 import io
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from tilewright.core.errors import InputError, one_of
+from tilewright.core.extras import require_extra
 from tilewright.core.files import check_writable, write_atomically
 
 if TYPE_CHECKING:
@@ -28,10 +28,7 @@ class Series(NamedTuple):
 def check_plot_path(path: Path) -> None:
     if path.suffix.lower() not in _SUFFIXES:
         raise InputError(f"a plot's file name must end in {one_of(_SUFFIXES)}, not {path.name!r}")
-    if importlib.util.find_spec("matplotlib") is None:
-        raise InputError(
-            'plots need Matplotlib: in the project\'s folder, run pip install ".[plot]"'
-        )
+    require_extra("matplotlib", "plots need Matplotlib", "plot")
     check_writable(path)
 
 

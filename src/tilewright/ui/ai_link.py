@@ -3,11 +3,12 @@
 import collections
 import contextlib
 from collections.abc import Callable
+from typing import Any
 
 from tilewright.core.children import Child
 from tilewright.core.errors import PlayerError
-from tilewright.core.limit import Limit
 from tilewright.core.player_spec import PlayerSpec
+from tilewright.ui.launch import Launch
 from tilewright.ui.thinker import Answer, Compiling, Failure, Request, Think, serve
 
 FLAT_OUT = float("inf")
@@ -16,10 +17,10 @@ FLAT_OUT = float("inf")
 
 class AiLink:
     def __init__(
-        self, think: Think, parse_player: Callable[[str], PlayerSpec], limit: Limit, jobs: int
+        self, think: Think, parse_player: Callable[[str], PlayerSpec], launch: Launch[Any]
     ) -> None:
         self._think, self._parse_player = think, parse_player
-        self._limit, self._jobs = limit, jobs
+        self._launch = launch
         self._child: Child | None = None
         self._number = 0
         self._owed = 0
@@ -34,9 +35,8 @@ class AiLink:
         if self._child is None:
             self._child = Child(serve)
         self._may_hang = not self._parse_player(player).is_built_in
-        self._send(
-            Request(self._number, player, game, self._limit, self._jobs, is_hint, self._think)
-        )
+        weights, limit, jobs = self._launch.weights, self._launch.limit, self._launch.jobs
+        self._send(Request(self._number, player, weights, game, limit, jobs, is_hint, self._think))
 
     def allow(self, ahead: int) -> None:
         """Lets the AI have this many answers that the window has not used yet."""

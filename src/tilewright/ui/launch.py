@@ -1,6 +1,7 @@
 """What the command line asks of a game's window."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, Generic
 
 from tilewright.core.limit import Limit
@@ -15,6 +16,7 @@ class Launch(Generic[RulesT]):
     seed: int | None = None
     new: bool = False
     player: str | None = None
+    weights: Path | None = None
     limit: Limit = field(default_factory=Limit)
     jobs: int = 1
 

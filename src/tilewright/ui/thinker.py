@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from multiprocessing.connection import Connection
+from pathlib import Path
 from typing import Any
 
 from tilewright.core.errors import TilewrightError
@@ -24,6 +25,7 @@ class Request:
 
     number: int
     player: str
+    weights: Path | None
     game: Any
     limit: Limit
     jobs: int

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from tilewright.blocks.pieces import Piece
 from tilewright.blocks.search.state import UNKNOWN, new_search, whole_weights
 from tilewright.blocks.search.tree import LOSING, bar_for, drop_everywhere, measure, outlook, take
+from tilewright.core.compiled_generator import pick
 from tilewright.core.generator import Generator
 from tilewright.core.meter import spend
 from tilewright.native.intrinsics import lowest_bit, unsigned
@@ -13,22 +14,6 @@ from tilewright.native.jit import Record, inline, kernel
 from tilewright.native.sixteen import COUNT, load, nonzero, repeat, store
 
 _PIECES = len(Piece)
-_MASK = 2**32 - 1
-
-
-@inline
-def _draw_piece(search: Record) -> int:
-    """`Generator.pick(7)`."""
-    a, b, c, d = search.generator
-    piece = _PIECES
-    while piece >= _PIECES:
-        total = (a + d) & _MASK
-        piece = ((total << 7 | total >> 25) + a) & 7
-        c ^= a
-        d ^= b
-        a, b, c, d = a ^ d, b ^ c, (c ^ b << 9) & _MASK, (d << 11 | d >> 21) & _MASK
-    search.generator[0], search.generator[1], search.generator[2], search.generator[3] = a, b, c, d
-    return piece
 
 
 @inline
@@ -59,7 +44,7 @@ def _play(search: Record, depth: int, most_pieces: int, most_losses: int) -> Non
     """Adds to `search.pieces`, `lines` and `losses`. After a loss the field starts empty."""
     root = search.plies[0]
     while search.pieces < most_pieces and search.losses < most_losses and spend(search, 0):
-        piece = _draw_piece(search)
+        piece = pick(search.generator, _PIECES)
         search.pieces += 1
         best = drop_everywhere(search, root, piece)
         if best == LOSING:

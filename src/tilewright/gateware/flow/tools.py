@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from tilewright.core.errors import InputError
+from tilewright.core.extras import missing_extra
 
 Report = Callable[[str], None]
 OPEN_TOOLS = ("yosys", "nextpnr-ice40", "icepack")
@@ -29,7 +30,7 @@ def open_tool(tool: str) -> str:
     folders = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
     if found := shutil.which(f"yowasp-{tool}", path=folders) or shutil.which(tool):
         return found
-    raise InputError(f'this needs {tool}: in the project\'s folder, run pip install ".[fpga]"')
+    raise missing_extra(f"this needs {tool}", "fpga")
 
 
 def run(

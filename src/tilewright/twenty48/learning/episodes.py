@@ -6,6 +6,8 @@ the weights that one game will need, and plays a move in each of the others whil
 The network and the rules are symmetric, so a move along the columns leaves the board transposed.
 """
 
+from typing import Any
+
 import numpy as np
 
 from tilewright.native import lanes
@@ -93,10 +95,13 @@ def _locate(model: Record, step: Record, game: Record, row: int) -> None:
 
 
 @inline
-def _request(model: Record, game: Record, row: int, address: int, size: int) -> None:
+def _request(model: Record, game: Record, row: int, table: Array, size: int) -> None:
+    address: Any = np.int64(table.ctypes.data)
     for which in range(model.tuples):
         for view in range(SYMMETRIES):
-            prefetch(address + size * game.slots[unsigned(row), unsigned(SYMMETRIES * which + view)])
+            prefetch(
+                address + size * game.slots[unsigned(row), unsigned(SYMMETRIES * which + view)]
+            )
 
 
 @inline
@@ -104,7 +109,9 @@ def _value(model: Record, game: Record, row: int, weights: Array) -> int:
     total = 0
     for which in range(model.tuples):
         for view in range(SYMMETRIES):
-            total += weights[unsigned(game.slots[unsigned(row), unsigned(SYMMETRIES * which + view)])]
+            total += weights[
+                unsigned(game.slots[unsigned(row), unsigned(SYMMETRIES * which + view)])
+            ]
     return narrow(total)
 
 
@@ -129,7 +136,7 @@ def _enter(model: Record, game: Record, position: int, weights: Array) -> None:
         move = lowest_bit(legal)
         legal = without_lowest_bit(legal)
         _locate(model, game.options[unsigned(move)], game, move)
-        _request(model, game, move, np.int64(weights.ctypes.data), 4)
+        _request(model, game, move, weights, 4)
 
 
 @inline
@@ -225,7 +232,7 @@ def _step(model: Record, worker: Record, game: Record, weights: Array, coherence
     if due >= -1:
         _locate(model, _recent(game, due + 1), game, _DUE)
         if len(coherence):
-            _request(model, game, _DUE, np.int64(coherence.ctypes.data), 8)
+            _request(model, game, _DUE, coherence, 8)
     if step.gain >= _LAST_TILE * UNITS_PER_POINT:
         game.legal = 0
     else:

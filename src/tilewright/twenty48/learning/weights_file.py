@@ -52,7 +52,10 @@ def write_weights(path: Path, header: Header, tensors: Mapping[str, Tensor]) -> 
     # The widest first, so that each is aligned.
     ordered, end = sorted(tensors.items(), key=lambda item: -item[1].itemsize), 0
     for name, tensor in ordered:
-        dtype, span = f"{tensor.dtype.kind.upper()}{8 * tensor.itemsize}", [end, end + tensor.nbytes]
+        dtype, span = (
+            f"{tensor.dtype.kind.upper()}{8 * tensor.itemsize}",
+            [end, end + tensor.nbytes],
+        )
         index[name], end = {"dtype": dtype, "shape": tensor.shape, "data_offsets": span}, span[1]
     text = json.dumps(index).encode()
     text += b" " * (-len(text) % 8)
@@ -102,7 +105,9 @@ class WeightsFile:
         self._require(name, dtype, *shape)
         return np.asarray(self._handle.get_tensor(name))
 
-    def parts(self, most: int, name: str, dtype: str, *shape: int) -> Iterator[tuple[slice, Tensor]]:
+    def parts(
+        self, most: int, name: str, dtype: str, *shape: int
+    ) -> Iterator[tuple[slice, Tensor]]:
         """A tensor, cut along its first axis."""
         self._require(name, dtype, *shape)
         for start in range(0, shape[0], most):

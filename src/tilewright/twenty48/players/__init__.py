@@ -1,5 +1,6 @@
 """The players of 2048. A player's module, and Numba with it, loads only when it is first made."""
 
+import os
 from dataclasses import replace
 from typing import TYPE_CHECKING, cast
 
@@ -28,28 +29,35 @@ def parse_player(spec: str) -> PlayerSpec:
     return PlayerSpec.parse(spec, BUILT_IN)
 
 
-def make_player(spec: str = "auto", *, seed: int = 0, jobs: int | None = None) -> Player:
+def make_player(
+    spec: str = "auto",
+    *,
+    seed: int = 0,
+    jobs: int | None = None,
+    weights: str | os.PathLike[str] | None = None,
+) -> Player:
     """A player from `name:setting=value,...` or `package.module:Name:setting=value,...`.
 
-    `seed` and `jobs` go to the players that have such a setting, unless `spec` sets it.
+    `seed`, `jobs` and `weights` go to the players that have such a setting, unless `spec` sets it.
     """
-    return parse_player(spec).build({"seed": seed} | ({} if jobs is None else {"jobs": jobs}))
+    offered = {"seed": seed, "jobs": jobs, "weights": weights and os.fspath(weights)}
+    return parse_player(spec).build({k: v for k, v in offered.items() if v is not None})
 
 
 def _is_built_in(player: Player) -> bool:
     return type(player).__module__.startswith(__name__)
 
 
-def _searcher(player: Player, rules: Rules) -> "SearchPlayer | None":
-    """The compiled search that answers for `player` under these rules, if there is one."""
-    if _is_built_in(player) and hasattr(player, "for_rules"):
-        return cast("SearchPlayer", player.for_rules(rules))
+def searcher_of(player: Player, board: Board, rules: Rules) -> "SearchPlayer | None":
+    """The compiled search that answers for `player` here, if there is one."""
+    if _is_built_in(player) and hasattr(player, "searcher"):
+        return cast("SearchPlayer", player.searcher(board, rules))
     return None
 
 
 def hint_limit(player: Player, board: Board, rules: Rules, limit: Limit) -> Limit:
     """`limit`, or if it is empty, more thought than a move in a whole game can be given."""
-    searcher = _searcher(player, rules)
+    searcher = searcher_of(player, board, rules)
     if searcher is None or not is_unbounded(limit):
         return limit
     return replace(searcher.default_limit(board, single=True), cancellation=limit.cancellation)
@@ -57,7 +65,7 @@ def hint_limit(player: Player, board: Board, rules: Rules, limit: Limit) -> Limi
 
 def prepare(player: Player, board: Board, rules: Rules) -> None:
     """Lets a built-in player load or compile before anything is timed."""
-    if searcher := _searcher(player, rules):
+    if searcher := searcher_of(player, board, rules):
         searcher.prepare(board, rules)
 
 

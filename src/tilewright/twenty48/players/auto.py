@@ -2,32 +2,61 @@
 
 import functools
 
+from tilewright.core.errors import InputError
 from tilewright.core.limit import Limit
 from tilewright.core.player import Analysis
 from tilewright.twenty48.board import Board
 from tilewright.twenty48.players.base import SearchPlayer
 from tilewright.twenty48.players.expectimax import Expectimax
 from tilewright.twenty48.players.mcts import Mcts
-from tilewright.twenty48.rules import WINNING_TILE, Move, Rules, Spawn
+from tilewright.twenty48.players.ntuple import Ntuple
+from tilewright.twenty48.rules import WINNING_TILE, Move, Movement, Rules, Spawn
 from tilewright.twenty48.search.model import Evaluation
 
 
+def _suits_shipped_weights(rules: Rules) -> bool:
+    # A network plays for points, so it is not the one to go for a tile to stop at.
+    game = rules.movement, rules.idle_moves, rules.spawn, rules.stop_at
+    return game == (Movement.SLIDE, False, Spawn.RANDOM, None)
+
+
 class Auto:
+    """`weights` asks for that network wherever it can play, and `eval` for none."""
+
     own_limit: Limit | None = None
 
     def __init__(
-        self, *, eval: str = Evaluation.HEURISTIC, seed: int = 0, jobs: int | None = None
+        self,
+        *,
+        eval: str | None = None,
+        seed: int = 0,
+        jobs: int | None = None,
+        weights: str | None = None,
     ) -> None:
-        self._expectimax = Expectimax(eval=eval, jobs=jobs)
-        self._mcts = functools.cache(lambda: Mcts(eval=eval, seed=seed))
+        if eval is not None and weights is not None:
+            raise InputError("give eval or weights, not both")
+        evaluation = Evaluation.HEURISTIC if eval is None else eval
+        self._expectimax = Expectimax(eval=evaluation, jobs=jobs)
+        self._mcts = functools.cache(lambda: Mcts(eval=evaluation, seed=seed))
+        self._ntuple = functools.cache(lambda: Ntuple(weights=weights, jobs=jobs))
+        self._has_eval, self._has_weights = eval is not None, weights is not None
+        if self._has_weights:
+            # A bad file is refused now, and not at the first move.
+            self._ntuple()
 
-    def for_rules(self, rules: Rules) -> SearchPlayer:
+    def _choice(self, board: Board, rules: Rules) -> SearchPlayer:
+        is_learned = self._has_weights or (not self._has_eval and _suits_shipped_weights(rules))
+        if is_learned and board.width == board.height == 4:
+            return self._ntuple()
         # Placed tiles leave little to chance, and a selective search then sees twice as far.
         # Where the game ends at 2048, both all but always win, so there is nothing to gain.
         is_long = rules.stop_at is None or rules.stop_at > WINNING_TILE
-        player = self._mcts() if rules.spawn is not Spawn.RANDOM and is_long else self._expectimax
+        return self._mcts() if rules.spawn is not Spawn.RANDOM and is_long else self._expectimax
+
+    def searcher(self, board: Board, rules: Rules) -> SearchPlayer:
+        player = self._choice(board, rules)
         player.own_limit = self.own_limit
         return player
 
     def analyse(self, board: Board, rules: Rules, limit: Limit | None = None) -> Analysis[Move]:
-        return self.for_rules(rules).analyse(board, rules, limit)
+        return self.searcher(board, rules).analyse(board, rules, limit)

@@ -43,7 +43,7 @@ class SearchPlayer(abc.ABC):
     def position(self, board: Board, rules: Rules) -> Position:
         return Position(board, rules, self.evaluation)
 
-    def for_rules(self, rules: Rules) -> "SearchPlayer":
+    def searcher(self, board: Board, rules: Rules) -> "SearchPlayer":
         return self
 
     def prepare(self, board: Board, rules: Rules) -> None:

@@ -1,11 +1,10 @@
 """Expectimax with a learned n-tuple network at its leaves."""
 
 import functools
-import os
 from pathlib import Path
 
 from tilewright.core.errors import InputError, quoted
-from tilewright.core.limit import Limit
+from tilewright.core.limit import Limit, in_force
 from tilewright.native.jit import Record
 from tilewright.twenty48.board import Board
 from tilewright.twenty48.learning import SHIPPED_WEIGHTS
@@ -14,6 +13,7 @@ from tilewright.twenty48.players.expectimax import Expectimax, OwnDepth
 from tilewright.twenty48.rules import Rules
 from tilewright.twenty48.search.model import Evaluation, build_learned_model
 from tilewright.twenty48.search.position import LearnedPosition
+from tilewright.twenty48.search.whole_game import Ending, play_at_depth_one
 
 # 16384. That leaves room in four bits for the next tile up.
 _HIGHEST_KNOWN_RANK = 14
@@ -34,7 +34,7 @@ class Ntuple(Expectimax):
     def __init__(
         self,
         *,
-        weights: str | os.PathLike[str] | None = None,
+        weights: str | None = None,
         downgrade: int | None = None,
         cutoff: float | None = None,
         jobs: int | None = None,
@@ -42,7 +42,9 @@ class Ntuple(Expectimax):
         super().__init__(eval=Evaluation.SCORE, cutoff=cutoff, jobs=jobs)
         if downgrade is not None and downgrade not in _RANK_OF_TILE:
             raise InputError(f"downgrade must be a tile from 64 to 32768, not {quoted(downgrade)}")
-        self._tables = load_tables(SHIPPED_WEIGHTS if weights is None else Path(str(weights)))
+        self._tables = load_tables(
+            SHIPPED_WEIGHTS if weights is None else Path(str(weights)).expanduser()
+        )
         known = min(self._tables.header.training.known_rank, _HIGHEST_KNOWN_RANK)
         self.known_rank = known if downgrade is None else _RANK_OF_TILE[downgrade]
 
@@ -50,6 +52,13 @@ class Ntuple(Expectimax):
         if (board.width, board.height) != (4, 4):
             raise InputError(f"the ntuple player plays 4x4, not {board.width}x{board.height}")
         return LearnedPosition(board, rules, _model_for(self._tables, rules), self.known_rank)
+
+    def whole_game(self, rules: Rules, seed: int, limit: Limit, most_moves: int) -> Ending | None:
+        """How the game of this seed ends, if it can be played without leaving compiled code."""
+        if in_force(limit, self.own_limit, Limit()) != Limit(depth=1):
+            return None
+        model = _model_for(self._tables, rules)
+        return play_at_depth_one(model, self.known_rank, rules, seed, most_moves)
 
     def default_limit(self, board: Board, *, single: bool = False) -> Limit:
         if self.cutoff is None:

@@ -125,7 +125,9 @@ def _expand(
     """Pushes a node's spawns and their legal moves. Returns the new tops of the two stacks."""
     board = layout.load(like, work.board, node)
     fours_go_on = work.budget[node] >= _EXTRA_FOR_FOUR
-    work.value[node] = 0 if fours_go_on else _last_moves(board, model, search, work, work.cells[node], 2)
+    work.value[node] = (
+        0 if fours_go_on else _last_moves(board, model, search, work, work.cells[node], 2)
+    )
     for four in range(1 + fours_go_on):
         cells, budget = work.cells[node], work.budget[node] - four * _EXTRA_FOR_FOUR
         chance, bias = FOUR_CHANCE if four else TWO_CHANCE, four * model.four_bias

@@ -57,9 +57,9 @@ def _note(work: Record, at: int, unknown: int, after: int, stage: int, gain: int
     reply, leaf = work.replies[unsigned(at)], work.leaves[unsigned(slot)]
     reply.board, reply.leaf, reply.stage, reply.gain = after, slot, stage, gain
     work.unknown[unsigned(unknown)] = at
-    unknown += leaf.board != after
+    is_new: bool = leaf.board != after
     leaf.board = after
-    return unknown
+    return unknown + is_new
 
 
 @inline
@@ -90,7 +90,9 @@ def _best_replies(
         turned_cell = model.spot[unsigned(cell)].turned_cell
         for rank in range(lowest_rank, 3):
             unknown = _note_rows(model, work, count, unknown, board | rank << cell, idle)
-            unknown = _note_rows(model, work, count + 2, unknown, columns | rank << turned_cell, idle)
+            unknown = _note_rows(
+                model, work, count + 2, unknown, columns | rank << turned_cell, idle
+            )
             count += 4
     for at in range(unknown):
         reply = work.replies[unsigned(work.unknown[unsigned(at)])]
@@ -106,21 +108,41 @@ def _best_replies(
 
 
 def _replies_by_network(
-    model: Record, board: int, search: Record, work: Record, cells: int, lowest_rank: int, idle: bool
+    model: Record,
+    board: int,
+    search: Record,
+    work: Record,
+    cells: int,
+    lowest_rank: int,
+    idle: bool,
 ) -> tuple[float, float]:
     return _best_replies(model, board, work, cells, lowest_rank, idle)
 
 
 def _replies_by_layout(
-    model: Record, board: int, search: Record, work: Record, cells: int, lowest_rank: int, idle: bool
+    model: Record,
+    board: int,
+    search: Record,
+    work: Record,
+    cells: int,
+    lowest_rank: int,
+    idle: bool,
 ) -> tuple[float, float]:
     # Standing still scores what a dead position keeps, and never beats a real move.
     idle = idle or model.plain_score != 0
     return layout.best_replies(board, model, search, cells, lowest_rank, idle)
 
 
+def _outlook_by_network(model: Record, board: int) -> float:
+    return _outlook_of(model, board)
+
+
+def _no_outlook(model: Record, board: int) -> float:
+    return 0.0
+
+
 # These two serve every search. Without a network they leave the evaluation as it is.
-outlook = by_field("weights", lambda model, board: _outlook_of(model, board), lambda model, board: 0.0)
+outlook = by_field("weights", _outlook_by_network, _no_outlook)
 best_replies = by_field("weights", _replies_by_network, _replies_by_layout)
 
 

@@ -9,6 +9,7 @@ from tilewright.core.meter import impose
 from tilewright.core.player import Analysis
 from tilewright.native.jit import Array, Record
 from tilewright.twenty48.board import MOVES, Board
+from tilewright.twenty48.learning import ExpectedScores
 from tilewright.twenty48.rules import Move, Rules, Spawn
 from tilewright.twenty48.search import bitboard, wideboard
 from tilewright.twenty48.search.heuristic import Weights
@@ -30,6 +31,8 @@ _WEIGHTS = Weights()
 
 class Position:
     """The root of a search."""
+
+    _answer: type[Analysis[Move]] = Analysis
 
     def __init__(self, board: Board, rules: Rules, evaluation: Evaluation) -> None:
         if (board.width, board.height) != (rules.width, rules.height):
@@ -81,11 +84,13 @@ class Position:
     def analysis(self, depth: int) -> Analysis[Move]:
         nodes = int(self.search["nodes"])
         values, origin = self.values.tolist(), float(self.search["origin"])
-        return Analysis({move: values[move] - origin for move in self.moves}, depth, nodes)
+        return self._answer({move: values[move] - origin for move in self.moves}, depth, nodes)
 
 
 class LearnedPosition(Position):
     """The root of a search with a network, which knows the tiles up to `known_rank`."""
+
+    _answer = ExpectedScores
 
     def __init__(self, board: Board, rules: Rules, model: Record, known_rank: int) -> None:
         ranks = squeezed(board, bitboard.TOP_RANK)

@@ -160,7 +160,9 @@ def begin_search(
     for move in range(4):
         values[move] = ILLEGAL
         if is_legal(afters[move], root, model):
-            values[move] = layout.evaluate(afters[move], model) + learned.outlook(model, afters[move])
+            values[move] = layout.evaluate(afters[move], model) + learned.outlook(
+                model, afters[move]
+            )
             if not model.plain_score:
                 best = max(best, here if is_won(afters[move], model) else values[move])
     search.lost = best - model.stake[top_rank]

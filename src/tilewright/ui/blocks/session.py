@@ -36,7 +36,7 @@ class Session:
     def __init__(self, launch: Launch[Rules], repeat: AutoRepeat, warn: Callable[[str], None]):
         self.notices = Notices(warn)
         self.ledger = Ledger(SHELF, self.notices.warn)
-        self.ai = AiLink(think, parse_player, launch.limit, launch.jobs)
+        self.ai = AiLink(think, parse_player, launch)
         self.player: str | None = None
         self.speed: float = _FIRST_SPEED
         self.paused = self.shows_hints = False

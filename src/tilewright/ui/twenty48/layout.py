@@ -19,15 +19,20 @@ def _panel_button(slot: int, key: int, label: str) -> Button:
     return Button(box, key, chr(key), label)
 
 
-OWN_PLAYER_BUTTON = _panel_button(5, pygame.K_9, "Yours")
+def _narrow_button(slot: int, key: int, label: str) -> Button:
+    return Button(Box(PANEL_LEFT + 120 * slot, 456, 112, 34), key, chr(key), label)
+
+
+OWN_PLAYER_BUTTON = _narrow_button(2, pygame.K_9, "Yours")
 BUTTONS = [
     _panel_button(0, pygame.K_1, "Human"),
     _panel_button(1, pygame.K_2, "Minimax"),
     _panel_button(2, pygame.K_3, "Beam"),
     _panel_button(3, pygame.K_4, "MCTS"),
     _panel_button(4, pygame.K_7, "Expectimax"),
-    _panel_button(6, pygame.K_5, "Faster"),
-    _panel_button(7, pygame.K_6, "Slower"),
+    _panel_button(5, pygame.K_8, "N-tuple"),
+    _narrow_button(0, pygame.K_5, "Faster"),
+    _narrow_button(1, pygame.K_6, "Slower"),
     Button(Box(268, 664, 152, 34), pygame.K_SPACE, "Space", "Pause"),
     Button(Box(426, 664, 96, 34), pygame.K_h, "H", "Hint"),
     Button(Box(528, 664, 104, 34), pygame.K_u, "U", "Undo"),

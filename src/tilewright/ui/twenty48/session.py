@@ -50,7 +50,7 @@ class Session:
         self._previous_game: Game | None = None
         self._shelved_at = 0.0
         self.ledger = Ledger(SHELF, self.notices.warn)
-        self.ai = AiLink(think, parse_player, launch.limit, launch.jobs)
+        self.ai = AiLink(think, parse_player, launch)
         self.game = self._opening_game(launch)
         self._ai_plays_on()
 

@@ -13,7 +13,7 @@ _player_for = functools.lru_cache(maxsize=2)(make_player)
 
 def think(request: Request) -> Iterator[Thought]:
     game, limit = request.game, request.limit
-    player = _player_for(request.player, seed=game.seed, jobs=request.jobs)
+    player = _player_for(request.player, seed=game.seed, jobs=request.jobs, weights=request.weights)
     prepare(player, game.board, game.rules)
     if request.is_hint:
         limit = hint_limit(player, game.board, game.rules, limit)

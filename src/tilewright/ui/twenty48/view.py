@@ -6,6 +6,7 @@ from tilewright.render.palette import ACCENT, EMPTY_CELL, FAINT_TEXT, PANEL, TEX
 from tilewright.render.text import bar_lengths, compact
 from tilewright.render.tiles import draw_board
 from tilewright.twenty48.game import Game, was_helped
+from tilewright.twenty48.learning import ExpectedScores
 from tilewright.twenty48.rules import WINNING_TILE, Move, describe, goal_of
 from tilewright.ui.ai_link import FLAT_OUT
 from tilewright.ui.twenty48 import layout
@@ -69,8 +70,11 @@ def _draw_hint(canvas: Canvas, session: Session) -> None:
             text = "Compiling the search, once..." if session.ai.is_compiling else "Thinking..."
         canvas.text(text, box.center, 22, FAINT_TEXT, "centre")
         return
-    canvas.text(f"HINT, AT DEPTH {hint.depth}", (box.left + 14, box.top + 18), 17, FAINT_TEXT)
+    is_score = isinstance(hint, ExpectedScores)
+    title = f"{'EXPECTED FURTHER SCORE' if is_score else 'HINT'}, AT DEPTH {hint.depth}"
+    canvas.text(title, (box.left + 14, box.top + 18), 17, FAINT_TEXT)
     lengths, best = bar_lengths(hint), max(hint.values())
+    best_label = f"{best:,.0f}" if is_score else "best"
     for move in Move:
         y = box.top + 46 + 27 * move
         colour = ACCENT if move is hint.best else TEXT if move in hint else FAINT_TEXT
@@ -81,7 +85,7 @@ def _draw_hint(canvas: Canvas, session: Session) -> None:
         if move in hint:
             bar = Box(track.topleft, (track.width * lengths[move], track.height))
             canvas.box(bar, ACCENT if move is hint.best else palette.BAR, radius=5)
-            label = "best" if hint[move] == best else compact(hint[move] - best)
+            label = best_label if hint[move] == best else compact(hint[move] - best)
         canvas.text(label, (box.right - 14, y), 20, colour, "right", most_width=66)
 
 

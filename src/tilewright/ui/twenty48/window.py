@@ -33,6 +33,7 @@ _PLAYERS = {
     pygame.K_3: "beam",
     pygame.K_4: "mcts",
     pygame.K_7: "expectimax",
+    pygame.K_8: "ntuple",
 }
 _IDLE_REDRAW_SECONDS = 0.1
 
@@ -117,9 +118,13 @@ def game_window(
     launch: Launch[Rules], warn: Callable[[str], None]
 ) -> Iterator[tuple[GameScreen, Iterator[None]]]:
     """The open window's screen, and its frames."""
+    # A mistake in a player or its weights belongs on the command line that made it.
+    if launch.weights is not None:
+        from tilewright.twenty48.learning.weights_file import read_header
+
+        read_header(launch.weights)
     if launch.player is not None:
-        # A mistake in a player belongs on the command line that made it.
-        make_player(launch.player)
+        make_player(launch.player, weights=launch.weights)
     with shell.open_window("Tilewright", layout.DESIGN, tile_icon()) as window:
         loading = shell.while_loading(window, layout.DESIGN, lambda: Session(launch, warn))
         with contextlib.closing(loading) as session:

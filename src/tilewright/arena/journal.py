@@ -1,0 +1,114 @@
+"""The file of `bench --out`: a line of settings, and then a line for each finished game."""
+
+import dataclasses
+import hashlib
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from tilewright.arena.games import Fixture, Outcome
+from tilewright.core.errors import InputError, quoted
+from tilewright.core.files import blaming, naming, parse_document, write_atomically
+from tilewright.core.text import decode
+
+FORMAT = "tilewright-bench-games"
+VERSION = 1
+MOST_GAMES = 1_000_000
+_MOST_BYTES = 1 << 30
+_LARGEST_NUMBER = 2**100
+
+Key = tuple[str, int]
+"""A player and a seed."""
+
+
+def _digest(path: Path | None) -> str | None:
+    if path is None:
+        return None
+    with naming(path, "read"), path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _settings(game: str, openers: Sequence[Fixture]) -> dict[str, Any]:
+    limit = openers[0].limit
+    settings = {
+        "game": game,
+        "rules": dataclasses.asdict(openers[0].rules),
+        "limit": {"depth": limit.depth, "nodes": limit.nodes, "time": limit.time},
+        "max_moves": openers[0].max_moves,
+        "players": [opener.player for opener in openers],
+        "weights": [_digest(opener.weights) for opener in openers],
+    }
+    return dict(json.loads(json.dumps(settings)))
+
+
+def _require_same(name: str, stored: object, wanted: object) -> None:
+    if isinstance(stored, dict) and isinstance(wanted, dict):
+        for key, value in wanted.items():
+            _require_same(key, stored[key], value)
+    elif stored != wanted:
+        values = "" if name == "weights" else f" ({quoted(stored)}, not {quoted(wanted)})"
+        raise InputError(
+            f"its games were played with other settings: {name}{values}; choose another --out"
+        )
+
+
+def _game_in(line: str, players: Sequence[str]) -> tuple[Key, Outcome] | None:
+    try:
+        fields = json.loads(line)
+        values = {field.name: fields[field.name] for field in dataclasses.fields(Outcome)}
+        key = fields["player"], fields["seed"]
+    except (ValueError, RecursionError, TypeError, KeyError):
+        return None
+    for field in dataclasses.fields(Outcome):
+        value, kinds = values[field.name], (int, float) if field.type is float else (field.type,)
+        if type(value) not in kinds or not 0 <= value < _LARGEST_NUMBER:
+            return None
+    return (key, Outcome(**values)) if key[0] in players and type(key[1]) is int else None
+
+
+def _line(fields: dict[str, Any]) -> bytes:
+    return json.dumps(fields).encode() + b"\n"
+
+
+def _read(path: Path, settings: dict[str, Any]) -> dict[Key, Outcome]:
+    """Also leaves the file fit to be added to: plain UTF-8 that ends with a whole line."""
+    with naming(path, "read"):
+        if path.stat().st_size > _MOST_BYTES:
+            raise InputError(f"{path} is larger than the limit of {_MOST_BYTES >> 30} GB")
+        content = path.read_bytes()
+    text = decode(content)
+    numbered = [(n, line) for n, line in enumerate(text.splitlines(), 1) if line.strip()]
+    header = parse_document(numbered[0][1] if numbered else "{}", path, FORMAT, VERSION)
+    games: dict[Key, Outcome] = {}
+    with blaming(path):
+        _require_same("settings", header, settings)
+        for number, line in numbered[1:]:
+            if game := _game_in(line, settings["players"]):
+                games.setdefault(*game)
+            elif number == numbered[-1][0] and not text.endswith("\n"):
+                # A crash cut it short, so that game is played again.
+                numbered.pop()
+            else:
+                raise InputError(f"line {number} is not a game; mend it or delete it")
+    if (clean := "".join(f"{line}\n" for _, line in numbered).encode()) != content:
+        write_atomically(path, clean)
+    return games
+
+
+class Journal:
+    def __init__(self, path: Path, game: str, openers: Sequence[Fixture]) -> None:
+        self._path, self._settings = path, _settings(game, openers)
+        self._has_header = path.is_file() and path.stat().st_size > 0
+        self.games = _read(path, self._settings) if self._has_header else {}
+        """Those that were in the file at the start."""
+
+    def keep(self, fixture: Fixture, outcome: Outcome) -> None:
+        # Written with the first game, so that a mistyped player leaves no file to be refused.
+        if not self._has_header:
+            header = {"format": FORMAT, "version": VERSION, **self._settings}
+            write_atomically(self._path, _line(header))
+            self._has_header = True
+        fields = {"player": fixture.player, "seed": fixture.seed, **dataclasses.asdict(outcome)}
+        with naming(self._path, "write"), self._path.open("ab") as file:
+            file.write(_line(fields))
