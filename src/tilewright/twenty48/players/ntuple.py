@@ -3,7 +3,7 @@
 import functools
 from pathlib import Path
 
-from tilewright.core.errors import InputError, quoted
+from tilewright.core.errors import InputError, quoted, require_number
 from tilewright.core.limit import Limit, in_force
 from tilewright.native.jit import Record
 from tilewright.twenty48.board import Board
@@ -17,6 +17,7 @@ from tilewright.twenty48.search.whole_game import Ending, play_at_depth_one
 
 # 16384. That leaves room in four bits for the next tile up.
 _HIGHEST_KNOWN_RANK = 14
+_WIDEST_MARGIN = 1e9
 _RANK_OF_TILE = {1 << rank: rank for rank in range(6, _HIGHEST_KNOWN_RANK + 2)}
 
 
@@ -29,17 +30,23 @@ def _model_for(tables: Tables, rules: Rules) -> Record:
 
 
 class Ntuple(Expectimax):
-    """Values are the expected further score. A tile above `downgrade` is seen as a smaller one."""
+    """Values are the expected further score. A tile above `downgrade` is seen as a smaller one.
+
+    A move that looks more than `margin` points worse than another is not followed.
+    """
 
     def __init__(
         self,
         *,
         weights: str | None = None,
         downgrade: int | None = None,
+        margin: float = 20_000,
         cutoff: float | None = None,
         jobs: int | None = None,
     ) -> None:
         super().__init__(eval=Evaluation.SCORE, cutoff=cutoff, jobs=jobs)
+        for work in self._workspaces:
+            work["margin"] = require_number("margin", margin, 0, _WIDEST_MARGIN)
         if downgrade is not None and downgrade not in _RANK_OF_TILE:
             raise InputError(f"downgrade must be a tile from 64 to 32768, not {quoted(downgrade)}")
         self._tables = load_tables(
@@ -62,5 +69,5 @@ class Ntuple(Expectimax):
 
     def default_limit(self, board: Board, *, single: bool = False) -> Limit:
         if self.cutoff is None:
-            return OwnDepth(depth=8 if single else 5)
+            return OwnDepth(depth=9 if single else 5)
         return super().default_limit(board, single=single)

@@ -109,13 +109,16 @@ def _last_moves(
 
 
 @inline
-def _push(
-    work: Record, end: int, after: Packed, position: Packed, idle: bool, budget: int, spawn: int
-) -> int:
-    """Always writes the node, and keeps it if the move is legal: cheaper than a branch."""
+def _push(work: Record, end: int, after: Packed, is_kept: int, budget: int, spawn: int) -> int:
+    """Always writes the node, whether it is kept or not: cheaper than a branch."""
     layout.store(after, work.board, end)
     work.budget[unsigned(end)], work.spawn[unsigned(end)] = budget, spawn
-    return end + (idle | (not layout.same(after, position)))
+    return end + is_kept
+
+
+@inline
+def _is_legal(after: Packed, position: Packed, idle: bool) -> bool:
+    return idle | (not layout.same(after, position))
 
 
 @inline
@@ -139,10 +142,13 @@ def _expand(
             entry.chance, entry.bias = chance, bias
             idle = tree.may_idle(position, model)
             up, right, down, left = layout.successors(position, model)
-            end = _push(work, end, up, position, idle, budget, spawn)
-            end = _push(work, end, right, position, idle, budget, spawn)
-            end = _push(work, end, down, position, idle, budget, spawn)
-            end = _push(work, end, left, position, idle, budget, spawn)
+            good = learned.promising(model, position, work, idle)
+            end = _push(work, end, up, good & _is_legal(up, position, idle), budget, spawn)
+            end = _push(
+                work, end, right, good >> 1 & _is_legal(right, position, idle), budget, spawn
+            )
+            end = _push(work, end, down, good >> 2 & _is_legal(down, position, idle), budget, spawn)
+            end = _push(work, end, left, good >> 3 & _is_legal(left, position, idle), budget, spawn)
             spawn += 1
     return end, spawn
 
@@ -301,10 +307,12 @@ def search_to_depth(
     """Overwrites the legal moves' `values` and returns True, unless it is stopped first."""
     count = 0
     afters = layout.successors(root, model)
+    good = learned.promising(model, root, work, tree.may_idle(root, model))
     for move in range(4):
         if values[move] != ILLEGAL:
             layout.store(afters[move], work.board, count)
-            work.budget[count] = budget
+            # Every first move needs a value, but one that is far behind needs no deep one.
+            work.budget[count] = budget if good >> move & 1 else 0
             count += 1
     if not _solve(root, model, search, work, 0, count, count, depth - 1):
         return False

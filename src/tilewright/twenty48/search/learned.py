@@ -29,6 +29,8 @@ WORKSPACE_FIELDS = [
     ("leaves", _LEAF, 1 + (1 << _LEAF_BITS)),
     ("replies", _REPLY, _MOST_REPLIES),
     ("unknown", "i8", _MOST_REPLIES),
+    # A move that the network puts more points than this behind the best is not followed.
+    ("margin", "f8"),
 ]
 
 
@@ -78,6 +80,24 @@ def _worth(model: Record, work: Record, at: int) -> float:
     return worth + float(reply.gain)
 
 
+@inline
+def _value_unknown(model: Record, work: Record, unknown: int) -> None:
+    for at in range(unknown):
+        reply = work.replies[unsigned(work.unknown[unsigned(at)])]
+        work.leaves[unsigned(reply.leaf)].outlook = _outlook(model, reply.board, reply.stage)
+
+
+@subroutine
+def _promising(model: Record, position: int, work: Record, idle: bool) -> int:
+    unknown = _note_rows(model, work, 0, 0, position, idle)
+    unknown = _note_rows(model, work, 2, unknown, bitboard.transposed(position), idle)
+    _value_unknown(model, work, unknown)
+    left, right = _worth(model, work, 0), _worth(model, work, 1)
+    up, down = _worth(model, work, 2), _worth(model, work, 3)
+    bar: float = max(left, right, up, down) - work.margin
+    return (up >= bar) | (right >= bar) << 1 | (down >= bar) << 2 | (left >= bar) << 3
+
+
 @subroutine
 def _best_replies(
     model: Record, board: int, work: Record, cells: int, lowest_rank: int, idle: bool
@@ -94,9 +114,7 @@ def _best_replies(
                 model, work, count + 2, unknown, columns | rank << turned_cell, idle
             )
             count += 4
-    for at in range(unknown):
-        reply = work.replies[unsigned(work.unknown[unsigned(at)])]
-        work.leaves[unsigned(reply.leaf)].outlook = _outlook(model, reply.board, reply.stage)
+    _value_unknown(model, work, unknown)
     here, twos, fours = layout.evaluate(board, model), 0.0, 0.0
     for at in range(0, count, 4):
         across = max(_worth(model, work, at), _worth(model, work, at + 1))
@@ -141,7 +159,17 @@ def _no_outlook(model: Record, board: int) -> float:
     return 0.0
 
 
-# These two serve every search. Without a network they leave the evaluation as it is.
+def _promising_by_network(model: Record, position: int, work: Record, idle: bool) -> int:
+    """A bit for each move that is within the margin at first sight, legal or not."""
+    return _promising(model, position, work, idle)
+
+
+def _every_move(model: Record, position: int, work: Record, idle: bool) -> int:
+    return 0b1111
+
+
+# These serve every search. Without a network they leave it as it is.
+promising = by_field("weights", _promising_by_network, _every_move)
 outlook = by_field("weights", _outlook_by_network, _no_outlook)
 best_replies = by_field("weights", _replies_by_network, _replies_by_layout)
 
