@@ -163,4 +163,4 @@ def train_2048(run: Run, recipe: Recipe, extras: Extras) -> None:
         _train(trainer, reporter, seconds, out, extras)
     if extras.pack is not None:
         write_packed(extras.pack, trainer.snapshot())
-        output.note(f"Packed into {extras.pack}: {extras.pack.stat().st_size / 1e6:.1f} MB.")
+        output.note(f"Packed into {extras.pack}: {extras.pack.stat().st_size:,} bytes.")

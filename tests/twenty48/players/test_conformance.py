@@ -1,5 +1,6 @@
 """What every built-in player must do."""
 
+import itertools
 import signal
 import threading
 
@@ -15,6 +16,7 @@ SEARCHERS = ["expectimax", "minimax", "beam", "mcts"]
 # Each of these would search for days.
 ENDLESS = {
     "expectimax": ("expectimax:cutoff=0", {"depth": 40}),
+    "ntuple": ("ntuple:cutoff=0", {"depth": 40}),
     "minimax": ("minimax", {"depth": 40}),
     "beam": ("beam", {"nodes": 10**15}),
     "mcts": ("mcts", {"depth": 2, "nodes": 10**15}),
@@ -22,8 +24,14 @@ ENDLESS = {
 EMPTY = [0, 0, 0, 0]
 
 
-@pytest.mark.parametrize("name", BUILT_IN)
-@pytest.mark.parametrize("rules", RULE_SETS)
+@pytest.mark.parametrize(
+    ("name", "rules"),
+    [
+        (name, rules)
+        for name, rules in itertools.product(BUILT_IN, RULE_SETS)
+        if name != "ntuple" or rules.width == rules.height == 4
+    ],
+)
 def test_exactly_the_legal_moves_get_values_and_the_same_each_time(name, rules):
     player, limit = make_player(name, seed=3), Limit(nodes=3000)
     boards = [Game(rules, 1).board, *crowded_boards(rules, 5)]
@@ -57,7 +65,7 @@ def test_a_depth_limit_decides_what_is_seen(name):
         assert 0.9 * points <= analysis[Move.LEFT] <= points + 32
 
 
-@pytest.mark.parametrize("name", SEARCHERS)
+@pytest.mark.parametrize("name", ENDLESS)
 @pytest.mark.parametrize("ending", ["time", "cancel", "cancel first"])
 def test_an_endless_search_can_be_ended(name, ending):
     spec, bounds = ENDLESS[name]
@@ -72,7 +80,7 @@ def test_an_endless_search_can_be_ended(name, ending):
     assert analysis.depth < 40
 
 
-@pytest.mark.parametrize("name", SEARCHERS)
+@pytest.mark.parametrize("name", ENDLESS)
 def test_ctrl_c_reaches_a_running_search(name):
     spec, bounds = ENDLESS[name]
     player = make_player(spec)

@@ -97,3 +97,6 @@ class LearnedPosition(Position):
         self.is_bitboard, self.model = True, model
         self.root = downgrade(bitboard.encode(ranks), known_rank)
         self._begin(ranks, rules)
+        if ranks.count(0) > board.exponents.count(0):
+            # Sixteen different tiles do not fit in the ranks. Nor can they move.
+            self.moves = []

@@ -1,0 +1,73 @@
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+SAMPLES = Path(__file__).parents[1] / "samples"
+BENCH = ["bench", "--player", "greedy", "--player", "random", "--jobs", "1", "--json"]
+
+
+def games_in(path):
+    return [json.loads(line) for line in path.read_text().splitlines()[1:]]
+
+
+def untimed(run):
+    assert run.code == 0, run.err
+    return [{k: v for k, v in each.items() if "second" not in k} for each in run.objects]
+
+
+@pytest.fixture
+def out(tmp_path):
+    """Three games of each player."""
+    return Path(shutil.copy(SAMPLES / "bench-games-v1.jsonl", tmp_path))
+
+
+def test_a_rerun_plays_only_what_is_missing(tilewright, out):
+    before = games_in(out)
+    lines = out.read_text().splitlines(keepends=True)
+    out.write_text("".join(lines[:2] + lines[3:]) + lines[2][:30])
+    run = tilewright(*BENCH, "--games", 5, "--out", out)
+    assert "has 5 of the 10 games" in run.err
+    assert untimed(run) == untimed(tilewright(*BENCH, "--games", 5))
+    assert games_in(out)[:5] == before[:1] + before[2:]
+    assert len({(game["player"], game["seed"]) for game in games_in(out)}) == 10
+    assert len(games_in(out)) == 10
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_file_that_an_editor_saved_goes_on(tilewright, out, encoding):
+    before = games_in(out)
+    out.write_bytes(out.read_text().strip().replace("\n", "\r\n\r\n").encode(encoding))
+    assert tilewright(*BENCH, "--games", 4, "--out", out).code == 0
+    assert (games_in(out)[:6], len(games_in(out))) == (before, 8)
+
+
+@pytest.mark.parametrize(
+    ("other", "name"),
+    [("--depth 2", "depth"), ("--size 3x3", "width"), ("--player beam", "players")],
+)
+def test_other_settings_are_refused(tilewright, out, other, name):
+    before = out.read_bytes()
+    run = tilewright(*BENCH, *other.split(), "--out", out)
+    assert (run.code, out.read_bytes()) == (2, before)
+    assert f"other settings: {name}" in run.err
+
+
+def test_other_weights_under_the_same_name_are_refused(tilewright, tmp_path):
+    weights = tmp_path / "w"
+    command = "bench", "--weights", weights, "--depth", 1, "--games", 2, "--out", tmp_path / "out"
+    shutil.copy(SAMPLES / "weights-v1.safetensors", weights)
+    assert tilewright(*command).code == 0
+    shutil.copy(SAMPLES / "weights-packed-v1.safetensors", weights)
+    assert "other settings: weights" in tilewright(*command).err
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [('"moves"', '"mves"', "line 2 is not a game"), ("bench-games", "x", "is not a tilewright")],
+)
+def test_a_damaged_or_foreign_file_is_left_alone(tilewright, out, old, new, message):
+    out.write_text(text := out.read_text().replace(old, new, 1))
+    assert message in tilewright(*BENCH, "--out", out).err
+    assert out.read_text() == text
