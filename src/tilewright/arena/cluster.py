@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from distributed import Client, Future, KilledWorker, Worker, WorkerPlugin, get_worker
+from distributed.comm import get_address_host_port
 
 import tilewright
 from tilewright.arena.games import Fixture
@@ -139,10 +140,12 @@ def open_cluster(
     # Whatever goes wrong is told once, in our words.
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
     try:
-        client = Client(address.strip(), timeout=_CONNECT_SECONDS, set_as_default=False)
-    except OSError:
+        # A client that fails on its address takes 20 s to be rid of.
+        get_address_host_port(address := address.strip())
+        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, OverflowError):
         raise ClusterError(f"no Dask scheduler answers at {quoted(address)}") from None
-    except (ValueError, TypeError, KeyError):
+    except (ValueError, NotImplementedError):
         raise InputError(
             f"cluster must be an address such as tcp://127.0.0.1:8786, not {quoted(address)}"
         ) from None
