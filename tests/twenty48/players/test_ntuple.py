@@ -8,10 +8,12 @@ from tests.twenty48.learning import plain
 from tilewright import InputError, Limit
 from tilewright.arena.games import Fixture
 from tilewright.arena.twenty48 import play_fixture
+from tilewright.native.jit import kernel
 from tilewright.twenty48 import Board, Game, Move, Rules, make_player
 from tilewright.twenty48.autoplay import autoplay
 from tilewright.twenty48.learning import SHIPPED_WEIGHTS, ExpectedScores
 from tilewright.twenty48.learning.tables import load_tables
+from tilewright.twenty48.search import learned
 
 OWN = Path(__file__).parents[2] / "samples" / "weights-v1.safetensors"
 RULE_SETS = [Rules(), Rules(spawn="furthest"), Rules.named("lab", stop_at=None, spawn="closest")]
@@ -38,6 +40,17 @@ def test_the_margin_leaves_out_only_replies_that_look_worse():
         assert found[best] == pytest.approx(expected[best])
     narrow, wide = (each.analyse(MIDDLE, Rules(), Limit(depth=4)) for each in (player, whole))
     assert narrow.nodes < wide.nodes / 2
+
+
+def test_code_compiled_for_the_plain_evaluation_is_never_used_for_a_network():
+    @kernel
+    def outlook(model, board):
+        return learned.outlook(model, board)
+
+    players = make_player("expectimax"), make_player("ntuple")
+    positions = [player.position(MIDDLE, Rules()) for player in players]
+    caller = kernel(lambda model, board: outlook(model, board))
+    assert [caller(each.model, each.root) > 0 for each in positions] == [False, True]
 
 
 def test_threads_change_nothing():

@@ -56,8 +56,14 @@ MODEL = np.dtype(
     ],
     align=True,
 )
+# Numba would take a record that begins with the fields of `MODEL` for one, and skip the network.
 _LEARNED_MODEL = np.dtype(
-    [*((name, MODEL[name]) for name in MODEL.names or ()), *ntuples.NETWORK_FIELDS], align=True
+    [
+        ntuples.NETWORK_FIELDS[0],
+        *((name, MODEL[name]) for name in MODEL.names or ()),
+        *ntuples.NETWORK_FIELDS[1:],
+    ],
+    align=True,
 )
 
 
