@@ -79,6 +79,10 @@ def train(
         bool | None,
         typer.Option("--restarts/--no-restarts", help="Replay the late game.  [default: on]"),
     ] = None,
+    corner: Annotated[
+        bool | None,
+        typer.Option("--corner/--no-corner", help="Keep the largest tile in one.  [default: off]"),
+    ] = None,
     optimism: Annotated[
         int | None, option("--optimism", "POINTS", "What an unseen board is worth.  [default: 0]")
     ] = None,
@@ -112,7 +116,17 @@ def train(
         as_json=as_json,
     )
     recipe = train_2048.Recipe(
-        network, stages, alpha, trace_decay, coherence, restarts, optimism, rules, spawn, stop_at
+        network,
+        stages,
+        alpha,
+        trace_decay,
+        coherence,
+        restarts,
+        corner,
+        optimism,
+        rules,
+        spawn,
+        stop_at,
     )
     extras = train_2048.Extras(checkpoint, plot, pack)
     if game == "2048":

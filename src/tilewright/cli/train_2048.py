@@ -40,6 +40,7 @@ class Recipe(NamedTuple):
     trace_decay: float | None
     coherence: bool | None
     restarts: bool | None
+    corner: bool | None
     optimism: int | None
     rules: str | None
     spawn: str | None

@@ -70,6 +70,10 @@ def game_of_training(network, method, rules, first_weight, draws):
     def value(rows):
         return sum(weights[slot] for slot in slots(network, rows))
 
+    def appeal(rows, gain):
+        corner = max(1, rows[0][0], rows[0][3], rows[3][0], rows[3][3])
+        return UNITS * (gain + 2 * corner * method.corner) + value(rows)
+
     def with_tile(rows, spawn):
         cells, draw = reference.candidates(rows, spawn), next(draws)
         cell = cells[(draw >> 32) * len(cells) >> 32]
@@ -96,7 +100,7 @@ def game_of_training(network, method, rules, first_weight, draws):
     while results := reference.legal_results(rows, rules):
         # The trainer takes the last of equal moves, and leaves a board turned after up or down.
         order = [move for move in (Move.DOWN, Move.UP, Move.RIGHT, Move.LEFT) if move in results]
-        move = max(order, key=lambda move: UNITS * results[move][1] + value(results[move][0]))
+        move = max(order, key=lambda move: appeal(*results[move]))
         after, gain = results[move]
         after = np.array(after).T.tolist() if move in (Move.UP, Move.DOWN) else after
         steps.append((after, UNITS * gain, value(after)))

@@ -35,7 +35,7 @@ def word(count):
     [
         Method(alpha=0.1, trace_decay=0, coherence=False, restarts=False),
         Method(alpha=0.5, trace_decay=0.9, coherence=False, restarts=False),
-        Method(restarts=False),
+        Method(restarts=False, corner=True),
     ],
     ids=str,
 )

@@ -69,6 +69,7 @@ WORKER = np.dtype(
         ("start_tiles", "i8"),
         ("horizon", "i8"),
         ("restarts", "i8"),
+        ("corner", "i8"),
         # For each weight.
         ("rate", "f8"),
         ("trace_decay", "f8"),
@@ -140,14 +141,23 @@ def _enter(model: Record, game: Record, position: int, weights: Array) -> None:
 
 
 @inline
-def _best_option(model: Record, game: Record, weights: Array) -> Record:
+def _corner_bonus(board: int) -> int:
+    """Twice the largest tile in a corner. It sways the choice of a move, and is not learned."""
+    return 2 * UNITS_PER_POINT << max(
+        board & 15, board >> 12 & 15, board >> 48 & 15, board >> 60 & 15
+    )
+
+
+@inline
+def _best_option(model: Record, worker: Record, game: Record, weights: Array) -> Record:
     legal, best = game.legal, -(2**62)
     while legal:
         move = lowest_bit(legal)
         legal = without_lowest_bit(legal)
         option = game.options[unsigned(move)]
         option.value = _value(model, game, move, weights)
-        best = max(best, (option.gain + option.value) << 2 | move)
+        bonus = _corner_bonus(option.after) if worker.corner else 0
+        best = max(best, (option.gain + option.value + bonus) << 2 | move)
     return game.options[best & 3]
 
 
@@ -220,7 +230,7 @@ def _end(model: Record, worker: Record, game: Record, weights: Array, coherence:
 
 @inline
 def _step(model: Record, worker: Record, game: Record, weights: Array, coherence: Array) -> None:
-    chosen, step = _best_option(model, game, weights), _recent(game, game.steps)
+    chosen, step = _best_option(model, worker, game, weights), _recent(game, game.steps)
     step.after, step.stage, step.gain = chosen.after, chosen.stage, chosen.gain
     step.value = chosen.value
     game.score += step.gain

@@ -24,12 +24,15 @@ class Method:
     trace_decay: float = 0.5
     coherence: bool = True
     restarts: bool = True
+    corner: bool = False
+    """Whether self-play favours moves that leave a large tile in a corner."""
 
     def __post_init__(self) -> None:
         require_number("alpha", self.alpha, 1e-6, 1)
         require_number("lambda", self.trace_decay, 0, _HIGHEST_DECAY)
         require_bool("coherence", self.coherence)
         require_bool("restarts", self.restarts)
+        require_bool("corner", self.corner)
 
     @property
     def horizon(self) -> int:
@@ -38,7 +41,8 @@ class Method:
 
     def __str__(self) -> str:
         name = f"{'TC' if self.coherence else 'TD'}({self.trace_decay:g})"
-        return f"{name}, alpha {self.alpha:g}" + (", with restarts" if self.restarts else "")
+        habits = ", with restarts" * self.restarts + ", keeping to a corner" * self.corner
+        return f"{name}, alpha {self.alpha:g}{habits}"
 
 
 @dataclass(frozen=True, kw_only=True)

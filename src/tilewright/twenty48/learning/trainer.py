@@ -64,6 +64,7 @@ class Trainer:
             worker["games_to_start"], worker["draws"] = share, int(stream) >> 2
             worker["start_tiles"], worker["restarts"] = rules.start_tiles, method.restarts
             worker["horizon"], worker["trace_decay"] = method.horizon, method.trace_decay
+            worker["corner"] = method.corner
             worker["rate"] = method.alpha / learner.header.network.features
         self._play(self._workers[0], 0)
         self.is_finished = False
