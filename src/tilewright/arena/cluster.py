@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from distributed import Client, Future, KilledWorker, Worker, WorkerPlugin, get_worker
-from distributed.comm import get_address_host_port
+from distributed.comm.addressing import get_address_host_port
 
 import tilewright
 from tilewright.arena.games import Fixture

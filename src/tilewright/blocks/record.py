@@ -4,10 +4,11 @@ import dataclasses
 import json
 import os
 import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from tilewright.blocks.game import Game, log_of
+from tilewright.blocks.game import Game, Step, log_of
 from tilewright.blocks.motion import Input
 from tilewright.blocks.rules import Rules
 from tilewright.blocks.stack import EMPTY
@@ -20,6 +21,7 @@ FORMAT = "tilewright-blocks-game"
 VERSION = 1
 MAX_TICKS = 5_000_000
 _MAX_BYTES = 16 << 20
+_TOKEN = re.compile(r"([0-9]+)|\S")
 _MOST_DIGITS = len(str(MAX_TICKS))
 
 
@@ -45,7 +47,15 @@ def write_record(game: Game, path: str | os.PathLike[str]) -> None:
 
 
 def read_record(path: str | os.PathLike[str]) -> Game:
-    return read_fields(Path(path), FORMAT, VERSION, _MAX_BYTES, _from_document)
+    return read_fields(Path(path), FORMAT, VERSION, _MAX_BYTES, from_document)
+
+
+def _steps_of(token: re.Match[str]) -> list[Step]:
+    return [None] * int(token[1]) if token[1] else [Input(token[0])]
+
+
+def steps_in(log: str) -> Iterator[Step]:
+    return (step for token in _TOKEN.finditer(log) for step in _steps_of(token))
 
 
 def replay(rules: Rules, seed: int, log: object) -> Game:
@@ -60,17 +70,14 @@ def replay(rules: Rules, seed: int, log: object) -> Game:
     if any(len(run) > _MOST_DIGITS for run in runs) or sum(map(int, runs)) > MAX_TICKS:
         raise InputError(f"it has more than the limit of {MAX_TICKS:,} ticks")
     game = Game(rules, seed)
-    for token in re.finditer(r"([0-9]+)|\S", log):
+    for token in _TOKEN.finditer(log):
         if game.over:
             raise InputError(f"the game is over before character {token.start() + 1} of inputs")
-        if token[1]:
-            game.follow([None] * int(token[1]))
-        else:
-            game.press(Input(token[0]))
+        game.follow(_steps_of(token))
     return game
 
 
-def _from_document(document: dict[str, Any]) -> Game:
+def from_document(document: dict[str, Any]) -> Game:
     rules, seed = stored_rules(Rules, document["rules"]), require_seed(document["seed"])
     game = replay(rules, seed, document["inputs"])
     game.ai_used = require_bool("ai_used", document["ai_used"])

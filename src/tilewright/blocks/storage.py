@@ -3,4 +3,11 @@
 from tilewright.blocks.record import read_record, write_record
 from tilewright.core.storage import Shelf
 
-SHELF = Shelf("blocks", read_record, write_record, lambda game: game.ai_used, lambda g: g.ticks)
+SHELF = Shelf(
+    "blocks",
+    read_record,
+    write_record,
+    lambda game: game.ai_used,
+    lambda game: game.pieces > 0,
+    lambda game: game.ticks,
+)

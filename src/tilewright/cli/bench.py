@@ -102,6 +102,7 @@ def bench(
     from tilewright.arena.games import Fixture, Standing, rounds, warm_up
     from tilewright.cli import standings as report
     from tilewright.cli.contests import CONTESTS
+    from tilewright.cli.terminal import progress_bar
     from tilewright.render.plot import check_plot_path
 
     contest = CONTESTS[game := options.game_from(game_name)]
@@ -131,13 +132,13 @@ def bench(
     with output.results() as stream, _runner(cluster, cores, openers) as runner:
         warm_up(runner, contest.play_fixture, openers)
         try:
-            with report.progress(games) as advance:
+            with progress_bar("games", games) as show:
                 for outcomes in rounds(runner, contest.play_fixture, openers, games, known, keep):
                     standings = [
                         standing.after(outcome, outcomes[0])
                         for standing, outcome in zip(standings, outcomes, strict=True)
                     ]
-                    advance()
+                    show(standings[0].scores.count)
         finally:
             # After Ctrl-C or a player's failure, the games that were finished still count.
             played = standings[0].scores.count

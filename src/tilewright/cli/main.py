@@ -14,6 +14,8 @@ from tilewright.cli import fpga, output
 from tilewright.cli.bench import bench
 from tilewright.cli.hint import hint
 from tilewright.cli.play import play
+from tilewright.cli.replay import replay
+from tilewright.cli.review import review
 from tilewright.cli.solve import solve
 from tilewright.cli.train import train
 from tilewright.core.errors import FailedCheckError, NoDisplayError, TilewrightError
@@ -28,6 +30,8 @@ app.command()(play)
 app.command()(solve)
 # A board may begin with a dash, for an empty cell.
 app.command(context_settings={"ignore_unknown_options": True})(hint)
+app.command()(review)
+app.command()(replay)
 app.command()(bench)
 app.command()(train)
 app.add_typer(fpga.app, name="fpga")

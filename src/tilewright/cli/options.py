@@ -53,6 +53,12 @@ PlayerText = Annotated[str, option("--player", "NAME", PLAYER_HELP)]
 WeightsPath = Annotated[
     Path | None, option("--weights", "FILE", "For 2048: a network from train, in place of ours.")
 ]
+Nibbles = Annotated[
+    str | None,
+    option(
+        "--nibbles", "END", "Which end of a bitboard is the top left: low or high.  [default: low]"
+    ),
+]
 Depth = Annotated[
     int | None, option("--depth", "N", "Moves to look ahead, the one being chosen included.")
 ]

@@ -2,18 +2,20 @@
 
 import contextlib
 import importlib
+from dataclasses import replace
 from typing import Annotated, Any
 
 import typer
 
-from tilewright.cli import options, output
-from tilewright.core.errors import NoDisplayError
+from tilewright.cli import inputs, options, output
+from tilewright.core.errors import InputError, NoDisplayError
 from tilewright.core.generator import require_seed
 from tilewright.core.limit import limit_in_ms
+from tilewright.twenty48 import Game, Rules
 from tilewright.ui.launch import Launch
 
 
-def _open(game: str, launch: Launch[Any]) -> None:
+def open_game(game: str, launch: Launch[Any]) -> None:
     from tilewright.ui.shell import ClosedEarlyError
 
     package = "blocks" if game == "blocks" else "twenty48"
@@ -27,6 +29,19 @@ def _open(game: str, launch: Launch[Any]) -> None:
         raise NoDisplayError(f"{error}; tilewright solve {game} plays in the terminal") from error
 
 
+def _from_board(
+    launch: Launch[Any], game: str, word: str, size: str | None, nibbles: str | None
+) -> Launch[Any]:
+    if game != "2048":
+        raise InputError("--from is for 2048, not blocks")
+    board = inputs.one_board([word], options.size_from(size) if size else None, nibbles)
+    rules = replace(launch.rules or Rules(), width=board.width, height=board.height)
+    opening = Game(rules, launch.seed, start=board)
+    if opening.over:
+        raise InputError("the game is over on that board")
+    return replace(launch, opening=lambda: opening)
+
+
 def play(
     game_name: options.GameName = "2048",
     rules: options.RulesName = None,
@@ -36,6 +51,11 @@ def play(
     level: options.Level = None,
     seed: options.Seed = None,
     new: Annotated[bool, typer.Option("--new", help="Do not resume the saved game.")] = False,
+    start: Annotated[
+        str | None,
+        options.option("--from", "BOARD", "For 2048: start at this position, in any form of hint."),
+    ] = None,
+    nibbles: options.Nibbles = None,
     player: Annotated[
         str | None,
         typer.Option("--player", metavar="NAME", help=f"Start with an AI. {options.PLAYER_HELP}"),
@@ -62,4 +82,6 @@ def play(
         limit=limit_in_ms(depth, nodes, time_ms),
         jobs=options.jobs_from(jobs),
     )
-    _open(game, launch)
+    if start is not None:
+        launch = _from_board(launch, game, start, size, nibbles)
+    open_game(game, launch)

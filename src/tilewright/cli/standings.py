@@ -1,13 +1,8 @@
 """How `bench` shows its progress and its results."""
 
-import contextlib
-import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TextIO
-
-from rich import progress as bars
-from rich.console import Console
 
 from tilewright.arena.games import Standing, telling_milestones
 from tilewright.arena.statistics import Tally, wilson_interval
@@ -15,24 +10,6 @@ from tilewright.cli import output
 from tilewright.cli.contests import Contest
 from tilewright.render.plot import Series, plot_comparison
 from tilewright.render.text import table_text
-
-
-@contextlib.contextmanager
-def progress(games: int) -> Iterator[Callable[[], None]]:
-    if not sys.stderr.isatty():
-        yield lambda: None
-        return
-    with bars.Progress(
-        bars.TextColumn("games"),
-        bars.BarColumn(),
-        bars.MofNCompleteColumn(),
-        bars.TimeElapsedColumn(),
-        bars.TimeRemainingColumn(),
-        console=Console(stderr=True),
-        transient=True,
-    ) as display:
-        task = display.add_task("", total=games)
-        yield lambda: display.advance(task)
 
 
 def _write_json(stream: TextIO, contest: Contest, standings: Sequence[Standing], seed: int) -> None:

@@ -1,9 +1,11 @@
-"""A game in colour, for a terminal."""
+"""What only a terminal shows: a game in colour, and a bar of progress."""
 
 import contextlib
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from typing import TextIO, TypeVar
 
+from rich import progress as bars
 from rich.console import Console, Group
 from rich.live import Live
 from rich.style import Style
@@ -60,3 +62,22 @@ def live_view(stream: TextIO, draw: Callable[[T, int], Text]) -> Iterator[Callab
             live.update(Group(picture, Text(status)), refresh=True)
 
         yield show
+
+
+@contextlib.contextmanager
+def progress_bar(label: str, total: int) -> Iterator[Callable[[float], None]]:
+    """A function that is told how much is done. A `total` of 1 is shown in percent."""
+    if not sys.stderr.isatty():
+        yield lambda _done: None
+        return
+    with bars.Progress(
+        bars.TextColumn(label),
+        bars.BarColumn(),
+        bars.MofNCompleteColumn() if total > 1 else bars.TaskProgressColumn(),
+        bars.TimeElapsedColumn(),
+        bars.TimeRemainingColumn(),
+        console=Console(stderr=True),
+        transient=True,
+    ) as display:
+        task = display.add_task("", total=total)
+        yield lambda done: display.update(task, completed=done)

@@ -100,7 +100,7 @@ def read_document(path: Path, kind: str, version: int, most_bytes: int) -> dict[
     return parse_document(decode(content), path, kind, version)
 
 
-def parse_document(text: str, path: Path, kind: str, version: int) -> dict[str, Any]:
+def parse_document(text: str, path: Path | str, kind: str, version: int) -> dict[str, Any]:
     try:
         document = json.loads(text)
     except RecursionError:
@@ -118,7 +118,7 @@ def parse_document(text: str, path: Path, kind: str, version: int) -> dict[str, 
 
 
 @contextlib.contextmanager
-def blaming(path: Path) -> Iterator[None]:
+def blaming(path: Path | str) -> Iterator[None]:
     """Gives the file's name to complaints about its fields."""
     try:
         yield

@@ -34,6 +34,9 @@ class Scored(Protocol):
     @property
     def rules(self) -> Any: ...
 
+    @property
+    def over(self) -> bool: ...
+
     seed: int
     score: int
     ai_used: bool
@@ -50,6 +53,7 @@ class Shelf(Generic[GameT]):
     read_record: Callable[[Path], GameT]
     write_record: Callable[[GameT, Path], None]
     was_helped: Callable[[GameT], bool]
+    has_begun: Callable[[GameT], bool]
     point_reached: Callable[[GameT], object]
     """With its seed, this tells whether a game has been kept already."""
 
@@ -60,6 +64,14 @@ class Shelf(Generic[GameT]):
     @property
     def scores_format(self) -> str:
         return f"tilewright-{self.name}-scores"
+
+    def last_played(self) -> tuple[int, Path] | None:
+        """When the latest game that got under way was saved, and where."""
+        with naming(self.folder, "read"):
+            saves = filter(lambda path: _SAVE_NAME.fullmatch(path.name), self.folder.glob("*.json"))
+            paths = [*saves, *self.folder.glob("games/*.json")]
+            dated = sorted(((path.lstat().st_mtime_ns, path) for path in paths), reverse=True)
+        return next((each for each in dated if self.has_begun(self.read_record(each[1]))), None)
 
     def category_of(self, game: GameT) -> str:
         """Scores compete only under the same rules, and those that had help stand apart."""

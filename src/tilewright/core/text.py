@@ -35,7 +35,14 @@ def _encoding_of(start: bytes) -> str:
 
 
 def decode(content: bytes) -> str:
-    return content.decode(_encoding_of(content[:4]), _FALLBACK)
+    """One encoding for the whole, since two characters of Windows-1252 can pass for UTF-8."""
+    encoding = _encoding_of(content[:4])
+    if encoding != "utf-8-sig" or content.startswith(codecs.BOM_UTF8):
+        return content.decode(encoding, "replace")
+    try:
+        return content.decode()
+    except UnicodeDecodeError:
+        return content.decode("cp1252", "replace")
 
 
 def read_lines(stream: io.BufferedReader) -> Iterator[str]:

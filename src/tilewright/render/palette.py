@@ -46,6 +46,8 @@ _GREAT_TILES = (
     (104, 44, 150),
     (128, 24, 72),
 )
+SOLID = (*_TILES, *_GREAT_TILES, *PIECE_COLOURS.values())
+"""Every tile's and piece's."""
 
 
 def tile_colour(exponent: int) -> Colour:

@@ -12,6 +12,8 @@ from tilewright.core.files import check_writable, write_atomically
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+    from tilewright.twenty48.review import Review
+
 _SUFFIXES = (".png", ".svg", ".pdf")
 # Okabe and Ito's colours, with a marker each, stay apart for colour-blind readers.
 _COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9", "#000000")
@@ -78,4 +80,32 @@ def plot_comparison(
     reach.yaxis.set_major_formatter(PercentFormatter(1))
     reach.legend(reach.lines, names, frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
     reach.grid(alpha=0.3)
+    _save(figure, title, path)
+
+
+def plot_review(path: Path, title: str, review: "Review") -> None:
+    from matplotlib.figure import Figure
+    from matplotlib.ticker import PercentFormatter, StrMethodFormatter
+
+    figure = Figure(figsize=(10, 6), dpi=130, layout="constrained")
+    course, costs = figure.subplots(2, 1, sharex=True, height_ratios=(2, 1))
+    moves = range(1, len(review.looks) + 1)
+    course.plot(moves, [look.score for look in review.looks], c=_COLOURS[1], label="score")
+    if review.is_in_points:
+        course.plot(moves, review.prospects, c=_COLOURS[0], lw=0.8, label="expected further score")
+    shares = [verdict.share for verdict in review.verdicts]
+    costs.vlines(moves, 0, shares, color="grey", lw=0.8)
+    turns = [each.turn for each in review.mistakes]
+    costs.plot(
+        [n + 1 for n in turns], [shares[n] for n in turns], "v", c=_COLOURS[4], label="mistake"
+    )
+    if review.downfall:
+        course.axvline(review.downfall.turn + 1, c="black", ls=":", label="lost here")
+    course.set(ylabel="points", ylim=0)
+    course.yaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
+    costs.set(xlabel="move", ylabel="cost, of what was at stake", ylim=0)
+    costs.yaxis.set_major_formatter(PercentFormatter(1))
+    for axes in (course, costs):
+        axes.grid(alpha=0.3)
+    figure.legend(frameon=False, loc="outside lower center", ncols=4)
     _save(figure, title, path)

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
 from tilewright.twenty48.board import Board
+from tilewright.twenty48.following import COLUMNS
 
 K = TypeVar("K")
 
@@ -18,6 +19,18 @@ def board_text(board: Board) -> str:
     cells = [[str(tile or ".") for tile in row] for row in board.rows]
     width = max(len(cell) for row in cells for cell in row)
     return "\n".join(" ".join(cell.rjust(width + 1) for cell in row) for row in cells)
+
+
+def labelled_boards(boards: Mapping[str, Board]) -> str:
+    """Side by side under their titles, with a letter over each column and a number by each row."""
+    width = 1 + max(len(str(board.max_tile)) for board in boards.values())
+    blocks = []
+    for title, board in boards.items():
+        rows = [[" ", *COLUMNS[: board.width]]]
+        rows += [[str(n), *(str(t or ".") for t in row)] for n, row in enumerate(board.rows, 1)]
+        lines = [" ".join([name, *(cell.rjust(width) for cell in cells)]) for name, *cells in rows]
+        blocks.append([title.ljust(len(lines[0])), *lines])
+    return "\n".join("      ".join(parts).rstrip() for parts in zip(*blocks, strict=True))
 
 
 def table_text(rows: Sequence[Sequence[str]]) -> str:

@@ -51,6 +51,7 @@ class Game:
         self.board = Board(rules.width, rules.height, (0,) * (rules.width * rules.height))
         for _ in range(rules.start_tiles):
             self._spawn(self.board, Spawn.RANDOM)
+        self._is_staged = start not in (None, self.board)
         if start is not None:
             if (start.width, start.height) != (rules.width, rules.height):
                 raise InputError(
@@ -132,7 +133,7 @@ class Game:
 
 
 def was_helped(game: Game) -> bool:
-    return game.undo_used or game.ai_used
+    return game.undo_used or game.ai_used or game._is_staged
 
 
 def history_of(game: Game) -> History:

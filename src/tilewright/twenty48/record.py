@@ -17,7 +17,7 @@ from tilewright.twenty48.rules import Move, Rules
 FORMAT = "tilewright-2048-game"
 VERSION = 1
 MAX_MOVES = 2_000_000
-_MAX_BYTES = 128 << 20
+MAX_BYTES = 128 << 20
 
 _MOVE_OF_LETTER = {move.name[0]: move for move in Move}
 _LETTERS = "".join(_MOVE_OF_LETTER).encode().ljust(256)
@@ -51,10 +51,10 @@ def write_record(game: Game, path: str | os.PathLike[str]) -> None:
 
 
 def read_record(path: str | os.PathLike[str]) -> Game:
-    return read_fields(Path(path), FORMAT, VERSION, _MAX_BYTES, _replay)
+    return read_fields(Path(path), FORMAT, VERSION, MAX_BYTES, from_document)
 
 
-def _replay(document: dict[str, Any]) -> Game:
+def from_document(document: dict[str, Any]) -> Game:
     seed = require_seed(document["seed"])
     game = Game(
         stored_rules(Rules, document["rules"]), seed, start=Board.from_rows(document["start"])

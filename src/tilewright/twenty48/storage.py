@@ -4,4 +4,11 @@ from tilewright.core.storage import Shelf
 from tilewright.twenty48.game import was_helped
 from tilewright.twenty48.record import read_record, write_record
 
-SHELF = Shelf("2048", read_record, write_record, was_helped, lambda game: game.board)
+SHELF = Shelf(
+    "2048",
+    read_record,
+    write_record,
+    was_helped,
+    lambda game: game.move_count > 0,
+    lambda game: game.board,
+)

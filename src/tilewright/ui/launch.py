@@ -1,11 +1,13 @@
 """What the command line asks of a game's window."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Generic
+from typing import Any, Generic, cast
 
 from tilewright.core.limit import Limit
 from tilewright.core.presets import RulesT
+from tilewright.core.storage import GameT
 
 
 @dataclass(frozen=True)
@@ -19,11 +21,23 @@ class Launch(Generic[RulesT]):
     weights: Path | None = None
     limit: Limit = field(default_factory=Limit)
     jobs: int = 1
+    opening: Callable[[], Any] | None = None
+    """Makes the game to play, where that is neither the saved one nor a new one."""
 
-    def rules_in_place_of(self, saved: Any, usual: RulesT, has_begun: bool) -> RulesT | None:
-        """Those of the game to start, or nothing if the saved game is to resume."""
+    def game_to_play(
+        self,
+        saved: GameT | None,
+        new_game: Callable[[RulesT, int | None], GameT],
+        usual: RulesT,
+        has_begun: Callable[[GameT], bool],
+    ) -> GameT:
+        if self.opening is not None:
+            return cast(GameT, self.opening())
+        if saved is None:
+            return new_game(self.rules or usual, self.seed)
         # A seed alone names a game under the usual rules, as in every other command.
         rules: RulesT = self.rules or (saved.rules if self.seed is None else usual)
         is_another = rules != saved.rules or self.seed not in (None, saved.seed)
-        would_spoil = self.player is not None and has_begun and not saved.ai_used
-        return rules if saved.over or self.new or is_another or would_spoil else None
+        would_spoil = self.player is not None and has_begun(saved) and not saved.ai_used
+        is_left = saved.over or self.new or is_another or would_spoil
+        return new_game(rules, self.seed) if is_left else saved

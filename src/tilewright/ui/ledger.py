@@ -59,9 +59,9 @@ class Ledger(Generic[GameT]):
     def update(self, now: float) -> None:
         if self._unsaved is not None and now >= self._next_save and self._saver.is_idle:
             self._next_save = now + _SECONDS_BETWEEN_AI_SAVES
-            self._save()
+            self.save()
 
-    def _save(self) -> None:
+    def save(self) -> None:
         if self._unsaved is not None:
             self._submit(Storage.save, self._unsaved)
             self.settle_score(self._unsaved)
@@ -72,7 +72,7 @@ class Ledger(Generic[GameT]):
             self._saver.submit(functools.partial(write, self._storage, copy.copy(game)))
 
     def close(self) -> None:
-        self._save()
+        self.save()
         self._saver.close()
         if self._storage is not None:
             self._storage.close()

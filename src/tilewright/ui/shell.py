@@ -19,7 +19,7 @@ from tilewright.render.canvas import Canvas
 T = TypeVar("T")
 
 FRAME_SECONDS = 1 / 60
-_WAITING_SECONDS = 0.1
+_WAITING_SECONDS = _IDLE_REDRAW_SECONDS = 0.1
 _SHORTCUT_MODIFIERS = pygame.KMOD_CTRL | pygame.KMOD_LALT | pygame.KMOD_GUI
 _NO_DISPLAY = "there is no display to open a window on"
 # Python's default lets a thread that saves the game hold up a frame for 5 ms at each turn.
@@ -41,6 +41,10 @@ class Screen(abc.ABC):
     takes_every_key = False
     """Whether Ctrl and the keypad are keys like any other, and not for shortcuts and digits."""
 
+    def front(self) -> "Screen":
+        """The screen that has the window for now."""
+        return self
+
     @abc.abstractmethod
     def press(self, key: int, now: float) -> None: ...
 
@@ -51,6 +55,9 @@ class Screen(abc.ABC):
         return
 
     def lose_focus(self) -> None:
+        return
+
+    def drag(self, point: tuple[float, float], now: float) -> None:
         return
 
     def unclick(self, now: float) -> None:
@@ -70,6 +77,17 @@ class Screen(abc.ABC):
     def draw_changes(self, canvas: Canvas, now: float) -> None:
         """The canvas still has the last picture on it."""
         self.draw(canvas, now)
+
+
+class Pacer:
+    """Text that changes by itself, such as a notice's end, can wait for a slow redraw."""
+
+    def __init__(self) -> None:
+        self._drawn: object = None
+
+    def must_draw(self, state: object, now: float) -> bool:
+        before, self._drawn = self._drawn, (state, now // _IDLE_REDRAW_SECONDS)
+        return before != self._drawn
 
 
 def _start_video() -> None:
@@ -156,13 +174,22 @@ def _key_of(event: pygame.Event, screen: Screen) -> int:
     return key if is_latin or (is_keypad and screen.takes_every_key) else by_place
 
 
-def frames(window: pygame.Window, screen: Screen, design: tuple[int, int]) -> Iterator[None]:
-    """Runs `screen` until it or the window closes, and yields after each frame."""
+def _point_of(
+    event: pygame.Event, window: pygame.Window, design: tuple[int, int]
+) -> tuple[float, float]:
+    surface = window.get_surface()
+    density = surface.get_width() / window.size[0]
+    return Canvas(surface, design).to_design(density * event.pos[0], density * event.pos[1])
+
+
+def frames(window: pygame.Window, host: Screen, design: tuple[int, int]) -> Iterator[None]:
+    """Runs `host` until it or the window closes, and yields after each frame."""
     next_frame = time.perf_counter()
     must_draw = True
-    while screen.is_open:
+    while host.is_open:
         now = time.perf_counter()
         for event in pygame.event.get():
+            screen = host.front()
             if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
                 return
             if event.type == pygame.KEYDOWN:
@@ -177,10 +204,11 @@ def frames(window: pygame.Window, screen: Screen, design: tuple[int, int]) -> It
             elif event.type == pygame.MOUSEBUTTONUP and event.button == pygame.BUTTON_LEFT:
                 screen.unclick(now)
             elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
-                canvas = Canvas(window.get_surface(), design)
-                density = window.get_surface().get_width() / window.size[0]
-                screen.click(canvas.to_design(density * event.pos[0], density * event.pos[1]), now)
+                screen.click(_point_of(event, window, design), now)
+            elif event.type == pygame.MOUSEMOTION and event.buttons[0]:
+                screen.drag(_point_of(event, window, design), now)
             must_draw |= event.type != pygame.MOUSEMOTION
+        screen = host.front()
         if screen.update(now) or must_draw:
             draw = screen.draw if must_draw else screen.draw_changes
             draw(Canvas(window.get_surface(), design), now)

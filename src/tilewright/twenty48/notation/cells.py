@@ -59,6 +59,11 @@ def is_marked_empty(cell: str) -> bool:
     return _EMPTY_MARK.fullmatch(cell) is not None
 
 
+def is_power_of_two(cell: str) -> bool:
+    is_number = cell.isascii() and cell.isdigit() and cell[0] != "0"
+    return is_number and (len(cell) > MAX_DIGITS or int(cell).bit_count() == 1)
+
+
 def is_rule(line: str) -> bool:
     """Whether a line only frames a board. `__ __ __` and `-- -- --` are rows of empty cells."""
     words = line.split()

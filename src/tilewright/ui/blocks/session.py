@@ -52,17 +52,16 @@ class Session:
 
     def _opening_game(self, launch: Launch[Rules]) -> Game:
         saved = self.ledger.saved_game
-        if saved is None:
-            return Game(launch.rules, launch.seed)
-        if (rules := launch.rules_in_place_of(saved, Rules(), bool(saved.pieces))) is not None:
+        game = launch.game_to_play(saved, Game, Rules(), SHELF.has_begun)
+        if game is saved:
+            self.notices.say("Your game is back where you left it.")
+        else:
             self._shelve(saved)
-            return Game(rules, launch.seed)
-        self.paused = True
-        self.notices.say("Your game is back where you left it.")
-        return saved
+        self.paused = game is saved or launch.opening is not None
+        return game
 
-    def _shelve(self, game: Game) -> None:
-        if game.pieces and not game.over:
+    def _shelve(self, game: Game | None) -> None:
+        if game is not None and game.pieces and not game.over:
             self.ledger.keep(game)
 
     def _point_ai(self) -> None:

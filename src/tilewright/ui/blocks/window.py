@@ -26,7 +26,6 @@ from tilewright.ui.widgets import Button, adopt_player, draw_button
 _PLAYERS = {pygame.K_1: None, pygame.K_2: "dellacherie", pygame.K_3: "bcts", pygame.K_4: "tuned"}
 _MOUSE = -1
 _ICON_SIDE = 80
-_IDLE_REDRAW_SECONDS = 0.1
 
 
 class BlocksScreen(shell.Screen):
@@ -37,7 +36,7 @@ class BlocksScreen(shell.Screen):
         self._players = dict(_PLAYERS)
         self._buttons = list(layout.AI_BUTTONS)
         self._held: set[int] = set()
-        self._idle_frame = 0.0
+        self._pacer = shell.Pacer()
         if own_player is not None:
             spec = parse_player(own_player)
             adopt_player(
@@ -99,8 +98,8 @@ class BlocksScreen(shell.Screen):
 
     def update(self, now: float) -> bool:
         self.session.update(now)
-        before, self._idle_frame = self._idle_frame, now // _IDLE_REDRAW_SECONDS
-        return not (self.session.paused or self.session.game.over) or before != self._idle_frame
+        is_still = self.session.paused or self.session.game.over
+        return self._pacer.must_draw(is_still or now, now)
 
     def draw(self, canvas: Canvas, now: float) -> None:
         session, labels = self.session, self._keys.labels

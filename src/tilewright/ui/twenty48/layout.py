@@ -39,6 +39,7 @@ BUTTONS = [
     Button(Box(638, 664, 142, 34), pygame.K_r, "R", "New game"),
     Button(Box(786, 664, 190, 34), pygame.K_m, "M", "Size and rules"),
 ]
+REVIEW_BUTTON = Button(Box(212, 474, 200, 38), pygame.K_v, "V", "Review this game")
 MOVE_KEYS = Button(Box(24, 664, 238, 34), pygame.K_UNKNOWN, "Arrows or WASD", "Move")
 MENU_BUTTONS = [
     Button(Box(MENU.left + 28, MENU.bottom - 58, 216, 38), pygame.K_RETURN, "Enter", "Start"),

@@ -56,22 +56,16 @@ class Session:
 
     def _opening_game(self, launch: Launch[Rules]) -> Game:
         saved = self.ledger.saved_game
-        if saved is None:
-            return self._fresh(launch.rules or Rules(), launch.seed)
-        if (rules := launch.rules_in_place_of(saved, Rules(), bool(saved.move_count))) is not None:
+        game = launch.game_to_play(saved, Game, Rules(), SHELF.has_begun)
+        if game is not saved:
             self._shelve(saved)
-            return self._fresh(rules, launch.seed)
-        if saved.move_count:
+            self.ledger.changed(game, by_hand=True)
+        elif game.move_count:
             self.notices.say("Your game is back where you left it.")
-        return saved
-
-    def _fresh(self, rules: Rules, seed: int | None) -> Game:
-        game = Game(rules, seed)
-        self.ledger.changed(game, by_hand=True)
         return game
 
-    def _shelve(self, game: Game) -> None:
-        if game.move_count:
+    def _shelve(self, game: Game | None) -> None:
+        if game is not None and game.move_count:
             self._previous_game, self._shelved_at = game, time.perf_counter()
             if not game.over:
                 self.ledger.keep(game)
@@ -152,9 +146,27 @@ class Session:
         self._jump(paused=self.player is not None and not self.game.over)
 
     def restart(self, rules: Rules | None = None) -> None:
+        self._replace_game(Game(rules or self.game.rules))
+
+    def take_over(self, game: Game) -> None:
+        self.player = None
+        self._replace_game(game)
+
+    def _replace_game(self, game: Game) -> None:
         self._shelve(self.game)
-        self.game = self._fresh(rules or self.game.rules, None)
+        self.game = game
+        self.ledger.changed(game, by_hand=True)
         self._jump(paused=False)
+
+    def step_aside(self) -> None:
+        """For a review, which in a game that goes on is help, and which needs the AI's memory."""
+        if not self.game.over:
+            self.ledger.mark_helped(self.game)
+        self.ledger.save()
+        self.ai.close()
+
+    def come_back(self) -> None:
+        self._jump(paused=self.player is not None and not self.game.over)
 
     def _jump(self, *, paused: bool) -> None:
         self._animation, self.won_at, self.paused = None, None, paused

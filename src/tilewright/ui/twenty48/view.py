@@ -1,17 +1,17 @@
 """Draws the window."""
 
 from tilewright.render import palette
-from tilewright.render.canvas import Box, Canvas
-from tilewright.render.palette import ACCENT, EMPTY_CELL, FAINT_TEXT, PANEL, TEXT
-from tilewright.render.text import bar_lengths, compact
+from tilewright.render.canvas import Canvas
+from tilewright.render.palette import ACCENT, FAINT_TEXT, PANEL, TEXT
+from tilewright.render.text import compact
 from tilewright.render.tiles import draw_board
 from tilewright.twenty48.game import Game, was_helped
-from tilewright.twenty48.learning import ExpectedScores
-from tilewright.twenty48.rules import WINNING_TILE, Move, describe, goal_of
+from tilewright.twenty48.rules import WINNING_TILE, describe, goal_of
 from tilewright.ui.ai_link import FLAT_OUT
 from tilewright.ui.twenty48 import layout
 from tilewright.ui.twenty48.layout import BOARD
 from tilewright.ui.twenty48.menu import CHOICES, Menu
+from tilewright.ui.twenty48.move_values import draw_move_values
 from tilewright.ui.twenty48.session import Session
 from tilewright.ui.widgets import (
     draw_banner,
@@ -62,31 +62,16 @@ def _draw_player(canvas: Canvas, session: Session, now: float) -> None:
 
 
 def _draw_hint(canvas: Canvas, session: Session) -> None:
-    box, hint = layout.HINT, session.hint
-    canvas.box(box, PANEL)
-    if hint is None:
-        text = "Press H for a hint"
-        if session.awaits_hint:
-            text = "Compiling the search, once..." if session.ai.is_compiling else "Thinking..."
-        canvas.text(text, box.center, 22, FAINT_TEXT, "centre")
+    if session.hint is not None:
+        draw_move_values(canvas, layout.HINT, session.hint)
         return
-    is_score = isinstance(hint, ExpectedScores)
-    title = f"{'EXPECTED FURTHER SCORE' if is_score else 'HINT'}, AT DEPTH {hint.depth}"
-    canvas.text(title, (box.left + 14, box.top + 18), 17, FAINT_TEXT)
-    lengths, best = bar_lengths(hint), max(hint.values())
-    best_label = f"{best:,.0f}" if is_score else "best"
-    for move in Move:
-        y = box.top + 46 + 27 * move
-        colour = ACCENT if move is hint.best else TEXT if move in hint else FAINT_TEXT
-        canvas.text(move.name.title(), (box.left + 14, y), 22, colour)
-        track = Box(box.left + 76, y - 8, 190, 16)
-        canvas.box(track, EMPTY_CELL, radius=5)
-        label = "illegal"
-        if move in hint:
-            bar = Box(track.topleft, (track.width * lengths[move], track.height))
-            canvas.box(bar, ACCENT if move is hint.best else palette.BAR, radius=5)
-            label = best_label if hint[move] == best else compact(hint[move] - best)
-        canvas.text(label, (box.right - 14, y), 20, colour, "right", most_width=66)
+    text = "Press H for a hint"
+    if session.awaits_hint:
+        text = "Compiling the search, once..." if session.ai.is_compiling else "Thinking..."
+    elif session.game.move_count:
+        text = "H for a hint, V to review the game" if not session.game.over else "V to review"
+    canvas.box(layout.HINT, PANEL)
+    canvas.text(text, layout.HINT.center, 22, FAINT_TEXT, "centre")
 
 
 def _ending(game: Game) -> tuple[str, str]:
@@ -108,6 +93,7 @@ def _draw_messages(canvas: Canvas, session: Session, now: float) -> None:
         title, detail = _ending(game)
         lines = [detail, f"Score {game.score:,}", "R for a new game, U to undo"]
         draw_card(canvas, BOARD, title, lines, game.won)
+        draw_button(canvas, layout.REVIEW_BUTTON, is_lit=True)
     elif session.won_at is not None and session.player is None and is_still:
         draw_card(canvas, BOARD, "Won!", [f"You made {WINNING_TILE}", "Move to play on"], True)
     elif session.paused:

@@ -3,15 +3,20 @@
 import contextlib
 import itertools
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 import pygame
 
 from tilewright.render.canvas import Canvas
+from tilewright.render.reels import Twenty48Reel
 from tilewright.render.tiles import tile_icon
 from tilewright.twenty48.players import make_player, parse_player
 from tilewright.twenty48.rules import Move, Rules
+from tilewright.twenty48.transcript import Transcript
 from tilewright.ui import shell
 from tilewright.ui.launch import Launch
+from tilewright.ui.replay.session import Session as ReplaySession
+from tilewright.ui.replay.window import ReplayScreen
 from tilewright.ui.twenty48 import layout, view
 from tilewright.ui.twenty48.menu import CHOICES, Menu
 from tilewright.ui.twenty48.session import Session
@@ -35,20 +40,47 @@ _PLAYERS = {
     pygame.K_7: "expectimax",
     pygame.K_8: "ntuple",
 }
-_IDLE_REDRAW_SECONDS = 0.1
 
 
 class GameScreen(shell.Screen):
-    def __init__(self, session: Session, own_player: str | None = None) -> None:
-        self.session = session
+    def __init__(
+        self, session: Session, launch: Launch[Rules], warn: Callable[[str], None]
+    ) -> None:
+        self.session, self._launch, self._warn = session, launch, warn
+        self.replay: ReplayScreen | None = None
         self.menu: Menu | None = None
         self._players = dict(_PLAYERS)
         self._buttons = list(layout.BUTTONS)
-        self._drawn: tuple[object, ...] = ()
-        if own_player is not None:
+        self._pacer = shell.Pacer()
+        if (own_player := launch.player) is not None:
             name = parse_player(own_player).name
             adopt_player(name, own_player, self._players, self._buttons, layout.OWN_PLAYER_BUTTON)
             session.choose_player(own_player)
+
+    def _open_review(self) -> None:
+        game = self.session.game
+        if not game.move_count:
+            self.session.notices.say("There is no move to review.")
+            return
+        self.session.step_aside()
+        reel, launch = Twenty48Reel(Transcript.of(game)), replace(self._launch, player=None)
+        self.replay = ReplayScreen(ReplaySession(reel, launch, self._warn, reel.length))
+        self.replay.session.opens_at_downfall = True
+
+    def front(self) -> shell.Screen:
+        if self.replay is not None and not self.replay.is_open:
+            step, game = self.replay.takeover, self.session.game
+            self.close()
+            if step is not None and step < game.move_count:
+                self.session.take_over(Transcript.of(game).game_from(step))
+            else:
+                self.session.come_back()
+        return self.replay or self
+
+    def close(self) -> None:
+        if self.replay is not None:
+            self.replay.session.close()
+        self.replay = None
 
     def press(self, key: int, now: float) -> None:
         session = self.session
@@ -64,6 +96,8 @@ class GameScreen(shell.Screen):
             session.toggle_pause()
         elif key == pygame.K_h:
             session.ask_hint()
+        elif key == pygame.K_v:
+            self._open_review()
         elif key == pygame.K_u:
             session.undo()
         elif key == pygame.K_r:
@@ -90,17 +124,15 @@ class GameScreen(shell.Screen):
             for row, steps in itertools.product(range(len(CHOICES)), (-1, 1)):
                 if layout.menu_arrow(row, steps).collidepoint(point):
                     self.menu.change(row, steps)
-        for button in self._buttons if self.menu is None else layout.MENU_BUTTONS:
+        buttons = [*self._buttons, *[layout.REVIEW_BUTTON] * self.session.game.over]
+        for button in buttons if self.menu is None else layout.MENU_BUTTONS:
             if button.box.collidepoint(point):
                 self.press(button.key, now)
 
     def update(self, now: float) -> bool:
         session = self.session
         session.update(now, held=self.menu is not None)
-        # Text that changes by itself, such as a notice's end, can wait for the slow redraw.
-        state = (session.game.board, session.animation(now)[1], now // _IDLE_REDRAW_SECONDS)
-        changed, self._drawn = state != self._drawn, state
-        return changed
+        return self._pacer.must_draw((session.game.board, session.animation(now)[1]), now)
 
     def draw(self, canvas: Canvas, now: float) -> None:
         session = self.session
@@ -127,6 +159,8 @@ def game_window(
         make_player(launch.player, weights=launch.weights)
     with shell.open_window("Tilewright", layout.DESIGN, tile_icon()) as window:
         loading = shell.while_loading(window, layout.DESIGN, lambda: Session(launch, warn))
-        with contextlib.closing(loading) as session:
-            screen = GameScreen(session, launch.player)
+        with (
+            contextlib.closing(loading) as session,
+            contextlib.closing(GameScreen(session, launch, warn)) as screen,
+        ):
             yield screen, shell.frames(window, screen, layout.DESIGN)

@@ -1,0 +1,124 @@
+"""`tilewright hint --follow`."""
+
+import contextlib
+import functools
+import importlib
+import io
+import sys
+from collections.abc import Callable, Iterator
+from typing import TextIO, cast
+
+import typer
+
+from tilewright.cli import inputs, output
+from tilewright.cli.advice import Advice
+from tilewright.core.errors import InputError, TilewrightError
+from tilewright.core.text import read_lines
+from tilewright.render.text import labelled_boards
+from tilewright.twenty48.board import Board
+from tilewright.twenty48.following import Follower
+from tilewright.twenty48.notation import Size, read_boards
+from tilewright.twenty48.notation.cells import split_cells
+from tilewright.twenty48.rules import MAX_SIDE, Rules
+
+_HELP = """\
+  b3           you made the move shown, and a 2 appeared at b3
+  b3 4         the same, with a 4
+  left b3      you moved left instead (or l, r, u, d); the move alone shows its board first
+  b3=16        mend a cell of the present board; 0 empties it
+  back         take back a step
+  a board      go on from that board
+  help, quit"""
+_QUIT = ("q", "quit", "exit")
+
+
+def _lines(prompt: Callable[[], str]) -> Iterator[str]:
+    if sys.stdin is None:
+        return
+    if not sys.stdin.isatty():
+        yield from read_lines(cast(io.BufferedReader, sys.stdin.buffer))
+        return
+    with contextlib.suppress(ImportError):
+        # Importing it gives `input` a history and the arrow keys.
+        importlib.import_module("readline")
+    with contextlib.suppress(EOFError):
+        while True:
+            yield input(prompt())
+
+
+def _is_whole(rows: list[str], size: Size | None) -> bool:
+    """Whether the lines so far are a board, or a mistake, rather than the start of a grid."""
+    width = len(split_cells(rows[0]))
+    is_row = 1 < width <= MAX_SIDE and not any(mark in rows[0] for mark in "/;[{")
+    return len(rows) >= (size.height if size else width) or not is_row or not rows[-1].strip()
+
+
+def _typed_board(lines: Iterator[str], size: Size | None, nibbles: str | None) -> Board:
+    rows: list[str] = []
+    for line in lines:
+        if line.strip().lower() in _QUIT:
+            raise typer.Exit
+        rows += [line] if rows or line.strip() else []
+        if rows and _is_whole(rows, size):
+            is_high, note = inputs.is_top_left_high(nibbles), inputs.note_bitboard
+            found, rows = next(read_boards(rows, size, is_high, note), None), []
+            if isinstance(found, Board):
+                return found
+            if found is not None and not sys.stdin.isatty():
+                raise found
+            if sys.stdin.isatty():
+                output.error(found or InputError(f"a board looks like {inputs.EXAMPLE}"))
+    raise InputError(f"no board was found; a board looks like {inputs.EXAMPLE}")
+
+
+def _text(follower: Follower, advice: Advice) -> str:
+    move = advice.analysis.best if follower.named_move is None else follower.named_move
+    boards = {"now": follower.board}
+    if move is not None:
+        boards[f"after {move.name.lower()}"] = follower.board.slide(move, advice.rules)[0]
+    return f"\n{labelled_boards(boards)}\n{advice.text}"
+
+
+def follow_game(
+    stream: TextIO,
+    words: list[str],
+    size: Size | None,
+    nibbles: str | None,
+    rules: Rules,
+    advise: Callable[[Board], Advice],
+    as_json: bool,
+) -> None:
+    prompt, is_typed = "board> ", sys.stdin is not None and sys.stdin.isatty()
+    lines = _lines(lambda: prompt)
+    if words in ([], [inputs.STANDARD_INPUT]):
+        if is_typed:
+            output.note(f"Type the board, a row a line or as in {inputs.EXAMPLE}.")
+        follower = Follower(_typed_board(lines, size, nibbles), rules)
+    else:
+        follower = Follower(inputs.one_board(words, size, nibbles), rules)
+    advice_on, prompt, failed = functools.lru_cache(advise), "new tile> ", False
+
+    def show() -> None:
+        if as_json:
+            output.write_json(stream, advice_on(follower.board).fields)
+        else:
+            print(_text(follower, advice_on(follower.board)), file=stream, flush=True)
+
+    if is_typed:
+        print(f"After each move, say where the new tile is:\n{_HELP}", file=sys.stderr)
+    show()
+    for number, line in enumerate(lines, 1):
+        if (word := line.strip().lower()) in _QUIT:
+            break
+        if word in ("help", "h", "?"):
+            print(_HELP, file=sys.stderr, flush=True)
+        elif word:
+            try:
+                follower.take(line, advice_on(follower.board).analysis.best)
+            except TilewrightError as error:
+                output.error(error if is_typed else InputError(f"step {number}: {error}"))
+                failed = True
+            else:
+                show()
+    if failed and not is_typed:
+        raise typer.Exit(output.BAD_INPUT)

@@ -1,0 +1,86 @@
+"""`tilewright replay`."""
+
+import functools
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from tilewright.blocks import storage as blocks_storage
+from tilewright.cli import inputs, options, output
+from tilewright.cli.play import open_game
+from tilewright.core.errors import InputError, NoDisplayError, require_int
+from tilewright.core.files import check_writable
+from tilewright.core.limit import limit_in_ms
+from tilewright.twenty48 import storage
+from tilewright.twenty48.transcript import Transcript
+from tilewright.ui.launch import Launch
+
+if TYPE_CHECKING:
+    from tilewright.render.reels import Reel
+
+
+def _reel_of(word: str) -> "Reel":
+    from tilewright.blocks.timeline import Timeline
+    from tilewright.render.reels import BlocksReel, Twenty48Reel
+
+    games = inputs.games_in(word)
+    if isinstance(game := next(games), InputError):
+        raise game
+    if next(games, None) is not None:
+        raise InputError("more than one game was found, and replay shows one")
+    return Twenty48Reel(game) if isinstance(game, Transcript) else BlocksReel(Timeline(game))
+
+
+def _show(reel: "Reel", launch: Launch[Any], step: int) -> int | None:
+    from tilewright.ui.replay.window import replay_window
+
+    try:
+        with replay_window(reel, launch, output.note, step) as (screen, frames):
+            for _frame in frames:
+                pass
+    except NoDisplayError as error:
+        raise NoDisplayError(f"{error}; --gif FILE and tilewright review need none") from error
+    return screen.takeover
+
+
+def replay(
+    file: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="[FILE]",
+            help="A record of either game, or a 2048verse replay.  [default: the last game]",
+        ),
+    ] = None,
+    gif: Annotated[
+        Path | None, options.option("--gif", "FILE", "Write an animated GIF, and open no window.")
+    ] = None,
+    start: Annotated[int, options.option("--start", "N", "The first move or piece.")] = 1,
+    end: Annotated[int | None, options.option("--end", "N", "For --gif: the last one.")] = None,
+    weights: options.WeightsPath = None,
+    depth: options.Depth = None,
+    nodes: options.Nodes = None,
+    time_ms: options.TimeMs = None,
+    jobs: options.Jobs = None,
+) -> None:
+    """Step through a game in a window, with its mistakes, and take over from any point."""
+    limit, cores = limit_in_ms(depth, nodes, time_ms), options.jobs_from(jobs)
+    if gif is None and end is not None:
+        raise InputError("--end is for --gif")
+    if gif is not None:
+        if gif.suffix.lower() != ".gif":
+            raise InputError(f"a GIF's file name must end in .gif, not {gif.name!r}")
+        check_writable(gif)
+    reel = _reel_of(file or inputs.last_game([storage.SHELF, blocks_storage.SHELF]))
+    options.check_weights(weights, ["auto"], reel.course.rules)
+    first = require_int("start", start, 1, max(1, reel.length)) - 1
+    if gif is not None:
+        from tilewright.render.gif import write_gif
+
+        last = reel.length if end is None else require_int("end", end, start, reel.length)
+        write_gif(gif, reel, first, last)
+        output.note(f"Saved {gif}.")
+        return
+    launch = functools.partial(Launch, weights=weights, limit=limit, jobs=cores)
+    if (step := _show(reel, launch(), first)) is not None:
+        open_game(reel.game.lower(), launch(opening=lambda: reel.course.game_from(step)))

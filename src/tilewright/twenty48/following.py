@@ -1,0 +1,115 @@
+"""Keeps up with a game that is played elsewhere, from as few words as will do."""
+
+import re
+from typing import NamedTuple
+
+from tilewright.core.errors import IllegalMoveError, InputError, one_of, quoted
+from tilewright.twenty48.board import Board, with_tile
+from tilewright.twenty48.notation import read_boards
+from tilewright.twenty48.rules import Move, Rules
+
+COLUMNS = "abcdefgh"
+
+_MOVE_OF_WORD = {word: move for move in Move for word in (move.name.lower(), move.name[0].lower())}
+_BACK = ("back", "undo", "z")
+# A cell as `b3`, or as its row and its column.
+_CELL = r"(?:(?P<letter>[a-z]) ?(?P<line>[0-9])|(?P<row>[0-9])[ ,]+(?P<column>[0-9]))"
+_NEW_TILE = re.compile(rf"(?:(?P<first>[24]) ?(?=[a-z]))?{_CELL}(?:[ ,:]*(?P<value>[0-9]{{1,9}}))?")
+_MEND = re.compile(rf"(?:set |mend |(?=.*=)){_CELL}(?: ?= ?| )(?P<value>[0-9]{{1,20}}|[.\-_])")
+
+
+class _State(NamedTuple):
+    board: Board
+    move: Move | None = None
+    """The move that was made, where it was not the one advised."""
+
+
+def cell_name(board: Board, cell: int) -> str:
+    return f"{COLUMNS[cell % board.width]}{cell // board.width + 1}"
+
+
+def _cell_in(match: re.Match[str], board: Board) -> int:
+    row = int(match["line"] or match["row"]) - 1
+    column = ord(match["letter"]) - ord("a") if match["letter"] else int(match["column"]) - 1
+    if not (0 <= row < board.height and 0 <= column < board.width):
+        last = cell_name(board, len(board.exponents) - 1)
+        raise InputError(f"that cell is off the board, which runs from a1 to {last}")
+    return row * board.width + column
+
+
+class Follower:
+    """A line that cannot be followed raises an error, and changes nothing."""
+
+    def __init__(self, board: Board, rules: Rules) -> None:
+        self._rules = rules
+        self._states = [_State(board)]
+
+    @property
+    def board(self) -> Board:
+        return self._states[-1].board
+
+    @property
+    def named_move(self) -> Move | None:
+        return self._states[-1].move
+
+    def take(self, line: str, advised: Move | None) -> None:
+        text = " ".join(line.lower().split())
+        if text in _BACK:
+            if len(self._states) == 1:
+                raise InputError("there is no step to take back")
+            self._states.pop()
+        else:
+            self._states.append(self._after(text, advised))
+
+    def _after(self, text: str, advised: Move | None) -> _State:
+        if mend := _MEND.fullmatch(text):
+            return _State(self._mended(mend))
+        word, _, rest = text.partition(" ")
+        # "d 3" is a cell, and "d 3 2" is down with a tile in row 3.
+        if word in _MOVE_OF_WORD and not re.fullmatch("d [0-9]", text):
+            move = self._legal(_MOVE_OF_WORD[word])
+            return _State(self._played(move, rest)) if rest else _State(self.board, move)
+        if text in ("2", "4") or _NEW_TILE.fullmatch(text):
+            chosen = advised if self.named_move is None else self.named_move
+            if chosen is None:
+                raise InputError("the game is over; type back, or mend a cell")
+            return _State(self._played(chosen, text))
+        return _State(self._whole_board(text))
+
+    def _legal(self, move: Move) -> Move:
+        if move not in self.board.legal_moves(self._rules):
+            raise IllegalMoveError(f"{move.name.lower()} is illegal on this board")
+        return move
+
+    def _played(self, move: Move, text: str) -> Board:
+        after = self.board.slide(move, self._rules)[0]
+        empty = [cell for cell, exponent in enumerate(after.exponents) if not exponent]
+        names = [cell_name(after, cell) for cell in empty]
+        if match := _NEW_TILE.fullmatch(text):
+            cell, value = _cell_in(match, after), match["value"] or match["first"] or "2"
+        elif text in ("2", "4") and len(empty) == 1:
+            cell, value = empty[0], text
+        else:
+            raise InputError(f"say where the tile appeared: {one_of(names)}")
+        if cell not in empty:
+            raise InputError(
+                f"after {move.name.lower()}, {cell_name(after, cell)} is taken, and the tile can "
+                f"be at {one_of(names)}; if you made another move, name it first"
+            )
+        if value not in ("2", "4"):
+            raise InputError(f"a new tile is a 2 or a 4, not {value}")
+        return with_tile(after, cell, int(value) // 2)
+
+    def _mended(self, match: re.Match[str]) -> Board:
+        rows, value = self.board.rows, match["value"]
+        row, column = divmod(_cell_in(match, self.board), self.board.width)
+        rows[row][column] = int(value) if value.isdigit() else 0
+        return Board.from_rows(rows)
+
+    def _whole_board(self, text: str) -> Board:
+        found = list(read_boards([text]))
+        if len(found) == 1 and isinstance(found[0], Board):
+            return found[0]
+        if found and len(text) >= len(self.board.exponents):
+            raise InputError(str(found[0]).removeprefix("line 1: "))
+        raise InputError(f"{quoted(text)} is not a cell, a move or a board; type help")

@@ -1,0 +1,111 @@
+"""What a game's moves cost, once a player has valued them all. docs/coach.md gives the terms."""
+
+import functools
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from tilewright.core.player import Analysis
+from tilewright.twenty48.board import has_stopped
+from tilewright.twenty48.learning import ExpectedScores
+from tilewright.twenty48.rules import Move
+from tilewright.twenty48.transcript import Transcript
+
+# Shares of what was at stake.
+INACCURACY, MISTAKE, BLUNDER = 0.005, 0.03, 0.15
+# In a game that is all but over, a move cannot throw away much, however large a share it is.
+_LEAST_STAKE = 0.25
+
+
+class Look(NamedTuple):
+    """At the position before one move."""
+
+    analysis: Analysis[Move]
+    score: int
+    most_share: float = 1
+    """The most that a second opinion lets the move have cost."""
+
+
+class Verdict(NamedTuple):
+    """On one move. `cost` is in the player's units."""
+
+    turn: int
+    played: Move
+    best: Move
+    cost: float
+    share: float
+
+    @property
+    def grade(self) -> str:
+        grades = {"blunder": BLUNDER, "mistake": MISTAKE, "inaccuracy": INACCURACY}
+        return next((name for name, least in grades.items() if self.share >= least), "good")
+
+
+class Downfall(NamedTuple):
+    """The move at which the game's prospects fell furthest for good."""
+
+    turn: int
+    before: float
+    after: float
+    is_own_fault: bool
+    """Whether the move did more of the harm than the tile that followed."""
+
+
+def verdict_on(transcript: Transcript, turn: int, look: Look) -> Verdict:
+    played, (analysis, score, most_share) = transcript.move(turn), look
+    has_won = turn + 1 == len(transcript) and has_stopped(transcript.last.board, transcript.rules)
+    if has_won or analysis.best is None or analysis[played] == analysis[analysis.best]:
+        return Verdict(turn, played, played, 0, 0)
+    best = analysis[analysis.best]
+    stake = max(abs(best), abs(analysis[played]))
+    if isinstance(analysis, ExpectedScores):
+        stake = max(stake, _LEAST_STAKE * (score + best))
+    cost = min(best - analysis[played], most_share * stake)
+    return Verdict(turn, played, analysis.best, cost, cost / stake)
+
+
+@dataclass(frozen=True)
+class Review:
+    transcript: Transcript
+    looks: list[Look]
+
+    @functools.cached_property
+    def analyses(self) -> list[Analysis[Move]]:
+        return [look.analysis for look in self.looks]
+
+    @functools.cached_property
+    def is_in_points(self) -> bool:
+        return all(isinstance(each, ExpectedScores) for each in self.analyses)
+
+    @functools.cached_property
+    def verdicts(self) -> list[Verdict]:
+        return [verdict_on(self.transcript, turn, look) for turn, look in enumerate(self.looks)]
+
+    @functools.cached_property
+    def prospects(self) -> list[float]:
+        """The best move's value, in each position."""
+        return [max(analysis.values()) for analysis in self.analyses]
+
+    @functools.cached_property
+    def accuracy(self) -> float | None:
+        """Of the moves where there was a choice, the share that were good."""
+        chosen = [each for each in self.verdicts if len(self.analyses[each.turn]) > 1]
+        return sum(each.share < INACCURACY for each in chosen) / len(chosen) if chosen else None
+
+    @functools.cached_property
+    def mistakes(self) -> list[Verdict]:
+        """Blunders included, the worst first."""
+        found, by_cost = [v for v in self.verdicts if v.share >= MISTAKE], self.is_in_points
+        return sorted(found, key=lambda each: -(each.cost if by_cost else each.share))
+
+    @functools.cached_property
+    def downfall(self) -> Downfall | None:
+        """Nothing, unless the game was lost."""
+        board, rules = self.transcript.last.board, self.transcript.rules
+        if not self.analyses or board.legal_moves(rules) or has_stopped(board, rules):
+            return None
+        falls, best_later = [], 0.0
+        for turn in reversed(range(len(self.analyses))):
+            falls.append((self.prospects[turn] - best_later, turn, best_later))
+            best_later = max(best_later, self.prospects[turn])
+        fall, turn, after = max(falls)
+        return Downfall(turn, self.prospects[turn], after, 2 * self.verdicts[turn].cost >= fall)

@@ -1,0 +1,113 @@
+"""Values every move of a game: all of them quickly, and then the doubtful ones in depth."""
+
+import heapq
+import itertools
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from tilewright.core.errors import InputError
+from tilewright.core.limit import Cancellation, Limit, is_unbounded
+from tilewright.twenty48.learning import ExpectedScores
+from tilewright.twenty48.players import consult, make_player, parse_player, prepare, searcher_of
+from tilewright.twenty48.review import INACCURACY, Look, Review, verdict_on
+from tilewright.twenty48.rules import Spawn
+from tilewright.twenty48.transcript import Moment, Transcript
+
+MOST_MOVES = 500_000
+
+_MOVES_A_TASK = 100
+_MOST_SECOND_LOOKS = 400
+# A lost game's last moves decide where it was lost.
+_LAST_MOVES = 40
+# The hand-written evaluation counts a lost game so high that other faults are small shares of it.
+_SECOND_OPINION_SCALE = 200
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reviewer:
+    player: str
+    weights: Path | None
+    limit: Limit
+    jobs: int
+
+    def steps(self, transcript: Transcript) -> Iterator[float | Review]:
+        """The share of the work that is done, from time to time, and last the review."""
+        if (count := len(transcript)) > MOST_MOVES:
+            raise InputError(f"a review takes at most {MOST_MOVES:,} moves, not {count:,}")
+        own, stop = threading.local(), Cancellation()
+        glance, *closer = _Judge(self, transcript).limits()
+
+        def look_at(turns: Sequence[int], limit: Limit) -> list[Look]:
+            own.judge = getattr(own, "judge", None) or _Judge(self, transcript)
+            limit, moments = replace(limit, cancellation=stop), transcript.moments(turns[0])
+            return [own.judge.look(turn, next(moments), limit) for turn in turns]
+
+        # A user's own player may not be safe on two threads.
+        threads = ThreadPoolExecutor(self.jobs if parse_player(self.player).is_built_in else 1)
+        looks: list[Look] = []
+        try:
+            spans = [range(count)[at : at + _MOVES_A_TASK] for at in range(0, count, _MOVES_A_TASK)]
+            for part in threads.map(look_at, spans, itertools.repeat(glance)):
+                looks += part
+                yield 0.8 * len(looks) / count
+            for limit in closer:
+                turns = _doubtful(Review(transcript, looks))
+                parts = threads.map(look_at, [[turn] for turn in turns], itertools.repeat(limit))
+                for done, (turn, part) in enumerate(zip(turns, parts, strict=True)):
+                    looks[turn] = part[0]
+                    yield 0.8 + 0.2 * done / len(turns)
+        finally:
+            stop.cancel()
+            threads.shutdown(cancel_futures=True)
+        yield Review(transcript, looks)
+
+    def review(self, transcript: Transcript, tell: Callable[[float], None] | None = None) -> Review:
+        steps = self.steps(transcript)
+        while not isinstance(step := next(steps), Review):
+            if tell:
+                tell(step)
+        return step
+
+
+class _Judge:
+    """One thread's players."""
+
+    def __init__(self, reviewer: Reviewer, transcript: Transcript) -> None:
+        self._reviewer, self._transcript = reviewer, transcript
+        # A move is judged by the long game, also where the rules would stop it at a tile.
+        self._rules = rules = replace(transcript.rules, stop_at=None)
+        self._is_usual = reviewer.player == "auto" and reviewer.weights is None
+        # MCTS, which `auto` would take here, values only its favourite move well.
+        spec = "expectimax" if self._is_usual and rules.spawn != Spawn.RANDOM else reviewer.player
+        self._player = make_player(spec, jobs=1, weights=reviewer.weights)
+        self._second = make_player("expectimax", jobs=1)
+        prepare(self._player, transcript.before(0).board, rules)
+
+    def limits(self) -> list[Limit]:
+        board = self._transcript.before(0).board
+        searcher = searcher_of(self._player, board, self._rules)
+        if searcher is None or not is_unbounded(self._reviewer.limit):
+            return [self._reviewer.limit]
+        usual = searcher.default_limit(board)
+        if usual.depth:
+            return [replace(usual, depth=usual.depth + step) for step in (-1, 1)]
+        return [Limit(nodes=int(factor * (usual.nodes or 1))) for factor in (0.5, 8)]
+
+    def look(self, turn: int, moment: Moment, limit: Limit) -> Look:
+        look = Look(consult(self._player, moment.board, self._rules, limit), moment.score)
+        is_learned = self._is_usual and isinstance(look.analysis, ExpectedScores)
+        if not is_learned or verdict_on(self._transcript, turn, look).share < INACCURACY:
+            return look
+        # A network undervalues a sound way to play that is not its own.
+        values = consult(self._second, moment.board, self._rules, limit)
+        behind = 1 - values[self._transcript.move(turn)] / (max(values.values()) or 1)
+        return look._replace(most_share=min(1, _SECOND_OPINION_SCALE * behind))
+
+
+def _doubtful(review: Review) -> list[int]:
+    suspects = (each for each in review.verdicts if each.share >= INACCURACY)
+    worst = heapq.nlargest(_MOST_SECOND_LOOKS, suspects, key=lambda each: each.cost)
+    return sorted({each.turn for each in worst} | {*range(len(review.analyses))[-_LAST_MOVES:]})

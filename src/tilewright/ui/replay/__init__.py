@@ -1,0 +1,1 @@
+"""The window that steps through a recorded game."""

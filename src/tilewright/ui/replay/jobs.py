@@ -1,0 +1,50 @@
+"""What a replay does in other processes, so that its window keeps moving."""
+
+from collections.abc import Iterator
+from multiprocessing.connection import Connection
+from pathlib import Path
+
+from tilewright.core.children import Child
+from tilewright.core.errors import TilewrightError
+from tilewright.core.player import Analysis
+from tilewright.render.reels import Reel
+from tilewright.twenty48.reviewer import Reviewer
+from tilewright.ui.thinker import Request, Thought
+
+
+def think_over(request: Request) -> Iterator[Thought]:
+    """The plans are the reviewer's steps."""
+    reviewer = Reviewer(
+        player=request.player, weights=request.weights, limit=request.limit, jobs=request.jobs
+    )
+    return ((Analysis({}), step) for step in reviewer.steps(request.game))
+
+
+def _export(connection: Connection) -> None:
+    from tilewright.render.gif import write_gif
+
+    path, reel = connection.recv()
+    try:
+        write_gif(path, reel, 0, reel.length)
+        connection.send(f"Saved {path}")
+    except TilewrightError as error:
+        connection.send(f"No GIF was saved: {error}.")
+
+
+class GifExport:
+    def __init__(self, path: Path, reel: Reel) -> None:
+        self._child = Child(_export)
+        self._child.connection.send((path, reel))
+
+    @property
+    def is_done(self) -> bool:
+        return self._child.connection.poll()
+
+    def outcome(self) -> str:
+        """Waits for it."""
+        try:
+            return str(self._child.connection.recv())
+        except (EOFError, OSError):
+            return "No GIF was saved: its process ended unexpectedly."
+        finally:
+            self._child.kill()

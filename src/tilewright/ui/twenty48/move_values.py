@@ -1,0 +1,29 @@
+"""The panel with a bar for each move, in a game's hint and in a replay."""
+
+from tilewright.core.player import Analysis
+from tilewright.render.canvas import Box, Canvas
+from tilewright.render.palette import ACCENT, BAR, EMPTY_CELL, FAINT_TEXT, PANEL, TEXT
+from tilewright.render.text import bar_lengths, compact
+from tilewright.twenty48.learning import ExpectedScores
+from tilewright.twenty48.rules import Move
+
+
+def draw_move_values(canvas: Canvas, box: Box, values: Analysis[Move]) -> None:
+    canvas.box(box, PANEL)
+    is_score = isinstance(values, ExpectedScores)
+    title = f"{'EXPECTED FURTHER SCORE' if is_score else 'THE MOVES'}, AT DEPTH {values.depth}"
+    canvas.text(title, (box.left + 14, box.top + 18), 17, FAINT_TEXT)
+    lengths, best = bar_lengths(values), max(values.values())
+    best_label = f"{best:,.0f}" if is_score else "best"
+    for move in Move:
+        y = box.top + 46 + 27 * move
+        colour = ACCENT if move is values.best else TEXT if move in values else FAINT_TEXT
+        canvas.text(move.name.title(), (box.left + 14, y), 22, colour)
+        track = Box(box.left + 76, y - 8, 190, 16)
+        canvas.box(track, EMPTY_CELL, radius=5)
+        label = "illegal"
+        if move in values:
+            bar = Box(track.topleft, (track.width * lengths[move], track.height))
+            canvas.box(bar, ACCENT if move is values.best else BAR, radius=5)
+            label = best_label if values[move] == best else compact(values[move] - best)
+        canvas.text(label, (box.right - 14, y), 20, colour, "right", most_width=66)

@@ -1,0 +1,81 @@
+import pytest
+
+from tests.boards import TRAP, random_game
+from tilewright import Limit
+from tilewright.twenty48 import Game, Move, Rules, make_player
+from tilewright.twenty48.game import was_helped
+from tilewright.twenty48.reviewer import Reviewer
+from tilewright.twenty48.transcript import Transcript
+
+
+def review_of(game, player="auto", jobs=2):
+    reviewer = Reviewer(player=player, weights=None, limit=Limit(), jobs=jobs)
+    return reviewer.review(Transcript.of(game))
+
+
+def leaves_the_corner(game, move):
+    def is_cornered(board):
+        return max(board.exponents) in [board.exponents[cell] for cell in (0, 3, 12, 15)]
+
+    return is_cornered(game.board) and not is_cornered(game.board.slide(move, game.rules)[0])
+
+
+def strong_game(moves, blunders_after=()):
+    """By the hand-written evaluation, which shares nothing with the reviewer's network."""
+    game, player = Game(seed=2), make_player("expectimax", jobs=1)
+    planted, due = [], list(blunders_after)
+    while game.move_count < moves:
+        values = player.analyse(game.board, game.rules, Limit(depth=4))
+        move, worst = values.best, min(values, key=values.get)
+        if due and game.move_count >= due[0] and leaves_the_corner(game, worst):
+            planted.append(game.move_count)
+            move, due = worst, due[1:]
+        game.play(move)
+    return game, planted
+
+
+def test_a_strong_game_is_nearly_clean_and_a_random_one_is_not():
+    strong, chance = review_of(strong_game(1500)[0]), review_of(random_game(Rules(), 0, 1000))
+    assert strong.accuracy > 0.9 > chance.accuracy
+    assert len(strong.mistakes) < 15
+    assert strong.downfall is None
+
+
+def test_planted_blunders_come_out_on_top():
+    game, planted = strong_game(1500, [700, 1200])
+    assert len(planted) == 2
+    assert set(planted) <= {each.turn for each in review_of(game).mistakes[:3]}
+
+
+@pytest.mark.parametrize("player", ["auto", "expectimax"])
+def test_a_fatal_move_is_where_the_game_was_lost(player):
+    game = Game(seed=0, start=TRAP)
+    game.play(Move.LEFT)
+    review = review_of(game, player)
+    (blunder,) = review.mistakes
+    assert (blunder.played, blunder.best, blunder.grade) == (Move.LEFT, Move.DOWN, "blunder")
+    assert (review.downfall.turn, review.downfall.is_own_fault, review.accuracy) == (0, True, 0)
+
+
+@pytest.mark.parametrize("rules", [Rules.named("lab", stop_at=32), Rules(width=3, spawn="closest")])
+def test_other_rules_and_any_number_of_threads(rules):
+    game = random_game(rules, 1, 250)
+    one, three = review_of(game, jobs=1), review_of(game, jobs=3)
+    assert one.verdicts == three.verdicts
+    assert len(one.verdicts) == game.move_count
+    assert (one.downfall is None) == game.won
+
+
+def test_a_game_with_no_moves():
+    review = review_of(Game(seed=0))
+    assert (review.accuracy, review.mistakes, review.downfall) == (None, [], None)
+
+
+def test_taking_over_keeps_the_score_and_the_tiles_and_counts_as_help():
+    game = random_game(Rules(), 3, 100)
+    again = Transcript.of(game).game_from(70)
+    for move in game.moves[70:]:
+        again.play(move)
+    assert (again.board, again.score, was_helped(again)) == (game.board, game.score, True)
+    assert was_helped(Game(start=TRAP))
+    assert not was_helped(Game(seed=3, start=game.start))
