@@ -5,10 +5,10 @@ import importlib.util
 from tilewright.core.errors import InputError
 
 
-def missing_extra(need: str, extra: str) -> InputError:
-    return InputError(f'{need}: in the project\'s folder, run pip install ".[{extra}]"')
+def how_to_install(need: str, extra: str) -> str:
+    return f'{need}: run pip install "tilewright[{extra}]", or in a clone ".[{extra}]"'
 
 
-def require_extra(module: str, need: str, extra: str) -> None:
+def require_extra(module: str, need: str, extra: str, error: type[Exception] = InputError) -> None:
     if importlib.util.find_spec(module) is None:
-        raise missing_extra(need, extra)
+        raise error(how_to_install(need, extra))

@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from tilewright.core.errors import InputError
-from tilewright.core.extras import missing_extra
+from tilewright.core.extras import how_to_install
 
 Report = Callable[[str], None]
 OPEN_TOOLS = ("yosys", "nextpnr-ice40", "icepack")
@@ -30,7 +30,7 @@ def open_tool(tool: str) -> str:
     folders = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
     if found := shutil.which(f"yowasp-{tool}", path=folders) or shutil.which(tool):
         return found
-    raise missing_extra(f"this needs {tool}", "fpga")
+    raise InputError(how_to_install(f"this needs {tool}", "fpga"))
 
 
 def run(

@@ -186,6 +186,14 @@ def empty_cells(board: int, model: Record) -> int:
     return zero_cells(board)
 
 
+def nth_of(board: int, cells: int, skipped: int) -> int:
+    return nth_cell(cells, skipped)
+
+
+def side(board: int, model: Record) -> int:
+    return 4
+
+
 def holds(board: int, rank: int) -> bool:
     return zero_cells(board ^ wrapping_product(rank, _CELLS)) != 0
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from tilewright.core import compiled_generator as generator
 from tilewright.core.meter import METER_FIELDS
 from tilewright.native.intrinsics import (
     lowest_bit,
@@ -140,6 +141,14 @@ def drawn_cell(draw: int, cells: int) -> int:
 @inline
 def with_drawn_tile(board: Packed, model: Record, draw: int) -> Packed:
     return layout.place(board, drawn_cell(draw, spawn_cells(board, model)), drawn_rank(draw))
+
+
+@inline
+def with_dealt_tile(board: Packed, cells: int, state: Array) -> tuple[Packed, int]:
+    """As a `Game` with this generator would draw it. Also returns the tile's rank."""
+    cell = layout.nth_cell(board, cells, generator.pick(state, popcount(cells)))
+    rank = 1 + (generator.pick(state, FOUR_ONE_IN) == 0)
+    return layout.place(board, cell, rank), rank
 
 
 @inline

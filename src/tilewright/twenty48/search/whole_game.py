@@ -5,9 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from tilewright.core import compiled_generator as generator
-from tilewright.native.intrinsics import popcount
 from tilewright.native.jit import Array, Record, inline, kernel
-from tilewright.twenty48.rules import FOUR_ONE_IN, Rules
+from tilewright.twenty48.rules import Rules
 from tilewright.twenty48.search import bitboard, layout, learned, tree
 
 # Below this sum of tiles, no two of 32768 can meet.
@@ -20,14 +19,6 @@ class Ending(NamedTuple):
     max_tile: int
     moves: int
     is_over: bool
-
-
-@inline
-def _draw(board: int, cells: int, state: Array) -> tuple[int, int]:
-    """The board with its new tile, and that tile's rank."""
-    cell = bitboard.nth_cell(cells, generator.pick(state, popcount(cells)))
-    rank = 1 + (generator.pick(state, FOUR_ONE_IN) == 0)
-    return board | rank << cell, rank
 
 
 @inline
@@ -47,7 +38,7 @@ def _play(
     generator.start(state, seed)
     board = score = moves = total = 0
     for _ in range(tiles):
-        board, rank = _draw(board, bitboard.zero_cells(board), state)
+        board, rank = tree.with_dealt_tile(board, bitboard.zero_cells(board), state)
         total += 1 << rank
     while total < _LARGEST_SUM:
         present = bitboard.ranks_present(board)
@@ -56,7 +47,7 @@ def _play(
             return score, present, moves, move < 0
         after = layout.successors(board, model)[move]
         score += int(layout.evaluate(after, model) - layout.evaluate(board, model))
-        board, rank = _draw(after, tree.spawn_cells(after, model), state)
+        board, rank = tree.with_dealt_tile(after, tree.spawn_cells(after, model), state)
         total += 1 << rank
         moves += 1
     return 0, 0, _OUTGROWN, False

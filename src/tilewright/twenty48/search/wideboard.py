@@ -152,6 +152,20 @@ def empty_cells(board: Rows, model: Record) -> int:
     return cells
 
 
+def nth_of(board: Rows, cells: int, skipped: int) -> int:
+    for _ in range(skipped):
+        cells = without_lowest_bit(cells)
+    return lowest_bit(cells)
+
+
+def width(board: Rows, model: Record) -> int:
+    return int(model.width)
+
+
+def height(board: Rows, model: Record) -> int:
+    return int(model.height)
+
+
 def holds(board: Rows, rank: int) -> bool:
     return _cells_with(board, rank) != 0
 

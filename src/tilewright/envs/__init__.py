@@ -1,0 +1,16 @@
+"""Gymnasium environments. Importing this registers them; docs/environments.md describes them."""
+
+from tilewright.core.extras import require_extra
+
+require_extra("gymnasium", "tilewright.envs needs Gymnasium", "rl", ModuleNotFoundError)
+
+import gymnasium  # noqa: E402
+
+__all__: list[str] = []
+
+for _name, _module in (("2048", "twenty48"), ("Blocks", "blocks")):
+    gymnasium.register(
+        f"tilewright/{_name}-v0",
+        entry_point=f"{__name__}.{_module}:Env",
+        vector_entry_point=f"{__name__}.{_module}:VectorEnv",
+    )
