@@ -17,9 +17,8 @@ WINDOW_SECONDS = 20
 COMMANDS = {
     "solve, compiling first": ["solve", "--seed", "1"],
     "hint": ["hint", "0 0 2 4 / 0 4 8 16 / 2 16 32 64 / 128 256 512 1024"],
-    "bench": ["bench"],
-    "bench --depth 2 --games 50": ["bench", "--depth", "2", "--games", "50"],
-    "bench --depth 2 --games 2000": ["bench", "--depth", "2", "--games", "2000"],
+    "bench --depth 1 --games 50": ["bench", "--depth", "1", "--games", "50"],
+    "bench --depth 1 --games 2000": ["bench", "--depth", "1", "--games", "2000"],
     "play --player auto": ["play", "--player", "auto"],
 }
 

@@ -7,7 +7,7 @@ import time
 from unittest import mock
 
 from tilewright.blocks import make_player
-from tilewright.cli.fpga.run_blocks import Pilot
+from tilewright.cli.fpga.pilot import Pilot
 from tilewright.gateware.designs import GAMES
 from tilewright.gateware.timing import PIXEL_CLOCK_HZ, Timing
 from tilewright.ui.board import window

@@ -25,7 +25,7 @@ def last_object(output):
 
 
 def our_speed(jobs, seed):
-    method = ["--no-coherence", "--lambda", "0", "--no-restarts", "--checkpoint", "1000"]
+    method = ["--no-coherence", "--lambda", "0", "--no-restarts", "--no-corner"]
     with tempfile.TemporaryDirectory() as folder:
         run = ["--games", str(SPEED_GAMES), "--jobs", str(jobs), "--seed", str(seed), "--json"]
         command = [*OURS, "train", "2048", "--network", "4x6", *method, *run]

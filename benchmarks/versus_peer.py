@@ -45,7 +45,7 @@ def depth_for(board: Board) -> int:
 def positions(games: int, every: int) -> Iterator[Board]:
     for seed in range(games):
         game = Game(Rules(), seed)
-        for _ in autoplay(game, make_player(), Limit(), 100_000):
+        for _ in autoplay(game, make_player("expectimax"), Limit(), 100_000):
             if game.move_count % every == 0 and not game.over:
                 yield game.board
 

@@ -17,20 +17,22 @@ from tilewright.gateware import boards, lib, twenty48
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-WITH_COMMANDS = ("commands.md", "players.md", "blocks-players.md", "fpga.md", "fpga-blocks.md")
+# The examples on these pages open a window, which the tests of `ui` cover.
+WITH_WINDOWS = ("playing.md", "blocks.md")
 
 
 def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text(), re.S)
 
 
-def test_the_api_examples(tmp_path, monkeypatch):
+@pytest.mark.parametrize("page", ["api.md", "environments.md"])
+def test_the_python_examples(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     examples = doctest.DocTestParser().get_doctest(
-        "".join(blocks("api.md", "pycon")), {}, "api", None, 0
+        "".join(blocks(page, "pycon")), {}, "api", None, 0
     )
     failed, attempted = doctest.DocTestRunner().run(examples)
-    assert (failed, attempted > 20) == (0, True)
+    assert (failed, attempted > 8) == (0, True)
 
 
 @pytest.mark.parametrize(
@@ -43,17 +45,34 @@ def test_the_api_page_lists_exactly_the_public_names(module):
     assert sorted(re.findall(r"\w+", names)) == sorted(module.__all__)
 
 
+def commands(page):
+    """Those of one line follow each other in one folder."""
+    text = "".join(blocks(page, "sh")).replace(" &&\n", " && ")
+    return [line for line in text.splitlines() if line.startswith("tilewright ")]
+
+
 @pytest.mark.parametrize(
-    "line", [line for page in WITH_COMMANDS for line in "".join(blocks(page, "sh")).splitlines()]
+    "line",
+    [line for page in PAGES[1:] if page.name not in WITH_WINDOWS for line in commands(page.name)],
 )
 def test_the_command_examples(tmp_path, line):
     (tmp_path / "corner.py").write_text(*blocks("players.md", "python"))
     (tmp_path / "flat.py").write_text(*blocks("blocks-players.md", "python"))
     (tmp_path / "stripes.py").write_text(*blocks("fpga-blocks.md", "python"))
     (tmp_path / "counter.py").write_text(*blocks("fpga.md", "python"))
-    command = [sys.executable, "-P", "-m", *shlex.split(line)]
-    finished = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
-    assert finished.returncode == 0, finished.stderr
+    for part in line.split(" && "):
+        command = [sys.executable, "-P", "-m", *shlex.split(part)]
+        finished = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+        assert finished.returncode == 0, finished.stderr
+
+
+@pytest.mark.parametrize(
+    "line", [line for page in ("../README.md", *WITH_WINDOWS) for line in commands(page)]
+)
+def test_the_options_of_the_other_examples_exist(line):
+    words = shlex.split(line, comments=True)
+    command = [sys.executable, "-m", *words, "--help"]
+    assert subprocess.run(command, capture_output=True).returncode == 0
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -1,9 +1,10 @@
 """`tilewright solve`."""
 
+from tilewright import blocks
 from tilewright.blocks.autoplay import new_game
 from tilewright.cli import options, output
+from tilewright.cli.shows import BlocksShow, Show, Twenty48Show
 from tilewright.cli.watch import watch
-from tilewright.cli.watch_blocks import watch_blocks
 from tilewright.core.files import check_writable
 from tilewright.core.limit import limit_in_ms
 from tilewright.twenty48.game import Game
@@ -39,8 +40,9 @@ def solve(
     with output.results() as stream:
         if name == "blocks":
             stack = new_game(game_rules, seed)
-            watch_blocks(stream, stack, player, limit=limit, cap=cap, out=out, as_json=as_json)
-            return
-        game = Game(game_rules, seed)
-        chooser = make_player(player, seed=game.seed, jobs=cores, weights=weights)
-        watch(stream, game, player, chooser, limit=limit, cap=cap, out=out, as_json=as_json)
+            show: Show = BlocksShow(stack, player, blocks.make_player(player, seed=stack.seed))
+        else:
+            game = Game(game_rules, seed)
+            chooser = make_player(player, seed=game.seed, jobs=cores, weights=weights)
+            show = Twenty48Show(game, player, chooser)
+        watch(stream, show, limit=limit, cap=cap, out=out, as_json=as_json)

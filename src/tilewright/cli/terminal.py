@@ -3,7 +3,7 @@
 import contextlib
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from typing import TextIO, TypeVar
+from typing import TextIO
 
 from rich import progress as bars
 from rich.console import Console, Group
@@ -13,8 +13,6 @@ from rich.text import Text
 
 from tilewright.render.palette import EMPTY_CELL, PIECE_COLOURS, Colour, ink_on, mixed, tile_colour
 from tilewright.twenty48.board import Board
-
-T = TypeVar("T")
 
 _LINES_AROUND_GAME = 7
 
@@ -52,13 +50,13 @@ def coloured_field(rows: Sequence[str], most_lines: int) -> Text:
 
 
 @contextlib.contextmanager
-def live_view(stream: TextIO, draw: Callable[[T, int], Text]) -> Iterator[Callable[[T, str], None]]:
-    """A function that shows a position and its status in the place of the last."""
+def live_view(stream: TextIO, draw: Callable[[int], Text]) -> Iterator[Callable[[str], None]]:
+    """A function that shows the position and a status in the place of the last."""
     console = Console(file=stream)
     with Live(console=console, auto_refresh=False) as live:
 
-        def show(position: T, status: str) -> None:
-            picture = draw(position, console.height - _LINES_AROUND_GAME)
+        def show(status: str) -> None:
+            picture = draw(console.height - _LINES_AROUND_GAME)
             live.update(Group(picture, Text(status)), refresh=True)
 
         yield show

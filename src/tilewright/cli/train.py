@@ -81,7 +81,7 @@ def train(
     ] = None,
     corner: Annotated[
         bool | None,
-        typer.Option("--corner/--no-corner", help="Keep the largest tile in one.  [default: off]"),
+        typer.Option("--corner/--no-corner", help="Keep the largest tile in one.  [default: on]"),
     ] = None,
     optimism: Annotated[
         int | None, option("--optimism", "POINTS", "What an unseen board is worth.  [default: 0]")

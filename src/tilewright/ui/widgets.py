@@ -1,12 +1,14 @@
 """The parts that the games' windows are drawn from."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from tilewright.render import palette
 from tilewright.render.canvas import Box, Canvas
 from tilewright.render.palette import ACCENT, DARK_TEXT, FAINT_TEXT, PANEL, TEXT
 from tilewright.ui.notices import Notice
+
+T = TypeVar("T")
 
 _MOST_NOTICE_LINES = 6
 _MOST_NOTICE_LENGTH = 600
@@ -29,6 +31,11 @@ def adopt_player(
     if key is None:
         buttons.append(spare._replace(label=name.split(":")[-1]))
     players[key or spare.key] = spec
+
+
+def stepped(scale: Sequence[T], current: T, steps: int) -> T:
+    """So many places along a scale, or its end."""
+    return scale[min(max(scale.index(current) + steps, 0), len(scale) - 1)]
 
 
 def draw_button(canvas: Canvas, button: Button, is_lit: bool = False) -> None:

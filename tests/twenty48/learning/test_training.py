@@ -33,9 +33,9 @@ def word(count):
 @pytest.mark.parametrize(
     "method",
     [
-        Method(alpha=0.1, trace_decay=0, coherence=False, restarts=False),
+        Method(alpha=0.1, trace_decay=0, coherence=False, restarts=False, corner=False),
         Method(alpha=0.5, trace_decay=0.9, coherence=False, restarts=False),
-        Method(restarts=False, corner=True),
+        Method(restarts=False),
     ],
     ids=str,
 )

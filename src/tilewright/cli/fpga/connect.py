@@ -5,6 +5,7 @@ from typing import Annotated
 
 from tilewright.cli import options, output
 from tilewright.cli.fpga.options import Baud
+from tilewright.cli.shows import Twenty48Show
 from tilewright.cli.watch import watch
 from tilewright.core.errors import InputError
 from tilewright.core.files import check_writable
@@ -62,9 +63,7 @@ def connect(
             )
             watch(
                 stream,
-                game,
-                player,
-                make_player(player, seed=game.seed, jobs=jobs),
+                Twenty48Show(game, player, make_player(player, seed=game.seed, jobs=jobs)),
                 limit=limit,
                 cap=cap,
                 out=out,

@@ -24,7 +24,7 @@ class Method:
     trace_decay: float = 0.5
     coherence: bool = True
     restarts: bool = True
-    corner: bool = False
+    corner: bool = True
     """Whether self-play favours moves that leave a large tile in a corner."""
 
     def __post_init__(self) -> None:

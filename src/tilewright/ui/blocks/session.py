@@ -19,6 +19,7 @@ from tilewright.ui.blocks.thinking import think
 from tilewright.ui.launch import Launch
 from tilewright.ui.ledger import Ledger
 from tilewright.ui.notices import Notices
+from tilewright.ui.widgets import stepped
 
 SPEEDS = (1 / 16, 1 / 8, 1 / 4, 1 / 2, 1, 2, 4, 8, FLAT_OUT)
 """Of the game's clock, while an AI plays."""
@@ -116,7 +117,7 @@ class Session:
         self._point_ai()
 
     def change_speed(self, steps: int) -> None:
-        self.speed = SPEEDS[min(max(SPEEDS.index(self.speed) + steps, 0), len(SPEEDS) - 1)]
+        self.speed = stepped(SPEEDS, self.speed, steps)
 
     def set_paused(self, paused: bool) -> None:
         self.paused = paused and not self.game.over

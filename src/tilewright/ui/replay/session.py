@@ -12,6 +12,7 @@ from tilewright.ui.ai_link import AiLink
 from tilewright.ui.launch import Launch
 from tilewright.ui.notices import Notices
 from tilewright.ui.replay.jobs import GifExport, think_over
+from tilewright.ui.widgets import stepped
 
 PACES = (1, 2, 4, 8, 15, 30, 60, 200, 1000)
 """Steps a second."""
@@ -65,7 +66,7 @@ class Session:
         self.is_playing, self._steps_due = not self.is_playing, 0.5
 
     def change_pace(self, steps: int) -> None:
-        self.pace = PACES[min(max(PACES.index(self.pace) + steps, 0), len(PACES) - 1)]
+        self.pace = stepped(PACES, self.pace, steps)
         self.notices.say(f"{self.pace:,} a second")
 
     def _finished_review(self) -> Review | None:

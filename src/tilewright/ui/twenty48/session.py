@@ -18,6 +18,7 @@ from tilewright.ui.ledger import Ledger
 from tilewright.ui.notices import NOTICE_SECONDS, Notices
 from tilewright.ui.thinker import Answer
 from tilewright.ui.twenty48.thinking import think
+from tilewright.ui.widgets import stepped
 
 PACES = (1, 2, 4, 8, 15, 30, 60, 200, FLAT_OUT)
 """Moves a second."""
@@ -108,7 +109,7 @@ class Session:
         self._ai_plays_on()
 
     def change_pace(self, steps: int) -> None:
-        self.pace = PACES[min(max(PACES.index(self.pace) + steps, 0), len(PACES) - 1)]
+        self.pace = stepped(PACES, self.pace, steps)
         self._next_ai_move = 0.0
         self._move_times.clear()
 
