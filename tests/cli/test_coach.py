@@ -22,6 +22,14 @@ def test_a_file_an_argument_and_standard_input_agree(tilewright, path):
         assert run.objects[0]["board"] == SAMPLE.rows
 
 
+def test_our_own_output_reads_back(tilewright):
+    for command in (["hint", NEW], ["review", NEW], ["hint", "--follow", NEW]):
+        run = tilewright("hint", *QUICK, stdin=tilewright(*command, "--depth", 1).out)
+        assert (run.code, run.objects[0]["board"]) == (0, SAMPLE.rows)
+    solved = tilewright("solve", "--player", "greedy", "--seed", 1).out
+    assert tilewright("hint", *QUICK, stdin=solved).code == 0
+
+
 def test_the_order_of_a_bitboard_is_said_once(tilewright):
     run = tilewright("hint", *QUICK, stdin="0x1431011400020011\n" * 2)
     assert (run.objects[1]["board"], run.err.count("--nibbles high")) == (SAMPLE.rows, 1)
@@ -31,7 +39,7 @@ def test_the_order_of_a_bitboard_is_said_once(tilewright):
 
 def test_following_a_game_from_its_tiles_alone(tilewright):
     game, boards = random_game(Rules(), 5, 12), []
-    lines = [" ".join(map(str, row)) for row in game.start.rows]
+    lines = ["Score: 0"] + [" ".join(map(str, row)) for row in game.start.rows]
     for move, tile in zip(game.moves, game.spawns, strict=True):
         lines.append(f"{move.name} {'abcd'[tile.column]}{tile.row + 1} {tile.value}")
         boards.append(random_game(Rules(), 5, len(boards) + 1).board.rows)

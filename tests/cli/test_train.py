@@ -28,6 +28,9 @@ def test_train_resume_pack_and_play(tilewright, tmp_path):
         for weights in (["--weights", out], ["--weights", packed], [])
     )
     assert own["moves"] == same["moves"] != ours["moves"]
+    assert (
+        "replaces only a packed" in tilewright(*SMALL, "--out", tmp_path / "new", "--pack", out).err
+    )
     assert "packed for play" in tilewright("train", "--out", packed, "--resume").err
 
 

@@ -34,7 +34,7 @@ def plus(rows, row, column, tile):
         (["d1", "d1", "undo", "z"], SAMPLE.rows),
         *(([line], plus(SAMPLE.rows, 2, 0, 32)) for line in ("a3=32", "a3 = 32", "set a3 32")),
         (["a3=."], plus(SAMPLE.rows, 2, 0, 0)),
-        (["2 0 / 0 4"], [[2, 0], [0, 4]]),
+        (["d1", "1100200041101341"], SAMPLE.rows),
     ],
 )
 def test_what_can_be_typed(lines, expected):
@@ -53,6 +53,7 @@ def test_with_one_cell_free_the_value_is_enough():
         ("d1 8", "a 2 or a 4"),
         ("2", "say where"),
         ("a1=3", "3 is not a tile"),
+        ("2,2,0,0,4,0,0,0,16", "9 cells"),
         ("back", "no step"),
         ("what", "type help"),
         ("2 2 0 0 / 4 0 0 / 0 0 0 0", "row 2"),

@@ -127,7 +127,7 @@ def test_the_sample_replays(text, encoding):
 
 @pytest.mark.parametrize("text", [NEW, OLD])
 def test_replays_as_they_are_pasted(text):
-    wrapped, apart = f"\n{text[:30]}\n{text[30:]}", unicodedata.normalize("NFD", text)
+    wrapped, apart = f"\n{text[:30]}\n{text[30:].strip()}  ", unicodedata.normalize("NFD", text)
     games = list(read_replays(f'{wrapped}\n{apart}\n\n"{text}"\n'))
     assert [game.last for game in games] == [(SAMPLE, 108)] * 3
 
@@ -152,7 +152,7 @@ def test_a_space_at_the_end_is_an_event():
     [
         (NEW[:-1], "move 24 is cut short"),
         (NEW[:32] + "!" + NEW[33:], "move 2: a replay has no character '!'"),
-        ("replay_  ", "starting tile 2: the new tile's cell, row 1, column 1, is taken"),
+        ("replay_  !", "starting tile 2: the new tile's cell, row 1, column 1, is taken"),
         ("replay_ $!", "move 1: up changes nothing"),
         ("replay_", "ends before"),
         ("9x9-0_000", "width must be"),
@@ -173,3 +173,75 @@ def test_no_damage_crashes_a_reader(text, data):
     text = text[:start] + data.draw(st.text('0x1g[]{}",:_- \n¾é', max_size=4)) + text[end:]
     for found in (*read(text), *read_replays(text)):
         assert isinstance(found, Board | Transcript | InputError)
+
+
+GRID = "2 2 0 0\n4 0 0 0\n16 2 2 0\n2 8 16 2\n"
+FLAT = "[2,2,0,0,4,0,0,0,16,2,2,0,2,8,16,2]"
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "2048 Game 1",
+        "2048 - score 108",
+        "Score: 108 (+4)",
+        "[Game 1]",
+        "(move 24)",
+        "128",
+        "SCORE BEST\n108 2048",
+        "c1,c2,c3,c4",
+    ],
+)
+def test_titles_above_and_below(title):
+    assert read(f"{title}\n{GRID}") == [SAMPLE]
+    assert read(GRID + title.splitlines()[-1].replace("2048 - ", "")) == [SAMPLE]
+
+
+def test_titles_between_boards_of_one_line():
+    assert read(f"Board 1\n{DIGITS}\nBoard 2\n{DIGITS}\nScore: 108") == [SAMPLE] * 2
+
+
+@pytest.mark.parametrize("row", ["NaN NaN 16 2", "1k 2k 16 2", "o o o o", "1 2 3 4", "2 two 4 4"])
+@pytest.mark.parametrize("place", [0, 3])
+def test_a_bad_row_at_an_edge_is_not_taken_for_a_title(row, place):
+    rows = GRID.splitlines()
+    rows[place] = row
+    (error,) = read("\n".join(rows))
+    assert f"row {place + 1}, column" in str(error)
+
+
+@pytest.mark.parametrize("text", ["|--|--|--|\n|2|--|--|\n|4|2|--|", "\t\t/2\t\t/4\t2\t"])
+def test_an_empty_row_is_a_row(text):
+    assert read(text)[0].rows == [[0, 0, 0], [2, 0, 0], [4, 2, 0]]
+
+
+@pytest.mark.parametrize(
+    ("bad", "good"),
+    [
+        *(
+            (cut, FLAT + "\n")
+            for cut in (FLAT[:-1], "[[2,2,0,0],[4,0,0,0],", '{"board": [[2,2],', '{"boa')
+        ),
+        ("11002000411013g!", DIGITS + "\n"),
+        ("2 2 . .\n", GRID + "\n"),
+    ],
+)
+def test_a_bad_start_hides_none_of_a_thousand_boards(bad, good):
+    error, *boards = read(f"{bad}\n{good * 1000}")
+    assert (str(error)[:7], boards) == ("line 1:", [SAMPLE] * 1000)
+
+
+@pytest.mark.parametrize("item", [FLAT, json.dumps(SAMPLE.rows), f'{{"board": {FLAT}}}'])
+@pytest.mark.parametrize("gap", ["", "\n"])
+def test_a_long_list_with_a_board_a_line_is_streamed(item, gap):
+    assert read(f"[{gap}" + ",\n".join([item] * 2000) + f"{gap}]") == [SAMPLE] * 2000
+
+
+def test_a_bad_item_hides_no_other():
+    first, error, last = read(f'[{{"board": {FLAT}}}, {{"bord": 1}}, {{"board": {FLAT}}}]')
+    assert (first, last, "needs a" in str(error)) == (SAMPLE, SAMPLE, True)
+
+
+def test_a_replay_among_other_text():
+    (game,) = read_replays(f"My best game\n{NEW.strip()}\n\nScore 108\n")
+    assert game.last.score == 108

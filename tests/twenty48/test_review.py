@@ -66,6 +66,10 @@ def test_other_rules_and_any_number_of_threads(rules):
     assert (one.downfall is None) == game.won
 
 
+def test_random_play_is_poor_on_any_board():
+    assert review_of(random_game(Rules(width=3, height=3), 2, 500)).accuracy < 0.8
+
+
 def test_a_game_with_no_moves():
     review = review_of(Game(seed=0))
     assert (review.accuracy, review.mistakes, review.downfall) == (None, [], None)

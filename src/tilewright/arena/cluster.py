@@ -54,16 +54,20 @@ class _Delivery(WorkerPlugin):
 
 
 def _play_on_worker(
-    function: Callable[[Fixture], object], fixture: Fixture, release: str
+    function: Callable[[Fixture], object], fixture: Fixture, delivered: str | None, release: str
 ) -> object:
     worker = get_worker()
     if release != tilewright.__version__:
         return ClusterError(
             f"the worker {worker.address} has Tilewright {tilewright.__version__}, not {release}"
         )
-    if fixture.weights is not None:
-        fixture = replace(fixture, weights=Path(worker.local_directory, fixture.weights))
-    return attempt(function, fixture)
+    if delivered is None:
+        return attempt(function, fixture)
+    copy = Path(worker.local_directory, delivered)
+    result = attempt(function, replace(fixture, weights=copy))
+    if isinstance(result, TilewrightError):
+        return type(result)(str(result).replace(str(copy), str(fixture.weights)))
+    return result
 
 
 class Cluster(Runner):
@@ -73,7 +77,7 @@ class Cluster(Runner):
         self._client, self._say = client, say
         self._running: dict[Future[object], int] = {}
         self._ended: queue.SimpleQueue[Future[object]] = queue.SimpleQueue()
-        self._delivered: dict[Path | None, Path] = {}
+        self._delivered: dict[Path | None, str] = {}
         self._threads: int | None = None
         self._next_count = 0.0
 
@@ -93,14 +97,14 @@ class Cluster(Runner):
 
     def deliver(self, path: Path) -> None:
         delivery = _Delivery(path)
-        self._delivered[path] = Path(delivery.name)
+        self._delivered[path] = delivery.name
         with self._in_touch():
             self._client.register_plugin(delivery)
 
     def withdraw(self) -> None:
         with contextlib.suppress(ClusterError), self._in_touch():
             for name in self._delivered.values():
-                self._client.unregister_worker_plugin(str(name))
+                self._client.unregister_worker_plugin(name)
 
     def _room(self) -> int:
         if time.monotonic() >= self._next_count:
@@ -112,11 +116,9 @@ class Cluster(Runner):
         return _TASKS_A_THREAD * (self._threads or 1) - len(self._running)
 
     def _start(self, index: int, function: Callable[[Any], object], task: Any) -> None:
-        fixture = replace(task, weights=self._delivered.get(task.weights))
+        arguments = function, task, self._delivered.get(task.weights), tilewright.__version__
         with self._in_touch():
-            future = self._client.submit(
-                _play_on_worker, function, fixture, tilewright.__version__, pure=False
-            )
+            future = self._client.submit(_play_on_worker, *arguments, pure=False)
             future.add_done_callback(self._ended.put)
         self._running[future] = index
 

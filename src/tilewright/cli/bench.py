@@ -118,6 +118,8 @@ def bench(
     options.check_weights(weights, players, game_rules)
     if plot is not None:
         check_plot_path(plot)
+        if out is not None and out.resolve() == plot.resolve():
+            raise InputError("--out and --plot must be different files")
 
     standings = [Standing(player) for player in players]
     openers = [

@@ -19,6 +19,7 @@ from tilewright.twenty48.board import Board
 from tilewright.twenty48.following import Follower
 from tilewright.twenty48.notation import Size, read_boards
 from tilewright.twenty48.notation.cells import split_cells
+from tilewright.twenty48.notation.lists import open_brackets
 from tilewright.twenty48.rules import MAX_SIDE, Rules
 
 _HELP = """\
@@ -27,8 +28,9 @@ _HELP = """\
   left b3      you moved left instead (or l, r, u, d); the move alone shows its board first
   b3=16        mend a cell of the present board; 0 empties it
   back         take back a step
-  a board      go on from that board
+  a board      on one line: go on from there
   help, quit"""
+_MOST_LINES = 200
 _QUIT = ("q", "quit", "exit")
 
 
@@ -48,9 +50,12 @@ def _lines(prompt: Callable[[], str]) -> Iterator[str]:
 
 def _is_whole(rows: list[str], size: Size | None) -> bool:
     """Whether the lines so far are a board, or a mistake, rather than the start of a grid."""
-    width = len(split_cells(rows[0]))
-    is_row = 1 < width <= MAX_SIDE and not any(mark in rows[0] for mark in "/;[{")
-    return len(rows) >= (size.height if size else width) or not is_row or not rows[-1].strip()
+    untitled = [row for row in rows if any(True for _ in read_boards([row]))]
+    if not untitled or open_brackets("".join(rows)) > 0:
+        return False
+    width = len(split_cells(untitled[0]))
+    is_row = 1 < width <= MAX_SIDE and not any(mark in untitled[0] for mark in "/;[{")
+    return len(untitled) >= (size.height if size else width) or not is_row or not rows[-1].strip()
 
 
 def _typed_board(lines: Iterator[str], size: Size | None, nibbles: str | None) -> Board:
@@ -59,15 +64,15 @@ def _typed_board(lines: Iterator[str], size: Size | None, nibbles: str | None) -
         if line.strip().lower() in _QUIT:
             raise typer.Exit
         rows += [line] if rows or line.strip() else []
-        if rows and _is_whole(rows, size):
+        if rows and (len(rows) > _MOST_LINES or _is_whole(rows, size)):
             is_high, note = inputs.is_top_left_high(nibbles), inputs.note_bitboard
             found, rows = next(read_boards(rows, size, is_high, note), None), []
             if isinstance(found, Board):
                 return found
-            if found is not None and not sys.stdin.isatty():
-                raise found
-            if sys.stdin.isatty():
-                output.error(found or InputError(f"a board looks like {inputs.EXAMPLE}"))
+            error = found or InputError(f"a board looks like {inputs.EXAMPLE}")
+            if not sys.stdin.isatty():
+                raise error
+            output.error(error)
     raise InputError(f"no board was found; a board looks like {inputs.EXAMPLE}")
 
 
@@ -93,9 +98,10 @@ def follow_game(
     if words in ([], [inputs.STANDARD_INPUT]):
         if is_typed:
             output.note(f"Type the board, a row a line or as in {inputs.EXAMPLE}.")
-        follower = Follower(_typed_board(lines, size, nibbles), rules)
+        board = _typed_board(lines, size, nibbles)
     else:
-        follower = Follower(inputs.one_board(words, size, nibbles), rules)
+        board = inputs.one_board(words, size, nibbles)
+    follower = Follower(board, rules, inputs.is_top_left_high(nibbles))
     advice_on, prompt, failed = functools.lru_cache(advise), "new tile> ", False
 
     def show() -> None:

@@ -16,19 +16,18 @@ from tilewright.cli import output
 from tilewright.core.errors import InputError, quoted
 from tilewright.core.files import blaming, naming, parse_document
 from tilewright.core.storage import Shelf
-from tilewright.core.text import decode, read_lines
+from tilewright.core.text import LOOK_AHEAD, decode, read_lines, with_first_line_at_hand
 from tilewright.twenty48 import record
 from tilewright.twenty48.board import Board
 from tilewright.twenty48.notation import Size, read_boards
 from tilewright.twenty48.notation.codes import is_code
-from tilewright.twenty48.notation.replays import is_replay, read_replays
+from tilewright.twenty48.notation.replays import holds_replay, is_replay, read_replays
 from tilewright.twenty48.transcript import Transcript
 
 EXAMPLE = '"2 2 0 0 / 4 0 0 0 / 16 2 2 0 / 2 8 16 2"'
 STANDARD_INPUT = "-"
 
 _RECORD = re.compile(r'\s*\{.*"format"\s*:\s*"tilewright-(2048|blocks)-game"', re.DOTALL)
-_LOOK_AHEAD = 4096
 _NIBBLE_ORDERS = ("low", "high")
 
 AnyGame = Transcript | blocks.Game
@@ -51,10 +50,10 @@ def _opened(word: str) -> Iterator[io.BufferedReader]:
     if word == STANDARD_INPUT:
         if sys.stdin is None:
             raise InputError("there is no standard input to read")
-        yield cast(io.BufferedReader, sys.stdin.buffer)
+        yield with_first_line_at_hand(cast(io.BufferedReader, sys.stdin.buffer))
     elif _is_path(word):
         with naming(Path(word), "read"), Path(word).open("rb") as file:
-            yield file
+            yield with_first_line_at_hand(file)
     else:
         yield io.BufferedReader(io.BytesIO(os.fsencode(word)))
 
@@ -64,17 +63,17 @@ def _name_of(word: str) -> str:
 
 
 def _start_of(stream: io.BufferedReader) -> str:
-    return decode(stream.peek(_LOOK_AHEAD)[:_LOOK_AHEAD])
+    return decode(stream.peek(LOOK_AHEAD)[:LOOK_AHEAD])
 
 
 def _games_in(stream: io.BufferedReader, name: str) -> Iterator[AnyGame | InputError]:
     start = _start_of(stream)
-    if not is_replay(start) and not start.lstrip().startswith("{"):
+    if not holds_replay(start) and not start.lstrip().startswith("{"):
         raise InputError(f"{name} is not a Tilewright record or a 2048verse replay")
     if len(content := stream.read(record.MAX_BYTES + 1)) > record.MAX_BYTES:
         raise InputError(f"{name} is larger than the limit of {record.MAX_BYTES >> 20} MB")
     text = decode(content)
-    if is_replay(start):
+    if holds_replay(start):
         for game in read_replays(text):
             yield InputError(f"{name}: {game}") if isinstance(game, InputError) else game
         return
@@ -132,7 +131,7 @@ def boards_in(
     word, is_high = _source(words), is_top_left_high(nibbles)
     with _opened(word) as stream:
         start = _start_of(stream)
-        if not is_replay(start) and not _RECORD.match(start):
+        if not holds_replay(start) and not _RECORD.match(start):
             yield from read_boards(read_lines(stream), size, is_high, note_bitboard)
             return
         for game in _games_in(stream, _name_of(word)):

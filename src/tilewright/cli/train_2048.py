@@ -1,5 +1,6 @@
 """`tilewright train 2048`."""
 
+import contextlib
 import math
 import shlex
 import time
@@ -97,6 +98,14 @@ def _resumed_header(run: Run, recipe: Recipe, out: Path) -> "Header":
     return Header(network, rules, replace(training, method=_method(recipe, training.method)))
 
 
+def _is_packed(path: Path) -> bool:
+    from tilewright.twenty48.learning.weights_file import open_weights
+
+    with contextlib.suppress(InputError), open_weights(path) as file:
+        return "rows" not in file
+    return False
+
+
 def _check_extras(extras: Extras, out: Path) -> None:
     from tilewright.render.plot import check_plot_path
 
@@ -106,6 +115,8 @@ def _check_extras(extras: Extras, out: Path) -> None:
         check_plot_path(extras.plot)
     if extras.pack is not None:
         check_writable(extras.pack)
+        if extras.pack.is_file() and not _is_packed(extras.pack):
+            raise InputError(f"{extras.pack} exists, and --pack replaces only a packed network")
     paths = [path.resolve() for path in (out, extras.plot, extras.pack) if path is not None]
     if len(set(paths)) < len(paths):
         raise InputError("--out, --plot and --pack must be different files")
@@ -113,6 +124,10 @@ def _check_extras(extras: Extras, out: Path) -> None:
 
 def _keep(learner: "Learner", out: Path, plot: Path | None) -> None:
     learner.save(out)
+    _draw(learner, plot)
+
+
+def _draw(learner: "Learner", plot: Path | None) -> None:
     if plot is not None:
         from tilewright.render.plot import plot_learning
 
@@ -160,8 +175,11 @@ def train_2048(run: Run, recipe: Recipe, extras: Extras) -> None:
     learner = load_learner(out, header) if run.resume else new_learner(header)
     remove_drafts(out)
     trainer = Trainer(learner, run.jobs, games)
-    with output.results() as stream, reporting(stream, trainer, run.as_json) as reporter:
-        _train(trainer, reporter, seconds, out, extras)
+    if seconds or not run.resume:
+        with output.results() as stream, reporting(stream, trainer, run.as_json) as reporter:
+            _train(trainer, reporter, seconds, out, extras)
+    else:
+        _draw(learner, extras.plot)
     if extras.pack is not None:
         write_packed(extras.pack, trainer.snapshot())
         output.note(f"Packed into {extras.pack}: {extras.pack.stat().st_size:,} bytes.")

@@ -2,11 +2,14 @@
 
 import codecs
 import io
+import re
 from collections.abc import Iterator
+from typing import Any
 
 from tilewright.core.errors import InputError
 
 MAX_LINE_LENGTH = 100_000
+LOOK_AHEAD = 4096
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -43,6 +46,27 @@ def decode(content: bytes) -> str:
         return content.decode()
     except UnicodeDecodeError:
         return content.decode("cp1252", "replace")
+
+
+class _Rejoined(io.RawIOBase):
+    def __init__(self, start: bytes, rest: io.BufferedReader) -> None:
+        self._start, self._rest = io.BytesIO(start), rest
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        return self._start.readinto(buffer) or self._rest.readinto1(buffer)
+
+
+def with_first_line_at_hand(stream: io.BufferedReader) -> io.BufferedReader:
+    """The same bytes. A slow pipe would otherwise let `peek` see only its first few."""
+    start = b""
+    while len(start) < LOOK_AHEAD and not re.search(rb"[^\s{\0][^\r\n]*[\r\n]", start):
+        if not (more := stream.read1(LOOK_AHEAD)):
+            return io.BufferedReader(io.BytesIO(start))
+        start += more
+    return io.BufferedReader(_Rejoined(start, stream), 2 * LOOK_AHEAD)
 
 
 def read_lines(stream: io.BufferedReader) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """A batch of games as Gymnasium's two kinds of environment."""
 
+import numbers
 import operator
 from collections.abc import Callable
 from typing import Any
@@ -127,6 +128,7 @@ class BatchVectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
     ) -> tuple[Any, dict[str, Any]]:
         if options and "reset_mask" in options:
             raise InputError("reset_mask is for autoreset_mode DISABLED, and games here reset")
+        seed = int(seed) if isinstance(seed, numbers.Integral) else seed
         if seed is None or isinstance(seed, int):
             super().reset(seed=seed)
             seed = [None if seed is None else seed + which for which in range(self.num_envs)]

@@ -1,6 +1,7 @@
 """Games that step together in compiled code. A single environment is a batch of one."""
 
 import abc
+import numbers
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -64,7 +65,7 @@ def are_actions(actions: Array, count: int) -> bool:
 def size_of(size: object) -> dict[str, Any]:
     """The fields of the rules that a `size` argument sets."""
     sides = size.lower().split("x") if isinstance(size, str) else size
-    sides = [sides] if isinstance(sides, int) else sides
+    sides = [sides] if isinstance(sides, numbers.Integral) else sides
     if not isinstance(sides, Sequence) or len(sides) not in (1, 2):
         raise InputError(f"size must be like (4, 4), 4 or '4x4', not {quoted(size)}")
     sides = [int(s) if isinstance(s, str) and s.strip().isdecimal() else s for s in sides]

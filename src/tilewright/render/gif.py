@@ -1,5 +1,6 @@
 """A recorded game as an animated GIF."""
 
+import itertools
 from pathlib import Path
 from typing import NamedTuple
 
@@ -52,12 +53,12 @@ def _picture(reel: Reel, frame: _Frame) -> Image.Image:
 def _palette_for(reel: Reel, frames: list[_Frame]) -> Image.Image:
     """One for all frames, or a tile's colour would flicker."""
     samples = [*frames[:: max(1, len(frames) // _FRAMES_FOR_PALETTE)], frames[-1]]
-    sheet = Image.new("RGB", (_PIXELS[0], _PIXELS[1] * len(samples) + len(palette.SOLID)))
+    sheet = Image.new("RGB", (_PIXELS[0], _PIXELS[1] * len(samples)))
     for place, frame in enumerate(samples):
         sheet.paste(_picture(reel, frame), (0, _PIXELS[1] * place))
-    for row, colour in enumerate(palette.SOLID, _PIXELS[1] * len(samples)):
-        sheet.paste(colour, (0, row, _PIXELS[0], row + 1))
-    return sheet.quantize(255, Image.Quantize.MAXCOVERAGE)
+    colours = sheet.quantize(255 - len(palette.SOLID), Image.Quantize.MAXCOVERAGE)
+    colours.putpalette([*itertools.chain(*palette.SOLID), *(colours.getpalette() or ())][: 3 * 255])
+    return colours
 
 
 def write_gif(path: Path, reel: Reel, first: int, last: int) -> None:

@@ -46,8 +46,8 @@ _GREAT_TILES = (
     (104, 44, 150),
     (128, 24, 72),
 )
-SOLID = (*_TILES, *_GREAT_TILES, *PIECE_COLOURS.values())
-"""Every tile's and piece's."""
+SOLID = (BACKGROUND, PANEL, EMPTY_CELL, *_TILES, *_GREAT_TILES, *PIECE_COLOURS.values())
+"""Those that fill areas, which a GIF must have exactly."""
 
 
 def tile_colour(exponent: int) -> Colour:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tilewright.core.errors import IllegalMoveError, InputError, one_of, quoted
 from tilewright.twenty48.board import Board, with_tile
-from tilewright.twenty48.notation import read_boards
+from tilewright.twenty48.notation import Size, read_boards
 from tilewright.twenty48.rules import Move, Rules
 
 COLUMNS = "abcdefgh"
@@ -40,8 +40,8 @@ def _cell_in(match: re.Match[str], board: Board) -> int:
 class Follower:
     """A line that cannot be followed raises an error, and changes nothing."""
 
-    def __init__(self, board: Board, rules: Rules) -> None:
-        self._rules = rules
+    def __init__(self, board: Board, rules: Rules, is_top_left_high: bool | None = None) -> None:
+        self._rules, self._is_top_left_high = rules, is_top_left_high
         self._states = [_State(board)]
 
     @property
@@ -107,7 +107,9 @@ class Follower:
         return Board.from_rows(rows)
 
     def _whole_board(self, text: str) -> Board:
-        found = list(read_boards([text]))
+        found = list(
+            read_boards([text], Size(self.board.width, self.board.height), self._is_top_left_high)
+        )
         if len(found) == 1 and isinstance(found[0], Board):
             return found[0]
         if found and len(text) >= len(self.board.exponents):

@@ -14,6 +14,8 @@ from tilewright.twenty48.transcript import Transcript
 INACCURACY, MISTAKE, BLUNDER = 0.005, 0.03, 0.15
 # In a game that is all but over, a move cannot throw away much, however large a share it is.
 _LEAST_STAKE = 0.25
+# The hand-written evaluation is nearly all the price of a lost game, and other faults vanish in it.
+_HEURISTIC_STAKE = 1 / 200
 
 
 class Look(NamedTuple):
@@ -23,6 +25,7 @@ class Look(NamedTuple):
     score: int
     most_share: float = 1
     """The most that a second opinion lets the move have cost."""
+    is_heuristic: bool = False
 
 
 class Verdict(NamedTuple):
@@ -51,16 +54,19 @@ class Downfall(NamedTuple):
 
 
 def verdict_on(transcript: Transcript, turn: int, look: Look) -> Verdict:
-    played, (analysis, score, most_share) = transcript.move(turn), look
+    played, analysis = transcript.move(turn), look.analysis
     has_won = turn + 1 == len(transcript) and has_stopped(transcript.last.board, transcript.rules)
     if has_won or analysis.best is None or analysis[played] == analysis[analysis.best]:
         return Verdict(turn, played, played, 0, 0)
     best = analysis[analysis.best]
     stake = max(abs(best), abs(analysis[played]))
     if isinstance(analysis, ExpectedScores):
-        stake = max(stake, _LEAST_STAKE * (score + best))
-    cost = min(best - analysis[played], most_share * stake)
-    return Verdict(turn, played, analysis.best, cost, cost / stake)
+        stake = max(stake, _LEAST_STAKE * (look.score + best))
+    elif look.is_heuristic:
+        stake *= _HEURISTIC_STAKE
+    cost = best - analysis[played]
+    cost = cost if look.most_share == 1 else min(cost, look.most_share * stake)
+    return Verdict(turn, played, analysis.best, cost, min(1, cost / stake))
 
 
 @dataclass(frozen=True)
@@ -95,7 +101,7 @@ class Review:
     def mistakes(self) -> list[Verdict]:
         """Blunders included, the worst first."""
         found, by_cost = [v for v in self.verdicts if v.share >= MISTAKE], self.is_in_points
-        return sorted(found, key=lambda each: -(each.cost if by_cost else each.share))
+        return sorted(found, key=lambda each: (0 if by_cost else -each.share, -each.cost))
 
     @functools.cached_property
     def downfall(self) -> Downfall | None:

@@ -22,8 +22,7 @@ _MOVES_A_TASK = 100
 _MOST_SECOND_LOOKS = 400
 # A lost game's last moves decide where it was lost.
 _LAST_MOVES = 40
-# The hand-written evaluation counts a lost game so high that other faults are small shares of it.
-_SECOND_OPINION_SCALE = 200
+_SECOND_OPINION = Limit(nodes=20_000)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -84,7 +83,9 @@ class _Judge:
         spec = "expectimax" if self._is_usual and rules.spawn != Spawn.RANDOM else reviewer.player
         self._player = make_player(spec, jobs=1, weights=reviewer.weights)
         self._second = make_player("expectimax", jobs=1)
-        prepare(self._player, transcript.before(0).board, rules)
+        prepare(self._player, start := transcript.before(0).board, rules)
+        searcher = searcher_of(self._player, start, rules)
+        self._is_heuristic = searcher is not None and searcher.evaluation == "heuristic"
 
     def limits(self) -> list[Limit]:
         board = self._transcript.before(0).board
@@ -97,14 +98,15 @@ class _Judge:
         return [Limit(nodes=int(factor * (usual.nodes or 1))) for factor in (0.5, 8)]
 
     def look(self, turn: int, moment: Moment, limit: Limit) -> Look:
-        look = Look(consult(self._player, moment.board, self._rules, limit), moment.score)
+        values = consult(self._player, moment.board, self._rules, limit)
+        look = Look(values, moment.score, is_heuristic=self._is_heuristic)
         is_learned = self._is_usual and isinstance(look.analysis, ExpectedScores)
         if not is_learned or verdict_on(self._transcript, turn, look).share < INACCURACY:
             return look
         # A network undervalues a sound way to play that is not its own.
-        values = consult(self._second, moment.board, self._rules, limit)
-        behind = 1 - values[self._transcript.move(turn)] / (max(values.values()) or 1)
-        return look._replace(most_share=min(1, _SECOND_OPINION_SCALE * behind))
+        values = consult(self._second, moment.board, self._rules, _SECOND_OPINION)
+        second = verdict_on(self._transcript, turn, Look(values, moment.score, is_heuristic=True))
+        return look._replace(most_share=second.share)
 
 
 def _doubtful(review: Review) -> list[int]:

@@ -19,6 +19,7 @@ _COMMENT = re.compile(r"#(?!N/A|[A-Z/0]+[!?]).*|^\s*(```|~~~).*")
 _GROUPED_NUMBER = re.compile(r"(?<![0-9])[0-9]{1,3}(?:[,.' ][0-9]{3}){1,2}(?![0-9])")
 _RULE = re.compile(r"[\s|:]*[-=_+\u2500-\u257f]{2}[-=_+\u2500-\u257f\s|:]*")
 _WORD = re.compile(r"[^\W\d_]")
+_LONGER_WORD = re.compile(r"[^\W\d_]{2}")
 _BARS = str.maketrans("\u2502\u2503\u2551", "|||", "\ufeff\u200b\x1a")
 _QUOTES = "\"'\u2018\u2019\u201c\u201d"
 
@@ -52,7 +53,7 @@ def split_rows(line: str) -> list[str]:
     parts = line.split("/" if "/" in line else ";")
     if "/" not in line and all(len(split_cells(part)) <= 1 for part in parts):
         return [line]
-    return [part for part in parts if part.strip().strip(_QUOTES)] or [line]
+    return [part for part in parts if part.strip().strip(_QUOTES) or part.count("\t") > 1] or [line]
 
 
 def is_marked_empty(cell: str) -> bool:
@@ -85,6 +86,12 @@ def is_prose(cells: list[str]) -> bool:
     ]
     is_slip = len(words) < len(filled) and all(len(word) == 1 for word in words)
     return bool(words) and not is_slip and 2 * len(words) >= len(filled)
+
+
+def has_words(cells: list[str], longest_row: int) -> bool:
+    """Less sure than `is_prose`: a word among a few numbers, or several words among many."""
+    words = [c for c in cells if _LONGER_WORD.search(c) and not is_marked_empty(c)]
+    return len(words) >= (1 if len(cells) <= longest_row else 3)
 
 
 def tile_of(cell: str, row: int, column: int) -> int:

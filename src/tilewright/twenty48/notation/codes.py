@@ -8,8 +8,12 @@ from tilewright.twenty48.notation.cells import Grid
 from tilewright.twenty48.notation.grids import Size
 
 _LINK = re.compile(r"(?:https?://)?(?:www\.)?2048verse\.com/p/([^/?#]*)\S*", re.IGNORECASE)
-_BITBOARD = re.compile(r"0x([0-9a-z_]*?)(?:ull|ul|u64|n)?|\[\s*([0-9a-z]{16})\s*\]", re.IGNORECASE)
+_BITBOARD = re.compile(
+    r"0x([0-9a-z_]*?|[0-9a-f]{4,8}(?: [0-9a-f]{4,8})+)(?:ull|ul|u64|n)?|\[\s*([0-9a-z]{16})\s*\]",
+    re.IGNORECASE,
+)
 _DIGITS = re.compile(r"[0-9a-z]+", re.IGNORECASE)
+_MISTYPED_DIGITS = re.compile(r"[^\s,;|/:.\[\]-]{16}")
 _SIZED = re.compile(r"([0-9])x([0-9])-(.*)", re.IGNORECASE)
 _BITBOARD_CELLS = 16
 # Shorter runs are tiles or scores, unless a size says otherwise.
@@ -22,6 +26,8 @@ def is_bitboard(word: str) -> bool:
 
 def is_code(word: str, size: Size | None = None) -> bool:
     if is_bitboard(word) or _LINK.fullmatch(word):
+        return True
+    if _MISTYPED_DIGITS.fullmatch(word) and sum(map(str.isdigit, word)) > 3 * len(word) // 4:
         return True
     fewest = _FEWEST_DIGITS if size is None else min(_FEWEST_DIGITS, size.width * size.height)
     if len(word) < fewest or not _DIGITS.fullmatch(word):
@@ -50,7 +56,7 @@ def grid_of_digits(digits: str, size: Size | None) -> Grid:
 
 def grid_of_code(word: str, size: Size | None, is_top_left_high: bool) -> Grid:
     if bitboard := _BITBOARD.fullmatch(word):
-        digits = (bitboard[1] or bitboard[2] or "").replace("_", "")
+        digits = re.sub("[_ ]", "", bitboard[1] or bitboard[2] or "")
         if not re.fullmatch(f"[0-9a-fA-F]{{1,{_BITBOARD_CELLS}}}", digits):
             raise InputError(f"a bitboard is 16 hexadecimal digits at most, not {quoted(word)}")
         digits = digits.zfill(_BITBOARD_CELLS)

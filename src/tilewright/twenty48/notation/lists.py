@@ -2,12 +2,17 @@
 
 import json
 import re
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, TypeVar
 
 from tilewright.core.errors import InputError
 from tilewright.twenty48.notation.cells import Grid, split_cells, split_rows
 from tilewright.twenty48.rules import MAX_SIDE
 
+T = TypeVar("T")
+
+_WHOLE_BOARD = re.compile(r"""[\s"']*(\[\s*\[.*\]\s*\]|\{.*"(board|grid|gameState)".*\})""")
+_FLAT_LIST = re.compile(r"""[\s"']*\[[^\[\]]*\][\]\s,"']*""")
 _INNERMOST_LIST = re.compile(r"[\[(]([^\[\]()]*)[\])]")
 _BETWEEN_BOARDS = re.compile(r"(?<=\])[\s,]*\][\s,]*\[\s*(?=\[)")
 
@@ -28,7 +33,7 @@ def _browser_grid(state: dict[str, Any]) -> Grid:
                 f"the column has {len(column)} cells, but column 1 has {len(columns[0])}"
             )
     return [
-        [json.dumps(cell.get("value", "") if isinstance(cell, dict) else cell) for cell in row]
+        [str(cell.get("value", "?") if isinstance(cell, dict) else cell) for cell in row]
         for row in zip(*columns, strict=True)
     ]
 
@@ -41,8 +46,6 @@ def _parsed(text: str) -> Any:
     try:
         document = json.loads(text)
         return json.loads(document) if isinstance(document, str) else document
-    except RecursionError:
-        raise InputError("this is nested too deeply to be a board") from None
     except ValueError:
         raise InputError("this is not valid JSON") from None
 
@@ -73,15 +76,32 @@ def _grids_in_lists(text: str) -> list[Grid]:
     return grids
 
 
-def grids_in_brackets(text: str) -> list[Grid]:
+def is_whole_board(line: str) -> bool:
+    """Rather than a part of a list that runs over several lines."""
+    is_long_list = _FLAT_LIST.fullmatch(line) and len(split_cells(line.strip(" ,"))) > MAX_SIDE
+    return bool(is_long_list or _WHOLE_BOARD.match(line)) and open_brackets(line) in (0, -1)
+
+
+def _or_error(read: Callable[[Any], list[T]], source: Any) -> Sequence[T | InputError]:
+    try:
+        return read(source)
+    except RecursionError:
+        return [InputError("this is nested too deeply to be a board")]
+    except InputError as error:
+        return [error]
+
+
+def _items_in(text: str) -> list[Any]:
+    document = _parsed(text)
+    return document if isinstance(document, list) else [document]
+
+
+def grids_in_brackets(text: str) -> Iterator[Grid | InputError]:
     """One grid for a list of cells or of rows, or for an object; more for a list of those."""
     if "{" in text:
-        document = _parsed(text)
-        items = document if isinstance(document, list) else [document]
-        try:
-            return [grid for item in items for grid in _grids_in_item(item)]
-        except RecursionError:
-            raise InputError("this is nested too deeply to be a board") from None
-    if open_brackets(text):
-        raise InputError("the brackets do not match")
-    return _grids_in_lists(text)
+        for item in _or_error(_items_in, text):
+            yield from [item] if isinstance(item, InputError) else _or_error(_grids_in_item, item)
+    elif open_brackets(text):
+        yield InputError("the brackets do not match")
+    else:
+        yield from _or_error(_grids_in_lists, text)

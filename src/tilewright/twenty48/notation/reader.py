@@ -7,6 +7,7 @@ from tilewright.core.errors import InputError
 from tilewright.twenty48.board import Board
 from tilewright.twenty48.notation.cells import (
     Grid,
+    has_words,
     is_power_of_two,
     is_prose,
     is_rule,
@@ -16,7 +17,8 @@ from tilewright.twenty48.notation.cells import (
 )
 from tilewright.twenty48.notation.codes import grid_of_code, is_bitboard, is_code
 from tilewright.twenty48.notation.grids import Size, board_of, without_padding
-from tilewright.twenty48.notation.lists import grids_in_brackets, open_brackets
+from tilewright.twenty48.notation.lists import grids_in_brackets, is_whole_board, open_brackets
+from tilewright.twenty48.notation.pile import Pile
 from tilewright.twenty48.rules import MAX_SIDE
 
 Found = Board | InputError
@@ -26,26 +28,19 @@ _LONGEST_LIST = 20_000
 _USUAL_CELLS = 16
 _AROUND_A_CODE = " \t,;\"'<>"
 _STARTS_LIST = re.compile(r"[\s\"']*[\[({]|[^\[]*\[\s*\[")
-_WHOLE_LINE_LIST = re.compile(r"[\s\"']*(\[\s*\[.*\]|\{.*\})[\s\"']*")
-
-
-def _is_caption(rows: Grid) -> bool:
-    cells = [cell for row in rows for cell in row]
-    return (
-        len(cells) == 1
-        and cells[0].isdecimal()
-        and (cells[0] == "2048" or not is_power_of_two(cells[0]))
-    )
+_BRACKETED_TITLE = re.compile(r"\s*[\[(][^\[\](),]*[^\W\d]{3}[^\[\](),]*[\])]\s*")
+_AFTER_A_KEY = re.compile(r":[\s\[]*$")
+# Such as "Board 2" or "Score: 108".
+_NUMBERED_TITLE = re.compile(r"\s*[^\W\d]{3,}[^,;|\t]{0,12}\s[0-9][0-9,]*:?\s*")
 
 
 class _Reader:
     def __init__(self, size: Size | None, is_high: bool | None, note: Callable[[], None]) -> None:
         self.size, self.is_high, self.note = size, is_high, note
-        self.rows: Grid = []
+        self.pile = Pile(size)
         self.open_list = ""
-        self.first_line = self.list_line = 0
-        self.blanks = self.spacing = 0
-        self.after_board_line = False
+        self.list_line = 0
+        self.after_board_line = self.is_in_outer_list = False
 
     def found(self, grid: Grid, line: int) -> Found:
         try:
@@ -76,24 +71,16 @@ class _Reader:
         return codes if len(codes) == len([*filter(None, cells)]) or is_table else []
 
     def end_grid(self) -> Iterator[Found]:
-        rows, self.rows, self.spacing = self.rows, [], 0
-        # A title of 2048, or a bare score, is no row.
-        inner = rows[_is_caption(rows[:1]) : len(rows) - _is_caption(rows[-1:])]
-        rows = inner if inner and len(inner) == len(inner[0]) > 1 else rows
-        if any(map(any, rows)):
-            yield self.found(rows, self.first_line)
+        pile, self.pile = self.pile, Pile(self.size)
+        yield from (self.found(grid, line) for grid, line in pile.grids())
 
     def end_list(self) -> Iterator[Found]:
         text, number, self.open_list = self.open_list, self.list_line, ""
-        if not text:
-            return
-        try:
-            grids = grids_in_brackets(text)
-        except InputError as error:
-            yield from self.end_grid()
-            yield InputError(f"line {number}: {error}")
-        else:
-            for grid in grids:
+        for grid in grids_in_brackets(text) if text.strip() else ():
+            if isinstance(grid, InputError):
+                yield from self.end_grid()
+                yield InputError(f"line {number}: {grid}")
+            else:
                 yield from self.add(grid, number)
 
     def add(self, grid: Grid, number: int) -> Iterator[Found]:
@@ -108,52 +95,72 @@ class _Reader:
             yield from self.end_grid()
             yield self.found(grid, number)
             return
-        self.first_line = self.first_line if self.rows else number
-        self.rows.append(cells)
-        self.blanks = 0
-        if self.size and len(self.rows) == self.size.height:
+        self.pile.add(cells, number)
+        if self.size and len(self.pile.rows) == self.size.height:
             yield from self.end_grid()
-        elif len(self.rows) > _MOST_GRID_ROWS:
+        elif len(self.pile.rows) > _MOST_GRID_ROWS:
             raise InputError(
-                f"line {self.first_line}: a board has at most {MAX_SIDE} rows; "
+                f"line {self.pile.first_line}: a board has at most {MAX_SIDE} rows; "
                 "put a blank line between boards, or give the size"
             )
+
+    def take_in_brackets(self, line: str, number: int) -> Iterator[Found]:
+        if (
+            self.open_list
+            and is_whole_board(line)
+            and not _AFTER_A_KEY.search(self.open_list[-40:])
+        ):
+            # What came before was cut short, or else opens a list with a board on each line.
+            before = self.open_list.strip()
+            if before == "[" or (before[-1] == "," and is_whole_board(before[1:])):
+                self.open_list, self.is_in_outer_list = before[1:], True
+            yield from self.end_list()
+        self.list_line = self.list_line if self.open_list else number
+        self.open_list += line + " "
+        depth = open_brackets(self.open_list)
+        if depth == -1 and self.is_in_outer_list:
+            self.open_list, self.is_in_outer_list = self.open_list.rstrip().removesuffix("]"), False
+        if depth <= 0 or len(self.open_list) > _LONGEST_LIST:
+            yield from self.end_list()
+
+    def is_title(self, line: str, grid: Grid, cells: list[str]) -> bool:
+        if self.codes_among(cells):
+            return False
+        if self.after_board_line:
+            # Among boards of one line, any other line is a bad board.
+            return _NUMBERED_TITLE.fullmatch(line) is not None
+        rows = self.pile.rows
+        may_be_a_row = len(grid) > 1 or (bool(rows) and len(cells) == len(rows[-1]))
+        return is_prose(cells) or (not may_be_a_row and has_words(cells, MAX_SIDE))
 
     def take(self, line: str, number: int) -> Iterator[Found]:
         if not self.open_list and is_code(word := line.strip(_AROUND_A_CODE), self.size):
             yield from self.add_codes([word], number)
             return
-        # One list that was cut short must not swallow the boards after it.
-        is_cut = self.list_line == number - 1 and re.search("[0-9][^,]*$", self.open_list[-20:])
-        if is_cut and _WHOLE_LINE_LIST.fullmatch(line):
-            yield from self.end_list()
-        if self.open_list or _STARTS_LIST.match(line):
-            self.list_line = self.list_line if self.open_list else number
-            self.open_list += line + " "
-            if open_brackets(self.open_list) <= 0 or len(self.open_list) > _LONGEST_LIST:
-                yield from self.end_list()
-            return
-        if is_rule(line):
+        starts_list = _STARTS_LIST.match(line) and not _BRACKETED_TITLE.fullmatch(line)
+        if self.open_list or starts_list or (self.is_in_outer_list and line.strip() == "]"):
+            yield from self.take_in_brackets(line, number)
             return
         grid = [split_cells(row) for row in split_rows(line)]
         cells = [cell for row in grid for cell in row]
-        if not any(cells) and not (cells and self.has_room_for(len(cells))):
-            self.blanks += 1
-            # Blank lines after the first row are its spacing. Only a wider gap ends the board.
-            if len(self.rows) == 1:
-                self.spacing = self.blanks
-            elif self.blanks > self.spacing:
+        if is_rule(line):
+            self.pile.doubt(cells)
+        elif not any(cells) and not (cells and self.has_room_for(len(cells))):
+            if self.pile.ends_at_blank_line():
                 yield from self.end_grid()
             self.after_board_line = False
-        elif is_prose(cells) and not self.after_board_line and not self.codes_among(cells):
-            yield from self.end_grid()
+        elif self.is_title(line, grid, cells):
+            if self.pile.rows:
+                self.pile.doubt(cells)
+                yield from self.end_grid()
+            self.pile.doubt(cells, is_likely_a_row=not is_prose(cells))
         else:
             yield from self.add(grid, number)
 
     def has_room_for(self, width: int) -> bool:
         """Whether a row of nothing but separators may belong to the grid that is being read."""
         height = self.size.height if self.size else width
-        return width <= MAX_SIDE and len(self.rows) < height
+        return width <= MAX_SIDE and len(self.pile.rows) < height
 
 
 def read_boards(

@@ -29,6 +29,10 @@ def is_replay(text: str) -> bool:
     return _HEADER.match(text) is not None
 
 
+def holds_replay(text: str) -> bool:
+    return any(map(is_replay, text.splitlines()))
+
+
 def _event_name(index: int) -> str:
     return f"starting tile {index + 1}" if index < _START_TILES else f"move {index - 1:,}"
 
@@ -61,8 +65,7 @@ def _new_events(body: str) -> Iterator[Event]:
 
 def _transcript(text: str) -> Transcript:
     header = _HEADER.match(text)
-    if header is None:
-        raise InputError("a replay begins with replay_, or with its size, as in 4x4-")
+    assert header is not None
     body = text[header.end() :]
     size = Size(int(header[2]), int(header[1])) if header[1] else Size(4, 4)
     rules = Rules(width=size.width, height=size.height)
@@ -77,6 +80,9 @@ def _transcript(text: str) -> Transcript:
                 continue
             board = placed(board, tile)
         except IllegalMoveError as error:
+            if not header[1] and body[index:].isspace():
+                # A space is a move, but these cannot be, so an editor left them.
+                break
             raise InputError(f"{_event_name(index)}: {error}") from None
         transcript = Transcript(rules, board) if index + 1 == _START_TILES else None
     if transcript is None:
@@ -91,13 +97,17 @@ def _unquoted(lines: list[str]) -> str:
 
 
 def read_replays(text: str) -> Iterator[Transcript | InputError]:
-    """Each begins a line, and may be wrapped over more. In the old format a space is a move."""
+    """Each begins a line, and may be wrapped up to an empty one. Other text is skipped."""
     replays: list[tuple[int, list[str]]] = []
+    is_open = False
     for number, line in enumerate(re.split(r"\r\n|\r|\n", unicodedata.normalize("NFC", text)), 1):
-        if is_replay(line) or (not replays and line.strip()):
-            replays.append((number, []))
-        if replays:
+        if is_replay(line):
+            replays.append((number, [line]))
+            is_open = True
+        elif is_open := is_open and bool(line):
             replays[-1][1].append(line)
+    if not replays:
+        yield InputError("a replay begins with replay_, or with its size, as in 4x4-")
     for number, lines in replays:
         try:
             yield _transcript(_unquoted(lines))
