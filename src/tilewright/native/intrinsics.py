@@ -118,13 +118,23 @@ def store_shared(builder: Any, address: Any, word: Any) -> None:
     builder.store_atomic(word, builder.inttoptr(address, _WORD.as_pointer()), "monotonic", 8)
 
 
-@operation(types.none(types.int64))
-def prefetch(builder: Any, address: Any) -> None:
+def _prefetch(builder: Any, address: Any, is_for_writing: bool) -> None:
     function_type = ir.FunctionType(ir.VoidType(), [_BYTE_POINTER, _INT, _INT, _INT])
     function = builder.module.declare_intrinsic("llvm.prefetch", [_BYTE_POINTER], function_type)
-    for_reading, keep_close, as_data = _INT(0), _INT(3), _INT(1)
+    keep_close, as_data = _INT(3), _INT(1)
     pointer = builder.inttoptr(address, _BYTE_POINTER)
-    builder.call(function, [pointer, for_reading, keep_close, as_data])
+    builder.call(function, [pointer, _INT(int(is_for_writing)), keep_close, as_data])
+
+
+@operation(types.none(types.int64))
+def prefetch(builder: Any, address: Any) -> None:
+    _prefetch(builder, address, is_for_writing=False)
+
+
+@operation(types.none(types.int64))
+def prefetch_to_write(builder: Any, address: Any) -> None:
+    """Also takes the line away from the other cores."""
+    _prefetch(builder, address, is_for_writing=True)
 
 
 address_of: Callable[[Any], int] = intrinsic(

@@ -2,6 +2,7 @@
 
 Learning waits on memory, not on arithmetic. So a thread plays several games in turn: it asks for
 the weights that one game will need, and plays a move in each of the others while they arrive.
+The requests are spread among the arithmetic, since a burst of them would stall the core.
 
 The network and the rules are symmetric, so a move along the columns leaves the board transposed.
 """
@@ -16,6 +17,7 @@ from tilewright.native.intrinsics import (
     narrow,
     popcount,
     prefetch,
+    prefetch_to_write,
     scramble,
     shift_right,
     unsigned,
@@ -26,7 +28,7 @@ from tilewright.native.jit import Array, Record, inline, kernel, subroutine
 from tilewright.twenty48.learning.network import MOST_TUPLES, RANKS, SYMMETRIES, UNITS_PER_POINT
 from tilewright.twenty48.search import bitboard, ntuples, tree
 
-GAMES_AT_ONCE = 4
+GAMES_AT_ONCE = 3
 
 _RECENT_STEPS = 32
 _LAST_TILE = 1 << RANKS
@@ -34,6 +36,7 @@ _MOVES_BETWEEN_MARKS = 16
 _MARKS = 4096
 _FEWEST_MARKS_BACK = 2
 _DUE = 4
+_HALF = SYMMETRIES // 2
 # Added to both sums of errors, so that a weight with no history learns at the full rate.
 _NO_HISTORY = np.float32(1e-3)
 
@@ -87,32 +90,49 @@ def _with_new_tile(board: int, cells: int, worker: Record) -> int:
 
 
 @inline
-def _locate(model: Record, step: Record, game: Record, row: int) -> None:
+def _address(table: Array) -> Any:
+    return np.int64(table.ctypes.data)
+
+
+@inline
+def _slot(game: Record, row: int, which: int, view: int) -> int:
+    slot: int = game.slots[unsigned(row), unsigned(SYMMETRIES * which + view)]
+    return slot
+
+
+@inline
+def _locate(model: Record, step: Record, game: Record, row: int, weights: Array) -> None:
+    """Also asks for the weights: all of them if they are to be changed, or else the first half."""
     views = ntuples.symmetries(step.after)
     for which in range(model.tuples):
         upright, turned = ntuples.indices(model, views, step.stage, which)
         lanes.store(game.slots[unsigned(row)], SYMMETRIES * which, upright)
-        lanes.store(game.slots[unsigned(row)], SYMMETRIES * which + 4, turned)
+        lanes.store(game.slots[unsigned(row)], SYMMETRIES * which + _HALF, turned)
+        if row == _DUE:
+            for view in range(SYMMETRIES):
+                prefetch_to_write(_address(weights) + 4 * _slot(game, row, which, view))
+        else:
+            for view in range(_HALF):
+                prefetch(_address(weights) + 4 * _slot(game, row, which, view))
 
 
 @inline
-def _request(model: Record, game: Record, row: int, table: Array, size: int) -> None:
-    address: Any = np.int64(table.ctypes.data)
+def _request_coherence(model: Record, game: Record, coherence: Array) -> None:
     for which in range(model.tuples):
         for view in range(SYMMETRIES):
-            prefetch(
-                address + size * game.slots[unsigned(row), unsigned(SYMMETRIES * which + view)]
-            )
+            prefetch_to_write(_address(coherence) + 8 * _slot(game, _DUE, which, view))
 
 
 @inline
-def _value(model: Record, game: Record, row: int, weights: Array) -> int:
+def _value(model: Record, game: Record, row: int, weights: Array, other: Record) -> int:
+    """Meanwhile asks for the second half of the weights of another game's move."""
     total = 0
     for which in range(model.tuples):
         for view in range(SYMMETRIES):
-            total += weights[
-                unsigned(game.slots[unsigned(row), unsigned(SYMMETRIES * which + view)])
-            ]
+            total += weights[unsigned(_slot(game, row, which, view))]
+        if row != _DUE:
+            for view in range(_HALF, SYMMETRIES):
+                prefetch(_address(weights) + 4 * _slot(other, row, which, view))
     return narrow(total)
 
 
@@ -136,8 +156,7 @@ def _enter(model: Record, game: Record, position: int, weights: Array) -> None:
     while legal:
         move = lowest_bit(legal)
         legal = without_lowest_bit(legal)
-        _locate(model, game.options[unsigned(move)], game, move)
-        _request(model, game, move, weights, 4)
+        _locate(model, game.options[unsigned(move)], game, move, weights)
 
 
 @inline
@@ -149,15 +168,17 @@ def _corner_bonus(board: int) -> int:
 
 
 @inline
-def _best_option(model: Record, worker: Record, game: Record, weights: Array) -> Record:
-    legal, best = game.legal, -(2**62)
-    while legal:
-        move = lowest_bit(legal)
-        legal = without_lowest_bit(legal)
+def _best_option(
+    model: Record, worker: Record, game: Record, other: Record, weights: Array
+) -> Record:
+    best = -(2**62)
+    # An illegal move has old slots. Valuing it anyway is cheaper than a branch.
+    for move in range(4):
         option = game.options[unsigned(move)]
-        option.value = _value(model, game, move, weights)
+        option.value = _value(model, game, move, weights, other)
         bonus = _corner_bonus(option.after) if worker.corner else 0
-        best = max(best, (option.gain + option.value + bonus) << 2 | move)
+        appeal = (option.gain + option.value + bonus) << 2 | move
+        best = max(best, appeal if game.legal >> move & 1 else best)
     return game.options[best & 3]
 
 
@@ -175,13 +196,12 @@ def _learn(
     for later in range(game.steps - 1, due, -1):
         step = _recent(game, later)
         target = step.gain + step.value + worker.trace_decay * (target - step.value)
-    error = np.float32(target - _value(model, game, _DUE, weights))
+    error = np.float32(target - _value(model, game, _DUE, weights, game))
     change = np.float32(worker.rate) * error
     if not len(coherence):
         for which in range(model.tuples):
             for view in range(SYMMETRIES):
-                slot = unsigned(game.slots[_DUE, unsigned(SYMMETRIES * which + view)])
-                weights[slot] += int(change)
+                weights[unsigned(_slot(game, _DUE, which, view))] += int(change)
         return
     for feature in range(unsigned(SYMMETRIES * model.tuples)):
         slot = unsigned(game.slots[_DUE, feature])
@@ -209,7 +229,7 @@ def _end(model: Record, worker: Record, game: Record, weights: Array, coherence:
     last.gain = last.value = 0
     game.steps += 1
     for due in range(max(0, lived - worker.horizon), lived):
-        _locate(model, _recent(game, due), game, _DUE)
+        _locate(model, _recent(game, due), game, _DUE, weights)
         _learn(model, worker, game, due, weights, coherence)
     final, top = game.marks[game.first_mark + lived // _MOVES_BETWEEN_MARKS & _MARKS - 1], 0
     for cell in range(0, 64, 4):
@@ -229,8 +249,10 @@ def _end(model: Record, worker: Record, game: Record, weights: Array, coherence:
 
 
 @inline
-def _step(model: Record, worker: Record, game: Record, weights: Array, coherence: Array) -> None:
-    chosen, step = _best_option(model, worker, game, weights), _recent(game, game.steps)
+def _step(
+    model: Record, worker: Record, game: Record, other: Record, weights: Array, coherence: Array
+) -> None:
+    chosen, step = _best_option(model, worker, game, other, weights), _recent(game, game.steps)
     step.after, step.stage, step.gain = chosen.after, chosen.stage, chosen.gain
     step.value = chosen.value
     game.score += step.gain
@@ -240,9 +262,9 @@ def _step(model: Record, worker: Record, game: Record, weights: Array, coherence
     if due >= 0:
         _learn(model, worker, game, due, weights, coherence)
     if due >= -1:
-        _locate(model, _recent(game, due + 1), game, _DUE)
+        _locate(model, _recent(game, due + 1), game, _DUE, weights)
         if len(coherence):
-            _request(model, game, _DUE, coherence, 8)
+            _request_coherence(model, game, coherence)
     if step.gain >= _LAST_TILE * UNITS_PER_POINT:
         game.legal = 0
     else:
@@ -262,7 +284,8 @@ def play_and_learn(
             if not game.is_running:
                 _begin(model, worker, game, weights)
             elif game.legal:
-                _step(model, worker, game, weights, coherence)
+                before = worker.game[(which + GAMES_AT_ONCE - 1) % GAMES_AT_ONCE]
+                _step(model, worker, game, before, weights, coherence)
             else:
                 _end(model, worker, game, weights, coherence)
             is_busy |= game.is_running != 0
