@@ -72,6 +72,15 @@ def test_larger_tiles_are_played_as_the_known_ones_are(doublings):
     assert larger == known
 
 
+def test_the_shipped_network_plays_for_32768():
+    rows = [[16384, 8192, 4096, 2048], [2, 4, 2, 0], [0] * 4, [0] * 4]
+    games = [Game(seed=seed, start=Board.from_rows(rows)) for seed in range(12)]
+    for game in games:
+        for _ in autoplay(game, make_player("ntuple", jobs=1), Limit(depth=3), 1000):
+            pass
+    assert sum(game.board.max_tile == 32768 for game in games) >= 2
+
+
 def test_sixteen_different_tiles_have_no_move():
     rows = [[4 << 4 * row + column for column in range(4)] for row in range(4)]
     assert make_player("ntuple").analyse(Board.from_rows(rows), Rules(), Limit()) == {}

@@ -12,7 +12,7 @@ _MOST = 2**62
 _HIGHEST_DECAY = 0.9
 # A later step counts toward a target until its share falls to this.
 _LEAST_SHARE = 0.05
-# A network knows the largest tile that this share of its lives ended with, or passed.
+# A network has practised making a tile if this share of its lives ended with it, or passed it.
 _KNOWN_SHARE = 0.1
 
 
@@ -69,6 +69,11 @@ class Training:
 
     @property
     def known_rank(self) -> int:
-        """The exponent of the largest tile that the network has had good practice with."""
-        lives = self.lives_by_top_rank
-        return max(rank for rank in range(RANKS) if sum(lives[rank:]) >= _KNOWN_SHARE * sum(lives))
+        """The exponent of the largest tile that the network has had good practice at doubling.
+
+        Beside a larger one it sees no reward ahead, and so does not try for the next.
+        """
+        lives, enough = self.lives_by_top_rank, _KNOWN_SHARE * sum(self.lives_by_top_rank)
+        return max(
+            (rank for rank in range(1, RANKS - 1) if sum(lives[rank + 1 :]) >= enough), default=1
+        )

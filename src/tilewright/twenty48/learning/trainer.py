@@ -101,12 +101,24 @@ class Trainer:
     def run(self, seconds: float) -> None:
         """After Ctrl-C too, every thread has stopped."""
         deadline, stop = time.perf_counter() + seconds, threading.Event()
+        # The pool does not wait for a thread that it was starting when Ctrl-C came.
+        locks = [threading.Lock() for _ in self._workers]
+
+        def work(worker: Record, lock: threading.Lock) -> bool:
+            with lock:
+                return self._work(worker, deadline, stop)
+
         with ThreadPoolExecutor(len(self._workers), "trainer") as threads:
             try:
-                runs = [threads.submit(self._work, each, deadline, stop) for each in self._workers]
+                runs = [
+                    threads.submit(work, *each) for each in zip(self._workers, locks, strict=True)
+                ]
                 self.is_finished = not any([run.result() for run in runs])  # noqa: C419
             finally:
                 stop.set()
+                for lock in locks:
+                    with lock:
+                        pass
 
     def snapshot(self) -> Learner:
         """The learner with its account brought up to date. It shares the weights."""

@@ -13,13 +13,8 @@ class _Doubt(NamedTuple):
 
 
 def _without_labels(rows: Grid) -> Grid:
-    """Rows may be numbered, as `hint --follow` does it, with a second board beside the first."""
-    numbers = [str(number) for number in range(1, len(rows) + 1)]
-    columns = [list(column) for column in zip(*rows, strict=False)]
-    if len(rows) < 2 or columns[:1] != [numbers] or len(columns) < 3:
-        return rows
-    end = columns.index(numbers, 1) if numbers in columns[1:] else None
-    return [row[1:end] for row in rows]
+    is_numbered = all(row[:1] == [str(number)] for number, row in enumerate(rows, 1))
+    return [row[1:] for row in rows] if is_numbered and len(rows) > 1 else rows
 
 
 def _is_caption(row: list[str], width: int) -> bool:
@@ -42,6 +37,12 @@ class Pile:
         self._doubts: list[_Doubt] = []
         self._blanks = self._spacing = 0
         self._is_first_apart = False
+
+    def first_of_two(self, cells: list[str]) -> list[str]:
+        """`hint --follow` shows two boards side by side, and numbers the rows of each."""
+        half, label = len(cells) // 2, str(len(self.rows) + 1)
+        is_numbered = [*self.rows, cells][0][:1] == ["1"] and 2 < half == len(cells) / 2
+        return cells[:half] if is_numbered and cells[0] == cells[half] == label else cells
 
     def add(self, cells: list[str], number: int) -> None:
         if self._blanks < self._spacing:

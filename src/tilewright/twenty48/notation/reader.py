@@ -142,6 +142,7 @@ class _Reader:
             yield from self.take_in_brackets(line, number)
             return
         grid = [split_cells(row) for row in split_rows(line)]
+        grid = grid if len(grid) > 1 else [self.pile.first_of_two(grid[0])]
         cells = [cell for row in grid for cell in row]
         if is_rule(line):
             self.pile.doubt(cells)

@@ -8,6 +8,7 @@ from tilewright.core.limit import Limit, in_force
 from tilewright.native.jit import Record
 from tilewright.twenty48.board import Board
 from tilewright.twenty48.learning import SHIPPED_WEIGHTS
+from tilewright.twenty48.learning.network import RANKS
 from tilewright.twenty48.learning.tables import Tables, load_tables
 from tilewright.twenty48.players.expectimax import Expectimax, OwnDepth
 from tilewright.twenty48.rules import Rules
@@ -15,10 +16,8 @@ from tilewright.twenty48.search.model import Evaluation, build_learned_model
 from tilewright.twenty48.search.position import LearnedPosition
 from tilewright.twenty48.search.whole_game import Ending, play_at_depth_one
 
-# 16384. That leaves room in four bits for the next tile up.
-_HIGHEST_KNOWN_RANK = 14
 _WIDEST_MARGIN = 1e9
-_RANK_OF_TILE = {1 << rank: rank for rank in range(6, _HIGHEST_KNOWN_RANK + 2)}
+_RANK_OF_TILE = {1 << rank: rank for rank in range(6, RANKS)}
 
 
 @functools.lru_cache(maxsize=4)
@@ -52,7 +51,7 @@ class Ntuple(Expectimax):
         self._tables = load_tables(
             SHIPPED_WEIGHTS if weights is None else Path(str(weights)).expanduser()
         )
-        known = min(self._tables.header.training.known_rank, _HIGHEST_KNOWN_RANK)
+        known = self._tables.header.training.known_rank
         self.known_rank = known if downgrade is None else _RANK_OF_TILE[downgrade]
 
     def position(self, board: Board, rules: Rules) -> LearnedPosition:
