@@ -45,6 +45,12 @@ if __name__ == "__main__":
     assert result_of("solve", "blocks", "--max-pieces", "50")["capped"]
     assert result_of("bench", "blocks", "--games", "4")["mean_lines"] > 100
     assert ".[plot]" in run("bench", "--plot", "plot.png").stderr
+    assert "[cluster]" in run("bench", "--cluster", "127.0.0.1:1").stderr
+    assert result_of("hint", BOARD)["values_are_scores"]
+    assert run("train", "--network", "2x4", "--games", "50", "--out", "own").returncode == 0
+    assert result_of("solve", "--weights", "own", "--depth", "1", "--out", "game.json")["moves"]
+    assert result_of("review", "game.json")["lost_at"]
+    assert run("replay", "game.json", "--gif", "game.gif", "--end", "9").returncode == 0
     board = result_of("fpga", "sim", "--seed", "1", "--keys", "left,up", "--screenshot", "a.png")
     assert (board["seed"], board["status"]) == (1, "playing")
     assert result_of("fpga", "sim", "blocks", "--seed", "1", "--frames", "3")["seed"] == 1
