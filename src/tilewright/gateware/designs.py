@@ -76,8 +76,11 @@ class Design:
         return self.pins is blocks.ports.PINS
 
     def takes(self, parameter: str) -> bool:
+        # For a class, early releases of Python 3.11 would give Amaranth's `__new__`.
+        constructor = inspect.getattr_static(self.factory, "__init__")
+        has_own = isinstance(self.factory, type) and inspect.isfunction(constructor)
         with self.blamed():
-            parameters = inspect.signature(self.factory).parameters
+            parameters = inspect.signature(constructor if has_own else self.factory).parameters
         return parameter in parameters or any(
             each.kind is each.VAR_KEYWORD for each in parameters.values()
         )
