@@ -73,7 +73,7 @@ def _typed_board(lines: Iterator[str], size: Size | None, nibbles: str | None) -
             if not sys.stdin.isatty():
                 raise error
             output.error(error)
-    raise InputError(f"no board was found; a board looks like {inputs.EXAMPLE}")
+    raise InputError(inputs.NO_BOARD)
 
 
 def _text(follower: Follower, advice: Advice) -> str:

@@ -81,4 +81,4 @@ def hint(
     if failed:
         raise typer.Exit(output.BAD_INPUT)
     if not answered:
-        raise InputError(f"no board was found; a board looks like {EXAMPLE}")
+        raise InputError(inputs.NO_BOARD)

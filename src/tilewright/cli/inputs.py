@@ -25,6 +25,7 @@ from tilewright.twenty48.notation.replays import holds_replay, is_replay, read_r
 from tilewright.twenty48.transcript import Transcript
 
 EXAMPLE = '"2 2 0 0 / 4 0 0 0 / 16 2 2 0 / 2 8 16 2"'
+NO_BOARD = f"no board was found; a board looks like {EXAMPLE}"
 STANDARD_INPUT = "-"
 
 _RECORD = re.compile(r'\s*\{.*"format"\s*:\s*"tilewright-(2048|blocks)-game"', re.DOTALL)
@@ -153,7 +154,7 @@ def one_board(words: list[str], size: Size | None, nibbles: str | None) -> Board
     if isinstance(first, InputError):
         raise first
     if first is None:
-        raise InputError(f"no board was found; a board looks like {EXAMPLE}")
+        raise InputError(NO_BOARD)
     if second is not None:
         raise InputError("more than one board was found, and one is needed")
     return first

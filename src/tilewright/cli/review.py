@@ -13,10 +13,10 @@ from tilewright.core.limit import limit_in_ms
 from tilewright.render.review_text import cost_text, downfall_text
 from tilewright.render.text import board_text
 from tilewright.twenty48.review import Review, Verdict
-from tilewright.twenty48.reviewer import MOST_MOVES, Reviewer
+from tilewright.twenty48.reviewer import Reviewer
 from tilewright.twenty48.rules import describe
 from tilewright.twenty48.storage import SHELF
-from tilewright.twenty48.transcript import Transcript
+from tilewright.twenty48.transcript import MOST_MOVES, Transcript
 
 _ONLY_2048 = "that is a game of Blocks: review is for 2048, and replay shows both"
 

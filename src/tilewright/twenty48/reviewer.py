@@ -14,9 +14,7 @@ from tilewright.twenty48.learning import ExpectedScores
 from tilewright.twenty48.players import consult, make_player, parse_player, prepare, searcher_of
 from tilewright.twenty48.review import INACCURACY, Look, Review, verdict_on
 from tilewright.twenty48.rules import Spawn
-from tilewright.twenty48.transcript import Moment, Transcript
-
-MOST_MOVES = 500_000
+from tilewright.twenty48.transcript import MOST_MOVES, Moment, Transcript
 
 _MOVES_A_TASK = 100
 _MOST_SECOND_LOOKS = 400
@@ -37,7 +35,7 @@ class Reviewer:
         if (count := len(transcript)) > MOST_MOVES:
             raise InputError(f"a review takes at most {MOST_MOVES:,} moves, not {count:,}")
         own, stop = threading.local(), Cancellation()
-        glance, *closer = _Judge(self, transcript).limits()
+        glance, *closer = _Judge(self, transcript).limits
 
         def look_at(turns: Sequence[int], limit: Limit) -> list[Look]:
             own.judge = getattr(own, "judge", None) or _Judge(self, transcript)
@@ -75,7 +73,7 @@ class _Judge:
     """One thread's players."""
 
     def __init__(self, reviewer: Reviewer, transcript: Transcript) -> None:
-        self._reviewer, self._transcript = reviewer, transcript
+        self._transcript = transcript
         # A move is judged by the long game, also where the rules would stop it at a tile.
         self._rules = rules = replace(transcript.rules, stop_at=None)
         self._is_usual = reviewer.player == "auto" and reviewer.weights is None
@@ -86,16 +84,9 @@ class _Judge:
         prepare(self._player, start := transcript.before(0).board, rules)
         searcher = searcher_of(self._player, start, rules)
         self._is_heuristic = searcher is not None and searcher.evaluation == "heuristic"
-
-    def limits(self) -> list[Limit]:
-        board = self._transcript.before(0).board
-        searcher = searcher_of(self._player, board, self._rules)
-        if searcher is None or not is_unbounded(self._reviewer.limit):
-            return [self._reviewer.limit]
-        usual = searcher.default_limit(board)
-        if usual.depth:
-            return [replace(usual, depth=usual.depth + step) for step in (-1, 1)]
-        return [Limit(nodes=int(factor * (usual.nodes or 1))) for factor in (0.5, 8)]
+        self.limits = [reviewer.limit]
+        if searcher is not None and is_unbounded(reviewer.limit):
+            self.limits = _glance_and_closer(searcher.default_limit(start))
 
     def look(self, turn: int, moment: Moment, limit: Limit) -> Look:
         values = consult(self._player, moment.board, self._rules, limit)
@@ -107,6 +98,12 @@ class _Judge:
         values = consult(self._second, moment.board, self._rules, _SECOND_OPINION)
         second = verdict_on(self._transcript, turn, Look(values, moment.score, is_heuristic=True))
         return look._replace(most_share=second.share)
+
+
+def _glance_and_closer(usual: Limit) -> list[Limit]:
+    if usual.depth:
+        return [replace(usual, depth=usual.depth + step) for step in (-1, 1)]
+    return [Limit(nodes=int(factor * (usual.nodes or 1))) for factor in (0.5, 8)]
 
 
 def _doubtful(review: Review) -> list[int]:

@@ -8,6 +8,8 @@ from tilewright.twenty48.board import Board, with_tile
 from tilewright.twenty48.game import Game, NewTile, decode_spawn, history_of
 from tilewright.twenty48.rules import Move, Rules
 
+MOST_MOVES = 500_000
+"""Of a game that is read from elsewhere, or reviewed."""
 _CHECKPOINT_INTERVAL = 32
 
 

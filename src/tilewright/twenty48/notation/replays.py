@@ -11,9 +11,7 @@ from tilewright.twenty48.game import NewTile
 from tilewright.twenty48.notation.codes import grid_of_digits
 from tilewright.twenty48.notation.grids import Size
 from tilewright.twenty48.rules import Move, Rules
-from tilewright.twenty48.transcript import Transcript, placed
-
-MOST_MOVES = 500_000
+from tilewright.twenty48.transcript import MOST_MOVES, Transcript, placed
 
 Event = tuple[Move, NewTile]
 
