@@ -13,7 +13,7 @@ import cma
 import numba
 import numpy as np
 
-from tilewright.core.cores import available_cores
+from tilewright.core.machine import available_cores
 from tilewright.core.meter import UNLIMITED
 from tilewright.twenty48 import Rules
 from tilewright.twenty48.search import bitboard, layout, tree

@@ -11,7 +11,7 @@ import tempfile
 import time
 
 from tilewright import Limit
-from tilewright.core.cores import available_cores
+from tilewright.core.machine import available_cores
 from tilewright.twenty48 import Rules
 from tilewright.ui.launch import Launch
 from tilewright.ui.twenty48.session import PACES

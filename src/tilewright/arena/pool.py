@@ -10,8 +10,8 @@ from multiprocessing.connection import Connection, wait
 from typing import Any, Self, cast
 
 from tilewright.arena.runner import Runner, Task, attempt
-from tilewright.core.children import Child
 from tilewright.core.errors import PlayerError
+from tilewright.core.processes import Child
 from tilewright.native.notice import compile_listener, on_compile
 
 

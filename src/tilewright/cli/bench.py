@@ -10,9 +10,9 @@ import typer
 
 from tilewright.cli import options, output
 from tilewright.core.errors import InputError, require_int
-from tilewright.core.extras import require_extra
 from tilewright.core.files import check_writable
 from tilewright.core.generator import MAX_SEED, require_seed
+from tilewright.core.imports import require_extra
 from tilewright.core.limit import describe_limit, is_unbounded, limit_in_ms
 from tilewright.core.player_spec import PlayerSpec
 

@@ -10,8 +10,8 @@ import typer
 from tilewright.blocks import field
 from tilewright.blocks import players as blocks_players
 from tilewright.blocks import rules as blocks
-from tilewright.core.cores import MAX_JOBS, available_cores
 from tilewright.core.errors import InputError, one_of, quoted, require_int
+from tilewright.core.machine import MAX_JOBS, available_cores
 from tilewright.twenty48.autoplay import default_max_moves
 from tilewright.twenty48.notation import Size
 from tilewright.twenty48.players import BUILT_IN, parse_player

@@ -12,7 +12,7 @@ from tilewright.cli import options, output
 from tilewright.cli.training_run import Run
 from tilewright.core.errors import InputError, require_int, require_number
 from tilewright.core.files import check_writable, remove_drafts
-from tilewright.core.interrupts import ignoring_interrupts
+from tilewright.core.processes import ignoring_interrupts
 from tilewright.twenty48.learning.method import Method, Training
 from tilewright.twenty48.learning.network import Network, stages_from, tuples_from
 from tilewright.twenty48.rules import describe, preset_of

@@ -10,8 +10,8 @@ import typer
 
 from tilewright.cli import output
 from tilewright.cli.shows import Show
-from tilewright.core.interrupts import ignoring_interrupts
 from tilewright.core.limit import Limit
+from tilewright.core.processes import ignoring_interrupts
 from tilewright.render.text import compact
 
 _SECONDS_A_FRAME = 1 / 30

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any, Self
 
 from tilewright.core.errors import InputError, PlayerError, explain, one_of, quoted
+from tilewright.core.imports import is_class_path, load_class
 from tilewright.core.limit import Limit, limit_in_ms
 from tilewright.core.player import Player
-from tilewright.core.plugins import is_class_path, load_class
 
 _BOUNDS = ("depth", "nodes", "time_ms")
 _WORDS = {"true": True, "false": False}

@@ -1,6 +1,6 @@
 """Gymnasium environments. Importing this registers them; docs/environments.md describes them."""
 
-from tilewright.core.extras import require_extra
+from tilewright.core.imports import require_extra
 
 require_extra("gymnasium", "tilewright.envs needs Gymnasium", "rl", ModuleNotFoundError)
 

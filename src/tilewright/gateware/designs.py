@@ -12,7 +12,7 @@ from amaranth.hdl import ValueCastable
 from amaranth.lib import wiring
 
 from tilewright.core.errors import InputError, TilewrightError, explain, one_of, quoted
-from tilewright.core.plugins import is_class_path, load_class
+from tilewright.core.imports import is_class_path, load_class
 from tilewright.gateware import blocks, twenty48
 from tilewright.gateware.pinout import Pin, signature_of
 from tilewright.gateware.timing import Timing

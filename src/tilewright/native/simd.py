@@ -1,7 +1,8 @@
 """Several integers that compiled code works on at once, in whatever vector unit the CPU has.
 
-The operators take lanes on the left, and lanes or an integer on the right. A comparison is signed
-and gives 1 or 0 in each lane. `>>` brings in zeros.
+They come four at a time, of any one width, or sixteen of 32 bits. The operators take lanes on the
+left, and lanes or an integer on the right. A comparison is signed and gives 1 or 0 in each lane.
+`>>` brings in zeros.
 """
 
 import operator
@@ -10,14 +11,16 @@ from typing import Any, TypeAlias
 
 from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 Lanes: TypeAlias = Any
 
-INDEX = ir.IntType(32)
+_INDEX = ir.IntType(32)
+_WORD = ir.IntType(64)
 
 
-class LanesType(types.Type):  # type: ignore[misc]
+class _LanesType(types.Type):  # type: ignore[misc]
     def __init__(self, element: Any, count: int) -> None:
         self.element = element
         self.vector = ir.VectorType(ir.IntType(element.bitwidth), count)
@@ -25,14 +28,14 @@ class LanesType(types.Type):  # type: ignore[misc]
 
 
 class _LanesModel(models.PrimitiveModel):  # type: ignore[misc]
-    def __init__(self, manager: Any, lanes: LanesType) -> None:
+    def __init__(self, manager: Any, lanes: _LanesType) -> None:
         super().__init__(manager, lanes, lanes.vector)
 
 
-register_model(LanesType)(_LanesModel)
+register_model(_LanesType)(_LanesModel)
 
 
-def instruction(result_type: Callable[..., Any], emit: Callable[..., Any]) -> Callable[..., Any]:
+def _instruction(result_type: Callable[..., Any], emit: Callable[..., Any]) -> Callable[..., Any]:
     """`result_type` maps the operands' types, and `emit(builder, *operands)` writes the code."""
 
     def typed(*operand_types: Any) -> Any:
@@ -57,38 +60,40 @@ def instruction(result_type: Callable[..., Any], emit: Callable[..., Any]) -> Ca
     return made
 
 
-def as_first(first: Any, *_others: Any) -> Any:
+def _as_first(first: Any, *_others: Any) -> Any:
     return first
 
 
-def as_last(*operand_types: Any) -> Any:
+def _as_last(*operand_types: Any) -> Any:
     return operand_types[-1]
 
 
-def spread(builder: Any, value: Any, vector_type: Any) -> Any:
+def _spread(builder: Any, value: Any, vector_type: Any) -> Any:
     """An integer in every lane. Lanes stay as they are."""
     if value.type == vector_type:
         return value
     element = vector_type.element
     fitted = (builder.trunc if value.type.width > element.width else builder.zext)(value, element)
-    first = builder.insert_element(vector_type(ir.Undefined), fitted, INDEX(0))
-    return builder.shuffle_vector(first, first, ir.VectorType(INDEX, vector_type.count)(None))
+    first = builder.insert_element(vector_type(ir.Undefined), fitted, _INDEX(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(_INDEX, vector_type.count)(None))
 
 
 def _keeping(comparison: str) -> Callable[..., Any]:
     def emit(builder: Any, left: Any, right: Any) -> Any:
-        right = spread(builder, right, left.type)
+        right = _spread(builder, right, left.type)
         return builder.select(builder.icmp_signed(comparison, left, right), left, right)
 
-    return instruction(as_first, emit)
+    return _instruction(_as_first, emit)
 
 
 maximum = _keeping(">")
 minimum = _keeping("<")
-where_equal = instruction(
-    as_last,
+where_equal = _instruction(
+    _as_last,
     lambda builder, a, b, yes, no: builder.select(
-        builder.icmp_signed("==", a, spread(builder, b, a.type)), spread(builder, yes, no.type), no
+        builder.icmp_signed("==", a, _spread(builder, b, a.type)),
+        _spread(builder, yes, no.type),
+        no,
     ),
 )
 
@@ -97,15 +102,15 @@ def _define_operator(symbol: Callable[..., Any], emit: Callable[[Any, Any, Any],
     """Not with `overload`, which would compile a function for each constant operand."""
 
     def result_type(left: Any, right: Any) -> Any:
-        return left if isinstance(left, LanesType) else None
+        return left if isinstance(left, _LanesType) else None
 
     def generate(_context: Any, builder: Any, _signature: Any, operands: Any) -> Any:
         left, right = operands
-        return emit(builder, left, spread(builder, right, left.type))
+        return emit(builder, left, _spread(builder, right, left.type))
 
     type_callable(symbol)(lambda _context: result_type)
-    for right_type in (LanesType, types.Integer):
-        lower_builtin(symbol, LanesType, right_type)(generate)
+    for right_type in (_LanesType, types.Integer):
+        lower_builtin(symbol, _LanesType, right_type)(generate)
 
 
 def _comparing(comparison: str) -> Callable[[Any, Any, Any], Any]:
@@ -120,3 +125,100 @@ for _name, _method in {
         _define_operator(getattr(operator, _form), getattr(ir.IRBuilder, _method))
 _define_operator(operator.eq, _comparing("=="))
 _define_operator(operator.gt, _comparing(">"))
+
+
+def _at(builder: Any, array: Any, start: Any, vector_type: Any) -> Any:
+    return builder.bitcast(builder.gep(array, [start]), vector_type.as_pointer())
+
+
+def _store(builder: Any, array: Any, start: Any, lanes: Any) -> Any:
+    builder.store(lanes, _at(builder, array, start, lanes.type), align=4)
+    return lanes
+
+
+# `store` and `load16` take an array, and a place counted through all its rows.
+store = _instruction(_as_last, _store)
+lane = _instruction(
+    lambda lanes, _: lanes.element, lambda builder, a, index: builder.extract_element(a, index)
+)
+
+# Four lanes.
+
+
+def _pack(builder: Any, *elements: Any) -> Any:
+    vector = ir.VectorType(elements[0].type, 4)(ir.Undefined)
+    for index, element in enumerate(elements):
+        vector = builder.insert_element(vector, element, _INDEX(index))
+    return vector
+
+
+def _load4(builder: Any, array: Any) -> Any:
+    vector_type = ir.VectorType(array.type.pointee, 4)
+    return builder.load(builder.bitcast(array, vector_type.as_pointer()), align=4)
+
+
+def byte_shuffle(orders: list[list[int]]) -> Callable[..., Any]:
+    """An operation on 64-bit lanes. Each lane has its order: where each of its bytes comes from."""
+    sources = [8 * lane + byte for lane, order in enumerate(orders) for byte in order]
+
+    def emit(builder: Any, lanes: Any) -> Any:
+        split = builder.bitcast(lanes, ir.VectorType(ir.IntType(8), len(sources)))
+        mask = ir.VectorType(_INDEX, len(sources))(sources)
+        return builder.bitcast(builder.shuffle_vector(split, split, mask), lanes.type)
+
+    return _instruction(_as_first, emit)
+
+
+pack = _instruction(
+    lambda a, *_: _LanesType(types.unliteral(a), 4),
+    lambda builder, a, b, c, d: _pack(builder, a, b, c, d),
+)
+repeat4 = _instruction(
+    lambda a: _LanesType(types.unliteral(a), 4), lambda builder, a: _pack(builder, a, a, a, a)
+)
+load4 = _instruction(lambda array: _LanesType(array.dtype, 4), _load4)
+# Exchanges lanes 0 and 1, and lanes 2 and 3.
+swap_neighbours = _instruction(
+    _as_first,
+    lambda builder, a: builder.shuffle_vector(a, a, ir.VectorType(_INDEX, 4)([1, 0, 3, 2])),
+)
+
+# Sixteen lanes.
+
+SIXTEEN = 16
+_SIXTEEN_TYPE = _LanesType(types.int32, SIXTEEN)
+
+
+def _call(builder: Any, name: str, result: Any, *operands: Any) -> Any:
+    function_type = ir.FunctionType(result, [operand.type for operand in operands])
+    function = cgutils.get_or_insert_function(builder.module, function_type, f"llvm.{name}.v16i32")
+    return builder.call(function, operands)
+
+
+def _bit_length(builder: Any, lanes: Any) -> Any:
+    zeros = _call(builder, "ctlz", lanes.type, lanes, cgutils.false_bit)
+    return builder.sub(lanes.type(_INDEX.width), zeros)
+
+
+def _nonzero(builder: Any, lanes: Any) -> Any:
+    flags = builder.icmp_signed("!=", lanes, lanes.type(None))
+    return builder.zext(builder.bitcast(flags, ir.IntType(SIXTEEN)), _WORD)
+
+
+repeat16 = _instruction(
+    lambda _: _SIXTEEN_TYPE, lambda builder, a: _spread(builder, a, _SIXTEEN_TYPE.vector)
+)
+load16 = _instruction(
+    lambda *_: _SIXTEEN_TYPE,
+    lambda builder, array, start: builder.load(
+        _at(builder, array, start, _SIXTEEN_TYPE.vector), align=4
+    ),
+)
+popcount = _instruction(_as_first, lambda builder, a: _call(builder, "ctpop", a.type, a))
+bit_length = _instruction(_as_first, _bit_length)
+# A bit for each lane that is not 0.
+nonzero = _instruction(lambda _: types.int64, _nonzero)
+highest = _instruction(
+    lambda _: types.int64,
+    lambda builder, a: builder.sext(_call(builder, "vector.reduce.smax", _INDEX, a), _WORD),
+)

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from tilewright.core.errors import InputError, one_of
-from tilewright.core.extras import require_extra
 from tilewright.core.files import check_writable, write_atomically
+from tilewright.core.imports import require_extra
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

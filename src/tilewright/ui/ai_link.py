@@ -5,9 +5,9 @@ import contextlib
 from collections.abc import Callable
 from typing import Any
 
-from tilewright.core.children import Child
 from tilewright.core.errors import PlayerError
 from tilewright.core.player_spec import PlayerSpec
+from tilewright.core.processes import Child
 from tilewright.ui.launch import Launch
 from tilewright.ui.thinker import Answer, Compiling, Failure, Request, Think, serve
 

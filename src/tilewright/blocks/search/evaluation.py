@@ -3,8 +3,18 @@
 from tilewright.blocks.features import FEATURES
 from tilewright.native.intrinsics import unsigned
 from tilewright.native.jit import Record, inline, subroutine
-from tilewright.native.simd import Lanes, maximum, minimum
-from tilewright.native.sixteen import COUNT, bit_length, load, nonzero, popcount, repeat, store
+from tilewright.native.simd import (
+    SIXTEEN,
+    Lanes,
+    bit_length,
+    load16,
+    maximum,
+    minimum,
+    nonzero,
+    popcount,
+    repeat16,
+    store,
+)
 
 (
     _LANDING_HEIGHT,
@@ -37,27 +47,27 @@ _WALL_HEIGHT = 64
 
 @inline
 def _holes_of(column: Lanes, height: Lanes) -> Lanes:
-    return ((repeat(1) << height) - 1) ^ column
+    return ((repeat16(1) << height) - 1) ^ column
 
 
 @inline
 def _over(holes: Lanes, column: Lanes) -> Lanes:
     """The cells of a column that are above one of its holes."""
-    return column & (repeat(0) - (holes & (repeat(0) - holes)))
+    return column & (repeat16(0) - (holes & (repeat16(0) - holes)))
 
 
 @inline
 def _clear_rows(search: Record, ply: Record, batch: Record, full: Lanes) -> Lanes:
     """Returns the piece's cells that were in them."""
-    cells = repeat(0)
+    cells = repeat16(0)
     for x in range(search.width):
-        cells += popcount((load(batch.columns, COUNT * x) ^ ply.columns[unsigned(x)]) & full)
+        cells += popcount((load16(batch.columns, SIXTEEN * x) ^ ply.columns[unsigned(x)]) & full)
     while nonzero(full):
         # In a lane with no full row left, this is every bit.
-        below = (full & (repeat(0) - full)) - 1
+        below = (full & (repeat16(0) - full)) - 1
         for x in range(search.width):
-            column = load(batch.columns, COUNT * x)
-            store(batch.columns, COUNT * x, (column & below) | ((column >> 1) & (below ^ -1)))
+            column = load16(batch.columns, SIXTEEN * x)
+            store(batch.columns, SIXTEEN * x, (column & below) | ((column >> 1) & (below ^ -1)))
         full = (full & (full - 1)) >> 1
     return cells
 
@@ -65,34 +75,34 @@ def _clear_rows(search: Record, ply: Record, batch: Record, full: Lanes) -> Lane
 @inline
 def _well_sum(search: Record, batch: Record) -> Lanes:
     """Each cell in `search.wells` counts once for itself, and once for each gap straight below."""
-    total, left = repeat(0), repeat(1)
+    total, left = repeat16(0), repeat16(1)
     while nonzero(left):
-        left = repeat(0)
+        left = repeat16(0)
         for x in range(search.width):
-            wells, gaps = load(search.wells, COUNT * x), load(batch.columns, COUNT * x) ^ -1
+            wells, gaps = load16(search.wells, SIXTEEN * x), load16(batch.columns, SIXTEEN * x) ^ -1
             # Two rows a pass, since the end of this loop cannot be predicted.
             lower = (wells >> 1) & gaps
             total += popcount(wells) + popcount(lower)
-            left |= store(search.wells, COUNT * x, (lower >> 1) & gaps)
+            left |= store(search.wells, SIXTEEN * x, (lower >> 1) & gaps)
     return total
 
 
 @inline
 def _published_features(search: Record, batch: Record) -> Lanes:
-    left = load(batch.columns, COUNT * search.width)
-    column, left_height = load(batch.columns, 0), repeat(_WALL_HEIGHT)
-    across = down = hole_count = depth = rows_with_holes = steps = repeat(0)
+    left = load16(batch.columns, SIXTEEN * search.width)
+    column, left_height = load16(batch.columns, 0), repeat16(_WALL_HEIGHT)
+    across = down = hole_count = depth = rows_with_holes = steps = repeat16(0)
     for x in range(search.width):
-        right, height = load(batch.columns, COUNT * (x + 1)), bit_length(column)
+        right, height = load16(batch.columns, SIXTEEN * (x + 1)), bit_length(column)
         holes = _holes_of(column, height)
         across += popcount(column ^ left)
         down += popcount(column ^ ((column << 1) | 1))
         hole_count += popcount(holes)
         depth += popcount(_over(holes, column))
         rows_with_holes |= holes
-        store(search.wells, COUNT * x, left & right & (column ^ -1))
+        store(search.wells, SIXTEEN * x, left & right & (column ^ -1))
         # Steps of -2 to 2 land on bits 1 to 5.
-        steps |= repeat(1) << minimum(maximum(height - left_height + 3, 0), 6)
+        steps |= repeat16(1) << minimum(maximum(height - left_height + 3, 0), 6)
         left, column, left_height = column, right, height
     weights = search.weights
     return (
@@ -108,18 +118,18 @@ def _published_features(search: Record, batch: Record) -> Lanes:
 
 @inline
 def _surface_features(search: Record, batch: Record) -> Lanes:
-    first = height = highest = bit_length(load(batch.columns, 0))
-    squares, before = height * height, repeat(-_WALL_HEIGHT)
-    bumpiness = steep = deep_wells = flat = for_s = for_z = for_j = for_l = repeat(0)
+    first = height = highest = bit_length(load16(batch.columns, 0))
+    squares, before = height * height, repeat16(-_WALL_HEIGHT)
+    bumpiness = steep = deep_wells = flat = for_s = for_z = for_j = for_l = repeat16(0)
     for x in range(1, search.width):
-        following = bit_length(load(batch.columns, COUNT * x))
+        following = bit_length(load16(batch.columns, SIXTEEN * x))
         step, height = following - height, following
-        size = maximum(step, repeat(0) - step)
+        size = maximum(step, repeat16(0) - step)
         highest = maximum(highest, height)
         squares += height * height
         bumpiness += size
         steep += size > 2
-        deep_wells += (repeat(-2) > before) & (step > 2)
+        deep_wells += (repeat16(-2) > before) & (step > 2)
         # Where each piece would rest with no gap under it.
         is_flat, was_flat = step == 0, before == 0
         flat |= is_flat
@@ -135,7 +145,7 @@ def _surface_features(search: Record, batch: Record) -> Lanes:
         + (first + height) * weights[_EDGE_HEIGHTS]
         + bumpiness * weights[_BUMPINESS]
         + steep * weights[_STEEP_STEPS]
-        + (deep_wells + (repeat(-2) > before)) * weights[_DEEP_WELLS]
+        + (deep_wells + (repeat16(-2) > before)) * weights[_DEEP_WELLS]
         + (flat == 0) * weights[_NO_PLACE_FOR_O]
         + ((for_s == 0) + (for_z == 0)) * weights[_NO_PLACE_FOR_S_OR_Z]
         + ((for_j == 0) + (for_l == 0)) * weights[_NO_PLACE_FOR_J_OR_L]
@@ -145,15 +155,15 @@ def _surface_features(search: Record, batch: Record) -> Lanes:
 
 @inline
 def _digging_features(search: Record, batch: Record) -> Lanes:
-    columns = rows_with_holes = rows_over = gaps = repeat(0)
+    columns = rows_with_holes = rows_over = gaps = repeat16(0)
     for x in range(search.width):
-        column = load(batch.columns, COUNT * x)
+        column = load16(batch.columns, SIXTEEN * x)
         holes = _holes_of(column, bit_length(column))
         columns += holes > 0
         rows_with_holes |= holes
         rows_over |= _over(holes, column)
     for x in range(search.width):
-        gaps += popcount((load(batch.columns, COUNT * x) ^ -1) & rows_over)
+        gaps += popcount((load16(batch.columns, SIXTEEN * x) ^ -1) & rows_over)
     weights = search.weights
     return (
         columns * weights[_COLUMNS_WITH_HOLES]
@@ -166,13 +176,13 @@ def _digging_features(search: Record, batch: Record) -> Lanes:
 @subroutine
 def evaluate(search: Record, ply: Record, batch: Record) -> None:
     """`batch.columns` holds the pieces, and `batch.for_placing` twice their landing heights."""
-    full, eroded = load(batch.columns, 0), repeat(0)
+    full, eroded = load16(batch.columns, 0), repeat16(0)
     for x in range(1, search.width):
-        full &= load(batch.columns, COUNT * x)
+        full &= load16(batch.columns, SIXTEEN * x)
     lines = store(batch.lines, 0, popcount(full))
     if nonzero(full):
         eroded = lines * _clear_rows(search, ply, batch, full)
-    landing, weights = load(batch.for_placing, 0), search.weights
+    landing, weights = load16(batch.for_placing, 0), search.weights
     value = (
         landing * weights[_LANDING_HEIGHT]
         + landing * landing * weights[_LANDING_HEIGHT_SQUARED]

@@ -11,7 +11,7 @@ from tilewright.core.generator import Generator
 from tilewright.core.meter import spend
 from tilewright.native.intrinsics import lowest_bit, unsigned
 from tilewright.native.jit import Record, inline, kernel
-from tilewright.native.sixteen import COUNT, load, nonzero, repeat, store
+from tilewright.native.simd import SIXTEEN, load16, nonzero, repeat16, store
 
 _PIECES = len(Piece)
 
@@ -20,9 +20,9 @@ _PIECES = len(Piece)
 def _first_with(search: Record, piece: int, value: int) -> tuple[int, int]:
     lanes = 0
     for rotation in range(search.turn_counts[unsigned(piece)]):
-        values = load(search.plies[0].batches[unsigned(rotation)].values, 0)
-        lanes |= nonzero(values == value) << COUNT * rotation
-    return divmod(lowest_bit(lanes), COUNT)
+        values = load16(search.plies[0].batches[unsigned(rotation)].values, 0)
+        lanes |= nonzero(values == value) << SIXTEEN * rotation
+    return divmod(lowest_bit(lanes), SIXTEEN)
 
 
 @inline
@@ -49,7 +49,7 @@ def _play(search: Record, depth: int, most_pieces: int, most_losses: int) -> Non
         best = drop_everywhere(search, root, piece)
         if best == LOSING:
             search.losses += 1
-            store(root.columns, 0, repeat(0))
+            store(root.columns, 0, repeat16(0))
             measure(root)
             continue
         if depth == 1:

@@ -14,7 +14,7 @@ from tilewright.core.limit import Limit
 from tilewright.core.meter import METER_FIELDS, impose
 from tilewright.native.jit import Array, Record
 from tilewright.native.memory import aligned_record
-from tilewright.native.sixteen import COUNT
+from tilewright.native.simd import SIXTEEN
 
 UNKNOWN = -1
 """For a piece that is not shown, or a hold that is empty or forbidden."""
@@ -26,8 +26,8 @@ _NODES_BETWEEN_CHECKS = 2048
 
 TURN = np.dtype(
     [
-        # Loaded from `COUNT - column`, lane x holds what the piece at x adds to that column.
-        ("columns", "i4", 2 * COUNT),
+        # Loaded from `SIXTEEN - column`, lane x holds what the piece at x adds to that column.
+        ("columns", "i4", 2 * SIXTEEN),
         ("bottoms", "i4", BOX_SIDE),
         ("width", "i4"),
         ("height", "i4"),
@@ -37,22 +37,22 @@ TURN = np.dtype(
 BATCH = np.dtype(
     [
         # The field after each placement. A wall stands after its last column.
-        ("columns", "i4", (MAX_WIDTH + 1, COUNT)),
-        ("lines", "i4", COUNT),
-        ("for_placing", "i4", COUNT),
-        ("values", "i4", COUNT),
+        ("columns", "i4", (MAX_WIDTH + 1, SIXTEEN)),
+        ("lines", "i4", SIXTEEN),
+        ("for_placing", "i4", SIXTEEN),
+        ("values", "i4", SIXTEEN),
     ]
 )
 PLY = np.dtype(
-    [("columns", "i4", MAX_WIDTH), ("heights", "i4", 2 * COUNT), ("batches", BATCH, ROTATIONS)]
+    [("columns", "i4", MAX_WIDTH), ("heights", "i4", 2 * SIXTEEN), ("batches", BATCH, ROTATIONS)]
 )
 SEARCH = np.dtype(
     [
         ("plies", PLY, MAX_DEPTH),
         ("turns", TURN, (len(Piece), ROTATIONS)),
-        ("wells", "i4", (MAX_WIDTH, COUNT)),
-        ("numbers", "i4", COUNT),
-        ("weights", "i4", 2 * COUNT),
+        ("wells", "i4", (MAX_WIDTH, SIXTEEN)),
+        ("numbers", "i4", SIXTEEN),
+        ("weights", "i4", 2 * SIXTEEN),
         ("turn_counts", "i8", len(Piece)),
         ("shown", "i8", MAX_DEPTH + 2),
         ("generator", "i8", 4),
@@ -70,7 +70,7 @@ def _turns() -> Array:
         for turn, shape in zip(turns[piece], SHAPES[piece], strict=True):
             turn["width"], turn["height"] = len(shape.columns), shape.height
             for offset, column in enumerate(shape.columns):
-                turn["columns"][COUNT - offset] = column
+                turn["columns"][SIXTEEN - offset] = column
                 turn["bottoms"][offset] = (column & -column).bit_length() - 1
     return turns
 
@@ -89,7 +89,7 @@ def new_search(weights: Sequence[int], width: int, ceiling: int) -> Record:
     search = aligned_record(SEARCH)
     search["turns"] = _turns()
     search["turn_counts"] = [len(set(alike)) for alike in FIRST_ALIKE]
-    search["numbers"] = range(COUNT)
+    search["numbers"] = range(SIXTEEN)
     search["weights"][: len(weights)] = weights
     search["uses_all_features"] = any(weights[PUBLISHED:])
     search["width"], search["ceiling"] = width, ceiling

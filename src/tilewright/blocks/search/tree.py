@@ -10,8 +10,16 @@ from tilewright.blocks.search.state import ROWS, UNKNOWN
 from tilewright.core.meter import spend
 from tilewright.native.intrinsics import unsigned
 from tilewright.native.jit import Array, Record, inline, kernel, subroutine
-from tilewright.native.simd import maximum, where_equal
-from tilewright.native.sixteen import COUNT, bit_length, highest, load, repeat, store
+from tilewright.native.simd import (
+    SIXTEEN,
+    bit_length,
+    highest,
+    load16,
+    maximum,
+    repeat16,
+    store,
+    where_equal,
+)
 
 LOSING = -(2**31)
 """The value of a placement that loses, in a batch."""
@@ -25,7 +33,7 @@ _PIECES = len(Piece)
 
 @inline
 def measure(ply: Record) -> None:
-    store(ply.heights, 0, bit_length(load(ply.columns, 0)))
+    store(ply.heights, 0, bit_length(load16(ply.columns, 0)))
 
 
 @inline
@@ -39,21 +47,21 @@ def take(search: Record, batch: Record, lane: int, ply: Record) -> None:
 @subroutine
 def drop_everywhere(search: Record, ply: Record, piece: int) -> int:
     """Fills a batch for each rotation, with a lane for each column. Returns the best value."""
-    best = repeat(LOSING)
+    best = repeat16(LOSING)
     for rotation in range(search.turn_counts[unsigned(piece)]):
         turn = search.turns[unsigned(piece), unsigned(rotation)]
-        batch, row = ply.batches[unsigned(rotation)], repeat(0)
+        batch, row = ply.batches[unsigned(rotation)], repeat16(0)
         for offset in range(turn.width):
-            row = maximum(row, load(ply.heights, offset) - turn.bottoms[unsigned(offset)])
+            row = maximum(row, load16(ply.heights, offset) - turn.bottoms[unsigned(offset)])
         is_out = (row + turn.height > search.ceiling) | (
-            load(search.numbers, 0) > search.width - turn.width
+            load16(search.numbers, 0) > search.width - turn.width
         )
         for x in range(search.width):
-            added = where_equal(is_out, 1, 0, load(turn.columns, COUNT - x) << row)
-            store(batch.columns, COUNT * x, added | ply.columns[unsigned(x)])
+            added = where_equal(is_out, 1, 0, load16(turn.columns, SIXTEEN - x) << row)
+            store(batch.columns, SIXTEEN * x, added | ply.columns[unsigned(x)])
         store(batch.for_placing, 0, row * 2 + (turn.height - 1))
         evaluate(search, ply, batch)
-        values = where_equal(is_out, 1, LOSING, load(batch.values, 0))
+        values = where_equal(is_out, 1, LOSING, load16(batch.values, 0))
         best = maximum(best, store(batch.values, 0, values))
         search.nodes += search.width - turn.width + 1
     return int(highest(best))
@@ -65,9 +73,9 @@ def bar_for(search: Record, ply: Record, piece: int, best: int, following: int) 
     if following != UNKNOWN or best == LOSING:
         return LOSING + 1
     for _ in range(BREADTH - 1):
-        lower = repeat(LOSING + 1)
+        lower = repeat16(LOSING + 1)
         for rotation in range(search.turn_counts[unsigned(piece)]):
-            values = load(ply.batches[unsigned(rotation)].values, 0)
+            values = load16(ply.batches[unsigned(rotation)].values, 0)
             lower = maximum(lower, where_equal(values > best - 1, 1, LOSING, values))
         best = highest(lower)
     return best
@@ -105,15 +113,15 @@ def value_placements(search: Record, depth: int, placements: Array, values: Arra
     """A placement is a row: piece, rotation, column, row, shown pieces taken, and piece held."""
     root = search.plies[0]
     batch = root.batches[0]
-    for start in range(0, len(values), COUNT):
-        count = min(COUNT, len(values) - start)
+    for start in range(0, len(values), SIXTEEN):
+        count = min(SIXTEEN, len(values) - start)
         for x in range(search.width):
-            store(batch.columns, COUNT * x, repeat(root.columns[x]))
+            store(batch.columns, SIXTEEN * x, repeat16(root.columns[x]))
         for lane in range(count):
             piece, rotation, column, row = placements[start + lane, :4]
             turn = search.turns[piece, rotation]
             for offset in range(turn.width):
-                cells = turn.columns[COUNT - offset] << row
+                cells = turn.columns[SIXTEEN - offset] << row
                 batch.columns[column + offset, lane] |= cells & (1 << ROWS) - 1
             batch.for_placing[lane] = 2 * row + turn.height - 1
         evaluate(search, root, batch)

@@ -8,8 +8,8 @@ from tilewright.blocks.stack import EMPTY
 from tilewright.cli import output
 from tilewright.cli.fpga.pilot import Pilot, work
 from tilewright.cli.fpga.request import Request, Run
-from tilewright.core.cores import available_cores
 from tilewright.core.errors import InputError
+from tilewright.core.machine import available_cores
 from tilewright.gateware.designs import Design
 from tilewright.gateware.timing import PIXEL_CLOCK_HZ
 from tilewright.link.picture import Shown, read_picture

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tilewright.core.errors import InputError, explain, one_of, quoted
-from tilewright.core.plugins import is_class_path, load_class
+from tilewright.core.imports import is_class_path, load_class
 
 if TYPE_CHECKING:
     from tilewright.gateware.boards import FpgaBoard

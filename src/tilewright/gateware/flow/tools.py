@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from tilewright.core.errors import InputError
-from tilewright.core.extras import how_to_install
+from tilewright.core.imports import how_to_install
 
 Report = Callable[[str], None]
 OPEN_TOOLS = ("yosys", "nextpnr-ice40", "icepack")

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from tilewright.native import lanes
+from tilewright.native import simd
 from tilewright.native.intrinsics import (
     lowest_bit,
     narrow,
@@ -106,8 +106,8 @@ def _locate(model: Record, step: Record, game: Record, row: int, weights: Array)
     views = ntuples.symmetries(step.after)
     for which in range(model.tuples):
         upright, turned = ntuples.indices(model, views, step.stage, which)
-        lanes.store(game.slots[unsigned(row)], SYMMETRIES * which, upright)
-        lanes.store(game.slots[unsigned(row)], SYMMETRIES * which + _HALF, turned)
+        simd.store(game.slots[unsigned(row)], SYMMETRIES * which, upright)
+        simd.store(game.slots[unsigned(row)], SYMMETRIES * which + _HALF, turned)
         if row == _DUE:
             for view in range(SYMMETRIES):
                 prefetch_to_write(_address(weights) + 4 * _slot(game, row, which, view))

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from tilewright.core.errors import InputError
-from tilewright.core.memory import require_memory
+from tilewright.core.machine import require_memory
 from tilewright.native.memory import aligned_zeros
 from tilewright.twenty48.learning.network import Network
 from tilewright.twenty48.learning.weights_file import (

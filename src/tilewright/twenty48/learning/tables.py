@@ -8,7 +8,7 @@ import numpy as np
 
 from tilewright.core.errors import InputError
 from tilewright.core.files import naming
-from tilewright.core.memory import require_memory
+from tilewright.core.machine import require_memory
 from tilewright.native.intrinsics import lowest_bit, popcount, unsigned, without_lowest_bit
 from tilewright.native.jit import Array, kernel
 from tilewright.native.memory import aligned_zeros

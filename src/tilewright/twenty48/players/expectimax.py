@@ -7,9 +7,9 @@ from concurrent.futures import ThreadPoolExecutor, wait
 
 import numpy as np
 
-from tilewright.core.cores import MAX_JOBS, available_cores
 from tilewright.core.errors import require_int, require_number
 from tilewright.core.limit import Limit
+from tilewright.core.machine import MAX_JOBS, available_cores
 from tilewright.core.meter import halt
 from tilewright.native.jit import Record
 from tilewright.native.memory import aligned_zeros

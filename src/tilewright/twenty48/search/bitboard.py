@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tilewright.native import lanes, simd
+from tilewright.native import simd
 from tilewright.native.intrinsics import (
     address_of,
     lowest_bit,
@@ -240,13 +240,13 @@ Plan = tuple[Lanes, Lanes, Lanes]
 @inline
 def _plan(model: Record, board: int, unmoved: int) -> Plan:
     """The moves along the rows: their results, turned, their rows' values, and no move at all."""
-    turned, rows = lanes.repeat(0), lanes.repeat(narrow(0))
+    turned, rows = simd.repeat4(0), simd.repeat4(narrow(0))
     for index in range(4):
         outcome = model.outcome[line_of(board, index)]
         ways, values = outcome.turned, outcome.value[_kind(index)]
-        turned = turned | lanes.pack(ways[0], ways[1], ways[0], ways[1]) << 4 * index
-        rows = rows + lanes.pack(values[0], values[1], values[0], values[1])
-    return turned, rows, lanes.repeat(unmoved)
+        turned = turned | simd.pack(ways[0], ways[1], ways[0], ways[1]) << 4 * index
+        rows = rows + simd.pack(values[0], values[1], values[0], values[1])
+    return turned, rows, simd.repeat4(unmoved)
 
 
 @inline
@@ -254,16 +254,16 @@ def _replies(model: Record, plan: Plan, board: int, cell: int, lowest_rank: int)
     """The values of the planned moves once a tile has appeared in `cell`."""
     turned, rows, unmoved = plan
     change = model.change[_gap(board, cell)]
-    turned = turned ^ lanes.load(change.turned)
-    unmoved = unmoved | lanes.load(model.spot[unsigned(cell)].turned_tile)
-    columns = lanes.pack(
-        narrow(_rows_value(model, lanes.lane(turned, 0))) if lowest_rank == 1 else narrow(0),
-        narrow(_rows_value(model, lanes.lane(turned, 1))) if lowest_rank == 1 else narrow(0),
-        narrow(_rows_value(model, lanes.lane(turned, 2))),
-        narrow(_rows_value(model, lanes.lane(turned, 3))),
+    turned = turned ^ simd.load4(change.turned)
+    unmoved = unmoved | simd.load4(model.spot[unsigned(cell)].turned_tile)
+    columns = simd.pack(
+        narrow(_rows_value(model, simd.lane(turned, 0))) if lowest_rank == 1 else narrow(0),
+        narrow(_rows_value(model, simd.lane(turned, 1))) if lowest_rank == 1 else narrow(0),
+        narrow(_rows_value(model, simd.lane(turned, 2))),
+        narrow(_rows_value(model, simd.lane(turned, 3))),
     )
-    values = rows + lanes.load(change.value) + columns
-    return simd.where_equal(turned, unmoved, lanes.repeat(narrow(_NO_MOVE)), values)
+    values = rows + simd.load4(change.value) + columns
+    return simd.where_equal(turned, unmoved, simd.repeat4(narrow(_NO_MOVE)), values)
 
 
 def prefetch_replies(board: int, model: Record, cells: int) -> None:
@@ -284,9 +284,9 @@ def best_replies(
     columns = transposed(board)
     # No move gives a board of all ones, so where idle moves count, nothing equals "no move".
     across, down = _plan(model, board, columns | -idle), _plan(model, columns, board | -idle)
-    lost, won = lanes.repeat(narrow(int(search.lost))), lanes.repeat(narrow(int(search.won)))
-    alive, no_move = lost + lanes.repeat(narrow(1)), lanes.repeat(narrow(_NO_MOVE))
-    totals = lanes.repeat(narrow(0))
+    lost, won = simd.repeat4(narrow(int(search.lost))), simd.repeat4(narrow(int(search.won)))
+    alive, no_move = lost + simd.repeat4(narrow(1)), simd.repeat4(narrow(_NO_MOVE))
+    totals = simd.repeat4(narrow(0))
     while cells:
         cell = lowest_bit(cells)
         cells = without_lowest_bit(cells)
@@ -295,7 +295,7 @@ def best_replies(
             _replies(model, across, board, cell, lowest_rank),
             _replies(model, down, columns, turned_cell, lowest_rank),
         )
-        best = simd.maximum(best, lanes.swap_neighbours(best))
+        best = simd.maximum(best, simd.swap_neighbours(best))
         bounded = simd.minimum(simd.maximum(best, alive), won)
         totals = totals + simd.where_equal(best, no_move, lost, bounded)
-    return float(lanes.lane(totals, 0) if lowest_rank == 1 else 0), float(lanes.lane(totals, 2))
+    return float(simd.lane(totals, 0) if lowest_rank == 1 else 0), float(simd.lane(totals, 2))

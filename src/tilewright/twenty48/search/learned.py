@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tilewright.native import lanes
+from tilewright.native import simd
 from tilewright.native.intrinsics import (
     load_short,
     lowest_bit,
@@ -40,8 +40,8 @@ def _outlook(model: Record, board: int, stage: int) -> float:
     for which in range(model.tuples):
         upright, turned = ntuples.indices(model, views, 0, which)
         for view in range(4):
-            total += load_short(address + 2 * lanes.lane(upright, view))
-            total += load_short(address + 2 * lanes.lane(turned, view))
+            total += load_short(address + 2 * simd.lane(upright, view))
+            total += load_short(address + 2 * simd.lane(turned, view))
     # No game loses points. Whole ones keep sums exact, whatever their order.
     return float(max(int(total * model.unit + model.offset), 0))
 

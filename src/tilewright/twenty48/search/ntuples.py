@@ -4,7 +4,7 @@ import itertools
 
 import numpy as np
 
-from tilewright.native import lanes
+from tilewright.native import simd
 from tilewright.native.intrinsics import shift_right, unsigned
 from tilewright.native.jit import Record, inline
 from tilewright.native.simd import Lanes
@@ -95,13 +95,13 @@ def row_moves(model: Record, board: int) -> tuple[int, int, int, int]:
 
 
 # Each lane's bytes: as they are, the rows reversed, each row reversed, and both.
-_reflect = lanes.byte_shuffle([[byte ^ flip for byte in range(8)] for flip in (0, 6, 1, 7)])
+_reflect = simd.byte_shuffle([[byte ^ flip for byte in range(8)] for flip in (0, 6, 1, 7)])
 
 
 @inline
 def _reflections(board: int) -> Lanes:
     swapped = (board & _LOW_NIBBLES) << 4 | board >> 4 & _LOW_NIBBLES
-    return _reflect(lanes.pack(board, board, swapped, swapped))
+    return _reflect(simd.pack(board, board, swapped, swapped))
 
 
 @inline

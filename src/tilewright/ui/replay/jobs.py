@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from multiprocessing.connection import Connection
 from pathlib import Path
 
-from tilewright.core.children import Child
 from tilewright.core.errors import TilewrightError
 from tilewright.core.player import Analysis
+from tilewright.core.processes import Child
 from tilewright.render.reels import Reel
 from tilewright.twenty48.reviewer import Reviewer
 from tilewright.ui.thinker import Request, Thought

@@ -1,6 +1,6 @@
-"""Finds a user's own class from text such as `package.module:Name`."""
+"""Code that may not be there: an optional library, or a user's `package.module:Name`."""
 
-import importlib
+import importlib.util
 from collections.abc import Callable
 from typing import Any
 
@@ -28,3 +28,12 @@ def load_class(
     if not callable(factory):
         raise InputError(f"{kind} {path}: {module_name} has no class named {attribute!r}")
     return factory
+
+
+def how_to_install(need: str, extra: str) -> str:
+    return f'{need}: run pip install "tilewright[{extra}]", or in a clone ".[{extra}]"'
+
+
+def require_extra(module: str, need: str, extra: str, error: type[Exception] = InputError) -> None:
+    if importlib.util.find_spec(module) is None:
+        raise error(how_to_install(need, extra))

@@ -1,14 +1,26 @@
-"""A child process that is quiet on standard output, deaf to Ctrl-C, and never an orphan."""
+"""Child processes, and the moments that Ctrl-C must not cut into."""
 
+import contextlib
 import multiprocessing
 import os
 import signal
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from multiprocessing.connection import Connection
 
-from tilewright.core.interrupts import ignoring_interrupts
+
+@contextlib.contextmanager
+def ignoring_interrupts() -> Iterator[None]:
+    """Ctrl-C does nothing here. A child that starts here inherits that, from its first line."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    before = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, before)
 
 
 def _exit_with_parent() -> None:
@@ -25,7 +37,10 @@ def _run(serve: Callable[..., None], *arguments: object) -> None:
 
 
 class Child:
-    """Runs `serve(connection, *arguments)` in a new interpreter, at the other end of a pipe."""
+    """Runs `serve(connection, *arguments)` in a new interpreter, at the other end of a pipe.
+
+    It is quiet on standard output, deaf to Ctrl-C, and never an orphan.
+    """
 
     def __init__(self, serve: Callable[..., None], *arguments: object) -> None:
         context = multiprocessing.get_context("spawn")
