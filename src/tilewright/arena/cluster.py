@@ -18,7 +18,7 @@ import tilewright
 from tilewright.arena.games import Fixture
 from tilewright.arena.runner import Runner, attempt
 from tilewright.core.errors import InputError, PlayerError, TilewrightError, explain, quoted
-from tilewright.core.files import naming, write_atomically
+from tilewright.core.files import explaining_os_errors, write_atomically
 
 MOST_WEIGHT_BYTES = 10**9
 
@@ -37,7 +37,7 @@ class _Delivery(WorkerPlugin):
 
     def __init__(self, path: Path) -> None:
         self.name = f"tilewright-{uuid.uuid4().hex}{path.suffix}"
-        with naming(path, "read"):
+        with explaining_os_errors(path, "read"):
             if path.stat().st_size > MOST_WEIGHT_BYTES:
                 raise InputError(
                     f"{path} is over the limit of {MOST_WEIGHT_BYTES // 10**9} GB for a cluster; "

@@ -9,7 +9,12 @@ from typing import Any
 
 from tilewright.arena.games import Fixture, Outcome
 from tilewright.core.errors import InputError, quoted
-from tilewright.core.files import blaming, naming, parse_document, write_atomically
+from tilewright.core.files import (
+    explaining_os_errors,
+    parse_document,
+    prefixing_errors,
+    write_atomically,
+)
 from tilewright.core.text import decode
 
 FORMAT = "tilewright-bench-games"
@@ -25,7 +30,7 @@ Key = tuple[str, int]
 def _digest(path: Path | None) -> str | None:
     if path is None:
         return None
-    with naming(path, "read"), path.open("rb") as file:
+    with explaining_os_errors(path, "read"), path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
@@ -73,7 +78,7 @@ def _line(fields: dict[str, Any]) -> bytes:
 
 def _read(path: Path, settings: dict[str, Any]) -> dict[Key, Outcome]:
     """Also leaves the file fit to be added to: plain UTF-8 that ends with a whole line."""
-    with naming(path, "read"):
+    with explaining_os_errors(path, "read"):
         if path.stat().st_size > _MOST_BYTES:
             raise InputError(f"{path} is larger than the limit of {_MOST_BYTES >> 30} GB")
         content = path.read_bytes()
@@ -81,7 +86,7 @@ def _read(path: Path, settings: dict[str, Any]) -> dict[Key, Outcome]:
     numbered = [(n, line) for n, line in enumerate(text.splitlines(), 1) if line.strip()]
     header = parse_document(numbered[0][1] if numbered else "{}", path, FORMAT, VERSION)
     games: dict[Key, Outcome] = {}
-    with blaming(path):
+    with prefixing_errors(path):
         _require_same("settings", header, settings)
         for number, line in numbered[1:]:
             if game := _game_in(line, settings["players"]):
@@ -110,5 +115,5 @@ class Journal:
             write_atomically(self._path, _line(header))
             self._has_header = True
         fields = {"player": fixture.player, "seed": fixture.seed, **dataclasses.asdict(outcome)}
-        with naming(self._path, "write"), self._path.open("ab") as file:
+        with explaining_os_errors(self._path, "write"), self._path.open("ab") as file:
             file.write(_line(fields))

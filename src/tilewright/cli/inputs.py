@@ -14,7 +14,7 @@ from tilewright import blocks
 from tilewright.blocks import record as blocks_record
 from tilewright.cli import output
 from tilewright.core.errors import InputError, quoted
-from tilewright.core.files import blaming, naming, parse_document
+from tilewright.core.files import explaining_os_errors, parse_document, prefixing_errors
 from tilewright.core.storage import Shelf
 from tilewright.core.text import LOOK_AHEAD, decode, read_lines, with_first_line_at_hand
 from tilewright.twenty48 import record
@@ -53,7 +53,7 @@ def _opened(word: str) -> Iterator[io.BufferedReader]:
             raise InputError("there is no standard input to read")
         yield with_first_line_at_hand(cast(io.BufferedReader, sys.stdin.buffer))
     elif _is_path(word):
-        with naming(Path(word), "read"), Path(word).open("rb") as file:
+        with explaining_os_errors(Path(word), "read"), Path(word).open("rb") as file:
             yield with_first_line_at_hand(file)
     else:
         yield io.BufferedReader(io.BytesIO(os.fsencode(word)))
@@ -80,7 +80,7 @@ def _games_in(stream: io.BufferedReader, name: str) -> Iterator[AnyGame | InputE
         return
     kind = blocks_record if f'"{blocks_record.FORMAT}"' in text else record
     document = parse_document(text, name, kind.FORMAT, kind.VERSION)
-    with blaming(name):
+    with prefixing_errors(name):
         found = kind.from_document(document)
     yield found if isinstance(found, blocks.Game) else Transcript.of(found)
 

@@ -24,7 +24,7 @@ def home() -> Path:
 
 
 @contextlib.contextmanager
-def naming(path: Path, action: str) -> Iterator[None]:
+def explaining_os_errors(path: Path, action: str) -> Iterator[None]:
     """Turns the system's refusal to `action` a file into an error for the user."""
     try:
         yield
@@ -34,7 +34,7 @@ def naming(path: Path, action: str) -> Iterator[None]:
 
 def check_writable(path: Path) -> None:
     """Refuses now, rather than after an hour's work, a path that cannot be written."""
-    with naming(path, "write"):
+    with explaining_os_errors(path, "write"):
         if path.is_dir():
             raise InputError(f"cannot write {path}: it is a folder")
         if not path.parent.is_dir():
@@ -46,7 +46,7 @@ def check_writable(path: Path) -> None:
 @contextlib.contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """After a crash at any moment, `path` holds its old content or the new, whole."""
-    with naming(path, "write"):
+    with explaining_os_errors(path, "write"):
         if path.exists() and not path.is_file():
             # A pipe or a device cannot be replaced, only written to.
             with path.open("wb") as file:
@@ -87,13 +87,13 @@ def unused_path(folder: Path, stem: str, suffix: str) -> Path:
 
 def set_aside(path: Path) -> Path:
     """Moves a damaged file to a name of its own, so that nothing overwrites it."""
-    with naming(path, "move"):
+    with explaining_os_errors(path, "move"):
         return path.rename(unused_path(path.parent, f"{path.stem}-damaged", path.suffix))
 
 
 def read_document(path: Path, kind: str, version: int, most_bytes: int) -> dict[str, Any]:
     """A JSON object whose `format` is `kind` and whose `version` is at most `version`."""
-    with naming(path, "read"), path.open("rb") as file:
+    with explaining_os_errors(path, "read"), path.open("rb") as file:
         content = file.read(most_bytes + 1) if path.stat().st_size <= most_bytes else None
     if content is None or len(content) > most_bytes:
         raise InputError(f"{path} is larger than the limit of {most_bytes >> 20} MB")
@@ -118,7 +118,7 @@ def parse_document(text: str, path: Path | str, kind: str, version: int) -> dict
 
 
 @contextlib.contextmanager
-def blaming(path: Path | str) -> Iterator[None]:
+def prefixing_errors(path: Path | str) -> Iterator[None]:
     """Gives the file's name to complaints about its fields."""
     try:
         yield
@@ -133,5 +133,5 @@ def read_fields(
 ) -> T:
     """What `parse` makes of such a document."""
     document = read_document(path, kind, version, most_bytes)
-    with blaming(path):
+    with prefixing_errors(path):
         return parse(document)

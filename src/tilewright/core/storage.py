@@ -13,8 +13,8 @@ from filelock import FileLock, Timeout
 
 from tilewright.core.errors import FileAccessError, InputError
 from tilewright.core.files import (
+    explaining_os_errors,
     home,
-    naming,
     read_document,
     remove_drafts,
     set_aside,
@@ -67,7 +67,7 @@ class Shelf(Generic[GameT]):
 
     def last_played(self) -> tuple[int, Path] | None:
         """When the latest game that got under way was saved, and where."""
-        with naming(self.folder, "read"):
+        with explaining_os_errors(self.folder, "read"):
             saves = filter(lambda path: _SAVE_NAME.fullmatch(path.name), self.folder.glob("*.json"))
             paths = [*saves, *self.folder.glob("games/*.json")]
             dated = sorted(((path.lstat().st_mtime_ns, path) for path in paths), reverse=True)
@@ -105,7 +105,7 @@ class Storage(Generic[GameT]):
         self._shelf, self._warn = shelf, warn
         self._folder = folder = shelf.folder
         self._scores_path = folder / "scores.json"
-        with naming(folder, "write in"):
+        with explaining_os_errors(folder, "write in"):
             (folder / "games").mkdir(parents=True, exist_ok=True)
             for path in _saves_latest_first(folder):
                 self._save_path = path
@@ -147,7 +147,10 @@ class Storage(Generic[GameT]):
 
     @contextlib.contextmanager
     def _exclusive(self) -> Iterator[None]:
-        with naming(self._folder, "lock"), FileLock(self._folder / "shared.lock", _LOCK_SECONDS):
+        with (
+            explaining_os_errors(self._folder, "lock"),
+            FileLock(self._folder / "shared.lock", _LOCK_SECONDS),
+        ):
             yield
 
     def note_score(self, game: GameT) -> None:

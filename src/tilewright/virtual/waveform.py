@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from vcd import VCDWriter
 
-from tilewright.core.files import naming, replacing
+from tilewright.core.files import explaining_os_errors, replacing
 from tilewright.virtual.board import VirtualBoard
 from tilewright.virtual.simulation import Changes, number_of
 
@@ -33,7 +33,7 @@ def recording(board: VirtualBoard, path: Path) -> Iterator[None]:
                 rows = [0, *(1 + np.flatnonzero((words[1:] != words[:-1]).any(axis=1))).tolist()]
                 events += zip(rows, [name] * len(rows), words[rows].tolist(), strict=True)
             cycles = changes.cycles.tolist()
-            with naming(path, "write"):
+            with explaining_os_errors(path, "write"):
                 for row, name, value in sorted(events):
                     time = cycles[row] * _NANOSECONDS // clock_hz
                     writer.change(variables[name], time, number_of(value))

@@ -37,14 +37,14 @@ def slots(network, rows):
     return found
 
 
-def outlook(tables, rows):
+def future_score(tables, rows):
     total = sum(int(tables.weights[slot]) for slot in slots(tables.header.network, rows))
     return max(int(total * tables.unit + tables.offset), 0)
 
 
 def expectimax(tables, rows, rules, depth, margin=math.inf, is_root=True):
     results = reference.legal_results(rows, rules)
-    at_sight = {move: gain + outlook(tables, after) for move, (after, gain) in results.items()}
+    at_sight = {move: gain + future_score(tables, after) for move, (after, gain) in results.items()}
     if depth == 1:
         return at_sight
     values = {}

@@ -44,12 +44,12 @@ def test_the_margin_leaves_out_only_replies_that_look_worse():
 
 def test_code_compiled_for_the_plain_evaluation_is_never_used_for_a_network():
     @kernel
-    def outlook(model, board):
-        return learned.outlook(model, board)
+    def future_score(model, board):
+        return learned.future_score(model, board)
 
     players = make_player("expectimax"), make_player("ntuple")
     positions = [player.position(MIDDLE, Rules()) for player in players]
-    caller = kernel(lambda model, board: outlook(model, board))
+    caller = kernel(lambda model, board: future_score(model, board))
     assert [caller(each.model, each.root) > 0 for each in positions] == [False, True]
 
 

@@ -11,7 +11,7 @@ from tilewright.twenty48 import Board, Move, Movement, Rules, make_player
 from tilewright.twenty48.search import bitboard
 from tilewright.twenty48.search.model import Evaluation
 from tilewright.twenty48.search.position import Position
-from tilewright.twenty48.search.ranks import ladder
+from tilewright.twenty48.search.ranks import exponents_by_rank
 
 EMPTY = [0, 0, 0, 0]
 
@@ -64,7 +64,7 @@ def test_closing_gaps_never_makes_a_false_merge():
             chance.choice([0, chance.randint(1, 6), chance.randint(9, 30)]) for _ in range(16)
         ]
         board = Board(4, 4, tuple(exponents))
-        kept = ladder(board, 64, 15)
+        kept = exponents_by_rank(board, 64, 15)
         assert set(exponents) <= set(kept)
         for below, above in itertools.pairwise(kept):
             if above > below + 1:

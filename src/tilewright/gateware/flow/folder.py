@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from tilewright.core.errors import InputError
-from tilewright.core.files import naming, write_atomically
+from tilewright.core.files import explaining_os_errors, write_atomically
 
 _CHECKSUMS = "generated.sha256"
 
@@ -20,7 +20,7 @@ def write_folder(folder: Path, files: Mapping[str, str | bytes]) -> list[Path]:
         name: text if isinstance(text, bytes) else f"{text.rstrip()}\n".encode()
         for name, text in files.items()
     }
-    with naming(folder, "write to"):
+    with explaining_os_errors(folder, "write to"):
         folder.mkdir(parents=True, exist_ok=True)
         record = folder / _CHECKSUMS
         ours = record.read_text("utf-8", "replace").splitlines() if record.exists() else []

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from tilewright.core.errors import InputError
-from tilewright.core.files import naming
+from tilewright.core.files import explaining_os_errors
 from tilewright.core.machine import require_memory
 from tilewright.native.intrinsics import lowest_bit, popcount, unsigned, without_lowest_bit
 from tilewright.native.jit import Array, kernel
@@ -119,6 +119,6 @@ def _load(path: Path, _version: object) -> Tables:
 
 def load_tables(path: Path) -> Tables:
     """The players of one process share them, until the file changes."""
-    with naming(path, "read"):
+    with explaining_os_errors(path, "read"):
         status = path.stat()
     return _load(path, (status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns))

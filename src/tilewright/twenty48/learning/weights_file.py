@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
 
 from tilewright.core.errors import InputError
-from tilewright.core.files import blaming, naming, parse_document, replacing
+from tilewright.core.files import explaining_os_errors, parse_document, prefixing_errors, replacing
 from tilewright.core.presets import stored_rules
 from tilewright.twenty48.learning.method import Method, Training
 from tilewright.twenty48.learning.network import UNITS_PER_POINT, Network
@@ -126,12 +126,12 @@ class WeightsFile:
 def open_weights(path: Path) -> Iterator[WeightsFile]:
     """Complaints about the content, from within the block too, are given the file's name."""
     # The library's own words for a file that it cannot open are misleading.
-    with naming(path, "read"), path.open("rb"):
+    with explaining_os_errors(path, "read"), path.open("rb"):
         try:
             with safe_open(path, "numpy") as handle:
                 text = (handle.metadata() or {}).get(_KEY, "{}")
                 document = parse_document(text, path, FORMAT, VERSION)
-                with blaming(path):
+                with prefixing_errors(path):
                     yield WeightsFile(_header_from(document), handle)
         except SafetensorError:
             raise InputError(f"{path} is cut short, or is not a safetensors file") from None

@@ -21,9 +21,9 @@ _LEAF_BITS = 15
 _HASH_FACTOR = signed(0x9E37_79B9_7F4A_7C15)
 _MOST_REPLIES = 16 * 2 * 4
 
-# A board's outlook never changes, so these stay from one search to the next. The first entry is
-# never written: it stands for an illegal move, which is an empty board with nothing to come.
-_LEAF = np.dtype([("board", "i8"), ("outlook", "f8")])
+# A board's future score never changes, so these stay from one search to the next. The first entry
+# is never written: it stands for an illegal move, which is an empty board with nothing to come.
+_LEAF = np.dtype([("board", "i8"), ("future_score", "f8")])
 _REPLY = np.dtype([("board", "i8"), ("leaf", "i8"), ("stage", "i8"), ("gain", "f8")])
 WORKSPACE_FIELDS = [
     ("leaves", _LEAF, 1 + (1 << _LEAF_BITS)),
@@ -35,7 +35,7 @@ WORKSPACE_FIELDS = [
 
 
 @inline
-def _outlook(model: Record, board: int, stage: int) -> float:
+def _future_score(model: Record, board: int, stage: int) -> float:
     views, total, address = ntuples.symmetries(board), 0, model.weights + 2 * stage
     for which in range(model.tuples):
         upright, turned = ntuples.indices(model, views, 0, which)
@@ -47,9 +47,9 @@ def _outlook(model: Record, board: int, stage: int) -> float:
 
 
 @subroutine
-def _outlook_of(model: Record, board: int) -> float:
+def _future_score_of(model: Record, board: int) -> float:
     """The points that the network expects after a move has left this board."""
-    return _outlook(model, board, ntuples.stage_of(model, board))
+    return _future_score(model, board, ntuples.stage_of(model, board))
 
 
 @inline
@@ -76,7 +76,9 @@ def _worth(model: Record, work: Record, at: int) -> float:
     reply = work.replies[unsigned(at)]
     leaf = work.leaves[unsigned(reply.leaf)]
     # Rarely, another reply has taken its leaf.
-    worth: float = leaf.outlook if leaf.board == reply.board else _outlook_of(model, reply.board)
+    worth: float = (
+        leaf.future_score if leaf.board == reply.board else _future_score_of(model, reply.board)
+    )
     return worth + float(reply.gain)
 
 
@@ -84,7 +86,9 @@ def _worth(model: Record, work: Record, at: int) -> float:
 def _value_unknown(model: Record, work: Record, unknown: int) -> None:
     for at in range(unknown):
         reply = work.replies[unsigned(work.unknown[unsigned(at)])]
-        work.leaves[unsigned(reply.leaf)].outlook = _outlook(model, reply.board, reply.stage)
+        work.leaves[unsigned(reply.leaf)].future_score = _future_score(
+            model, reply.board, reply.stage
+        )
 
 
 @subroutine
@@ -151,11 +155,11 @@ def _replies_by_layout(
     return layout.best_replies(board, model, search, cells, lowest_rank, idle)
 
 
-def _outlook_by_network(model: Record, board: int) -> float:
-    return _outlook_of(model, board)
+def _future_score_by_network(model: Record, board: int) -> float:
+    return _future_score_of(model, board)
 
 
-def _no_outlook(model: Record, board: int) -> float:
+def _no_future_score(model: Record, board: int) -> float:
     return 0.0
 
 
@@ -170,7 +174,7 @@ def _every_move(model: Record, position: int, work: Record, idle: bool) -> int:
 
 # These serve every search. Without a network they leave it as it is.
 promising = by_field("weights", _promising_by_network, _every_move)
-outlook = by_field("weights", _outlook_by_network, _no_outlook)
+future_score = by_field("weights", _future_score_by_network, _no_future_score)
 best_replies = by_field("weights", _replies_by_network, _replies_by_layout)
 
 

@@ -16,7 +16,7 @@ from tilewright.twenty48.search.heuristic import Weights
 from tilewright.twenty48.search.layout import Packed
 from tilewright.twenty48.search.learned import downgrade
 from tilewright.twenty48.search.model import Evaluation, build_model
-from tilewright.twenty48.search.ranks import ladder, squeezed
+from tilewright.twenty48.search.ranks import exponents_by_rank, squeezed
 from tilewright.twenty48.search.tree import ILLEGAL, SEARCH, begin_search
 
 # The points for larger tiles do not fit the bitboard's tables.
@@ -37,14 +37,14 @@ class Position:
     def __init__(self, board: Board, rules: Rules, evaluation: Evaluation) -> None:
         if (board.width, board.height) != (rules.width, rules.height):
             rules = replace(rules, width=board.width, height=board.height, start_tiles=1)
-        exponents = ladder(board, MAX_DEPTH, bitboard.TOP_RANK)
+        exponents = exponents_by_rank(board, MAX_DEPTH, bitboard.TOP_RANK)
         self.is_bitboard = (
             board.width == board.height == 4
             and len(exponents) == bitboard.TOP_RANK + 1
             and (evaluation is Evaluation.HEURISTIC or exponents[-1] <= _TOP_EXPONENT_IN_TABLES)
         )
         if not self.is_bitboard:
-            exponents = ladder(board, MAX_DEPTH, _WIDE_TOP_RANK)
+            exponents = exponents_by_rank(board, MAX_DEPTH, _WIDE_TOP_RANK)
         is_renumbered = exponents[-1] != len(exponents) - 1
         ranks = bytes(map(exponents.index, board.exponents) if is_renumbered else board.exponents)
         self.root: Packed = (

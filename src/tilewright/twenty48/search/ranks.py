@@ -5,11 +5,11 @@ from tilewright.twenty48.board import Board
 _LARGEST_SPAWN = 4
 
 
-def ladder(board: Board, horizon: int, top_rank: int) -> tuple[int, ...]:
+def exponents_by_rank(board: Board, horizon: int, top_rank: int) -> tuple[int, ...]:
     """The exponent that each rank stands for, covering every tile of the next `horizon` moves.
 
     Exponents that no tile can have by then are left out, as far as it takes to end at `top_rank`.
-    If too few can be left out, the ladder is longer.
+    If too few can be left out, there are more ranks than that.
     """
     total = _LARGEST_SPAWN * horizon
     if (total + board.tile_sum).bit_length() <= top_rank + 1:

@@ -169,7 +169,7 @@ def begin_search(
     for move in range(4):
         values[move] = ILLEGAL
         if is_legal(afters[move], root, model):
-            values[move] = layout.evaluate(afters[move], model) + learned.outlook(
+            values[move] = layout.evaluate(afters[move], model) + learned.future_score(
                 model, afters[move]
             )
             if not model.plain_score:

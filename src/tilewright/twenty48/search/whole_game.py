@@ -26,7 +26,7 @@ def _best_move(model: Record, seen: int) -> int:
     afters, best, chosen = layout.successors(seen, model), tree.ILLEGAL, -1
     for move in range(4):
         if tree.is_legal(afters[move], seen, model):
-            value = layout.evaluate(afters[move], model) + learned.outlook(model, afters[move])
+            value = layout.evaluate(afters[move], model) + learned.future_score(model, afters[move])
             best, chosen = (value, move) if value > best else (best, chosen)
     return chosen
 

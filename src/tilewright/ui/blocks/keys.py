@@ -10,7 +10,7 @@ from pathlib import Path
 import pygame
 
 from tilewright.core.errors import FileAccessError, InputError, one_of, quoted, require_number
-from tilewright.core.files import naming, write_atomically
+from tilewright.core.files import explaining_os_errors, write_atomically
 from tilewright.core.text import read_lines
 
 VERSION = 1
@@ -155,7 +155,7 @@ def read_keys(path: Path) -> Keys:
             text = _HEADING + "".join(f"{name} = {value}\n" for name, value in usual.items())
             write_atomically(path, text.encode())
         return parse_keys([])
-    with naming(path, "read"), path.open("rb") as file:
+    with explaining_os_errors(path, "read"), path.open("rb") as file:
         try:
             return parse_keys(read_lines(file))
         except InputError as error:

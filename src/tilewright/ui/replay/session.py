@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from tilewright.core.errors import InputError, PlayerError
-from tilewright.core.files import home, naming, unused_path
+from tilewright.core.files import explaining_os_errors, home, unused_path
 from tilewright.render.reels import Reel, Twenty48Reel
 from tilewright.twenty48.players import parse_player
 from tilewright.twenty48.review import Review
@@ -95,7 +95,7 @@ class Session:
         folder = home() / self.reel.game.lower() / "gifs"
         try:
             if self._export is None:
-                with naming(folder, "write in"):
+                with explaining_os_errors(folder, "write in"):
                     folder.mkdir(parents=True, exist_ok=True)
                 self._export = GifExport(unused_path(folder, "game", ".gif"), self.reel)
             self.notices.say("Making the GIF...")
