@@ -2,7 +2,7 @@
 
 from tilewright.core.errors import IllegalMoveError, InputError, PlayerError, TilewrightError
 from tilewright.core.limit import Cancellation, Limit
-from tilewright.core.player import Analysis, Player
+from tilewright.core.player import Analysis, Player, ValueKind
 
 __version__ = "0.1.0"
 
@@ -15,4 +15,5 @@ __all__ = [
     "Player",
     "PlayerError",
     "TilewrightError",
+    "ValueKind",
 ]

@@ -8,9 +8,9 @@ from tests.ui.driver import Driver, driven
 from tilewright import Limit, blocks
 from tilewright.blocks.game import log_of
 from tilewright.blocks.timeline import Timeline
+from tilewright.core.player import ValueKind
 from tilewright.render.reels import BlocksReel, Twenty48Reel
 from tilewright.twenty48 import Game, Rules
-from tilewright.twenty48.learning import ExpectedScores
 from tilewright.twenty48.transcript import Transcript
 from tilewright.ui.blocks import window as blocks_window
 from tilewright.ui.launch import Launch
@@ -88,7 +88,7 @@ def test_the_game_over_screen_leads_to_the_review_and_back():
         window.press("v", "home", "t", "h")
         window.wait_for(lambda: window.session.hint)
         assert window.game.board == TRAP
-        assert isinstance(window.session.hint, ExpectedScores)
+        assert window.session.hint.kind is ValueKind.POINTS
         window.press("8")
         window.wait_for(lambda: window.game.move_count)
         assert window.session.player == "ntuple"

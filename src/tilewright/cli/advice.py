@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from typing import Self
 
 from tilewright.core.limit import Limit
-from tilewright.core.player import Analysis, Player
+from tilewright.core.player import Analysis, Player, ValueKind
 from tilewright.render.text import bar_lengths, table_text
 from tilewright.twenty48.board import Board, has_stopped
-from tilewright.twenty48.learning import ExpectedScores
 from tilewright.twenty48.players import consult, hint_limit, prepare
 from tilewright.twenty48.rules import Move, Rules
 
@@ -45,7 +44,7 @@ class Advice:
         analysis = self.analysis
         if analysis.best is None:
             return self.headline
-        bars, is_score = bar_lengths(analysis), isinstance(analysis, ExpectedScores)
+        bars, is_score = bar_lengths(analysis), analysis.kind is ValueKind.POINTS
         table = [["move", "expected further score" if is_score else "value", "behind", ""]]
         style = ",.0f" if is_score else ",.1f"
         for move in sorted(Move, key=lambda move: -bars.get(move, 0)):
@@ -64,7 +63,7 @@ class Advice:
             "board": self.board.rows,
             "best": None if analysis.best is None else analysis.best.name.lower(),
             "moves": {move.name.lower(): analysis.get(move) for move in Move},
-            "values_are_scores": isinstance(analysis, ExpectedScores),
+            "values_are_scores": analysis.kind is ValueKind.POINTS,
             "depth": analysis.depth,
             "nodes": analysis.nodes,
             "seconds": round(self.seconds, 6),

@@ -1,11 +1,12 @@
 """What a player is, and what it answers."""
 
+import enum
 import numbers
 import sys
 from collections.abc import Mapping, Sequence
 from typing import Any, Protocol, TypeVar
 
-from tilewright.core.errors import PlayerError, explain, quoted
+from tilewright.core.errors import PlayerError, explain, quoted, require_member
 from tilewright.core.limit import Limit
 
 MoveT = TypeVar("MoveT")
@@ -18,13 +19,35 @@ class Player(Protocol):
         """A value for each legal move, higher being better."""
 
 
-class Analysis(dict[MoveT, float]):
-    """A value for each legal move, with the depth that was finished and the nodes that it took."""
+class ValueKind(enum.StrEnum):
+    POINTS = "points"
+    """The score still to come, the move's own included."""
+    CHANCE = "chance"
+    """Of reaching a goal, from 0 to 1."""
+    RANKING = "ranking"
+    """Higher is better among the moves of one position, and that is all."""
 
-    def __init__(self, values: Mapping[MoveT, float], depth: int = 0, nodes: int = 0) -> None:
+
+class Analysis(dict[MoveT, float]):
+    """A value for each legal move, with the depth that was finished and the nodes that it took.
+
+    `kind` says what the values are, and `exact` that they are those of perfect play.
+    """
+
+    def __init__(
+        self,
+        values: Mapping[MoveT, float],
+        depth: int = 0,
+        nodes: int = 0,
+        *,
+        kind: ValueKind = ValueKind.RANKING,
+        exact: bool = False,
+    ) -> None:
         super().__init__(values)
         self.depth = depth
         self.nodes = nodes
+        self.kind = require_member("kind", kind, ValueKind)
+        self.exact = exact
 
     @property
     def best(self) -> MoveT | None:
@@ -55,5 +78,6 @@ def checked_analysis(
             )
     values = {move: float(answer[move]) for move in legal}
     if isinstance(answer, Analysis):
-        return Analysis(values, int(answer.depth), int(answer.nodes))
+        depth, nodes = int(answer.depth), int(answer.nodes)
+        return Analysis(values, depth, nodes, kind=answer.kind, exact=bool(answer.exact))
     return Analysis(values)

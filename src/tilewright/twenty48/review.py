@@ -4,9 +4,8 @@ import functools
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from tilewright.core.player import Analysis
+from tilewright.core.player import Analysis, ValueKind
 from tilewright.twenty48.board import has_stopped
-from tilewright.twenty48.learning import ExpectedScores
 from tilewright.twenty48.rules import Move
 from tilewright.twenty48.transcript import Transcript
 
@@ -60,7 +59,7 @@ def verdict_on(transcript: Transcript, turn: int, look: Look) -> Verdict:
         return Verdict(turn, played, played, 0, 0)
     best = analysis[analysis.best]
     stake = max(abs(best), abs(analysis[played]))
-    if isinstance(analysis, ExpectedScores):
+    if analysis.kind is ValueKind.POINTS:
         stake = max(stake, _LEAST_STAKE * (look.score + best))
     elif look.is_heuristic:
         stake *= _HEURISTIC_STAKE
@@ -80,7 +79,7 @@ class Review:
 
     @functools.cached_property
     def is_in_points(self) -> bool:
-        return all(isinstance(each, ExpectedScores) for each in self.analyses)
+        return all(each.kind is ValueKind.POINTS for each in self.analyses)
 
     @functools.cached_property
     def verdicts(self) -> list[Verdict]:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from tilewright.core.errors import InputError
 from tilewright.core.limit import Cancellation, Limit, is_unbounded
-from tilewright.twenty48.learning import ExpectedScores
+from tilewright.core.player import ValueKind
 from tilewright.twenty48.players import consult, make_player, parse_player, prepare, searcher_of
 from tilewright.twenty48.review import INACCURACY, Look, Review, verdict_on
 from tilewright.twenty48.rules import Spawn
@@ -91,7 +91,7 @@ class _Judge:
     def look(self, turn: int, moment: Moment, limit: Limit) -> Look:
         values = consult(self._player, moment.board, self._rules, limit)
         look = Look(values, moment.score, is_heuristic=self._is_heuristic)
-        is_learned = self._is_usual and isinstance(look.analysis, ExpectedScores)
+        is_learned = self._is_usual and look.analysis.kind is ValueKind.POINTS
         if not is_learned or verdict_on(self._transcript, turn, look).share < INACCURACY:
             return look
         # A network undervalues a sound way to play that is not its own.

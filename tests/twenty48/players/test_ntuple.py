@@ -5,13 +5,13 @@ import pytest
 
 from tests.boards import MIDDLE, crowded_boards
 from tests.twenty48.learning import plain
-from tilewright import InputError, Limit
+from tilewright import InputError, Limit, ValueKind
 from tilewright.arena.games import Fixture
 from tilewright.arena.twenty48 import play_fixture
 from tilewright.native.jit import kernel
 from tilewright.twenty48 import Board, Game, Move, Rules, make_player
 from tilewright.twenty48.autoplay import autoplay
-from tilewright.twenty48.learning import SHIPPED_WEIGHTS, ExpectedScores
+from tilewright.twenty48.learning import SHIPPED_WEIGHTS
 from tilewright.twenty48.learning.tables import load_tables
 from tilewright.twenty48.search import learned
 
@@ -125,7 +125,7 @@ def test_the_shipped_weights_are_strong():
 )
 def test_auto_uses_a_network_where_it_fits(spec, weights, rules, is_learned):
     answer = make_player(spec, weights=weights).analyse(Game(rules, 0).board, rules, Limit(depth=1))
-    assert isinstance(answer, ExpectedScores) == is_learned
+    assert (answer.kind is ValueKind.POINTS) == is_learned
 
 
 def test_another_size_is_refused():

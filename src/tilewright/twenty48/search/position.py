@@ -6,10 +6,9 @@ import numpy as np
 
 from tilewright.core.limit import MAX_DEPTH, Limit
 from tilewright.core.meter import impose
-from tilewright.core.player import Analysis
+from tilewright.core.player import Analysis, ValueKind
 from tilewright.native.jit import Array, Record
 from tilewright.twenty48.board import MOVES, Board
-from tilewright.twenty48.learning import ExpectedScores
 from tilewright.twenty48.rules import Move, Rules, Spawn
 from tilewright.twenty48.search import bitboard, wideboard
 from tilewright.twenty48.search.heuristic import Weights
@@ -32,7 +31,7 @@ _WEIGHTS = Weights()
 class Position:
     """The root of a search."""
 
-    _answer: type[Analysis[Move]] = Analysis
+    _kind = ValueKind.RANKING
 
     def __init__(self, board: Board, rules: Rules, evaluation: Evaluation) -> None:
         if (board.width, board.height) != (rules.width, rules.height):
@@ -84,13 +83,14 @@ class Position:
     def analysis(self, depth: int) -> Analysis[Move]:
         nodes = int(self.search["nodes"])
         values, origin = self.values.tolist(), float(self.search["origin"])
-        return self._answer({move: values[move] - origin for move in self.moves}, depth, nodes)
+        by_move = {move: values[move] - origin for move in self.moves}
+        return Analysis(by_move, depth, nodes, kind=self._kind)
 
 
 class LearnedPosition(Position):
     """The root of a search with a network, which knows the tiles up to `known_rank`."""
 
-    _answer = ExpectedScores
+    _kind = ValueKind.POINTS
 
     def __init__(self, board: Board, rules: Rules, model: Record, known_rank: int) -> None:
         ranks = squeezed(board, bitboard.TOP_RANK)

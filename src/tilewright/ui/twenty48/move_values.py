@@ -1,16 +1,15 @@
 """The panel with a bar for each move, in a game's hint and in a replay."""
 
-from tilewright.core.player import Analysis
+from tilewright.core.player import Analysis, ValueKind
 from tilewright.render.canvas import Box, Canvas
 from tilewright.render.palette import ACCENT, BAR, EMPTY_CELL, FAINT_TEXT, PANEL, TEXT
 from tilewright.render.text import bar_lengths, compact
-from tilewright.twenty48.learning import ExpectedScores
 from tilewright.twenty48.rules import Move
 
 
 def draw_move_values(canvas: Canvas, box: Box, values: Analysis[Move]) -> None:
     canvas.box(box, PANEL)
-    is_score = isinstance(values, ExpectedScores)
+    is_score = values.kind is ValueKind.POINTS
     title = f"{'EXPECTED FURTHER SCORE' if is_score else 'THE MOVES'}, AT DEPTH {values.depth}"
     canvas.text(title, (box.left + 14, box.top + 18), 17, FAINT_TEXT)
     lengths, best = bar_lengths(values), max(values.values())
