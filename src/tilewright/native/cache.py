@@ -2,7 +2,8 @@
 
 Numba's own cache misses edits in other modules, wants to write beside the sources, and shares an
 index file that two processes can corrupt. This one has a file for each kernel and signature, in a
-folder named after the sources. It is the only file that uses Numba's private interfaces.
+folder named after the sources that the kernel's module imports. So an edit to one game leaves the
+other's kernels as they are. It uses Numba's private interfaces, as `jit.py` does.
 """
 
 import contextlib
@@ -10,6 +11,7 @@ import functools
 import hashlib
 import os
 import pickle
+import re
 import shutil
 import sys
 import time
@@ -22,30 +24,53 @@ from numba.core import compiler, serialize
 
 from tilewright.native.notice import announce_compile
 
-_PACKAGE = Path(__file__).parent.parent
-_FRONT_ENDS = {"arena", "cli", "gateware", "link", "render", "tuning", "ui", "virtual"}
+_SOURCES = Path(__file__).parents[2]
+_OWN_IMPORT = re.compile(r"^from (tilewright[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
 _STALE_SECONDS = 30 * 24 * 3600
 _CHECKSUM_BYTES = 32
 
 
-def source_digest(package: Path) -> str:
-    """A name for everything that compiled code can depend on."""
-    digest = hashlib.sha256(f"{numba.__version__} {sys.version}".encode())
-    for path in sorted(package.rglob("*.py")):
-        if path.relative_to(package).parts[0] not in _FRONT_ENDS:
-            digest.update(path.read_bytes())
-    return digest.hexdigest()[:16]
+def _file_of(module: str, root: Path) -> Path | None:
+    stem = root.joinpath(*module.split("."))
+    return next(filter(Path.is_file, (stem.with_suffix(".py"), stem / "__init__.py")), None)
 
 
 @functools.cache
-def _folder() -> Path:
+def _read(path: Path, root: Path) -> tuple[bytes, set[Path]]:
+    """A file's digest, and the files of ours that it imports."""
+    source, imported = path.read_bytes(), set()
+    for module, names in _OWN_IMPORT.findall(source.decode()):
+        for name in re.findall(r"(\w+)(?: as \w+)?", names):
+            # Modules are in lower case. The test spares a look at the disk for each class.
+            submodule = _file_of(f"{module}.{name}", root) if name.islower() else None
+            imported.add(submodule or _file_of(module, root))
+    return hashlib.sha256(source).digest(), {each for each in imported if each is not None}
+
+
+def sources_of(path: Path, root: Path = _SOURCES) -> set[Path]:
+    """A module's file, and all of ours that it imports, directly or not."""
+    found, waiting = {path}, [path]
+    while waiting:
+        new = _read(waiting.pop(), root)[1] - found
+        found |= new
+        waiting += new
+    return found
+
+
+@functools.cache
+def _source_digest(path: Path) -> str:
+    """A name for everything that a module's compiled code can depend on."""
+    digests = sorted(_read(each, _SOURCES)[0] for each in sources_of(path))
+    versions = f"{numba.__version__} {sys.version}".encode()
+    return hashlib.sha256(b"".join([versions, *digests])).hexdigest()[:16]
+
+
+def _root() -> Path:
     if chosen := os.environ.get("NUMBA_CACHE_DIR"):
-        root = Path(chosen).expanduser() / "tilewright"
-    elif home := os.environ.get("TILEWRIGHT_HOME"):
-        root = Path(home).expanduser() / "cache"
-    else:
-        root = platformdirs.user_cache_path("tilewright", appauthor=False)
-    return root / f"kernels-{source_digest(_PACKAGE)}"
+        return Path(chosen).expanduser() / "tilewright"
+    if home := os.environ.get("TILEWRIGHT_HOME"):
+        return Path(home).expanduser() / "cache"
+    return platformdirs.user_cache_path("tilewright", appauthor=False)
 
 
 def _remove_stale_siblings(folder: Path) -> None:
@@ -59,15 +84,20 @@ class KernelCache:
 
     def __init__(self, dispatcher: Any) -> None:
         self._name = f"{dispatcher.py_func.__module__}.{dispatcher.py_func.__qualname__}"
+        self._source = Path(dispatcher.py_func.__code__.co_filename)
         dispatcher._cache = self
 
     @property
+    def _folder(self) -> Path:
+        return _root() / f"kernels-{_source_digest(self._source)}"
+
+    @property
     def cache_path(self) -> str:
-        return str(_folder())
+        return str(self._folder)
 
     def _path(self, signature: Any, codegen: Any) -> Path:
         variant = hashlib.sha256(repr((signature, codegen.magic_tuple())).encode())
-        return _folder() / f"{self._name}-{variant.hexdigest()[:16]}"
+        return self._folder / f"{self._name}-{variant.hexdigest()[:16]}"
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         context.refresh()
