@@ -9,6 +9,7 @@ from tilewright.cli import options, train_2048, train_blocks
 from tilewright.cli.options import option
 from tilewright.cli.training_run import Run
 from tilewright.core.errors import InputError, require_number
+from tilewright.core.outputs import sole_writer
 from tilewright.twenty48.learning.network import NAMED
 
 _MOST_MINUTES = 1_000_000
@@ -134,9 +135,11 @@ def train(
             raise InputError("--generations is for blocks, not 2048")
         if size is not None and options.size_from(size) != (4, 4):
             raise InputError(f"a network plays 4x4, not {size.strip()}")
-        train_2048.train_2048(run, recipe, extras)
+        with sole_writer(out or train_2048.USUAL_OUT):
+            train_2048.train_2048(run, recipe, extras)
         return
     for name, value in (recipe._asdict() | extras._asdict()).items():
         if value is not None:
             raise InputError(f"{train_2048.flag_of(name)} is for training 2048, not blocks")
-    train_blocks.train_blocks(run, size, generations)
+    with sole_writer(out or Path("blocks-weights.json")):
+        train_blocks.train_blocks(run, size, generations)

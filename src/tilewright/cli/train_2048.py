@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from tilewright.cli import options, output
 from tilewright.cli.training_run import Run
 from tilewright.core.errors import InputError, require_int, require_number
-from tilewright.core.files import check_writable, remove_drafts
+from tilewright.core.outputs import Costly, check_outputs
 from tilewright.core.processes import ignoring_interrupts
 from tilewright.twenty48.learning.method import Method, Training
 from tilewright.twenty48.learning.network import Network, stages_from, tuples_from
@@ -113,13 +113,10 @@ def _check_extras(extras: Extras, out: Path) -> None:
         require_number("checkpoint", extras.checkpoint, 0.1, 10**6)
     if extras.plot is not None:
         check_plot_path(extras.plot)
-    if extras.pack is not None:
-        check_writable(extras.pack)
-        if extras.pack.is_file() and not _is_packed(extras.pack):
-            raise InputError(f"{extras.pack} exists, and --pack replaces only a packed network")
-    paths = [path.resolve() for path in (out, extras.plot, extras.pack) if path is not None]
-    if len(set(paths)) < len(paths):
-        raise InputError("--out, --plot and --pack must be different files")
+    if extras.pack is not None and extras.pack.is_file() and not _is_packed(extras.pack):
+        raise InputError(f"{extras.pack} exists, and --pack replaces only a packed network")
+    check_outputs(extras.plot)
+    check_outputs(out, extras.plot, extras.pack, may_replace=Costly.NETWORK)
 
 
 def _keep(learner: "Learner", out: Path, plot: Path | None) -> None:
@@ -173,7 +170,6 @@ def train_2048(run: Run, recipe: Recipe, extras: Extras) -> None:
     from tilewright.twenty48.learning.trainer import Trainer
 
     learner = load_learner(out, header) if run.resume else new_learner(header)
-    remove_drafts(out)
     trainer = Trainer(learner, run.jobs, games)
     if seconds or not run.resume:
         with output.results() as stream, reporting(stream, trainer, run.as_json) as reporter:

@@ -3,7 +3,9 @@
 import contextlib
 import json
 import os
+import re
 import time
+import zlib
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, BinaryIO, TypeVar
@@ -12,6 +14,8 @@ from tilewright.core.errors import FileAccessError, InputError, quoted
 from tilewright.core.text import decode
 
 T = TypeVar("T")
+
+_LONGEST_NAME_BYTES = 200
 
 
 def home() -> Path:
@@ -43,6 +47,13 @@ def check_writable(path: Path) -> None:
             raise InputError(f"cannot write {path}: permission denied")
 
 
+def hidden_beside(path: Path, suffix: str) -> Path:
+    """The name of a file that serves `path`. A long name is shortened, to leave room."""
+    name = os.fsencode(path.name)
+    stem = path.name if len(name) <= _LONGEST_NAME_BYTES else f"{zlib.crc32(name):08x}"
+    return path.with_name(f".{stem}.{suffix}")
+
+
 @contextlib.contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """After a crash at any moment, `path` holds its old content or the new, whole."""
@@ -53,7 +64,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
                 yield file
             return
         target = path.resolve()
-        draft = target.with_name(f".{target.name[:100]}.{os.getpid()}.tmp")
+        draft = hidden_beside(target, f"{os.getpid()}.tmp")
         try:
             with draft.open("wb") as file:
                 yield file
@@ -71,8 +82,10 @@ def write_atomically(path: Path, content: bytes) -> None:
 
 def remove_drafts(path: Path) -> None:
     """Clears what a killed writer of `path` left behind. No other may be writing it."""
-    for draft in path.parent.glob(f".{path.name}.*.tmp"):
-        draft.unlink(missing_ok=True)
+    draft_name = re.compile(re.escape(hidden_beside(path, "").name) + r"[0-9]+\.tmp")
+    for draft in path.parent.glob(".*.tmp"):
+        if draft_name.fullmatch(draft.name):
+            draft.unlink(missing_ok=True)
 
 
 def unused_path(folder: Path, stem: str, suffix: str) -> Path:

@@ -2,6 +2,7 @@
 
 import importlib.util
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from tilewright.core.errors import InputError, TilewrightError, explain
@@ -10,6 +11,18 @@ from tilewright.core.errors import InputError, TilewrightError, explain
 def is_class_path(text: str) -> bool:
     module_name, _, attribute = text.partition(":")
     return all(part.isidentifier() for part in (*module_name.split("."), attribute))
+
+
+def source_file_of(path: str | None) -> Path | None:
+    """The file that `package.module:Name` would be loaded from, if there is one."""
+    if path is None or not is_class_path(path.strip()):
+        return None
+    try:
+        spec = importlib.util.find_spec(path.strip().partition(":")[0])
+    except Exception:
+        # Finding a module runs its package's code. `load_class` explains a failure in that.
+        return None
+    return Path(spec.origin) if spec is not None and spec.origin else None
 
 
 def load_class(

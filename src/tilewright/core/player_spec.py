@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from tilewright.core.errors import InputError, PlayerError, explain, one_of, quoted
-from tilewright.core.imports import is_class_path, load_class
+from tilewright.core.imports import is_class_path, load_class, source_file_of
 from tilewright.core.limit import Limit, limit_in_ms
 from tilewright.core.player import Player
 
@@ -63,6 +63,13 @@ class PlayerSpec:
     @property
     def is_built_in(self) -> bool:
         return self.name != self.path
+
+    @property
+    def input_files(self) -> list[Path]:
+        """Those that the text names: the player's weights, and a user's own module."""
+        weights = self.settings.get("weights")
+        module = None if self.is_built_in else source_file_of(self.path)
+        return [Path(str(each)) for each in (weights, module) if each is not None]
 
     def _factory(self) -> tuple[Callable[..., Any], Mapping[str, inspect.Parameter]]:
         factory = load_class("player", self.path, PlayerError)

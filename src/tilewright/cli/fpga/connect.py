@@ -8,11 +8,11 @@ from tilewright.cli.fpga.options import Baud
 from tilewright.cli.shows import Twenty48Show
 from tilewright.cli.watch import watch
 from tilewright.core.errors import InputError
-from tilewright.core.files import check_writable
 from tilewright.core.generator import require_seed
 from tilewright.core.limit import limit_in_ms
+from tilewright.core.outputs import check_outputs
 from tilewright.gateware.timing import DEFAULT_BAUD, require_baud
-from tilewright.twenty48.players import make_player
+from tilewright.twenty48.players import make_player, parse_player
 from tilewright.twenty48.rules import preset_of
 
 
@@ -50,8 +50,7 @@ def connect(
     baud = require_baud(baud)
     limit = limit_in_ms(depth, nodes, time_ms)
     cap, jobs = options.max_moves_from(max_moves, asked), options.jobs_from(jobs)
-    if out is not None:
-        check_writable(out)
+    check_outputs(out, inputs=parse_player(player).input_files)
     with output.results() as stream:
         # A mistake in the player should not cost the game that is on the board.
         make_player(player)

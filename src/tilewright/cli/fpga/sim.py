@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from tilewright.blocks.players import parse_player
 from tilewright.cli import options
 from tilewright.cli.fpga.options import (
     Baud,
@@ -17,8 +18,9 @@ from tilewright.cli.fpga.options import (
 )
 from tilewright.cli.fpga.request import Request
 from tilewright.core.errors import InputError, one_of, quoted, require_int
-from tilewright.core.files import check_writable
 from tilewright.core.generator import require_seed
+from tilewright.core.imports import source_file_of
+from tilewright.core.outputs import check_outputs
 from tilewright.gateware.timing import DEFAULT_BAUD, DEFAULT_DEBOUNCE_MS
 
 _KEY_NAMES = {
@@ -96,8 +98,8 @@ def sim(
         raise InputError("--probe goes with --vcd")
     if screenshot is not None and screenshot.suffix.lower() not in _PICTURE_SUFFIXES:
         raise InputError(f"a screenshot must end in {one_of(_PICTURE_SUFFIXES)}, not {screenshot}")
-    for path in filter(None, (screenshot, vcd)):
-        check_writable(path)
+    player_files = [] if player is None else parse_player(player).input_files
+    check_outputs(screenshot, vcd, inputs=[source_file_of(design), *player_files])
     pressed = None if keys is None else _keys_from(keys, _KEY_NAMES[game])
 
     from tilewright.cli.fpga.session import run_board

@@ -6,7 +6,9 @@ from typing import Annotated
 from tilewright.cli import options, output
 from tilewright.cli.fpga.options import Baud, BlockRam, DebounceMs, DesignPath, refuse_for
 from tilewright.core.errors import InputError
-from tilewright.core.files import check_writable, write_atomically
+from tilewright.core.files import write_atomically
+from tilewright.core.imports import source_file_of
+from tilewright.core.outputs import check_outputs
 from tilewright.gateware.timing import (
     DEFAULT_BAUD,
     DEFAULT_DEBOUNCE_MS,
@@ -45,8 +47,7 @@ def verilog(
             f"Blocks draws a pixel a cycle, so its clock must be 24.5 to 25.5 MHz, not {clock_hz:,}"
         )
     timing = Timing(clock_hz=clock_hz, baud=baud, debounce_ms=debounce_ms)
-    if out is not None:
-        check_writable(out)
+    check_outputs(out, inputs=[source_file_of(design)])
     with output.results() as stream:
         text = verilog_of(find_design(game, design, has_sram=not block_ram), timing)
         if out is None:

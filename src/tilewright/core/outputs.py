@@ -1,0 +1,98 @@
+"""What a command must make sure of before it writes to a path that the user named."""
+
+import contextlib
+import enum
+import itertools
+import os
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from tilewright.core.errors import InputError
+from tilewright.core.files import check_writable, explaining_os_errors, hidden_beside, remove_drafts
+
+TABLE_MAGIC = b"TILEWRIGHT-TABLE"
+"""The first bytes of an endgame table."""
+
+_HEAD_BYTES = 1 << 20
+_BLOCKS_WEIGHTS = re.compile(rb'"format"\s*:\s*"tilewright-blocks-weights"')
+
+
+class Costly(enum.StrEnum):
+    """The kinds of file that take hours to make again."""
+
+    NETWORK = "a network"
+    BLOCKS_WEIGHTS = "weights for Blocks"
+    TABLE = "an endgame table"
+
+
+def _costly_kind(path: Path) -> Costly | None:
+    with path.open("rb") as file:
+        head = file.read(_HEAD_BYTES)
+    if head.startswith(TABLE_MAGIC):
+        return Costly.TABLE
+    # Safetensors: the length of a JSON object, in eight bytes, and then the object.
+    if head[4:9] == b"\0\0\0\0{":
+        return Costly.NETWORK
+    # With its zero bytes gone, ASCII reads the same in UTF-16 as in UTF-8.
+    return Costly.BLOCKS_WEIGHTS if _BLOCKS_WEIGHTS.search(head.replace(b"\0", b"")) else None
+
+
+def _is_one_file(output: Path, other: Path) -> bool:
+    if output.exists():
+        return output.is_file() and other.exists() and output.samefile(other)
+    return os.path.realpath(output) == os.path.realpath(other)
+
+
+def check_outputs(
+    *outputs: Path | None, inputs: Iterable[Path | None] = (), may_replace: Costly | None = None
+) -> None:
+    """Refuses an output that cannot be written, or that would destroy something.
+
+    That is one of `inputs` or another output, under any name, or a costly file of a kind other
+    than `may_replace`. None stands for an option that was not given.
+    """
+    paths, sources = list(filter(None, outputs)), list(filter(None, inputs))
+    for path in paths:
+        check_writable(path)
+        with explaining_os_errors(path, "write"):
+            for source in sources:
+                if _is_one_file(path, source):
+                    raise InputError(f"cannot write {path}: it is the input {source}")
+            if path.is_file() and (kind := _costly_kind(path)) not in (None, may_replace):
+                raise InputError(f"cannot write {path}: it holds {kind}; choose another name")
+    for first, second in itertools.combinations(paths, 2):
+        if _is_one_file(first, second):
+            raise InputError(f"two outputs must be different files, not {first} and {second}")
+
+
+@contextlib.contextmanager
+def sole_writer(path: Path) -> Iterator[None]:
+    """Refuses `path` if another is writing it. The system lets go if the process is killed.
+
+    The lock is on a hidden file beside it, since `path` itself is replaced as it is written.
+    """
+    # Imported here because it adds a tenth of a second to every command's start.
+    from filelock import FileLock, Timeout
+
+    with contextlib.ExitStack() as held:
+        with explaining_os_errors(path, "write"):
+            # A pipe or a device holds nothing that two writers could lose.
+            if path.is_file() or not path.exists():
+                target = Path(os.path.realpath(path))
+                if not target.parent.is_dir():
+                    raise InputError(f"cannot write {path}: there is no folder {target.parent}")
+                marker = hidden_beside(target, "lock")
+                try:
+                    held.enter_context(FileLock(marker, timeout=0, thread_local=False))
+                except Timeout:
+                    raise InputError(f"cannot write {path}: another run is writing it") from None
+                held.callback(_remove_marker, marker)
+                remove_drafts(target)
+        yield
+
+
+def _remove_marker(marker: Path) -> None:
+    """While it is still locked. Windows refuses that, and there the library removes it."""
+    with contextlib.suppress(OSError):
+        marker.unlink()
