@@ -8,7 +8,7 @@ from tests.blocks.staging import LAB, MODERN, mixed_game, play
 from tilewright import InputError
 from tilewright.blocks import Game, Piece, make_player, read_record, write_record
 from tilewright.blocks.game import in_flight, log_of
-from tilewright.blocks.storage import SHELF
+from tilewright.blocks.storage import FILES
 from tilewright.blocks.weights import read_weights
 from tilewright.core.storage import Storage
 
@@ -46,10 +46,10 @@ def test_the_frozen_games_and_scores_open(home):
     modern, lab = read_record(GAME), read_record(SAMPLES / "blocks-game-lab-v1.json")
     assert (modern.rules, modern.score, modern.lines, modern.held) == (MODERN, 2506, 11, Piece.S)
     assert (lab.rules, lab.score, lab.lines, lab.held) == (LAB, 1300, 11, Piece.L)
-    SHELF.folder.mkdir(parents=True)
-    shutil.copy(SAMPLES / "blocks-scores-v1.json", SHELF.folder / "scores.json")
-    best = Storage(SHELF, pytest.fail).best_scores()
-    assert best == {SHELF.category_of(game): game.score for game in (modern, lab)}
+    FILES.folder.mkdir(parents=True)
+    shutil.copy(SAMPLES / "blocks-scores-v1.json", FILES.folder / "scores.json")
+    best = Storage(FILES, pytest.fail).best_scores()
+    assert best == {FILES.category_of(game): game.score for game in (modern, lab)}
 
 
 @pytest.mark.parametrize("field", json.loads(GAME.read_text()))

@@ -11,7 +11,7 @@ from tilewright import InputError, Limit
 from tilewright.blocks import Game, Rules, make_player, read_record
 from tilewright.blocks.autoplay import autoplay
 from tilewright.blocks.game import log_of
-from tilewright.blocks.storage import SHELF
+from tilewright.blocks.storage import FILES
 from tilewright.render.canvas import Canvas
 from tilewright.ui import chooser
 from tilewright.ui.blocks import layout
@@ -107,7 +107,7 @@ def test_a_game_resumes_paused_and_a_finished_one_is_kept_with_its_score():
         score = window.game.score
     with opened() as window:
         assert (window.game.pieces, window.session.ledger.best_score(window.game)) == (0, score)
-    assert [read_record(path).score for path in (SHELF.folder / "games").iterdir()] == [score]
+    assert [read_record(path).score for path in (FILES.folder / "games").iterdir()] == [score]
 
 
 def test_a_cleared_line_flashes_and_then_the_stack_falls():
@@ -158,9 +158,9 @@ def test_a_failing_player_pauses_the_game():
 
 
 def test_the_keys_file_is_used_and_a_mistake_in_it_is_named():
-    SHELF.folder.mkdir(parents=True)
+    FILES.folder.mkdir(parents=True)
     sample = Path(__file__).parents[1] / "samples" / "blocks-keys-v1.ini"
-    path = Path(shutil.copy(sample, SHELF.folder / "keys.ini"))
+    path = Path(shutil.copy(sample, FILES.folder / "keys.ini"))
     with opened() as window:
         window.press("c", "left", "tab")
         assert letters(window.game) == "LH"

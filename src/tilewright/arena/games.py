@@ -91,16 +91,16 @@ def telling_milestones(standings: Sequence[Standing]) -> list[int]:
     return [power for power in powers_up_to(max(2, *tops)) if power >= min(tops)]
 
 
-def warm_up(runner: Runner, play_fixture: Play, openers: Sequence[Fixture]) -> None:
+def warm_up(runner: Runner, play_fixture: Play, first_games: Sequence[Fixture]) -> None:
     """One worker at a time finds any bad setting, and compiles for all the others."""
-    for opener in openers:
-        list(runner.map(play_fixture, [replace(opener, max_moves=0)]))
+    for first_game in first_games:
+        list(runner.map(play_fixture, [replace(first_game, max_moves=0)]))
 
 
 def rounds(
     runner: Runner,
     play_fixture: Play,
-    openers: Sequence[Fixture],
+    first_games: Sequence[Fixture],
     games: int,
     known: Mapping[tuple[str, int], Outcome],
     keep: Callable[[Fixture, Outcome], None] | None,
@@ -108,15 +108,15 @@ def rounds(
     """All the players' outcomes on each seed, in the seeds' order.
 
     That order keeps an interrupted run fair: short games, which end first, are not favoured.
-    `openers` has each player's first game. Those `known` by player and seed are not played again.
+    `first_games` has one for each player. Those `known` by player and seed are not played again.
     """
-    seeds = range(openers[0].seed, openers[0].seed + games)
+    seeds = range(first_games[0].seed, first_games[0].seed + games)
     missing = (
-        replace(opener, seed=seed)
+        replace(first_game, seed=seed)
         for seed in seeds
-        for opener in openers
-        if (opener.player, seed) not in known
+        for first_game in first_games
+        if (first_game.player, seed) not in known
     )
     outcomes = runner.map(play_fixture, missing, keep)
     for seed in seeds:
-        yield [known.get((opener.player, seed)) or next(outcomes) for opener in openers]
+        yield [known.get((first_game.player, seed)) or next(outcomes) for first_game in first_games]

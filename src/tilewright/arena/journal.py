@@ -1,9 +1,10 @@
 """The file of `bench --out`: a line of settings, and then a line for each finished game."""
 
+import contextlib
 import dataclasses
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ from tilewright.core.files import (
     prefixing_errors,
     write_atomically,
 )
+from tilewright.core.outputs import sole_writer
 from tilewright.core.text import decode
 
 FORMAT = "tilewright-bench-games"
@@ -34,15 +36,15 @@ def _digest(path: Path | None) -> str | None:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def _settings(game: str, openers: Sequence[Fixture]) -> dict[str, Any]:
-    limit = openers[0].limit
+def _settings(game: str, first_games: Sequence[Fixture]) -> dict[str, Any]:
+    limit = first_games[0].limit
     settings = {
         "game": game,
-        "rules": dataclasses.asdict(openers[0].rules),
+        "rules": dataclasses.asdict(first_games[0].rules),
         "limit": {"depth": limit.depth, "nodes": limit.nodes, "time": limit.time},
-        "max_moves": openers[0].max_moves,
-        "players": [opener.player for opener in openers],
-        "weights": [_digest(opener.weights) for opener in openers],
+        "max_moves": first_games[0].max_moves,
+        "players": [first_game.player for first_game in first_games],
+        "weights": [_digest(first_game.weights) for first_game in first_games],
     }
     return dict(json.loads(json.dumps(settings)))
 
@@ -102,8 +104,8 @@ def _read(path: Path, settings: dict[str, Any]) -> dict[Key, Outcome]:
 
 
 class Journal:
-    def __init__(self, path: Path, game: str, openers: Sequence[Fixture]) -> None:
-        self._path, self._settings = path, _settings(game, openers)
+    def __init__(self, path: Path, game: str, first_games: Sequence[Fixture]) -> None:
+        self._path, self._settings = path, _settings(game, first_games)
         self._has_header = path.is_file() and path.stat().st_size > 0
         self.games = _read(path, self._settings) if self._has_header else {}
         """Those that were in the file at the start."""
@@ -117,3 +119,10 @@ class Journal:
         fields = {"player": fixture.player, "seed": fixture.seed, **dataclasses.asdict(outcome)}
         with explaining_os_errors(self._path, "write"), self._path.open("ab") as file:
             file.write(_line(fields))
+
+
+@contextlib.contextmanager
+def open_journal(path: Path, game: str, first_games: Sequence[Fixture]) -> Iterator[Journal]:
+    """Refused while another run has it open: the two would erase or mix their games."""
+    with sole_writer(path):
+        yield Journal(path, game, first_games)

@@ -1,9 +1,9 @@
 """How the window keeps games of Blocks."""
 
 from tilewright.blocks.record import read_record, write_record
-from tilewright.core.storage import Shelf
+from tilewright.core.storage import GameFiles
 
-SHELF = Shelf(
+FILES = GameFiles(
     "blocks",
     read_record,
     write_record,

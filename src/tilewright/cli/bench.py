@@ -2,18 +2,21 @@
 
 import os.path
 import sys
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from tilewright.cli import options, output
+from tilewright.cli.games import game_named
+from tilewright.cli.games.descriptor import USUAL_GAMES, RuleOptions
 from tilewright.core.errors import InputError, require_int
-from tilewright.core.files import check_writable
 from tilewright.core.generator import MAX_SEED, require_seed
 from tilewright.core.imports import require_extra
 from tilewright.core.limit import describe_limit, is_unbounded, limit_in_ms
+from tilewright.core.outputs import check_outputs
 from tilewright.core.player_spec import PlayerSpec
 
 if TYPE_CHECKING:
@@ -31,20 +34,26 @@ def _weights_of(spec: PlayerSpec, offered: Path | None) -> Path | None:
     return path if path and (spec.is_built_in or os.path.isfile(path)) else None  # noqa: PTH113
 
 
-def _open_journal(out: Path, game: str, openers: list["Fixture"], seeds: range) -> "Journal":
-    from tilewright.arena.journal import MOST_GAMES, Journal
+@contextmanager
+def _journal(
+    out: Path | None, game: str, first_games: list["Fixture"], seeds: range
+) -> Iterator["Journal | None"]:
+    from tilewright.arena.journal import MOST_GAMES, open_journal
 
-    check_writable(out)
-    if (wanted := len(seeds) * len(openers)) > MOST_GAMES:
+    if out is None:
+        yield None
+        return
+    if (wanted := len(seeds) * len(first_games)) > MOST_GAMES:
         raise InputError(f"--out holds at most {MOST_GAMES:,} games, not {wanted:,}")
-    journal = Journal(out, game, openers)
-    if found := sum((each.player, seed) in journal.games for seed in seeds for each in openers):
-        output.note(f"{out} has {found:,} of the {wanted:,} games already.")
-    return journal
+    with open_journal(out, game, first_games) as journal:
+        keys = ((each.player, seed) for seed in seeds for each in first_games)
+        if found := sum(key in journal.games for key in keys):
+            output.note(f"{out} has {found:,} of the {wanted:,} games already.")
+        yield journal
 
 
 def _runner(
-    cluster: str | None, cores: int, openers: list["Fixture"]
+    cluster: str | None, cores: int, first_games: list["Fixture"]
 ) -> AbstractContextManager["Runner"]:
     if cluster is None:
         from tilewright.arena.pool import Pool
@@ -53,7 +62,9 @@ def _runner(
     require_extra("distributed", "--cluster needs Dask", "cluster")
     from tilewright.arena.cluster import open_cluster
 
-    return open_cluster(cluster, {each.weights for each in openers if each.weights}, output.note)
+    return open_cluster(
+        cluster, {each.weights for each in first_games if each.weights}, output.note
+    )
 
 
 def bench(
@@ -65,7 +76,12 @@ def bench(
         ),
     ] = None,
     weights: options.WeightsPath = None,
-    games: Annotated[int, typer.Option("--games", metavar="N", help="For each player.")] = 100,
+    games: Annotated[
+        int | None,
+        options.option(
+            "--games", "N", "For each player.  [default: 100; 8 for a bare bench of 2048]"
+        ),
+    ] = None,
     seed: Annotated[
         int, typer.Option("--seed", metavar="N", help="The first game's. The rest count up.")
     ] = 0,
@@ -101,41 +117,51 @@ def bench(
     """
     from tilewright.arena.games import Fixture, Standing, rounds, warm_up
     from tilewright.cli import standings as report
-    from tilewright.cli.contests import CONTESTS
     from tilewright.cli.terminal import progress_bar
     from tilewright.render.plot import check_plot_path
 
-    contest = CONTESTS[game := options.game_from(game_name)]
-    game_rules = options.RuleOptions(rules, size, spawn, stop_at, level).for_game(game, "research")
+    game = game_named(game_name)
+    contest = game.contest()
+    asked = RuleOptions(rules, size, spawn, stop_at, level)
+    if games is None:
+        choices = (*asked, players, weights, depth, nodes, time_ms, max_moves, cluster, out)
+        is_bare = all(choice is None for choice in choices)
+        games = contest.games_when_bare if is_bare else USUAL_GAMES
+    game_rules = game.rules(asked._replace(name=contest.usual_preset) if rules is None else asked)
     limit = limit_in_ms(depth, nodes, time_ms)
     limit = contest.usual_limit if is_unbounded(limit) else limit
-    cap = options.max_moves_from(max_moves, game_rules)
+    cap = game.move_cap(max_moves, game_rules)
     seeds = range(require_seed(seed), seed + require_int("games", games, 1, MAX_SEED + 1))
     if seeds[-1] > MAX_SEED:
         raise InputError(f"{games:,} games from seed {seed} would pass the last seed, {MAX_SEED}")
     players = players or ["auto"]
-    specs = [contest.parse_player(player) for player in players]
-    options.check_weights(weights, players, game_rules)
+    specs = [game.parse_player(player) for player in players]
+    game.check_weights(weights, players, game_rules)
     if plot is not None:
         check_plot_path(plot)
-        if out is not None and out.resolve() == plot.resolve():
-            raise InputError("--out and --plot must be different files")
+    with output.results():
+        check_outputs(out, plot, inputs=[weights, *(f for each in specs for f in each.input_files)])
 
     standings = [Standing(player) for player in players]
-    openers = [
+    first_games = [
         Fixture(player, seed, game_rules, limit, cap, _weights_of(spec, weights))
         for player, spec in zip(players, specs, strict=True)
     ]
-    journal = None if out is None else _open_journal(out, game, openers, seeds)
-    known, keep = (journal.games, journal.keep) if journal else ({}, None)
     if cluster is not None and jobs is not None:
         raise InputError("--jobs is for this machine; a cluster's workers have their own cores")
     cores = min(options.jobs_from(jobs), games * len(players))
-    with output.results() as stream, _runner(cluster, cores, openers) as runner:
-        warm_up(runner, contest.play_fixture, openers)
+    with (
+        _journal(out, game.name, first_games, seeds) as journal,
+        output.results() as stream,
+        _runner(cluster, cores, first_games) as runner,
+    ):
+        known, keep = (journal.games, journal.keep) if journal else ({}, None)
+        warm_up(runner, contest.play_fixture, first_games)
         try:
             with progress_bar("games", games) as show:
-                for outcomes in rounds(runner, contest.play_fixture, openers, games, known, keep):
+                for outcomes in rounds(
+                    runner, contest.play_fixture, first_games, games, known, keep
+                ):
                     standings = [
                         standing.after(outcome, outcomes[0])
                         for standing, outcome in zip(standings, outcomes, strict=True)
@@ -148,7 +174,7 @@ def bench(
                 output.note(f"Stopped after {played:,} of {games:,} games.")
             if played:
                 span = f"seeds {seed} to {seed + played - 1}"
-                title = f"{contest.describe(game_rules)}, {describe_limit(limit)}, {span}"
+                title = f"{game.describe(game_rules)}, {describe_limit(limit)}, {span}"
                 report.write_results(
                     stream, contest, standings, title, seed, as_json=as_json, plot=plot
                 )

@@ -15,7 +15,7 @@ from tilewright.blocks import record as blocks_record
 from tilewright.cli import output
 from tilewright.core.errors import InputError, quoted
 from tilewright.core.files import explaining_os_errors, parse_document, prefixing_errors
-from tilewright.core.storage import Shelf
+from tilewright.core.storage import GameFiles
 from tilewright.core.text import LOOK_AHEAD, decode, read_lines, with_first_line_at_hand
 from tilewright.twenty48 import record
 from tilewright.twenty48.board import Board
@@ -94,7 +94,7 @@ def games_in(word: str) -> Iterator[AnyGame | InputError]:
         yield error
 
 
-def last_game(shelves: Sequence[Shelf[Any]]) -> str:
+def last_game(shelves: Sequence[GameFiles[Any]]) -> str:
     """The path of the game that was last played in a window."""
     dated = [found for shelf in shelves if (found := shelf.last_played())]
     if not dated:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any
 
 import typer
 
@@ -12,10 +12,8 @@ from tilewright.blocks import players as blocks_players
 from tilewright.blocks import rules as blocks
 from tilewright.core.errors import InputError, one_of, quoted, require_int
 from tilewright.core.machine import MAX_JOBS, available_cores
-from tilewright.twenty48.autoplay import default_max_moves
 from tilewright.twenty48.notation import Size
 from tilewright.twenty48.players import BUILT_IN, parse_player
-from tilewright.twenty48.record import MAX_MOVES
 from tilewright.twenty48.rules import MAX_SIDE, MIN_SIDE, Rules, Spawn
 
 PLAYER_HELP = (
@@ -24,8 +22,6 @@ PLAYER_HELP = (
 )
 _LARGEST_BOARD = Size(MAX_SIDE, MAX_SIDE)
 _GAMES = {"2048": "2048", "blocks": "blocks", "tetris": "blocks"}
-_USUAL_PIECES, _USUAL_RESEARCH_PIECES = 1_000, 1_000_000
-_MOST_PIECES, _MOST_RESEARCH_PIECES = 100_000, 10**15
 
 
 def option(flag: str, metavar: str, help_text: str) -> Any:
@@ -119,30 +115,10 @@ def blocks_rules_from(name: str, size: str | None, level: int | None) -> blocks.
     return blocks.Rules.named(name, **changes)
 
 
-class RuleOptions(NamedTuple):
-    name: str | None
-    size: str | None
-    spawn: str | None
-    stop_at: int | None
-    level: int | None
-
-    def for_game(self, game: str, usual_blocks: str = "modern") -> Any:
-        if game == "blocks":
-            if (self.spawn, self.stop_at) != (None, None):
-                raise InputError("--spawn and --stop-at are for 2048, not blocks")
-            name = usual_blocks if self.name is None else self.name
-            return blocks_rules_from(name, self.size, self.level)
-        if self.level is not None:
-            raise InputError("--level is for blocks, not 2048")
-        return rules_from(self.name, self.size, self.spawn, self.stop_at)
-
-
-def check_weights(weights: Path | None, players: Sequence[str], rules: object) -> None:
-    """Refuses a --weights that nothing would use."""
+def check_weights(weights: Path | None, players: Sequence[str], rules: Rules) -> None:
+    """Refuses a --weights that no player of 2048 would use."""
     if weights is None:
         return
-    if not isinstance(rules, Rules):
-        raise InputError("--weights is for 2048; for blocks, give the file as --player")
     if not any(parse_player(player).is_open_to("weights") for player in players):
         raise InputError(f"--weights is for auto and ntuple, and not used by {one_of(players)}")
     if (rules.width, rules.height) != (4, 4):
@@ -151,15 +127,3 @@ def check_weights(weights: Path | None, players: Sequence[str], rules: object) -
 
 def jobs_from(jobs: int | None) -> int:
     return available_cores() if jobs is None else require_int("jobs", jobs, 1, MAX_JOBS)
-
-
-def max_moves_from(max_moves: int | None, rules: Rules | blocks.Rules) -> int:
-    if isinstance(rules, blocks.Rules):
-        is_research = blocks.is_research(rules)
-        if max_moves is None:
-            return _USUAL_RESEARCH_PIECES if is_research else _USUAL_PIECES
-        most = _MOST_RESEARCH_PIECES if is_research else _MOST_PIECES
-        return require_int("max-pieces", max_moves, 1, most)
-    if max_moves is None:
-        return default_max_moves(rules)
-    return require_int("max-moves", max_moves, 1, MAX_MOVES)

@@ -1,45 +1,30 @@
 """`tilewright play`."""
 
 import contextlib
-import importlib
 from dataclasses import replace
 from typing import Annotated, Any
 
 import typer
 
-from tilewright.cli import inputs, options, output
-from tilewright.core.errors import InputError, NoDisplayError
+from tilewright.cli import options, output
+from tilewright.cli.games import game_named
+from tilewright.cli.games.descriptor import GameDescriptor, RuleOptions
+from tilewright.core.errors import NoDisplayError
 from tilewright.core.generator import require_seed
 from tilewright.core.limit import limit_in_ms
-from tilewright.twenty48 import Game, Rules
 from tilewright.ui.launch import Launch
 
 
-def open_game(game: str, launch: Launch[Any]) -> None:
+def open_game(game: GameDescriptor, launch: Launch[Any]) -> None:
     from tilewright.ui.shell import ClosedEarlyError
 
-    package = "blocks" if game == "blocks" else "twenty48"
-    window = importlib.import_module(f"tilewright.ui.{package}.window")
-    opened = window.game_window(launch, output.note)
     try:
-        with contextlib.suppress(ClosedEarlyError), opened as (_, frames):
+        with contextlib.suppress(ClosedEarlyError), game.window(launch, output.note) as (_, frames):
             for _frame in frames:
                 pass
     except NoDisplayError as error:
-        raise NoDisplayError(f"{error}; tilewright solve {game} plays in the terminal") from error
-
-
-def _from_board(
-    launch: Launch[Any], game: str, word: str, size: str | None, nibbles: str | None
-) -> Launch[Any]:
-    if game != "2048":
-        raise InputError("--from is for 2048, not blocks")
-    board = inputs.one_board([word], options.size_from(size) if size else None, nibbles)
-    rules = replace(launch.rules or Rules(), width=board.width, height=board.height)
-    opening = Game(rules, launch.seed, start=board)
-    if opening.over:
-        raise InputError("the game is over on that board")
-    return replace(launch, opening=lambda: opening)
+        advice = f"tilewright solve {game.name} plays in the terminal"
+        raise NoDisplayError(f"{error}; {advice}") from error
 
 
 def play(
@@ -70,11 +55,12 @@ def play(
 
     The saved game resumes, unless the options ask for other rules or another seed.
     """
-    game = options.game_from(game_name)
-    asked = options.RuleOptions(rules, size, spawn, stop_at, level)
-    options.check_weights(weights, ["auto"], asked.for_game(game))
+    game = game_named(game_name)
+    asked = RuleOptions(rules, size, spawn, stop_at, level)
+    game_rules = game.rules(asked)
+    game.check_weights(weights, ["auto"], game_rules)
     launch = Launch(
-        rules=asked.for_game(game) if any(each is not None for each in asked) else None,
+        rules=None if asked == RuleOptions() else game_rules,
         seed=None if seed is None else require_seed(seed),
         new=new,
         player=player,
@@ -83,5 +69,6 @@ def play(
         jobs=options.jobs_from(jobs),
     )
     if start is not None:
-        launch = _from_board(launch, game, start, size, nibbles)
+        opening = game.game_at(start, asked, launch.seed, nibbles)
+        launch = replace(launch, opening=lambda: opening)
     open_game(game, launch)

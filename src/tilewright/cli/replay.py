@@ -6,13 +6,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from tilewright.blocks import storage as blocks_storage
 from tilewright.cli import inputs, options, output
+from tilewright.cli.games import GAMES, game_with
 from tilewright.cli.play import open_game
 from tilewright.core.errors import InputError, NoDisplayError, require_int
 from tilewright.core.files import check_writable
 from tilewright.core.limit import limit_in_ms
-from tilewright.twenty48 import storage
 from tilewright.twenty48.transcript import Transcript
 from tilewright.ui.launch import Launch
 
@@ -71,8 +70,9 @@ def replay(
         if gif.suffix.lower() != ".gif":
             raise InputError(f"a GIF's file name must end in .gif, not {gif.name!r}")
         check_writable(gif)
-    reel = _reel_of(file or inputs.last_game([storage.SHELF, blocks_storage.SHELF]))
-    options.check_weights(weights, ["auto"], reel.course.rules)
+    reel = _reel_of(file or inputs.last_game([each.files for each in GAMES]))
+    game = game_with(reel.course.rules)
+    game.check_weights(weights, ["auto"], reel.course.rules)
     first = require_int("start", start, 1, max(1, reel.length)) - 1
     if gif is not None:
         from tilewright.render.gif import write_gif
@@ -83,4 +83,4 @@ def replay(
         return
     launch = functools.partial(Launch, weights=weights, limit=limit, jobs=cores)
     if (step := _show(reel, launch(), first)) is not None:
-        open_game(reel.game.lower(), launch(opening=lambda: reel.course.game_from(step)))
+        open_game(game, launch(opening=lambda: reel.course.game_from(step)))

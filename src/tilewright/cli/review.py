@@ -15,7 +15,7 @@ from tilewright.render.text import board_text
 from tilewright.twenty48.review import Review, Verdict
 from tilewright.twenty48.reviewer import Reviewer
 from tilewright.twenty48.rules import describe
-from tilewright.twenty48.storage import SHELF
+from tilewright.twenty48.storage import FILES
 from tilewright.twenty48.transcript import MOST_MOVES, Transcript
 
 _ONLY_2048 = "that is a game of Blocks: review is for 2048, and replay shows both"
@@ -111,7 +111,7 @@ def review(
     reviewed = failed = 0
     with output.results() as stream:
         for game in (
-            g for word in files or [inputs.last_game([SHELF])] for g in inputs.games_in(word)
+            g for word in files or [inputs.last_game([FILES])] for g in inputs.games_in(word)
         ):
             if not isinstance(game, Transcript):
                 output.error(game if isinstance(game, InputError) else InputError(_ONLY_2048))

@@ -66,7 +66,8 @@ class Twenty48Show:
     def ending(self, reason_to_stop: str) -> str:
         game, goal = self.game, goal_of(self.game.rules)
         if game.over and game.won:
-            return f"Won: made {goal}" + ", and played on to the end" * (not game.rules.stop_at)
+            sequel = "" if game.rules.stop_at else ", and played on to the end"
+            return f"Won: made {goal}{sequel}"
         if game.over:
             return "Lost: no move is left"
         return f"{reason_to_stop}, after making {goal}" if game.won else reason_to_stop
@@ -77,8 +78,8 @@ class Twenty48Show:
     def play(self, limit: Limit, cap: int) -> Iterator[Analysis[Any]]:
         return autoplay(self.game, self.player, limit, cap)
 
-    def mend(self) -> None:
-        """Goes back to the last whole move: Ctrl-C may have landed in the middle of one."""
+    def rewind_to_whole_move(self) -> None:
+        """Ctrl-C may have landed in the middle of one."""
         moves, self.game = self.game.moves, twenty48.Game(self.game.rules, self.game.seed)
         for move in moves:
             self.game.play(move)
@@ -142,7 +143,7 @@ class BlocksShow:
     def play(self, limit: Limit, cap: int) -> Iterator[Analysis[Any]]:
         return blocks_autoplay.autoplay(self.game, self.player, limit, cap)
 
-    def mend(self) -> None:
+    def rewind_to_whole_move(self) -> None:
         if isinstance(game := self.game, blocks.Game):
             self.game = replay(game.rules, game.seed, log_of(game))
             self.game.ai_used = True

@@ -1,14 +1,13 @@
 """`tilewright solve`."""
 
-from tilewright import blocks
-from tilewright.blocks.autoplay import new_game
+from contextlib import nullcontext
+
 from tilewright.cli import options, output
-from tilewright.cli.shows import BlocksShow, Show, Twenty48Show
+from tilewright.cli.games import game_named
+from tilewright.cli.games.descriptor import RuleOptions
 from tilewright.cli.watch import watch
-from tilewright.core.files import check_writable
 from tilewright.core.limit import limit_in_ms
-from tilewright.twenty48.game import Game
-from tilewright.twenty48.players import make_player
+from tilewright.core.outputs import check_outputs, sole_writer
 
 
 def solve(
@@ -30,19 +29,13 @@ def solve(
     as_json: options.AsJson = False,
 ) -> None:
     """Watch an AI play one game in the terminal."""
-    name = options.game_from(game_name)
-    game_rules = options.RuleOptions(rules, size, spawn, stop_at, level).for_game(name)
+    game = game_named(game_name)
+    game_rules = game.rules(RuleOptions(rules, size, spawn, stop_at, level))
     limit = limit_in_ms(depth, nodes, time_ms)
-    cap, cores = options.max_moves_from(max_moves, game_rules), options.jobs_from(jobs)
-    options.check_weights(weights, [player], game_rules)
-    if out is not None:
-        check_writable(out)
+    cap, cores = game.move_cap(max_moves, game_rules), options.jobs_from(jobs)
+    game.check_weights(weights, [player], game_rules)
     with output.results() as stream:
-        if name == "blocks":
-            stack = new_game(game_rules, seed)
-            show: Show = BlocksShow(stack, player, blocks.make_player(player, seed=stack.seed))
-        else:
-            game = Game(game_rules, seed)
-            chooser = make_player(player, seed=game.seed, jobs=cores, weights=weights)
-            show = Twenty48Show(game, player, chooser)
-        watch(stream, show, limit=limit, cap=cap, out=out, as_json=as_json)
+        check_outputs(out, inputs=[weights, *game.parse_player(player).input_files])
+        with nullcontext() if out is None else sole_writer(out):
+            show = game.show(game_rules, seed, player, weights=weights, jobs=cores)
+            watch(stream, show, limit=limit, cap=cap, out=out, as_json=as_json)

@@ -7,7 +7,7 @@ from typing import TextIO
 from tilewright.arena.games import Standing, telling_milestones
 from tilewright.arena.statistics import Tally, wilson_interval
 from tilewright.cli import output
-from tilewright.cli.contests import Contest
+from tilewright.cli.games.descriptor import Contest
 from tilewright.render.plot import Series, plot_comparison
 from tilewright.render.text import table_text
 
@@ -49,7 +49,7 @@ def _percent(share: float) -> str:
 
 def _score_row(contest: Contest, standing: Standing) -> list[str]:
     games = standing.scores.count
-    successes = standing.wins if contest.success == "won" else standing.capped
+    successes = contest.successes(standing)
     low, high = wilson_interval(successes, games)
     return [
         output.printable(standing.player),

@@ -53,7 +53,7 @@ def watch(
             # First, because a player may have failed, or the reader of our output gone.
             with ignoring_interrupts():
                 if interrupted:
-                    show.mend()
+                    show.rewind_to_whole_move()
                 if out is not None:
                     show.save(out)
         reason = "Interrupted" if interrupted else f"Capped by --max-{show.unit}"

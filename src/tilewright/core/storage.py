@@ -46,7 +46,7 @@ GameT = TypeVar("GameT", bound=Scored)
 
 
 @dataclasses.dataclass(frozen=True)
-class Shelf(Generic[GameT]):
+class GameFiles(Generic[GameT]):
     """What storing needs to know of one of the games."""
 
     name: str
@@ -101,9 +101,9 @@ class Storage(Generic[GameT]):
     Each open window has a save of its own, so that two never overwrite each other's game.
     """
 
-    def __init__(self, shelf: Shelf[GameT], warn: Callable[[str], None]) -> None:
-        self._shelf, self._warn = shelf, warn
-        self._folder = folder = shelf.folder
+    def __init__(self, files: GameFiles[GameT], warn: Callable[[str], None]) -> None:
+        self._files, self._warn = files, warn
+        self._folder = folder = files.folder
         self._scores_path = folder / "scores.json"
         with explaining_os_errors(folder, "write in"):
             (folder / "games").mkdir(parents=True, exist_ok=True)
@@ -131,19 +131,19 @@ class Storage(Generic[GameT]):
             return None
 
     def saved_game(self) -> GameT | None:
-        return self._read(self._save_path, self._shelf.read_record)
+        return self._read(self._save_path, self._files.read_record)
 
     def best_scores(self) -> dict[str, int]:
-        kind = self._shelf.scores_format
+        kind = self._files.scores_format
         return self._read(self._scores_path, lambda path: _read_scores(path, kind)) or {}
 
     def save(self, game: GameT) -> None:
-        self._shelf.write_record(game, self._save_path)
+        self._files.write_record(game, self._save_path)
 
     def keep(self, game: GameT) -> None:
         """Adds a finished or abandoned game to the past games."""
         with self._exclusive():
-            self._shelf.write_record(game, unused_path(self._folder / "games", "game", ".json"))
+            self._files.write_record(game, unused_path(self._folder / "games", "game", ".json"))
 
     @contextlib.contextmanager
     def _exclusive(self) -> Iterator[None]:
@@ -155,11 +155,11 @@ class Storage(Generic[GameT]):
 
     def note_score(self, game: GameT) -> None:
         with self._exclusive():
-            best, category = self.best_scores(), self._shelf.category_of(game)
+            best, category = self.best_scores(), self._files.category_of(game)
             if game.score > best.get(category, 0):
                 best[category] = game.score
                 document = {
-                    "format": self._shelf.scores_format,
+                    "format": self._files.scores_format,
                     "version": _SCORES_VERSION,
                     "best": best,
                 }

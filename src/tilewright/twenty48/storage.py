@@ -1,10 +1,10 @@
 """How the window keeps games of 2048."""
 
-from tilewright.core.storage import Shelf
+from tilewright.core.storage import GameFiles
 from tilewright.twenty48.game import was_helped
 from tilewright.twenty48.record import read_record, write_record
 
-SHELF = Shelf(
+FILES = GameFiles(
     "2048",
     read_record,
     write_record,

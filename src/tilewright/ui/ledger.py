@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Generic
 
 from tilewright.core.errors import InputError
-from tilewright.core.storage import GameT, Shelf, Storage
+from tilewright.core.storage import GameFiles, GameT, Storage
 from tilewright.ui.saver import Saver
 
 # A person's every move is saved at once. An AI's can be made again, and come too fast for that.
@@ -14,8 +14,8 @@ _SECONDS_BETWEEN_AI_SAVES = 0.5
 
 
 class Ledger(Generic[GameT]):
-    def __init__(self, shelf: Shelf[GameT], warn: Callable[[str], None]) -> None:
-        self._shelf = shelf
+    def __init__(self, files: GameFiles[GameT], warn: Callable[[str], None]) -> None:
+        self._files = files
         self._saver = Saver(warn)
         self._storage: Storage[GameT] | None = None
         self._best: dict[str, int] = {}
@@ -24,14 +24,14 @@ class Ledger(Generic[GameT]):
         self._last_kept: tuple[int, object] | None = None
         self.saved_game: GameT | None = None
         try:
-            storage = Storage(shelf, warn)
+            storage = Storage(files, warn)
             self.saved_game, self._best = storage.saved_game(), storage.best_scores()
             self._storage = storage
         except InputError as error:
             warn(f"Games will not be saved: {error}.")
 
     def best_score(self, game: GameT) -> int:
-        return max(game.score, self._best.get(self._shelf.category_of(game), 0))
+        return max(game.score, self._best.get(self._files.category_of(game), 0))
 
     def changed(self, game: GameT, *, by_hand: bool) -> None:
         self._unsaved = game
@@ -40,8 +40,8 @@ class Ledger(Generic[GameT]):
 
     def settle_score(self, game: GameT) -> None:
         """Call before the score falls, or the game moves to another category."""
-        if game.score > self._best.get(self._shelf.category_of(game), 0):
-            self._best[self._shelf.category_of(game)] = game.score
+        if game.score > self._best.get(self._files.category_of(game), 0):
+            self._best[self._files.category_of(game)] = game.score
             self._submit(Storage.note_score, game)
 
     def mark_helped(self, game: GameT) -> None:
@@ -52,7 +52,7 @@ class Ledger(Generic[GameT]):
 
     def keep(self, game: GameT) -> None:
         self.settle_score(game)
-        if (point := (game.seed, self._shelf.point_reached(game))) != self._last_kept:
+        if (point := (game.seed, self._files.point_reached(game))) != self._last_kept:
             self._last_kept = point
             self._submit(Storage.keep, game)
 

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from tilewright.cli import options, output
 from tilewright.cli.fpga.options import Baud
+from tilewright.cli.games import game_named
 from tilewright.cli.shows import Twenty48Show
 from tilewright.cli.watch import watch
 from tilewright.core.errors import InputError
@@ -49,7 +50,7 @@ def connect(
     seed = None if seed is None else require_seed(seed)
     baud = require_baud(baud)
     limit = limit_in_ms(depth, nodes, time_ms)
-    cap, jobs = options.max_moves_from(max_moves, asked), options.jobs_from(jobs)
+    cap, jobs = game_named(game_name).move_cap(max_moves, asked), options.jobs_from(jobs)
     check_outputs(out, inputs=parse_player(player).input_files)
     with output.results() as stream:
         # A mistake in the player should not cost the game that is on the board.

@@ -11,7 +11,7 @@ from tilewright.blocks.players import parse_player
 from tilewright.blocks.record import MAX_TICKS
 from tilewright.blocks.rules import Rules, Turning
 from tilewright.blocks.scoring import Spin
-from tilewright.blocks.storage import SHELF
+from tilewright.blocks.storage import FILES
 from tilewright.core.errors import PlayerError
 from tilewright.ui.ai_link import FLAT_OUT, AiLink
 from tilewright.ui.blocks.repeat import AutoRepeat
@@ -36,7 +36,7 @@ _MOST_AI_TICKS = MAX_TICKS // 5
 class Session:
     def __init__(self, launch: Launch[Rules], repeat: AutoRepeat, warn: Callable[[str], None]):
         self.notices = Notices(warn)
-        self.ledger = Ledger(SHELF, self.notices.warn)
+        self.ledger = Ledger(FILES, self.notices.warn)
         self.ai = AiLink(think, parse_player, launch)
         self.player: str | None = None
         self.speed: float = _FIRST_SPEED
@@ -53,7 +53,7 @@ class Session:
 
     def _opening_game(self, launch: Launch[Rules]) -> Game:
         saved = self.ledger.saved_game
-        game = launch.game_to_play(saved, Game, Rules(), SHELF.has_begun)
+        game = launch.game_to_play(saved, Game, Rules(), FILES.has_begun)
         if game is saved:
             self.notices.say("Your game is back where you left it.")
         else:

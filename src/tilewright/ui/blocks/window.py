@@ -11,7 +11,7 @@ from tilewright.blocks.pieces import Piece
 from tilewright.blocks.players import make_player, parse_player
 from tilewright.blocks.rules import Rules, preset_of
 from tilewright.blocks.search import MAX_DEPTH
-from tilewright.blocks.storage import SHELF
+from tilewright.blocks.storage import FILES
 from tilewright.core.errors import require_int
 from tilewright.render.canvas import Canvas
 from tilewright.render.pieces import draw_preview
@@ -123,7 +123,7 @@ def game_window(
     launch: Launch[Rules], warn: Callable[[str], None]
 ) -> Iterator[tuple[BlocksScreen, Iterator[None]]]:
     """The open window's screen, and its frames."""
-    keys = read_keys(SHELF.folder / "keys.ini")
+    keys = read_keys(FILES.folder / "keys.ini")
     # A mistake belongs on the command line that made it, before any saved game is touched.
     Game(launch.rules)
     if launch.player is not None:

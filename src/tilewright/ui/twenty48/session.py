@@ -11,7 +11,7 @@ from tilewright.twenty48.game import Game, continuation_of
 from tilewright.twenty48.players import parse_player
 from tilewright.twenty48.record import MAX_MOVES
 from tilewright.twenty48.rules import Move, Rules
-from tilewright.twenty48.storage import SHELF
+from tilewright.twenty48.storage import FILES
 from tilewright.ui.ai_link import FLAT_OUT, AiLink
 from tilewright.ui.launch import Launch
 from tilewright.ui.ledger import Ledger
@@ -50,14 +50,14 @@ class Session:
         self._next_ai_move = 0.0
         self._previous_game: Game | None = None
         self._shelved_at = 0.0
-        self.ledger = Ledger(SHELF, self.notices.warn)
+        self.ledger = Ledger(FILES, self.notices.warn)
         self.ai = AiLink(think, parse_player, launch)
         self.game = self._opening_game(launch)
         self._ai_plays_on()
 
     def _opening_game(self, launch: Launch[Rules]) -> Game:
         saved = self.ledger.saved_game
-        game = launch.game_to_play(saved, Game, Rules(), SHELF.has_begun)
+        game = launch.game_to_play(saved, Game, Rules(), FILES.has_begun)
         if game is not saved:
             self._shelve(saved)
             self.ledger.changed(game, by_hand=True)

@@ -1,0 +1,103 @@
+"""What the commands need to know of a game.
+
+`--help` loads every descriptor, so each imports pygame, NumPy and Numba only inside its methods.
+"""
+
+import abc
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from tilewright.cli.shows import Show
+from tilewright.core.errors import InputError
+from tilewright.core.limit import Limit
+from tilewright.core.player_spec import PlayerSpec
+from tilewright.core.storage import GameFiles
+from tilewright.ui.launch import Launch
+
+if TYPE_CHECKING:
+    from tilewright.arena.games import Play, Standing
+    from tilewright.ui.shell import Screen
+
+USUAL_GAMES = 100
+
+Window = AbstractContextManager[tuple["Screen", Iterator[None]]]
+"""An open window's screen, and its frames."""
+
+
+class RuleOptions(NamedTuple):
+    """The options that choose rules, of any game. None is one that was not given."""
+
+    name: str | None = None
+    size: str | None = None
+    spawn: str | None = None
+    stop_at: int | None = None
+    level: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Contest:
+    """How `bench` plays a game, and reports it."""
+
+    play_fixture: "Play"
+    usual_preset: str
+    usual_limit: Limit
+    games_when_bare: int = USUAL_GAMES
+    """So many are played when no option says what to play: at most a minute on two cores."""
+    own_keys: Callable[["Standing"], Mapping[str, object]]
+    successes: Callable[["Standing"], int]
+    most_milestones: int
+    # The game's own words.
+    score: str
+    moves: str
+    milestone: str
+    success: str
+
+
+class GameDescriptor(abc.ABC):
+    files: GameFiles[Any]
+    """Its records, saves and bests."""
+    rules_type: type
+    aliases: tuple[str, ...] = ()
+
+    @property
+    def name(self) -> str:
+        return self.files.name
+
+    @abc.abstractmethod
+    def rules(self, asked: RuleOptions) -> Any:
+        """Refuses the options of another game."""
+
+    @abc.abstractmethod
+    def describe(self, rules: Any) -> str: ...
+
+    @abc.abstractmethod
+    def move_cap(self, asked: int | None, rules: Any) -> int:
+        """From --max-moves."""
+
+    @abc.abstractmethod
+    def parse_player(self, text: str) -> PlayerSpec: ...
+
+    @abc.abstractmethod
+    def check_weights(self, weights: Path | None, players: Sequence[str], rules: Any) -> None:
+        """Refuses a --weights that nothing would use."""
+
+    @abc.abstractmethod
+    def show(
+        self, rules: Any, seed: int | None, player: str, *, weights: Path | None, jobs: int
+    ) -> Show:
+        """A new game and its player, to be watched in the terminal."""
+
+    @abc.abstractmethod
+    def contest(self) -> Contest: ...
+
+    @abc.abstractmethod
+    def window(self, launch: Launch[Any], warn: Callable[[str], None]) -> Window: ...
+
+    def game_at(
+        self, position: str, asked: RuleOptions, seed: int | None, nibbles: str | None
+    ) -> Any:
+        """A game that starts at the position of --from."""
+        raise InputError(f"--from is for 2048, not {self.name}")

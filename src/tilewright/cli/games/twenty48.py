@@ -1,0 +1,85 @@
+"""2048, as the commands see it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from tilewright.cli import inputs, options
+from tilewright.cli.games.descriptor import Contest, GameDescriptor, RuleOptions, Window
+from tilewright.cli.shows import Twenty48Show
+from tilewright.core.errors import InputError, require_int
+from tilewright.core.limit import Limit
+from tilewright.core.player_spec import PlayerSpec
+from tilewright.twenty48.autoplay import default_max_moves
+from tilewright.twenty48.game import Game
+from tilewright.twenty48.players import make_player, parse_player
+from tilewright.twenty48.record import MAX_MOVES
+from tilewright.twenty48.rules import Rules, describe
+from tilewright.twenty48.storage import FILES
+from tilewright.ui.launch import Launch
+
+
+class Twenty48(GameDescriptor):
+    files = FILES
+    rules_type = Rules
+
+    def rules(self, asked: RuleOptions) -> Rules:
+        if asked.level is not None:
+            raise InputError("--level is for blocks, not 2048")
+        return options.rules_from(asked.name, asked.size, asked.spawn, asked.stop_at)
+
+    def describe(self, rules: Rules) -> str:
+        return describe(rules)
+
+    def move_cap(self, asked: int | None, rules: Rules) -> int:
+        if asked is None:
+            return default_max_moves(rules)
+        return require_int("max-moves", asked, 1, MAX_MOVES)
+
+    def parse_player(self, text: str) -> PlayerSpec:
+        return parse_player(text)
+
+    def check_weights(self, weights: Path | None, players: Sequence[str], rules: Rules) -> None:
+        options.check_weights(weights, players, rules)
+
+    def show(
+        self, rules: Rules, seed: int | None, player: str, *, weights: Path | None, jobs: int
+    ) -> Twenty48Show:
+        game = Game(rules, seed)
+        return Twenty48Show(
+            game, player, make_player(player, seed=game.seed, jobs=jobs, weights=weights)
+        )
+
+    def contest(self) -> Contest:
+        from tilewright.arena.twenty48 import play_fixture, reach_table
+
+        return Contest(
+            play_fixture=play_fixture,
+            usual_preset="classic",
+            # The players' own defaults are for watching one game. This is equal work, and less.
+            usual_limit=Limit(nodes=10_000),
+            games_when_bare=8,
+            own_keys=lambda standing: {"reach": reach_table(standing), "wins": standing.wins},
+            successes=lambda standing: standing.wins,
+            most_milestones=64,
+            score="score",
+            moves="moves",
+            milestone="tile",
+            success="won",
+        )
+
+    def window(self, launch: Launch[Rules], warn: Callable[[str], None]) -> Window:
+        from tilewright.ui.twenty48.window import game_window
+
+        return game_window(launch, warn)
+
+    def game_at(
+        self, position: str, asked: RuleOptions, seed: int | None, nibbles: str | None
+    ) -> Game:
+        size = options.size_from(asked.size) if asked.size else None
+        board = inputs.one_board([position], size, nibbles)
+        rules = replace(self.rules(asked), width=board.width, height=board.height)
+        game = Game(rules, seed, start=board)
+        if game.over:
+            raise InputError("the game is over on that board")
+        return game
