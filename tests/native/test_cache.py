@@ -46,7 +46,11 @@ def test_a_recursive_kernel_starts_warm_and_a_damaged_one_is_compiled_again(tmp_
     assert run_kernel(tmp_path, cache) == ["16"]
     (stored,) = cache.glob("tilewright/*/*")
     stored.write_bytes(stored.read_bytes()[:-100])
+    abandoned = stored.with_name("other.1.tmp")
+    abandoned.touch()
+    os.utime(abandoned, (0, 0))
     assert run_kernel(tmp_path, cache) == ["compiling", "16"]
+    assert list(stored.parent.iterdir()) == [stored]
 
 
 def test_kernels_run_where_no_cache_can_be_written(tmp_path):

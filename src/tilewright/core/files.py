@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import platform
 import re
 import time
 import zlib
@@ -16,6 +17,13 @@ from tilewright.core.text import decode
 T = TypeVar("T")
 
 _LONGEST_NAME_BYTES = 200
+_DRAFT_SUFFIX = "tilewright-draft"
+_DRAFT_ENDING = rf"(?P<machine>[0-9a-f]{{8}})-(?P<pid>[0-9]{{1,9}})\.{_DRAFT_SUFFIX}"
+# As the first release named them. Other programs' drafts can look the same.
+_OLD_DRAFT_ENDING = r"(?P<pid>[0-9]{1,9})\.tmp"
+# Access denied, and a sharing violation.
+_WINDOWS_FILE_IN_USE = (5, 32)
+_SECONDS_FOR_A_READER = 10
 
 
 def home() -> Path:
@@ -54,6 +62,56 @@ def hidden_beside(path: Path, suffix: str) -> Path:
     return path.with_name(f".{stem}.{suffix}")
 
 
+def _this_machine() -> str:
+    return f"{zlib.crc32(os.fsencode(platform.node())):08x}"
+
+
+def _draft_of(path: Path, ending: str) -> str:
+    """A pattern for the names of its drafts."""
+    return re.escape(hidden_beside(path, "").name) + ending
+
+
+def _matches_in(folder: Path, pattern: str) -> list[re.Match[str]]:
+    with contextlib.suppress(OSError):
+        return list(filter(None, map(re.compile(pattern).fullmatch, os.listdir(folder))))  # noqa: PTH208
+    return []
+
+
+def remove_drafts(path: Path) -> None:
+    """Clears every draft of `path`, whoever left it. No other may be writing it."""
+    for ending in (_DRAFT_ENDING, _OLD_DRAFT_ENDING):
+        for draft in _matches_in(path.parent, _draft_of(path, ending)):
+            with contextlib.suppress(OSError):
+                path.with_name(draft.string).unlink()
+
+
+def _remove_abandoned_drafts(path: Path) -> None:
+    """Clears the folder of drafts whose writers are dead. Another machine's may be alive."""
+    drafts = _matches_in(path.parent, rf"\..*\.{_DRAFT_ENDING}")
+    drafts = [draft for draft in drafts if draft["machine"] == _this_machine()]
+    for draft in drafts + _matches_in(path.parent, _draft_of(path, _OLD_DRAFT_ENDING)):
+        # Imported here, because there is seldom a draft.
+        import psutil
+
+        if not psutil.pid_exists(int(draft["pid"])):
+            with contextlib.suppress(OSError):
+                path.with_name(draft.string).unlink()
+
+
+def _replace(draft: Path, target: Path) -> None:
+    """Windows refuses while a reader has the target open, so there this waits for a while."""
+    deadline = time.monotonic() + _SECONDS_FOR_A_READER
+    while True:
+        try:
+            draft.replace(target)
+            return
+        except PermissionError as error:
+            is_in_use = getattr(error, "winerror", None) in _WINDOWS_FILE_IN_USE
+            if not is_in_use or time.monotonic() > deadline:
+                raise
+        time.sleep(0.02)
+
+
 @contextlib.contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """After a crash at any moment, `path` holds its old content or the new, whole."""
@@ -64,13 +122,14 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
                 yield file
             return
         target = path.resolve()
-        draft = hidden_beside(target, f"{os.getpid()}.tmp")
+        _remove_abandoned_drafts(target)
+        draft = hidden_beside(target, f"{_this_machine()}-{os.getpid()}.{_DRAFT_SUFFIX}")
         try:
             with draft.open("wb") as file:
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
-            draft.replace(target)
+            _replace(draft, target)
         finally:
             draft.unlink(missing_ok=True)
 
@@ -78,14 +137,6 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
 def write_atomically(path: Path, content: bytes) -> None:
     with replacing(path) as file:
         file.write(content)
-
-
-def remove_drafts(path: Path) -> None:
-    """Clears what a killed writer of `path` left behind. No other may be writing it."""
-    draft_name = re.compile(re.escape(hidden_beside(path, "").name) + r"[0-9]+\.tmp")
-    for draft in path.parent.glob(".*.tmp"):
-        if draft_name.fullmatch(draft.name):
-            draft.unlink(missing_ok=True)
 
 
 def unused_path(folder: Path, stem: str, suffix: str) -> Path:

@@ -27,6 +27,8 @@ from tilewright.native.notice import announce_compile
 _SOURCES = Path(__file__).parents[2]
 _OWN_IMPORT = re.compile(r"^from (tilewright[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
 _STALE_SECONDS = 30 * 24 * 3600
+# A draft lives for milliseconds, and to remove one too soon costs only a miss.
+_ABANDONED_SECONDS = 60
 _CHECKSUM_BYTES = 32
 
 
@@ -73,7 +75,11 @@ def _root() -> Path:
     return platformdirs.user_cache_path("tilewright", appauthor=False)
 
 
-def _remove_stale_siblings(folder: Path) -> None:
+def _remove_leftovers(folder: Path) -> None:
+    """Clears the drafts of writers that were killed, and the kernels of old sources."""
+    for draft in folder.parent.glob("kernels-*/*.tmp"):
+        if time.time() - draft.stat().st_mtime > _ABANDONED_SECONDS:
+            draft.unlink()
     for other in folder.parent.glob("kernels-*"):
         if other != folder and time.time() - other.stat().st_mtime > _STALE_SECONDS:
             shutil.rmtree(other, ignore_errors=True)
@@ -117,6 +123,9 @@ class KernelCache:
         payload = serialize.dumps(result._reduce())
         with contextlib.suppress(OSError):
             path.parent.mkdir(parents=True, exist_ok=True)
-            draft.write_bytes(hashlib.sha256(payload).digest() + payload)
-            draft.replace(path)
-            _remove_stale_siblings(path.parent)
+            try:
+                draft.write_bytes(hashlib.sha256(payload).digest() + payload)
+                draft.replace(path)
+            finally:
+                draft.unlink(missing_ok=True)
+            _remove_leftovers(path.parent)
