@@ -42,6 +42,8 @@ def test_a_stopped_run_goes_on(tilewright, tmp_path, how):
         while not out.exists():
             with pytest.raises(subprocess.TimeoutExpired):
                 process.wait(0.05)
+        second = tilewright("train", "--out", out, "--resume", "--games", 5)
+        assert (second.code, "another run is writing it" in second.err) == (2, True)
         process.send_signal(how)
         lines = process.communicate()[0].splitlines()
     games = read_header(out).training.games

@@ -9,6 +9,7 @@ from tilewright import InputError
 from tilewright.blocks.players import linear
 from tilewright.tuning.blocks import Training, load_training, train
 from tilewright.tuning.cross_entropy import Belief
+from tilewright.tuning.session import open_session
 
 FROZEN = Path(__file__).parents[1] / "samples" / "blocks-weights-v1.json"
 
@@ -28,6 +29,19 @@ def test_training_learns_to_clear_lines():
     assert reports[0].mean_lines < 1 < 30 < reports[-1].mean_lines
     first = itertools.islice(train(Training((10, 10), 1, 30), 1), 2)
     assert [(report.mean_lines is None, report.games == 0) for report in first][1] == (True, True)
+
+
+def test_a_session_saves_each_generation_and_holds_its_file(tmp_path):
+    path = tmp_path / "weights.json"
+    with open_session(path, size=(6, 6), seed=3) as session:
+        saved = [load_training(path).generation for _ in session.train(generations=2)]
+        with pytest.raises(InputError, match="another run"), open_session(path, resume=True):
+            pass
+    with open_session(path, resume=True) as session:
+        (report,) = session.train(seconds=0)
+    assert (saved, report.training.generation, report.training.size) == ([1, 2], 3, (6, 6))
+    with pytest.raises(InputError, match="seed 3, not 4"), open_session(path, resume=True, seed=4):
+        pass
 
 
 def test_the_frozen_checkpoint_and_the_shipped_weights_can_be_resumed():

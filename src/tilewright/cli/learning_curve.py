@@ -1,7 +1,9 @@
 """How `train 2048` shows its progress: as JSON, as a table, or as a live curve in a terminal."""
 
 import contextlib
+import shlex
 from collections.abc import Iterator
+from pathlib import Path
 from typing import TextIO
 
 from rich.console import Console
@@ -9,8 +11,11 @@ from rich.live import Live
 from rich.text import Text
 
 from tilewright.cli import output
+from tilewright.render.plot import plot_learning
 from tilewright.render.text import curve_text
-from tilewright.twenty48.learning.trainer import Progress, Trainer
+from tilewright.twenty48.learning.learner import Learner
+from tilewright.twenty48.learning.session import Observer, Session
+from tilewright.twenty48.learning.trainer import Progress
 from tilewright.twenty48.rules import describe
 
 _SECONDS_A_LINE = 10
@@ -23,11 +28,19 @@ def _largest_tiles(progress: Progress) -> str:
     return ", ".join(f"{tile} in {share:.1%}" for tile, share in [*progress.reach.items()][-2:])
 
 
-class Reporter:
+def draw_curve(learner: Learner, plot: Path) -> None:
+    header = learner.header
+    plot_learning(plot, f"{header.network}, {header.training.method}", learner.mean_scores)
+
+
+class Reporter(Observer):
     """A report's mean score is that of the games since the last report. The total's is of all."""
 
-    def __init__(self, stream: TextIO, trainer: Trainer, as_json: bool, live: Live | None) -> None:
-        self._stream, self._trainer, self._as_json, self._live = stream, trainer, as_json, live
+    def __init__(
+        self, stream: TextIO, session: Session, plot: Path | None, as_json: bool, live: Live | None
+    ) -> None:
+        self._stream, self._as_json, self._live = stream, as_json, live
+        self._trainer, self._path, self._plot = session.trainer, session.path, plot
         self._reported, self._reported_at = Progress(), 0.0
         self.interval = _SECONDS_A_LINE if live is None else 1
 
@@ -38,10 +51,16 @@ class Reporter:
             self._reported, self._reported_at = now, seconds
             self._show(seconds, recent, is_total=False)
 
+    def saved(self, learner: Learner) -> None:
+        if self._plot is not None:
+            draw_curve(learner, self._plot)
+
     def finish(self, seconds: float) -> None:
         if self._live is not None:
             self._live.stop()
         self._show(seconds, self._trainer.progress, is_total=True)
+        path = shlex.quote(str(self._path))
+        output.note(f"Saved. Try: tilewright bench --weights {path} --depth 1 --games 1000")
 
     def _show(self, seconds: float, scored: Progress, *, is_total: bool) -> None:
         now = self._trainer.progress
@@ -69,8 +88,10 @@ class Reporter:
 
 
 @contextlib.contextmanager
-def reporting(stream: TextIO, trainer: Trainer, as_json: bool) -> Iterator[Reporter]:
-    header = trainer.learner.header
+def reporting(
+    stream: TextIO, session: Session, plot: Path | None, as_json: bool
+) -> Iterator[Reporter]:
+    header = session.trainer.learner.header
     if not as_json:
         title = f"Training {header.network} for {describe(header.rules)}"
         print(
@@ -78,8 +99,8 @@ def reporting(stream: TextIO, trainer: Trainer, as_json: bool) -> Iterator[Repor
         )
     if stream.isatty() and not as_json:
         with Live(console=Console(file=stream), auto_refresh=False) as live:
-            yield Reporter(stream, trainer, as_json, live)
+            yield Reporter(stream, session, plot, as_json, live)
     else:
         if not as_json:
             print(_HEADING, file=stream, flush=True)
-        yield Reporter(stream, trainer, as_json, None)
+        yield Reporter(stream, session, plot, as_json, None)

@@ -1,5 +1,6 @@
 """`tilewright train`."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -7,12 +8,17 @@ import typer
 
 from tilewright.cli import options, train_2048, train_blocks
 from tilewright.cli.options import option
-from tilewright.cli.training_run import Run
+from tilewright.cli.train_options import TrainOptions
+from tilewright.core.checkpoints import USUAL_CHECKPOINT_SECONDS
 from tilewright.core.errors import InputError, require_number
-from tilewright.core.outputs import sole_writer
-from tilewright.twenty48.learning.network import NAMED
+from tilewright.tuning import USUAL_GAMES
+from tilewright.twenty48.learning.network import NAMED, USUAL_NETWORK
 
 _MOST_MINUTES = 1_000_000
+
+
+def _flag_of(field: str) -> str:
+    return "--lambda" if field == "trace_decay" else "--" + field.replace("_", "-")
 
 
 def train(
@@ -23,7 +29,7 @@ def train(
             "--out",
             "FILE",
             f"The weights, saved as they grow.  [default: {train_2048.USUAL_OUT} "
-            "or blocks-weights.json]",
+            f"or {train_blocks.USUAL_OUT}]",
         ),
     ] = None,
     resume: Annotated[bool, typer.Option("--resume", help="Go on from that file.")] = False,
@@ -37,7 +43,7 @@ def train(
             "--games",
             "N",
             "For 2048: how many more. For blocks: about how many for each candidate "
-            f"({train_blocks.USUAL_GAMES}).",
+            f"({USUAL_GAMES}).",
         ),
     ] = None,
     seed: options.Seed = None,
@@ -58,7 +64,7 @@ def train(
             "--network",
             "TUPLES",
             f"This and the rest are for 2048. {', '.join(NAMED)}, or tuples of the cells 0 to f, "
-            f"as in 0123,4567.  [default: {train_2048.USUAL_NETWORK}]",
+            f"as in 0123,4567.  [default: {USUAL_NETWORK}]",
         ),
     ] = None,
     stages: Annotated[
@@ -93,7 +99,7 @@ def train(
     checkpoint: Annotated[
         float | None,
         option(
-            "--checkpoint", "SECONDS", f"Save this often.  [default: {train_2048.USUAL_INTERVAL}]"
+            "--checkpoint", "SECONDS", f"Save this often.  [default: {USUAL_CHECKPOINT_SECONDS}]"
         ),
     ] = None,
     plot: Annotated[
@@ -104,42 +110,43 @@ def train(
     ] = None,
 ) -> None:
     """Learn a player: an n-tuple network for 2048, or weights for Blocks."""
+    from tilewright.twenty48.learning.recipe import Recipe
+
     game = options.game_from(game_name)
     if minutes is not None:
         require_number("minutes", minutes, 0, _MOST_MINUTES)
-    run = Run(
+    asked = TrainOptions(
         out=out,
         resume=resume,
         seconds=None if minutes is None else 60 * minutes,
         games=games,
-        seed=seed,
         jobs=options.jobs_from(jobs),
         as_json=as_json,
     )
-    recipe = train_2048.Recipe(
-        network,
-        stages,
-        alpha,
-        trace_decay,
-        coherence,
-        restarts,
-        corner,
-        optimism,
-        rules,
-        spawn,
-        stop_at,
+    recipe = Recipe(
+        network=network,
+        stages=stages,
+        alpha=alpha,
+        trace_decay=trace_decay,
+        coherence=coherence,
+        restarts=restarts,
+        corner=corner,
+        optimism=optimism,
+        rules=rules,
+        spawn=spawn,
+        stop_at=stop_at,
     )
-    extras = train_2048.Extras(checkpoint, plot, pack)
     if game == "2048":
         if generations is not None:
             raise InputError("--generations is for blocks, not 2048")
         if size is not None and options.size_from(size) != (4, 4):
             raise InputError(f"a network plays 4x4, not {size.strip()}")
-        with sole_writer(out or train_2048.USUAL_OUT):
-            train_2048.train_2048(run, recipe, extras)
+        recipe = replace(recipe, seed=seed)
+        train_2048.train_2048(asked, recipe, checkpoint=checkpoint, plot=plot, pack=pack)
         return
-    for name, value in (recipe._asdict() | extras._asdict()).items():
+    for name, value in (
+        vars(recipe) | {"checkpoint": checkpoint, "plot": plot, "pack": pack}
+    ).items():
         if value is not None:
-            raise InputError(f"{train_2048.flag_of(name)} is for training 2048, not blocks")
-    with sole_writer(out or Path("blocks-weights.json")):
-        train_blocks.train_blocks(run, size, generations)
+            raise InputError(f"{_flag_of(name)} is for training 2048, not blocks")
+    train_blocks.train_blocks(asked, seed=seed, size=size, generations=generations)

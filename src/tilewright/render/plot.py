@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from tilewright.core.errors import InputError, one_of
-from tilewright.core.files import check_writable, write_atomically
+from tilewright.core.files import write_atomically
 from tilewright.core.imports import require_extra
+from tilewright.core.outputs import check_outputs
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -31,7 +32,7 @@ def check_plot_path(path: Path) -> None:
     if path.suffix.lower() not in _SUFFIXES:
         raise InputError(f"a plot's file name must end in {one_of(_SUFFIXES)}, not {path.name!r}")
     require_extra("matplotlib", "plots need Matplotlib", "plot")
-    check_writable(path)
+    check_outputs(path)
 
 
 def _save(figure: "Figure", title: str, path: Path) -> None:

@@ -1,5 +1,7 @@
 import json
 import random
+import zlib
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -11,13 +13,15 @@ from tests.boards import MIDDLE
 from tilewright import InputError, Limit
 from tilewright.twenty48 import Rules, make_player
 from tilewright.twenty48.learning import SHIPPED_WEIGHTS
-from tilewright.twenty48.learning.learner import load_learner
+from tilewright.twenty48.learning.learner import Learner, load_learner, new_learner
+from tilewright.twenty48.learning.network import Network
 from tilewright.twenty48.learning.packing import write_packed
 from tilewright.twenty48.learning.tables import load_tables
 from tilewright.twenty48.learning.weights_file import read_header
 
 SAMPLES = Path(__file__).parents[2] / "samples"
 TRAINED, PACKED = (SAMPLES / f"weights{kind}-v1.safetensors" for kind in ("", "-packed"))
+WITH_CHECKSUM = [SAMPLES / f"weights{kind}-v2.safetensors" for kind in ("", "-packed")]
 
 
 def rewritten(source, path, change):
@@ -29,7 +33,7 @@ def rewritten(source, path, change):
     return path
 
 
-@pytest.mark.parametrize("path", [TRAINED, PACKED])
+@pytest.mark.parametrize("path", [TRAINED, PACKED, *WITH_CHECKSUM])
 def test_the_frozen_samples_play_as_they_did(path):
     header = read_header(path)
     assert (header.network.tuples, header.training.games) == (("012", "456", "014"), 300)
@@ -37,8 +41,9 @@ def test_the_frozen_samples_play_as_they_did(path):
     assert list(values.values()) == [8389, 16693]
 
 
-def test_the_frozen_checkpoint_resumes_whole(tmp_path):
-    load_learner(TRAINED, read_header(TRAINED)).save(tmp_path / "again")
+@pytest.mark.parametrize("path", [TRAINED, WITH_CHECKSUM[0]])
+def test_the_frozen_checkpoint_resumes_whole(tmp_path, path):
+    load_learner(path, read_header(path)).save(tmp_path / "again")
     before, after = load_file(TRAINED), load_file(tmp_path / "again")
     assert before.keys() == after.keys()
     assert all(np.array_equal(before[name], after[name]) for name in before)
@@ -62,7 +67,8 @@ def test_the_shipped_weights_are_small_and_made_for_classic():
 @pytest.mark.parametrize(
     ("source", "change", "message"),
     [
-        (TRAINED, lambda d, t: d.update(version=2), "newer Tilewright"),
+        (TRAINED, lambda d, t: d.update(version=3), "newer Tilewright"),
+        (TRAINED, lambda d, t: d.update(version=2), "does not match its checksum"),
         (TRAINED, lambda d, t: d.update(format="other"), "not a tilewright-2048-weights"),
         (TRAINED, lambda d, t: d.pop("rules"), "'rules' is missing"),
         (TRAINED, lambda d, t: d.update(network=3), "damaged"),
@@ -103,3 +109,41 @@ def test_no_flipped_byte_crashes(tmp_path, source):
         except InputError:
             refused += 1
     assert refused > 20
+
+
+@pytest.mark.parametrize("write", [Learner.save, lambda learner, path: write_packed(path, learner)])
+def test_the_checksum_is_as_the_manual_says(tmp_path, write):
+    write(load_learner(TRAINED, read_header(TRAINED)), tmp_path / "w")
+    tensors = load_file(tmp_path / "w")
+    with safe_open(tmp_path / "w", "numpy") as file:
+        metadata = file.metadata()
+    content = b"".join(name.encode() + tensors[name].tobytes() for name in sorted(tensors))
+    assert metadata["crc32"] == f"{zlib.crc32(metadata['tilewright'].encode() + content):08x}"
+    save_file(tensors, tmp_path / "laid out anew", metadata)
+    assert load_tables(tmp_path / "laid out anew").header == read_header(TRAINED)
+
+
+def test_a_network_that_is_empty_or_is_read_in_many_parts_matches_its_checksum(tmp_path):
+    learner = new_learner(replace(read_header(TRAINED), network=Network(("01234",))))
+    learner.save(tmp_path / "empty")
+    assert not load_tables(tmp_path / "empty").weights.any()
+    learner.weights[:-100] = np.arange(len(learner.weights) - 100)
+    learner.save(tmp_path / "full")
+    assert np.array_equal(load_learner(tmp_path / "full", learner.header).weights, learner.weights)
+
+
+@pytest.mark.parametrize("source", WITH_CHECKSUM)
+def test_every_damaged_file_with_a_checksum_is_refused(tmp_path, source):
+    chance, sound = random.Random(0), source.read_bytes()
+    for number in range(200):
+        content = bytearray(sound)
+        if number % 2:
+            start = chance.randrange(len(sound) - 4096)
+            content[start : start + 4096] = chance.randbytes(4096)
+        else:
+            # Half of these fall in the header.
+            reach = len(sound) if number % 4 else int.from_bytes(sound[:8], "little")
+            content[chance.randrange(reach)] ^= 1 << chance.randrange(8)
+        (path := tmp_path / str(number)).write_bytes(content)
+        with pytest.raises(InputError):
+            load_tables(path)

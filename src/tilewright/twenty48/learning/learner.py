@@ -85,7 +85,7 @@ def load_learner(path: Path, header: Header) -> Learner:
     with open_weights(path) as file:
         stored = file.header.network
         parents = _parent_stages(stored, header.network)
-        if "rows" not in file:
+        if file.is_packed:
             raise InputError("it is packed for play; go on from the file that it was made from")
         learner, rows = new_learner(header), file.rows()
         weights = file.tensor("weights", "I32", len(rows), ROW)

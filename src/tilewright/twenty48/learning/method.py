@@ -41,8 +41,12 @@ class Method:
 
     def __str__(self) -> str:
         name = f"{'TC' if self.coherence else 'TD'}({self.trace_decay:g})"
-        habits = ", with restarts" * self.restarts + ", keeping to a corner" * self.corner
-        return f"{name}, alpha {self.alpha:g}{habits}"
+        parts = [name, f"alpha {self.alpha:g}"]
+        if self.restarts:
+            parts.append("with restarts")
+        if self.corner:
+            parts.append("keeping to a corner")
+        return ", ".join(parts)
 
 
 @dataclass(frozen=True, kw_only=True)

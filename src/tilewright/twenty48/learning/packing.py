@@ -32,7 +32,7 @@ def _nearest_codes(weights: Tensor) -> Tensor:
     return np.searchsorted(borders, every_weight).astype(np.uint8)[weights.view(np.uint16)]
 
 
-def _worths(weights: Tensor, codes: Tensor, use: Tensor) -> tuple[Tensor, Tensor]:
+def _break_even_prices(weights: Tensor, codes: Tensor, use: Tensor) -> tuple[Tensor, Tensor]:
     """The highest price at which each weight is kept, and at which it is stored whole."""
     dropped = use * np.square(weights, dtype=np.float32)
     rounded = use * np.square(weights - _LEVELS[codes], dtype=np.float32)
@@ -66,7 +66,7 @@ def write_packed(path: Path, learner: Learner, most_bytes: int = MOST_BYTES) -> 
     use = np.abs(weights, dtype=np.float32)
     if len(learner.coherence):
         use = np.maximum(learner.coherence[:, 1].reshape(-1, ROW)[rows], use)
-    keep_below, whole_below = _worths(weights, codes, use)
+    keep_below, whole_below = _break_even_prices(weights, codes, use)
     is_kept_row = np.zeros(learner.header.network.size // ROW, bool)
     price = _lowest_price(keep_below, whole_below, most_bytes - len(is_kept_row) // 8)
     is_kept, is_whole = keep_below > price, whole_below > price

@@ -113,7 +113,7 @@ def _load(path: Path, _version: object) -> Tables:
         network = file.header.network
         require_memory(f"playing with {network}", 2 * network.size)
         table = aligned_zeros(2 * network.size).view(np.int16)
-        fill = _fill_from_trainer if "rows" in file else _fill_from_packed
+        fill = _fill_from_packed if file.is_packed else _fill_from_trainer
         return Tables(file.header, table, fill(file, table))
 
 

@@ -78,22 +78,23 @@ class Trainer:
 
     @property
     def progress(self) -> Progress:
-        """Of this trainer's run."""
+        """Since this trainer was made."""
         moves, games, score = (int(self._total(name)) for name in ("moves", "games", "score"))
         return Progress(moves, games, score, tuple(self._total("games_by_top_rank").tolist()))
 
-    def _point(self) -> tuple[int, int, int]:
+    def _curve_point(self) -> tuple[int, int, int]:
         before, now = self._before, self.progress
         return before.moves + now.moves, before.games + now.games, self._score_before + now.score
 
-    def _work(self, worker: Record, deadline: float, stop: threading.Event) -> bool:
+    def _play_until(self, worker: Record, deadline: float, stop: threading.Event) -> bool:
+        """Returns whether the worker has games left to play."""
         curve = self.learner.curve
         while time.perf_counter() < deadline and not stop.is_set():
             if not self._play(worker, _ROUNDS):
                 return False
             moves, games, _ = curve[-1] if curve else (0, 0, 0)
             if worker is self._workers[0]:
-                point = self._point()
+                point = self._curve_point()
                 if point[0] >= _CURVE_GROWTH * moves and point[1] >= games + CURVE_GAMES:
                     curve.append(point)
         return True
@@ -104,16 +105,17 @@ class Trainer:
         # The pool does not wait for a thread that it was starting when Ctrl-C came.
         locks = [threading.Lock() for _ in self._workers]
 
-        def work(worker: Record, lock: threading.Lock) -> bool:
+        def play_with_lock(worker: Record, lock: threading.Lock) -> bool:
             with lock:
-                return self._work(worker, deadline, stop)
+                return self._play_until(worker, deadline, stop)
 
         with ThreadPoolExecutor(len(self._workers), "trainer") as threads:
             try:
-                runs = [
-                    threads.submit(work, *each) for each in zip(self._workers, locks, strict=True)
+                futures = [
+                    threads.submit(play_with_lock, *each)
+                    for each in zip(self._workers, locks, strict=True)
                 ]
-                self.is_finished = not any([run.result() for run in runs])  # noqa: C419
+                self.is_finished = not any([each.result() for each in futures])  # noqa: C419
             finally:
                 stop.set()
                 for lock in locks:
@@ -122,7 +124,7 @@ class Trainer:
 
     def snapshot(self) -> Learner:
         """The learner with its account brought up to date. It shares the weights."""
-        point, curve = self._point(), self.learner.curve
+        point, curve = self._curve_point(), self.learner.curve
         lives = self._total("lives_by_top_rank") + self._before.lives_by_top_rank
         training = replace(
             self._before, moves=point[0], games=point[1], lives_by_top_rank=tuple(lives.tolist())

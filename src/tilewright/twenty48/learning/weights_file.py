@@ -3,7 +3,9 @@
 import contextlib
 import dataclasses
 import json
-from collections.abc import Iterator, Mapping
+import math
+import zlib
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -12,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
 
-from tilewright.core.errors import InputError
+from tilewright.core.errors import InputError, quoted
 from tilewright.core.files import explaining_os_errors, parse_document, prefixing_errors, replacing
 from tilewright.core.presets import stored_rules
 from tilewright.twenty48.learning.method import Method, Training
@@ -20,13 +22,18 @@ from tilewright.twenty48.learning.network import UNITS_PER_POINT, Network
 from tilewright.twenty48.rules import Rules
 
 FORMAT = "tilewright-2048-weights"
-VERSION = 1
+VERSION = 2
 ROW = 16
 """Weights are stored in rows of this many, and a row that nothing has changed is left out."""
 
 Tensor: TypeAlias = NDArray[Any]
 
 _KEY = "tilewright"
+_CHECKSUM_KEY = "crc32"
+_FIRST_VERSION_WITH_CHECKSUM = 2
+_DTYPES = ("U8", "U16", "I16", "I32", "I64", "F32")
+# Few enough to stay in the processor's cache between being read and being summed.
+_NUMBERS_AT_ONCE = 1 << 18
 
 
 @dataclass(frozen=True)
@@ -45,10 +52,25 @@ def first_weight(header: Header) -> int:
     return header.training.optimism * UNITS_PER_POINT // header.network.features
 
 
+def _bytes_of(tensor: Tensor) -> memoryview:
+    return np.ascontiguousarray(tensor).reshape(-1).data
+
+
+def _checksum(account: str, parts_by_name: Mapping[str, Iterable[Tensor]]) -> str:
+    """It does not depend on where in the file each tensor lies."""
+    crc = zlib.crc32(account.encode())
+    for name in sorted(parts_by_name):
+        crc = zlib.crc32(name.encode(), crc)
+        for part in parts_by_name[name]:
+            crc = zlib.crc32(_bytes_of(part), crc)
+    return f"{crc:08x}"
+
+
 def write_weights(path: Path, header: Header, tensors: Mapping[str, Tensor]) -> None:
     """Not with the library, which copies gigabytes, or leaves a draft of its own when killed."""
-    document = {"format": FORMAT, "version": VERSION} | dataclasses.asdict(header)
-    index: dict[str, object] = {"__metadata__": {_KEY: json.dumps(document)}}
+    account = json.dumps({"format": FORMAT, "version": VERSION} | dataclasses.asdict(header))
+    checksum = _checksum(account, {name: [tensor] for name, tensor in tensors.items()})
+    index: dict[str, object] = {"__metadata__": {_KEY: account, _CHECKSUM_KEY: checksum}}
     # The widest first, so that each is aligned.
     ordered, end = sorted(tensors.items(), key=lambda item: -item[1].itemsize), 0
     for name, tensor in ordered:
@@ -62,7 +84,7 @@ def write_weights(path: Path, header: Header, tensors: Mapping[str, Tensor]) -> 
     with replacing(path) as file:
         file.write(len(text).to_bytes(8, "little") + text)
         for _, tensor in ordered:
-            file.write(np.ascontiguousarray(tensor).reshape(-1).data)
+            file.write(_bytes_of(tensor))
 
 
 def _header_from(document: dict[str, Any]) -> Header:
@@ -90,6 +112,10 @@ class WeightsFile:
 
     def __contains__(self, name: str) -> bool:
         return name in self._handle.keys()  # noqa: SIM118
+
+    @property
+    def is_packed(self) -> bool:
+        return "rows" not in self
 
     def _require(self, name: str, dtype: str, *shape: int | None) -> None:
         if name not in self:
@@ -122,9 +148,31 @@ class WeightsFile:
         return rows
 
 
+def _stored_parts(handle: Any, name: str) -> Iterator[Tensor]:
+    stored = handle.get_slice(name)
+    shape = stored.get_shape()
+    if not shape or stored.get_dtype() not in _DTYPES:
+        raise InputError(f"the tensor {quoted(name)} has the wrong type or shape")
+    if all(shape):
+        step = max(1, _NUMBERS_AT_ONCE // math.prod(shape[1:]))
+        for start in range(0, shape[0], step):
+            yield stored[start : min(start + step, shape[0])]
+
+
+def _verify(handle: Any, version: int) -> None:
+    metadata = handle.metadata()
+    if version >= _FIRST_VERSION_WITH_CHECKSUM or _CHECKSUM_KEY in metadata:
+        parts = {name: _stored_parts(handle, name) for name in handle.keys()}  # noqa: SIM118
+        if metadata.get(_CHECKSUM_KEY) != _checksum(metadata[_KEY], parts):
+            raise InputError("it is damaged: its content does not match its checksum")
+
+
 @contextlib.contextmanager
-def open_weights(path: Path) -> Iterator[WeightsFile]:
-    """Complaints about the content, from within the block too, are given the file's name."""
+def open_weights(path: Path, *, verify: bool = True) -> Iterator[WeightsFile]:
+    """Complaints about the content, from within the block too, are given the file's name.
+
+    To `verify` is to read the whole file once, and compare it with its checksum.
+    """
     # The library's own words for a file that it cannot open are misleading.
     with explaining_os_errors(path, "read"), path.open("rb"):
         try:
@@ -132,11 +180,20 @@ def open_weights(path: Path) -> Iterator[WeightsFile]:
                 text = (handle.metadata() or {}).get(_KEY, "{}")
                 document = parse_document(text, path, FORMAT, VERSION)
                 with prefixing_errors(path):
+                    if verify:
+                        _verify(handle, document["version"])
                     yield WeightsFile(_header_from(document), handle)
         except SafetensorError:
             raise InputError(f"{path} is cut short, or is not a safetensors file") from None
 
 
 def read_header(path: Path) -> Header:
-    with open_weights(path) as file:
+    with open_weights(path, verify=False) as file:
         return file.header
+
+
+def is_packed(path: Path) -> bool:
+    """Whether it is a network at all, and one that is packed for play."""
+    with contextlib.suppress(InputError), open_weights(path, verify=False) as file:
+        return file.is_packed
+    return False
