@@ -48,7 +48,7 @@ def test_the_frozen_games_and_scores_open(home):
     assert (lab.rules, lab.score, lab.lines, lab.held) == (LAB, 1300, 11, Piece.L)
     FILES.folder.mkdir(parents=True)
     shutil.copy(SAMPLES / "blocks-scores-v1.json", FILES.folder / "scores.json")
-    best = Storage(FILES, pytest.fail).best_scores()
+    best = Storage(FILES, pytest.fail).bests()
     assert best == {FILES.category_of(game): game.score for game in (modern, lab)}
 
 

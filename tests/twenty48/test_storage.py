@@ -20,7 +20,7 @@ def folder(home):
 
 def test_the_frozen_scores_of_version_1_open(folder):
     shutil.copy(FROZEN_SCORES, folder / "scores.json")
-    best = Storage(FILES, pytest.fail).best_scores()
+    best = Storage(FILES, pytest.fail).bests()
     helped = Game(Rules.named("lab", spawn="closest"))
     helped.ai_used = True
     assert (best[FILES.category_of(Game())], best[FILES.category_of(helped)]) == (1234, 20480)
@@ -31,9 +31,9 @@ def test_two_windows_keep_a_save_each_and_share_their_scores(folder):
     windows = [Storage(FILES, pytest.fail) for _ in games]
     for window, game in zip(windows, games, strict=True):
         window.save(game)
-        window.note_score(game)
+        window.note_result(game)
     assert [window.saved_game().seed for window in windows] == [1, 2]
-    assert windows[0].best_scores() == {FILES.category_of(game): game.score for game in games}
+    assert windows[0].bests() == {FILES.category_of(game): game.score for game in games}
     os.utime(folder / "current.json", (0, 0))
     for window in windows:
         window.close()
@@ -46,9 +46,9 @@ def test_a_damaged_file_is_set_aside_with_a_message(folder, name):
     (folder / f"{name}.json").write_text('{"format": "tilewr')
     warnings = []
     storage = Storage(FILES, warnings.append)
-    assert (storage.saved_game(), storage.best_scores()) == (None, {})
+    assert (storage.saved_game(), storage.bests()) == (None, {})
     storage.save(random_game(Rules(), 1))
-    storage.note_score(random_game(Rules(), 1))
+    storage.note_result(random_game(Rules(), 1))
     (aside,) = folder.glob(f"{name}-damaged-*.json")
     assert aside.read_text() == '{"format": "tilewr'
     assert len(warnings) == 1

@@ -17,6 +17,7 @@ from tilewright.core.files import (
     write_atomically,
 )
 from tilewright.core.outputs import sole_writer
+from tilewright.core.presets import StorableRules, fields_to_store, stored_rules
 from tilewright.core.text import decode
 
 FORMAT = "tilewright-bench-games"
@@ -40,13 +41,18 @@ def _settings(game: str, first_games: Sequence[Fixture]) -> dict[str, Any]:
     limit = first_games[0].limit
     settings = {
         "game": game,
-        "rules": dataclasses.asdict(first_games[0].rules),
+        "rules": fields_to_store(first_games[0].rules),
         "limit": {"depth": limit.depth, "nodes": limit.nodes, "time": limit.time},
         "max_moves": first_games[0].max_moves,
         "players": [first_game.player for first_game in first_games],
         "weights": [_digest(first_game.weights) for first_game in first_games],
     }
     return dict(json.loads(json.dumps(settings)))
+
+
+def _every_field_of(rules: StorableRules) -> dict[str, Any]:
+    """Also those that a file leaves out."""
+    return {"rules": json.loads(json.dumps(dataclasses.asdict(rules)))}
 
 
 def _require_same(name: str, stored: object, wanted: object) -> None:
@@ -78,7 +84,7 @@ def _line(fields: dict[str, Any]) -> bytes:
     return json.dumps(fields).encode() + b"\n"
 
 
-def _read(path: Path, settings: dict[str, Any]) -> dict[Key, Outcome]:
+def _read(path: Path, settings: dict[str, Any], rules: StorableRules) -> dict[Key, Outcome]:
     """Also leaves the file fit to be added to: plain UTF-8 that ends with a whole line."""
     with explaining_os_errors(path, "read"):
         if path.stat().st_size > _MOST_BYTES:
@@ -89,7 +95,13 @@ def _read(path: Path, settings: dict[str, Any]) -> dict[Key, Outcome]:
     header = parse_document(numbered[0][1] if numbered else "{}", path, FORMAT, VERSION)
     games: dict[Key, Outcome] = {}
     with prefixing_errors(path):
-        _require_same("settings", header, settings)
+        # Another game's rules could not even be read.
+        _require_same("game", header["game"], settings["game"])
+        _require_same(
+            "settings",
+            header | _every_field_of(stored_rules(type(rules), header["rules"])),
+            settings | _every_field_of(rules),
+        )
         for number, line in numbered[1:]:
             if game := _game_in(line, settings["players"]):
                 games.setdefault(*game)
@@ -107,7 +119,7 @@ class Journal:
     def __init__(self, path: Path, game: str, first_games: Sequence[Fixture]) -> None:
         self._path, self._settings = path, _settings(game, first_games)
         self._has_header = path.is_file() and path.stat().st_size > 0
-        self.games = _read(path, self._settings) if self._has_header else {}
+        self.games = _read(path, self._settings, first_games[0].rules) if self._has_header else {}
         """Those that were in the file at the start."""
 
     def keep(self, fixture: Fixture, outcome: Outcome) -> None:

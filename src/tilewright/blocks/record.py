@@ -1,6 +1,5 @@
 """A game as versioned JSON. Reading replays the game, so a record that opens is a true one."""
 
-import dataclasses
 import json
 import os
 import re
@@ -15,7 +14,7 @@ from tilewright.blocks.stack import EMPTY
 from tilewright.core.errors import InputError, one_of, quoted, require_bool
 from tilewright.core.files import read_fields, write_atomically
 from tilewright.core.generator import require_seed
-from tilewright.core.presets import stored_rules
+from tilewright.core.presets import fields_to_store, stored_rules
 
 FORMAT = "tilewright-blocks-game"
 VERSION = 1
@@ -34,7 +33,7 @@ def write_record(game: Game, path: str | os.PathLike[str]) -> None:
     fields = {
         "format": FORMAT,
         "version": VERSION,
-        "rules": dataclasses.asdict(game.rules),
+        "rules": fields_to_store(game.rules),
         "seed": game.seed,
         "ai_used": game.ai_used,
         **_results(game),

@@ -2,7 +2,7 @@
 
 import enum
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from tilewright.blocks.field import MAX_HEIGHT, MAX_WIDTH, MIN_SIDE
 from tilewright.core.errors import require_bool, require_int, require_member
@@ -55,6 +55,12 @@ class Rules:
     With no `lock_ticks`, a piece locks when gravity finds it blocked. With no gravity there are no
     inputs either: that is the research game, in which a player only says where a piece drops.
     """
+
+    FIRST_FIELDS: ClassVar[tuple[str, ...]] = (
+        "width", "height", "hidden_rows", "dealing", "turning", "gravity", "ticks_a_second",
+        "lock_ticks", "lock_resets", "previews", "can_hold", "scoring", "start_level",
+    )  # fmt: skip
+    """Those that every stored file has. Never add to them: see `core/presets.py`."""
 
     width: int = 10
     height: int = 20

@@ -188,6 +188,8 @@ def prefixing_errors(path: Path | str) -> Iterator[None]:
         yield
     except KeyError as error:
         raise InputError(f"{path}: the field {error} is missing") from None
+    except FileAccessError as error:
+        raise FileAccessError(f"{path}: {error}") from None
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 

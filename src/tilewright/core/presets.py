@@ -1,12 +1,24 @@
-"""Sets of rules, by name and as stored."""
+"""Sets of rules, by name and as stored.
+
+Rules can grow. A field that is not among a class's `FIRST_FIELDS` needs a default that means what
+files without it meant, and is stored only where it differs from that.
+"""
 
 import dataclasses
 from collections.abc import Mapping
-from typing import Any, TypeVar
+from typing import Any, ClassVar, Protocol, TypeVar
 
-from tilewright.core.errors import InputError, one_of, quoted
+from tilewright.core.errors import FileAccessError, InputError, one_of, quoted
 
-RulesT = TypeVar("RulesT")
+
+class StorableRules(Protocol):
+    """A dataclass that checks its own fields."""
+
+    __dataclass_fields__: ClassVar[dict[str, Any]]
+    FIRST_FIELDS: ClassVar[tuple[str, ...]]
+
+
+RulesT = TypeVar("RulesT", bound=StorableRules)
 
 
 def preset_fields(presets: Mapping[str, dict[str, Any]], name: object) -> dict[str, Any]:
@@ -16,9 +28,21 @@ def preset_fields(presets: Mapping[str, dict[str, Any]], name: object) -> dict[s
     return fields
 
 
+def fields_to_store(rules: StorableRules) -> dict[str, Any]:
+    """A new field changes neither the file nor the key of rules that do not use it."""
+    values = dataclasses.asdict(rules)
+    added = sorted(
+        field.name
+        for field in dataclasses.fields(rules)
+        if field.name not in rules.FIRST_FIELDS and getattr(rules, field.name) != field.default
+    )
+    return {name: values[name] for name in (*rules.FIRST_FIELDS, *added)}
+
+
 def stored_rules(kind: type[RulesT], fields: object) -> RulesT:
-    """`kind` is a dataclass, which checks its own fields."""
-    names = [field.name for field in dataclasses.fields(kind)]  # type: ignore[arg-type]
-    if not isinstance(fields, dict) or set(fields) != set(names):
-        raise InputError(f"rules must have exactly the fields {', '.join(names)}")
+    if not isinstance(fields, dict) or not set(fields) >= set(kind.FIRST_FIELDS):
+        raise InputError(f"rules must have the fields {', '.join(kind.FIRST_FIELDS)}")
+    known = {field.name for field in dataclasses.fields(kind)}
+    if unknown := [name for name in fields if name not in known]:
+        raise FileAccessError(f"the rule {quoted(unknown[0])} needs a newer Tilewright")
     return kind(**fields)

@@ -1,33 +1,33 @@
-"""The window's files: the game in progress, past games, and best scores."""
+"""The window's files: the game in progress, past games, and bests."""
 
 import contextlib
 import dataclasses
+import filecmp
 import itertools
-import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import Any, Generic, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 
-from filelock import FileLock, Timeout
-
+from tilewright.core.bests import Result, category_of, read_bests, write_bests
 from tilewright.core.errors import FileAccessError, InputError
 from tilewright.core.files import (
     explaining_os_errors,
     home,
-    read_document,
     remove_drafts,
     set_aside,
     unused_path,
-    write_atomically,
 )
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
 
 T = TypeVar("T")
 
-_SCORES_VERSION = 1
-_SCORES_MAX_BYTES = 4 << 20
 _LOCK_SECONDS = 2
 _SAVE_NAME = re.compile(r"current(-[0-9]+)?\.json")
+# An empty file with this suffix marks a save that is waiting to join the past games.
+_UNARCHIVED = ".unarchived"
 
 
 class Scored(Protocol):
@@ -45,54 +45,58 @@ class Scored(Protocol):
 GameT = TypeVar("GameT", bound=Scored)
 
 
-@dataclasses.dataclass(frozen=True)
+@dataclasses.dataclass(frozen=True, kw_only=True)
 class GameFiles(Generic[GameT]):
     """What storing needs to know of one of the games."""
 
     name: str
     read_record: Callable[[Path], GameT]
     write_record: Callable[[GameT, Path], None]
+    result_of: Callable[[GameT], Result]
     was_helped: Callable[[GameT], bool]
     has_begun: Callable[[GameT], bool]
     point_reached: Callable[[GameT], object]
-    """With its seed, this tells whether a game has been kept already."""
+    """With its rules and seed, this tells whether a game has been archived already."""
 
     @property
     def folder(self) -> Path:
         return home() / self.name
 
-    @property
-    def scores_format(self) -> str:
-        return f"tilewright-{self.name}-scores"
-
     def last_played(self) -> tuple[int, Path] | None:
         """When the latest game that got under way was saved, and where."""
         with explaining_os_errors(self.folder, "read"):
-            saves = filter(lambda path: _SAVE_NAME.fullmatch(path.name), self.folder.glob("*.json"))
-            paths = [*saves, *self.folder.glob("games/*.json")]
+            paths = [*_saves_in(self.folder), *self.folder.glob("games/*.json")]
             dated = sorted(((path.lstat().st_mtime_ns, path) for path in paths), reverse=True)
         return next((each for each in dated if self.has_begun(self.read_record(each[1]))), None)
 
     def category_of(self, game: GameT) -> str:
-        """Scores compete only under the same rules, and those that had help stand apart."""
-        rules = dataclasses.asdict(game.rules)
-        fields = " ".join(f"{name}={value}" for name, value in rules.items())
-        return f"{fields} {'helped' if self.was_helped(game) else 'unaided'}".lower()
+        return category_of(game.rules, was_helped=self.was_helped(game))
 
 
-def _read_scores(path: Path, kind: str) -> dict[str, int]:
-    best = read_document(path, kind, _SCORES_VERSION, _SCORES_MAX_BYTES).get("best")
-    if not isinstance(best, dict) or any(type(score) is not int for score in best.values()):
-        raise InputError(f"{path}: best must give a whole number for each kind of game")
-    return best
+def _saves_in(folder: Path) -> list[Path]:
+    return [path for path in folder.glob("current*.json") if _SAVE_NAME.fullmatch(path.name)]
 
 
-def _saves_latest_first(folder: Path) -> Iterator[Path]:
-    """The saves that exist, and then without end the names for more."""
-    saves = [path for path in folder.glob("current*.json") if _SAVE_NAME.fullmatch(path.name)]
-    yield from sorted(saves, key=lambda path: path.lstat().st_mtime_ns, reverse=True)
-    yield folder / "current.json"
-    yield from (folder / f"current-{slot}.json" for slot in itertools.count(2))
+def _unused_saves(folder: Path) -> Iterator[Path]:
+    names = itertools.chain(["current"], (f"current-{slot}" for slot in itertools.count(2)))
+    return (path for name in names if not (path := folder / f"{name}.json").exists())
+
+
+def _lock_on(path: Path) -> "BaseFileLock":
+    # Imported here because it adds a tenth of a second to every command's start.
+    from filelock import FileLock
+
+    return FileLock(path, _LOCK_SECONDS, thread_local=False)
+
+
+def _claim_first_free(saves: Iterable[Path]) -> tuple[Path, "BaseFileLock"]:
+    for path in saves:
+        if not path.with_suffix(_UNARCHIVED).exists():
+            with contextlib.suppress(TimeoutError):
+                (lock := _lock_on(path.with_suffix(".lock"))).acquire(blocking=False)
+                remove_drafts(path)
+                return path, lock
+    raise AssertionError("the names for saves have no end")
 
 
 class Storage(Generic[GameT]):
@@ -104,19 +108,28 @@ class Storage(Generic[GameT]):
     def __init__(self, files: GameFiles[GameT], warn: Callable[[str], None]) -> None:
         self._files, self._warn = files, warn
         self._folder = folder = files.folder
-        self._scores_path = folder / "scores.json"
+        self._scores_path, self._archive = folder / "scores.json", folder / "games"
+        self._locks: list[BaseFileLock] = []
+        self._save_path: Path | None = None
         with explaining_os_errors(folder, "write in"):
-            (folder / "games").mkdir(parents=True, exist_ok=True)
-            for path in _saves_latest_first(folder):
-                self._save_path = path
-                self._hold = FileLock(self._save_path.with_suffix(".lock"), thread_local=False)
-                with contextlib.suppress(Timeout):
-                    self._hold.acquire(blocking=False)
-                    break
-            remove_drafts(self._save_path)
+            folder.mkdir(parents=True, exist_ok=True)
+            self._archive_waiting_saves()
+            saves = sorted(_saves_in(folder), key=lambda path: -path.lstat().st_mtime_ns)
+            self._claim(itertools.chain(saves, _unused_saves(folder)))
+
+    def _claim(self, saves: Iterable[Path]) -> Path:
+        self._save_path, lock = _claim_first_free(saves)
+        self._locks.append(lock)
+        return self._save_path
+
+    def _own_save(self) -> Path:
+        with explaining_os_errors(self._folder, "write in"):
+            return self._save_path or self._claim(_unused_saves(self._folder))
 
     def close(self) -> None:
-        self._hold.release()
+        self._archive_waiting_saves()
+        for lock in self._locks:
+            lock.release()
 
     def _read(self, path: Path, reader: Callable[[Path], T]) -> T | None:
         if not path.exists():
@@ -131,36 +144,58 @@ class Storage(Generic[GameT]):
             return None
 
     def saved_game(self) -> GameT | None:
-        return self._read(self._save_path, self._files.read_record)
-
-    def best_scores(self) -> dict[str, int]:
-        kind = self._files.scores_format
-        return self._read(self._scores_path, lambda path: _read_scores(path, kind)) or {}
+        return self._read(self._own_save(), self._files.read_record)
 
     def save(self, game: GameT) -> None:
-        self._files.write_record(game, self._save_path)
+        self._files.write_record(game, self._own_save())
 
-    def keep(self, game: GameT) -> None:
-        """Adds a finished or abandoned game to the past games."""
-        with self._exclusive():
-            self._files.write_record(game, unused_path(self._folder / "games", "game", ".json"))
+    def is_save_archived(self) -> bool:
+        with contextlib.suppress(OSError):
+            save, past = self._own_save(), self._archive.glob("*.json")
+            return any(filecmp.cmp(save, path, shallow=False) for path in past)
+        return False
+
+    def archive(self, game: GameT) -> None:
+        """Adds this window's game, finished or abandoned, to the past games.
+
+        If that fails, its save stays as it is, and later games are saved under another name.
+        """
+        try:
+            with self._exclusive():
+                self._files.write_record(game, self._next_in_archive())
+        except InputError as error:
+            with contextlib.suppress(InputError):
+                self.save(game)
+            if (save := self._save_path) is None or not save.exists():
+                raise
+            self._save_path = None
+            with contextlib.suppress(OSError):
+                save.with_suffix(_UNARCHIVED).touch()
+            self._warn(f"The last game stays in {save.name} until it can be archived: {error}.")
+
+    def _next_in_archive(self) -> Path:
+        with explaining_os_errors(self._archive, "write in"):
+            self._archive.mkdir(exist_ok=True)
+            return unused_path(self._archive, "game", ".json")
+
+    def _archive_waiting_saves(self) -> None:
+        """Moving a file needs no room. One that cannot be moved waits for the next window."""
+        for mark in self._folder.glob(f"current*{_UNARCHIVED}"):
+            with contextlib.suppress(InputError), self._exclusive():
+                if mark.exists() and (save := mark.with_suffix(".json")).exists():
+                    save.rename(self._next_in_archive())
+                mark.unlink(missing_ok=True)
 
     @contextlib.contextmanager
     def _exclusive(self) -> Iterator[None]:
-        with (
-            explaining_os_errors(self._folder, "lock"),
-            FileLock(self._folder / "shared.lock", _LOCK_SECONDS),
-        ):
+        with explaining_os_errors(self._folder, "lock"), _lock_on(self._folder / "shared.lock"):
             yield
 
-    def note_score(self, game: GameT) -> None:
+    def bests(self) -> dict[str, int]:
+        return self._read(self._scores_path, lambda path: read_bests(path, self._files.name)) or {}
+
+    def note_result(self, game: GameT) -> None:
+        result, category = self._files.result_of(game), self._files.category_of(game)
         with self._exclusive():
-            best, category = self.best_scores(), self._files.category_of(game)
-            if game.score > best.get(category, 0):
-                best[category] = game.score
-                document = {
-                    "format": self._files.scores_format,
-                    "version": _SCORES_VERSION,
-                    "best": best,
-                }
-                write_atomically(self._scores_path, json.dumps(document, indent=1).encode())
+            if result.beats((bests := self.bests()).get(category, 0)):
+                write_bests(self._scores_path, self._files.name, bests | {category: result.value})

@@ -1,6 +1,5 @@
 """A game as versioned JSON. Reading replays the game, so a record that opens is a true one."""
 
-import dataclasses
 import json
 import os
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import Any
 from tilewright.core.errors import IllegalMoveError, InputError, quoted, require_bool
 from tilewright.core.files import read_fields, write_atomically
 from tilewright.core.generator import require_seed
-from tilewright.core.presets import stored_rules
+from tilewright.core.presets import fields_to_store, stored_rules
 from tilewright.twenty48.board import Board
 from tilewright.twenty48.game import Game, decode_spawn, history_of
 from tilewright.twenty48.rules import Move, Rules
@@ -31,7 +30,7 @@ def write_record(game: Game, path: str | os.PathLike[str]) -> None:
     fields = {
         "format": FORMAT,
         "version": VERSION,
-        "rules": dataclasses.asdict(game.rules),
+        "rules": fields_to_store(game.rules),
         "seed": game.seed,
         "undo_used": game.undo_used,
         "ai_used": game.ai_used,

@@ -2,7 +2,7 @@
 
 import enum
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from tilewright.core.errors import (
     InputError,
@@ -45,6 +45,11 @@ class Rules:
     With `idle_moves`, a move that changes nothing counts, and spawns, while a cell is empty.
     With `stop_at`, the game ends, won, when that tile is made.
     """
+
+    FIRST_FIELDS: ClassVar[tuple[str, ...]] = (
+        "width", "height", "start_tiles", "movement", "idle_moves", "spawn", "stop_at",
+    )  # fmt: skip
+    """Those that every stored file has. Never add to them: see `core/presets.py`."""
 
     width: int = 4
     height: int = 4

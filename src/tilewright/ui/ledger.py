@@ -1,4 +1,4 @@
-"""Keeps the window's game and best scores on disk, and plays on without them if it must."""
+"""Keeps the window's game and bests on disk, and plays on without them if it must."""
 
 import copy
 import functools
@@ -21,40 +21,49 @@ class Ledger(Generic[GameT]):
         self._best: dict[str, int] = {}
         self._unsaved: GameT | None = None
         self._next_save = 0.0
-        self._last_kept: tuple[int, object] | None = None
+        self._last_archived: tuple[object, ...] | None = None
         self.saved_game: GameT | None = None
         try:
             storage = Storage(files, warn)
-            self.saved_game, self._best = storage.saved_game(), storage.best_scores()
+            self.saved_game, self._best = storage.saved_game(), storage.bests()
             self._storage = storage
         except InputError as error:
             warn(f"Games will not be saved: {error}.")
+            return
+        # Archiving it may have failed when it ended, and the next game is about to replace it.
+        if self.saved_game and self.saved_game.over and not storage.is_save_archived():
+            self.archive(self.saved_game)
 
     def best_score(self, game: GameT) -> int:
-        return max(game.score, self._best.get(self._files.category_of(game), 0))
+        """In its category, itself included: the highest score or the lowest time, or else 0."""
+        result, best = self._files.result_of(game), self._best.get(self._files.category_of(game), 0)
+        return result.value if result.beats(best) else best
 
     def changed(self, game: GameT, *, by_hand: bool) -> None:
         self._unsaved = game
         if by_hand:
             self._next_save = 0.0
 
-    def settle_score(self, game: GameT) -> None:
+    def settle_result(self, game: GameT) -> None:
         """Call before the score falls, or the game moves to another category."""
-        if game.score > self._best.get(self._files.category_of(game), 0):
-            self._best[self._files.category_of(game)] = game.score
-            self._submit(Storage.note_score, game)
+        result, category = self._files.result_of(game), self._files.category_of(game)
+        if result.beats(self._best.get(category, 0)):
+            self._best[category] = result.value
+            self._submit(Storage.note_result, game)
 
     def mark_helped(self, game: GameT) -> None:
         if not game.ai_used:
-            self.settle_score(game)
+            self.settle_result(game)
             game.ai_used = True
             self.changed(game, by_hand=True)
 
-    def keep(self, game: GameT) -> None:
-        self.settle_score(game)
-        if (point := (game.seed, self._files.point_reached(game))) != self._last_kept:
-            self._last_kept = point
-            self._submit(Storage.keep, game)
+    def archive(self, game: GameT) -> None:
+        self.settle_result(game)
+        if (
+            point := (game.rules, game.seed, self._files.point_reached(game))
+        ) != self._last_archived:
+            self._last_archived = point
+            self._submit(Storage.archive, game)
 
     def update(self, now: float) -> None:
         if self._unsaved is not None and now >= self._next_save and self._saver.is_idle:
@@ -64,7 +73,7 @@ class Ledger(Generic[GameT]):
     def save(self) -> None:
         if self._unsaved is not None:
             self._submit(Storage.save, self._unsaved)
-            self.settle_score(self._unsaved)
+            self.settle_result(self._unsaved)
             self._unsaved = None
 
     def _submit(self, write: Callable[[Storage[GameT], GameT], None], game: GameT) -> None:

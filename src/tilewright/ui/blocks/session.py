@@ -1,4 +1,4 @@
-"""What the window does, apart from drawing: the clock, whose turn it is, and what is saved."""
+"""What the window does, apart from drawing: the clock, held keys, hints, and an AI's speed."""
 
 import collections
 import time
@@ -12,13 +12,11 @@ from tilewright.blocks.record import MAX_TICKS
 from tilewright.blocks.rules import Rules, Turning
 from tilewright.blocks.scoring import Spin
 from tilewright.blocks.storage import FILES
-from tilewright.core.errors import PlayerError
 from tilewright.ui.ai_link import FLAT_OUT, AiLink
 from tilewright.ui.blocks.repeat import AutoRepeat
 from tilewright.ui.blocks.thinking import think
 from tilewright.ui.launch import Launch
-from tilewright.ui.ledger import Ledger
-from tilewright.ui.notices import Notices
+from tilewright.ui.session import GameSession
 from tilewright.ui.widgets import stepped
 
 SPEEDS = (1 / 16, 1 / 8, 1 / 4, 1 / 2, 1, 2, 4, 8, FLAT_OUT)
@@ -33,14 +31,11 @@ _MOST_PIECES_AHEAD = 32
 _MOST_AI_TICKS = MAX_TICKS // 5
 
 
-class Session:
+class Session(GameSession[Game]):
     def __init__(self, launch: Launch[Rules], repeat: AutoRepeat, warn: Callable[[str], None]):
-        self.notices = Notices(warn)
-        self.ledger = Ledger(FILES, self.notices.warn)
-        self.ai = AiLink(think, parse_player, launch)
-        self.player: str | None = None
+        super().__init__(FILES, AiLink(think, parse_player, launch), warn)
         self.speed: float = _FIRST_SPEED
-        self.paused = self.shows_hints = False
+        self.shows_hints = False
         self.hint: Placement | None = None
         self.last_feat: tuple[Lock, float] | None = None
         """The last piece that cleared lines or spun, and when."""
@@ -48,30 +43,21 @@ class Session:
         self._plan: collections.deque[Step] = collections.deque()
         self._clock: float | None = None
         self._ticks_due = 0.0
-        self.game = self._opening_game(launch)
-        self._point_ai()
+        self.paused = self._open(launch, Game, Rules()) or launch.opening is not None
 
-    def _opening_game(self, launch: Launch[Rules]) -> Game:
-        saved = self.ledger.saved_game
-        game = launch.game_to_play(saved, Game, Rules(), FILES.has_begun)
-        if game is saved:
-            self.notices.say("Your game is back where you left it.")
-        else:
-            self._shelve(saved)
-        self.paused = game is saved or launch.opening is not None
-        return game
+    def _position_for_ai(self) -> Game:
+        return continuation_of(self.game)
 
-    def _shelve(self, game: Game | None) -> None:
-        if game is not None and game.pieces and not game.over:
-            self.ledger.keep(game)
-
-    def _point_ai(self) -> None:
-        """At the present position. With a person playing and no hints, it only gets ready."""
+    def _restart_ai(self) -> None:
         self._plan.clear()
         self.hint = None
-        self.ai.request(self.player or "auto", continuation_of(self.game))
+        super()._restart_ai()
         if self.shows_hints and self.player is None and not self.game.over:
             self.ai.allow(1)
+
+    def _on_ai_failure(self) -> None:
+        self.shows_hints, self.hint = False, None
+        self.set_paused(True)
 
     def _step(self, step: Step, now: float) -> None:
         game = self.game
@@ -83,11 +69,9 @@ class Session:
         elif game.may_hold == could_hold:
             return
         self._repeat.stop_dropping()
-        if game.over:
-            self.ledger.keep(game)
-        self.ledger.changed(game, by_hand=self.player is None or game.over)
+        self._note_progress()
         if self.player is None and self.shows_hints:
-            self._point_ai()
+            self._restart_ai()
 
     def press(self, key: int, action: Input, now: float) -> None:
         """A person's input, which also takes the game back from an AI."""
@@ -112,9 +96,8 @@ class Session:
         self._repeat.release_all()
 
     def choose_player(self, player: str | None) -> None:
-        self.player, self.paused = player, False
         self._repeat.release_all()
-        self._point_ai()
+        super().choose_player(player)
 
     def change_speed(self, steps: int) -> None:
         self.speed = stepped(SPEEDS, self.speed, steps)
@@ -128,34 +111,23 @@ class Session:
     def toggle_hints(self) -> None:
         self.shows_hints = not self.shows_hints
         if self.player is None:
-            self._point_ai()
+            self._restart_ai()
 
     def restart(self, rules: Rules) -> None:
-        self._shelve(self.game)
-        self.game, self.paused, self.last_feat = Game(rules), False, None
+        self.last_feat = None
         self._repeat.restart(self._clock or 0)
-        self.ledger.changed(self.game, by_hand=True)
-        self._point_ai()
+        self._replace_game(Game(rules))
 
-    def update(self, now: float) -> None:
+    def _advance(self, now: float) -> None:
         seconds, self._clock = min(now - (self._clock or now), _LONGEST_FRAME_SECONDS), now
-        try:
-            self.ai.receive()
-        except PlayerError as error:
-            self.player, self.shows_hints, self.hint = None, False, None
-            self.set_paused(True)
-            self.notices.warn(f"The AI stopped: {error}.")
         if self.player is None and self.ai.answers:
-            self.hint = self.ai.answers.popleft().analysis.best
-            self.ledger.mark_helped(self.game)
+            self.hint = self._use_answer().analysis.best
         if not self.paused and not self.game.over:
             ticks = seconds * self.game.rules.ticks_a_second
             if self.player is None:
                 self._run_for_person(ticks, now)
             else:
                 self._run_for_ai(ticks, now)
-        self.ledger.update(now)
-        self.notices.update(now)
 
     def _run_for_person(self, ticks: float, now: float) -> None:
         for action in self._repeat.due(now):
@@ -181,15 +153,14 @@ class Session:
                 self.set_paused(True)
                 self.notices.say(f"An AI plays at most {_MOST_AI_TICKS:,} ticks of a game.")
             else:
-                answer = self.ai.answers.popleft()
+                answer = self._use_answer()
                 self._plan.extend(answer.plan)
                 self.hint = answer.analysis.best
-                self.ledger.mark_helped(self.game)
         self._ticks_due = self._ticks_due if self._ticks_due < 1 else 0
         if self.player is not None:
             self.ai.allow(int(min(2 + self.speed, _MOST_PIECES_AHEAD)))
 
     def close(self) -> None:
-        self.ai.close()
+        # The piece in play has moved since the last lock was saved.
         self.ledger.changed(self.game, by_hand=True)
-        self.ledger.close()
+        super().close()

@@ -71,7 +71,10 @@ def _draw_queues(canvas: Canvas, session: Session) -> None:
 def _feat_lines(lock: Lock) -> list[str]:
     award = lock.award
     lines = [_SPIN_NAMES[award.spin], _CLEAR_NAMES[len(lock.cleared)]]
-    lines += ["Back to back" * award.is_back_to_back, f"Combo {award.combo}" * bool(award.combo)]
+    if award.is_back_to_back:
+        lines.append("Back to back")
+    if award.combo:
+        lines.append(f"Combo {award.combo}")
     return [*filter(None, lines), f"+{award.points:,}"]
 
 
@@ -114,10 +117,10 @@ def draw_session(canvas: Canvas, session: Session, labels: Mapping[str, str], no
     widgets.draw_player(canvas, layout.PLAYER, session.player, _player_lines(session))
     well = layout.FIELD.inflate(12, 0)
     if game.over:
-        is_best = game.score and game.score >= session.ledger.best_score(game)
-        lines = [*_summary(game), *["A new best!"] * bool(is_best)]
+        is_best = game.score > 0 and game.score >= session.ledger.best_score(game)
+        lines = [*_summary(game), "A new best!"] if is_best else _summary(game)
         lines.append(f"{labels.get('new_game', 'Click')} for a new game")
-        widgets.draw_card(canvas, well, "Game over", lines, bool(is_best))
+        widgets.draw_card(canvas, well, "Game over", lines, is_best)
     elif session.paused:
         widgets.draw_card(canvas, well, "Paused", [f"{labels.get('pause', '1')} goes on"], False)
     widgets.draw_notice(canvas, area, session.notices.current)

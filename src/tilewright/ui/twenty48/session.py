@@ -1,10 +1,9 @@
-"""What the window does, apart from drawing: whose turn it is, at what pace, and what is saved."""
+"""What the window does, apart from drawing: moves, undo, hints, and the pace of an AI."""
 
 import collections
 import time
 from collections.abc import Callable
 
-from tilewright.core.errors import PlayerError
 from tilewright.core.player import Analysis
 from tilewright.render.tiles import Transition
 from tilewright.twenty48.game import Game, continuation_of
@@ -14,8 +13,8 @@ from tilewright.twenty48.rules import Move, Rules
 from tilewright.twenty48.storage import FILES
 from tilewright.ui.ai_link import FLAT_OUT, AiLink
 from tilewright.ui.launch import Launch
-from tilewright.ui.ledger import Ledger
-from tilewright.ui.notices import NOTICE_SECONDS, Notices
+from tilewright.ui.notices import NOTICE_SECONDS
+from tilewright.ui.session import GameSession
 from tilewright.ui.thinker import Answer
 from tilewright.ui.twenty48.thinking import think
 from tilewright.ui.widgets import stepped
@@ -33,14 +32,13 @@ _MOST_MOVES_AHEAD = 128
 _MOST_AI_MOVES = MAX_MOVES // 2
 
 
-class Session:
+class Session(GameSession[Game]):
     """A move changes the game at once and its animation only follows, so no key is ever lost."""
 
     def __init__(self, launch: Launch[Rules], warn: Callable[[str], None]) -> None:
-        self.notices = Notices(warn)
-        self.player: str | None = None
-        self.paused = False
+        super().__init__(FILES, AiLink(think, parse_player, launch), warn)
         self.pace: float = _FIRST_PACE
+        self.is_behind_menu = False
         self.hint: Analysis[Move] | None = None
         self.awaits_hint = False
         self.last_answer: Answer | None = None
@@ -49,34 +47,27 @@ class Session:
         self._move_times: collections.deque[float] = collections.deque(maxlen=4096)
         self._next_ai_move = 0.0
         self._previous_game: Game | None = None
-        self._shelved_at = 0.0
-        self.ledger = Ledger(FILES, self.notices.warn)
-        self.ai = AiLink(think, parse_player, launch)
-        self.game = self._opening_game(launch)
-        self._ai_plays_on()
+        self._left_at = 0.0
+        self._open(launch, Game, Rules())
 
-    def _opening_game(self, launch: Launch[Rules]) -> Game:
-        saved = self.ledger.saved_game
-        game = launch.game_to_play(saved, Game, Rules(), FILES.has_begun)
-        if game is not saved:
-            self._shelve(saved)
-            self.ledger.changed(game, by_hand=True)
-        elif game.move_count:
-            self.notices.say("Your game is back where you left it.")
-        return game
-
-    def _shelve(self, game: Game | None) -> None:
-        if game is not None and game.move_count:
-            self._previous_game, self._shelved_at = game, time.perf_counter()
+    def _leave(self, game: Game) -> None:
+        super()._leave(game)
+        self._animation = self.won_at = None
+        if game.move_count:
+            self._previous_game, self._left_at = game, time.perf_counter()
             if not game.over:
-                self.ledger.keep(game)
                 self.notices.say("New game. U brings the last one back.")
 
-    def _ai_plays_on(self) -> None:
-        """Points the AI at the present position. With a person playing it only gets ready."""
+    def _position_for_ai(self) -> Game:
+        return continuation_of(self.game)
+
+    def _restart_ai(self) -> None:
         self.hint, self.awaits_hint = None, False
         self._move_times.clear()
-        self.ai.request(self.player or "auto", continuation_of(self.game))
+        super()._restart_ai()
+
+    def _on_ai_failure(self) -> None:
+        self.awaits_hint = self.paused = False
 
     def _play(self, move: Move, now: float, seconds: float) -> None:
         game = self.game
@@ -86,9 +77,7 @@ class Session:
         self._animation = (transition, now, seconds) if is_visible else None
         if game.won and not had_won:
             self.won_at = now
-        if game.over:
-            self.ledger.keep(game)
-        self.ledger.changed(game, by_hand=self.player is None or game.over)
+        self._note_progress()
 
     def move(self, move: Move, now: float) -> None:
         """A person's move, which also takes the game back from an AI."""
@@ -105,8 +94,8 @@ class Session:
             self.hint, self.awaits_hint = None, False
 
     def choose_player(self, player: str | None) -> None:
-        self.player, self.paused, self.last_answer, self.won_at = player, False, None, None
-        self._ai_plays_on()
+        self.last_answer = self.won_at = None
+        super().choose_player(player)
 
     def change_pace(self, steps: int) -> None:
         self.pace = stepped(PACES, self.pace, steps)
@@ -121,20 +110,20 @@ class Session:
         self.paused = not self.paused and not self.game.over
         self._move_times.clear()
         if self.player is not None and (self.hint is not None or self.awaits_hint):
-            self._ai_plays_on()
+            self._restart_ai()
 
     def ask_hint(self) -> None:
         self.won_at = None
         if not self.game.over and self.hint is None and not self.awaits_hint:
             self.paused |= self.player is not None
-            self.ai.request("auto", continuation_of(self.game), is_hint=True)
+            self.ai.request("auto", self._position_for_ai(), is_hint=True)
             self.ai.allow(1)
             self.awaits_hint = True
 
     def undo(self) -> None:
         # An AI starts on a new game at once, so its moves do not count while the offer shows.
-        is_offered = time.perf_counter() < self._shelved_at + NOTICE_SECONDS
-        self.ledger.settle_score(self.game)
+        is_offered = time.perf_counter() < self._left_at + NOTICE_SECONDS
+        self.ledger.settle_result(self.game)
         if self._previous_game is not None and (is_offered or not self.game.move_count):
             self.game, self._previous_game = self._previous_game, None
             self.notices.say("The last game is back.")
@@ -144,7 +133,7 @@ class Session:
             self.notices.say("There is no move to undo.")
             return
         self.ledger.changed(self.game, by_hand=True)
-        self._jump(paused=self.player is not None and not self.game.over)
+        self.come_back()
 
     def restart(self, rules: Rules | None = None) -> None:
         self._replace_game(Game(rules or self.game.rules))
@@ -152,12 +141,6 @@ class Session:
     def take_over(self, game: Game) -> None:
         self.player = None
         self._replace_game(game)
-
-    def _replace_game(self, game: Game) -> None:
-        self._shelve(self.game)
-        self.game = game
-        self.ledger.changed(game, by_hand=True)
-        self._jump(paused=False)
 
     def step_aside(self) -> None:
         """For a review, which in a game that goes on is help, and which needs the AI's memory."""
@@ -167,26 +150,16 @@ class Session:
         self.ai.close()
 
     def come_back(self) -> None:
-        self._jump(paused=self.player is not None and not self.game.over)
+        """To the game as it now stands, after an undo or a review. An AI waits for Space."""
+        self._animation = self.won_at = None
+        self.paused = self.player is not None and not self.game.over
+        self._restart_ai()
 
-    def _jump(self, *, paused: bool) -> None:
-        self._animation, self.won_at, self.paused = None, None, paused
-        self._ai_plays_on()
-
-    def update(self, now: float, *, held: bool = False) -> None:
-        """While the game is `held`, as behind a menu, the AI makes no move."""
-        try:
-            self.ai.receive()
-        except PlayerError as error:
-            self.player, self.awaits_hint, self.paused = None, False, False
-            self.notices.warn(f"The AI stopped: {error}.")
+    def _advance(self, now: float) -> None:
         if self.awaits_hint and self.ai.answers:
-            self.hint, self.awaits_hint = self.ai.answers.popleft().analysis, False
-            self.ledger.mark_helped(self.game)
-        elif self.player is not None and not self.paused and not held:
+            self.hint, self.awaits_hint = self._use_answer().analysis, False
+        elif self.player is not None and not self.paused and not self.is_behind_menu:
             self._play_answers(now)
-        self.ledger.update(now)
-        self.notices.update(now)
 
     def _play_answers(self, now: float) -> None:
         interval = 1 / self.pace
@@ -196,8 +169,7 @@ class Session:
                 self.choose_player(None)
                 self.notices.say(f"An AI plays at most {_MOST_AI_MOVES:,} moves of a game.")
                 return
-            self.last_answer = answer = self.ai.answers.popleft()
-            self.ledger.mark_helped(self.game)
+            self.last_answer = answer = self._use_answer()
             self._play(answer.plan, now, min(_ANIMATION_SECONDS, interval))
             self._move_times.append(now)
             # A late move may be made up for within the frame, but not by a burst later.
@@ -218,7 +190,3 @@ class Session:
             times.popleft()
         span = times[-1] - times[0] if times else 0
         return (len(times) - times.count(times[0])) / span if span else None
-
-    def close(self) -> None:
-        self.ai.close()
-        self.ledger.close()

@@ -124,14 +124,17 @@ class GameScreen(shell.Screen):
             for row, steps in itertools.product(range(len(CHOICES)), (-1, 1)):
                 if layout.menu_arrow(row, steps).collidepoint(point):
                     self.menu.change(row, steps)
-        buttons = [*self._buttons, *[layout.REVIEW_BUTTON] * self.session.game.over]
+        buttons = (
+            [*self._buttons, layout.REVIEW_BUTTON] if self.session.game.over else self._buttons
+        )
         for button in buttons if self.menu is None else layout.MENU_BUTTONS:
             if button.box.collidepoint(point):
                 self.press(button.key, now)
 
     def update(self, now: float) -> bool:
         session = self.session
-        session.update(now, held=self.menu is not None)
+        session.is_behind_menu = self.menu is not None
+        session.update(now)
         return self._pacer.must_draw((session.game.board, session.animation(now)[1]), now)
 
     def draw(self, canvas: Canvas, now: float) -> None:
