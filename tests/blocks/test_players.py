@@ -1,6 +1,8 @@
 import copy
 import itertools
+import pickle
 import random
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import pytest
@@ -8,9 +10,19 @@ import pytest
 from tests.blocks import reference
 from tests.blocks.staging import LAB, MODERN, RESEARCH, field_of, filled_in, mixed_game, staged
 from tilewright import Cancellation, InputError, Limit
-from tilewright.blocks import Game, Piece, Position, Rules, choices_in, make_player
+from tilewright.blocks import (
+    Field,
+    Game,
+    Piece,
+    Placement,
+    Position,
+    Rules,
+    choices_in,
+    make_player,
+)
 from tilewright.blocks.autoplay import autoplay
 from tilewright.blocks.features import FEATURES
+from tilewright.blocks.players import BUILT_IN
 from tilewright.blocks.players.linear import LinearPlayer
 from tilewright.blocks.research import ResearchGame
 from tilewright.blocks.rules import ceiling_of
@@ -189,3 +201,55 @@ def test_limits():
         player.analyse(position, MODERN, Limit(depth=4))
     lost = Position(field_of(set()), Piece.T, (), None, ())
     assert player.analyse(lost, MODERN, Limit(depth=2)).best is None
+
+
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_a_player_copies_pickles_and_serves_several_threads(name):
+    positions = list(rough_positions(RESEARCH, 1))
+    player = make_player(f"{name}:depth=2")
+    expected = [player.analyse(position, RESEARCH) for position in positions]
+    for twin in (copy.copy(player), copy.deepcopy(player), pickle.loads(pickle.dumps(player))):
+        assert [twin.analyse(position, RESEARCH) for position in positions] == expected
+    with ThreadPoolExecutor(4) as threads:
+        shared = threads.map(lambda position: player.analyse(position, RESEARCH), positions * 8)
+        assert list(shared) == expected * 8
+
+
+FLAT_T = Placement(Piece.T, 0, 3, 0)
+OUT_OF_RANGE = [
+    *(
+        ({"placements": (FLAT_T, FLAT_T._replace(**{name: value}))}, f"{name} must be")
+        for name, values in {
+            "piece": (-1, 7, "T"),
+            "rotation": (-1, 4, 270, 1.0),
+            "column": (-1, 8, 10**7, None),
+            "row": (-1, 39, 10**30),
+        }.items()
+        for value in values
+    ),
+    ({"placements": (tuple(FLAT_T),)}, "must be a Placement"),
+    ({"field": field_of({(4, 0)})}, "overlaps"),
+    ({"field": Field.empty(17, 20)}, "width must be"),
+    ({"field": Field(20, ())}, "width must be"),
+    ({"field": Field.empty(10, 10**9)}, "height must be"),
+    ({"field": Field(20, (-1,) * 10)}, "bit mask must be"),
+    ({"field": Field(20, (1 << 20,) * 10)}, "bit mask must be"),
+    ({"field": None}, "with a Field"),
+    ({"piece": 99}, "piece must be"),
+    ({"next": (Piece.I, 10**6)}, "piece must be"),
+    ({"held": -2}, "piece must be"),
+]
+
+
+@pytest.mark.parametrize(("changes", "cause"), OUT_OF_RANGE)
+def test_a_hand_built_position_that_is_out_of_range_is_refused(changes, cause):
+    position = Position(field_of(set()), Piece.T, (Piece.I,), None, (FLAT_T,))
+    assert make_player().analyse(position, MODERN).best == FLAT_T
+    with pytest.raises(InputError, match=cause):
+        make_player().analyse(replace(position, **changes), MODERN, Limit(depth=3))
+
+
+@pytest.mark.parametrize("changes", [{"rotation": 270}, {"piece": -1}, {"row": 10**12}])
+def test_a_field_refuses_a_placement_that_is_out_of_range(changes):
+    with pytest.raises(InputError):
+        field_of(set()).place(FLAT_T._replace(**changes))

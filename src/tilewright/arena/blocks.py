@@ -11,7 +11,8 @@ from tilewright.blocks.rules import preset_of
 def _outcome(
     lines: int, pieces: int, is_lost: bool, start: float, nodes: int, total_depth: int
 ) -> Outcome:
-    milestone, seconds = 1 << lines.bit_length() >> 1, time.perf_counter() - start
+    seconds = time.perf_counter() - start
+    milestone = 2 ** (lines.bit_length() - 1) if lines else 0
     return Outcome(lines, milestone, pieces, False, not is_lost, seconds, nodes, total_depth)
 
 
@@ -27,11 +28,13 @@ def play_fixture(fixture: Fixture) -> Outcome:
         size = rules.width, rules.height
         run_research(built_in.weights, size, 0, most_pieces=0)
         start = time.perf_counter()
-        run = run_research(
+        totals = run_research(
             built_in.weights, size, fixture.seed, depth=depth, most_pieces=fixture.max_moves
         )
-        placed = run.pieces - run.losses
-        return _outcome(run.lines, placed, run.losses > 0, start, run.nodes, depth * placed)
+        placed = totals.pieces - totals.losses
+        return _outcome(
+            totals.lines, placed, totals.losses > 0, start, totals.nodes, depth * placed
+        )
     game = new_game(rules, fixture.seed)
     prepare(player, rules, limit)
     nodes = total_depth = 0

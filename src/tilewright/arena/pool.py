@@ -5,14 +5,20 @@ stopped in mid-task and races with itself when a worker dies early.
 """
 
 import contextlib
+import sys
 from collections.abc import Callable, Iterator
 from multiprocessing.connection import Connection, wait
 from typing import Any, Self, cast
 
 from tilewright.arena.runner import Runner, Task, attempt
 from tilewright.core.errors import PlayerError
+from tilewright.core.machine import MAX_JOBS
 from tilewright.core.processes import Child
 from tilewright.native.notice import compile_listener, on_compile
+
+_MOST_PIPES = 63 if sys.platform == "win32" and sys.version_info < (3, 13) else MAX_JOBS
+"""That one call can wait on."""
+_SECONDS_A_GROUP = 0.001
 
 
 def _serve(connection: Connection, listener: Callable[[], None] | None) -> None:
@@ -28,6 +34,16 @@ def _noticing_deaths() -> Iterator[None]:
         yield
     except (EOFError, OSError):
         raise PlayerError("a worker process died: a player crashed, or memory ran out") from None
+
+
+def _first_ready(connections: list[Connection]) -> Connection:
+    """More than one call can wait on are watched a group at a time."""
+    starts = range(0, len(connections), _MOST_PIPES)
+    timeout = None if len(starts) == 1 else _SECONDS_A_GROUP
+    while True:
+        for start in starts:
+            if ready := wait(connections[start : start + _MOST_PIPES], timeout):
+                return cast(Connection, ready[0])
 
 
 class Pool(Runner):
@@ -64,5 +80,5 @@ class Pool(Runner):
         if not self._workers:
             return self._done_here
         with _noticing_deaths():
-            ready = cast(Connection, wait(list(self._busy))[0])
+            ready = _first_ready(list(self._busy))
             return [(self._busy.pop(ready), ready.recv())]

@@ -6,12 +6,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
-from tilewright.blocks.pieces import SHAPES, Cell, Piece
-from tilewright.core.errors import IllegalMoveError
+from tilewright.blocks.pieces import ROTATIONS, SHAPES, Cell, Piece, Shape
+from tilewright.core.errors import IllegalMoveError, InputError, quoted, require_int
 
 MIN_SIDE = 4
 MAX_WIDTH = 16
 MAX_HEIGHT = 24
+MAX_ROWS = 63
+"""Of any field, hidden rows included."""
 
 
 class Placement(NamedTuple):
@@ -29,7 +31,12 @@ class Placement(NamedTuple):
     @property
     def cells(self) -> list[Cell]:
         """The column and row of each."""
-        return [(self.column + x, self.row + y) for x, y in SHAPES[self.piece][self.rotation].cells]
+        return [(self.column + x, self.row + y) for x, y in shape_of(self).cells]
+
+
+def shape_of(placement: Placement) -> Shape:
+    shapes = SHAPES[require_int("piece", placement.piece, 0, len(SHAPES) - 1)]
+    return shapes[require_int("rotation", placement.rotation, 0, ROTATIONS - 1)]
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,8 +64,9 @@ class Field:
 
     def place(self, placement: Placement) -> tuple["Field", list[int]]:
         """The field once the piece has locked, and the rows that it filled and that are gone."""
-        columns = list(self.columns)
-        shape = SHAPES[placement.piece][placement.rotation]
+        columns, shape = list(self.columns), shape_of(placement)
+        if placement.row > MAX_ROWS:
+            raise InputError(f"row must be at most {MAX_ROWS}, not {quoted(placement.row)}")
         if any(self.is_filled(*cell) for cell in placement.cells):
             raise IllegalMoveError(f"{placement} overlaps the stack, a wall or the floor")
         for x, cells in enumerate(shape.columns, placement.column):

@@ -60,7 +60,10 @@ class Game(Stack):
         """Acts at once, and returns whether that changed anything."""
         if not isinstance(action, Input):
             raise InputError(f"an input must be an Input, not {quoted(action)}")
-        if self._falling is None or not self._act(action, self._falling):
+        return self._press(action, limits_lifts=True)
+
+    def _press(self, action: Input, *, limits_lifts: bool) -> bool:
+        if self._falling is None or not self._act(action, self._falling, limits_lifts):
             return False
         self._log += f"{self.ticks - self._logged_ticks or ''}{action}".encode()
         self._logged_ticks = self.ticks
@@ -81,7 +84,7 @@ class Game(Stack):
             else:
                 self.press(step)
 
-    def _act(self, action: Input, falling: Falling) -> bool:
+    def _act(self, action: Input, falling: Falling, limits_lifts: bool) -> bool:
         motion, earns_drops = self._motion, self.rules.scoring is Scoring.FULL
         if action is Input.HOLD:
             if not self.may_hold:
@@ -98,7 +101,7 @@ class Game(Stack):
             if self._falling is falling:
                 return False
             self.score += earns_drops * scoring.SOFT_DROP_POINTS
-        elif (steered := motion.steered(falling, action)) is None:
+        elif (steered := motion.steered(falling, action, limits_lifts=limits_lifts)) is None:
             return False
         else:
             self._falling = steered
@@ -134,6 +137,18 @@ class Game(Stack):
 def log_of(game: Game) -> str:
     """A letter for each input that did something, and a number for each run of ticks."""
     return f"{game._log.decode()}{game.ticks - game._logged_ticks or ''}"
+
+
+def retrace(game: Game, steps: Iterable[Step]) -> None:
+    """Follows the steps of a log, in which every input did something.
+
+    The first release lifted a piece any number of times, and its records hold such turns.
+    """
+    for step in steps:
+        if step is None:
+            game.tick()
+        else:
+            game._press(step, limits_lifts=False)
 
 
 def in_flight(game: Game) -> tuple[Motion, Falling]:

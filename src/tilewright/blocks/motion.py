@@ -39,6 +39,8 @@ class Falling(NamedTuple):
     resets: int = 0
     kick: int = NO_TURN
     """If its last move was a turn, which of the five tries it took, from 0."""
+    lifts: int = 0
+    """The turns that have kicked it upward since it reached its lowest row."""
 
 
 @functools.cache
@@ -83,12 +85,14 @@ class Motion:
         return Falling(0, column, row, row) if self._fits(0, column, row) else None
 
     def _at(self, falling: Falling, rotation: int, column: int, row: int, kick: int) -> Falling:
-        _, _, _, lowest_row, progress, ground_ticks, resets, _ = falling
+        _, _, _, lowest_row, progress, ground_ticks, resets, _, lifts = falling
         if row < lowest_row:
-            lowest_row, ground_ticks, resets = row, 0, 0
+            lowest_row, ground_ticks, resets, lifts = row, 0, 0, 0
         elif resets < self.rules.lock_resets and falling.row == self.landing_row(falling):
             ground_ticks, resets = 0, resets + 1
-        return Falling(rotation, column, row, lowest_row, progress, ground_ticks, resets, kick)
+        return Falling(
+            rotation, column, row, lowest_row, progress, ground_ticks, resets, kick, lifts
+        )
 
     def lowered(self, falling: Falling, rows: int) -> Falling:
         """By so many rows, or until it lands."""
@@ -97,7 +101,13 @@ class Motion:
             return falling
         return self._at(falling, falling.rotation, falling.column, row, NO_TURN)
 
-    def steered(self, falling: Falling, action: Input) -> Falling | None:
+    def _may_lift(self, falling: Falling) -> bool:
+        """Only ticks on the ground count toward a lock, so endless lifts would stall the game."""
+        return not falling.lifts or max(falling.resets, falling.lifts) < self.rules.lock_resets
+
+    def steered(
+        self, falling: Falling, action: Input, *, limits_lifts: bool = True
+    ) -> Falling | None:
         """After a step sideways or a turn. Nothing, if that is blocked or not in the rules."""
         rotation, has_kicks = falling.rotation, self.rules.turning is Turning.KICKS
         if action in (Input.LEFT, Input.RIGHT):
@@ -110,6 +120,10 @@ class Motion:
         shifts = TURN_SHIFTS[self.piece, rotation, turned]
         for kick, (x, y) in enumerate(shifts if has_kicks else shifts[:1]):
             if self._fits(turned, falling.column + x, falling.row + y):
+                if y > shifts[0][1]:
+                    if limits_lifts and not self._may_lift(falling):
+                        return None
+                    falling = falling._replace(lifts=falling.lifts + 1)
                 return self._at(falling, turned, falling.column + x, falling.row + y, kick)
         return None
 

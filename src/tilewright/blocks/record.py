@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from tilewright.blocks.game import Game, Step, log_of
+from tilewright.blocks.game import Game, Step, log_of, retrace
 from tilewright.blocks.motion import Input
 from tilewright.blocks.rules import Rules
 from tilewright.blocks.stack import EMPTY
@@ -72,7 +72,7 @@ def replay(rules: Rules, seed: int, log: object) -> Game:
     for token in _TOKEN.finditer(log):
         if game.over:
             raise InputError(f"the game is over before character {token.start() + 1} of inputs")
-        game.follow(_steps_of(token))
+        retrace(game, _steps_of(token))
     return game
 
 

@@ -2,7 +2,7 @@
 
 import copy
 
-from tilewright.blocks.game import Game, continuation_of, log_of
+from tilewright.blocks.game import Game, continuation_of, log_of, retrace
 from tilewright.blocks.record import steps_in
 
 _CHECKPOINT_INTERVAL = 16
@@ -18,7 +18,7 @@ class Timeline:
         again = Game(game.rules, game.seed)
         self._checkpoints = [continuation_of(again)]
         for done, step in enumerate(self._steps, 1):
-            again.follow([step])
+            retrace(again, [step])
             if again.pieces == len(self._starts):
                 self._starts.append(done)
                 if again.pieces % _CHECKPOINT_INTERVAL == 0:
@@ -32,12 +32,12 @@ class Timeline:
     def at(self, pieces: int) -> Game:
         """For looking at: it has no log."""
         game = copy.copy(self._checkpoints[pieces // _CHECKPOINT_INTERVAL])
-        game.follow(self._steps[self._starts[game.pieces] : self._starts[pieces]])
+        retrace(game, self._steps[self._starts[game.pieces] : self._starts[pieces]])
         return game
 
     def game_from(self, pieces: int) -> Game:
         """To play on. Going back in time counts as help."""
         game = Game(self.rules, self.seed)
-        game.follow(self._steps[: self._starts[pieces]])
+        retrace(game, self._steps[: self._starts[pieces]])
         game.ai_used = True
         return game

@@ -12,7 +12,7 @@ import numpy as np
 from tilewright.arena.pool import Pool
 from tilewright.blocks.features import FEATURES, SPREADS
 from tilewright.blocks.rules import Rules
-from tilewright.blocks.search.research import Run, run_research
+from tilewright.blocks.search.research import ResearchTotals, run_research
 from tilewright.blocks.weights import read_weights_file, weights_from, write_weights
 from tilewright.core.errors import InputError, require_int
 from tilewright.core.generator import MAX_SEED, require_seed
@@ -86,12 +86,12 @@ def load_training(path: Path) -> Training:
     return read_weights_file(path, _training_from)
 
 
-def _trial(task: tuple[list[float], tuple[int, int], int, int]) -> Run:
+def _trial(task: tuple[list[float], tuple[int, int], int, int]) -> ResearchTotals:
     weights, size, seed, pieces = task
     return run_research(weights, size, seed, most_pieces=pieces, most_losses=pieces)
 
 
-def _lines_a_game(run: Run) -> float:
+def _lines_a_game(run: ResearchTotals) -> float:
     return run.lines / max(run.losses, 0.5)
 
 

@@ -8,14 +8,14 @@ import numpy as np
 
 from tilewright.blocks.features import FEATURES
 from tilewright.blocks.field import Placement
-from tilewright.blocks.position import Position
+from tilewright.blocks.position import Position, check_position
 from tilewright.blocks.research import ResearchGame
 from tilewright.blocks.rules import Rules, ceiling_of
 from tilewright.blocks.search import MAX_DEPTH
 from tilewright.blocks.search.state import ROWS, UNKNOWN, new_search, whole_weights
 from tilewright.blocks.search.tree import BREADTH, value_placements
 from tilewright.blocks.weights import read_weights
-from tilewright.core.errors import require_int
+from tilewright.core.errors import InputError, quoted, require_int
 from tilewright.core.limit import Limit, in_force
 from tilewright.core.meter import impose
 from tilewright.core.player import Analysis
@@ -38,7 +38,10 @@ def _values_of(search: Record, depth: int, rows: Array) -> Array:
 
 
 class LinearPlayer:
-    """It looks at one piece unless the limit says more, and at three at most."""
+    """It looks at one piece unless the limit says more, and at three at most.
+
+    Each search has memory of its own, so threads can share a player.
+    """
 
     own_limit: Limit | None = None
 
@@ -59,6 +62,9 @@ class LinearPlayer:
     def analyse(
         self, position: Position, rules: Rules, limit: Limit | None = None
     ) -> Analysis[Placement]:
+        check_position(position)
+        if not isinstance(rules, Rules):
+            raise InputError(f"rules must be the Rules of Blocks, not {quoted(rules)}")
         limit = in_force(limit or Limit(), self.own_limit, Limit(depth=1))
         search = new_search(self._whole_weights, position.field.width, ceiling_of(rules))
         columns = [column % (1 << ROWS) for column in position.field.columns]
@@ -67,8 +73,8 @@ class LinearPlayer:
         search["shown"][: len(shown)] = shown
         rows = np.array([_row_for(each, position) for each in position.placements], np.int64)
         values = first_sight = _values_of(search, 1, rows)
-        bar = -np.inf if position.next else min(np.unique(values)[-BREADTH:], default=0)
-        is_searched = first_sight >= bar
+        cutoff = -np.inf if position.next else min(np.unique(values)[-BREADTH:], default=0)
+        is_searched = first_sight >= cutoff
         finished, fixed = 1, self.fixed_depth(limit)
         impose(search, limit)
         for depth in range(max(2, fixed or 2), 1 + (fixed or limit.depth or MAX_DEPTH)):
@@ -76,7 +82,7 @@ class LinearPlayer:
             if search["stopped"] or not len(deeper):
                 break
             # The rest keep their order, behind all that were searched.
-            values, finished = first_sight - bar + deeper.min(), depth
+            values, finished = first_sight - cutoff + deeper.min(), depth
             values[is_searched] = deeper
         named = dict(zip(position.placements, (values / self._scale).tolist(), strict=True))
         return Analysis(named, finished, int(search["nodes"]))

@@ -5,7 +5,14 @@ from typing import NamedTuple
 
 from tilewright.blocks.pieces import Piece
 from tilewright.blocks.search.state import UNKNOWN, new_search, whole_weights
-from tilewright.blocks.search.tree import LOSING, bar_for, drop_everywhere, measure, outlook, take
+from tilewright.blocks.search.tree import (
+    LOSING,
+    cutoff_for,
+    descend,
+    drop_everywhere,
+    update_heights,
+    value_ahead,
+)
 from tilewright.core.compiled_generator import pick
 from tilewright.core.generator import Generator
 from tilewright.core.meter import spend
@@ -26,14 +33,16 @@ def _first_with(search: Record, piece: int, value: int) -> tuple[int, int]:
 
 
 @inline
-def _best_ahead(search: Record, piece: int, bar: int, depth: int) -> tuple[int, int]:
+def _best_ahead(search: Record, piece: int, cutoff: int, depth: int) -> tuple[int, int]:
     best, choice = 4.0 * LOSING, (0, 0)
     for rotation in range(search.turn_counts[unsigned(piece)]):
         batch = search.plies[0].batches[unsigned(rotation)]
         for lane in range(search.width):
-            if batch.values[unsigned(lane)] >= bar:
-                take(search, batch, lane, search.plies[1])
-                value = batch.for_placing[unsigned(lane)] + outlook(search, 1, depth, 0, UNKNOWN)
+            if batch.values[unsigned(lane)] >= cutoff:
+                descend(search, batch, lane, search.plies[1])
+                value = batch.for_placing[unsigned(lane)] + value_ahead(
+                    search, 1, depth, 0, UNKNOWN
+                )
                 if value > best:
                     best, choice = value, (rotation, lane)
     return choice
@@ -50,19 +59,21 @@ def _play(search: Record, depth: int, most_pieces: int, most_losses: int) -> Non
         if best == LOSING:
             search.losses += 1
             store(root.columns, 0, repeat16(0))
-            measure(root)
+            update_heights(root)
             continue
         if depth == 1:
             rotation, lane = _first_with(search, piece, best)
         else:
-            bar = bar_for(search, root, piece, best, UNKNOWN)
-            rotation, lane = _best_ahead(search, piece, bar, depth)
+            cutoff = cutoff_for(search, root, piece, best, UNKNOWN)
+            rotation, lane = _best_ahead(search, piece, cutoff, depth)
         batch = root.batches[unsigned(rotation)]
         search.lines += batch.lines[unsigned(lane)]
-        take(search, batch, lane, root)
+        descend(search, batch, lane, root)
 
 
-class Run(NamedTuple):
+class ResearchTotals(NamedTuple):
+    """Over the games of one call. A piece that found no room counts in `pieces`."""
+
     pieces: int
     lines: int
     losses: int
@@ -77,8 +88,8 @@ def run_research(
     depth: int = 1,
     most_pieces: int,
     most_losses: int = 1,
-) -> Run:
+) -> ResearchTotals:
     search = new_search(whole_weights(weights)[0], *size)
     search["generator"] = Generator(seed).state
     _play(search, depth, most_pieces, most_losses)
-    return Run(*(int(search[name]) for name in Run._fields))
+    return ResearchTotals(*(int(search[name]) for name in ResearchTotals._fields))

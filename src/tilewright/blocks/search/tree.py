@@ -32,16 +32,16 @@ _PIECES = len(Piece)
 
 
 @inline
-def measure(ply: Record) -> None:
+def update_heights(ply: Record) -> None:
     store(ply.heights, 0, bit_length(load16(ply.columns, 0)))
 
 
 @inline
-def take(search: Record, batch: Record, lane: int, ply: Record) -> None:
+def descend(search: Record, batch: Record, lane: int, ply: Record) -> None:
     """Makes one lane's field the one that `ply` starts from."""
     for x in range(search.width):
         ply.columns[unsigned(x)] = batch.columns[unsigned(x), unsigned(lane)]
-    measure(ply)
+    update_heights(ply)
 
 
 @subroutine
@@ -68,7 +68,7 @@ def drop_everywhere(search: Record, ply: Record, piece: int) -> int:
 
 
 @inline
-def bar_for(search: Record, ply: Record, piece: int, best: int, following: int) -> int:
+def cutoff_for(search: Record, ply: Record, piece: int, best: int, following: int) -> int:
     """The least value at first sight that earns a placement a deeper search."""
     if following != UNKNOWN or best == LOSING:
         return LOSING + 1
@@ -82,7 +82,7 @@ def bar_for(search: Record, ply: Record, piece: int, best: int, following: int) 
 
 
 @subroutine
-def outlook(search: Record, level: int, depth: int, taken: int, held: int) -> float:
+def value_ahead(search: Record, level: int, depth: int, taken: int, held: int) -> float:
     """The worth of the field of the ply `level`, once `taken` of the shown pieces are gone."""
     ply, shown = search.plies[unsigned(level)], search.shown[unsigned(taken)]
     if not spend(search, 0):
@@ -96,13 +96,13 @@ def outlook(search: Record, level: int, depth: int, taken: int, held: int) -> fl
             if level + 1 == depth:
                 best = max(best, first_sight)
                 continue
-            bar = bar_for(search, ply, placed, first_sight, search.shown[unsigned(taken + 1)])
+            cutoff = cutoff_for(search, ply, placed, first_sight, search.shown[unsigned(taken + 1)])
             for rotation in range(search.turn_counts[unsigned(placed)]):
                 batch = ply.batches[unsigned(rotation)]
                 for lane in range(search.width):
-                    if batch.values[unsigned(lane)] >= bar:
-                        take(search, batch, lane, search.plies[unsigned(level + 1)])
-                        later = outlook(search, level + 1, depth, taken + 1, kept)
+                    if batch.values[unsigned(lane)] >= cutoff:
+                        descend(search, batch, lane, search.plies[unsigned(level + 1)])
+                        later = value_ahead(search, level + 1, depth, taken + 1, kept)
                         best = max(best, batch.for_placing[unsigned(lane)] + later)
         total += best
     return total / _PIECES if shown == UNKNOWN else total
@@ -133,6 +133,6 @@ def value_placements(search: Record, depth: int, placements: Array, values: Arra
                 # Worse than any placement that only may lose later.
                 value += 2.0 * LOSING
             elif depth > 1:
-                take(search, batch, lane, search.plies[1])
-                value = batch.for_placing[lane] + outlook(search, 1, depth, taken, held)
+                descend(search, batch, lane, search.plies[1])
+                value = batch.for_placing[lane] + value_ahead(search, 1, depth, taken, held)
             values[start + lane] = value
