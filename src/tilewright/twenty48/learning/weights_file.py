@@ -16,7 +16,7 @@ from safetensors import SafetensorError, safe_open
 
 from tilewright.core.errors import InputError, quoted
 from tilewright.core.files import explaining_os_errors, parse_document, prefixing_errors, replacing
-from tilewright.core.presets import stored_rules
+from tilewright.core.presets import fields_to_store, stored_rules
 from tilewright.twenty48.learning.method import Method, Training
 from tilewright.twenty48.learning.network import UNITS_PER_POINT, Network
 from tilewright.twenty48.rules import Rules
@@ -68,7 +68,8 @@ def _checksum(account: str, parts_by_name: Mapping[str, Iterable[Tensor]]) -> st
 
 def write_weights(path: Path, header: Header, tensors: Mapping[str, Tensor]) -> None:
     """Not with the library, which copies gigabytes, or leaves a draft of its own when killed."""
-    account = json.dumps({"format": FORMAT, "version": VERSION} | dataclasses.asdict(header))
+    fields = dataclasses.asdict(header) | {"rules": fields_to_store(header.rules)}
+    account = json.dumps({"format": FORMAT, "version": VERSION} | fields)
     checksum = _checksum(account, {name: [tensor] for name, tensor in tensors.items()})
     index: dict[str, object] = {"__metadata__": {_KEY: account, _CHECKSUM_KEY: checksum}}
     # The widest first, so that each is aligned.
