@@ -1,8 +1,10 @@
 import statistics
 
 import pytest
+from typer.testing import CliRunner
 
 from tilewright import Limit
+from tilewright.cli.main import app
 from tilewright.twenty48 import Game, Rules, make_player
 
 PLAYERS = ["random", "beam:width=2"]
@@ -50,3 +52,15 @@ def test_ctrl_c_reports_the_finished_games(tilewright):
     run = tilewright("bench", "--player", "tests.own_players:Tires", "--jobs", 2, "--json")
     assert (run.code, run.objects[0]["games"]) == (130, 3)
     assert "Stopped after 3 of 100 games" in run.err
+
+
+@pytest.mark.parametrize(
+    ("words", "games"),
+    [("", 8), ("--jobs 1 --json", 8), ("--games 30", 30), ("--depth 1", 100), ("blocks", 100)],
+)
+def test_only_a_bare_bench_of_2048_is_cut_short(monkeypatch, words, games):
+    asked = []
+    monkeypatch.setattr("tilewright.arena.games.warm_up", lambda *_: None)
+    monkeypatch.setattr("tilewright.arena.games.rounds", lambda *a: asked.append(a[3]) or [])
+    assert CliRunner().invoke(app, ["bench", "--jobs", "1", *words.split()]).exit_code == 0
+    assert asked == [games]

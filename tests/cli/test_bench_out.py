@@ -1,5 +1,8 @@
 import json
 import shutil
+import subprocess
+import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -45,7 +48,12 @@ def test_a_file_that_an_editor_saved_goes_on(tilewright, out, encoding):
 
 @pytest.mark.parametrize(
     ("other", "name"),
-    [("--depth 2", "depth"), ("--size 3x3", "width"), ("--player beam", "players")],
+    [
+        ("--depth 2", "depth"),
+        ("--size 3x3", "width"),
+        ("--rules lab", "start_tiles"),
+        ("--player beam", "players"),
+    ],
 )
 def test_other_settings_are_refused(tilewright, out, other, name):
     before = out.read_bytes()
@@ -71,3 +79,18 @@ def test_a_damaged_or_foreign_file_is_left_alone(tilewright, out, old, new, mess
     out.write_text(text := out.read_text().replace(old, new, 1))
     assert message in tilewright(*BENCH, "--out", out).err
     assert out.read_text() == text
+
+
+def test_a_second_run_on_the_same_file_is_refused(tilewright, tmp_path):
+    out, endless = tmp_path / "out", ["--games", "1000000", "--jobs", "1"]
+    command = [sys.executable, "-m", "tilewright", "bench", "--player", "random", *endless]
+    with subprocess.Popen([*command, "--out", out], stderr=subprocess.DEVNULL) as running:
+        try:
+            while not out.exists():
+                assert running.poll() is None
+                time.sleep(0.02)
+            second = tilewright(*command[3:], "--out", out)
+        finally:
+            running.kill()
+    assert (second.code, "another run is writing it" in second.err) == (2, True)
+    assert tilewright(*command[3:], "--games", 2, "--out", out).code == 0

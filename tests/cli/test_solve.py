@@ -1,7 +1,9 @@
 import contextlib
 import os
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -68,3 +70,23 @@ def test_the_record_is_written_when_nobody_reads_the_output(tmp_path):
         process.stdout.close()
         assert process.stderr.read() == b""
     assert read_record(tmp_path / "game").over
+
+
+@pytest.mark.parametrize(
+    ("sample", "name", "words"),
+    [
+        ("weights-v1.safetensors", "w", "solve --weights {} --out {}"),
+        ("weights-v1.safetensors", "w", "solve --player ntuple:weights={} --out {}"),
+        ("weights-v1.safetensors", "w", "solve --player random --out {}"),
+        ("weights-v1.safetensors", "w.png", "bench --weights {} --plot {}"),
+        ("weights-v1.safetensors", "w", "bench --weights {} --out {}"),
+        ("blocks-weights-v1.json", "w.json", "solve blocks --player {} --out {}"),
+        ("blocks-weights-v1.json", "w.json", "solve blocks --out {}"),
+    ],
+)
+def test_no_output_replaces_weights(tilewright, tmp_path, sample, name, words):
+    weights = Path(__file__).parents[1] / "samples" / sample
+    copy = Path(shutil.copy(weights, tmp_path / name))
+    run = tilewright(*(word.format(copy) for word in words.split()))
+    assert (run.code, "cannot write" in run.err) == (2, True)
+    assert copy.read_bytes() == weights.read_bytes()

@@ -139,6 +139,7 @@ def bench(
     game.check_weights(weights, players, game_rules)
     if plot is not None:
         check_plot_path(plot)
+    # Finding a user's module runs its package's code, which may print.
     with output.results():
         check_outputs(out, plot, inputs=[weights, *(f for each in specs for f in each.input_files)])
 
