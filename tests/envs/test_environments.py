@@ -5,7 +5,9 @@ import random
 import gymnasium
 import numpy as np
 import pytest
+from gymnasium.error import ResetNeeded
 from gymnasium.utils.env_checker import check_env, data_equivalence
+from gymnasium.vector import AutoresetMode
 
 import tilewright.envs  # noqa: F401
 from tests import reference
@@ -158,6 +160,48 @@ def test_a_seed_fixes_every_episode_also_in_a_copy(name, seed):
     expected = openings(first)
     assert all(data_equivalence(openings(env), expected) for env in (second, *copies))
     assert not data_equivalence(openings(other), expected)
+
+
+@pytest.mark.parametrize("name", IDS)
+def test_action_masks_say_which_actions_would_be_illegal(name):
+    native, plain = (
+        gymnasium.make_vec(name, 5, mode, size=4) for mode in ("vector_entry_point", "sync")
+    )
+    for env in (native, plain.envs[0].unwrapped):
+        with pytest.raises(ResetNeeded):
+            env.action_masks()
+    native.reset(seed=0)
+    plain.reset(seed=0)
+    native.action_space.seed(0)
+    endings = refusals = 0
+    for _ in range(300):
+        masks, actions = native.action_masks(), native.action_space.sample()
+        assert masks.dtype == bool
+        assert data_equivalence(masks, np.stack(plain.call("action_masks")), exact=True)
+        _, _, terminated, _, info = native.step(actions)
+        plain.step(actions)
+        is_running = masks.any(axis=1)
+        assert (info["illegal_move"] == is_running & ~masks[range(5), actions]).all()
+        endings, refusals = endings + terminated.sum(), refusals + info["illegal_move"].sum()
+        info["action_mask"][:] = 0
+    assert min(endings, refusals) > 0
+
+
+@pytest.mark.parametrize("name", IDS)
+@pytest.mark.parametrize("mode", AutoresetMode)
+def test_an_autoreset_mode_works_or_the_error_says_how(name, mode):
+    for spelling in (mode, mode.value):
+        if mode is AutoresetMode.NEXT_STEP:
+            envs = gymnasium.make_vec(name, 2, autoreset_mode=spelling)
+            assert envs.metadata["autoreset_mode"] is mode
+        else:
+            with pytest.raises(InputError, match="vector_kwargs"):
+                gymnasium.make_vec(name, 2, autoreset_mode=spelling)
+    with pytest.raises(InputError, match="vector_kwargs"):
+        gymnasium.make_vec(name, 2, "sync", autoreset_mode=mode)
+    envs = gymnasium.make_vec(name, 2, "sync", vector_kwargs={"autoreset_mode": mode})
+    assert envs.metadata["autoreset_mode"] is mode
+    assert gymnasium.make_vec(name, 2).metadata["autoreset_mode"] is AutoresetMode.NEXT_STEP
 
 
 def test_rendering():

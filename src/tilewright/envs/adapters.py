@@ -20,6 +20,7 @@ _RENDER_MODES = ["ansi", "rgb_array"]
 _METADATA = {"render_modes": _RENDER_MODES, "render_fps": 8}
 _RUNS_ON = -1
 _USUAL_ILLEGAL_MOVES = 100
+_SYNC_ADVICE = 'give make_vec vectorization_mode="sync" and vector_kwargs={"autoreset_mode": ...}'
 
 
 def _checked_mode(mode: str | None) -> str | None:
@@ -28,11 +29,24 @@ def _checked_mode(mode: str | None) -> str | None:
     return mode
 
 
+def _require_next_step(mode: AutoresetMode | str) -> None:
+    if mode not in (AutoresetMode.NEXT_STEP, AutoresetMode.NEXT_STEP.value):
+        raise InputError(
+            f"autoreset_mode must be NEXT_STEP, not {quoted(mode)}; for another, {_SYNC_ADVICE}"
+        )
+
+
 def _game_seed(seed: int | None, has_begun: bool, chance: np.random.Generator) -> int:
     if seed is None:
         return _RUNS_ON if has_begun else int(chance.integers(MAX_SEED + 1))
     # Gymnasium's seeds have any size, and a game's has 32 bits.
     return seed if 0 <= seed <= MAX_SEED else int(np.random.SeedSequence(seed).generate_state(1)[0])
+
+
+def _legal_actions(batch: Batch) -> Array:
+    if batch.masks is None:
+        raise ResetNeeded("call reset before action_masks")
+    return batch.masks.astype(bool)
 
 
 def _frame(batch: Batch, which: int, mode: str) -> Any:
@@ -50,6 +64,8 @@ class BatchEnv(gymnasium.Env[Any, Any]):
         max_illegal_moves: int = _USUAL_ILLEGAL_MOVES,
         **game: Any,
     ) -> None:
+        if "autoreset_mode" in game:
+            raise InputError(f"a single environment has no autoreset_mode: {_SYNC_ADVICE}")
         self.render_mode = _checked_mode(render_mode)
         self._batch = batch = self.batch_kind(1, **game)
         batch.set_limits(max_illegal_moves, None)
@@ -89,6 +105,10 @@ class BatchEnv(gymnasium.Env[Any, Any]):
         observation, info = self._batch.observation(outputs.cells), self._info(outputs, is_illegal)
         return observation, outputs.rewards.item(), terminated, truncated, info
 
+    def action_masks(self) -> Array:
+        """Whether each action is legal now, as sb3-contrib's `MaskablePPO` asks for it."""
+        return _legal_actions(self._batch).reshape(-1)
+
     def render(self) -> Any:
         return self.render_mode and _frame(self._batch, 0, self.render_mode)
 
@@ -104,8 +124,10 @@ class BatchVectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
         render_mode: str | None = None,
         max_illegal_moves: int = _USUAL_ILLEGAL_MOVES,
         max_episode_steps: int | None = None,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         **game: Any,
     ) -> None:
+        _require_next_step(autoreset_mode)
         self.render_mode = _checked_mode(render_mode)
         self._batch = batch = self.batch_kind(num_envs, **game)
         batch.set_limits(max_illegal_moves, max_episode_steps)
@@ -156,6 +178,10 @@ class BatchVectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
             flags[TRUNCATED],
             self._info(outputs),
         )
+
+    def action_masks(self) -> Array:
+        """Whether each action is legal now, with a row for each game."""
+        return _legal_actions(self._batch)
 
     def render(self) -> Any:
         mode = self.render_mode

@@ -38,13 +38,13 @@ class Outputs(NamedTuple):
 
 
 @inline
-def begin(game: Record) -> None:
+def begin_episode(game: Record) -> None:
     game.seed = -1
     game.must_reset = game.steps = game.illegal_moves = game.score = 0
 
 
 @inline
-def settle(
+def finish_step(
     game: Record, limits: Array, flags: Array, which: int, is_over: bool, is_illegal: bool
 ) -> None:
     game.illegal_moves = (game.illegal_moves + 1) * is_illegal
@@ -85,6 +85,8 @@ class Batch(abc.ABC):
         self._shape = shape
         self._games = np.zeros(count, kind)
         self._limits = np.full(2, _ENDLESS)
+        self.masks: Array | None = None
+        """Those of the last step, in a copy that no caller can have changed."""
 
     def set_limits(self, illegal_moves: int, steps: int | None) -> None:
         self._limits[0] = require_int("max_illegal_moves", illegal_moves, 1, _ENDLESS)
@@ -106,6 +108,7 @@ class Batch(abc.ABC):
         )
         if not self._advance(actions, outputs):
             raise InputError(f"an action must be from 0 to {self.actions - 1}")
+        self.masks = outputs.masks.copy()
         return outputs
 
     @abc.abstractmethod

@@ -94,7 +94,7 @@ def _step(
         if game.must_reset:
             if game.seed >= 0:
                 generator.start(game.generator, game.seed)
-            batch.begin(game)
+            batch.begin_episode(game)
             for x in range(width):
                 game.columns[x] = 0
         else:
@@ -114,7 +114,7 @@ def _step(
                 has_move |= fits
         game.score += lines
         rewards[which], scores[which] = lines, game.score
-        batch.settle(game, limits, flags, which, not has_move, is_illegal)
+        batch.finish_step(game, limits, flags, which, not has_move, is_illegal)
     return True
 
 

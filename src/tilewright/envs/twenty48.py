@@ -30,7 +30,7 @@ _BAD_ACTION, _FITS, _NEEDS_WIDE = range(3)
 def _restarted(empty: Packed, model: Record, game: Record, tiles: int) -> Packed:
     if game.seed >= 0:
         generator.start(game.generator, game.seed)
-    batch.begin(game)
+    batch.begin_episode(game)
     board = empty
     for _ in range(tiles):
         board = tree.with_dealt_tile(board, layout.empty_cells(board, model), game.generator)[0]
@@ -89,7 +89,7 @@ def _step(
             has_move |= is_open
         game.score += int(gain)
         rewards[which], scores[which], highest = gain, game.score, max(highest, top)
-        batch.settle(game, limits, flags, which, not has_move, is_illegal)
+        batch.finish_step(game, limits, flags, which, not has_move, is_illegal)
     return _NEEDS_WIDE if highest >= bitboard.TOP_RANK else _FITS
 
 
