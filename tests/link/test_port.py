@@ -1,9 +1,12 @@
 """A mock board at the far end of a pseudo-terminal."""
 
 import contextlib
+import errno
 import os
+from unittest import mock
 
 import pytest
+import serial
 
 from tilewright.core.errors import FailedCheckError, PortError
 from tilewright.link import port, referee
@@ -105,3 +108,27 @@ def test_an_unplugged_port(line):
 def test_a_port_in_use(line):
     with pytest.raises(PortError, match="another program is using it"):
         port.ScreenPort(line[2], 115_200)
+
+
+def windows_refusal(system_error):
+    """As pyserial's serialwin32.py words it, around the repr of `ctypes.WinError()`."""
+    return serial.SerialException(f"could not open port 'COM3': {system_error}")
+
+
+@pytest.mark.parametrize(
+    ("refusal", "is_busy"),
+    [
+        (windows_refusal("PermissionError(13, 'Access is denied.', None, 5)"), True),
+        (windows_refusal("PermissionError(13, 'Zugriff verweigert', None, 5)"), True),
+        (windows_refusal("PermissionError(13, 'The file is in use.', None, 32)"), True),
+        (windows_refusal("FileNotFoundError(2, 'No such file.', None, 2)"), False),
+        (serial.SerialException(errno.EBUSY, "could not open port COM3"), True),
+        (serial.SerialException(errno.EACCES, "could not open port COM3"), False),
+    ],
+)
+def test_a_port_in_use_is_told_from_other_refusals(monkeypatch, refusal, is_busy):
+    monkeypatch.setattr(serial, "Serial", mock.Mock(side_effect=refusal))
+    monkeypatch.setattr(port.list_ports, "comports", list)
+    with pytest.raises(PortError, match="cannot open COM3") as caught:
+        port.ScreenPort("COM3", 115_200)
+    assert ("another program is using it" in str(caught.value)) == is_busy

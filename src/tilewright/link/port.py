@@ -1,6 +1,7 @@
 """A serial port that answers each key with a screen."""
 
 import contextlib
+import errno
 import os
 import re
 import time
@@ -20,6 +21,15 @@ _CANCEL = b"\x18"
 _QUIET_SECONDS = 0.2
 _SILENT_SECONDS = 3.0
 _LONGEST_DRAIN_SECONDS = 5.0
+# On Windows, pyserial keeps only the repr of the system's error, whose words are translated.
+# It ends in the number: here, access denied or a sharing violation.
+_WINDOWS_BUSY = re.compile(r", None, (5|32)\)$")
+
+
+def _is_busy(error: Exception) -> bool:
+    """On POSIX, another program has locked the port, or has opened it exclusively."""
+    is_taken = getattr(error, "errno", None) in (errno.EWOULDBLOCK, errno.EBUSY)
+    return is_taken or bool(_WINDOWS_BUSY.search(str(error)))
 
 
 def _reason(error: Exception) -> str:
@@ -33,7 +43,7 @@ def _open(name: str, baud: int) -> serial.Serial:
             name, baud, timeout=_QUIET_SECONDS, write_timeout=_SILENT_SECONDS, exclusive=True
         )
     except (OSError, ValueError, OverflowError) as error:
-        if isinstance(error, OSError) and isinstance(error.__context__, BlockingIOError):
+        if _is_busy(error):
             raise PortError(f"cannot open {name}: another program is using it") from error
         if "configure" in str(error):
             raise PortError(f"{name} is not a serial port") from error
