@@ -7,9 +7,9 @@ import time
 from unittest import mock
 
 from tilewright.blocks import make_player
-from tilewright.cli.fpga.pilot import Pilot
 from tilewright.gateware.designs import GAMES
 from tilewright.gateware.timing import PIXEL_CLOCK_HZ, Timing
+from tilewright.link.pilot import Pilot
 from tilewright.ui.board import window
 from tilewright.virtual.video_board import VideoBoard
 
@@ -20,7 +20,7 @@ def main():
     design, timing, start = GAMES["blocks"], Timing(clock_hz=PIXEL_CLOCK_HZ), time.perf_counter()
     board = VideoBoard(design.build(timing), timing)
     print(f"Compiled in {time.perf_counter() - start:.1f} s")
-    Pilot(board, make_player())
+    board.monitor.on_frame.append(Pilot(board, make_player()).look)
     start = time.perf_counter()
     board.run_frames(600)
     print(f"No window: {board.cycle / (time.perf_counter() - start) / 1e6:.1f} million cycles/s")

@@ -5,12 +5,7 @@ import pytest
 
 from tests.blocks.staging import LAB, play
 from tilewright.blocks import Game
-from tilewright.cli.fpga import run_blocks
-from tilewright.cli.fpga.monitor_text import picture_text
-from tilewright.cli.fpga.request import Request
 from tilewright.gateware.blocks.picture import FACES
-from tilewright.gateware.designs import GAMES
-from tilewright.link.picture import read_picture
 
 
 def test_keys_play_the_softwares_game(tilewright, tmp_path):
@@ -51,20 +46,6 @@ def test_a_students_design_is_told_of_its_faults(tilewright, tmp_path, monkeypat
     assert "no cycle between them (first in cycle 5;" in run.err
     assert "colour is not 0 in 1,440 cycles" in run.err
     assert (run.objects[0]["frames"], run.objects[0]["field"]) == (1, None)
-
-
-def test_a_slow_computer_gets_fewer_frames_at_the_same_pace(monkeypatch, capsys):
-    monkeypatch.setattr(run_blocks, "_cycles_a_second", lambda board: 10e6)
-    fields = dict.fromkeys(Request.__annotations__)
-    fields |= {"baud": 115_200, "debounce_ms": 10, "seed": 5, "probes": []}
-    run = run_blocks.BlocksRun(GAMES["blocks"], Request(**fields))
-    run.play_opening()
-    board = run.board
-    board.run(board.cycles_in(1000))
-    assert "too slow for 25 MHz" in capsys.readouterr().err
-    assert board.monitor.frames <= 20
-    assert min(row for _, row in read_picture(board.monitor.picture).cells) == 20 - 3
-    assert picture_text(board.monitor.picture).count("\N{UPPER HALF BLOCK}") == 64 * 23
 
 
 @pytest.mark.parametrize(

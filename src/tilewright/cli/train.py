@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from tilewright.cli import options, train_2048, train_blocks
+from tilewright.cli.games import game_named
 from tilewright.cli.options import option
 from tilewright.cli.train_options import TrainOptions
 from tilewright.core.checkpoints import USUAL_CHECKPOINT_SECONDS
@@ -112,7 +113,7 @@ def train(
     """Learn a player: an n-tuple network for 2048, or weights for Blocks."""
     from tilewright.twenty48.learning.recipe import Recipe
 
-    game = options.game_from(game_name)
+    game = game_named(game_name).name
     if minutes is not None:
         require_number("minutes", minutes, 0, _MOST_MINUTES)
     asked = TrainOptions(

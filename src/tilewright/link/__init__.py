@@ -1,1 +1,1 @@
-"""The PC's side of the serial protocol."""
+"""The PC's side of the gateware: 2048's serial protocol, and the picture of Blocks."""

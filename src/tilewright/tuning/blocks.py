@@ -86,16 +86,16 @@ def load_training(path: Path) -> Training:
     return read_weights_file(path, _training_from)
 
 
-def _trial(task: tuple[list[float], tuple[int, int], int, int]) -> ResearchTotals:
+def _play_candidate(task: tuple[list[float], tuple[int, int], int, int]) -> ResearchTotals:
     weights, size, seed, pieces = task
     return run_research(weights, size, seed, most_pieces=pieces, most_losses=pieces)
 
 
-def _lines_a_game(run: ResearchTotals) -> float:
-    return run.lines / max(run.losses, 0.5)
+def _lines_a_game(totals: ResearchTotals) -> float:
+    return totals.lines / max(totals.losses, 0.5)
 
 
-def _generation(training: Training, pool: Pool) -> Report:
+def _next_generation(training: Training, pool: Pool) -> Report:
     """Each candidate plays the same pieces, and starts again on an empty field when it loses."""
     start = time.perf_counter()
     chance = np.random.default_rng([training.seed, training.generation])
@@ -103,7 +103,9 @@ def _generation(training: Training, pool: Pool) -> Report:
     seed = int(chance.integers(_LOWEST_SEED, MAX_SEED))
     pieces = min(max(training.games * training.pieces_a_game, _FEWEST_PIECES), _MOST_PIECES)
     players = [list(training.weights), *(points / _SPREADS).tolist()]
-    own, *runs = pool.map(_trial, [(each, training.size, seed, pieces) for each in players])
+    own, *runs = pool.map(
+        _play_candidate, [(each, training.size, seed, pieces) for each in players]
+    )
 
     belief = training.belief.after(points, list(map(_lines_a_game, runs)))
     average = np.array(training.weights)
@@ -123,9 +125,9 @@ def _generation(training: Training, pool: Pool) -> Report:
 def train(training: Training, jobs: int) -> Generator[Report, None, None]:
     """A generation at a time, without end. `jobs` does not change the result."""
     # Compiled here once, and not by every worker.
-    _trial((list(training.weights), training.size, 0, 0))
+    _play_candidate((list(training.weights), training.size, 0, 0))
     with Pool(jobs) as pool:
         while True:
-            report = _generation(training, pool)
+            report = _next_generation(training, pool)
             training = report.training
             yield report

@@ -79,7 +79,7 @@ class VirtualBoard(abc.ABC):
     def drive(self, pin: str, value: int, cycle: int) -> None:
         heapq.heappush(self._schedule, (cycle, next(self._order), pin, value))
 
-    def _turn(self, cycles: int, earliest: int = 0) -> int:
+    def _reserve(self, cycles: int, earliest: int = 0) -> int:
         """The start of the next `cycles` in which the player does nothing else."""
         start = max(self.cycle, self._free_from, earliest)
         self._free_from = start + cycles
@@ -94,15 +94,15 @@ class VirtualBoard(abc.ABC):
         # The synchroniser takes a few cycles more, which count when the debounce time is tiny.
         self._button_free_from[button] = start + 4 + self.cycles_in(_SHORTEST_STAY * debounce_ms)
 
-    def _turn_for(self, contact: str) -> int:
+    def _reserve_for(self, contact: str) -> int:
         until_seen = 8 + self.cycles_in((1 + _BOUNCE) * self.timing.debounce_ms)
-        return self._turn(until_seen, self._button_free_from[contact])
+        return self._reserve(until_seen, self._button_free_from[contact])
 
     def press(self, button: str) -> None:
         if button not in self.held:
             self.held.add(button)
             self.unanswered += 1
-            self._move_contact(button, 1, 0, self._turn_for(button))
+            self._move_contact(button, 1, 0, self._reserve_for(button))
 
     def release(self, button: str) -> None:
         if button in self.held:
@@ -116,17 +116,17 @@ class VirtualBoard(abc.ABC):
     def set_switches(self, switches: int) -> None:
         """All at once, and with no bounce."""
         self.switches = switches
-        self.drive("sw", switches, self._turn(4))
+        self.drive("sw", switches, self._reserve(4))
 
     def flip(self, switch: int) -> None:
         self.unanswered += 1
         before, self.switches = self.switches, self.switches ^ 1 << switch
-        self._move_contact("sw", self.switches, before, self._turn_for("sw"))
+        self._move_contact("sw", self.switches, before, self._reserve_for("sw"))
 
     def send(self, message: bytes) -> None:
         self.unanswered += len(message)
         cycles_a_bit = self.timing.clock_hz / self.timing.baud
-        start = self._turn(round(FRAME_BITS * len(message) * cycles_a_bit))
+        start = self._reserve(round(FRAME_BITS * len(message) * cycles_a_bit))
         for offset, level in edges_of(message, cycles_a_bit):
             self.drive("rx", level, start + offset)
 

@@ -18,7 +18,7 @@ def require_posix(flag: str) -> None:
         raise InputError(f"{flag} needs Linux, macOS or WSL")
 
 
-class Inlet:
+class RxFeed:
     """Passes what a file has to give to the RX pin, no faster than the line can take it."""
 
     def __init__(self, board: VirtualBoard, descriptor: int) -> None:
@@ -37,8 +37,8 @@ class Inlet:
 
 
 @contextlib.contextmanager
-def serial_port(board: VirtualBoard) -> Iterator[tuple[str, Inlet]]:
-    """A pseudo-terminal's path, and the inlet to poll. Programs may come and go at its far end."""
+def serial_port(board: VirtualBoard) -> Iterator[tuple[str, RxFeed]]:
+    """A pseudo-terminal's path, and the feed to poll. Programs may come and go at its far end."""
     require_posix("--pty")
     import tty
 
@@ -53,7 +53,7 @@ def serial_port(board: VirtualBoard) -> Iterator[tuple[str, Inlet]]:
     try:
         tty.setraw(far)
         os.set_blocking(near, False)
-        yield os.ttyname(far), Inlet(board, near)
+        yield os.ttyname(far), RxFeed(board, near)
     finally:
         board.on_bytes.remove(transmit)
         os.close(near)

@@ -61,7 +61,7 @@ class _BackgroundPacer(Pacer):
         if self._failure is not None:
             raise self._failure
 
-    def work(self) -> None:
+    def run_while_wanted(self) -> None:
         try:
             while self.is_wanted or self._actions:
                 while self._actions:
@@ -77,7 +77,7 @@ class _BackgroundPacer(Pacer):
 def pacing_in_background(board: VirtualBoard) -> Iterator[Pacer]:
     """For a board that needs a core to itself. Its compiled code does not hold the GIL."""
     pacer = _BackgroundPacer(board)
-    thread = threading.Thread(target=pacer.work, daemon=True)
+    thread = threading.Thread(target=pacer.run_while_wanted, daemon=True)
     # A pass of the garbage collector over all that Amaranth built would hold up several frames.
     gc.freeze()
     thread.start()

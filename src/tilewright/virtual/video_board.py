@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from amaranth.lib import wiring
 
-from tilewright.gateware.blocks.ports import BUTTONS, DIGITS, SEGMENTS_A_DIGIT
+from tilewright.gateware.blocks.ports import BUTTONS, DIGITS, SEGMENTS_A_DIGIT, SWITCH_NAMES
 from tilewright.gateware.lib.arbiter import QUEUE_DEPTH
 from tilewright.gateware.lib.vga import FRAME, LINE
 from tilewright.gateware.timing import PIXEL_CLOCK_HZ, Timing
@@ -26,6 +26,13 @@ class VideoBoard(VirtualBoard):
         self.monitor, self.sram = Monitor(), FaultLog()
         self.on_changes += [self.monitor.watch, self.sram.watch]
         self._frame_cycles = FRAME_CYCLES * max(1, round(timing.clock_hz / PIXEL_CLOCK_HZ))
+
+    def tap_key(self, key: str) -> None:
+        """By what it does in Blocks, as `rotate` or `hold`. What has no button flips a switch."""
+        if (button := "btn_up" if key == "rotate" else f"btn_{key}") in BUTTONS:
+            self.tap(button)
+        else:
+            self.flip(SWITCH_NAMES.index(key))
 
     def run(self, cycles: int) -> None:
         """In slices, so that whoever watches the monitor can answer in time."""

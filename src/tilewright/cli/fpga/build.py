@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tilewright.cli import options, output
+from tilewright.cli.fpga.games import gateware_named
 from tilewright.cli.fpga.options import Baud, DebounceMs, DesignPath
 from tilewright.core.errors import InputError
 from tilewright.gateware.flow.catalogue import board_names, find_board
@@ -57,7 +58,7 @@ def build(
     from tilewright.gateware.designs import find_design
     from tilewright.gateware.flow.project import Project, programmer
 
-    game = options.game_from(game_name)
+    game = gateware_named(game_name)
     if cable is not None and not program:
         raise InputError("--cable goes with --program")
     with output.results() as stream:
@@ -65,8 +66,8 @@ def build(
         name = board.strip().rpartition(":")[2].lower()
         if program:
             programmer()
-        folder = out or Path("build", name if game == "2048" else f"{name}-{game}")
-        found = find_design(game, design, has_sram=chosen.has_sram)
+        folder = out or Path("build", name + game.folder_suffix)
+        found = find_design(game.name, design, has_sram=chosen.has_sram)
         project = Project(chosen, found, folder, baud, debounce_ms)
         fit = None
         if project.has_tools:

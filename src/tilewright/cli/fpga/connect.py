@@ -4,6 +4,7 @@ import contextlib
 from typing import Annotated
 
 from tilewright.cli import options, output
+from tilewright.cli.fpga.games import gateware_named
 from tilewright.cli.fpga.options import Baud
 from tilewright.cli.games import game_named
 from tilewright.cli.shows import Twenty48Show
@@ -44,7 +45,7 @@ def connect(
     from tilewright.link import referee
     from tilewright.link.port import ScreenPort
 
-    if options.game_from(game_name) != "2048":
+    if not gateware_named(game_name).sends_screens:
         raise InputError("Blocks sends no screens to connect to; try fpga sim blocks --player auto")
     asked = options.rules_from(rules, None, spawn, None)
     seed = None if seed is None else require_seed(seed)

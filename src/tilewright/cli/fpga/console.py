@@ -10,7 +10,7 @@ from typing import TextIO
 from tilewright.cli.fpga.monitor_text import picture_text
 from tilewright.gateware.pinout import LEDS
 from tilewright.virtual.board import VirtualBoard
-from tilewright.virtual.bridge import Inlet
+from tilewright.virtual.bridge import RxFeed
 from tilewright.virtual.monitor import Picture
 from tilewright.virtual.pace import Pacer
 from tilewright.virtual.video_board import VideoBoard
@@ -22,11 +22,11 @@ _NO_CURSOR = "\x1b[?25l"
 _OTHER_SCREEN, _BACK = "\x1b[?1049h\x1b[2J\x1b[H", "\x1b[m\x1b[?25h\x1b[?1049l"
 
 
-def run_until_ended(board: VirtualBoard, inlet: Inlet) -> Iterator[None]:
+def run_until_ended(board: VirtualBoard, feed: RxFeed) -> Iterator[None]:
     """Keeps true time, and yields every few milliseconds."""
     pacer = Pacer(board)
-    while not inlet.has_ended:
-        inlet.poll(_POLL_SECONDS if pacer.is_in_step else 0)
+    while not feed.has_ended:
+        feed.poll(_POLL_SECONDS if pacer.is_in_step else 0)
         pacer.catch_up(_WORK_SECONDS)
         yield
     board.settle()
@@ -58,7 +58,7 @@ def _bottom_line(board: VirtualBoard, keys: str) -> str:
     return f"\x1b7\x1b[{lines};1H\x1b[m{text[: columns - 1]}\x1b[K\x1b8"
 
 
-def _mirror(show: Callable[[bytes], None]) -> Callable[[Picture], None]:
+def _frame_printer(show: Callable[[bytes], None]) -> Callable[[Picture], None]:
     last = b""
 
     def show_if_new(picture: Picture) -> None:
@@ -86,10 +86,10 @@ def play_in_terminal(board: VirtualBoard, stream: TextIO, sent_so_far: bytes, ke
             board.on_bytes.append(show)
             stack.callback(board.on_bytes.remove, show)
             if isinstance(board, VideoBoard):
-                board.monitor.on_frame.append(mirror := _mirror(show))
-                stack.callback(board.monitor.on_frame.remove, mirror)
+                board.monitor.on_frame.append(print_frame := _frame_printer(show))
+                stack.callback(board.monitor.on_frame.remove, print_frame)
         drawn = None
-        for _ in run_until_ended(board, Inlet(board, sys.stdin.fileno())):
+        for _ in run_until_ended(board, RxFeed(board, sys.stdin.fileno())):
             # A file of keys would outrun the design, and overflow its queue.
             if board.unanswered and not is_typed:
                 board.settle()

@@ -1,12 +1,10 @@
 """The options that several of the gateware's commands take."""
 
-from collections.abc import Mapping
 from typing import Annotated
 
 import typer
 
 from tilewright.cli.options import option
-from tilewright.core.errors import InputError
 
 DesignPath = Annotated[
     str | None,
@@ -22,10 +20,3 @@ BlockRam = Annotated[
 RulesName = Annotated[
     str | None, option("--rules", "NAME", "For 2048: classic or lab.  [default: classic]")
 ]
-
-
-def refuse_for(game: str, given: Mapping[str, object]) -> None:
-    """`given` are the options that only the other game has, with their values."""
-    for flag, value in given.items():
-        if value is not None and value is not False:
-            raise InputError(f"{flag} is not for {game}")

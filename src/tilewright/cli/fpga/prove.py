@@ -4,6 +4,7 @@ import time
 from typing import Annotated
 
 from tilewright.cli import options, output
+from tilewright.cli.fpga.games import gateware_named
 from tilewright.core.errors import FailedCheckError, InputError, one_of, quoted
 
 
@@ -20,11 +21,9 @@ def prove(
     as_json: options.AsJson = False,
 ) -> None:
     """Prove by induction that the gateware keeps the rules."""
-    from tilewright.gateware.blocks import claims as blocks
     from tilewright.gateware.flow import prover
-    from tilewright.gateware.twenty48 import claims as twenty48
 
-    known = blocks.PROOFS if options.game_from(game_name) == "blocks" else twenty48.PROOFS
+    known = gateware_named(game_name).proofs()
     if plant_bug is not None and plant_bug not in known:
         raise InputError(f"the bug must be {one_of(known)}, not {quoted(plant_bug)}")
     proofs = list(known.values()) if plant_bug is None else [known[plant_bug]]

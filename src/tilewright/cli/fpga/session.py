@@ -1,26 +1,38 @@
-"""One run of the virtual board: power it up, let someone play, and report what its pins show."""
+"""Shows a session of the virtual board: in a window or the terminal, and as a report at the end."""
 
 import contextlib
 import signal
+import sys
 import time
 from collections.abc import Iterator
-from typing import TextIO
+from pathlib import Path
+from typing import NamedTuple, TextIO
 
 import typer
 
 from tilewright.cli import output
 from tilewright.cli.fpga.console import play_in_terminal, run_until_ended
-from tilewright.cli.fpga.request import Request, Run
-from tilewright.cli.fpga.run_2048 import Twenty48Run
-from tilewright.cli.fpga.run_blocks import BlocksRun
-from tilewright.core.errors import NoDisplayError
-from tilewright.gateware.designs import Design, find_design
+from tilewright.core.errors import InputError, NoDisplayError
+from tilewright.gateware.designs import Design
+from tilewright.ui.board.blocks import BlocksSession
+from tilewright.ui.board.session import BoardSession, Setup
+from tilewright.ui.board.twenty48 import Twenty48Session
 from tilewright.virtual.board import VirtualBoard
-from tilewright.virtual.bridge import Inlet, require_posix, serial_port
+from tilewright.virtual.bridge import RxFeed, require_posix, serial_port
 from tilewright.virtual.waveform import recording
 
+_BLOCKS_KEYS = "Keys: arrows, Space, C, P, R  "
 
-def _open_window(board: VirtualBoard, design: Design, port: tuple[str, Inlet] | None) -> None:
+
+class Presentation(NamedTuple):
+    terminal: bool
+    pty: bool
+    screenshot: Path | None
+    vcd: Path | None
+    as_json: bool
+
+
+def _open_window(board: VirtualBoard, design: Design, port: tuple[str, RxFeed] | None) -> None:
     from tilewright.ui.board.window import board_window
 
     with board_window(board, design, port) as frames:
@@ -29,7 +41,7 @@ def _open_window(board: VirtualBoard, design: Design, port: tuple[str, Inlet] | 
 
 
 def _serve_port(board: VirtualBoard, design: Design, stream: TextIO, as_json: bool) -> None:
-    with serial_port(board) as (path, inlet):
+    with serial_port(board) as (path, feed):
         if as_json:
             output.note(f"Serial port: {path}")
         else:
@@ -37,32 +49,32 @@ def _serve_port(board: VirtualBoard, design: Design, stream: TextIO, as_json: bo
         program = "picocom" if design.has_video else "tilewright fpga connect 2048 --port"
         output.note(f"Try: {program} {path}    Ctrl-C ends this.")
         try:
-            _open_window(board, design, (path, inlet))
+            _open_window(board, design, (path, feed))
         except NoDisplayError:
-            for _ in run_until_ended(board, inlet):
+            for _ in run_until_ended(board, feed):
                 pass
 
 
-def _play(run: Run, design: Design, request: Request, stream: TextIO) -> None:
-    board, sent = run.board, bytearray()
+def _play(session: BoardSession, asked: Presentation, stream: TextIO) -> None:
+    board, design, sent = session.board, session.design, bytearray()
     board.on_bytes.append(sent.extend)
-    run.play_opening()
+    session.play_opening()
     board.on_bytes.remove(sent.extend)
-    if request.terminal:
-        keys = "Keys: arrows, Space, C, P, R  " * (design.has_video and design.is_game)
+    if asked.terminal:
+        keys = _BLOCKS_KEYS if design.has_video and design.is_game else ""
         play_in_terminal(board, stream, bytes(sent), keys)
-    elif request.pty:
-        _serve_port(board, design, stream, request.as_json)
-    elif request.wants_window:
+    elif asked.pty:
+        _serve_port(board, design, stream, asked.as_json)
+    elif session.setup.is_live:
         try:
             _open_window(board, design, None)
         except NoDisplayError as error:
-            if not (request.screenshot or request.vcd or request.player):
+            if not (asked.screenshot or asked.vcd or session.setup.player):
                 others = "--terminal, --frames" if design.has_video else "--terminal"
                 raise NoDisplayError(f"{error}; {others} and --keys need none") from error
-            run.play_unwatched()
+            session.play_unwatched()
     else:
-        run.play_unwatched()
+        session.play_unwatched()
 
 
 @contextlib.contextmanager
@@ -76,46 +88,41 @@ def _ending_like_ctrl_c() -> Iterator[None]:
         yield
 
 
-def _report(run: Run, seconds: float, stream: TextIO, as_json: bool) -> None:
-    board = run.board
-    screen, display = board.terminal.text, board.display.text(board.cycle)
-    if broken := board.listener.broken_frames:
-        output.note(
-            f"{broken:,} frames on tx had no stop bit. The board listens at {board.timing.baud} "
-            f"baud, with a clock of {board.timing.clock_hz} Hz."
-        )
-    for warning in run.warnings():
+def _report(session: BoardSession, seconds: float, stream: TextIO, as_json: bool) -> None:
+    for warning in session.warnings():
         output.note(warning)
+    result = session.result()
     if as_json:
-        pins = {"screen": screen, "display": display, "leds": board.leds, "cycles": board.cycle}
-        output.write_json(stream, run.result() | pins | {"seconds": round(seconds, 6)})
+        output.write_json(stream, result | {"seconds": round(seconds, 6)})
     else:
-        lines = [*screen.splitlines(), *run.lines(), f"Display: {display}  LEDs: {board.leds:08b}"]
-        print(*map(output.printable, lines), sep="\n", file=stream)
+        pins = f"Display: {result['display']}  LEDs: {result['leds']:08b}"
+        lines = [*result["screen"].splitlines(), *session.picture_lines(), pins]
+        print(*map(output.printable, lines), sep="\n", file=stream, flush=True)
 
 
-def run_board(request: Request) -> None:
-    if request.terminal:
+def run_board(design: Design, setup: Setup, asked: Presentation, stream: TextIO) -> None:
+    if asked.terminal:
         require_posix("--terminal")
-    is_interrupted = False
-    with output.results() as stream:
-        design = find_design(request.game, request.design, has_sram=request.has_sram)
-        run = (BlocksRun if design.has_video else Twenty48Run)(design, request)
-        board = run.board
-        recorder = recording(board, request.vcd) if request.vcd else contextlib.nullcontext()
-        with recorder, _ending_like_ctrl_c():
-            start = time.perf_counter()
-            try:
-                _play(run, design, request, stream)
-            except KeyboardInterrupt:
-                is_interrupted = True
-            # What is reported is a whole screen and a steady display.
-            board.settle()
-            seconds = time.perf_counter() - start
-        if request.screenshot is not None:
-            from tilewright.ui.board.view import save_screenshot
+        if sys.stdin is None:
+            raise InputError("--terminal reads keys from standard input, which is closed")
+    session = (BlocksSession if design.has_video else Twenty48Session)(design, setup)
+    for notice in session.notices:
+        output.note(notice)
+    board, is_interrupted = session.board, False
+    recorder = recording(board, asked.vcd) if asked.vcd else contextlib.nullcontext()
+    with recorder, _ending_like_ctrl_c():
+        start = time.perf_counter()
+        try:
+            _play(session, asked, stream)
+        except KeyboardInterrupt:
+            is_interrupted = True
+        # What is reported is a whole screen and a steady display.
+        board.settle()
+        seconds = time.perf_counter() - start
+    if asked.screenshot is not None:
+        from tilewright.ui.board.view import save_screenshot
 
-            save_screenshot(board, design, request.screenshot)
-        _report(run, seconds, stream, request.as_json)
+        save_screenshot(board, design, asked.screenshot)
+    _report(session, seconds, stream, asked.as_json)
     if is_interrupted:
         raise typer.Exit(output.INTERRUPTED)

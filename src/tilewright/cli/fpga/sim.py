@@ -7,39 +7,16 @@ from typing import Annotated
 import typer
 
 from tilewright.blocks.players import parse_player
-from tilewright.cli import options
-from tilewright.cli.fpga.options import (
-    Baud,
-    BlockRam,
-    DebounceMs,
-    DesignPath,
-    RulesName,
-    refuse_for,
-)
-from tilewright.cli.fpga.request import Request
-from tilewright.core.errors import InputError, one_of, quoted, require_int
-from tilewright.core.generator import require_seed
+from tilewright.cli import options, output
+from tilewright.cli.fpga.games import gateware_named
+from tilewright.cli.fpga.options import Baud, BlockRam, DebounceMs, DesignPath, RulesName
+from tilewright.core.errors import InputError, one_of, quoted
 from tilewright.core.imports import source_file_of
 from tilewright.core.outputs import check_outputs
 from tilewright.gateware.timing import DEFAULT_BAUD, DEFAULT_DEBOUNCE_MS
 
-_KEY_NAMES = {
-    "2048": ("up", "right", "down", "left", "reset"),
-    "blocks": ("left", "right", "rotate", "up", "down", "drop", "hold", "pause", "reset"),
-}
-_MOST_FRAMES = 10_000_000
-_MOST_KEYS = 20_000
+_STANDARD_INPUT = Path("/dev/stdin")
 _PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp")
-
-
-def _keys_from(text: str, names: tuple[str, ...]) -> list[str]:
-    words = re.findall(r"[^,;\s]+", text)
-    if len(words) > _MOST_KEYS:
-        raise InputError(f"there must be at most {_MOST_KEYS:,} keys, not {len(words):,}")
-    for number, word in enumerate(words, 1):
-        if word.lower() not in names:
-            raise InputError(f"key {number} must be {one_of(names)}, not {quoted(word)}")
-    return [word.lower() for word in words]
 
 
 def sim(
@@ -82,16 +59,17 @@ def sim(
     as_json: options.AsJson = False,
 ) -> None:
     """Play the gateware on a virtual board."""
-    if (game := options.game_from(game_name)) == "2048":
-        refuse_for(game, {"--frames": frames, "--player": player, "--block-ram": block_ram})
-    else:
-        refuse_for(game, {"--spawn": spawn})
-        if rules is not None and rules.strip().lower() != "lab":
-            raise InputError(f"the gateware of Blocks has the lab rules, not {quoted(rules)}")
-    if frames is not None:
-        require_int("frames", frames, 1, _MOST_FRAMES)
-        if terminal or pty:
-            raise InputError("--frames does not go with --terminal or --pty")
+    game = gateware_named(game_name)
+    game.refuse_foreign_flags(
+        {"--frames": frames, "--player": player, "--block-ram": block_ram, "--spawn": spawn}
+    )
+    if game.only_preset and rules is not None and rules.strip().lower() != game.only_preset:
+        raise InputError(
+            f"the gateware of {game.name.title()} has the {game.only_preset} rules, "
+            f"not {quoted(rules)}"
+        )
+    if frames is not None and (terminal or pty):
+        raise InputError("--frames does not go with --terminal or --pty")
     if terminal and pty:
         raise InputError("the board has one serial line: choose --terminal or --pty")
     if probes and vcd is None:
@@ -99,29 +77,30 @@ def sim(
     if screenshot is not None and screenshot.suffix.lower() not in _PICTURE_SUFFIXES:
         raise InputError(f"a screenshot must end in {one_of(_PICTURE_SUFFIXES)}, not {screenshot}")
     player_files = [] if player is None else parse_player(player).input_files
-    check_outputs(screenshot, vcd, inputs=[source_file_of(design), *player_files])
-    pressed = None if keys is None else _keys_from(keys, _KEY_NAMES[game])
+    typed_from = _STANDARD_INPUT if terminal else None
+    check_outputs(screenshot, vcd, inputs=[source_file_of(design), typed_from, *player_files])
 
-    from tilewright.cli.fpga.session import run_board
+    from tilewright.cli.fpga.session import Presentation, run_board
+    from tilewright.gateware.designs import find_design
+    from tilewright.ui.board.session import Setup
 
-    run_board(
-        Request(
-            game=game,
-            design=design,
-            has_sram=not block_ram,
-            clock_hz=clock_hz,
-            baud=baud,
-            debounce_ms=debounce_ms,
-            rules=options.rules_from(rules, None, spawn, None),
-            seed=None if seed is None else require_seed(seed),
-            keys=pressed,
-            frames=frames,
-            player=player,
-            terminal=terminal,
-            pty=pty,
-            screenshot=screenshot,
-            vcd=vcd,
-            probes=probes or [],
-            as_json=as_json,
-        )
+    wants_window = keys is None and frames is None and not as_json
+    setup = Setup(
+        clock_hz=clock_hz,
+        baud=baud,
+        debounce_ms=debounce_ms,
+        probes=probes or (),
+        rules=options.rules_from(rules, None, spawn, None),
+        seed=seed,
+        keys=re.findall(r"[^,;\s]+", keys or ""),
+        frames=frames,
+        player=player,
+        is_live=terminal or pty or wants_window,
     )
+    presentation = Presentation(
+        terminal=terminal, pty=pty, screenshot=screenshot, vcd=vcd, as_json=as_json
+    )
+    with output.results() as stream:
+        run_board(
+            find_design(game.name, design, has_sram=not block_ram), setup, presentation, stream
+        )

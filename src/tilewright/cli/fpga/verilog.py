@@ -4,20 +4,13 @@ from pathlib import Path
 from typing import Annotated
 
 from tilewright.cli import options, output
-from tilewright.cli.fpga.options import Baud, BlockRam, DebounceMs, DesignPath, refuse_for
+from tilewright.cli.fpga.games import gateware_named
+from tilewright.cli.fpga.options import Baud, BlockRam, DebounceMs, DesignPath
 from tilewright.core.errors import InputError
 from tilewright.core.files import write_atomically
 from tilewright.core.imports import source_file_of
 from tilewright.core.outputs import check_outputs
-from tilewright.gateware.timing import (
-    DEFAULT_BAUD,
-    DEFAULT_DEBOUNCE_MS,
-    NEXYS3_CLOCK_HZ,
-    PIXEL_CLOCK_HZ,
-    Timing,
-)
-
-_PIXEL_CLOCKS_HZ = range(24_500_000, 25_500_001)
+from tilewright.gateware.timing import DEFAULT_BAUD, DEFAULT_DEBOUNCE_MS, Timing
 
 
 def verilog(
@@ -38,18 +31,19 @@ def verilog(
     from tilewright.gateware.designs import find_design
     from tilewright.gateware.flow.verilog import verilog_of
 
-    if (game := options.game_from(game_name)) == "2048":
-        refuse_for(game, {"--block-ram": block_ram})
+    game = gateware_named(game_name)
+    game.refuse_foreign_flags({"--block-ram": block_ram})
     if clock_hz is None:
-        clock_hz = NEXYS3_CLOCK_HZ if game == "2048" else PIXEL_CLOCK_HZ
-    elif game == "blocks" and design is None and clock_hz not in _PIXEL_CLOCKS_HZ:
+        clock_hz = game.usual_clock_hz
+    elif design is None and (allowed := game.pixel_clocks_hz) and clock_hz not in allowed:
         raise InputError(
-            f"Blocks draws a pixel a cycle, so its clock must be 24.5 to 25.5 MHz, not {clock_hz:,}"
+            f"{game.name.title()} draws a pixel a cycle, so its clock must be "
+            f"{allowed[0] / 1e6:g} to {allowed[-1] / 1e6:g} MHz, not {clock_hz:,}"
         )
     timing = Timing(clock_hz=clock_hz, baud=baud, debounce_ms=debounce_ms)
     check_outputs(out, inputs=[source_file_of(design)])
     with output.results() as stream:
-        text = verilog_of(find_design(game, design, has_sram=not block_ram), timing)
+        text = verilog_of(find_design(game.name, design, has_sram=not block_ram), timing)
         if out is None:
             stream.write(text)
         else:

@@ -15,7 +15,7 @@ from tilewright.ui import shell
 from tilewright.ui.board import layout, view
 from tilewright.ui.board.monitor_view import draw_monitor
 from tilewright.virtual.board import VirtualBoard
-from tilewright.virtual.bridge import Inlet
+from tilewright.virtual.bridge import RxFeed
 from tilewright.virtual.monitor import Picture
 from tilewright.virtual.pace import Pacer, pacing_in_background
 from tilewright.virtual.video_board import VideoBoard
@@ -27,7 +27,7 @@ _SLOW_BELOW = 0.9
 _ICON_SIDE = 96
 _MOST_FRAMES_WAITING = 8
 
-Port = tuple[str, Inlet]
+Port = tuple[str, RxFeed]
 
 
 class BoardScreen(shell.Screen):
@@ -41,15 +41,15 @@ class BoardScreen(shell.Screen):
         self._is_typing = False
         self._drawn: tuple[object, ...] = ()
 
-    def _do(self, method: Callable[[T], None], argument: T) -> None:
+    def _ask_board(self, method: Callable[[T], None], argument: T) -> None:
         self._pacer.ask(functools.partial(method, argument))
 
     def press(self, key: int, now: float) -> None:
         self._is_typing = False
         if key in self._button_of_key:
-            self._do(self._board.press, self._button_of_key[key])
+            self._ask_board(self._board.press, self._button_of_key[key])
         elif key in layout.SWITCH_KEYS:
-            self._do(self._board.flip, layout.SWITCH_KEYS.index(key))
+            self._ask_board(self._board.flip, layout.SWITCH_KEYS.index(key))
         elif key == pygame.K_ESCAPE:
             self.is_open = False
         else:
@@ -57,30 +57,32 @@ class BoardScreen(shell.Screen):
 
     def release(self, key: int, now: float) -> None:
         if key in self._button_of_key:
-            self._do(self._board.release, self._button_of_key[key])
+            self._ask_board(self._board.release, self._button_of_key[key])
 
     def type(self, text: str, now: float) -> None:
         if self._is_typing:
-            self._do(self._board.send, text.encode(errors="ignore"))
+            self._ask_board(self._board.send, text.encode(errors="ignore"))
 
     def click(self, point: tuple[float, float], now: float) -> None:
         for name, button in self._buttons.items():
             if button.box.collidepoint(point):
                 self._clicked = name
-                self._do(self._board.press, name)
+                self._ask_board(self._board.press, name)
         for number in range(len(layout.SWITCH_KEYS)):
             if layout.switch(number).inflate(16, 8).collidepoint(point):
-                self._do(self._board.flip, number)
+                self._ask_board(self._board.flip, number)
 
     def unclick(self, now: float) -> None:
         if self._clicked is not None:
-            self._do(self._board.release, self._clicked)
+            self._ask_board(self._board.release, self._clicked)
             self._clicked = None
 
     def _remark(self) -> str:
         speed = self._pacer.speed
         remarks = [self._port[0]] if self._port else []
-        return "     ".join(remarks + [f"{speed:.0%} of true speed"] * (speed < _SLOW_BELOW))
+        if speed < _SLOW_BELOW:
+            remarks.append(f"{speed:.0%} of true speed")
+        return "     ".join(remarks)
 
     def _state(self) -> tuple[object, ...]:
         """All that the picture of the board depends on."""

@@ -1,37 +1,22 @@
-"""A run on the board of Blocks."""
+"""A session on the board of Blocks."""
 
-import time
 from typing import Any
 
 from tilewright.blocks.players import make_player
 from tilewright.blocks.stack import EMPTY
-from tilewright.cli import output
-from tilewright.cli.fpga.pilot import Pilot, work
-from tilewright.cli.fpga.request import Request, Run
 from tilewright.core.errors import InputError
-from tilewright.core.machine import available_cores
 from tilewright.gateware.designs import Design
 from tilewright.gateware.timing import PIXEL_CLOCK_HZ
 from tilewright.link.picture import Shown, read_picture
+from tilewright.link.pilot import Pilot
 from tilewright.link.referee import keys_to_start
+from tilewright.ui.board.session import BoardSession, Setup
+from tilewright.virtual.calibration import sustainable_clock_hz
 from tilewright.virtual.video_board import FRAME_CYCLES, VideoBoard
 
 _FRAMES_FOR_A_PILOT = 600
 # A tap lasts three times this, and must end before the button repeats.
 _LONGEST_DEBOUNCE_MS = 30
-_TRIAL_FRAMES = 6
-# Of the best speed in the trial. On one core the window needs its share.
-_SAFE_SHARE, _SAFE_SHARE_ON_ONE_CORE = 0.85, 0.55
-_SLOWEST_BITS = 32
-
-
-def _cycles_a_second(board: VideoBoard) -> float:
-    seconds = []
-    for _ in range(_TRIAL_FRAMES):
-        start = time.perf_counter()
-        board.run(FRAME_CYCLES)
-        seconds.append(time.perf_counter() - start)
-    return FRAME_CYCLES / min(seconds)
 
 
 def _rows_of(shown: Shown) -> list[str]:
@@ -43,52 +28,51 @@ def _rows_of(shown: Shown) -> list[str]:
     ]
 
 
-class BlocksRun(Run):
+class BlocksSession(BoardSession):
     board: VideoBoard
+    key_names = ("left", "right", "rotate", "up", "down", "drop", "hold", "pause", "reset")
 
-    def __init__(self, design: Design, request: Request) -> None:
-        self._design, self._request = design, request
-        if design.is_game and request.debounce_ms > _LONGEST_DEBOUNCE_MS:
+    def __init__(self, design: Design, setup: Setup) -> None:
+        super().__init__(design, setup)
+        if design.is_game and setup.debounce_ms > _LONGEST_DEBOUNCE_MS:
             raise InputError(f"here the debounce time must be at most {_LONGEST_DEBOUNCE_MS} ms")
-        player = (
-            None if request.player is None else make_player(request.player, seed=request.seed or 0)
-        )
-        self._power_up(PIXEL_CLOCK_HZ if request.clock_hz is None else request.clock_hz)
-        if request.is_live and request.clock_hz is None and design.takes("clock_hz"):
+        player = None if setup.player is None else make_player(setup.player, seed=setup.seed or 0)
+        self._power_up(PIXEL_CLOCK_HZ if setup.clock_hz is None else setup.clock_hz)
+        if setup.is_live and setup.clock_hz is None and design.takes("clock_hz"):
             self._slow_down_if_need_be()
         self._pilot = None if player is None else Pilot(self.board, player)
+        if self._pilot:
+            self.board.monitor.on_frame.append(self._pilot.look)
 
     def _power_up(self, clock_hz: int) -> None:
-        timing = self._request.timing_at(clock_hz)
-        with self._design.blamed():
-            self.board = VideoBoard(self._design.build(timing), timing, self._request.probes)
+        timing = self.setup.timing_at(clock_hz)
+        with self.design.blamed():
+            self.board = VideoBoard(self.design.build(timing), timing, self.setup.probes)
 
     def _slow_down_if_need_be(self) -> None:
         """Built for a slower clock, the game draws fewer frames, but its ticks keep true time."""
-        share = _SAFE_SHARE if available_cores() > 1 else _SAFE_SHARE_ON_ONE_CORE
-        baud, rate = self._request.baud, share * _cycles_a_second(self.board)
-        if (clock_hz := baud * max(_SLOWEST_BITS, int(rate / baud))) < PIXEL_CLOCK_HZ:
-            output.note(
+        if (clock_hz := sustainable_clock_hz(self.board)) < PIXEL_CLOCK_HZ:
+            self.notices.append(
                 f"This computer is too slow for 25 MHz. To keep the game's pace, the board runs at "
                 f"{clock_hz / 1e6:.1f} MHz, and {clock_hz / FRAME_CYCLES:.0f} frames a second."
             )
             self._power_up(clock_hz)
 
     def play_opening(self) -> None:
-        board, request = self.board, self._request
-        if request.seed is not None:
-            board.send(keys_to_start(request.seed))
-        elif (request.keys or self._pilot) and self._design.is_game:
-            self.hesitate()
-            work(board, "down")
-        for key in request.keys or ():
-            work(board, key)
+        board, setup = self.board, self.setup
+        if setup.seed is not None:
+            board.send(keys_to_start(setup.seed))
+        elif (setup.keys or self._pilot) and self.design.is_game:
+            self._wait_a_random_time()
+            board.tap_key("down")
+        for key in self._keys:
+            board.tap_key(key)
         if self._pilot:
             self._pilot.wait()
 
     def play_unwatched(self) -> None:
         board = self.board
-        frames = self._request.frames or _FRAMES_FOR_A_PILOT * bool(self._pilot)
+        frames = self.setup.frames or (_FRAMES_FOR_A_PILOT if self._pilot else 0)
         board.run_frames(frames - board.monitor.frames)
         if self._pilot:
             # It never finishes, so there is nothing to wait for.
@@ -96,7 +80,8 @@ class BlocksRun(Run):
 
     def warnings(self) -> list[str]:
         monitor = self.board.monitor
-        warnings = [f"SRAM: {message}." for message in self.board.sram.messages]
+        warnings = super().warnings()
+        warnings += [f"SRAM: {message}." for message in self.board.sram.messages]
         if monitor.signal is None:
             warnings.append(f"Monitor: {monitor.trouble}.")
         elif stray := monitor.signal.stray_cycles:
@@ -116,9 +101,10 @@ class BlocksRun(Run):
         for name in ("score", "lines", "level", "seed"):
             result[name] = getattr(shown, name, None)
         signal = monitor.signal and monitor.signal._asdict()
-        return result | {"signal": signal, "sram_faults": dict(self.board.sram.counts)}
+        faults = dict(self.board.sram.counts)
+        return result | {"signal": signal, "sram_faults": faults} | super().result()
 
-    def lines(self) -> list[str]:
+    def picture_lines(self) -> list[str]:
         result = self.result()
         names = ("status", "score", "lines", "level", "next", "held", "seed", "frames")
         figures = (f"{name.title()}: {result[name]}" for name in names if result[name] is not None)
