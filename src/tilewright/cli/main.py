@@ -60,6 +60,18 @@ def start(
             solve()
 
 
+def _run_command() -> None:
+    try:
+        # The message waits until the exception has let go of whatever filled the memory.
+        with contextlib.suppress(MemoryError):
+            app(prog_name="tilewright")
+            return
+    finally:
+        # Left to the interpreter's exit, a failure here would be reported as a crash.
+        sys.stdout.flush()
+    raise TilewrightError("there is not enough memory for this: free some, or ask for less")
+
+
 def main() -> None:
     # The search has threads of its own and no linear algebra, so BLAS need not start any.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -67,9 +79,10 @@ def main() -> None:
     # As under `python -m`, a user's own player or design may lie in the current folder.
     with contextlib.suppress(OSError):
         sys.path.append(str(Path.cwd()))
+    output.prepare_streams()
     on_compile(output.note_compiling)
     try:
-        app(prog_name="tilewright")
+        _run_command()
     except TilewrightError as error:
         output.error(error)
         # Amaranth would warn of each part of a design that the error left unused.
@@ -77,7 +90,8 @@ def main() -> None:
         sys.exit(output.FAILED_CHECK if isinstance(error, FailedCheckError) else output.BAD_INPUT)
     except OSError as error:
         # Standard output has failed, as on a full disk. A normal exit would try it again.
-        output.error(error)
+        if not isinstance(error, BrokenPipeError):
+            output.error(error)
         os._exit(1)
     except KeyboardInterrupt:
         sys.exit(output.INTERRUPTED)

@@ -2,7 +2,9 @@
 
 import contextlib
 import functools
+import io
 import json
+import os
 import re
 import sys
 from collections.abc import Iterator, Mapping
@@ -13,6 +15,15 @@ BAD_INPUT = 2
 INTERRUPTED = 130
 
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+
+
+def prepare_streams() -> None:
+    """What goes to a closed stream is dropped, and a character that it lacks is escaped."""
+    for name in ("stdout", "stderr"):
+        if (stream := getattr(sys, name)) is None:
+            setattr(sys, name, open(os.devnull, "w", errors="ignore"))  # noqa: PTH123, SIM115
+        elif isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
 
 
 def printable(text: str) -> str:
