@@ -14,7 +14,7 @@ from tests.boards import SAMPLE, random_game
 from tilewright import InputError
 from tilewright.core.text import decode
 from tilewright.twenty48 import Board, Rules
-from tilewright.twenty48.notation import Size, read_boards
+from tilewright.twenty48.notation import BoardFormat, Size, read_boards
 from tilewright.twenty48.notation.replays import MOST_MOVES, read_replays
 from tilewright.twenty48.transcript import Transcript
 
@@ -28,8 +28,8 @@ OLD_LETTERS = bytes([*range(32, 127), *range(128, 161)]).decode("cp850")
 NEW_LETTERS = string.digits + string.ascii_letters + bytes(range(192, 256)).decode("latin-1") + "¤¾"
 
 
-def read(text, *arguments):
-    return list(read_boards(text.splitlines(), *arguments))
+def read(text, **options):
+    return list(read_boards(text.splitlines(), BoardFormat(**options)))
 
 
 def events_of(game):
@@ -84,14 +84,16 @@ def test_every_form_gives_the_sample(text):
 def test_letters_are_exponents_in_either_case():
     assert read("Ga00000000000001") == read("gA00000000000001")
     assert read("ga00000000000001")[0].rows[0] == [65536, 1024, 0, 0]
-    assert read("110020", Size(3, 2))[0].rows == [[2, 2, 0], [0, 4, 0]]
+    assert read("110020", size=Size(3, 2))[0].rows == [[2, 2, 0], [0, 4, 0]]
 
 
 def test_a_bitboards_order_is_told_unless_it_is_given():
     told = []
-    assert read(f"0x{DIGITS}", None, True, lambda: told.append(1)) == [SAMPLE]
-    assert (read(DIGITS, None, None, lambda: told.append(1)), told) == ([SAMPLE], [])
-    assert read("0x12", None, None, lambda: told.append(1))[0].rows[0] == [4, 2, 0, 0]
+    assert read(f"0x{DIGITS}", is_top_left_high=True, on_bitboard=lambda: told.append(1)) == [
+        SAMPLE
+    ]
+    assert (read(DIGITS, on_bitboard=lambda: told.append(1)), told) == ([SAMPLE], [])
+    assert read("0x12", on_bitboard=lambda: told.append(1))[0].rows[0] == [4, 2, 0, 0]
     assert told
 
 

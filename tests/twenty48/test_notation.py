@@ -9,14 +9,14 @@ from tests.boards import MIDDLE, SAMPLE, any_rules, random_game
 from tilewright import InputError
 from tilewright.render.text import board_text
 from tilewright.twenty48 import Board
-from tilewright.twenty48.notation import Size, read_boards
+from tilewright.twenty48.notation import BoardFormat, Size, read_boards
 
 FLAT = "2,2,0,0,4,0,0,0,16,2,2,0,2,8,16,2"
 GRID = "2 2 0 0\n4 0 0 0\n16 2 2 0\n2 8 16 2\n"
 
 
 def read(text, size=None):
-    return list(read_boards(text.splitlines(), size))
+    return list(read_boards(text.splitlines(), BoardFormat(size=size)))
 
 
 @pytest.mark.parametrize(

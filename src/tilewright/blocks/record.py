@@ -19,7 +19,7 @@ from tilewright.core.presets import fields_to_store, stored_rules
 FORMAT = "tilewright-blocks-game"
 VERSION = 1
 MAX_TICKS = 5_000_000
-_MAX_BYTES = 16 << 20
+MAX_BYTES = 16 << 20
 _TOKEN = re.compile(r"([0-9]+)|\S")
 _MOST_DIGITS = len(str(MAX_TICKS))
 
@@ -40,13 +40,13 @@ def write_record(game: Game, path: str | os.PathLike[str]) -> None:
         "inputs": log_of(game),
     }
     content = f"{json.dumps(fields, indent=1)}\n".encode()
-    if game.ticks > MAX_TICKS or len(content) > _MAX_BYTES:
-        raise InputError(f"a record holds at most {MAX_TICKS:,} ticks and {_MAX_BYTES >> 20} MB")
+    if game.ticks > MAX_TICKS or len(content) > MAX_BYTES:
+        raise InputError(f"a record holds at most {MAX_TICKS:,} ticks and {MAX_BYTES >> 20} MB")
     write_atomically(Path(path), content)
 
 
 def read_record(path: str | os.PathLike[str]) -> Game:
-    return read_fields(Path(path), FORMAT, VERSION, _MAX_BYTES, from_document)
+    return read_fields(Path(path), FORMAT, VERSION, MAX_BYTES, from_document)
 
 
 def _steps_of(token: re.Match[str]) -> list[Step]:

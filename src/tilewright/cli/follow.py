@@ -6,6 +6,7 @@ import importlib
 import io
 import sys
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import TextIO, cast
 
 import typer
@@ -17,8 +18,9 @@ from tilewright.core.text import read_lines
 from tilewright.render.text import labelled_boards
 from tilewright.twenty48.board import Board
 from tilewright.twenty48.following import Follower
-from tilewright.twenty48.notation import Size, read_boards
-from tilewright.twenty48.notation.cells import split_cells
+from tilewright.twenty48.notation import BoardFormat, read_boards
+from tilewright.twenty48.notation.cells import normalise
+from tilewright.twenty48.notation.labels import row_width
 from tilewright.twenty48.notation.lists import open_brackets
 from tilewright.twenty48.rules import MAX_SIDE, Rules
 
@@ -26,7 +28,7 @@ _HELP = """\
   b3           you made the move shown, and a 2 appeared at b3
   b3 4         the same, with a 4
   left b3      you moved left instead (or l, r, u, d); the move alone shows its board first
-  b3=16        mend a cell of the present board; 0 empties it
+  b3=16        correct a cell of the present board; 0 empties it
   back         take back a step
   a board      on one line: go on from there
   help, quit"""
@@ -48,25 +50,27 @@ def _lines(prompt: Callable[[], str]) -> Iterator[str]:
             yield input(prompt())
 
 
-def _is_whole(rows: list[str], size: Size | None) -> bool:
+def _is_whole(rows: list[str], board_format: BoardFormat) -> bool:
     """Whether the lines so far are a board, or a mistake, rather than the start of a grid."""
-    untitled = [row for row in rows if any(True for _ in read_boards([row]))]
+    quiet = replace(board_format, on_bitboard=lambda: None)
+    untitled = [row for row in rows if any(True for _ in read_boards([row], quiet))]
     if not untitled or open_brackets("".join(rows)) > 0:
         return False
-    width = len(split_cells(untitled[0]))
+    width = row_width(normalise(untitled[0]), board_format.exponents)
     is_row = 1 < width <= MAX_SIDE and not any(mark in untitled[0] for mark in "/;[{")
-    return len(untitled) >= (size.height if size else width) or not is_row or not rows[-1].strip()
+    return (
+        len(untitled) >= board_format.expected_height(width) or not is_row or not rows[-1].strip()
+    )
 
 
-def _typed_board(lines: Iterator[str], size: Size | None, nibbles: str | None) -> Board:
+def _typed_board(lines: Iterator[str], board_format: BoardFormat) -> Board:
     rows: list[str] = []
     for line in lines:
         if line.strip().lower() in _QUIT:
             raise typer.Exit
         rows += [line] if rows or line.strip() else []
-        if rows and (len(rows) > _MOST_LINES or _is_whole(rows, size)):
-            is_high, note = inputs.is_top_left_high(nibbles), inputs.note_bitboard
-            found, rows = next(read_boards(rows, size, is_high, note), None), []
+        if rows and (len(rows) > _MOST_LINES or _is_whole(rows, board_format)):
+            found, rows = next(read_boards(rows, board_format), None), []
             if isinstance(found, Board):
                 return found
             error = found or InputError(f"a board looks like {inputs.EXAMPLE}")
@@ -87,8 +91,7 @@ def _text(follower: Follower, advice: Advice) -> str:
 def follow_game(
     stream: TextIO,
     words: list[str],
-    size: Size | None,
-    nibbles: str | None,
+    board_format: BoardFormat,
     rules: Rules,
     advise: Callable[[Board], Advice],
     as_json: bool,
@@ -96,12 +99,14 @@ def follow_game(
     prompt, is_typed = "board> ", sys.stdin is not None and sys.stdin.isatty()
     lines = _lines(lambda: prompt)
     if words in ([], [inputs.STANDARD_INPUT]):
+        if board_format.columns is not None:
+            raise InputError("with --follow, --columns needs the board as an argument or a file")
         if is_typed:
             output.note(f"Type the board, a row a line or as in {inputs.EXAMPLE}.")
-        board = _typed_board(lines, size, nibbles)
+        board = _typed_board(lines, board_format)
     else:
-        board = inputs.one_board(words, size, nibbles)
-    follower = Follower(board, rules, inputs.is_top_left_high(nibbles))
+        board = inputs.one_board(words, board_format)
+    follower = Follower(board, rules, board_format)
     advice_on, prompt, failed = functools.lru_cache(advise), "new tile> ", False
 
     def show() -> None:

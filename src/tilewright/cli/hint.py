@@ -37,6 +37,16 @@ def hint(
         typer.Option("--size", metavar="WxH", help="Needed only where the text does not show it."),
     ] = None,
     nibbles: options.Nibbles = None,
+    exponents: Annotated[
+        bool,
+        typer.Option("--exponents", help="Cells are exponents: 1 is a 2, 2 is a 4, and so on."),
+    ] = False,
+    columns: Annotated[
+        str | None,
+        options.option(
+            "--columns", "LIST", "A table's columns that hold the board, as in 2-17 or c0-c15."
+        ),
+    ] = None,
     spawn: options.SpawnName = None,
     stop_at: options.StopAt = None,
     depth: options.Depth = None,
@@ -50,10 +60,8 @@ def hint(
 ) -> None:
     """Show the best move on a board, and every move's value."""
     game_rules = options.rules_from(rules, size, spawn, stop_at)
-    limit, known_size = (
-        limit_in_ms(depth, nodes, time_ms),
-        options.size_from(size) if size else None,
-    )
+    limit = limit_in_ms(depth, nodes, time_ms)
+    board_format = inputs.board_format_from(size, nibbles, exponents=exponents, columns=columns)
     options.check_weights(weights, [player], game_rules)
     seed, cores = require_seed(seed), options.jobs_from(jobs)
     answered = failed = 0
@@ -61,9 +69,9 @@ def hint(
         adviser = make_player(player, seed=seed, jobs=cores, weights=weights)
         advise = functools.partial(Advice.of, adviser, rules=game_rules, limit=limit)
         if follow:
-            follow_game(stream, words or [], known_size, nibbles, game_rules, advise, as_json)
+            follow_game(stream, words or [], board_format, game_rules, advise, as_json)
             return
-        for board in inputs.boards_in(words or [], known_size, nibbles):
+        for board in inputs.boards_in(words or [], board_format):
             try:
                 if isinstance(board, InputError):
                     raise board

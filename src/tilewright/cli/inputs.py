@@ -10,93 +10,66 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, cast
 
-from tilewright import blocks
-from tilewright.blocks import record as blocks_record
-from tilewright.cli import output
+from tilewright import formats
+from tilewright.cli import options, output
 from tilewright.core.errors import InputError, quoted
-from tilewright.core.files import explaining_os_errors, parse_document, prefixing_errors
+from tilewright.core.files import explaining_os_errors
 from tilewright.core.storage import GameFiles
-from tilewright.core.text import LOOK_AHEAD, decode, read_lines, with_first_line_at_hand
-from tilewright.twenty48 import record
 from tilewright.twenty48.board import Board
-from tilewright.twenty48.notation import Size, read_boards
+from tilewright.twenty48.notation import BoardFormat
 from tilewright.twenty48.notation.codes import is_code
-from tilewright.twenty48.notation.replays import holds_replay, is_replay, read_replays
-from tilewright.twenty48.transcript import Transcript
+from tilewright.twenty48.notation.replays import is_replay
 
 EXAMPLE = '"2 2 0 0 / 4 0 0 0 / 16 2 2 0 / 2 8 16 2"'
 NO_BOARD = f"no board was found; a board looks like {EXAMPLE}"
 STANDARD_INPUT = "-"
 
-_RECORD = re.compile(r'\s*\{.*"format"\s*:\s*"tilewright-(2048|blocks)-game"', re.DOTALL)
 _NIBBLE_ORDERS = ("low", "high")
-
-AnyGame = Transcript | blocks.Game
+_LIKE_A_PATH = re.compile(r"\.[A-Za-z]\w*$|^[^,;|\[\s]*[A-Za-z]{2}[^,;|\[\s]*$")
+_REPLAY_SUFFIXES = (".txt", ".json", ".vrs")
 
 
 def _is_path(word: str) -> bool:
     # Unlike `Path.exists`, this answers no for a board that is too long to be a file's name.
     if os.path.exists(word):  # noqa: PTH110
         return True
-    looks_so = re.search(r"\.[A-Za-z]\w*$|^[^,;|\[\s]*[A-Za-z]{2}[^,;|\[\s]*$", word)
-    return bool(looks_so) and not is_code(word) and not (is_replay(word) and not _has_suffix(word))
+    is_pasted_replay = is_replay(word) and not word.lower().endswith(_REPLAY_SUFFIXES)
+    return bool(_LIKE_A_PATH.search(word)) and not is_code(word) and not is_pasted_replay
 
 
-def _has_suffix(word: str) -> bool:
-    return word.lower().endswith((".txt", ".json"))
+def file_behind(word: str) -> Path | None:
+    """The file that an argument is read from, which no output may replace."""
+    if word == STANDARD_INPUT:
+        return Path("/dev/stdin")
+    return Path(word) if _is_path(word) else None
 
 
 @contextlib.contextmanager
-def _opened(word: str) -> Iterator[io.BufferedReader]:
+def _opened(word: str) -> Iterator[tuple[io.BufferedReader, str]]:
+    """With the name that messages give it."""
     if word == STANDARD_INPUT:
         if sys.stdin is None:
             raise InputError("there is no standard input to read")
-        yield with_first_line_at_hand(cast(io.BufferedReader, sys.stdin.buffer))
+        yield cast(io.BufferedReader, sys.stdin.buffer), "standard input"
     elif _is_path(word):
         with explaining_os_errors(Path(word), "read"), Path(word).open("rb") as file:
-            yield with_first_line_at_hand(file)
+            yield file, word
     else:
-        yield io.BufferedReader(io.BytesIO(os.fsencode(word)))
+        yield io.BufferedReader(io.BytesIO(os.fsencode(word))), "the text"
 
 
-def _name_of(word: str) -> str:
-    return "standard input" if word == STANDARD_INPUT else word if _is_path(word) else "the text"
-
-
-def _start_of(stream: io.BufferedReader) -> str:
-    return decode(stream.peek(LOOK_AHEAD)[:LOOK_AHEAD])
-
-
-def _games_in(stream: io.BufferedReader, name: str) -> Iterator[AnyGame | InputError]:
-    start = _start_of(stream)
-    if not holds_replay(start) and not start.lstrip().startswith("{"):
-        raise InputError(f"{name} is not a Tilewright record or a 2048verse replay")
-    if len(content := stream.read(record.MAX_BYTES + 1)) > record.MAX_BYTES:
-        raise InputError(f"{name} is larger than the limit of {record.MAX_BYTES >> 20} MB")
-    text = decode(content)
-    if holds_replay(start):
-        for game in read_replays(text):
-            yield InputError(f"{name}: {game}") if isinstance(game, InputError) else game
-        return
-    kind = blocks_record if f'"{blocks_record.FORMAT}"' in text else record
-    document = parse_document(text, name, kind.FORMAT, kind.VERSION)
-    with prefixing_errors(name):
-        found = kind.from_document(document)
-    yield found if isinstance(found, blocks.Game) else Transcript.of(found)
-
-
-def games_in(word: str) -> Iterator[AnyGame | InputError]:
+def games_in(word: str) -> Iterator[formats.AnyGame | InputError]:
     """In the place of a game that cannot be read comes the error that says why."""
     try:
-        with _opened(word) as stream:
-            yield from _games_in(stream, _name_of(word))
+        with _opened(word) as (stream, name):
+            yield from formats.games_in(stream, name)
     except InputError as error:
         yield error
 
 
-def last_game(shelves: Sequence[GameFiles[Any]]) -> str:
+def last_game(stores: Sequence[GameFiles[Any]]) -> str:
     """The path of the game that was last played in a window."""
-    dated = [found for shelf in shelves if (found := shelf.last_played())]
+    dated = [found for store in stores if (found := store.last_played())]
     if not dated:
         raise InputError("no game has been played in the window yet, so name a file")
     path = max(dated)[1]
@@ -118,38 +91,37 @@ def _source(words: list[str]) -> str:
     return ("\n" if is_row_each else " ").join(words)
 
 
-def is_top_left_high(order: str | None) -> bool | None:
-    """From --nibbles. None is low, and says so."""
-    if order is not None and order.strip().lower() not in _NIBBLE_ORDERS:
-        raise InputError(f"nibbles must be low or high, not {quoted(order)}")
-    return None if order is None else order.strip().lower() == "high"
-
-
-def boards_in(
-    words: list[str], size: Size | None, nibbles: str | None
-) -> Iterator[Board | InputError]:
-    """Of a whole game, that is its last board."""
-    word, is_high = _source(words), is_top_left_high(nibbles)
-    with _opened(word) as stream:
-        start = _start_of(stream)
-        if not holds_replay(start) and not _RECORD.match(start):
-            yield from read_boards(read_lines(stream), size, is_high, note_bitboard)
-            return
-        for game in _games_in(stream, _name_of(word)):
-            if isinstance(game, blocks.Game):
-                raise InputError(f"{_name_of(word)} is a game of Blocks, not of 2048")
-            yield game if isinstance(game, InputError) else game.last.board
-
-
 @functools.cache
-def note_bitboard() -> None:
+def _note_bitboard() -> None:
     output.note(
         "The bitboard's lowest digit was taken as the top left. For the highest: --nibbles high."
     )
 
 
-def one_board(words: list[str], size: Size | None, nibbles: str | None) -> Board:
-    found = boards_in(words, size, nibbles)
+def board_format_from(
+    size: str | None, nibbles: str | None, *, exponents: bool = False, columns: str | None = None
+) -> BoardFormat:
+    """From the options of the same names."""
+    order = None if nibbles is None else nibbles.strip().lower()
+    if order not in (None, *_NIBBLE_ORDERS):
+        raise InputError(f"nibbles must be low or high, not {quoted(nibbles)}")
+    return BoardFormat(
+        size=options.size_from(size) if size else None,
+        exponents=exponents,
+        columns=columns,
+        is_top_left_high=None if order is None else order == "high",
+        on_bitboard=_note_bitboard,
+    )
+
+
+def boards_in(words: list[str], board_format: BoardFormat) -> Iterator[Board | InputError]:
+    """Of a whole game, that is its last board."""
+    with _opened(_source(words)) as (stream, name):
+        yield from formats.boards_in(stream, name, board_format)
+
+
+def one_board(words: list[str], board_format: BoardFormat) -> Board:
+    found = boards_in(words, board_format)
     first, second = next(found, None), next(found, None)
     if isinstance(first, InputError):
         raise first

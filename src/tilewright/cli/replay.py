@@ -10,8 +10,8 @@ from tilewright.cli import inputs, options, output
 from tilewright.cli.games import GAMES, game_with
 from tilewright.cli.play import open_game
 from tilewright.core.errors import InputError, NoDisplayError, require_int
-from tilewright.core.files import check_writable
 from tilewright.core.limit import limit_in_ms
+from tilewright.core.outputs import check_outputs
 from tilewright.twenty48.transcript import Transcript
 from tilewright.ui.launch import Launch
 
@@ -66,11 +66,11 @@ def replay(
     limit, cores = limit_in_ms(depth, nodes, time_ms), options.jobs_from(jobs)
     if gif is None and end is not None:
         raise InputError("--end is for --gif")
-    if gif is not None:
-        if gif.suffix.lower() != ".gif":
-            raise InputError(f"a GIF's file name must end in .gif, not {gif.name!r}")
-        check_writable(gif)
-    reel = _reel_of(file or inputs.last_game([each.files for each in GAMES]))
+    if gif is not None and gif.suffix.lower() != ".gif":
+        raise InputError(f"a GIF's file name must end in .gif, not {gif.name!r}")
+    word = file or inputs.last_game([each.files for each in GAMES])
+    check_outputs(gif, inputs=[weights, inputs.file_behind(word)])
+    reel = _reel_of(word)
     game = game_with(reel.course.rules)
     game.check_weights(weights, ["auto"], reel.course.rules)
     first = require_int("start", start, 1, max(1, reel.length)) - 1

@@ -1,6 +1,7 @@
 """`tilewright review`."""
 
 import collections
+import itertools
 import time
 from pathlib import Path
 from typing import Annotated, TextIO
@@ -10,6 +11,7 @@ import typer
 from tilewright.cli import inputs, options, output
 from tilewright.core.errors import InputError, require_int
 from tilewright.core.limit import limit_in_ms
+from tilewright.core.outputs import check_outputs
 from tilewright.render.review_text import cost_text, downfall_text
 from tilewright.render.text import board_text
 from tilewright.twenty48.review import Review, Verdict
@@ -106,13 +108,13 @@ def review(
     require_int("top", top, 0, MOST_MOVES)
     limit, cores = limit_in_ms(depth, nodes, time_ms), options.jobs_from(jobs)
     reviewer = Reviewer(player=player, weights=weights, limit=limit, jobs=cores)
+    words = files or [inputs.last_game([FILES])]
     if plot is not None:
         check_plot_path(plot)
+        check_outputs(plot, inputs=[weights, *map(inputs.file_behind, words)])
     reviewed = failed = 0
     with output.results() as stream:
-        for game in (
-            g for word in files or [inputs.last_game([FILES])] for g in inputs.games_in(word)
-        ):
+        for game in itertools.chain.from_iterable(map(inputs.games_in, words)):
             if not isinstance(game, Transcript):
                 output.error(game if isinstance(game, InputError) else InputError(_ONLY_2048))
                 failed += 1
@@ -126,7 +128,8 @@ def review(
             if as_json:
                 output.write_json(stream, _fields(found, time.perf_counter() - start))
             else:
-                print(end="\n" * bool(reviewed), file=stream)
+                if reviewed:
+                    print(file=stream)
                 _write_text(stream, found, top)
             if plot is not None:
                 plot_review(plot, _title(game), found)

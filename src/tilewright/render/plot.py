@@ -90,8 +90,8 @@ def plot_review(path: Path, title: str, review: "Review") -> None:
 
     figure = Figure(figsize=(10, 6), dpi=130, layout="constrained")
     course, costs = figure.subplots(2, 1, sharex=True, height_ratios=(2, 1))
-    moves = range(1, len(review.looks) + 1)
-    course.plot(moves, [look.score for look in review.looks], c=_COLOURS[1], label="score")
+    moves = range(1, len(review.assessments) + 1)
+    course.plot(moves, [each.score for each in review.assessments], c=_COLOURS[1], label="score")
     if review.is_in_points:
         course.plot(moves, review.prospects, c=_COLOURS[0], lw=0.8, label="expected further score")
     shares = [verdict.share for verdict in review.verdicts]

@@ -1,11 +1,12 @@
 """Keeps up with a game that is played elsewhere, from as few words as will do."""
 
 import re
+from dataclasses import replace
 from typing import NamedTuple
 
 from tilewright.core.errors import IllegalMoveError, InputError, one_of, quoted
 from tilewright.twenty48.board import Board, with_tile
-from tilewright.twenty48.notation import Size, read_boards
+from tilewright.twenty48.notation import BoardFormat, Size, read_boards
 from tilewright.twenty48.rules import Move, Rules
 
 COLUMNS = "abcdefgh"
@@ -15,7 +16,9 @@ _BACK = ("back", "undo", "z")
 # A cell as `b3`, or as its row and its column.
 _CELL = r"(?:(?P<letter>[a-z]) ?(?P<line>[0-9])|(?P<row>[0-9])[ ,]+(?P<column>[0-9]))"
 _NEW_TILE = re.compile(rf"(?:(?P<first>[24]) ?(?=[a-z]))?{_CELL}(?:[ ,:]*(?P<value>[0-9]{{1,9}}))?")
-_MEND = re.compile(rf"(?:set |mend |(?=.*=)){_CELL}(?: ?= ?| )(?P<value>[0-9]{{1,20}}|[.\-_])")
+_CORRECTION = re.compile(
+    rf"(?:set |mend |(?=.*=)){_CELL}(?: ?= ?| )(?P<value>[0-9]{{1,20}}|[.\-_])"
+)
 
 
 class _State(NamedTuple):
@@ -40,8 +43,12 @@ def _cell_in(match: re.Match[str], board: Board) -> int:
 class Follower:
     """A line that cannot be followed raises an error, and changes nothing."""
 
-    def __init__(self, board: Board, rules: Rules, is_top_left_high: bool | None = None) -> None:
-        self._rules, self._is_top_left_high = rules, is_top_left_high
+    def __init__(self, board: Board, rules: Rules, board_format: BoardFormat | None = None) -> None:
+        self._rules = rules
+        # The columns were those of the file that the first board came from.
+        self._format = replace(
+            board_format or BoardFormat(), size=Size(board.width, board.height), columns=None
+        )
         self._states = [_State(board)]
 
     @property
@@ -62,8 +69,8 @@ class Follower:
             self._states.append(self._after(text, advised))
 
     def _after(self, text: str, advised: Move | None) -> _State:
-        if mend := _MEND.fullmatch(text):
-            return _State(self._mended(mend))
+        if correction := _CORRECTION.fullmatch(text):
+            return _State(self._corrected(correction))
         word, _, rest = text.partition(" ")
         # "d 3" is a cell, and "d 3 2" is down with a tile in row 3.
         if word in _MOVE_OF_WORD and not re.fullmatch("d [0-9]", text):
@@ -72,7 +79,7 @@ class Follower:
         if text in ("2", "4") or _NEW_TILE.fullmatch(text):
             chosen = advised if self.named_move is None else self.named_move
             if chosen is None:
-                raise InputError("the game is over; type back, or mend a cell")
+                raise InputError("the game is over; type back, or correct a cell")
             return _State(self._played(chosen, text))
         return _State(self._whole_board(text))
 
@@ -100,16 +107,14 @@ class Follower:
             raise InputError(f"a new tile is a 2 or a 4, not {value}")
         return with_tile(after, cell, int(value) // 2)
 
-    def _mended(self, match: re.Match[str]) -> Board:
+    def _corrected(self, match: re.Match[str]) -> Board:
         rows, value = self.board.rows, match["value"]
         row, column = divmod(_cell_in(match, self.board), self.board.width)
         rows[row][column] = int(value) if value.isdigit() else 0
         return Board.from_rows(rows)
 
     def _whole_board(self, text: str) -> Board:
-        found = list(
-            read_boards([text], Size(self.board.width, self.board.height), self._is_top_left_high)
-        )
+        found = list(read_boards([text], self._format))
         if len(found) == 1 and isinstance(found[0], Board):
             return found[0]
         if found and len(text) >= len(self.board.exponents):

@@ -17,13 +17,13 @@ _LEAST_STAKE = 0.25
 _HEURISTIC_STAKE = 1 / 200
 
 
-class Look(NamedTuple):
-    """At the position before one move."""
+class Assessment(NamedTuple):
+    """Of the position before one move."""
 
     analysis: Analysis[Move]
     score: int
-    most_share: float = 1
-    """The most that a second opinion lets the move have cost."""
+    share_cap: float | None = None
+    """The share of the stake that a second opinion says the move cost. It costs no more."""
     is_heuristic: bool = False
 
 
@@ -52,30 +52,31 @@ class Downfall(NamedTuple):
     """Whether the move did more of the harm than the tile that followed."""
 
 
-def verdict_on(transcript: Transcript, turn: int, look: Look) -> Verdict:
-    played, analysis = transcript.move(turn), look.analysis
+def verdict_on(transcript: Transcript, turn: int, assessment: Assessment) -> Verdict:
+    played, analysis = transcript.move(turn), assessment.analysis
     has_won = turn + 1 == len(transcript) and has_stopped(transcript.last.board, transcript.rules)
     if has_won or analysis.best is None or analysis[played] == analysis[analysis.best]:
         return Verdict(turn, played, played, 0, 0)
     best = analysis[analysis.best]
     stake = max(abs(best), abs(analysis[played]))
     if analysis.kind is ValueKind.POINTS:
-        stake = max(stake, _LEAST_STAKE * (look.score + best))
-    elif look.is_heuristic:
+        stake = max(stake, _LEAST_STAKE * (assessment.score + best))
+    elif assessment.is_heuristic:
         stake *= _HEURISTIC_STAKE
     cost = best - analysis[played]
-    cost = cost if look.most_share == 1 else min(cost, look.most_share * stake)
+    if assessment.share_cap is not None:
+        cost = min(cost, assessment.share_cap * stake)
     return Verdict(turn, played, analysis.best, cost, min(1, cost / stake))
 
 
 @dataclass(frozen=True)
 class Review:
     transcript: Transcript
-    looks: list[Look]
+    assessments: list[Assessment]
 
     @functools.cached_property
     def analyses(self) -> list[Analysis[Move]]:
-        return [look.analysis for look in self.looks]
+        return [each.analysis for each in self.assessments]
 
     @functools.cached_property
     def is_in_points(self) -> bool:
@@ -83,7 +84,9 @@ class Review:
 
     @functools.cached_property
     def verdicts(self) -> list[Verdict]:
-        return [verdict_on(self.transcript, turn, look) for turn, look in enumerate(self.looks)]
+        return [
+            verdict_on(self.transcript, turn, each) for turn, each in enumerate(self.assessments)
+        ]
 
     @functools.cached_property
     def prospects(self) -> list[float]:
@@ -99,8 +102,10 @@ class Review:
     @functools.cached_property
     def mistakes(self) -> list[Verdict]:
         """Blunders included, the worst first."""
-        found, by_cost = [v for v in self.verdicts if v.share >= MISTAKE], self.is_in_points
-        return sorted(found, key=lambda each: (0 if by_cost else -each.share, -each.cost))
+        found = [each for each in self.verdicts if each.share >= MISTAKE]
+        if self.is_in_points:
+            return sorted(found, key=lambda each: -each.cost)
+        return sorted(found, key=lambda each: (-each.share, -each.cost))
 
     @functools.cached_property
     def downfall(self) -> Downfall | None:

@@ -47,7 +47,7 @@ class Transcript:
         board, gained = moment.board.slide(move, self.rules)
         if board.exponents == moment.board.exponents and not self.rules.idle_moves:
             raise IllegalMoveError(f"{move.name.lower()} changes nothing")
-        return Moment(placed(board, tile), moment.score + gained)
+        return Moment(with_new_tile(board, tile), moment.score + gained)
 
     def add(self, move: Move, tile: NewTile) -> None:
         self.last = self._after(self.last, move, tile)
@@ -79,7 +79,7 @@ class Transcript:
         return game
 
 
-def placed(board: Board, tile: NewTile) -> Board:
+def with_new_tile(board: Board, tile: NewTile) -> Board:
     cell = tile.row * board.width + tile.column
     is_inside = tile.row < board.height and tile.column < board.width
     if not is_inside or board.exponents[cell]:

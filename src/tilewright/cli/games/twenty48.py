@@ -76,8 +76,7 @@ class Twenty48(GameDescriptor):
     def game_at(
         self, position: str, asked: RuleOptions, seed: int | None, nibbles: str | None
     ) -> Game:
-        size = options.size_from(asked.size) if asked.size else None
-        board = inputs.one_board([position], size, nibbles)
+        board = inputs.one_board([position], inputs.board_format_from(asked.size, nibbles))
         rules = replace(self.rules(asked), width=board.width, height=board.height)
         game = Game(rules, seed, start=board)
         if game.over:

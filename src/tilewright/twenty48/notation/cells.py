@@ -9,6 +9,7 @@ from tilewright.core.errors import InputError, quoted
 Grid = list[list[str]]
 
 MAX_DIGITS = 1000
+MAX_EXPONENT = 99
 BLANK = ""
 """An empty cell of a table, which may be an empty cell of the board or only padding."""
 
@@ -17,6 +18,11 @@ _NUMBER = re.compile(r"\+?[0-9]+(\.[0-9]*)?([eE]\+?[0-9]{1,2})?")
 # A spreadsheet's #REF! or #N/A is a bad cell, not the start of a comment.
 _COMMENT = re.compile(r"#(?!N/A|[A-Z/0]+[!?]).*|^\s*(```|~~~).*")
 _GROUPED_NUMBER = re.compile(r"(?<![0-9])[0-9]{1,3}(?:[,.' ][0-9]{3}){1,2}(?![0-9])")
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
+# Programs point out the new tile as > 2 <, [2], (2), <2>, *2* or 2*.
+_TILE = "[0-9]{1,6}"
+_MARKS = rf"> *{_TILE} *<|< *{_TILE} *>|\( *{_TILE} *\)|\[ *{_TILE} *\]|\*\*?{_TILE}\**|{_TILE}\*"
+_MARKED_TILE = re.compile(rf"(?<![^\s|,;/])(?:{_MARKS})(?![^\s|,;/])")
 _RULE = re.compile(r"[\s|:]*[-=_+\u2500-\u257f]{2}[-=_+\u2500-\u257f\s|:]*")
 _WORD = re.compile(r"[^\W\d_]")
 _LONGER_WORD = re.compile(r"[^\W\d_]{2}")
@@ -31,10 +37,12 @@ def _ungrouped(match: re.Match[str]) -> str:
 
 
 def normalise(line: str) -> str:
-    """A line without its comment, its frame's special characters, and thousands separators."""
+    """Without its comment, colours, marks on tiles, special frame or thousands separators."""
     if not line.isascii() or "\x1a" in line:
         line = unicodedata.normalize("NFKC", line).translate(_BARS)
-    return _GROUPED_NUMBER.sub(_ungrouped, _COMMENT.sub("", line))
+    line = _COMMENT.sub("", _COLOUR_CODE.sub("", line))
+    line = _MARKED_TILE.sub(lambda match: match[0].strip("<>()[]* "), line)
+    return _GROUPED_NUMBER.sub(_ungrouped, line)
 
 
 def split_cells(row: str) -> list[str]:
@@ -65,6 +73,30 @@ def is_power_of_two(cell: str) -> bool:
     return is_number and (len(cell) > MAX_DIGITS or int(cell).bit_count() == 1)
 
 
+def is_number(cell: str) -> bool:
+    """Underscores may pad it, as in `__16`."""
+    return _NUMBER.fullmatch(cell.strip("_")) is not None
+
+
+def is_cell(cell: str, exponents: bool) -> bool:
+    """Whether a word is a tile, or a mark for an empty cell."""
+    if is_marked_empty(cell):
+        return True
+    if len(cell) > MAX_DIGITS or not is_number(cell):
+        return False
+    number = Fraction(cell.strip("_"))
+    whole = number.numerator
+    is_tile = whole <= MAX_EXPONENT if exponents else whole != 1 and whole.bit_count() <= 1
+    return number.denominator == 1 and is_tile
+
+
+def is_counting(cells: list[str]) -> bool:
+    """Such as 0 1 2 3 or 1 2 3 4, which number a board's columns."""
+    filled = [cell for cell in cells if cell != BLANK]
+    counts = ([str(first + n) for n in range(len(filled))] for first in (0, 1))
+    return len(filled) > 2 and filled in counts
+
+
 def is_rule(line: str) -> bool:
     """Whether a line only frames a board. `__ __ __` and `-- -- --` are rows of empty cells."""
     words = line.split()
@@ -75,14 +107,10 @@ def is_rule(line: str) -> bool:
 def is_prose(cells: list[str]) -> bool:
     """Whether a line is a title, a score or a header, rather than a row with a slip in it."""
     filled = [cell for cell in cells if cell != BLANK]
-    if len(filled) > 3 and filled in (
-        [str(n + first) for n in range(len(filled))] for first in (0, 1)
-    ):
-        return True
     words = [
         cell
         for cell in filled
-        if _WORD.search(cell) and not is_marked_empty(cell) and not _NUMBER.fullmatch(cell)
+        if _WORD.search(cell) and not is_marked_empty(cell) and not is_number(cell)
     ]
     is_slip = len(words) < len(filled) and all(len(word) == 1 for word in words)
     return bool(words) and not is_slip and 2 * len(words) >= len(filled)
@@ -94,11 +122,11 @@ def has_words(cells: list[str], longest_row: int) -> bool:
     return len(words) >= (1 if len(cells) <= longest_row else 3)
 
 
-def tile_of(cell: str, row: int, column: int) -> int:
+def number_in(cell: str, row: int, column: int) -> int:
     if cell == BLANK or is_marked_empty(cell):
         return 0
     if len(cell) > MAX_DIGITS:
         raise InputError(f"row {row}, column {column}: a tile has at most {MAX_DIGITS:,} digits")
-    if not _NUMBER.fullmatch(cell) or (number := Fraction(cell)).denominator != 1:
+    if not is_number(cell) or (number := Fraction(cell.strip("_"))).denominator != 1:
         raise InputError(f"row {row}, column {column}: {quoted(cell)} is not a whole number")
     return int(number)

@@ -4,8 +4,8 @@ import math
 import re
 
 from tilewright.core.errors import InputError, quoted
+from tilewright.twenty48.notation.board_format import Size
 from tilewright.twenty48.notation.cells import Grid
-from tilewright.twenty48.notation.grids import Size
 
 _LINK = re.compile(r"(?:https?://)?(?:www\.)?2048verse\.com/p/([^/?#]*)\S*", re.IGNORECASE)
 _BITBOARD = re.compile(

@@ -1,17 +1,14 @@
 """Makes a board of the cells that were found."""
 
 import math
-from typing import NamedTuple
 
-from tilewright.core.errors import InputError
+from tilewright.core.errors import InputError, quoted
 from tilewright.twenty48.board import Board
-from tilewright.twenty48.notation.cells import BLANK, Grid, is_marked_empty, tile_of
+from tilewright.twenty48.notation.board_format import Size
+from tilewright.twenty48.notation.cells import BLANK, MAX_EXPONENT, Grid, is_marked_empty, number_in
 from tilewright.twenty48.rules import MAX_SIDE, MIN_SIDE
 
-
-class Size(NamedTuple):
-    width: int
-    height: int
+_HIGHEST_4X4_EXPONENT = 17
 
 
 def _blanks_are_cells(grid: Grid) -> bool:
@@ -44,10 +41,11 @@ def _folded(cells: list[str], size: Size | None) -> Grid:
         size = Size(side, side) if side > MIN_SIDE else None
     count = size.width * size.height if size else 0
     if size is None or len(cells) < count or any(cells[count:]):
-        raise InputError(
-            f"{len(cells)} cell{'s' * (len(cells) != 1)} cannot make a board: give 16 for 4x4, "
-            "put / between the rows, or give the size"
-        )
+        counted = "1 cell" if len(cells) == 1 else f"{len(cells)} cells"
+        advice = "give 16 for 4x4, put / between the rows, or give the size"
+        if len(cells) > count >= MAX_SIDE:
+            advice += "; if only some columns are cells, name them with --columns"
+        raise InputError(f"{counted} cannot make a board: {advice}")
     return [cells[start : start + size.width] for start in range(0, count, size.width)]
 
 
@@ -61,12 +59,36 @@ def _checked(board: Board, size: Size | None) -> Board:
     return board
 
 
-def board_of(grid: Grid, size: Size | None) -> Board:
+def _tile_of_exponent(exponent: int, row: int, column: int) -> int:
+    if exponent > MAX_EXPONENT:
+        raise InputError(
+            f"row {row}, column {column}: {quoted(exponent)} is not an exponent "
+            f"(0 to {MAX_EXPONENT})"
+        )
+    return 1 << exponent if exponent else 0
+
+
+def _board_of_tiles(rows: list[list[int]]) -> Board:
+    try:
+        return Board.from_rows(rows)
+    except InputError as error:
+        numbers = [number for row in rows for number in row]
+        if 1 in numbers and max(numbers) <= _HIGHEST_4X4_EXPONENT:
+            raise InputError(f"{error}; if the cells are exponents, add --exponents") from None
+        raise
+
+
+def board_of(grid: Grid, size: Size | None, exponents: bool = False) -> Board:
     grid = without_padding(grid)
     if len(grid) == 1:
         grid = _folded(grid[0], size)
-    tiles = [
-        [tile_of(cell, row, column) for column, cell in enumerate(cells, 1)]
+    numbers = [
+        [number_in(cell, row, column) for column, cell in enumerate(cells, 1)]
         for row, cells in enumerate(grid, 1)
     ]
-    return _checked(Board.from_rows(tiles), size)
+    if exponents:
+        numbers = [
+            [_tile_of_exponent(number, row, column) for column, number in enumerate(cells, 1)]
+            for row, cells in enumerate(numbers, 1)
+        ]
+    return _checked(_board_of_tiles(numbers), size)

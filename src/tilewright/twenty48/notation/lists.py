@@ -1,4 +1,4 @@
-"""Boards in brackets: JSON, and lists as Python and NumPy print them."""
+"""Boards in brackets: JSON, and lists as Python, NumPy and PyTorch print them."""
 
 import json
 import re
@@ -15,6 +15,27 @@ _WHOLE_BOARD = re.compile(r"""[\s"']*(\[\s*\[.*\]\s*\]|\{.*"(board|grid|gameStat
 _FLAT_LIST = re.compile(r"""[\s"']*\[[^\[\]]*\][\]\s,"']*""")
 _INNERMOST_LIST = re.compile(r"[\[(]([^\[\]()]*)[\])]")
 _BETWEEN_BOARDS = re.compile(r"(?<=\])[\s,]*\][\s,]*\[\s*(?=\[)")
+_ARRAY_CALL = re.compile(
+    r"(?<![\w.])(?:\w+\.)*(?:\w*array|\w*tensor|matrix)\((?=\s*(?:\[|$))", re.I
+)
+_ARRAY_KEYWORD = re.compile(
+    r",?\s?\b(?:dtype|device|shape|requires_grad|grad_fn)=(?:\([^()]*\)|<[^<>]*>|[^\s,)]*)"
+)
+_TYPED_NUMBER = re.compile(r"\b(?:np\.[a-z]+[0-9]*|tensor)\(([^\[\]()]*)\)")
+
+
+class ArraySyntax:
+    """Makes plain lists of `array([...], dtype=int32)` and the like, a line at a time."""
+
+    def __init__(self) -> None:
+        self._open_calls = 0
+
+    def removed_from(self, line: str) -> str:
+        line = _TYPED_NUMBER.sub(lambda match: _ARRAY_KEYWORD.sub("", match[1]), line)
+        if not self._open_calls and not _ARRAY_CALL.search(line):
+            return line
+        self._open_calls = max(0, self._open_calls + line.count("(") - line.count(")"))
+        return re.sub(r"[()]|(?<=\))>", "", _ARRAY_KEYWORD.sub("", _ARRAY_CALL.sub("", line)))
 
 
 def open_brackets(text: str) -> int:
@@ -66,6 +87,8 @@ def _grids_in_item(item: Any) -> list[Grid]:
 
 
 def _grids_in_lists(text: str) -> list[Grid]:
+    if re.search(r"\.\.\.,|\s\.\.\.\s", text):
+        raise InputError("the array was printed with ... in place of some of its cells")
     grids: list[Grid] = []
     for board in _BETWEEN_BOARDS.split(text):
         if re.search("[0-9]", _INNERMOST_LIST.sub("", board)):

@@ -1,5 +1,8 @@
 """The replays of 2048verse: for each move, the move and the tile that then appeared."""
 
+import contextlib
+import io
+import itertools
 import re
 import string
 import unicodedata
@@ -8,23 +11,35 @@ from collections.abc import Iterator
 from tilewright.core.errors import IllegalMoveError, InputError, quoted
 from tilewright.twenty48.board import Board
 from tilewright.twenty48.game import NewTile
+from tilewright.twenty48.notation.board_format import Size
 from tilewright.twenty48.notation.codes import grid_of_digits
-from tilewright.twenty48.notation.grids import Size
-from tilewright.twenty48.rules import Move, Rules
-from tilewright.twenty48.transcript import MOST_MOVES, Transcript, placed
+from tilewright.twenty48.rules import MIN_SIDE, Move, Rules
+from tilewright.twenty48.transcript import MOST_MOVES, Transcript, with_new_tile
 
 Event = tuple[Move, NewTile]
 
-_HEADER = re.compile(r"[\s\"']*(?:replay|([0-9]{1,2})x([0-9]{1,2})-([0-9a-z]*))_", re.IGNORECASE)
+_NEW_HEADER = re.compile(
+    r"[\s\"']*(?P<rows>[0-9]{1,2})x(?P<columns>[0-9]{1,2})-(?P<digits>[0-9a-z]*)_", re.IGNORECASE
+)
+# A title such as "replay: my best game" is not one.
+_OLD_HEADER = re.compile(
+    r"[\s\"']*(?:(?i:replay_)|replay:(?=..)(?! [A-Za-z]{2}))(?:(?P<rows>[0-9])x(?P<columns>[0-9]))?"
+)
 _OLD_ALPHABET = "".join(map(chr, range(32, 127))) + "ÇüéâäàåçêëèïîìÄÅÉæÆôöòûùÿÖÜø£Ø\xd7ƒá"
 _NEW_ALPHABET = string.digits + string.ascii_letters + "".join(map(chr, range(0xC0, 0x100))) + "¤¾"
 _NEW_MOVES = (Move.UP, Move.DOWN, Move.LEFT, Move.RIGHT)
 _NEW_EVENT_LENGTH = 3
 _START_TILES = 2
+_USUAL_SIZE = Size(4, 4)
+_LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|\Z)")
+
+
+def _header_of(text: str) -> re.Match[str] | None:
+    return _NEW_HEADER.match(text) or _OLD_HEADER.match(text)
 
 
 def is_replay(text: str) -> bool:
-    return _HEADER.match(text) is not None
+    return _header_of(text) is not None
 
 
 def holds_replay(text: str) -> bool:
@@ -61,24 +76,25 @@ def _new_events(body: str) -> Iterator[Event]:
         yield _NEW_MOVES[low & 3], NewTile(middle & 7, low >> 4, 4 if low & 4 else 2)
 
 
-def _transcript(text: str) -> Transcript:
-    header = _HEADER.match(text)
-    assert header is not None
-    body = text[header.end() :]
-    size = Size(int(header[2]), int(header[1])) if header[1] else Size(4, 4)
+def _board_before_start(digits: str, size: Size) -> Board:
+    """The site's headers have one digit, which is no board. One for each cell is taken as one."""
+    if len(digits) < MIN_SIDE**2 or not digits.strip("0"):
+        digits = "0" * (size.width * size.height)
+    return Board.from_rows(map(int, row) for row in grid_of_digits(digits, size))
+
+
+def _played(body: str, size: Size, *, header_digits: str = "", is_new: bool = False) -> Transcript:
     rules = Rules(width=size.width, height=size.height)
-    board = Board.from_rows([[0] * size.width] * size.height)
-    if (header[3] or "").strip("0"):
-        board = Board.from_rows(map(int, row) for row in grid_of_digits(header[3], size))
+    board = _board_before_start(header_digits, size)
     transcript = None
-    for index, (move, tile) in enumerate(_new_events(body) if header[1] else _old_events(body)):
+    for index, (move, tile) in enumerate(_new_events(body) if is_new else _old_events(body)):
         try:
             if transcript is not None:
                 transcript.add(move, tile)
                 continue
-            board = placed(board, tile)
+            board = with_new_tile(board, tile)
         except IllegalMoveError as error:
-            if not header[1] and body[index:].isspace():
+            if not is_new and body[index:].isspace():
                 # A space is a move, but these cannot be, so an editor left them.
                 break
             raise InputError(f"{_event_name(index)}: {error}") from None
@@ -88,26 +104,50 @@ def _transcript(text: str) -> Transcript:
     return transcript
 
 
-def _unquoted(lines: list[str]) -> str:
-    text = "".join(lines)
+def _transcript(text: str) -> Transcript:
+    header = _header_of(text)
+    assert header is not None
+    body = text[header.end() :]
+    if header["rows"] is None:
+        return _played(body, _USUAL_SIZE)
+    size = Size(int(header["columns"]), int(header["rows"]))
+    if header.re is _NEW_HEADER:
+        return _played(body, size, header_digits=header["digits"], is_new=True)
+    try:
+        return _played(body, size)
+    except InputError:
+        # The three characters of a size are also events, with which a game on 4x4 can begin.
+        with contextlib.suppress(InputError):
+            return _played(text[header.start("rows") :], _USUAL_SIZE)
+        raise
+
+
+def _unquoted(text: str) -> str:
     quote = text.lstrip()[:1]
     return text.rstrip()[:-1] if quote in "\"'" and text.rstrip().endswith(quote) else text
 
 
+def _replays_in(text: str) -> Iterator[tuple[int, str]]:
+    """Each with the number of its first line. No list of lines is made, to spare memory."""
+    first_line, replay = 0, io.StringIO()
+    for number, match in enumerate(_LINE.finditer(text), 1):
+        line = match[1]
+        if first_line and (not line or is_replay(line)):
+            yield first_line, replay.getvalue()
+            first_line, replay = 0, io.StringIO()
+        if first_line or (line and is_replay(line)):
+            first_line = first_line or number
+            replay.write(line)
+
+
 def read_replays(text: str) -> Iterator[Transcript | InputError]:
     """Each begins a line, and may be wrapped up to an empty one. Other text is skipped."""
-    replays: list[tuple[int, list[str]]] = []
-    is_open = False
-    for number, line in enumerate(re.split(r"\r\n|\r|\n", unicodedata.normalize("NFC", text)), 1):
-        if is_replay(line):
-            replays.append((number, [line]))
-            is_open = True
-        elif is_open := is_open and bool(line):
-            replays[-1][1].append(line)
-    if not replays:
-        yield InputError("a replay begins with replay_, or with its size, as in 4x4-")
-    for number, lines in replays:
+    replays = _replays_in(unicodedata.normalize("NFC", text))
+    first_two = list(itertools.islice(replays, 2))
+    if not first_two:
+        yield InputError("a replay begins with replay_ or replay:, or with its size, as in 4x4-1_")
+    for number, replay in itertools.chain(first_two, replays):
         try:
-            yield _transcript(_unquoted(lines))
+            yield _transcript(_unquoted(replay))
         except InputError as error:
-            yield InputError(f"line {number}: {error}" if len(replays) > 1 else str(error))
+            yield InputError(f"line {number}: {error}" if len(first_two) > 1 else str(error))

@@ -12,8 +12,8 @@ from tilewright.twenty48.reviewer import Reviewer
 from tilewright.ui.thinker import Request, Thought
 
 
-def think_over(request: Request) -> Iterator[Thought]:
-    """The plans are the reviewer's steps."""
+def review_steps(request: Request) -> Iterator[Thought]:
+    """For the AI's process. Where a player sends a plan, this sends progress, then the review."""
     reviewer = Reviewer(
         player=request.player, weights=request.weights, limit=request.limit, jobs=request.jobs
     )

@@ -11,7 +11,7 @@ from tilewright.twenty48.review import Review
 from tilewright.ui.ai_link import AiLink
 from tilewright.ui.launch import Launch
 from tilewright.ui.notices import Notices
-from tilewright.ui.replay.jobs import GifExport, think_over
+from tilewright.ui.replay.jobs import GifExport, review_steps
 from tilewright.ui.widgets import stepped
 
 PACES = (1, 2, 4, 8, 15, 30, 60, 200, 1000)
@@ -32,16 +32,16 @@ class Session:
         self.pace = _FIRST_PACE
         self.is_playing = False
         self.review: Review | None = None
-        self.reviewed: float | None = None
+        self.review_progress: float | None = None
         """The share that is done, while a review is being made."""
         self.opens_at_downfall = False
-        self.ai = AiLink(think_over, parse_player, launch)
+        self.ai = AiLink(review_steps, parse_player, launch)
         self._export: GifExport | None = None
         self._clock = self._steps_due = 0.0
         self._animation = (0.0, 0.0)
         if isinstance(reel, Twenty48Reel):
             self.ai.request(launch.player or "auto", reel.course)
-            self.reviewed = 0.0
+            self.review_progress = 0.0
 
     def go_to(self, step: int, now: float) -> None:
         before, self.step = self.step, min(max(step, 0), self.reel.length)
@@ -49,7 +49,7 @@ class Session:
         if self.step != before:
             pace = self.pace if self.is_playing else 1
             is_animated = self.step == before + 1 and pace <= _FASTEST_ANIMATED
-            self._animation = now, is_animated * min(_ANIMATION_SECONDS, 1 / pace)
+            self._animation = now, min(_ANIMATION_SECONDS, 1 / pace) if is_animated else 0.0
 
     def stop_at(self, step: int, now: float) -> None:
         self.is_playing = False
@@ -70,7 +70,7 @@ class Session:
         self.notices.say(f"{self.pace:,} a second")
 
     def _finished_review(self) -> Review | None:
-        if self.reviewed is not None:
+        if self.review_progress is not None:
             self.notices.say("The review is not ready yet.")
         return self.review
 
@@ -107,20 +107,20 @@ class Session:
             self.ai.receive()
             self.ai.allow(_REPORTS_AHEAD)
         except PlayerError as error:
-            self.reviewed = None
+            self.review_progress = None
             self.notices.warn(f"There is no review: {error}.")
         while self.ai.answers:
             if isinstance(step := self.ai.answers.popleft().plan, Review):
-                self.review, self.reviewed = step, None
+                self.review, self.review_progress = step, None
                 self.ai.close()
                 if self.opens_at_downfall and step.downfall:
                     self.go_to_downfall(now)
             else:
-                self.reviewed = step
+                self.review_progress = step
 
     def update(self, now: float) -> None:
         seconds, self._clock = now - (self._clock or now), now
-        if self.reviewed is not None:
+        if self.review_progress is not None:
             self._receive_review(now)
         if self._export is not None and self._export.is_done:
             outcome, self._export = self._export.outcome(), None

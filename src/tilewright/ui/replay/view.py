@@ -43,7 +43,7 @@ def _draw_summary(canvas: Canvas, review: Review, step: int) -> None:
     box, count = layout.SUMMARY, len(review.mistakes)
     canvas.box(box, PANEL)
     accuracy = "" if review.accuracy is None else f"ACCURACY {review.accuracy:.1%}, "
-    title = f"{accuracy}{count:,} MISTAKE{'S' * (count != 1)}"
+    title = f"{accuracy}{count:,} {'MISTAKE' if count == 1 else 'MISTAKES'}"
     canvas.text(title, (box.left + 14, box.top + 18), 17, FAINT_TEXT)
     for row, verdict in zip(layout.WORST, review.mistakes, strict=False):
         canvas.box(row, palette.KEY_CAP if verdict.turn == step else EMPTY_CELL, 6)
@@ -57,8 +57,8 @@ def _draw_review(canvas: Canvas, session: Session) -> None:
     if session.review is not None:
         _draw_verdict(canvas, session.review, session.step)
         _draw_summary(canvas, session.review, session.step)
-    elif session.reviewed is not None:
-        text = f"Reviewing... {session.reviewed:.0%}"
+    elif session.review_progress is not None:
+        text = f"Reviewing... {session.review_progress:.0%}"
         text = "Compiling the search, once..." if session.ai.is_compiling else text
         canvas.box(layout.VALUES, PANEL)
         canvas.text(text, layout.VALUES.center, 22, FAINT_TEXT, "centre")

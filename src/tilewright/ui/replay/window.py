@@ -27,8 +27,9 @@ class ReplayScreen(shell.Screen):
     def __init__(self, session: Session) -> None:
         self.session = session
         self.takeover: int | None = None
-        has_review = isinstance(session.reel, Twenty48Reel)
-        self._buttons = [*layout.BUTTONS, *layout.REVIEW_BUTTONS * has_review]
+        self._buttons = list(layout.BUTTONS)
+        if isinstance(session.reel, Twenty48Reel):
+            self._buttons += layout.REVIEW_BUTTONS
         self._held: tuple[int, float] | None = None
         self._is_scrubbing = False
         self._pacer = shell.Pacer()

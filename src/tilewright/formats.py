@@ -1,0 +1,87 @@
+"""Tells what a file holds by its content, and reads it: boards, replays, or a game's record."""
+
+import io
+import re
+from collections.abc import Iterator
+
+from tilewright import blocks
+from tilewright.blocks import record as blocks_record
+from tilewright.core.errors import InputError
+from tilewright.core.files import parse_document, prefixing_errors
+from tilewright.core.text import LOOK_AHEAD, decode, read_lines, with_first_line_at_hand
+from tilewright.twenty48 import record
+from tilewright.twenty48.board import Board
+from tilewright.twenty48.notation import BoardFormat, read_boards
+from tilewright.twenty48.notation.replays import holds_replay, read_replays
+from tilewright.twenty48.transcript import Transcript
+
+AnyGame = Transcript | blocks.Game
+
+_RECORD = re.compile(r'\s*\{.*"format"\s*:\s*"tilewright-(2048|blocks)-game"', re.DOTALL)
+# The longest record has a list of three numbers for each move, and a few other fields.
+_MOST_LISTS = record.MAX_MOVES + 1000
+_MOST_VALUES = 3 * _MOST_LISTS
+
+
+def _start_of(stream: io.BufferedReader) -> str:
+    return decode(stream.peek(LOOK_AHEAD)[:LOOK_AHEAD])
+
+
+def _require_size(size: int, name: str, most_bytes: int) -> None:
+    if size > most_bytes:
+        raise InputError(f"{name} is larger than the limit of {most_bytes >> 20} MB")
+
+
+def _text_of(stream: io.BufferedReader, name: str) -> str:
+    content = stream.read(record.MAX_BYTES + 1)
+    _require_size(len(content), name, record.MAX_BYTES)
+    return decode(content)
+
+
+def _recorded_game(text: str, name: str) -> AnyGame:
+    kind = blocks_record if f'"{blocks_record.FORMAT}"' in text else record
+    _require_size(len(text), name, kind.MAX_BYTES)
+    # Parsing takes 25 times the memory of a text such as [[],[],[]], so count its items first.
+    if text.count("[") + text.count("{") > _MOST_LISTS or text.count(",") > _MOST_VALUES:
+        raise InputError(f"{name} holds more than the limit of {record.MAX_MOVES:,} moves")
+    document = parse_document(text, name, kind.FORMAT, kind.VERSION)
+    with prefixing_errors(name):
+        game = kind.from_document(document)
+    return game if isinstance(game, blocks.Game) else Transcript.of(game)
+
+
+def _games_in(stream: io.BufferedReader, name: str) -> Iterator[AnyGame | InputError]:
+    start = _start_of(stream)
+    try:
+        if holds_replay(start):
+            for game in read_replays(_text_of(stream, name)):
+                yield InputError(f"{name}: {game}") if isinstance(game, InputError) else game
+        elif start.lstrip().startswith("{"):
+            yield _recorded_game(_text_of(stream, name), name)
+        else:
+            raise InputError(f"{name} is not a Tilewright record or a 2048verse replay")
+    except MemoryError:
+        raise InputError(f"there is not enough memory to read {name}") from None
+
+
+def games_in(stream: io.BufferedReader, name: str) -> Iterator[AnyGame | InputError]:
+    """The games in a file opened with "rb", which messages call `name`.
+
+    A file that cannot be read raises InputError. One bad replay gives its error in its place.
+    """
+    return _games_in(with_first_line_at_hand(stream), name)
+
+
+def boards_in(
+    stream: io.BufferedReader, name: str, board_format: BoardFormat | None = None
+) -> Iterator[Board | InputError]:
+    """The same for boards of 2048. Of a whole game, that is its last board."""
+    stream = with_first_line_at_hand(stream)
+    start = _start_of(stream)
+    if not holds_replay(start) and not _RECORD.match(start):
+        yield from read_boards(read_lines(stream), board_format)
+        return
+    for game in _games_in(stream, name):
+        if isinstance(game, blocks.Game):
+            raise InputError(f"{name} is a game of Blocks, not of 2048")
+        yield game if isinstance(game, InputError) else game.last.board

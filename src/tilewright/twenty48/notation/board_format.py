@@ -1,0 +1,26 @@
+"""What a reader has to be told, because the text of a board cannot show it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+
+class Size(NamedTuple):
+    width: int
+    height: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class BoardFormat:
+    size: Size | None = None
+    """Needed for a run of cells that is 2x2 or not square, and for grids with no gap between."""
+    exponents: bool = False
+    """Whether a cell's number is an exponent: 1 for a 2, 2 for a 4, and so on."""
+    columns: str | None = None
+    """The columns of a table that hold the board, by name or counted from 1, such as `2-17`."""
+    is_top_left_high: bool | None = None
+    """A bitboard's order. If None, its lowest digit is the top left, and `on_bitboard` is told."""
+    on_bitboard: Callable[[], None] = lambda: None
+
+    def expected_height(self, width: int) -> int:
+        return self.size.height if self.size else width

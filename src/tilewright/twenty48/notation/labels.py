@@ -1,0 +1,103 @@
+"""Finds the cells on a line that also has words, as in `Board: 2 2 0 0` or `4 0 0 0 <- new`."""
+
+import itertools
+import re
+
+from tilewright.twenty48.notation.cells import (
+    BLANK,
+    is_cell,
+    is_marked_empty,
+    is_number,
+    split_cells,
+    split_rows,
+)
+from tilewright.twenty48.rules import MAX_SIDE
+
+_ROW_NUMBER = re.compile(r"\b(row|line) ?[0-9]\b:?", re.IGNORECASE)
+_END_OF_LABEL = re.compile(r"(?<=[^\d\s])[:=]")
+_BRACKET = re.compile(r"[\])],\s*$|[\[\]()#]")
+# What programs print for a missing value is a bad cell, and no label.
+_BAD_CELL = re.compile(r"nan|na|inf|true|false|undefined|\W?[0-9][^:=]*", re.IGNORECASE)
+_LABEL_OR_REMARK = re.compile(r"[^\W\d_]{2}|[:=<>\u2190\u2192]|//")
+_LEADING_LABEL = re.compile(r"""(?:\[[^\[\],]*\]|[^\[\]{}"'/|])*[:=]""")
+_OPENS_NESTED_LIST = re.compile(r"\s*\[\s*(\[|$)")
+_THOUSANDS = re.compile(r"(?<= )[0-9]{1,3}(,[0-9]{3})+(?![0-9]|,\S)")
+# Such as `[1] Left`, `2. Right` or `3 - Up`.
+_MENU_ITEM = re.compile(r"\s*[0-9]{1,2}(?:\s*[-.:)=]+\s*|\s+)[^\W\d_]{2}")
+_PROMPT = re.compile(r"\s*[^\W\d_]{2}.*[:?]")
+_FEWEST_SCATTERED_CELLS = 4
+
+
+def _words_of(line: str) -> list[str]:
+    line = _BRACKET.sub(" ", _END_OF_LABEL.sub(": ", _ROW_NUMBER.sub("row:", line))).strip(" ")
+    is_framed_at_one_end = line.startswith("|") != line.endswith("|")
+    if is_framed_at_one_end:
+        line = line.removeprefix("|").removesuffix("|")
+        return split_cells(f"|{line}|")
+    return split_cells(line)
+
+
+def _is_label_or_remark(word: str) -> bool:
+    return _LABEL_OR_REMARK.search(word) is not None and not _BAD_CELL.fullmatch(word)
+
+
+def labelled_row(line: str, exponents: bool) -> list[str]:
+    """The cells, if the line is one row with words before or after it. Otherwise nothing."""
+    if not _LABEL_OR_REMARK.search(line) or (_MENU_ITEM.match(line) and is_menu(line, exponents)):
+        return []
+    words = _words_of(line)
+    groups = [
+        (are_cells, list(group))
+        for are_cells, group in itertools.groupby(
+            words, lambda word: word == BLANK or is_cell(word, exponents)
+        )
+    ]
+    runs = [at for at, (are_cells, group) in enumerate(groups) if are_cells and len(group) > 1]
+    if len(runs) != 1:
+        return []
+    (at,) = runs
+    cells = groups[at][1]
+    beside = [group[-1] for _, group in groups[:at][-1:]]
+    beside += [group[0] for _, group in groups[at + 1 :][:1]]
+    is_row = len(cells) <= MAX_SIDE and (any(cells) or "|" in line)
+    return cells if is_row and beside and all(map(_is_label_or_remark, beside)) else []
+
+
+def row_width(line: str, exponents: bool) -> int:
+    return len(labelled_row(line, exponents) or _words_of(line))
+
+
+def holds_row(line: str, width: int, exponents: bool) -> bool:
+    """Whether a line that cannot be read as a row may have been meant as one all the same."""
+    words = [word for word in _words_of(_THOUSANDS.sub("many", line)) if word != BLANK]
+    if sum(is_cell(word, exponents) for word in words) >= max(width, _FEWEST_SCATTERED_CELLS):
+        return True
+    for are_numbers, group in itertools.groupby(
+        words, lambda w: is_number(w) or is_marked_empty(w)
+    ):
+        cells = [word for word in group if are_numbers and is_cell(word, exponents)]
+        # One number and a dash are punctuation, as in `2048 - my game`.
+        if len(cells) > 2 or (len(cells) == 2 and cells.count("-") != 1):
+            return True
+    return False
+
+
+def holds_board(line: str, exponents: bool) -> bool:
+    """Whether a line has the cells of a whole board, whatever else it has."""
+    counts = [sum(is_cell(word, exponents) for word in _words_of(row)) for row in split_rows(line)]
+    return sum(counts) > MAX_SIDE or sum(count > 1 for count in counts) > 1
+
+
+def without_board_label(line: str, exponents: bool) -> str:
+    """`Move 3: [[2, 2], [0, 4]]` and the like, where a whole board follows the label."""
+    label = _LEADING_LABEL.match(line)
+    if label is None or holds_row(label[0], MAX_SIDE, exponents):
+        return line
+    rest = line[label.end() :]
+    return rest if _OPENS_NESTED_LIST.match(rest) or holds_board(rest, exponents) else line
+
+
+def is_menu(line: str, exponents: bool) -> bool:
+    """An item of a numbered menu, or a program's question."""
+    is_like_one = _MENU_ITEM.match(line) or _PROMPT.match(line)
+    return bool(is_like_one) and not holds_row(line, MAX_SIDE, exponents)
