@@ -5,6 +5,7 @@ import random
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from tests.blocks import reference
@@ -237,6 +238,8 @@ OUT_OF_RANGE = [
     ({"field": None}, "with a Field"),
     ({"piece": 99}, "piece must be"),
     ({"next": (Piece.I, 10**6)}, "piece must be"),
+    ({"next": Piece.I}, "next must be a tuple"),
+    ({"placements": iter([FLAT_T])}, "placements must be a tuple"),
     ({"held": -2}, "piece must be"),
 ]
 
@@ -249,7 +252,27 @@ def test_a_hand_built_position_that_is_out_of_range_is_refused(changes, cause):
         make_player().analyse(replace(position, **changes), MODERN, Limit(depth=3))
 
 
-@pytest.mark.parametrize("changes", [{"rotation": 270}, {"piece": -1}, {"row": 10**12}])
+@pytest.mark.parametrize(
+    "changes",
+    [{"rotation": 270}, {"piece": -1}, {"row": 10**12}, {"column": 10**7}, {"column": 1.5}],
+)
 def test_a_field_refuses_a_placement_that_is_out_of_range(changes):
     with pytest.raises(InputError):
         field_of(set()).place(FLAT_T._replace(**changes))
+
+
+def test_a_field_refuses_columns_that_are_not_whole_numbers():
+    with pytest.raises(InputError, match="bit masks"):
+        Field(20, (0.5,) * 10)
+
+
+def test_numpy_integers_mean_what_pythons_do():
+    plain, narrow = Field(40, (7,) * 9 + (0,)), Field(40, np.array([7] * 9 + [0], np.int8))
+    high = Placement(Piece.T, 0, 2, 17)
+    narrow_high = Placement(*np.array(high[:4], np.int8))
+    assert narrow.place(narrow_high) == plain.place(high)
+    values = [
+        make_player().analyse(Position(field, Piece.T, (), None, (placement,)), MODERN)[placement]
+        for field, placement in ((plain, high), (narrow, narrow_high))
+    ]
+    assert values[0] == values[1]

@@ -46,6 +46,13 @@ class Field:
     height: int
     columns: tuple[int, ...]
 
+    def __post_init__(self) -> None:
+        # NumPy's integers would overflow when they are shifted.
+        try:
+            object.__setattr__(self, "columns", tuple(map(operator.index, self.columns)))
+        except TypeError:
+            raise InputError(f"columns must be bit masks, not {quoted(self.columns)}") from None
+
     @classmethod
     def empty(cls, width: int, height: int) -> Self:
         return cls(height, (0,) * width)
@@ -65,12 +72,12 @@ class Field:
     def place(self, placement: Placement) -> tuple["Field", list[int]]:
         """The field once the piece has locked, and the rows that it filled and that are gone."""
         columns, shape = list(self.columns), shape_of(placement)
-        if placement.row > MAX_ROWS:
-            raise InputError(f"row must be at most {MAX_ROWS}, not {quoted(placement.row)}")
-        if any(self.is_filled(*cell) for cell in placement.cells):
+        left = require_int("column", placement.column, -MAX_WIDTH, MAX_WIDTH)
+        bottom = require_int("row", placement.row, -MAX_ROWS, MAX_ROWS)
+        if any(self.is_filled(left + x, bottom + y) for x, y in shape.cells):
             raise IllegalMoveError(f"{placement} overlaps the stack, a wall or the floor")
-        for x, cells in enumerate(shape.columns, placement.column):
-            columns[x] |= cells << placement.row
+        for x, cells in enumerate(shape.columns, left):
+            columns[x] |= cells << bottom
         full = functools.reduce(operator.and_, columns)
         rows = [row for row in range(full.bit_length()) if full >> row & 1]
         return Field(self.height, tuple(_without(rows, each) for each in columns)), rows

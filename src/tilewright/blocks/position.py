@@ -1,5 +1,6 @@
 """What a player is shown."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from tilewright.blocks.field import MAX_ROWS, MAX_WIDTH, MIN_SIDE, Field, Placement, shape_of
@@ -39,6 +40,9 @@ def check_position(position: Position) -> None:
     height = require_int("a field's height", field.height, MIN_SIDE, MAX_ROWS)
     for column in field.columns:
         require_int("a column's bit mask", column, 0, (1 << height) - 1)
+    for name, items in (("next", position.next), ("placements", position.placements)):
+        if not isinstance(items, Collection):
+            raise InputError(f"{name} must be a tuple, not {quoted(items)}")
     held = () if position.held is None else (position.held,)
     for piece in (position.piece, *position.next, *held):
         require_int("piece", piece, 0, _LAST_PIECE)
