@@ -56,7 +56,7 @@ def test_ctrl_c_reports_the_finished_games(tilewright):
 
 @pytest.mark.parametrize(
     ("words", "games"),
-    [("", 8), ("--jobs 1 --json", 8), ("--games 30", 30), ("--depth 1", 100), ("blocks", 100)],
+    [("", 6), ("--jobs 1 --json", 6), ("--games 30", 30), ("--depth 1", 100), ("blocks", 100)],
 )
 def test_only_a_bare_bench_of_2048_is_cut_short(monkeypatch, words, games):
     asked = []

@@ -109,7 +109,7 @@ def _read(path: Path, settings: dict[str, Any], rules: StorableRules) -> dict[Ke
                 # A crash cut it short, so that game is played again.
                 numbered.pop()
             else:
-                raise InputError(f"line {number} is not a game; mend it or delete it")
+                raise InputError(f"line {number} is not a game; correct it or delete it")
     if (clean := "".join(f"{line}\n" for _, line in numbered).encode()) != content:
         write_atomically(path, clean)
     return games

@@ -79,7 +79,7 @@ def bench(
     games: Annotated[
         int | None,
         options.option(
-            "--games", "N", "For each player.  [default: 100; 8 for a bare bench of 2048]"
+            "--games", "N", "For each player.  [default: 100; 6 for a bare bench of 2048]"
         ),
     ] = None,
     seed: Annotated[

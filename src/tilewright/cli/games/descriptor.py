@@ -45,7 +45,7 @@ class Contest:
     usual_preset: str
     usual_limit: Limit
     games_when_bare: int = USUAL_GAMES
-    """So many are played when no option says what to play: at most a minute on two cores."""
+    """So many are played when no option says what to play: about a minute on two cores."""
     own_keys: Callable[["Standing"], Mapping[str, object]]
     successes: Callable[["Standing"], int]
     most_milestones: int
