@@ -1,9 +1,10 @@
 import pytest
 
 from tests.boards import TRAP, random_game
-from tilewright import Limit
-from tilewright.twenty48 import Game, Move, Rules, make_player
-from tilewright.twenty48.game import was_helped
+from tilewright import Analysis, Limit, ValueKind
+from tilewright.twenty48 import Board, Game, Move, Rules, make_player
+from tilewright.twenty48.game import NewTile, was_helped
+from tilewright.twenty48.review import INACCURACY, Assessment, verdict_on
 from tilewright.twenty48.reviewer import Reviewer
 from tilewright.twenty48.transcript import Transcript
 
@@ -55,6 +56,40 @@ def test_a_fatal_move_is_where_the_game_was_lost(player):
     (blunder,) = review.mistakes
     assert (blunder.played, blunder.best, blunder.grade) == (Move.LEFT, Move.DOWN, "blunder")
     assert (review.downfall.turn, review.downfall.is_own_fault, review.accuracy) == (0, True, 0)
+
+
+@pytest.mark.parametrize("player", ["auto", "expectimax"])
+def test_a_loss_after_the_best_move_is_put_down_to_the_tile(player):
+    """Right leaves a1 free. A 2 there merges with the 2 below it, and a 4 ends the game."""
+    rows = [[8, 16, 32, 0], [2, 64, 128, 256], [8, 16, 32, 64], [16, 32, 64, 128]]
+    transcript = Transcript(Rules(), Board.from_rows(rows))
+    transcript.add(Move.RIGHT, NewTile(0, 0, 4))
+    assert not transcript.last.board.legal_moves(Rules())
+    review = Reviewer(player=player, weights=None, limit=Limit(), jobs=1).review(transcript)
+    assert (review.downfall.turn, review.downfall.is_own_fault) == (0, False)
+    assert (review.downfall.before > 0, review.downfall.after, review.mistakes) == (True, 0, [])
+
+
+@pytest.mark.parametrize(
+    ("share_cap", "cost", "grade"),
+    [(None, 200, "blunder"), (0.5, 200, "blunder"), (0.05, 50, "mistake"), (0, 0, "good")],
+)
+def test_a_second_opinion_lowers_a_cost_and_never_raises_it(share_cap, cost, grade):
+    transcript = Transcript(Rules(), TRAP)
+    transcript.add(Move.LEFT, NewTile(3, 3, 2))
+    values = Analysis({Move.DOWN: 1000, Move.LEFT: 800}, kind=ValueKind.POINTS)
+    verdict = verdict_on(transcript, 0, Assessment(values, score=0, share_cap=share_cap))
+    assert (verdict.cost, verdict.share, verdict.grade) == (cost, cost / 1000, grade)
+
+
+def test_the_second_opinion_clears_moves_that_only_the_network_dislikes():
+    """The game is played by the search that gives the second opinion, so it faults no move."""
+    game, player = Game(seed=2), make_player("expectimax", jobs=1)
+    while game.move_count < 400:
+        game.play(player.analyse(game.board, game.rules, Limit(nodes=20_000)).best)
+    alone, with_second_opinion = review_of(game, "ntuple"), review_of(game, "auto")
+    assert any(verdict.share >= INACCURACY for verdict in alone.verdicts)
+    assert with_second_opinion.accuracy == 1
 
 
 @pytest.mark.parametrize("rules", [Rules.named("lab", stop_at=32), Rules(width=3, spawn="closest")])
