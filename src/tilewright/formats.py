@@ -18,6 +18,7 @@ from tilewright.twenty48.transcript import Transcript
 AnyGame = Transcript | blocks.Game
 
 _RECORD = re.compile(r'\s*\{.*"format"\s*:\s*"tilewright-(2048|blocks)-game"', re.DOTALL)
+_PIECE_BYTES = 1 << 20
 # The longest record has a list of three numbers for each move, and a few other fields.
 _MOST_LISTS = record.MAX_MOVES + 1000
 _MOST_VALUES = 3 * _MOST_LISTS
@@ -33,9 +34,12 @@ def _require_size(size: int, name: str, most_bytes: int) -> None:
 
 
 def _text_of(stream: io.BufferedReader, name: str) -> str:
-    content = stream.read(record.MAX_BYTES + 1)
-    _require_size(len(content), name, record.MAX_BYTES)
-    return decode(content)
+    """In pieces, because one `read` would reserve the whole limit for the smallest file."""
+    content = io.BytesIO()
+    while piece := stream.read(_PIECE_BYTES):
+        content.write(piece)
+        _require_size(content.tell(), name, record.MAX_BYTES)
+    return decode(content.getvalue())
 
 
 def _recorded_game(text: str, name: str) -> AnyGame:
@@ -52,16 +56,13 @@ def _recorded_game(text: str, name: str) -> AnyGame:
 
 def _games_in(stream: io.BufferedReader, name: str) -> Iterator[AnyGame | InputError]:
     start = _start_of(stream)
-    try:
-        if holds_replay(start):
-            for game in read_replays(_text_of(stream, name)):
-                yield InputError(f"{name}: {game}") if isinstance(game, InputError) else game
-        elif start.lstrip().startswith("{"):
-            yield _recorded_game(_text_of(stream, name), name)
-        else:
-            raise InputError(f"{name} is not a Tilewright record or a 2048verse replay")
-    except MemoryError:
-        raise InputError(f"there is not enough memory to read {name}") from None
+    if holds_replay(start):
+        for game in read_replays(_text_of(stream, name)):
+            yield InputError(f"{name}: {game}") if isinstance(game, InputError) else game
+    elif start.lstrip().startswith("{"):
+        yield _recorded_game(_text_of(stream, name), name)
+    else:
+        raise InputError(f"{name} is not a Tilewright record or a 2048verse replay")
 
 
 def games_in(stream: io.BufferedReader, name: str) -> Iterator[AnyGame | InputError]:

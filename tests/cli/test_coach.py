@@ -22,6 +22,35 @@ def test_a_file_an_argument_and_standard_input_agree(tilewright, path):
         assert run.objects[0]["board"] == SAMPLE.rows
 
 
+def test_exponents_and_columns(tilewright):
+    row = ",".join(map(str, [7, *SAMPLE.exponents, 3]))
+    run = tilewright("hint", "--exponents", "--columns", "2-17", *QUICK, stdin=row)
+    assert run.objects[0]["board"] == SAMPLE.rows
+    typed = "1 1 0\n2 0 0\n0 3 0\n5 0 0 / 0 1 0 / 0 0 0"
+    first, second = tilewright("hint", "--follow", "--exponents", *QUICK, stdin=typed).objects
+    assert (first["board"][2], second["board"][0]) == ([0, 8, 0], [32, 0, 0])
+
+
+def test_review_and_replay_take_what_2048verse_writes(tilewright, tmp_path):
+    (path := tmp_path / "game.txt").write_bytes("replay_2x4!-%!èIëèDa!`)d".encode("latin-1"))
+    rows = [[2, 2, 4, 8], [4, 4, 2, 2]]
+    text = tilewright("review", path, "--depth", 1).out
+    assert "12 moves, score 28" in text
+    run = tilewright("hint", *QUICK, stdin=text)
+    assert (run.code, run.objects[0]["board"]) == (0, rows)
+    assert tilewright("replay", path, "--gif", tmp_path / "a.gif", "--end", 1).code == 0
+
+
+@pytest.mark.parametrize(("command", "name"), [("review", "a.png"), ("replay", "a.gif")])
+@pytest.mark.parametrize("victim", [OLD, SAMPLES / "weights-v1.safetensors"])
+def test_a_picture_replaces_no_input_and_no_network(tilewright, tmp_path, command, name, victim):
+    (out := tmp_path / name).write_bytes(victim.read_bytes())
+    flag = "--plot" if command == "review" else "--gif"
+    run = tilewright(command, out if victim == OLD else OLD, flag, out)
+    assert (run.code, "cannot write" in run.err) == (2, True)
+    assert out.read_bytes() == victim.read_bytes()
+
+
 def test_our_own_output_reads_back(tilewright):
     for command in (["hint", NEW], ["review", NEW], ["hint", "--follow", NEW]):
         run = tilewright("hint", *QUICK, stdin=tilewright(*command, "--depth", 1).out)

@@ -37,14 +37,13 @@ def events_of(game):
     return [*((0, cell) for cell in cells), *zip(game.moves, game.spawns, strict=True)]
 
 
-def as_old(game):
+def as_old(game, header="replay_"):
     codes = (32 * move + 16 * (t == 4) + 4 * x + y for move, (y, x, t) in events_of(game))
-    return "replay_" + "".join(OLD_LETTERS[code] for code in codes)
+    return header + "".join(OLD_LETTERS[code] for code in codes)
 
 
-def as_new(game, chance):
-    rules = game.rules
-    text = f"{rules.height}x{rules.width}-{'0' * rules.width * rules.height}_"
+def as_new(game, chance, digits="1"):
+    text = f"{game.rules.height}x{game.rules.width}-{digits}_"
     for move, (y, x, tile) in events_of(game):
         code = (
             (0, 3, 1, 2)[move] | (tile == 4) << 2 | x << 4 | y << 7 | chance.getrandbits(11) << 10
@@ -142,6 +141,34 @@ def test_any_game_comes_back_from_a_replay(seed):
         (found,) = read_replays(decode(text.encode("cp1252")))
         assert list(found.moments()) == list(Transcript.of(played).moments())
         assert found.last == (played.board, played.score)
+
+
+@pytest.mark.parametrize("start", ["replay_", "replay:"])
+@pytest.mark.parametrize("size", ["", "2x2", "2x4", "3x3", "3x4", "4x3", "4x4"])
+def test_an_old_replay_may_name_its_rows_and_columns(start, size):
+    height, width = map(int, (size or "4x4").split("x"))
+    game = random_game(Rules(width=width, height=height), 3, 100)
+    (found,) = read_replays(as_old(game, start + size))
+    assert (len(found), found.last) == (game.move_count, (game.board, game.score))
+
+
+def test_an_old_game_whose_first_events_look_like_a_size():
+    """4s start at a4 and c1. Up brings a 4 at a4, and left a 2 at d4."""
+    (found,) = read_replays("replay_3x3É")
+    assert found.last.board.rows == [[8, 0, 0, 0], [0] * 4, [0] * 4, [4, 0, 0, 2]]
+
+
+@pytest.mark.parametrize("digits", ["", "0", "1", "2", "10", "0" * 16])
+def test_the_digit_in_a_new_header_is_no_board(digits):
+    game = random_game(Rules(), 4)
+    (found,) = read_replays(as_new(game, random.Random(0), digits))
+    assert (found.before(0).board, found.last.board) == (game.start, game.board)
+
+
+def test_a_digit_for_each_cell_is_a_board():
+    (found,) = read_replays("2x2-0005_000010")
+    assert found.last.board.rows == [[2, 0], [2, 32]]
+    assert "5 digits cannot make a board" in str(*read_replays("2x2-00005_000010"))
 
 
 def test_a_space_at_the_end_is_an_event():

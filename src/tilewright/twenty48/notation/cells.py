@@ -30,6 +30,10 @@ _BARS = str.maketrans("\u2502\u2503\u2551", "|||", "\ufeff\u200b\x1a")
 _QUOTES = "\"'\u2018\u2019\u201c\u201d"
 
 
+class FaceValues(Grid):
+    """From a format that always holds the tiles themselves, and never their exponents."""
+
+
 def _ungrouped(match: re.Match[str]) -> str:
     # No tile from 1024 up ends in three digits that are a tile too, so "2,048" has one reading.
     digits = re.sub("[^0-9]", "", match[0])

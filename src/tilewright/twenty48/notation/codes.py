@@ -5,7 +5,7 @@ import re
 
 from tilewright.core.errors import InputError, quoted
 from tilewright.twenty48.notation.board_format import Size
-from tilewright.twenty48.notation.cells import Grid
+from tilewright.twenty48.notation.cells import FaceValues, Grid
 
 _LINK = re.compile(r"(?:https?://)?(?:www\.)?2048verse\.com/p/([^/?#]*)\S*", re.IGNORECASE)
 _BITBOARD = re.compile(
@@ -51,7 +51,7 @@ def grid_of_digits(digits: str, size: Size | None) -> Grid:
             if size
             else f"{len(digits)} digits cannot make a board: give 16 for 4x4, or give the size"
         )
-    return [_tiles(digits[start : start + width]) for start in range(0, len(digits), width)]
+    return FaceValues(_tiles(digits[at : at + width]) for at in range(0, len(digits), width))
 
 
 def grid_of_code(word: str, size: Size | None, is_top_left_high: bool) -> Grid:

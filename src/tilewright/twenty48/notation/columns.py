@@ -13,12 +13,13 @@ from tilewright.twenty48.notation.board_format import BoardFormat
 from tilewright.twenty48.notation.cells import (
     is_cell,
     is_counting,
+    is_marked_empty,
     is_number,
     is_rule,
     normalise,
 )
 from tilewright.twenty48.notation.codes import is_code
-from tilewright.twenty48.notation.labels import holds_board
+from tilewright.twenty48.notation.labels import holds_board, holds_row
 from tilewright.twenty48.rules import MAX_SIDE
 
 _DELIMITERS = ",;\t|"
@@ -86,11 +87,14 @@ def _series_in(names: list[str]) -> list[list[list[int]]]:
     return [rows for rows in found if sum(map(len, rows)) >= _FEWEST_NAMES]
 
 
-def _is_header(names: list[str], exponents: bool) -> bool:
+def _is_header(line: str, names: list[str], exponents: bool) -> bool:
     """Bare numbers are names only if they count up. As exponents, those may still be cells."""
+    if line.lstrip().startswith("["):
+        return False
     numbers = [name for name in names if is_number(name)]
     if not numbers:
-        return sum(map(bool, names)) > 1
+        has_cells = holds_row(_QUOTED.sub("", line), 2, exponents, dash_is_empty=True)
+        return sum(map(bool, names)) > 1 and not has_cells
     is_unlike_cells = numbers[0] == "0" and (len(numbers) > MAX_SIDE or not names[0])
     return is_counting(numbers) and (is_unlike_cells or not exponents)
 
@@ -143,7 +147,7 @@ def _by_header(lines: Iterable[str], board_format: BoardFormat) -> Iterator[str 
     for line in lines:
         if _MAY_BE_HEADER.search(line) and (delimiter := _delimiter_of(line)) != " ":
             names = _names(line, delimiter)
-            if _is_header(names, board_format.exponents) and not line.lstrip().startswith("["):
+            if _is_header(line, names, board_format.exponents):
                 rows = _columns_named(names, board_format)
                 table = _Table(rows, delimiter, len(names)) if rows else None
                 if table is not None:
@@ -177,6 +181,12 @@ def _positions(spans: list[list[str]], names: list[str]) -> list[int] | None:
     return positions
 
 
+def _is_all_words(fields: list[str]) -> bool:
+    """Such as a header, or a blank line. `x x x x` is a row of empty cells."""
+    filled = list(filter(None, fields))
+    return not filled or (all(map(str.isalpha, filled)) and not all(map(is_marked_empty, filled)))
+
+
 def _by_choice(lines: Iterable[str], columns: str, exponents: bool) -> Iterator[str | InputError]:
     spans = _spans(columns)
     positions, header = _positions(spans, []), None
@@ -186,7 +196,7 @@ def _by_choice(lines: Iterable[str], columns: str, exponents: bool) -> Iterator[
         if positions is None or line == header:
             positions, header = _positions(spans, _names(line, delimiter)), line
             yield ""
-        elif not any(fields) or is_rule(line) or line.lstrip().startswith("#"):
+        elif _is_all_words(fields) or is_rule(line) or line.lstrip().startswith("#"):
             yield ""
         elif max(positions) < len(fields):
             yield _text_of(fields, [positions])

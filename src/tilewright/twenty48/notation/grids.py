@@ -5,7 +5,14 @@ import math
 from tilewright.core.errors import InputError, quoted
 from tilewright.twenty48.board import Board
 from tilewright.twenty48.notation.board_format import Size
-from tilewright.twenty48.notation.cells import BLANK, MAX_EXPONENT, Grid, is_marked_empty, number_in
+from tilewright.twenty48.notation.cells import (
+    BLANK,
+    MAX_EXPONENT,
+    FaceValues,
+    Grid,
+    is_marked_empty,
+    number_in,
+)
 from tilewright.twenty48.rules import MAX_SIDE, MIN_SIDE
 
 _HIGHEST_4X4_EXPONENT = 17
@@ -44,7 +51,7 @@ def _folded(cells: list[str], size: Size | None) -> Grid:
         counted = "1 cell" if len(cells) == 1 else f"{len(cells)} cells"
         advice = "give 16 for 4x4, put / between the rows, or give the size"
         if len(cells) > count >= MAX_SIDE:
-            advice += "; if only some columns are cells, name them with --columns"
+            advice += "; if only some columns are cells, name them with hint --columns"
         raise InputError(f"{counted} cannot make a board: {advice}")
     return [cells[start : start + size.width] for start in range(0, count, size.width)]
 
@@ -74,11 +81,12 @@ def _board_of_tiles(rows: list[list[int]]) -> Board:
     except InputError as error:
         numbers = [number for row in rows for number in row]
         if 1 in numbers and max(numbers) <= _HIGHEST_4X4_EXPONENT:
-            raise InputError(f"{error}; if the cells are exponents, add --exponents") from None
+            raise InputError(f"{error}; for a grid of exponents, use hint --exponents") from None
         raise
 
 
 def board_of(grid: Grid, size: Size | None, exponents: bool = False) -> Board:
+    exponents = exponents and not isinstance(grid, FaceValues)
     grid = without_padding(grid)
     if len(grid) == 1:
         grid = _folded(grid[0], size)

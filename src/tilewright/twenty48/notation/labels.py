@@ -21,10 +21,17 @@ _BAD_CELL = re.compile(r"nan|na|inf|true|false|undefined|\W?[0-9][^:=]*", re.IGN
 _LABEL_OR_REMARK = re.compile(r"[^\W\d_]{2}|[:=<>\u2190\u2192]|//")
 _LEADING_LABEL = re.compile(r"""(?:\[[^\[\],]*\]|[^\[\]{}"'/|])*[:=]""")
 _OPENS_NESTED_LIST = re.compile(r"\s*\[\s*(\[|$)")
-_THOUSANDS = re.compile(r"(?<= )[0-9]{1,3}(,[0-9]{3})+(?![0-9]|,\S)")
-# Such as `[1] Left`, `2. Right` or `3 - Up`.
-_MENU_ITEM = re.compile(r"\s*[0-9]{1,2}(?:\s*[-.:)=]+\s*|\s+)[^\W\d_]{2}")
-_PROMPT = re.compile(r"\s*[^\W\d_]{2}.*[:?]")
+_NESTED = re.compile(r"\{|\[\s*\[")
+_NO_CELLS = re.compile(
+    r"(?<= )[0-9]{1,3},[0-9]{3}(?![0-9]|,\S)"  # a score such as 5,228
+    r"|\+[0-9]+"  # the points just gained
+    r"|\b[0-9]{1,2}(:[0-9]{2})+\b"  # a time
+    r"|\b[0-9]+/[0-9]+/[0-9]+\b"  # a date
+)
+# Such as `[1] Left`, `2. Right`, `3 - Up` or `4) D`.
+_MENU_ITEM = re.compile(r"\s*[0-9]{1,2}(?:\s*[-.:)=]+\s*|\s+)[^\W\d_]{2}|\s*[0-9][.)] [A-Z]$")
+_PROMPT = re.compile(r"\s*[^\W\d_]{2}.*[:?]|\s*>+\s*\S*\s*$")
+_ANY_SEPARATOR = re.compile(r"[\s,;|/:=#<>()\[\]\"']+")
 _FEWEST_SCATTERED_CELLS = 4
 
 
@@ -41,9 +48,16 @@ def _is_label_or_remark(word: str) -> bool:
     return _LABEL_OR_REMARK.search(word) is not None and not _BAD_CELL.fullmatch(word)
 
 
+def _is_punctuation(cells: list[str], line: str) -> bool:
+    """One number and a dash, as in `2048 - my game`."""
+    return len(cells) == 2 and cells.count("-") == 1 and " - " in line
+
+
 def labelled_row(line: str, exponents: bool) -> list[str]:
     """The cells, if the line is one row with words before or after it. Otherwise nothing."""
-    if not _LABEL_OR_REMARK.search(line) or (_MENU_ITEM.match(line) and is_menu(line, exponents)):
+    if not _LABEL_OR_REMARK.search(line) or _NESTED.search(line):
+        return []
+    if _MENU_ITEM.match(line) and is_menu(line, exponents):
         return []
     words = _words_of(line)
     groups = [
@@ -59,7 +73,9 @@ def labelled_row(line: str, exponents: bool) -> list[str]:
     cells = groups[at][1]
     beside = [group[-1] for _, group in groups[:at][-1:]]
     beside += [group[0] for _, group in groups[at + 1 :][:1]]
-    is_row = len(cells) <= MAX_SIDE and (any(cells) or "|" in line)
+    # Without a frame, one number and blanks are a spreadsheet's title, as in `Score,128,,`.
+    is_row = (sum(map(bool, cells)) > 1 or "|" in line) and not _is_punctuation(cells, line)
+    is_row = is_row and len(cells) <= MAX_SIDE
     return cells if is_row and beside and all(map(_is_label_or_remark, beside)) else []
 
 
@@ -67,19 +83,35 @@ def row_width(line: str, exponents: bool) -> int:
     return len(labelled_row(line, exponents) or _words_of(line))
 
 
-def holds_row(line: str, width: int, exponents: bool) -> bool:
-    """Whether a line that cannot be read as a row may have been meant as one all the same."""
-    words = [word for word in _words_of(_THOUSANDS.sub("many", line)) if word != BLANK]
-    if sum(is_cell(word, exponents) for word in words) >= max(width, _FEWEST_SCATTERED_CELLS):
-        return True
-    for are_numbers, group in itertools.groupby(
-        words, lambda w: is_number(w) or is_marked_empty(w)
-    ):
-        cells = [word for word in group if are_numbers and is_cell(word, exponents)]
-        # One number and a dash are punctuation, as in `2048 - my game`.
-        if len(cells) > 2 or (len(cells) == 2 and cells.count("-") != 1):
-            return True
+def _runs_of_numbers(line: str) -> list[list[str]]:
+    """Whatever stands between them. Marks for an empty cell count as numbers."""
+    words = _ANY_SEPARATOR.split(_NO_CELLS.sub(" other ", line))
+    groups = itertools.groupby(filter(None, words), lambda w: is_number(w) or is_marked_empty(w))
+    return [list(run) for are_numbers, run in groups if are_numbers]
+
+
+def holds_row(line: str, width: int, exponents: bool, *, dash_is_empty: bool = False) -> bool:
+    """Whether a line has `width` cells, one after another."""
+    for run in _runs_of_numbers(line):
+        for are_cells, group in itertools.groupby(run, lambda word: is_cell(word, exponents)):
+            cells = list(group)
+            is_row = dash_is_empty or not _is_punctuation(cells, line)
+            if are_cells and len(cells) >= width and is_row:
+                return True
     return False
+
+
+def resembles_row(line: str, width: int, exponents: bool) -> bool:
+    """Less sure than `holds_row`: some of the cells may be missing, mistyped or scattered."""
+    runs = _runs_of_numbers(line)
+    cell_count = sum(is_cell(word, exponents) for run in runs for word in run)
+    has_blank_cells = BLANK in split_cells(line.strip()) and len(split_cells(line)) >= width
+    return (
+        holds_row(line, max(2, width - 1), exponents)
+        or cell_count >= max(width, _FEWEST_SCATTERED_CELLS, len(line.split()) / 2)
+        or (cell_count > 0 and has_blank_cells)
+        or any(len(run) >= max(width, 3) for run in runs)
+    )
 
 
 def holds_board(line: str, exponents: bool) -> bool:
@@ -91,7 +123,7 @@ def holds_board(line: str, exponents: bool) -> bool:
 def without_board_label(line: str, exponents: bool) -> str:
     """`Move 3: [[2, 2], [0, 4]]` and the like, where a whole board follows the label."""
     label = _LEADING_LABEL.match(line)
-    if label is None or holds_row(label[0], MAX_SIDE, exponents):
+    if label is None or holds_row(label[0], 3, exponents):
         return line
     rest = line[label.end() :]
     return rest if _OPENS_NESTED_LIST.match(rest) or holds_board(rest, exponents) else line
@@ -100,4 +132,4 @@ def without_board_label(line: str, exponents: bool) -> str:
 def is_menu(line: str, exponents: bool) -> bool:
     """An item of a numbered menu, or a program's question."""
     is_like_one = _MENU_ITEM.match(line) or _PROMPT.match(line)
-    return bool(is_like_one) and not holds_row(line, MAX_SIDE, exponents)
+    return bool(is_like_one) and not holds_row(line, 2, exponents)

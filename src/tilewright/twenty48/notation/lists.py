@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
 
 from tilewright.core.errors import InputError
-from tilewright.twenty48.notation.cells import Grid, split_cells, split_rows
+from tilewright.twenty48.notation.cells import FaceValues, Grid, split_cells, split_rows
 from tilewright.twenty48.rules import MAX_SIDE
 
 T = TypeVar("T")
@@ -53,10 +53,10 @@ def _browser_grid(state: dict[str, Any]) -> Grid:
                 f"row {min(len(column), len(columns[0])) + 1}, column {number}: "
                 f"the column has {len(column)} cells, but column 1 has {len(columns[0])}"
             )
-    return [
+    return FaceValues(
         [str(cell.get("value", "?") if isinstance(cell, dict) else cell) for cell in row]
         for row in zip(*columns, strict=True)
-    ]
+    )
 
 
 def _parsed(text: str) -> Any:

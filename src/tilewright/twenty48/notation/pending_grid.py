@@ -9,11 +9,13 @@ from tilewright.twenty48.notation.cells import (
     BLANK,
     Grid,
     is_cell,
+    is_counting,
     is_marked_empty,
     is_prose,
+    normalise,
     split_cells,
 )
-from tilewright.twenty48.notation.labels import holds_row
+from tilewright.twenty48.notation.labels import holds_row, resembles_row
 from tilewright.twenty48.rules import MAX_SIDE
 
 MOST_ROWS = 4 * MAX_SIDE
@@ -22,6 +24,10 @@ MOST_ROWS = 4 * MAX_SIDE
 class Line(NamedTuple):
     number: int
     text: str
+
+    @property
+    def is_comment(self) -> bool:
+        return self.text.lstrip().startswith("#") and not normalise(self.text).strip()
 
 
 class _Skipped(NamedTuple):
@@ -35,6 +41,10 @@ def _without_row_numbers(rows: Grid) -> Grid:
     first_column = [row[0].rstrip(".:)") for row in rows]
     counts = ([str(first + n) for n in range(len(rows))] for first in (0, 1))
     return [row[1:] for row in rows] if len(rows) > 1 and first_column in counts else rows
+
+
+def _numbers_columns(line: Line) -> bool:
+    return is_counting(split_cells(line.text))
 
 
 def _unclear(line: Line) -> InputError:
@@ -53,6 +63,7 @@ class PendingGrid:
         """The last one that was skipped before the first row."""
         self._labelled: dict[int, Line] = {}
         self._skipped: collections.deque[_Skipped] = collections.deque(maxlen=MOST_ROWS)
+        self._comments: collections.deque[Line] = collections.deque(maxlen=MOST_ROWS)
         self._blanks = self._spacing = 0
         self._is_first_apart = False
 
@@ -70,8 +81,16 @@ class PendingGrid:
         return cells[:half] if is_pair else cells
 
     def accepts(self, labelled_row: list[str]) -> bool:
+        """Whether it may be the next row, or else the first, if the lines so far are titles."""
         has_only_labelled_rows = len(self._labelled) == len(self.rows)
         return has_only_labelled_rows or len(labelled_row) == len(self.rows[-1])
+
+    def is_repeated_by(self, line: Line) -> bool:
+        """Whether this is a whole board, and `line` begins another with the same label."""
+        if list(self._labelled) != [0]:
+            return False
+        is_whole = len(self.rows) == self._format.expected_height(len(self.rows[0]))
+        return is_whole and line.text.split()[0] == self._labelled[0].text.split()[0]
 
     def _forget_titles(self, width: int) -> None:
         """Lines that were taken for labelled rows are titles, if the next row has another width."""
@@ -98,7 +117,12 @@ class PendingGrid:
 
     def skip(self, cells: list[str], *, is_likely_a_row: bool = False) -> None:
         """A title or a ruled line, unless the grid turns out to lack just this row."""
-        self._skipped.append(_Skipped(len(self.rows), cells, is_likely_a_row))
+        is_status_line = sum(cell.endswith(":") for cell in cells) > 1
+        if not is_status_line:
+            self._skipped.append(_Skipped(len(self.rows), cells, is_likely_a_row))
+
+    def skip_comment(self, line: Line) -> None:
+        self._comments.append(line)
 
     def ends_at_blank_line(self) -> bool:
         """Blank lines after the first row are its spacing. Only a wider gap ends the board."""
@@ -113,7 +137,10 @@ class PendingGrid:
         return len(row) < width and (len(row) == 1 or not are_cells)
 
     def _bare_rows(self) -> Grid:
-        rows = self.rows if self._format.exponents else _without_row_numbers(self.rows)
+        # As exponents, a first column that counts up may be cells, unless columns are numbered too.
+        is_under_numbers = self.line_above and _numbers_columns(self.line_above)
+        may_be_numbered = not self._format.exponents or is_under_numbers
+        rows = _without_row_numbers(self.rows) if may_be_numbered else self.rows
         width = len(rows[len(rows) // 2])
         first = 1 if self._is_caption(rows[0], width) else 0
         inner = rows[first : -1 if self._is_caption(rows[-1], width) else None]
@@ -140,27 +167,42 @@ class PendingGrid:
                 rows = [*rows[: each.rows_above], each.cells, *rows[each.rows_above :]]
         return rows
 
+    def _dropped_row(self, rows: Grid, line_below: Line | None) -> Line | None:
+        """A skipped line that may belong to the board. A square one takes stronger evidence."""
+        width, exponents = len(rows[-1]), self._format.exponents
+        is_square, has_dashes = len(rows) == width, any("-" in row for row in rows)
+        for line in filter(None, (self.line_above, *self._comments, line_below)):
+            is_read = split_cells(line.text) in rows
+            if is_read or _numbers_columns(line) or (is_square and line.is_comment):
+                continue
+            if holds_row(line.text, width, exponents, dash_is_empty=has_dashes):
+                return line
+            if not is_square and not line.is_comment and resembles_row(line.text, width, exponents):
+                return line
+        return None
+
+    def _with_labelled_rows(self, height: int) -> list[tuple[Grid, int] | InputError]:
+        """For rows that are too many or too few for one board, and some of which had labels."""
+        plain = [row for at, row in enumerate(self.rows) if at not in self._labelled]
+        if self._format.size and len(plain) == height:
+            return [(plain, self.line_numbers[0])]
+        is_title = [len(row) for row in self.rows] == [2]
+        return [] if is_title else [_unclear(next(iter(self._labelled.values())))]
+
     def grids(self, line_below: Line | None) -> list[tuple[Grid, int] | InputError]:
         """Each with its line. There are two if a stray row came before a gap and a whole grid."""
         is_menu_choice = self.line_above and [len(row) for row in self.rows] == [1]
         if not any(map(any, self.rows)) or is_menu_choice:
             return []
         rows, first_line = self._bare_rows(), self.line_numbers[0]
-        width = len(rows[-1])
-        height = self._format.expected_height(width)
+        height = self._format.expected_height(len(rows[-1]))
         if self._is_first_apart and len(rows) == height + 1:
             stray = [] if 0 in self._labelled else [(rows[:1], first_line)]
             return [*stray, (rows[1:], self.line_numbers[1])]
         rows = self._with_skipped_rows(rows)
-        if len(rows) == height:
-            return [(rows, first_line)]
-        if self._labelled:
-            plain = [row for at, row in enumerate(self.rows) if at not in self._labelled]
-            if self._format.size and len(plain) == height:
-                return [(plain, first_line)]
-            return [_unclear(next(iter(self._labelled.values())))]
-        for line in (self.line_above, line_below):
-            is_read = line is None or any(row == line.text.split() for row in rows)
-            if line and not is_read and holds_row(line.text, width, self._format.exponents):
-                return [_unclear(line)]
+        if self._labelled and len(rows) != height:
+            return self._with_labelled_rows(height)
+        is_settled_by_size = self._format.size and len(rows) == height
+        if not is_settled_by_size and (line := self._dropped_row(rows, line_below)):
+            return [_unclear(line)]
         return [(rows, first_line)]

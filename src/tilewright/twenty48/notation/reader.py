@@ -54,9 +54,9 @@ class _Reader:
         self.list_line = 0
         self.after_board_line = self.is_in_outer_list = False
 
-    def found(self, grid: Grid, line: int, exponents: bool) -> Found:
+    def found(self, grid: Grid, line: int) -> Found:
         try:
-            return board_of(grid, self.size, exponents)
+            return board_of(grid, self.size, self.exponents)
         except InputError as error:
             return InputError(f"line {line}: {error}")
 
@@ -67,7 +67,7 @@ class _Reader:
             return InputError(f"line {line}: {error}")
         if self.format.is_top_left_high is None and is_bitboard(code):
             self.format.on_bitboard()
-        return self.found(grid, line, exponents=False)
+        return self.found(grid, line)
 
     def add_codes(self, words: list[str], number: int) -> Iterator[Found]:
         yield from self.end_grid()
@@ -86,31 +86,35 @@ class _Reader:
         ended, self.pending = self.pending, PendingGrid(self.format)
         self.pending.line_above = line_below or (None if ended.rows else ended.line_above)
         for grid in ended.grids(line_below):
-            yield grid if isinstance(grid, InputError) else self.found(*grid, self.exponents)
+            yield grid if isinstance(grid, InputError) else self.found(*grid)
 
     def end_list(self) -> Iterator[Found]:
         text, number, self.open_list = self.open_list, self.list_line, ""
         for grid in grids_in_brackets(text) if text.strip() else ():
             if isinstance(grid, InputError):
-                may_be_a_row = not labels.holds_board(text, self.exponents) and "{" not in text
-                yield from self.end_grid(Line(number, text) if may_be_a_row else None)
-                yield InputError(f"line {number}: {grid}")
+                yield from self.add_whole(InputError(f"line {number}: {grid}"), Line(number, text))
             else:
-                yield from self.add(grid, number)
+                yield from self.add(grid, Line(number, text))
 
-    def add(self, grid: Grid, number: int) -> Iterator[Found]:
+    def add_whole(self, found: Found, line: Line) -> Iterator[Found]:
+        """A line that fails as a board may be a row of the grid above it, or of the one below."""
+        may_be_a_row = isinstance(found, InputError) and "{" not in line.text
+        may_be_a_row = may_be_a_row and not labels.holds_board(line.text, self.exponents)
+        yield from self.end_grid(line if may_be_a_row else None)
+        yield found
+
+    def add(self, grid: Grid, line: Line) -> Iterator[Found]:
         """Takes the rows of one line, which are a whole board or one more row of a grid."""
         cells = grid[0] if grid else []
         if len(grid) == 1 and (codes := self.codes_among(cells)):
-            yield from self.add_codes(codes, number)
+            yield from self.add_codes(codes, line.number)
             return
         longest_row = self.size.width * self.size.height - 1 if self.size else MAX_SIDE
         self.after_board_line = len(grid) != 1 or len(without_padding(grid)[0]) > longest_row
         if self.after_board_line:
-            yield from self.end_grid()
-            yield self.found(grid, number, self.exponents)
+            yield from self.add_whole(self.found(grid, line.number), line)
             return
-        self.pending.add(cells, number)
+        self.pending.add(cells, line.number)
         yield from self.end_grid_if_full()
 
     def take_in_brackets(self, line: str, number: int) -> Iterator[Found]:
@@ -136,6 +140,8 @@ class _Reader:
     def is_title(self, line: str, grid: Grid, cells: list[str]) -> bool:
         if self.codes_among(cells):
             return False
+        if labels.is_menu(line, self.exponents):
+            return True
         is_numbering = is_counting(cells) and len(grid) == 1 and not self.exponents
         if self.after_board_line:
             # Among boards of one line, any other line is a bad board.
@@ -155,9 +161,13 @@ class _Reader:
     def take_blank(self, comment: Line | None) -> Iterator[Found]:
         if self.pending.ends_at_blank_line():
             yield from self.end_grid(comment)
+        elif comment:
+            self.pending.skip_comment(comment)
         self.after_board_line = False
 
     def take_labelled_row(self, line: Line, cells: list[str]) -> Iterator[Found]:
+        if self.pending.is_repeated_by(line):
+            yield from self.end_grid()
         self.pending.add_labelled(cells, line)
         self.after_board_line = False
         yield from self.end_grid_if_full()
@@ -172,6 +182,7 @@ class _Reader:
             )
 
     def take(self, line: Line, comment: Line | None) -> Iterator[Found]:
+        """`line` is normalised, and so is blank if it was a `comment`."""
         number, text = line
         if self.open_list or (self.is_in_outer_list and text.strip() == "]"):
             yield from self.take_in_brackets(text, number)
@@ -193,14 +204,12 @@ class _Reader:
             self.pending.skip(cells)
         elif not any(cells) and not (cells and self.has_room_for(len(cells))):
             yield from self.take_blank(comment)
-        elif labels.is_menu(text, self.exponents) and not self.codes_among(cells):
-            yield from self.skip_title(line, [])
         elif self.is_title(text, grid, cells):
             yield from self.skip_title(line, cells)
         elif self.may_be_numbering(grid):
             yield from self.take_labelled_row(line, cells)
         else:
-            yield from self.add(grid, number)
+            yield from self.add(grid, line)
 
     def may_be_numbering(self, grid: Grid) -> bool:
         """As exponents, a first row of 1 2 3 4 may be cells, or the numbers of the columns."""
@@ -222,7 +231,7 @@ def read_boards(lines: Iterable[str], board_format: BoardFormat | None = None) -
             yield InputError(f"line {number}: {line}")
             continue
         text = arrays.removed_from(normalise(line))
-        is_comment = not text.strip() and line.lstrip().startswith("#")
-        yield from reader.take(Line(number, text), Line(number, line) if is_comment else None)
+        as_written = Line(number, line)
+        yield from reader.take(Line(number, text), as_written if as_written.is_comment else None)
     yield from reader.end_list()
     yield from reader.end_grid()
