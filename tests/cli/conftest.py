@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 
-class Run:
+class CommandResult:
     def __init__(self, finished):
         self.code, self.out, self.err = finished.returncode, finished.stdout, finished.stderr
 
@@ -20,6 +20,7 @@ def tilewright():
     def run(*arguments, stdin=""):
         command = [sys.executable, "-m", "tilewright", *map(str, arguments)]
         root = Path(__file__).parents[2]
-        return Run(subprocess.run(command, input=stdin, capture_output=True, text=True, cwd=root))
+        finished = subprocess.run(command, input=stdin, capture_output=True, text=True, cwd=root)
+        return CommandResult(finished)
 
     return run

@@ -60,6 +60,8 @@ def full_award(lines: int, level: int, spin: Spin, streak: Streak) -> tuple[Awar
         return Award(points, spin), Streak(0, streak.difficult_clears)
     is_difficult = lines == _MOST_LINES or spin is not Spin.NONE
     is_back_to_back = is_difficult and streak.difficult_clears > 0
-    points += points // 2 * is_back_to_back + _COMBO_POINTS * streak.clears * level
+    if is_back_to_back:
+        points += points // 2
+    points += _COMBO_POINTS * streak.clears * level
     after = Streak(streak.clears + 1, streak.difficult_clears + 1 if is_difficult else 0)
     return Award(points, spin, streak.clears, is_back_to_back), after

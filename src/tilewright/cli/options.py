@@ -21,7 +21,6 @@ PLAYER_HELP = (
     "from train. Or your own package.module:Name. Settings follow a colon, as in beam:width=64."
 )
 _LARGEST_BOARD = Size(MAX_SIDE, MAX_SIDE)
-_GAMES = {"2048": "2048", "blocks": "blocks", "tetris": "blocks"}
 
 
 def option(flag: str, metavar: str, help_text: str) -> Any:
@@ -75,12 +74,6 @@ MaxMoves = Annotated[
 ]
 RecordPath = Annotated[Path | None, option("--out", "FILE", "Write the game's record here.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print only JSON, one object a line.")]
-
-
-def game_from(name: str) -> str:
-    if (game := _GAMES.get(name.strip().lower())) is None:
-        raise InputError(f"game must be 2048 or blocks, not {quoted(name)}")
-    return game
 
 
 def size_from(text: str, smallest: int = MIN_SIDE, largest: Size = _LARGEST_BOARD) -> Size:

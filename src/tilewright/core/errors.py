@@ -56,7 +56,7 @@ def quoted(value: object) -> str:
 
 def explain(error: BaseException) -> str:
     """An exception from a user's own code, in one line that says where it was raised."""
-    # The user can mend the line that called a library, but not the one in it that raised.
+    # The user can fix the line that called a library, but not the one in it that raised.
     own = [
         frame
         for frame in traceback.extract_tb(error.__traceback__)

@@ -47,7 +47,7 @@ def begin_episode(game: Record) -> None:
 def finish_step(
     game: Record, limits: Array, flags: Array, which: int, is_over: bool, is_illegal: bool
 ) -> None:
-    game.illegal_moves = (game.illegal_moves + 1) * is_illegal
+    game.illegal_moves = game.illegal_moves + 1 if is_illegal else 0
     is_cut = game.illegal_moves >= limits[0] or game.steps >= limits[1]
     flags[TERMINATED, which], flags[TRUNCATED, which] = is_over, is_cut
     flags[ILLEGAL, which] = is_illegal

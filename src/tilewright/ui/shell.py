@@ -140,8 +140,8 @@ class ClosedEarlyError(Exception):
     """The window was closed while it was waiting."""
 
 
-def while_loading(window: pygame.Window, design: tuple[int, int], work: Callable[[], T]) -> T:
-    """The result of `work`. If it is slow, the window says so, and keeps the keys pressed.
+def while_loading(window: pygame.Window, design: tuple[int, int], load: Callable[[], T]) -> T:
+    """The result of `load`. If it is slow, the window says so, and keeps the keys pressed.
 
     A saved game is checked move by move, which takes seconds if an AI made it very long.
     """
@@ -150,7 +150,7 @@ def while_loading(window: pygame.Window, design: tuple[int, int], work: Callable
 
     def run() -> None:
         try:
-            result.set_result(work())
+            result.set_result(load())
         except Exception as error:
             result.set_exception(error)
 

@@ -58,7 +58,8 @@ def test_a_node_limit_is_kept_and_used(name, nodes):
 @pytest.mark.parametrize("name", SEARCHERS)
 def test_a_depth_limit_decides_what_is_seen(name):
     board = Board.from_rows([[512, 256, 128, 128], [8, 16, 32, 64], EMPTY, EMPTY])
-    player = make_player(f"{name}:eval=score" + ",rollout=0,exploration=100" * (name == "mcts"))
+    settings = ",rollout=0,exploration=100" if name == "mcts" else ""
+    player = make_player(f"{name}:eval=score{settings}")
     for depth, points in enumerate([256, 256 + 512, 256 + 512 + 1024], 1):
         analysis = player.analyse(board, Rules(), Limit(depth=depth))
         assert analysis.depth == depth
