@@ -3,6 +3,7 @@
 import doctest
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -17,8 +18,32 @@ from tilewright.gateware import boards, lib, twenty48
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-# The examples on these pages open a window, which the tests of `ui` cover.
-WITH_WINDOWS = ("playing.md", "blocks.md")
+
+# Options that cut a long example short, by the command's first words. The long examples are the
+# indented ones and the README's. Those in the other `sh` blocks run as they are written.
+SMALL = {
+    "bench": "--games 2 --max-moves 3 --jobs 1",
+    "solve": "--max-moves 3",
+    "train 2048": "--network 0123,4567 --games 20",
+    "train blocks": "--generations 1 --games 1 --jobs 1",
+}
+# These need a second program or an extra. Other tests run them, and here their options are checked.
+RUN_ELSEWHERE = ("bench --cluster", "fpga connect", "fpga prove", "fpga sim 2048 --pty")
+# The files that the pages tell a reader to save.
+SAVED_FROM = {
+    "corner.py": "players.md",
+    "flat.py": "blocks-players.md",
+    "stripes.py": "fpga-blocks.md",
+    "counter.py": "fpga.md",
+}
+TYPED_BOARD = "2 2 0 0 / 4 0 0 0 / 16 2 2 0 / 2 8 16 2\n"
+# The command, with a user who closes its window after ten frames.
+TILEWRIGHT = """
+import itertools, pygame, tilewright.cli.main
+frames, get = itertools.count(), pygame.event.get
+pygame.event.get = lambda: get() if next(frames) < 10 else [pygame.event.Event(pygame.QUIT)]
+tilewright.cli.main.main()
+"""
 
 
 def blocks(page, language):
@@ -45,34 +70,55 @@ def test_the_api_page_lists_exactly_the_public_names(module):
     assert sorted(re.findall(r"\w+", names)) == sorted(module.__all__)
 
 
-def commands(page):
-    """Those of one line follow each other in one folder."""
-    text = "".join(blocks(page, "sh")).replace(" &&\n", " && ")
-    return [line for line in text.splitlines() if line.startswith("tilewright ")]
+def commands_in(block):
+    """The arguments of each `tilewright` command."""
+    lines = re.split(r"\n|&&", block.replace("\\\n", " "))
+    return [
+        shlex.split(line, comments=True)[1:] for line in lines if line.split()[:1] == ["tilewright"]
+    ]
 
 
-@pytest.mark.parametrize(
-    "line",
-    [line for page in PAGES[1:] if page.name not in WITH_WINDOWS for line in commands(page.name)],
-)
-def test_the_command_examples(tmp_path, line):
-    (tmp_path / "corner.py").write_text(*blocks("players.md", "python"))
-    (tmp_path / "flat.py").write_text(*blocks("blocks-players.md", "python"))
-    (tmp_path / "stripes.py").write_text(*blocks("fpga-blocks.md", "python"))
-    (tmp_path / "counter.py").write_text(*blocks("fpga.md", "python"))
-    for part in line.split(" && "):
-        command = [sys.executable, "-P", "-m", *shlex.split(part)]
-        finished = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
-        assert finished.returncode == 0, finished.stderr
+def examples():
+    """Each block of commands, and whether it is a long one."""
+    for page in PAGES:
+        found = re.findall(
+            r"^```(\w*)\n(.*?)^```|((?:^ {4}[^\n]*\n)+)", page.read_text(), re.M | re.S
+        )
+        for language, fenced, indented in found:
+            if commands := commands_in(fenced if language == "sh" else indented):
+                is_long = bool(indented) or page.name == "README.md"
+                yield pytest.param(commands, is_long, id=f"{page.name}: {shlex.join(commands[0])}")
 
 
-@pytest.mark.parametrize(
-    "line", [line for page in ("../README.md", *WITH_WINDOWS) for line in commands(page)]
-)
-def test_the_options_of_the_other_examples_exist(line):
-    words = shlex.split(line, comments=True)
-    command = [sys.executable, "-m", *words, "--help"]
-    assert subprocess.run(command, capture_output=True).returncode == 0
+def added_options(arguments, is_long):
+    line = " ".join(arguments)
+    if line.startswith(RUN_ELSEWHERE):
+        return ["--help"]
+    small = [options for start, options in SMALL.items() if line.startswith(start)]
+    return " ".join(small).split() if is_long else []
+
+
+@pytest.mark.parametrize(("commands", "is_long"), list(examples()))
+def test_the_command_examples(tmp_path, home, commands, is_long):
+    """The commands of a block follow each other in one folder, for a user with some past games."""
+    shutil.copytree(ROOT / "tests" / "samples" / "home-v1", home)
+    for name, page in SAVED_FROM.items():
+        (tmp_path / name).write_text(*blocks(page, "python"))
+    for arguments in commands:
+        added = added_options(arguments, is_long)
+        finished = subprocess.run(
+            [sys.executable, "-P", "-c", TILEWRIGHT, *arguments, *added],
+            cwd=tmp_path,
+            input=TYPED_BOARD if "--follow" in arguments else "",
+            capture_output=True,
+            text=True,
+        )
+        assert finished.returncode == 0, f"{shlex.join(arguments + added)}\n{finished.stderr}"
+
+
+def test_no_command_example_is_overlooked():
+    written = sum(len(re.findall(r"^ *tilewright ", page.read_text(), re.M)) for page in PAGES)
+    assert sum(len(example.values[0]) for example in examples()) >= written > 0
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
