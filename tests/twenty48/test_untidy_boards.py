@@ -152,6 +152,13 @@ def test_columns_by_number_or_by_name(columns):
     assert read(f"id,{NAMES},move\n0,{FLAT},3\n1,{FLAT},up", columns=columns) == [SAMPLE] * 2
 
 
+@pytest.mark.parametrize("field", ["n/a", "#DIV/0!", "about 2", "2 2"])
+@pytest.mark.parametrize("columns", [None, "2-17"])
+def test_a_bad_cell_of_a_table_is_named_whole(field, columns):
+    error, board = read(f"id,{NAMES}\n0,{field}{FLAT[1:]}\n1,{FLAT}", columns=columns)
+    assert (str(error), board) == (f"line 2: column 2: '{field}' is not a tile", SAMPLE)
+
+
 def test_columns_that_are_not_there():
     assert "no column 18" in str(*read(f"0,{FLAT}", columns="3-18"))
     for columns, message in (("board", "no header has"), ("0-15", "numbers from 1")):

@@ -36,6 +36,14 @@ def test_a_hash_can_be_a_key(line, names):
     assert keys_for("hold", parse_keys([line])) == set(map(ord, names))
 
 
+def test_any_value_may_be_in_quotes():
+    lines = ['version = "1"', 'soft_drop_ms = "10"', 'hold = "v, b"', """hint = "n", "'" """]
+    keys = parse_keys(lines)
+    assert keys.times["soft_drop_ms"] == 10
+    assert keys_for("hold", keys) == {pygame.K_v, pygame.K_b}
+    assert keys_for("hint", keys) == {pygame.K_n, pygame.K_QUOTE}
+
+
 def test_lines_as_people_type_them():
     keys = parse_keys(
         ["Hard Drop: 'Up Arrow', Numpad 8  # mine", "repeat-rate-ms = 0 ms", "hint ="]

@@ -31,6 +31,7 @@ _ROW_INDEX = re.compile(r"[\W_]*(y|r|row)[\W_]*")
 _BOARD_NAMES = {"board", "cells", "grid", "position", "state", "tiles"}
 _RANGE = re.compile(r"\s*(?:-|\.\.|:)\s*")
 _POSITIONS = re.compile(r"[0-9]{1,4}")
+_SPLITS_A_CELL = re.compile(r"[\s/,;|]")
 _FEWEST_NAMES = 3
 
 
@@ -116,7 +117,13 @@ def _columns_named(names: list[str], board_format: BoardFormat) -> list[list[int
     return candidates[0] if len(candidates) == 1 else None
 
 
-def _text_of(fields: list[str], rows: list[list[int]]) -> str:
+def _text_of(fields: list[str], rows: list[list[int]], exponents: bool) -> str | InputError:
+    columns = list(itertools.chain(*rows))
+    others = [at for at in columns if fields[at] and not is_cell(normalise(fields[at]), exponents)]
+    # Once the cells are joined, one such as `n/a` or `about 2` would be split in two.
+    split = [at for at in others if _SPLITS_A_CELL.search(fields[at])]
+    if split and 2 * len(others) < len(columns):
+        return InputError(f"column {split[0] + 1}: {quoted(fields[split[0]])} is not a tile")
     taken = [[fields[at] for at in row] for row in rows]
     if len(taken) == 1 and (len(taken[0]) == 1 or not any(taken[0])):
         return "\t".join(taken[0])
@@ -136,7 +143,7 @@ def _under_header(line: str, table: _Table, board_format: BoardFormat) -> str | 
     lacks_only_others = max(columns) + 1 == len(columns) <= len(fields) < table.field_count
     if is_regular or lacks_only_others:
         is_padded_title = not any(fields[1:]) and not is_cell(fields[0], board_format.exponents)
-        return line if is_padded_title else _text_of(fields, table.rows)
+        return line if is_padded_title else _text_of(fields, table.rows, board_format.exponents)
     if 2 * len(fields) <= table.field_count or len(columns) <= MAX_SIDE:
         return line
     return InputError(f"it has {len(fields)} columns, and the header has {table.field_count}")
@@ -199,7 +206,7 @@ def _by_choice(lines: Iterable[str], columns: str, exponents: bool) -> Iterator[
         elif _is_all_words(fields) or is_rule(line) or line.lstrip().startswith("#"):
             yield ""
         elif max(positions) < len(fields):
-            yield _text_of(fields, [positions])
+            yield _text_of(fields, [positions], exponents)
         elif 2 * sum(is_cell(field, exponents) for field in fields) > len(fields):
             yield InputError(f"it has {len(fields)} columns, and no column {max(positions) + 1}")
         else:

@@ -76,9 +76,13 @@ def _codes_of(name: str) -> list[int]:
     return _CODES[plain]
 
 
+def _unquoted(text: str) -> str:
+    return re.sub(r"""^["'“‘]([^"'“‘]+|.)["'”’]$""", r"\1", text)  # noqa: RUF001
+
+
 def _names_in(value: str) -> list[str]:
     names = (name.strip() for name in value.split(","))
-    return [re.sub(r"""^(["'“‘])(.+)["'”’]$""", r"\2", name) for name in names if name]  # noqa: RUF001
+    return [_unquoted(name) for name in names if name]
 
 
 def _milliseconds(name: str, value: str) -> float:
@@ -99,7 +103,7 @@ class _Reader:
             return
         if not (match := re.fullmatch(r"(.*?)\s*[=:]\s*(.*)", line)):
             raise InputError(f"a line must look like hold = c, not {quoted(line)}")
-        name, value = re.sub(r"[\s-]+", "_", match[1].lower()), match[2]
+        name, value = re.sub(r"[\s-]+", "_", match[1].lower()), _unquoted(match[2])
         if name in self._seen:
             raise InputError(f"{name} is set twice")
         self._seen.add(name)
