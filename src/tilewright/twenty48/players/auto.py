@@ -6,7 +6,7 @@ from tilewright.core.errors import InputError
 from tilewright.core.limit import Limit
 from tilewright.core.player import Analysis
 from tilewright.twenty48.board import Board
-from tilewright.twenty48.players.base import SearchPlayer
+from tilewright.twenty48.players.base import BuiltInPlayer, SearchPlayer
 from tilewright.twenty48.players.expectimax import Expectimax
 from tilewright.twenty48.players.mcts import Mcts
 from tilewright.twenty48.players.ntuple import Ntuple
@@ -20,10 +20,8 @@ def _suits_shipped_weights(rules: Rules) -> bool:
     return game == (Movement.SLIDE, False, Spawn.RANDOM, None)
 
 
-class Auto:
+class Auto(BuiltInPlayer):
     """`weights` asks for that network wherever it can play, and `eval` for none."""
-
-    own_limit: Limit | None = None
 
     def __init__(
         self,

@@ -1,7 +1,10 @@
 """What the built-in players have in common."""
 
 import abc
+import functools
+import threading
 from collections.abc import Callable
+from typing import Any, Self
 
 from tilewright.core.errors import require_member
 from tilewright.core.generator import require_seed
@@ -15,30 +18,47 @@ from tilewright.twenty48.search.position import Position
 _MORE_FOR_SINGLE = 30
 
 
-class SearchPlayer(abc.ABC):
-    """A player whose answer depends only on its settings, the position and the limit.
-
-    One search runs at a time: threads need a player each.
-    """
+class BuiltInPlayer:
+    """Its memory holds addresses, so a copy is a new player with the same settings."""
 
     own_limit: Limit | None = None
     """Takes the place of the bounds that `analyse` is given."""
 
+    _make_again: Callable[[], Self]
+
+    def __new__(cls, *arguments: Any, **settings: Any) -> Self:
+        player = super().__new__(cls)
+        player._make_again = functools.partial(cls, *arguments, **settings)
+        return player
+
+    def __reduce__(self) -> tuple[Callable[[], Self], tuple[()], dict[str, Any]]:
+        public = {name: value for name, value in vars(self).items() if not name.startswith("_")}
+        return self._make_again, (), public
+
+
+class SearchPlayer(BuiltInPlayer, abc.ABC):
+    """A player whose answer depends only on its settings, the position and the limit.
+
+    Threads that share one take turns.
+    """
+
     def __init__(self, *, eval: str = Evaluation.HEURISTIC) -> None:
         self.evaluation = require_member("eval", eval, Evaluation)
         self._loaded_layouts: set[bool] = set()
+        self._turn = threading.RLock()
 
     def analyse(self, board: Board, rules: Rules, limit: Limit | None = None) -> Analysis[Move]:
         if has_stopped(board, rules):
             return Analysis({})
         limit = in_force(limit or Limit(), self.own_limit, self.default_limit(board))
-        position = self.position(board, rules)
-        if not position.moves:
-            return Analysis({})
-        if position.is_bitboard not in self._loaded_layouts:
-            self.prepare(board, rules)
-        position.impose(limit)
-        return position.analysis(self.search(position, limit))
+        with self._turn:
+            position = self.position(board, rules)
+            if not position.moves:
+                return Analysis({})
+            if position.is_bitboard not in self._loaded_layouts:
+                self.prepare(board, rules)
+            position.impose(limit)
+            return position.analysis(self.search(position, limit))
 
     def position(self, board: Board, rules: Rules) -> Position:
         return Position(board, rules, self.evaluation)
@@ -52,7 +72,8 @@ class SearchPlayer(abc.ABC):
         if position.moves and position.is_bitboard not in self._loaded_layouts:
             limit = Limit(depth=2, nodes=1)
             position.impose(limit)
-            self.search(position, limit)
+            with self._turn:
+                self.search(position, limit)
             self._loaded_layouts.add(position.is_bitboard)
 
     def default_limit(self, board: Board, *, single: bool = False) -> Limit:
