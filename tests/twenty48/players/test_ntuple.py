@@ -106,9 +106,11 @@ def test_the_compiled_game_is_the_plain_one(rules, spec, cap):
     )
 
 
-def test_the_shipped_weights_are_strong():
-    opener = Fixture("ntuple", 0, Rules(), Limit(depth=1), 100_000)
-    assert sum(play_fixture(replace(opener, seed=n)).score for n in range(100)) > 100 * 140_000
+def test_the_shipped_weights_score_what_the_benchmarks_say():
+    # One game varies by 120,000, so the mean of these varies by 6,000.
+    first, games = Fixture("ntuple", 0, Rules(), Limit(depth=1), 100_000), 400
+    total = sum(play_fixture(replace(first, seed=seed)).score for seed in range(games))
+    assert total / games == pytest.approx(226_300, abs=12_000)
 
 
 @pytest.mark.parametrize(

@@ -49,7 +49,7 @@ _COST_OF_TWO = np.array([0] + [_cost(TWO_CHANCE / n) for n in range(1, _MOST_CEL
 _EXTRA_FOR_FOUR = _cost(FOUR_CHANCE / TWO_CHANCE)
 # A move leaves at most one empty cell fewer, so below this every budget buys the same two moves.
 _BUYS_TWO_MOVES = np.minimum(np.roll(_COST_OF_TWO, 1), _EXTRA_FOR_FOUR)
-# Both in one word, to be read at once.
+# Both in one word, to be read at once: the cost in the low 16 bits, and that bound above them.
 _COSTS = _COST_OF_TWO | _BUYS_TWO_MOVES << 16
 
 _BATCH = 256
@@ -166,10 +166,12 @@ def _identify(like: Packed, model: Record, work: Record, first: int, last: int, 
     table, entries, salt = work.table, work.entries, work.salt
     for node in _indices(first, last):
         costs = _COSTS[unsigned(popcount(work.cells[node]))]
+        # At the last depth, setting every bit makes the budget negative.
         budget = work.budget[node] - (costs & 0xFFFF) | -int(depth == 1)
+        # Masks stand in for branches: `x >> 63` is all ones if x is negative, and else 0.
+        one_move, two_moves = budget >> 63, (budget - (costs >> 16) * is_plain) >> 63
         # The subtree's shape is 0 for one move, 1 for two, or else its depth and budget.
-        two_moves = (budget - (costs >> 16) * is_plain) >> 63
-        shape = ((depth << 32 | budget) & ~two_moves | 1 & two_moves) & ~(budget >> 63)
+        shape = ((depth << 32 | budget) & ~two_moves | 1 & two_moves) & ~one_move
         mixed = layout.digest(layout.load(like, work.board, node))
         key = wrapping_product(mixed ^ wrapping_product(shape, _SHAPE_FACTOR), _KEY_FACTOR)
         work.key[node], work.slot[node] = key ^ salt, slot_of(table, entries, key)
@@ -189,6 +191,7 @@ def _look_up(
         if has_goal and tree.is_won(layout.load(like, work.board, node), model):
             value = tree.won_value(search, depth)
         work.value[node] = value
+        # As in `_push`: always written, and kept only if the count moves on.
         work.to_finish[unsigned(missed)] = node
         missed += value == MISS
     return missed
@@ -201,6 +204,7 @@ def _sort_misses(work: Record, first: int, missed: int, salt: int) -> tuple[int,
     for at in _indices(first, missed):
         node = work.to_finish[at]
         bucket = shift_right(work.key[node] ^ salt, 64 - _SEEN_BITS)
+        # `seen` is never cleared, so its entry counts only if it is an earlier node of this batch.
         other = work.seen[bucket]
         is_new = not ((first <= other) & (other < node) & (work.key[other] == work.key[node]))
         work.twin[node] = work.seen[bucket] = node if is_new else other
@@ -221,10 +225,12 @@ def _finish(
     like: Packed, model: Record, search: Record, work: Record, first: int, last: int
 ) -> None:
     # Taken in order of their number of cells, the loop over those cells has a predictable length.
+    # `lists` has a bit for each list that is in use.
     lists = 0
     for at in _indices(first, last):
         node = work.to_finish[at]
         which = popcount(work.cells[node]) - 1
+        # For a list not yet in use, `bit - 1` is all ones, which makes this the -1 that ends it.
         work.next_alike[node] = work.alike[unsigned(which)] | (lists >> which & 1) - 1
         work.alike[unsigned(which)] = node
         lists |= 1 << which
