@@ -18,7 +18,7 @@ WITH_KERNELS = sorted(path for path in PACKAGE.rglob("*.py") if "\n@kernel" in p
 
 KERNEL = """
 from tilewright.native.jit import kernel, subroutine
-from tilewright.native.notice import on_compile
+from tilewright.native.notice import on_wait
 
 @subroutine
 def triangle(n):
@@ -28,7 +28,7 @@ def triangle(n):
 def run(n):
     return triangle(3) + triangle(n)
 
-on_compile(lambda: print("compiling"))
+on_wait(lambda _: print("compiling"))
 print(run(4))
 """
 
@@ -88,7 +88,7 @@ def test_a_kernel_depends_on_all_that_it_imports_and_never_on_the_other_game(pat
 
 
 def test_ctrl_c_is_not_lost_when_the_compiler_swallows_it(monkeypatch):
-    def swallow():
+    def swallow(_wait):
         with contextlib.suppress(KeyboardInterrupt):
             signal.raise_signal(signal.SIGINT)
 

@@ -14,15 +14,15 @@ from tilewright.arena.runner import Runner, Task, attempt
 from tilewright.core.errors import PlayerError
 from tilewright.core.machine import MAX_JOBS
 from tilewright.core.processes import Child
-from tilewright.native.notice import compile_listener, on_compile
+from tilewright.native.notice import Listener, on_wait, wait_listener
 
 _MOST_PIPES = 63 if sys.platform == "win32" and sys.version_info < (3, 13) else MAX_JOBS
 """That one call can wait on."""
 _SECONDS_A_GROUP = 0.001
 
 
-def _serve(connection: Connection, listener: Callable[[], None] | None) -> None:
-    on_compile(listener)
+def _serve(connection: Connection, listener: Listener | None) -> None:
+    on_wait(listener)
     with contextlib.suppress(EOFError, ConnectionError):
         while True:
             connection.send(attempt(*connection.recv()))
@@ -57,7 +57,7 @@ class Pool(Runner):
 
     def __enter__(self) -> Self:
         while self._jobs > 1 and len(self._workers) < self._jobs:
-            self._workers.append(Child(_serve, compile_listener()))
+            self._workers.append(Child(_serve, wait_listener()))
         return self
 
     def __exit__(self, *_details: object) -> None:

@@ -19,7 +19,7 @@ from tilewright.cli.review import review
 from tilewright.cli.solve import solve
 from tilewright.cli.train import train
 from tilewright.core.errors import FailedCheckError, NoDisplayError, TilewrightError
-from tilewright.native.notice import on_compile
+from tilewright.native.notice import on_wait
 
 app = typer.Typer(
     rich_markup_mode=None,
@@ -80,7 +80,7 @@ def main() -> None:
     with contextlib.suppress(OSError):
         sys.path.append(str(Path.cwd()))
     output.prepare_streams()
-    on_compile(output.note_compiling)
+    on_wait(output.note_wait)
     try:
         _run_command()
     except TilewrightError as error:

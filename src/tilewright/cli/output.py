@@ -10,6 +10,8 @@ import sys
 from collections.abc import Iterator, Mapping
 from typing import TextIO
 
+from tilewright.native.notice import Wait
+
 FAILED_CHECK = 1
 BAD_INPUT = 2
 INTERRUPTED = 130
@@ -40,8 +42,8 @@ def error(cause: Exception) -> None:
 
 
 @functools.cache
-def note_compiling() -> None:
-    note("Compiling for this computer. Each player takes some seconds, the first time only.")
+def note_wait(wait: Wait) -> None:
+    note(" ".join(wait))
 
 
 @contextlib.contextmanager

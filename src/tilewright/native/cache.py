@@ -22,8 +22,9 @@ import numba
 import platformdirs
 from numba.core import compiler, serialize
 
-from tilewright.native.notice import announce_compile
+from tilewright.native.notice import Wait, announce
 
+_COMPILING = Wait("Compiling the search, once...", "Each player takes some seconds.")
 _SOURCES = Path(__file__).parents[2]
 _OWN_IMPORT = re.compile(r"^from (tilewright[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
 _STALE_SECONDS = 30 * 24 * 3600
@@ -113,7 +114,7 @@ class KernelCache:
             stored = b""
         checksum, payload = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
         if checksum != hashlib.sha256(payload).digest():
-            announce_compile()
+            announce(_COMPILING)
             return None
         return compiler.CompileResult._rebuild(context, *pickle.loads(payload))
 

@@ -1,20 +1,30 @@
-"""Tells a front end that a compilation, and so a wait, is about to begin."""
+"""Tells a front end that a wait is about to begin, as for a compilation."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
-_listener: Callable[[], None] | None = None
+
+class Wait(NamedTuple):
+    headline: str
+    """Short enough for a window's panel."""
+    detail: str
 
 
-def on_compile(listener: Callable[[], None] | None) -> None:
-    """Call `listener` whenever a kernel is not in the cache. It replaces any earlier one."""
+Listener = Callable[[Wait], None]
+
+_listener: Listener | None = None
+
+
+def on_wait(listener: Listener | None) -> None:
+    """It replaces any earlier one."""
     global _listener
     _listener = listener
 
 
-def announce_compile() -> None:
+def announce(wait: Wait) -> None:
     if _listener is not None:
-        _listener()
+        _listener(wait)
 
 
-def compile_listener() -> Callable[[], None] | None:
+def wait_listener() -> Listener | None:
     return _listener

@@ -9,7 +9,7 @@ from tilewright.core.errors import PlayerError
 from tilewright.core.player_spec import PlayerSpec
 from tilewright.core.processes import Child
 from tilewright.ui.launch import Launch
-from tilewright.ui.thinker import Answer, Compiling, Failure, Request, Think, serve
+from tilewright.ui.thinker import Answer, Failure, Request, Think, Waiting, serve
 
 FLAT_OUT = float("inf")
 """As a pace: as fast as the AI can go."""
@@ -27,7 +27,8 @@ class AiLink:
         self._may_hang = False
         self.answers: collections.deque[Answer] = collections.deque()
         """For the latest request only, oldest first."""
-        self.is_compiling = False
+        self.wait_reason: str | None = None
+        """What keeps the AI from thinking, such as a compilation."""
 
     def request(self, player: str, game: object, *, is_hint: bool = False) -> None:
         """Drops what was asked before. The AI thinks only as far as `allow` lets it."""
@@ -63,11 +64,11 @@ class AiLink:
         try:
             while self._child is not None and self._child.connection.poll():
                 message = self._child.connection.recv()
-                if isinstance(message, Compiling):
-                    self.is_compiling = message.is_compiling
+                if isinstance(message, Waiting):
+                    self.wait_reason = message.reason
                 elif message.number == self._number:
                     self._owed -= 1
-                    self.is_compiling = False
+                    self.wait_reason = None
                     if isinstance(message, Failure):
                         raise PlayerError(message.message)
                     self.answers.append(message)
@@ -78,4 +79,4 @@ class AiLink:
     def close(self) -> None:
         if self._child is not None:
             self._child.kill()
-        self._child, self.is_compiling = None, False
+        self._child, self.wait_reason = None, None

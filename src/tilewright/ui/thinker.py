@@ -14,7 +14,7 @@ from typing import Any
 from tilewright.core.errors import TilewrightError
 from tilewright.core.limit import Cancellation, Limit
 from tilewright.core.player import Analysis
-from tilewright.native.notice import on_compile
+from tilewright.native.notice import on_wait
 
 _NICENESS = 10
 
@@ -54,8 +54,9 @@ class Failure:
 
 
 @dataclass(frozen=True)
-class Compiling:
-    is_compiling: bool
+class Waiting:
+    reason: str | None
+    """None when the wait is over."""
 
 
 class _Task:
@@ -90,7 +91,7 @@ def _work(task: _Task, connection: Connection) -> None:
     request, cancellation = task.request, task.cancellation
     limit = replace(request.limit, cancellation=cancellation)
     thoughts = request.think(replace(request, limit=limit))
-    connection.send(Compiling(False))
+    connection.send(Waiting(None))
     while task.allowed_moves.acquire() and not cancellation.cancelled:
         start = time.perf_counter()
         if (thought := next(thoughts, None)) is None or cancellation.cancelled:
@@ -102,7 +103,7 @@ def serve(connection: Connection) -> None:
     # The window comes first. On Linux the search's threads inherit this from the main one.
     if hasattr(os, "nice"):
         os.nice(_NICENESS)
-    on_compile(lambda: connection.send(Compiling(True)))
+    on_wait(lambda wait: connection.send(Waiting(wait.headline)))
     tasks: queue.SimpleQueue[_Task] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(connection, tasks), daemon=True).start()
     with contextlib.suppress(BrokenPipeError, ConnectionResetError):

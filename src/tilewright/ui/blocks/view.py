@@ -97,9 +97,8 @@ def _draw_figures(canvas: Canvas, session: Session, now: float) -> None:
 
 def _player_lines(session: Session) -> list[str]:
     speed = "flat out" if session.speed == FLAT_OUT else f"{100 * session.speed:.0f}%"
-    is_waiting = session.ai.is_compiling and (session.player or session.shows_hints)
-    progress = "Compiling the search, once..." if is_waiting else f"Pieces: {session.game.pieces:,}"
-    return [progress, f"AI speed: {speed}"]
+    wait_reason = session.ai.wait_reason if session.player or session.shows_hints else None
+    return [wait_reason or f"Pieces: {session.game.pieces:,}", f"AI speed: {speed}"]
 
 
 def _summary(game: Game) -> list[str]:

@@ -58,8 +58,7 @@ def _draw_review(canvas: Canvas, session: Session) -> None:
         _draw_verdict(canvas, session.review, session.step)
         _draw_summary(canvas, session.review, session.step)
     elif session.review_progress is not None:
-        text = f"Reviewing... {session.review_progress:.0%}"
-        text = "Compiling the search, once..." if session.ai.is_compiling else text
+        text = session.ai.wait_reason or f"Reviewing... {session.review_progress:.0%}"
         canvas.box(layout.VALUES, PANEL)
         canvas.text(text, layout.VALUES.center, 22, FAINT_TEXT, "centre")
 

@@ -43,8 +43,8 @@ def _player_lines(session: Session, now: float) -> tuple[str, str]:
     if session.player is None:
         return f"Move {session.game.move_count:,}", f"AI pace: {pace}"
     answer, measured = session.last_answer, session.measured_pace(now)
-    if session.ai.is_compiling:
-        search = "Compiling the search, once..."
+    if session.ai.wait_reason:
+        search = session.ai.wait_reason
     elif answer is None:
         search = "Thinking..."
     elif answer.analysis.nodes:
@@ -67,7 +67,7 @@ def _draw_hint(canvas: Canvas, session: Session) -> None:
         return
     text = "Press H for a hint"
     if session.awaits_hint:
-        text = "Compiling the search, once..." if session.ai.is_compiling else "Thinking..."
+        text = session.ai.wait_reason or "Thinking..."
     elif session.game.move_count:
         text = "H for a hint, V to review the game" if not session.game.over else "V to review"
     canvas.box(layout.HINT, PANEL)
