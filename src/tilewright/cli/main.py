@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from tilewright import __version__
-from tilewright.cli import fpga, output
+from tilewright.cli import fpga, output, table
 from tilewright.cli.bench import bench
 from tilewright.cli.hint import hint
 from tilewright.cli.play import play
@@ -34,6 +34,7 @@ app.command()(review)
 app.command()(replay)
 app.command()(bench)
 app.command()(train)
+app.add_typer(table.app, name="table")
 app.add_typer(fpga.app, name="fpga")
 
 

@@ -67,8 +67,8 @@ def check_outputs(
 
 
 @contextlib.contextmanager
-def sole_writer(path: Path) -> Iterator[None]:
-    """Refuses `path` if another is writing it. The system lets go if the process is killed.
+def sole_writer(path: Path, *, waits: bool = False) -> Iterator[None]:
+    """Refuses `path`, or `waits`, if another is writing it. A killed process lets go.
 
     The lock is on a hidden file beside it, since `path` itself is replaced as it is written.
     """
@@ -84,7 +84,8 @@ def sole_writer(path: Path) -> Iterator[None]:
                     raise InputError(f"cannot write {path}: there is no folder {target.parent}")
                 marker = hidden_beside(target, "lock")
                 try:
-                    held.enter_context(FileLock(marker, timeout=0, thread_local=False))
+                    lock = FileLock(marker, timeout=-1 if waits else 0, thread_local=False)
+                    held.enter_context(lock)
                 except Timeout:
                     raise InputError(f"cannot write {path}: another run is writing it") from None
                 held.callback(_remove_marker, marker)

@@ -118,6 +118,13 @@ def store_shared(builder: Any, address: Any, word: Any) -> None:
     builder.store_atomic(word, builder.inttoptr(address, _WORD.as_pointer()), "monotonic", 8)
 
 
+@operation(types.int64(types.int64, types.int64))
+def claim(builder: Any, address: Any, word: Any) -> Any:
+    """Writes the word if the address holds 0, in one step for all threads. Returns what it held."""
+    pointer = builder.inttoptr(address, _WORD.as_pointer())
+    return builder.extract_value(builder.cmpxchg(pointer, _WORD(0), word, "monotonic"), 0)
+
+
 def _prefetch(builder: Any, address: Any, is_for_writing: bool) -> None:
     function_type = ir.FunctionType(ir.VoidType(), [_BYTE_POINTER, _INT, _INT, _INT])
     function = builder.module.declare_intrinsic("llvm.prefetch", [_BYTE_POINTER], function_type)

@@ -51,6 +51,15 @@ def compact(number: float) -> str:
     return f"{number * 1e12:.2e}"
 
 
+def chance_text(chance: float) -> str:
+    """Only what is sure, or impossible, is shown as such."""
+    if chance in (0, 1):
+        return f"{chance:.0%}"
+    if chance < 0.999:
+        return "<0.01%" if chance < 0.0001 else f"{chance:.2%}"
+    return ">99.9999%" if chance > 0.999999 else f"{chance:.4%}"
+
+
 def curve_text(points: Sequence[tuple[int, float]], width: int, height: int, unit: str) -> str:
     """An area chart. Each point's value holds from the point before it."""
     if not points:

@@ -23,6 +23,10 @@ TOP_RANK = 15
 
 _LINES = 1 << 16
 _CELLS = 0x1111_1111_1111_1111
+_EVEN_CELLS = 0x0F0F_0F0F_0F0F_0F0F
+_EACH_BYTE = 0x0101_0101_0101_0101
+_LEFT_HALVES = 0x00FF_00FF_00FF_00FF
+_EVEN_ROWS = 0x0000_FFFF_0000_FFFF
 _NO_MOVE = -(2**31)
 
 # A way is 0 toward a line's first cell and 1 toward its last. A kind of line is `EDGE` or `INNER`.
@@ -123,6 +127,19 @@ def transposed(board: int) -> int:
 
 
 @inline
+def upside_down(board: int) -> int:
+    board = board << 32 | shift_right(board, 32)
+    return (board & _EVEN_ROWS) << 16 | board >> 16 & _EVEN_ROWS
+
+
+@inline
+def mirrored(board: int) -> int:
+    """With each row reversed."""
+    board = (board & _EVEN_CELLS) << 4 | board >> 4 & _EVEN_CELLS
+    return (board & _LEFT_HALVES) << 8 | board >> 8 & _LEFT_HALVES
+
+
+@inline
 def _move_rows(model: Record, board: int, way: int) -> int:
     moved = 0
     for index in range(4):
@@ -150,6 +167,14 @@ def _rows_value(model: Record, board: int) -> int:
 def zero_cells(board: int) -> int:
     board |= board >> 2
     return ~(board | board >> 1) & _CELLS
+
+
+@inline
+def cells_from(board: int, rank: int) -> int:
+    """The cells with at least this rank: adding what it lacks of 16 makes those carry."""
+    lack = (16 - rank) * _EACH_BYTE
+    even, odd = (board & _EVEN_CELLS) + lack, (board >> 4 & _EVEN_CELLS) + lack
+    return even >> 4 & _EACH_BYTE | odd & _EACH_BYTE << 4
 
 
 @inline

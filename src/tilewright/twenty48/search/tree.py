@@ -9,12 +9,11 @@ from tilewright.native.intrinsics import (
     popcount,
     scramble,
     shift_right,
-    sixteen_zeros,
     without_lowest_bit,
 )
-from tilewright.native.jit import Array, Record, inline, kernel, subroutine
-from tilewright.twenty48.rules import FOUR_ONE_IN, MAX_SIDE
-from tilewright.twenty48.search import layout, learned
+from tilewright.native.jit import Array, Record, inline, kernel
+from tilewright.twenty48.rules import FOUR_ONE_IN
+from tilewright.twenty48.search import layout, learned, spawns
 from tilewright.twenty48.search.layout import Packed
 
 ILLEGAL = float("-inf")
@@ -39,43 +38,10 @@ SEARCH = np.dtype(
 
 
 @inline
-def _weights_to_distances(sums: Array, first: int, count: int, total: int) -> None:
-    """Each line's distance from all the weights, less that of the first line."""
-    distance = behind = 0
-    for line in range(first, first + count):
-        behind += sums[line]
-        sums[line] = distance
-        distance += 2 * behind - total
-
-
-@subroutine
-def _by_distance(board: Packed, model: Record, empty: int) -> int:
-    # Manhattan distance splits into a part for the row and a part for the column.
-    sums, total = sixteen_zeros(), 0
-    for row in range(model.height):
-        for column in range(model.width):
-            weight = model.exponent[layout.rank_at(board, layout.cell_at(board, row, column))]
-            sums[row] += weight
-            sums[MAX_SIDE + column] += weight
-            total += weight
-    _weights_to_distances(sums, 0, model.height, total)
-    _weights_to_distances(sums, MAX_SIDE, model.width, total)
-    chosen, best = 0, -(2**62)
-    while empty:
-        cell = lowest_bit(empty)
-        empty = without_lowest_bit(empty)
-        row, column = layout.row_and_column(board, cell)
-        distance = model.distance_sign * (sums[row] + sums[MAX_SIDE + column])
-        chosen = (chosen if distance <= best else 0) | (distance >= best) << cell
-        best = max(best, distance)
-    return chosen
-
-
-@inline
 def spawn_cells(board: Packed, model: Record) -> int:
     """The cells where the next tile can appear."""
     empty = layout.empty_cells(board, model)
-    return _by_distance(board, model, empty) if model.distance_sign else empty
+    return spawns.by_distance(board, model, empty) if model.distance_sign else empty
 
 
 @inline

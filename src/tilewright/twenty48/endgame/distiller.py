@@ -1,0 +1,57 @@
+"""Cuts a table down to the boards that good play meets. Their values stay those of the whole."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+
+from tilewright.core.errors import InputError, require_number
+from tilewright.core.files import replacing
+from tilewright.core.outputs import Costly, check_outputs
+from tilewright.twenty48.endgame import USUAL_RAREST
+from tilewright.twenty48.endgame.solver import NO_LAYER, Layer, Solver
+from tilewright.twenty48.endgame.table import Table
+from tilewright.twenty48.endgame.table_file import Header, LayerEntry, ending_content, layer_content
+
+_VALUE_BITS = 14
+# How often a move other than the best is made. A player enters a formation with whatever tiles the
+# merges left, so the first layers take in far more.
+_SLIP = 0.002
+_OPENING_SLIP = 0.1
+_OPENING_SUM = 32
+
+
+def distil_table(
+    table: Table,
+    path: str | os.PathLike[str],
+    *,
+    rarest: float = USUAL_RAREST,
+    on_progress: Callable[[float], None] = lambda _share: None,
+) -> Table:
+    """Keeps the boards that are met at least `rarest` times a game."""
+    problem, path = table.problem, Path(path).expanduser()
+    require_number("rarest", rarest, 1e-30, 1)
+    if problem.formation is None or not table.header.is_complete:
+        raise InputError(f"{table.path} is not a formation's whole table")
+    check_outputs(path, inputs=[table.path], may_replace=Costly.TABLE)
+    header, starts = Header(problem, _VALUE_BITS, False), problem.starts()
+    by_two = by_four = NO_LAYER
+    entries = []
+    with Solver(problem, 1) as solver, replacing(path) as file:
+        file.write(header.content)
+        for done, tile_sum in enumerate(table.sums, 1):
+            first = list(starts.get(tile_sum, ()))
+            boards = solver.successors(by_two.boards, by_four.boards, first)
+            values = np.nan_to_num(table.values_of(tile_sum, boards))
+            slip = _OPENING_SLIP if tile_sum <= _OPENING_SUM else _SLIP
+            visits = solver.visits(Layer(boards, values), by_two, by_four, slip)
+            visits[np.searchsorted(boards, first)] += 1 / sum(map(len, starts.values()))
+            kept = visits >= rarest
+            by_two, by_four = Layer(boards[kept], visits[kept]), by_two
+            if kept.any():
+                entries.append(LayerEntry(tile_sum, int(kept.sum()), file.tell()))
+                file.write(layer_content(header, tile_sum, boards[kept], values[kept], solver.map))
+            on_progress(done / len(table.sums))
+        file.write(ending_content(entries, file.tell()))
+    return Table(path)

@@ -1,0 +1,98 @@
+"""The user's own tables: a folder in Tilewright's home, with a file named for each problem."""
+
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+from tilewright.core.errors import InputError, quoted
+from tilewright.core.files import explaining_os_errors, home
+from tilewright.core.outputs import TABLE_MAGIC, sole_writer
+from tilewright.twenty48.endgame.builder import unfinished_files
+from tilewright.twenty48.endgame.problem import Problem
+from tilewright.twenty48.endgame.shipped import SHIPPED_FOLDER, SUFFIX
+from tilewright.twenty48.endgame.table import Table
+
+Name = str | os.PathLike[str]
+"""A path, or a name that `list_tables` gives."""
+
+_SHIPPED = "shipped:"
+
+
+class Listing(NamedTuple):
+    name: str
+    path: Path
+    size: int
+    """In bytes, on the disk."""
+    table: Table | None
+    fault: str | None
+    """Why there is no `table`."""
+
+
+def _folder() -> Path:
+    return home() / "tables"
+
+
+def usual_path(problem: Problem) -> Path:
+    """Makes the folder too."""
+    with explaining_os_errors(_folder(), "write"):
+        _folder().mkdir(parents=True, exist_ok=True)
+    return _folder() / f"{problem.name}{SUFFIX}"
+
+
+def _files_of(path: Path) -> list[Path]:
+    with explaining_os_errors(path, "read"):
+        return [each for each in (path, *unfinished_files(path)) if each.exists()]
+
+
+def _path_of(name: Name) -> Path:
+    """A file at that path comes before a table of that name."""
+    if not isinstance(name, str | os.PathLike) or not Path(name).name:
+        raise InputError(f"a table must be a name or a path, not {quoted(name)}")
+    text, paths = os.fspath(name), [Path(name).expanduser()]
+    if text == paths[0].name:
+        folder = SHIPPED_FOLDER if text.startswith(_SHIPPED) else _folder()
+        paths.append(folder / (text.removeprefix(_SHIPPED).removesuffix(SUFFIX) + SUFFIX))
+    for path in paths:
+        if _files_of(path) and not path.is_dir():
+            return path
+    raise InputError(f"there is no table {quoted(text)}; `tilewright table list` names them")
+
+
+def open_table(name: Name) -> Table:
+    path = _path_of(name)
+    if not path.exists():
+        raise InputError(f"{path} is unfinished; build it again to go on")
+    return Table(path)
+
+
+def _listing(name: str, path: Path) -> Listing:
+    size = sum(each.stat().st_size for each in _files_of(path))
+    try:
+        return Listing(name, path, size, open_table(path), None)
+    except InputError as error:
+        return Listing(name, path, size, None, str(error))
+
+
+def list_tables() -> list[Listing]:
+    """The user's own, finished or not, and then the shipped ones."""
+    folder = _folder()
+    with explaining_os_errors(folder, "read"):
+        begun = {folder / each.stem[1:] for each in folder.glob(f".*{SUFFIX}.listed")}
+        own = [_listing(path.stem, path) for path in sorted({*folder.glob(f"*{SUFFIX}"), *begun})]
+    shipped = sorted(SHIPPED_FOLDER.glob(f"*{SUFFIX}"))
+    return own + [_listing(_SHIPPED + path.stem, path) for path in shipped]
+
+
+def remove_table(name: Name) -> Path:
+    """Also an unfinished or a damaged one. Outside the library, only what begins as a table."""
+    path = _path_of(name)
+    if path.resolve().parent == SHIPPED_FOLDER.resolve():
+        raise InputError(f"{path.stem} is part of Tilewright, and cannot be removed")
+    with sole_writer(path), explaining_os_errors(path, "remove"):
+        if path.exists() and (path.parent, path.suffix) != (_folder(), SUFFIX):
+            with path.open("rb") as file:
+                if file.read(len(TABLE_MAGIC)) != TABLE_MAGIC:
+                    raise InputError(f"{path} is not a Tilewright table")
+        for each in _files_of(path):
+            each.unlink()
+    return path

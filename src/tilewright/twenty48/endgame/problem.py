@@ -1,0 +1,200 @@
+"""What a table solves: a whole small board or a formation, for the score or for a goal."""
+
+import functools
+import hashlib
+import itertools
+import operator
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+from tilewright.core.errors import InputError, quoted
+from tilewright.core.presets import fields_to_store, stored_rules
+from tilewright.twenty48.board import MOVES, Board
+from tilewright.twenty48.endgame import require_goal
+from tilewright.twenty48.endgame.formation import CELLS, SIDE, Formation, Placing
+from tilewright.twenty48.endgame.words import LARGE, SYMMETRIES, places_under, small_sum, word_of
+from tilewright.twenty48.rules import Movement, Rules, Spawn, describe
+
+HIGHEST_SUM = (1 << LARGE) - 2
+"""Up to this sum, no tile can reach the rank that stands for a large one."""
+
+_HIGHEST_GOAL = 1 << LARGE - 1
+# How far past its goal a formation's small tiles may add up. Later boards count as lost.
+_MOST_SPARE = 96
+_LEAST_SPARE = 16
+# A formation is solved from every board whose small tiles are so few.
+_MOST_START_TILES = 3
+
+
+@dataclass(frozen=True)
+class Problem:
+    """With no `goal`, the values are expected further scores. Make one with `of`."""
+
+    rules: Rules
+    formation: Formation | None
+    goal: int | None
+
+    @classmethod
+    def of(cls, rules: Rules, formation: Formation | None = None, goal: int | None = None) -> Self:
+        """Problems that differ in nothing that counts come out equal."""
+        if not isinstance(rules, Rules):
+            raise InputError(f"rules must be Rules, such as Rules(width=3), not {quoted(rules)}")
+        width, height = max(rules.width, rules.height), min(rules.width, rules.height)
+        if width > SIDE:
+            raise InputError(f"a table's board is at most 4x4, not {rules.width}x{rules.height}")
+        stop_at = rules.stop_at
+        if goal is not None:
+            require_goal(goal, min(stop_at or _HIGHEST_GOAL, _HIGHEST_GOAL))
+        if goal is not None or (stop_at or 0) > min(2 << width * height, _HIGHEST_GOAL):
+            stop_at = None
+        rules = replace(rules, width=width, height=height, stop_at=stop_at)
+        if formation is not None:
+            if height != SIDE:
+                raise InputError(f"a formation is on 4x4, not {width}x{height}")
+            if goal is None:
+                raise InputError("a formation needs a goal, such as 512")
+            if rules.spawn is not Spawn.RANDOM:
+                raise InputError(
+                    f"a formation needs random spawns: where {rules.spawn} ones fall depends on "
+                    "the size of the large tiles"
+                )
+            rules = replace(rules, start_tiles=Rules().start_tiles)
+        return cls(rules, formation, goal)
+
+    @classmethod
+    def on_board(cls, board: Board, rules: Rules, goal: int | None = None) -> Self:
+        """The board's size takes the place of that in the rules."""
+        start_tiles = min(rules.start_tiles, len(board.exponents))
+        sized = replace(rules, width=board.width, height=board.height, start_tiles=start_tiles)
+        return cls.of(sized, goal=goal)
+
+    @classmethod
+    def from_fields(cls, fields: dict[str, Any]) -> Self:
+        picture = fields["formation"]
+        formation = None if picture is None else Formation.parse(picture)
+        return cls.of(stored_rules(Rules, fields["rules"]), formation, fields["goal"])
+
+    @property
+    def fields(self) -> dict[str, Any]:
+        picture = self.formation and self.formation.picture
+        return {"rules": fields_to_store(self.rules), "formation": picture, "goal": self.goal}
+
+    @property
+    def name(self) -> str:
+        """Fit for a file, and different for each problem."""
+        rules, formation = self.rules, self.formation
+        parts = [f"{rules.width}x{rules.height}"]
+        if formation is not None:
+            digest = hashlib.sha256(formation.picture.encode()).hexdigest()[:8]
+            parts = [formation.name or f"formation-{digest}"]
+        departures = {
+            "step": rules.movement is Movement.STEP,
+            "idle": rules.idle_moves,
+            str(rules.spawn): rules.spawn is not Spawn.RANDOM,
+            f"start{rules.start_tiles}": rules.start_tiles != Rules().start_tiles,
+            f"stop{rules.stop_at}": rules.stop_at is not None,
+        }
+        parts += [word for word, applies in departures.items() if applies]
+        return "-".join([*parts, str(self.goal or "score")])
+
+    def __str__(self) -> str:
+        aim = f"the chance of {self.goal}" if self.goal else "the expected score"
+        place = f" in the formation {self.formation}" if self.formation else ""
+        return f"{aim}{place}, under {describe(self.rules)}"
+
+    def applies_to(self, rules: Rules) -> bool:
+        """Whether tiles move and appear the same way under these rules."""
+        play = operator.attrgetter("movement", "idle_moves", "spawn")
+        return bool(play(rules) == play(self.rules))
+
+    @property
+    def end_tile(self) -> int | None:
+        """The tile that ends play."""
+        return self.goal or self.rules.stop_at
+
+    @property
+    def large_count(self) -> int:
+        return len(self.placings[0].large)
+
+    @property
+    def free_cells(self) -> int:
+        return len(self.places) - self.large_count
+
+    @property
+    def last_sum(self) -> int:
+        """No later layer is solved."""
+        # A tile needs a cell for each doubling from 4.
+        most = min(4 << self.free_cells, HIGHEST_SUM)
+        if self.end_tile is None:
+            return most
+        if self.formation is None:
+            return min(most, self.end_tile // 2 * self.free_cells)
+        return min(most, self.end_tile + min(max(self.end_tile // 2, _LEAST_SPARE), _MOST_SPARE))
+
+    @functools.cached_property
+    def places(self) -> tuple[int, ...]:
+        return places_under(0, self.rules.width, self.rules.height)
+
+    @functools.cached_property
+    def placings(self) -> tuple[Placing, ...]:
+        if self.formation is None:
+            return (Placing(frozenset(), frozenset(self.places)),)
+        return self.formation.placings
+
+    @functools.cached_property
+    def symmetries(self) -> list[int]:
+        """Those that leave the problem as it is. Of a board's images, the lowest word is stored."""
+        width, height = self.rules.width, self.rules.height
+        if self.formation is None:
+            return [symmetry for symmetry in SYMMETRIES if width == height or not symmetry & 4]
+
+        def image(symmetry: int, placing: Placing) -> Placing:
+            places = places_under(symmetry, SIDE, SIDE)
+            return Placing(*(frozenset(places[cell] for cell in cells) for cells in placing))
+
+        placings = set(self.placings)
+        return [each for each in SYMMETRIES if {image(each, p) for p in placings} == placings]
+
+    def stored_word(self, ranks: tuple[int, ...]) -> int:
+        width, height = self.rules.width, self.rules.height
+        return min(word_of(ranks, places_under(each, width, height)) for each in self.symmetries)
+
+    def goal_cells(self, ranks: tuple[int, ...]) -> frozenset[int] | None:
+        """Where the goal counts on this board, or None if its large tiles are out of place."""
+        large = {place for place, rank in zip(self.places, ranks, strict=True) if rank == LARGE}
+        return next((each.goal_cells for each in self.placings if each.large == large), None)
+
+    def has_ended(self, ranks: tuple[int, ...]) -> bool:
+        cells = self.goal_cells(ranks) or ()
+        tiles = zip(self.places, ranks, strict=True)
+        return any(1 << rank == self.end_tile and place in cells for place, rank in tiles)
+
+    def with_new_tiles(self, placing: Placing, count: int) -> Iterator[tuple[int, ...]]:
+        """Every way to put so many 2s and 4s beside the large tiles."""
+        bare = [LARGE if place in placing.large else 0 for place in self.places]
+        free = [cell for cell, rank in enumerate(bare) if not rank]
+        for cells in itertools.combinations(free, count):
+            for new in itertools.product((1, 2), repeat=count):
+                tiles = dict(zip(cells, new, strict=True))
+                yield tuple(tiles.get(cell, rank) for cell, rank in enumerate(bare))
+
+    def _first_boards(self) -> Iterator[tuple[int, ...]]:
+        rules = self.rules
+        if self.formation is not None:
+            for placing, count in itertools.product(self.placings, range(_MOST_START_TILES + 1)):
+                if len(placing.large) + count < CELLS:
+                    yield from self.with_new_tiles(placing, count)
+            return
+        for ranks in self.with_new_tiles(self.placings[0], rules.start_tiles):
+            opening = Board(rules.width, rules.height, ranks)
+            legal = opening.legal_moves(rules)
+            yield from (opening.slide(move, rules)[0].exponents for move in MOVES if move in legal)
+
+    def starts(self) -> dict[int, set[int]]:
+        """By layer, the afterstates from which all the others are reached."""
+        layers: dict[int, set[int]] = {}
+        for ranks in set(self._first_boards()):
+            if not self.has_ended(ranks):
+                layers.setdefault(small_sum(ranks), set()).add(self.stored_word(ranks))
+        return layers

@@ -1,0 +1,98 @@
+"""Exact values on any board of up to nine cells, from a table that is built on first use."""
+
+import functools
+import threading
+
+import numpy as np
+
+from tilewright.core.errors import FileAccessError
+from tilewright.core.machine import available_cores
+from tilewright.native.jit import Array
+from tilewright.native.notice import Wait, announce
+from tilewright.twenty48.board import Board
+from tilewright.twenty48.endgame.builder import build
+from tilewright.twenty48.endgame.estimate import estimate
+from tilewright.twenty48.endgame.library import usual_path
+from tilewright.twenty48.endgame.prober import Prober
+from tilewright.twenty48.endgame.problem import Problem
+from tilewright.twenty48.endgame.solver import NO_LAYER, Layer, Solver
+from tilewright.twenty48.endgame.table import Table
+
+# Fewer boards than this are solved sooner than a notice is read.
+_NOTICED_BOARDS = 1_000_000
+
+
+def highest_tile(board: Board) -> int:
+    """That a game of this size can make: a tile needs a cell for each doubling from 4."""
+    return 2 << len(board.exponents)
+
+
+def is_within_reach(board: Board) -> bool:
+    """The fullest board has every tile from the highest down to 4, and no game gets past it."""
+    return board.tile_sum <= 2 * highest_tile(board) - 4
+
+
+def _table_for(problem: Problem) -> Table | None:
+    """None if it is not there and cannot be written."""
+    try:
+        path = usual_path(problem)
+        if not path.exists():
+            jobs = available_cores()
+            if (expected := estimate(problem, jobs)).boards >= _NOTICED_BOARDS:
+                detail = f"The table {problem.name} takes about {expected.duration} to build."
+                announce(Wait("Solving this board, once...", detail))
+            return build(problem, path, jobs, waits=True)
+    except FileAccessError as error:
+        announce(Wait("Solving this board...", f"Its table is not kept: {error}."))
+        return None
+    return Table(path)
+
+
+class SmallBoards(Prober):
+    """A board that no game can reach is not in the table. What follows it is solved in memory."""
+
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(problem)
+        self._table = _table_for(problem)
+        self._beyond: dict[int, Layer] = {}
+        self._lock = threading.Lock()
+
+    def _stored(self, tile_sum: int, boards: Array) -> Array:
+        if self._table is None:
+            return np.full(len(boards), np.nan)
+        return self._table.values_of(tile_sum, boards)
+
+    def values_of(self, tile_sum: int, boards: Array) -> Array:
+        values = self._stored(tile_sum, boards)
+        if (missing := np.isnan(values)).any():
+            with self._lock:
+                if np.isnan(self._beyond.get(tile_sum, NO_LAYER).values_of(boards[missing])).any():
+                    self._beyond = self._solve_from(tile_sum, np.unique(boards[missing]))
+                values[missing] = self._beyond[tile_sum].values_of(boards[missing])
+        return values
+
+    def _solve_from(self, tile_sum: int, boards: Array) -> dict[int, Layer]:
+        """Goes forward only as far as the table's boards, whose values end each line."""
+        layers = {tile_sum: Layer(boards, np.full(len(boards), np.nan))}
+        by_two, by_four = boards, NO_LAYER.boards
+        with Solver(self.problem, available_cores()) as solver:
+            while len(by_two) or len(by_four):
+                tile_sum, boards = tile_sum + 2, solver.successors(by_two, by_four)
+                layers[tile_sum] = layer = Layer(boards, self._stored(tile_sum, boards))
+                by_two, by_four = boards[np.isnan(layer.values)], by_two
+            after_two = after_four = solver.lookup(NO_LAYER)
+            for layer in reversed(layers.values()):
+                is_open = np.isnan(layer.values)
+                layer.values[is_open] = solver.values(layer.boards[is_open], after_two, after_four)
+                after_two, after_four = solver.lookup(layer), after_two
+        return layers
+
+
+_opened = functools.lru_cache(maxsize=8)(SmallBoards)
+_opening = threading.Lock()
+
+
+def small_boards(problem: Problem) -> SmallBoards:
+    """The players of one process share it."""
+    with _opening:
+        return _opened(problem)

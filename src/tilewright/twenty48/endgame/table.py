@@ -1,0 +1,83 @@
+"""Looks up boards in a finished table, a block at a time."""
+
+import functools
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from tilewright.core.files import explaining_os_errors
+from tilewright.native.jit import Array
+from tilewright.twenty48.endgame.prober import Prober
+from tilewright.twenty48.endgame.solver import NO_LAYER, Layer
+from tilewright.twenty48.endgame.table_file import DamageError, Header, StoredLayer, read_ending
+
+# Some 130 kB each.
+_BLOCKS_KEPT = 256
+
+
+@functools.lru_cache(maxsize=_BLOCKS_KEPT)
+def _block(layer: StoredLayer, index: int) -> tuple[Array, Array]:
+    return layer.block(index)
+
+
+class Table(Prober):
+    """An open table. It holds no file open, so it may be copied, pickled and shared by threads."""
+
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        self.path = path = Path(path).expanduser()
+        with explaining_os_errors(path, "read"), path.open("rb") as file:
+            self.header = Header.read(file, path)
+            entries = read_ending(file, path, self.header)
+            self.size = file.seek(0, 2)
+        super().__init__(self.header.problem)
+        self._entries = {entry.tile_sum: entry for entry in sorted(entries)}
+        self._layers: dict[int, StoredLayer] = {}
+
+    def __reduce__(self) -> tuple[type["Table"], tuple[Path]]:
+        return Table, (self.path,)
+
+    @property
+    def boards(self) -> int:
+        return sum(entry.boards for entry in self._entries.values())
+
+    @property
+    def sums(self) -> list[int]:
+        return list(self._entries)
+
+    def boards_in(self, tile_sum: int) -> int:
+        return self._entries[tile_sum].boards if tile_sum in self._entries else 0
+
+    def stored(self, tile_sum: int) -> StoredLayer | None:
+        if tile_sum in self._entries and tile_sum not in self._layers:
+            with explaining_os_errors(self.path, "read"), self.path.open("rb") as file:
+                file.seek(self._entries[tile_sum].offset)
+                layer = StoredLayer(file, self.path, self.header)
+            if layer.entry != self._entries[tile_sum]:
+                raise DamageError(self.path)
+            self._layers[tile_sum] = layer
+        return self._layers.get(tile_sum)
+
+    def layer(self, tile_sum: int) -> Layer:
+        stored = self.stored(tile_sum)
+        with explaining_os_errors(self.path, "read"):
+            return NO_LAYER if stored is None else Layer(*stored.whole())
+
+    def values_of(self, tile_sum: int, boards: Array) -> Array:
+        values = np.full(len(boards), np.nan)
+        if (stored := self.stored(tile_sum)) is not None:
+            numbers = stored.numbering.numbers_of(tile_sum, boards)
+            blocks = np.searchsorted(stored.first_numbers[1:], numbers, side="right")
+            for index, asked in _groups(blocks):
+                with explaining_os_errors(self.path, "read"):
+                    values[asked] = Layer(*_block(stored, index)).values_of(numbers[asked])
+        return values
+
+
+def _groups(labels: Array) -> Iterator[tuple[int, Array]]:
+    """Each label, with the places where it stands."""
+    order = np.argsort(labels, kind="stable")
+    for places in np.split(order, np.flatnonzero(np.diff(labels[order])) + 1):
+        if len(places):
+            yield int(labels[places[0]]), places

@@ -1,0 +1,62 @@
+"""Exact tables for 2048: to build, open, check and remove them. docs/api.md describes this."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from tilewright.core.errors import require_int
+from tilewright.core.machine import MAX_JOBS, available_cores
+from tilewright.twenty48.endgame import builder
+from tilewright.twenty48.endgame.distiller import distil_table
+from tilewright.twenty48.endgame.estimate import Estimate, estimate
+from tilewright.twenty48.endgame.formation import Formation
+from tilewright.twenty48.endgame.library import list_tables, open_table, remove_table, usual_path
+from tilewright.twenty48.endgame.problem import Problem
+from tilewright.twenty48.endgame.table import Table
+from tilewright.twenty48.endgame.verifier import verify_table
+from tilewright.twenty48.rules import Rules
+
+__all__ = [
+    "Table",
+    "build_table",
+    "distil_table",
+    "estimate_table",
+    "list_tables",
+    "open_table",
+    "remove_table",
+    "verify_table",
+]
+
+
+def _problem_from(rules: Rules | None, formation: str | None, goal: int | None) -> Problem:
+    shape = None if formation is None else Formation.parse(formation)
+    return Problem.of(Rules() if rules is None else rules, shape, goal)
+
+
+def _threads(jobs: int | None) -> int:
+    return available_cores() if jobs is None else require_int("jobs", jobs, 1, MAX_JOBS)
+
+
+def estimate_table(
+    rules: Rules | None = None,
+    *,
+    formation: str | None = None,
+    goal: int | None = None,
+    jobs: int | None = None,
+) -> Estimate:
+    return estimate(_problem_from(rules, formation, goal), _threads(jobs))
+
+
+def build_table(
+    rules: Rules | None = None,
+    *,
+    formation: str | None = None,
+    goal: int | None = None,
+    path: str | os.PathLike[str] | None = None,
+    jobs: int | None = None,
+    on_progress: Callable[[float], None] = lambda _share: None,
+) -> Table:
+    """Without a `path` it goes into the user's library. An unfinished build goes on."""
+    problem = _problem_from(rules, formation, goal)
+    target = usual_path(problem) if path is None else Path(path).expanduser()
+    return builder.build(problem, target, _threads(jobs), on_progress)
