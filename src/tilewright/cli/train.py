@@ -1,6 +1,5 @@
 """`tilewright train`."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -11,15 +10,11 @@ from tilewright.cli.games import game_named
 from tilewright.cli.options import option
 from tilewright.cli.train_options import TrainOptions
 from tilewright.core.checkpoints import USUAL_CHECKPOINT_SECONDS
-from tilewright.core.errors import InputError, require_number
+from tilewright.core.errors import require_number
 from tilewright.tuning import USUAL_GAMES
 from tilewright.twenty48.learning.network import NAMED, USUAL_NETWORK
 
 _MOST_MINUTES = 1_000_000
-
-
-def _flag_of(field: str) -> str:
-    return "--lambda" if field == "trace_decay" else "--" + field.replace("_", "-")
 
 
 def train(
@@ -91,6 +86,22 @@ def train(
         bool | None,
         typer.Option("--corner/--no-corner", help="Keep the largest tile in one.  [default: on]"),
     ] = None,
+    survival: Annotated[
+        int | None,
+        option("--survival", "MOVES", "Learn to last so many moves more, and not to score."),
+    ] = None,
+    tables: Annotated[
+        bool | None,
+        typer.Option("--tables/--no-tables", help="Follow the shipped endgames.  [default: off]"),
+    ] = None,
+    block: Annotated[
+        bool | None,
+        typer.Option("--block/--no-block", help="Keep large tiles in one.  [default: off]"),
+    ] = None,
+    late_starts: Annotated[
+        int | None,
+        option("--late-starts", "N", "Lives from dealt formations after each game.  [default: 0]"),
+    ] = None,
     optimism: Annotated[
         int | None, option("--optimism", "POINTS", "What an unseen board is worth.  [default: 0]")
     ] = None,
@@ -113,17 +124,9 @@ def train(
     """Learn a player: an n-tuple network for 2048, or weights for Blocks."""
     from tilewright.twenty48.learning.recipe import Recipe
 
-    game = game_named(game_name).name
+    game = game_named(game_name)
     if minutes is not None:
         require_number("minutes", minutes, 0, _MOST_MINUTES)
-    asked = TrainOptions(
-        out=out,
-        resume=resume,
-        seconds=None if minutes is None else 60 * minutes,
-        games=games,
-        jobs=options.jobs_from(jobs),
-        as_json=as_json,
-    )
     recipe = Recipe(
         network=network,
         stages=stages,
@@ -132,22 +135,28 @@ def train(
         coherence=coherence,
         restarts=restarts,
         corner=corner,
+        survival=survival,
+        tables=tables,
+        block=block,
+        late_starts=late_starts,
         optimism=optimism,
         rules=rules,
         spawn=spawn,
         stop_at=stop_at,
     )
-    if game == "2048":
-        if generations is not None:
-            raise InputError("--generations is for blocks, not 2048")
-        if size is not None and options.size_from(size) != (4, 4):
-            raise InputError(f"a network plays 4x4, not {size.strip()}")
-        recipe = replace(recipe, seed=seed)
-        train_2048.train_2048(asked, recipe, checkpoint=checkpoint, plot=plot, pack=pack)
-        return
-    for name, value in (
-        vars(recipe) | {"checkpoint": checkpoint, "plot": plot, "pack": pack}
-    ).items():
-        if value is not None:
-            raise InputError(f"{_flag_of(name)} is for training 2048, not blocks")
-    train_blocks.train_blocks(asked, seed=seed, size=size, generations=generations)
+    asked = TrainOptions(
+        out=out,
+        resume=resume,
+        seconds=None if minutes is None else 60 * minutes,
+        games=games,
+        jobs=options.jobs_from(jobs),
+        as_json=as_json,
+        seed=seed,
+        size=size,
+        generations=generations,
+        recipe=recipe,
+        checkpoint=checkpoint,
+        plot=plot,
+        pack=pack,
+    )
+    game.train(asked)

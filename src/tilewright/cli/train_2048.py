@@ -1,33 +1,30 @@
 """`tilewright train 2048`."""
 
 import math
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from tilewright.cli import output
+from tilewright.cli import options, output
 from tilewright.cli.train_options import TrainOptions
 from tilewright.core.checkpoints import USUAL_CHECKPOINT_SECONDS
+from tilewright.core.errors import InputError
 from tilewright.core.outputs import Costly, check_outputs
-
-if TYPE_CHECKING:
-    from tilewright.twenty48.learning.recipe import Recipe
 
 USUAL_OUT = Path("2048-weights.safetensors")
 USUAL_MINUTES = 5
 
 
-def train_2048(
-    asked: TrainOptions,
-    recipe: "Recipe",
-    *,
-    checkpoint: float | None,
-    plot: Path | None,
-    pack: Path | None,
-) -> None:
+def train_2048(asked: TrainOptions) -> None:
     from tilewright.cli.learning_curve import draw_curve, reporting
     from tilewright.render.plot import check_plot_path
     from tilewright.twenty48.learning.session import open_session
 
+    if asked.generations is not None:
+        raise InputError("--generations is for blocks, not 2048")
+    if asked.size is not None and options.size_from(asked.size) != (4, 4):
+        raise InputError(f"a network plays 4x4, not {asked.size.strip()}")
+    recipe = replace(asked.recipe, seed=asked.seed)
+    checkpoint, plot, pack = asked.checkpoint, asked.plot, asked.pack
     out, seconds = asked.out or USUAL_OUT, asked.seconds
     if seconds is None:
         seconds = 60 * USUAL_MINUTES if asked.games is None else math.inf

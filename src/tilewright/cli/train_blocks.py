@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, TextIO
 
 from tilewright.cli import options, output
 from tilewright.cli.train_options import TrainOptions
-from tilewright.core.errors import require_int
+from tilewright.core.errors import InputError, require_int
 
 if TYPE_CHECKING:
     from tilewright.tuning.blocks import Report
@@ -32,11 +32,19 @@ def _show(report: "Report", stream: TextIO, as_json: bool) -> None:
         print(line, file=stream, flush=True)
 
 
-def train_blocks(
-    asked: TrainOptions, *, seed: int | None, size: str | None, generations: int | None
-) -> None:
+def _refuse_options_of_2048(asked: TrainOptions) -> None:
+    outputs = {"checkpoint": asked.checkpoint, "plot": asked.plot, "pack": asked.pack}
+    for name, value in (vars(asked.recipe) | outputs).items():
+        if value is not None:
+            flag = "lambda" if name == "trace_decay" else name.replace("_", "-")
+            raise InputError(f"--{flag} is for training 2048, not blocks")
+
+
+def train_blocks(asked: TrainOptions) -> None:
     from tilewright.tuning.session import open_session
 
+    _refuse_options_of_2048(asked)
+    seed, size, generations = asked.seed, asked.size, asked.generations
     out, rules = asked.out or USUAL_OUT, options.blocks_rules_from("research", size, None)
     field = None if size is None else (rules.width, rules.height)
     if generations is not None:

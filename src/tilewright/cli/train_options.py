@@ -1,7 +1,11 @@
-"""The options of `train` that both games have."""
+"""The options of `train`. None is one that was not given."""
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from tilewright.twenty48.learning.recipe import Recipe
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -12,3 +16,12 @@ class TrainOptions:
     games: int | None
     jobs: int
     as_json: bool
+    seed: int | None
+    size: str | None
+    # For Blocks.
+    generations: int | None
+    # For 2048.
+    recipe: "Recipe"
+    checkpoint: float | None
+    plot: Path | None
+    pack: Path | None

@@ -61,18 +61,29 @@ def expectimax(tables, rows, rules, depth, margin=math.inf, is_root=True):
     return values
 
 
+def fits_a_block(rows):
+    outside = [3, *range(7, 16)]
+    return any(view[outside].max() < 512 for view in views(rows))
+
+
 def game_of_training(network, method, rules, first_weight, draws):
     """The weights after one game, and its score. `draws` gives the trainer's random words."""
     weights = collections.defaultdict(lambda: first_weight)
     net, gross = collections.defaultdict(np.float32), collections.defaultdict(np.float32)
-    steps = []
+    steps, score, discount = [], 0, 1 - 1 / method.survival if method.survival else 1
 
     def value(rows):
         return sum(weights[slot] for slot in slots(network, rows))
 
+    def reward(rows, gain):
+        if not method.survival:
+            return UNITS * gain
+        wage = 1_000_000 * UNITS // method.survival
+        return wage * 3 // 4 if method.block and not fits_a_block(rows) else wage
+
     def appeal(rows, gain):
         corner = max(1, rows[0][0], rows[0][3], rows[3][0], rows[3][3])
-        return UNITS * (gain + 2 * corner * method.corner) + value(rows)
+        return reward(rows, gain) + UNITS * 2 * corner * method.corner + value(rows)
 
     def with_tile(rows, spawn):
         cells, draw = reference.candidates(rows, spawn), next(draws)
@@ -81,8 +92,8 @@ def game_of_training(network, method, rules, first_weight, draws):
 
     def learn(due):
         target = float(steps[-1][2])
-        for _, gain, estimate in steps[:due:-1]:
-            target = gain + estimate + method.trace_decay * (target - estimate)
+        for _, earned, estimate in steps[:due:-1]:
+            target = earned + discount * (estimate + method.trace_decay * (target - estimate))
         error = np.float32(target - value(steps[due][0]))
         change = np.float32(method.alpha / network.features) * error
         for slot in slots(network, steps[due][0]):
@@ -103,7 +114,8 @@ def game_of_training(network, method, rules, first_weight, draws):
         move = max(order, key=lambda move: appeal(*results[move]))
         after, gain = results[move]
         after = np.array(after).T.tolist() if move in (Move.UP, Move.DOWN) else after
-        steps.append((after, UNITS * gain, value(after)))
+        steps.append((after, reward(after, gain), value(after)))
+        score += gain
         if len(steps) > method.horizon:
             learn(len(steps) - 1 - method.horizon)
         rows = with_tile(after, rules.spawn)
@@ -111,4 +123,4 @@ def game_of_training(network, method, rules, first_weight, draws):
     steps.append((None, 0, 0))
     for due in range(max(0, lived - method.horizon), lived):
         learn(due)
-    return weights, sum(gain for _, gain, _ in steps) // UNITS
+    return weights, score

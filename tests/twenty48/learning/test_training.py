@@ -1,4 +1,5 @@
 import itertools
+import random
 from dataclasses import replace
 
 import numpy as np
@@ -8,12 +9,14 @@ from tests.twenty48.learning import plain
 from tilewright import InputError
 from tilewright.native.intrinsics import scramble, wrapping_product
 from tilewright.native.jit import kernel
-from tilewright.twenty48 import Rules
+from tilewright.twenty48 import Board, Rules
+from tilewright.twenty48.learning import formations
 from tilewright.twenty48.learning.learner import load_learner, new_learner
 from tilewright.twenty48.learning.method import Method, Training
 from tilewright.twenty48.learning.network import Network, stages_from, tuples_from
 from tilewright.twenty48.learning.trainer import Trainer
 from tilewright.twenty48.learning.weights_file import Header, first_weight, read_header
+from tilewright.twenty48.search import bitboard
 
 SMALL = Network(tuples_from("2x4"))
 
@@ -36,6 +39,7 @@ def word(count):
         Method(alpha=0.1, trace_decay=0, coherence=False, restarts=False, corner=False),
         Method(alpha=0.5, trace_decay=0.9, coherence=False, restarts=False),
         Method(restarts=False),
+        Method(restarts=False, survival=50, block=True),
     ],
     ids=str,
 )
@@ -74,6 +78,23 @@ def test_restarts_add_moves_but_no_games():
     assert sum(without.snapshot().header.training.lives_by_top_rank) == 50
     assert sum(with_them.snapshot().header.training.lives_by_top_rank) > 100
     assert with_them.progress.games == 50
+
+
+def test_a_block_is_told_as_the_plain_rule_tells_it():
+    chance, fits = random.Random(0), kernel(lambda board: formations.fits_a_block(board))
+    boards = [[chance.choice([0, 1, 8, 8, 8, 8, 9, 14]) for _ in range(16)] for _ in range(3000)]
+    expected = [plain.fits_a_block(Board(4, 4, tuple(ranks)).rows) for ranks in boards]
+    assert [fits(bitboard.encode(bytes(ranks))) for ranks in boards] == expected
+    assert sum(expected) > 100
+
+
+def test_late_starts_are_played_by_the_tables_and_are_not_games():
+    def lives(**method):
+        progress = trained(20, method=Method(survival=1000, restarts=False, **method)).progress
+        assert progress.games == 20
+        return progress.moves
+
+    assert lives() < lives(late_starts=20) < lives(late_starts=20, tables=True)
 
 
 def test_one_job_repeats_however_the_run_is_cut():

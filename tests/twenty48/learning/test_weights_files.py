@@ -10,7 +10,7 @@ from safetensors import safe_open
 from safetensors.numpy import load_file, save_file
 
 from tests.boards import MIDDLE
-from tilewright import InputError, Limit
+from tilewright import InputError, Limit, ValueKind
 from tilewright.twenty48 import Rules, make_player
 from tilewright.twenty48.learning import SHIPPED_WEIGHTS
 from tilewright.twenty48.learning.learner import Learner, load_learner, new_learner
@@ -39,6 +39,14 @@ def test_the_frozen_samples_play_as_they_did(path):
     assert (header.network.tuples, header.training.games) == (("012", "456", "014"), 300)
     values = make_player("ntuple", weights=path).analyse(MIDDLE, Rules(), Limit(depth=1))
     assert list(values.values()) == [8389, 16693]
+
+
+def test_the_frozen_network_of_survival_ranks_moves_as_it_did():
+    path = SAMPLES / "weights-survival-v2.safetensors"
+    method = read_header(path).training.method
+    assert (method.survival, method.block, method.late_starts) == (100, True, 1)
+    values = make_player("ntuple", weights=path).analyse(MIDDLE, Rules(), Limit(depth=1))
+    assert (list(values.values()), values.kind) == ([666_662, 881_526], ValueKind.RANKING)
 
 
 @pytest.mark.parametrize("path", [TRAINED, WITH_CHECKSUM[0]])

@@ -10,6 +10,8 @@ from tilewright.blocks.storage import FILES
 from tilewright.cli import options
 from tilewright.cli.games.descriptor import Contest, GameDescriptor, RuleOptions, Window
 from tilewright.cli.shows import BlocksShow
+from tilewright.cli.train_blocks import train_blocks
+from tilewright.cli.train_options import TrainOptions
 from tilewright.core.errors import InputError, require_int
 from tilewright.core.limit import Limit
 from tilewright.core.player_spec import PlayerSpec
@@ -67,6 +69,9 @@ class Blocks(GameDescriptor):
             milestone="lines",
             success="capped",
         )
+
+    def train(self, asked: TrainOptions) -> None:
+        train_blocks(asked)
 
     def window(self, launch: Launch[Rules], warn: Callable[[str], None]) -> Window:
         from tilewright.ui.blocks.window import game_window

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from tilewright.cli.shows import Show
+from tilewright.cli.train_options import TrainOptions
 from tilewright.core.errors import InputError
 from tilewright.core.limit import Limit
 from tilewright.core.player_spec import PlayerSpec
@@ -92,6 +93,10 @@ class GameDescriptor(abc.ABC):
 
     @abc.abstractmethod
     def contest(self) -> Contest: ...
+
+    @abc.abstractmethod
+    def train(self, asked: TrainOptions) -> None:
+        """Refuses the options of another game."""
 
     @abc.abstractmethod
     def window(self, launch: Launch[Any], warn: Callable[[str], None]) -> Window: ...

@@ -7,6 +7,8 @@ from pathlib import Path
 from tilewright.cli import inputs, options
 from tilewright.cli.games.descriptor import Contest, GameDescriptor, RuleOptions, Window
 from tilewright.cli.shows import Twenty48Show
+from tilewright.cli.train_2048 import train_2048
+from tilewright.cli.train_options import TrainOptions
 from tilewright.core.errors import InputError, require_int
 from tilewright.core.limit import Limit
 from tilewright.core.player_spec import PlayerSpec
@@ -67,6 +69,9 @@ class Twenty48(GameDescriptor):
             milestone="tile",
             success="won",
         )
+
+    def train(self, asked: TrainOptions) -> None:
+        train_2048(asked)
 
     def window(self, launch: Launch[Rules], warn: Callable[[str], None]) -> Window:
         from tilewright.ui.twenty48.window import game_window

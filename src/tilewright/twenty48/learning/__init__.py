@@ -3,3 +3,4 @@
 from pathlib import Path
 
 SHIPPED_WEIGHTS = Path(__file__).with_name("shipped.safetensors")
+SURVIVAL_WEIGHTS = Path(__file__).with_name("survival.safetensors")

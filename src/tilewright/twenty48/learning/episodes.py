@@ -25,6 +25,8 @@ from tilewright.native.intrinsics import (
     wrapping_product,
 )
 from tilewright.native.jit import Array, Record, inline, kernel, subroutine
+from tilewright.twenty48.endgame import book
+from tilewright.twenty48.learning import formations
 from tilewright.twenty48.learning.network import MOST_TUPLES, RANKS, SYMMETRIES, UNITS_PER_POINT
 from tilewright.twenty48.search import bitboard, ntuples, tree
 
@@ -35,12 +37,15 @@ _LAST_TILE = 1 << RANKS
 _MOVES_BETWEEN_MARKS = 16
 _MARKS = 4096
 _FEWEST_MARKS_BACK = 2
+_LATE_LIFE_MOVES = 1024
+_ENDLESS = 2**62
 _DUE = 4
 _HALF = SYMMETRIES // 2
 # Added to both sums of errors, so that a weight with no history learns at the full rate.
 _NO_HISTORY = np.float32(1e-3)
 
-_STEP = np.dtype([("after", "i8"), ("stage", "i8"), ("gain", "i8"), ("value", "i8")])
+# The gain is the score, and the reward is what is learned: the same, unless that is survival.
+_STEP = np.dtype([(name, "i8") for name in ("after", "stage", "gain", "reward", "value")])
 _GAME = np.dtype(
     [
         # Where the weights are: for each move, and last for the step that is due to be learned.
@@ -55,6 +60,10 @@ _GAME = np.dtype(
         ("score", "i8"),
         ("is_restarted", "i8"),
         ("is_running", "i8"),
+        ("is_late", "i8"),
+        ("late_starts_left", "i8"),
+        ("moves_left", "i8"),
+        ("position", "i8"),
         ("padding", "i8", 2),
     ]
 )
@@ -73,6 +82,12 @@ WORKER = np.dtype(
         ("horizon", "i8"),
         ("restarts", "i8"),
         ("corner", "i8"),
+        ("late_starts", "i8"),
+        # For survival: the rewards of a move that keeps a block, of another, and of a game won.
+        ("wage", "i8"),
+        ("lower_wage", "i8"),
+        ("prize", "i8"),
+        ("discount", "f8"),
         # For each weight.
         ("rate", "f8"),
         ("trace_decay", "f8"),
@@ -82,9 +97,14 @@ WORKER = np.dtype(
 
 
 @inline
-def _with_new_tile(board: int, cells: int, worker: Record) -> int:
+def _draw(worker: Record) -> int:
     worker.draws += 1
-    draw = scramble(wrapping_product(worker.draws, 0x2545_F491_4F6C_DD1D))
+    return scramble(wrapping_product(worker.draws, 0x2545_F491_4F6C_DD1D))
+
+
+@inline
+def _with_new_tile(board: int, cells: int, worker: Record) -> int:
+    draw = _draw(worker)
     cell = bitboard.nth_cell(cells, shift_right(draw, 32) * popcount(cells) >> 32)
     return board | tree.drawn_rank(draw) << cell
 
@@ -153,6 +173,7 @@ def _enter(model: Record, game: Record, position: int, weights: Array) -> None:
     legal = _offer(model, game, 0, position) | _offer(model, game, 2, bitboard.transposed(position))
     game.legal = legal = 15 if tree.may_idle(position, model) else legal
     game.marks[game.first_mark + game.steps // _MOVES_BETWEEN_MARKS & _MARKS - 1] = position
+    game.position = position
     while legal:
         move = lowest_bit(legal)
         legal = without_lowest_bit(legal)
@@ -168,17 +189,40 @@ def _corner_bonus(board: int) -> int:
 
 
 @inline
+def _moves_by_tables(index: Record, slots: Array, game: Record) -> int:
+    """A bit for each move with the best chance. 0 if no table knows a move with any."""
+    for which in range(index.tables):
+        if book.is_due(index.table[which], game.position):
+            best, moves = 0.0, 0
+            for move in range(4):
+                if game.legal >> move & 1:
+                    chance = book.chance_after(index.table[which], slots, game.options[move].after)
+                    moves = moves * (chance <= best) | (chance >= best) << move
+                    best = max(best, chance)
+            if best > 0:
+                return moves
+    return 0
+
+
+@inline
+def _wage(worker: Record, after: int) -> int:
+    wage: int = worker.wage if formations.fits_a_block(after) else worker.lower_wage
+    return wage
+
+
+@inline
 def _best_option(
-    model: Record, worker: Record, game: Record, other: Record, weights: Array
+    model: Record, worker: Record, game: Record, other: Record, weights: Array, by_tables: int
 ) -> Record:
-    best = -(2**62)
+    best, allowed = -(2**62), by_tables or game.legal
     # An illegal move has old slots. Valuing it anyway is cheaper than a branch.
     for move in range(4):
         option = game.options[unsigned(move)]
         option.value = _value(model, game, move, weights, other)
         bonus = _corner_bonus(option.after) if worker.corner else 0
-        appeal = (option.gain + option.value + bonus) << 2 | move
-        best = max(best, appeal if game.legal >> move & 1 else best)
+        option.reward = _wage(worker, option.after) if worker.wage else option.gain
+        appeal = (option.reward + option.value + bonus) << 2 | move
+        best = max(best, appeal if allowed >> move & 1 else best)
     return game.options[best & 3]
 
 
@@ -195,7 +239,8 @@ def _learn(
     target = float(_recent(game, game.steps - 1).value)
     for later in range(game.steps - 1, due, -1):
         step = _recent(game, later)
-        target = step.gain + step.value + worker.trace_decay * (target - step.value)
+        ahead = step.value + worker.trace_decay * (target - step.value)
+        target = step.reward + worker.discount * ahead
     error = np.float32(target - _value(model, game, _DUE, weights, game))
     change = np.float32(worker.rate) * error
     if not len(coherence):
@@ -212,10 +257,17 @@ def _learn(
 
 @subroutine
 def _begin(model: Record, worker: Record, game: Record, weights: Array) -> None:
-    game.is_running = worker.games_to_start > 0
+    game.is_late = game.late_starts_left > 0
+    game.is_running = game.is_late or worker.games_to_start > 0
     if game.is_running:
-        worker.games_to_start -= 1
         game.first_mark = game.steps = game.score = game.is_restarted = position = 0
+        if game.is_late:
+            game.late_starts_left -= 1
+            game.moves_left = _LATE_LIFE_MOVES
+            position = formations.dealt(_draw(worker))
+        else:
+            worker.games_to_start -= 1
+            game.moves_left, game.late_starts_left = _ENDLESS, worker.late_starts
         for _ in range(worker.start_tiles):
             position = _with_new_tile(position, bitboard.zero_cells(position), worker)
         _enter(model, game, position, weights)
@@ -226,7 +278,8 @@ def _end(model: Record, worker: Record, game: Record, weights: Array, coherence:
     """Learns the last steps. Then goes back to the middle of this life, or starts a new game."""
     lived = game.steps
     last = _recent(game, lived)
-    last.gain = last.value = 0
+    has_won = _recent(game, lived - 1).gain >= _LAST_TILE * UNITS_PER_POINT
+    last.reward, last.value = worker.prize * has_won, 0
     game.steps += 1
     for due in range(max(0, lived - worker.horizon), lived):
         _locate(model, _recent(game, due), game, _DUE, weights)
@@ -234,8 +287,8 @@ def _end(model: Record, worker: Record, game: Record, weights: Array, coherence:
     final, top = game.marks[game.first_mark + lived // _MOVES_BETWEEN_MARKS & _MARKS - 1], 0
     for cell in range(0, 64, 4):
         top = max(top, final >> cell & 15)
-    worker.lives_by_top_rank[top] += 1
-    if not game.is_restarted:
+    worker.lives_by_top_rank[top] += not game.is_late
+    if not game.is_restarted and not game.is_late:
         worker.games += 1
         worker.score += game.score // UNITS_PER_POINT
         worker.games_by_top_rank[top] += 1
@@ -250,13 +303,21 @@ def _end(model: Record, worker: Record, game: Record, weights: Array, coherence:
 
 @inline
 def _step(
-    model: Record, worker: Record, game: Record, other: Record, weights: Array, coherence: Array
+    model: Record,
+    worker: Record,
+    game: Record,
+    other: Record,
+    weights: Array,
+    coherence: Array,
+    by_tables: int,
 ) -> None:
-    chosen, step = _best_option(model, worker, game, other, weights), _recent(game, game.steps)
+    chosen = _best_option(model, worker, game, other, weights, by_tables)
+    step = _recent(game, game.steps)
     step.after, step.stage, step.gain = chosen.after, chosen.stage, chosen.gain
-    step.value = chosen.value
+    step.reward, step.value = chosen.reward, chosen.value
     game.score += step.gain
     game.steps += 1
+    game.moves_left -= 1
     worker.moves += 1
     due = game.steps - 1 - worker.horizon
     if due >= 0:
@@ -274,18 +335,28 @@ def _step(
 
 @kernel
 def play_and_learn(
-    model: Record, worker: Record, weights: Array, coherence: Array, rounds: int
+    model: Record,
+    index: Record,
+    slots: Array,
+    worker: Record,
+    weights: Array,
+    coherence: Array,
+    rounds: int,
 ) -> bool:
-    """Gives each game `rounds` turns. Returns whether any game is still running."""
+    """Gives each game `rounds` turns. Returns whether any game is still running.
+
+    `index` and `slots` are those of a `Book`.
+    """
     for _ in range(rounds):
         is_busy = False
         for which in range(GAMES_AT_ONCE):
             game = worker.game[which]
-            if not game.is_running:
+            if not game.is_running or (game.legal and not game.moves_left):
                 _begin(model, worker, game, weights)
             elif game.legal:
                 before = worker.game[(which + GAMES_AT_ONCE - 1) % GAMES_AT_ONCE]
-                _step(model, worker, game, before, weights, coherence)
+                by_tables = _moves_by_tables(index, slots, game)
+                _step(model, worker, game, before, weights, coherence, by_tables)
             else:
                 _end(model, worker, game, weights, coherence)
             is_busy |= game.is_running != 0

@@ -8,8 +8,12 @@ from tilewright.core.generator import require_seed
 from tilewright.twenty48.learning.network import RANKS
 
 MOST_OPTIMISM = 1_000_000
+SURE_SURVIVAL = 1_000_000
+"""What a board is worth to a network that learns survival, if the game will never end."""
 _MOST = 2**62
 _HIGHEST_DECAY = 0.9
+_MOST_LATE_STARTS = 1000
+_LONGEST_SURVIVAL = 100_000
 # A later step counts toward a target until its share falls to this.
 _LEAST_SHARE = 0.05
 # A network has practised making a tile if this share of its lives ended with it, or passed it.
@@ -18,7 +22,7 @@ _KNOWN_SHARE = 0.1
 
 @dataclass(frozen=True, kw_only=True)
 class Method:
-    """`alpha` is the share of an error that one update mends, and `trace_decay` is lambda."""
+    """`alpha` is the share of an error that one update corrects, and `trace_decay` is lambda."""
 
     alpha: float = 1.0
     trace_decay: float = 0.5
@@ -26,6 +30,14 @@ class Method:
     restarts: bool = True
     corner: bool = True
     """Whether self-play favours moves that leave a large tile in a corner."""
+    survival: int = 0
+    """If not 0, it learns to last some so many moves more, and points count for nothing."""
+    tables: bool = False
+    """Whether self-play follows the shipped endgame tables wherever they know a move."""
+    block: bool = False
+    """Whether a move earns less when it leaves a large tile outside a corner block."""
+    late_starts: int = 0
+    """How many short lives, each from a formation dealt at random, follow a game."""
 
     def __post_init__(self) -> None:
         require_number("alpha", self.alpha, 1e-6, 1)
@@ -33,6 +45,11 @@ class Method:
         require_bool("coherence", self.coherence)
         require_bool("restarts", self.restarts)
         require_bool("corner", self.corner)
+        if require_int("survival", self.survival, 0, _LONGEST_SURVIVAL) == 0 and self.block:
+            raise InputError("--block needs --survival")
+        require_bool("tables", self.tables)
+        require_bool("block", self.block)
+        require_int("late-starts", self.late_starts, 0, _MOST_LATE_STARTS)
 
     @property
     def horizon(self) -> int:
@@ -42,10 +59,18 @@ class Method:
     def __str__(self) -> str:
         name = f"{'TC' if self.coherence else 'TD'}({self.trace_decay:g})"
         parts = [name, f"alpha {self.alpha:g}"]
+        if self.survival:
+            parts.append(f"to survive {self.survival:,} moves")
         if self.restarts:
             parts.append("with restarts")
         if self.corner:
             parts.append("keeping to a corner")
+        if self.block:
+            parts.append("building blocks")
+        if self.tables:
+            parts.append("following tables")
+        if self.late_starts:
+            parts.append(f"{self.late_starts} late starts a game")
         return ", ".join(parts)
 
 

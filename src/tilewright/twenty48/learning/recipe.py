@@ -26,6 +26,10 @@ class Recipe:
     coherence: bool | None = None
     restarts: bool | None = None
     corner: bool | None = None
+    survival: int | None = None
+    tables: bool | None = None
+    block: bool | None = None
+    late_starts: int | None = None
     optimism: int | None = None
     rules: str | None = None
     """The name of a preset."""
@@ -60,6 +64,9 @@ class Recipe:
         require_same_seed(path, training.seed, self.seed)
         if self.optimism not in (None, training.optimism):
             raise InputError(f"{path} began with optimism {training.optimism}, not {self.optimism}")
+        if self.survival is not None and bool(self.survival) != bool(training.method.survival):
+            aim = "survival" if training.method.survival else "points"
+            raise InputError(f"{path} has learned {aim}, and cannot change its aim")
         names_rules = (self.rules, self.spawn, self.stop_at) != (None, None, None)
         if names_rules and (wanted := self._rules(rules)) != rules:
             raise InputError(f"{path} was trained for {describe(rules)}, not {describe(wanted)}")

@@ -8,11 +8,16 @@ from typing import Self
 
 import numpy as np
 
+from tilewright.core.errors import InputError
 from tilewright.native.jit import Record
 from tilewright.native.memory import aligned_record
+from tilewright.twenty48.endgame.book import Book, shipped_book
 from tilewright.twenty48.learning.episodes import WORKER, play_and_learn
 from tilewright.twenty48.learning.learner import CURVE_GAMES, Learner
-from tilewright.twenty48.learning.network import RANKS
+from tilewright.twenty48.learning.method import SURE_SURVIVAL, Method
+from tilewright.twenty48.learning.network import RANKS, UNITS_PER_POINT
+from tilewright.twenty48.learning.weights_file import Header
+from tilewright.twenty48.rules import describe
 from tilewright.twenty48.search.model import build_learned_model
 
 # Some hundredths of a second between looks at the clock.
@@ -20,6 +25,7 @@ _ROUNDS = 4096
 _ENDLESS = 2**62
 # The curve gets a point when the moves have grown by this factor.
 _CURVE_GROWTH = 1.01
+_WAGE_OUTSIDE_BLOCK = 0.75
 
 
 @dataclass(frozen=True)
@@ -47,6 +53,24 @@ class Progress:
         return {tile: count / self.games for tile, count in counts.items() if count}
 
 
+def _set_rewards(worker: Record, method: Method) -> None:
+    worker["discount"] = 1
+    if method.survival:
+        worker["discount"] = 1 - 1 / method.survival
+        worker["prize"] = prize = SURE_SURVIVAL * UNITS_PER_POINT
+        worker["wage"] = prize // method.survival
+        worker["lower_wage"] = worker["wage"] * (_WAGE_OUTSIDE_BLOCK if method.block else 1)
+
+
+def _book_for(header: Header) -> Book:
+    if not header.training.method.tables:
+        return Book(())
+    if not (book := shipped_book()).applies_to(header.rules):
+        raise InputError(f"the shipped tables are not for {describe(header.rules)}")
+    book.read_whole()
+    return book
+
+
 class Trainer:
     """With one job, what is learned does not depend on how the run is cut into calls of `run`."""
 
@@ -56,6 +80,7 @@ class Trainer:
         self._score_before = learner.curve[-1][2] if learner.curve else 0
         rules = learner.header.rules
         self._model = build_learned_model(rules, learner.header.network)
+        self._book = _book_for(learner.header)
         self._workers = [aligned_record(WORKER) for _ in range(min(jobs, games or jobs))]
         streams = np.random.SeedSequence([training.seed, training.moves])
         for job, stream in enumerate(streams.generate_state(len(self._workers), np.uint64)):
@@ -64,14 +89,17 @@ class Trainer:
             worker["games_to_start"], worker["draws"] = share, int(stream) >> 2
             worker["start_tiles"], worker["restarts"] = rules.start_tiles, method.restarts
             worker["horizon"], worker["trace_decay"] = method.horizon, method.trace_decay
-            worker["corner"] = method.corner
+            worker["corner"], worker["late_starts"] = method.corner, method.late_starts
+            _set_rewards(worker, method)
             worker["rate"] = method.alpha / learner.header.network.features
         self._play(self._workers[0], 0)
         self.is_finished = False
 
     def _play(self, worker: Record, rounds: int) -> bool:
-        weights, coherence = self.learner.weights, self.learner.coherence
-        return play_and_learn(self._model, worker, weights, coherence, rounds)
+        weights, coherence, book = self.learner.weights, self.learner.coherence, self._book
+        return play_and_learn(
+            self._model, book.index, book.slots, worker, weights, coherence, rounds
+        )
 
     def _total(self, name: str) -> Record:
         return np.sum([worker[name] for worker in self._workers], axis=0)

@@ -10,9 +10,10 @@ from tilewright.native.intrinsics import signed
 from tilewright.native.jit import Record
 from tilewright.native.memory import aligned_zeros
 from tilewright.twenty48.learning.network import RANKS, Network
-from tilewright.twenty48.rules import Movement, Rules, Spawn
+from tilewright.twenty48.rules import Movement, Rules
 from tilewright.twenty48.search import bitboard, ntuples, wideboard
 from tilewright.twenty48.search.heuristic import Weights, scaled
+from tilewright.twenty48.search.spawns import DISTANCE_SIGN
 
 _RANKS = 128
 # Far above any other value. The bitboard sums in 32 bits.
@@ -20,7 +21,6 @@ _GOAL_VALUE = 1e300
 _GOAL_VALUE_IN_TABLES = 2**26
 # Points are floats in a search. Beyond this a merge is simply worth very much.
 _LARGEST_EXPONENT_SCORED = 800
-_DISTANCE_SIGN = {Spawn.CLOSEST: -1, Spawn.RANDOM: 0, Spawn.FURTHEST: 1}
 
 
 class Evaluation(enum.StrEnum):
@@ -111,12 +111,15 @@ def build_model(
     return _filled(MODEL, rules, evaluation, weights, exponents, tables)
 
 
-def build_learned_model(rules: Rules, network: Network) -> Record:
-    """The plain score on a bitboard, to which a network adds the score that is still to come."""
+def build_learned_model(rules: Rules, network: Network, *, counts_points: bool = True) -> Record:
+    """The plain score on a bitboard, or else nothing, to which a network adds what is to come."""
     # A network plays on past a tile to stop at. Otherwise more points would come of putting it off.
     rules = replace(rules, width=4, height=4, start_tiles=1, stop_at=None)
     model = _filled(_LEARNED_MODEL, rules, Evaluation.SCORE, Weights(), tuple(range(RANKS)), True)
-    ntuples.fill_network(model, network)
+    if not counts_points:
+        model["cell_value"] = model["four_bias"] = 0
+        bitboard.fill_tables(model)
+    ntuples.fill_network(model, network, counts_points)
     return model
 
 
@@ -134,7 +137,7 @@ def _filled(
     model["cells"] = signed(sum(row << wideboard.SIDE * index for index in range(rules.height)))
     model["steps"] = rules.movement is Movement.STEP
     model["idle_moves"] = rules.idle_moves
-    model["distance_sign"] = _DISTANCE_SIGN[rules.spawn]
+    model["distance_sign"] = DISTANCE_SIGN[rules.spawn]
     model["exponent"][: len(exponents)] = exponents
     if rules.stop_at is not None and (goal := rules.stop_at.bit_length() - 1) in exponents:
         model["goal_rank"] = exponents.index(goal)

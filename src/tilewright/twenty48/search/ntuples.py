@@ -37,7 +37,7 @@ NETWORK_FIELDS = [
 ]
 
 
-def _fill_line_moves(model: Record) -> None:
+def _fill_line_moves(model: Record, counts_points: bool) -> None:
     moved = model["moved"].astype(np.int64)
     before, after = (
         lines[:, None] >> np.arange(0, 16, 4) & 15 for lines in (np.arange(_LINES), moved[:, 0])
@@ -46,12 +46,13 @@ def _fill_line_moves(model: Record) -> None:
     # Were two 32768s to merge, the tile would vanish from its four bits.
     vanished = ((1 << before & ~1).sum(axis=1) - (1 << after & ~1).sum(axis=1)) * RANKS
     gain = (after << after).sum(axis=1) - (before << before).sum(axis=1) + vanished
+    gain = gain if counts_points else 0
     model["line_moves"] = moved[:, 0] | moved[:, 1] << 16 | tiles << 32 | gain >> 2 << 48
 
 
-def fill_network(model: Record, network: Network) -> None:
+def fill_network(model: Record, network: Network, counts_points: bool) -> None:
     """`model` has the bitboard's tables already."""
-    _fill_line_moves(model)
+    _fill_line_moves(model, counts_points)
     reached = np.searchsorted(network.stages, np.arange(0, 1 << RANKS, STAGE_STEP), side="right")
     model["stage_start"] = reached * network.stage_size
     model["tuples"] = len(network.tuples)
