@@ -10,6 +10,7 @@ import tilewright
 
 COMMAND = Path(sys.executable).with_name("tilewright")
 BOARD = "2 2 0 0 / 4 0 0 0 / 16 2 2 0 / 2 8 16 2"
+BLOCK = "16384 8192 4096 32 / 2048 1024 512 16 / 16 4 2 . / 8 . . 2"
 
 
 def run(*arguments):
@@ -47,6 +48,8 @@ if __name__ == "__main__":
     assert ".[plot]" in run("bench", "--plot", "plot.png").stderr
     assert "[cluster]" in run("bench", "--cluster", "127.0.0.1:1").stderr
     assert result_of("hint", BOARD)["values_are_scores"]
+    assert 0.8 < max(filter(None, result_of("hint", BLOCK)["chances"].values())) < 0.84
+    assert result_of("hint", "2 4 . / 8 . 2")["exact"]
     assert run("train", "--network", "2x4", "--games", "50", "--out", "own").returncode == 0
     assert result_of("solve", "--weights", "own", "--depth", "1", "--out", "game.json")["moves"]
     assert result_of("review", "game.json")["lost_at"]

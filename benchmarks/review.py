@@ -44,7 +44,7 @@ def play(spec, seed, moves, blunders_from=()):
 def report_meaning(spec):
     reviewer = Reviewer(player="auto", weights=None, limit=Limit(), jobs=2)
     clean = [reviewer.review(Transcript.of(play(spec, seed, MOVES)[0])) for seed in range(GAMES)]
-    moves, mistakes = sum(len(r.looks) for r in clean), sum(len(r.mistakes) for r in clean)
+    moves, mistakes = sum(len(r.analyses) for r in clean), sum(len(r.mistakes) for r in clean)
     accuracy = statistics.mean(review.accuracy for review in clean)
     line = f"{spec:20} accuracy {accuracy:.1%}, {1000 * mistakes / moves:.1f} mistakes in 1,000"
     if spec in STRONG:

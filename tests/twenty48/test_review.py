@@ -102,7 +102,7 @@ def test_other_rules_and_any_number_of_threads(rules):
 
 
 def test_random_play_is_poor_on_any_board():
-    assert review_of(random_game(Rules(width=3, height=3), 2, 500)).accuracy < 0.8
+    assert review_of(random_game(Rules(width=3, height=4), 2, 500)).accuracy < 0.8
 
 
 def test_a_game_with_no_moves():

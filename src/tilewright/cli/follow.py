@@ -12,10 +12,11 @@ from typing import TextIO, cast
 import typer
 
 from tilewright.cli import inputs, output
-from tilewright.cli.advice import Advice
+from tilewright.cli.advice import advice_fields, advice_text
 from tilewright.core.errors import InputError, TilewrightError
 from tilewright.core.text import read_lines
 from tilewright.render.text import labelled_boards
+from tilewright.twenty48.advice import Advice
 from tilewright.twenty48.board import Board
 from tilewright.twenty48.following import Follower
 from tilewright.twenty48.notation import BoardFormat, read_boards
@@ -81,11 +82,11 @@ def _typed_board(lines: Iterator[str], board_format: BoardFormat) -> Board:
 
 
 def _text(follower: Follower, advice: Advice) -> str:
-    move = advice.analysis.best if follower.named_move is None else follower.named_move
+    move = advice.best if follower.named_move is None else follower.named_move
     boards = {"now": follower.board}
     if move is not None:
         boards[f"after {move.name.lower()}"] = follower.board.slide(move, advice.rules)[0]
-    return f"\n{labelled_boards(boards)}\n{advice.text}"
+    return f"\n{labelled_boards(boards)}\n{advice_text(advice)}"
 
 
 def follow_game(
@@ -111,7 +112,7 @@ def follow_game(
 
     def show() -> None:
         if as_json:
-            output.write_json(stream, advice_on(follower.board).fields)
+            output.write_json(stream, advice_fields(advice_on(follower.board)))
         else:
             print(_text(follower, advice_on(follower.board)), file=stream, flush=True)
 
@@ -125,7 +126,7 @@ def follow_game(
             print(_HELP, file=sys.stderr, flush=True)
         elif word:
             try:
-                follower.take(line, advice_on(follower.board).analysis.best)
+                follower.take(line, advice_on(follower.board).best)
             except TilewrightError as error:
                 output.error(error if is_typed else InputError(f"step {number}: {error}"))
                 failed = True

@@ -1,18 +1,21 @@
 """`tilewright hint`."""
 
 import functools
+import os
 from typing import Annotated
 
 import typer
 
 from tilewright.cli import inputs, options, output
-from tilewright.cli.advice import Advice
+from tilewright.cli.advice import advice_fields, advice_text
 from tilewright.cli.follow import follow_game
 from tilewright.cli.inputs import EXAMPLE
 from tilewright.core.errors import InputError
 from tilewright.core.generator import require_seed
 from tilewright.core.limit import limit_in_ms
 from tilewright.render.text import board_text
+from tilewright.twenty48.advice import Advice
+from tilewright.twenty48.endgame import require_goal
 from tilewright.twenty48.players import make_player
 
 
@@ -29,6 +32,16 @@ def hint(
         bool,
         typer.Option("--follow", help="Coach a game played elsewhere: type only each new tile."),
     ] = False,
+    goal: Annotated[
+        int | None,
+        options.option(
+            "--goal", "TILE", "Play for its chance.  [default: show that of the next tile]"
+        ),
+    ] = None,
+    tables: Annotated[
+        list[str] | None,
+        options.option("--table", "NAME", "One of your own tables, to use too. May be repeated."),
+    ] = None,
     player: options.PlayerText = "auto",
     weights: options.WeightsPath = None,
     rules: options.RulesName = None,
@@ -59,6 +72,10 @@ def hint(
     as_json: options.AsJson = False,
 ) -> None:
     """Show the best move on a board, and every move's value."""
+    from tilewright.twenty48.endgame.library import open_table
+
+    if goal is not None:
+        require_goal(goal)
     game_rules = options.rules_from(rules, size, spawn, stop_at)
     limit = limit_in_ms(depth, nodes, time_ms)
     board_format = inputs.board_format_from(size, nibbles, exponents=exponents, columns=columns)
@@ -66,8 +83,12 @@ def hint(
     seed, cores = require_seed(seed), options.jobs_from(jobs)
     answered = failed = 0
     with output.results() as stream:
-        adviser = make_player(player, seed=seed, jobs=cores, weights=weights)
-        advise = functools.partial(Advice.of, adviser, rules=game_rules, limit=limit)
+        own = [open_table(name) for name in tables or ()]
+        paths = os.pathsep.join(str(table.path.absolute()) for table in own)
+        adviser = make_player(player, seed=seed, jobs=cores, weights=weights, tables=paths or None)
+        advise = functools.partial(
+            Advice.of, adviser, rules=game_rules, limit=limit, goal=goal, tables=own
+        )
         if follow:
             follow_game(stream, words or [], board_format, game_rules, advise, as_json)
             return
@@ -81,10 +102,10 @@ def hint(
                 failed += 1
                 continue
             if as_json:
-                output.write_json(stream, advice.fields)
+                output.write_json(stream, advice_fields(advice))
             else:
                 gap = "\n" if answered else ""
-                print(f"{gap}{board_text(board)}\n{advice.text}", file=stream, flush=True)
+                print(f"{gap}{board_text(board)}\n{advice_text(advice)}", file=stream, flush=True)
             answered += 1
     if failed:
         raise typer.Exit(output.BAD_INPUT)

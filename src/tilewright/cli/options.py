@@ -113,7 +113,9 @@ def check_weights(weights: Path | None, players: Sequence[str], rules: Rules) ->
     if weights is None:
         return
     if not any(parse_player(player).is_open_to("weights") for player in players):
-        raise InputError(f"--weights is for auto and ntuple, and not used by {one_of(players)}")
+        raise InputError(
+            f"--weights is for auto, hybrid and ntuple, and not used by {one_of(players)}"
+        )
     if (rules.width, rules.height) != (4, 4):
         raise InputError(f"--weights is for 4x4, not {rules.width}x{rules.height}")
 

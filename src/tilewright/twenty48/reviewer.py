@@ -11,6 +11,7 @@ from pathlib import Path
 from tilewright.core.errors import InputError
 from tilewright.core.limit import Cancellation, Limit, is_unbounded
 from tilewright.core.player import ValueKind
+from tilewright.twenty48.endgame import is_small
 from tilewright.twenty48.players import consult, make_player, parse_player, prepare, searcher_of
 from tilewright.twenty48.review import INACCURACY, Assessment, Review, verdict_on
 from tilewright.twenty48.rules import Spawn
@@ -80,36 +81,28 @@ class _Judge:
         self._rules = rules = replace(transcript.rules, stop_at=None)
         self._is_default_judge = reviewer.player == "auto" and reviewer.weights is None
         # MCTS, which `auto` would take here, values only its favourite move well.
-        spec = (
-            "expectimax"
-            if self._is_default_judge and rules.spawn != Spawn.RANDOM
-            else reviewer.player
-        )
+        start = transcript.before(0).board
+        is_for_mcts = self._is_default_judge and rules.spawn != Spawn.RANDOM and not is_small(start)
+        spec = "expectimax" if is_for_mcts else reviewer.player
         self._player = make_player(spec, jobs=1, weights=reviewer.weights)
         self._second_opinion = make_player("expectimax", jobs=1)
-        prepare(self._player, start := transcript.before(0).board, rules)
+        prepare(self._player, start, rules)
         searcher = searcher_of(self._player, start, rules)
         self._is_heuristic = searcher is not None and searcher.evaluation == "heuristic"
         self.limits = [reviewer.limit]
         if searcher is not None and is_unbounded(reviewer.limit):
-            self.limits = _quick_and_deep_limits(searcher.default_limit(start))
+            self.limits = searcher.quick_and_deep_limits(start)
 
     def assess(self, turn: int, moment: Moment, limit: Limit) -> Assessment:
         values = consult(self._player, moment.board, self._rules, limit)
         first = Assessment(values, moment.score, is_heuristic=self._is_heuristic)
-        is_learned = self._is_default_judge and values.kind is ValueKind.POINTS
+        is_learned = self._is_default_judge and values.kind is ValueKind.POINTS and not values.exact
         if not is_learned or verdict_on(self._transcript, turn, first).share < INACCURACY:
             return first
         # A network undervalues a sound way to play that is not its own.
         values = consult(self._second_opinion, moment.board, self._rules, _SECOND_OPINION_LIMIT)
         second = Assessment(values, moment.score, is_heuristic=True)
         return first._replace(share_cap=verdict_on(self._transcript, turn, second).share)
-
-
-def _quick_and_deep_limits(usual: Limit) -> list[Limit]:
-    if usual.depth:
-        return [replace(usual, depth=usual.depth + step) for step in (-1, 1)]
-    return [Limit(nodes=int(factor * (usual.nodes or 1))) for factor in (0.5, 8)]
 
 
 def _turns_to_search_deeply(review: Review) -> list[int]:

@@ -17,6 +17,7 @@ SEARCHERS = ["expectimax", "minimax", "beam", "mcts"]
 ENDLESS = {
     "expectimax": ("expectimax:cutoff=0", {"depth": 40}),
     "ntuple": ("ntuple:cutoff=0", {"depth": 40}),
+    "hybrid": ("hybrid:cutoff=0,margin=1e9", {"depth": 40}),
     "minimax": ("minimax", {"depth": 40}),
     "beam": ("beam", {"nodes": 10**15}),
     "mcts": ("mcts", {"depth": 2, "nodes": 10**15}),
@@ -24,12 +25,19 @@ ENDLESS = {
 EMPTY = [0, 0, 0, 0]
 
 
+def plays(name, cells):
+    """The table of 3x3 takes too long to build for each test."""
+    if name in ("ntuple", "hybrid"):
+        return cells == 16
+    return cells == 4 if name == "perfect" else (name, cells) != ("auto", 9)
+
+
 @pytest.mark.parametrize(
     ("name", "rules"),
     [
         (name, rules)
         for name, rules in itertools.product(BUILT_IN, RULE_SETS)
-        if name != "ntuple" or rules.width == rules.height == 4
+        if plays(name, rules.width * rules.height)
     ],
 )
 def test_exactly_the_legal_moves_get_values_and_the_same_each_time(name, rules):
@@ -43,9 +51,13 @@ def test_exactly_the_legal_moves_get_values_and_the_same_each_time(name, rules):
 
 @pytest.mark.parametrize("name", BUILT_IN)
 def test_an_ended_game_has_no_moves(name):
-    made = Board.from_rows([[2048, 0, 0, 0], EMPTY, EMPTY, EMPTY])
-    assert make_player(name).analyse(DEAD, Rules(), Limit()) == {}
-    assert make_player(name).analyse(made, Rules.named("lab"), Limit()).best is None
+    side = 2 if name == "perfect" else 4
+    made, dead = (
+        Board.from_rows([row[:side] for row in rows[:side]])
+        for rows in ([[16, 0, 0, 0], EMPTY, EMPTY, EMPTY], DEAD.rows)
+    )
+    assert make_player(name).analyse(dead, Rules(), Limit()) == {}
+    assert make_player(name).analyse(made, Rules.named("lab", stop_at=16), Limit()).best is None
 
 
 @pytest.mark.parametrize("name", SEARCHERS)

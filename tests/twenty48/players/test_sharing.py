@@ -12,14 +12,17 @@ from tests.boards import crowded_boards
 from tilewright import Limit
 from tilewright.twenty48 import Rules, make_player
 from tilewright.twenty48.players import BUILT_IN
+from tilewright.twenty48.players.perfect import Perfect
 
 RULES, LIMIT = Rules(), Limit(depth=3, nodes=20_000)
 BOARDS = list(crowded_boards(RULES, 20))
+SMALL_BOARDS = list(crowded_boards(Rules(width=3, height=2), 20))
 SPECS = [*BUILT_IN, "auto:eval=score", "beam:width=2,seed=9", "ntuple:margin=0,depth=2"]
 
 
 def answers(player):
-    return [player.analyse(board, RULES, LIMIT) for board in BOARDS]
+    boards = SMALL_BOARDS if isinstance(player, Perfect) else BOARDS
+    return [player.analyse(board, RULES, LIMIT) for board in boards]
 
 
 @pytest.mark.parametrize("spec", SPECS)

@@ -21,7 +21,7 @@ def test_a_players_own_limit_replaces_the_one_it_is_given():
 @pytest.mark.parametrize(
     ("rules", "name"),
     [
-        (Rules(), "ntuple"),
+        (Rules(), "hybrid"),
         (Rules(spawn="closest"), "mcts"),
         (Rules.named("lab", spawn="closest"), "expectimax"),
     ],
@@ -47,7 +47,7 @@ def test_random_picks_each_move_about_as_often():
 @pytest.mark.parametrize(
     ("spec", "message"),
     [
-        ("nobody", "player must be auto, ntuple"),
+        ("nobody", "player must be auto, hybrid"),
         ("", "player must be"),
         ("beam:wdth=3", "no setting 'wdth'; it takes eval, width"),
         ("beam:width=0", "width must be a whole number from 1"),

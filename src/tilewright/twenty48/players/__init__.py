@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 BUILT_IN = {
     "auto": f"{__name__}.auto:Auto",
+    "hybrid": f"{__name__}.hybrid:Hybrid",
+    "perfect": f"{__name__}.perfect:Perfect",
     "ntuple": f"{__name__}.ntuple:Ntuple",
     "expectimax": f"{__name__}.expectimax:Expectimax",
     "minimax": f"{__name__}.minimax:Minimax",
@@ -35,12 +37,14 @@ def make_player(
     seed: int = 0,
     jobs: int | None = None,
     weights: str | os.PathLike[str] | None = None,
+    tables: str | None = None,
 ) -> Player:
     """A player from `name:setting=value,...` or `package.module:Name:setting=value,...`.
 
-    `seed`, `jobs` and `weights` go to the players that have such a setting, unless `spec` sets it.
+    The other arguments go to the players that have such a setting, unless `spec` sets it.
     """
     offered = {"seed": seed, "jobs": jobs, "weights": weights and os.fspath(weights)}
+    offered["tables"] = tables
     return parse_player(spec).build({k: v for k, v in offered.items() if v is not None})
 
 

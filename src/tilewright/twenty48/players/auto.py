@@ -6,22 +6,25 @@ from tilewright.core.errors import InputError
 from tilewright.core.limit import Limit
 from tilewright.core.player import Analysis
 from tilewright.twenty48.board import Board
+from tilewright.twenty48.endgame import is_small
 from tilewright.twenty48.players.base import BuiltInPlayer, SearchPlayer
 from tilewright.twenty48.players.expectimax import Expectimax
+from tilewright.twenty48.players.hybrid import Hybrid
 from tilewright.twenty48.players.mcts import Mcts
 from tilewright.twenty48.players.ntuple import Ntuple
+from tilewright.twenty48.players.perfect import Perfect
 from tilewright.twenty48.rules import WINNING_TILE, Move, Movement, Rules, Spawn
 from tilewright.twenty48.search.model import Evaluation
 
 
 def _suits_shipped_weights(rules: Rules) -> bool:
-    # A network plays for points, so it is not the one to go for a tile to stop at.
+    # A network plays the long game, so it is not the one to go for a tile to stop at.
     game = rules.movement, rules.idle_moves, rules.spawn, rules.stop_at
     return game == (Movement.SLIDE, False, Spawn.RANDOM, None)
 
 
 class Auto(BuiltInPlayer):
-    """`weights` asks for that network wherever it can play, and `eval` for none."""
+    """`weights` asks for that network wherever it can play, and `eval` for a plain search."""
 
     def __init__(
         self,
@@ -30,6 +33,7 @@ class Auto(BuiltInPlayer):
         seed: int = 0,
         jobs: int | None = None,
         weights: str | None = None,
+        tables: str | None = None,
     ) -> None:
         if eval is not None and weights is not None:
             raise InputError("give eval or weights, not both")
@@ -37,15 +41,20 @@ class Auto(BuiltInPlayer):
         self._expectimax = Expectimax(eval=evaluation, jobs=jobs)
         self._mcts = functools.cache(lambda: Mcts(eval=evaluation, seed=seed))
         self._ntuple = functools.cache(lambda: Ntuple(weights=weights, jobs=jobs))
+        self._hybrid = functools.cache(lambda: Hybrid(tables=tables, weights=weights, jobs=jobs))
+        self._perfect = functools.cache(lambda: Perfect(jobs=jobs))
         self._has_eval, self._has_weights = eval is not None, weights is not None
-        if self._has_weights:
+        self._learner = self._ntuple if self._has_weights and tables is None else self._hybrid
+        if self._has_weights or tables is not None:
             # A bad file is refused now, and not at the first move.
-            self._ntuple()
+            self._learner()
 
     def _choice(self, board: Board, rules: Rules) -> SearchPlayer:
         is_learned = self._has_weights or (not self._has_eval and _suits_shipped_weights(rules))
         if is_learned and board.width == board.height == 4:
-            return self._ntuple()
+            return self._learner()
+        if is_small(board) and not self._has_eval:
+            return self._perfect()
         # Placed tiles leave little to chance, and a selective search then sees twice as far.
         # Where the game ends at 2048, both all but always win, so there is nothing to gain.
         is_long = rules.stop_at is None or rules.stop_at > WINNING_TILE

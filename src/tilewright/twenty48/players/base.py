@@ -4,6 +4,7 @@ import abc
 import functools
 import threading
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, Self
 
 from tilewright.core.errors import require_member
@@ -58,7 +59,13 @@ class SearchPlayer(BuiltInPlayer, abc.ABC):
             if position.is_bitboard not in self._loaded_layouts:
                 self.prepare(board, rules)
             position.impose(limit)
-            return position.analysis(self.search(position, limit))
+            return self.answer(board, rules, position, limit)
+
+    def answer(
+        self, board: Board, rules: Rules, position: Position, limit: Limit
+    ) -> Analysis[Move]:
+        """The position has a legal move, and its clock is running."""
+        return position.analysis(self.search(position, limit))
 
     def position(self, board: Board, rules: Rules) -> Position:
         return Position(board, rules, self.evaluation)
@@ -80,6 +87,13 @@ class SearchPlayer(BuiltInPlayer, abc.ABC):
         """Enough for a whole game in under a minute, or for a `single` position in a moment."""
         nodes = 50_000 if board.width == board.height == 4 else 100_000 // len(board.exponents)
         return Limit(nodes=_MORE_FOR_SINGLE * nodes if single else nodes)
+
+    def quick_and_deep_limits(self, start: Board) -> list[Limit]:
+        """For a review: of every move in a game, and then of the doubtful ones."""
+        usual = self.default_limit(start)
+        if usual.depth:
+            return [replace(usual, depth=usual.depth + step) for step in (-1, 1)]
+        return [Limit(nodes=int(factor * (usual.nodes or 1))) for factor in (0.5, 8)]
 
     @abc.abstractmethod
     def search(self, position: Position, limit: Limit) -> int:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from tilewright.core.errors import InputError, quoted, require_number
 from tilewright.core.limit import Limit, in_force
+from tilewright.core.player import ValueKind
 from tilewright.native.jit import Record
 from tilewright.twenty48.board import Board
 from tilewright.twenty48.learning import SHIPPED_WEIGHTS
@@ -22,14 +23,15 @@ _RANK_OF_TILE = {1 << rank: rank for rank in range(6, RANKS)}
 
 @functools.lru_cache(maxsize=4)
 def _model_for(tables: Tables, rules: Rules) -> Record:
-    model = build_learned_model(rules, tables.header.network)
+    counts_points = not tables.header.training.method.survival
+    model = build_learned_model(rules, tables.header.network, counts_points=counts_points)
     model["weights"] = tables.weights.ctypes.data
     model["unit"], model["offset"] = tables.unit, tables.offset
     return model
 
 
 class Ntuple(Expectimax):
-    """Values are the expected further score. A tile above `downgrade` is seen as a smaller one.
+    """Values are what the network has learned. A tile above `downgrade` is seen as a smaller one.
 
     A move that looks more than `margin` points worse than another is not followed.
     """
@@ -44,24 +46,29 @@ class Ntuple(Expectimax):
         jobs: int | None = None,
     ) -> None:
         super().__init__(eval=Evaluation.SCORE, cutoff=cutoff, jobs=jobs)
+        self.margin = require_number("margin", margin, 0, _WIDEST_MARGIN)
         for work in self._workspaces:
-            work["margin"] = require_number("margin", margin, 0, _WIDEST_MARGIN)
+            work["margin"] = self.margin
         if downgrade is not None and downgrade not in _RANK_OF_TILE:
             raise InputError(f"downgrade must be a tile from 64 to 32768, not {quoted(downgrade)}")
         self._tables = load_tables(
             SHIPPED_WEIGHTS if weights is None else Path(str(weights)).expanduser()
         )
-        known = self._tables.header.training.known_rank
+        training = self._tables.header.training
+        self._kind = ValueKind.RANKING if training.method.survival else ValueKind.POINTS
+        known = training.known_rank
         self.known_rank = known if downgrade is None else _RANK_OF_TILE[downgrade]
 
     def position(self, board: Board, rules: Rules) -> LearnedPosition:
         if (board.width, board.height) != (4, 4):
             raise InputError(f"the ntuple player plays 4x4, not {board.width}x{board.height}")
-        return LearnedPosition(board, rules, _model_for(self._tables, rules), self.known_rank)
+        model = _model_for(self._tables, rules)
+        return LearnedPosition(board, rules, model, self.known_rank, self._kind)
 
     def whole_game(self, rules: Rules, seed: int, limit: Limit, most_moves: int) -> Ending | None:
         """How the game of this seed ends, if it can be played without leaving compiled code."""
-        if in_force(limit, self.own_limit, Limit()) != Limit(depth=1):
+        is_greedy = in_force(limit, self.own_limit, Limit()) == Limit(depth=1)
+        if not is_greedy or self._kind is not ValueKind.POINTS:
             return None
         model = _model_for(self._tables, rules)
         return play_at_depth_one(model, self.known_rank, rules, seed, most_moves)

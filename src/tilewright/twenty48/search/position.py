@@ -90,9 +90,10 @@ class Position:
 class LearnedPosition(Position):
     """The root of a search with a network, which knows the tiles up to `known_rank`."""
 
-    _kind = ValueKind.POINTS
-
-    def __init__(self, board: Board, rules: Rules, model: Record, known_rank: int) -> None:
+    def __init__(
+        self, board: Board, rules: Rules, model: Record, known_rank: int, kind: ValueKind
+    ) -> None:
+        self._kind = kind
         ranks = squeezed(board, bitboard.TOP_RANK)
         self.is_bitboard, self.model = True, model
         self.root = downgrade(bitboard.encode(ranks), known_rank)

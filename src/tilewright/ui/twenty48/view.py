@@ -47,6 +47,8 @@ def _player_lines(session: Session, now: float) -> tuple[str, str]:
         search = session.ai.wait_reason
     elif answer is None:
         search = "Thinking..."
+    elif answer.analysis.exact:
+        search = "Perfect play, from a table"
     elif answer.analysis.nodes:
         speed = compact(answer.analysis.nodes / answer.seconds)
         search = f"Depth {answer.analysis.depth}, {speed} nodes/s"

@@ -56,6 +56,9 @@ class GameScreen(shell.Screen):
             name = parse_player(own_player).name
             adopt_player(name, own_player, self._players, self._buttons, layout.OWN_PLAYER_BUTTON)
             session.choose_player(own_player)
+        if layout.STRONGEST_BUTTON.key not in self._players:
+            self._players[layout.STRONGEST_BUTTON.key] = "auto"
+            self._buttons.append(layout.STRONGEST_BUTTON)
 
     def _open_review(self) -> None:
         game = self.session.game

@@ -1,0 +1,136 @@
+"""The tables and the network that come with the package, and the player made of them."""
+
+import random
+
+import numpy as np
+import pytest
+
+from tests import reference
+from tests.boards import MIDDLE, TRAP
+from tests.twenty48.learning import plain
+from tilewright import Limit, ValueKind
+from tilewright.twenty48 import Board, Game, Move, Rules, make_player
+from tilewright.twenty48.autoplay import autoplay
+from tilewright.twenty48.endgame.book import Book
+from tilewright.twenty48.endgame.shipped import shipped_tables
+from tilewright.twenty48.endgame.words import LARGE, ranks_of
+from tilewright.twenty48.learning import SURVIVAL_WEIGHTS
+from tilewright.twenty48.learning.tables import load_tables
+from tilewright.twenty48.search import bitboard
+from tilewright.twenty48.tables import build_table, open_table, verify_table
+
+EMPTY = [0, 0, 0, 0]
+BLOCK = [[16384, 8192, 4096, 4], [2048, 1024, 512, 2], EMPTY, EMPTY]
+CROWDED = [[16384, 8192, 4096, 32], [2048, 1024, 512, 16], [16, 4, 2, 0], [8, 0, 0, 2]]
+
+
+def name_of(table):
+    return table.path.stem
+
+
+@pytest.mark.parametrize("table", shipped_tables(), ids=name_of)
+def test_each_is_sound(table):
+    assert verify_table(table, boards=100).boards >= 100
+
+
+def test_the_block_has_the_value_that_a_plain_program_found():
+    table = open_table("shipped:block-512")
+    assert table.value(Board.from_rows(BLOCK)) == pytest.approx(0.833615, abs=1e-4)
+
+
+def real_positions(table, chance):
+    """Boards of the table with a new tile, at some scale and turned some way."""
+    lowest = table.problem.goal.bit_length() - 1
+    for tile_sum in chance.sample(table.sums, 25):
+        ranks = ranks_of(int(chance.choice(table.layer(tile_sum)[0])), table.problem.places)
+        large = chance.sample(range(lowest, 16), ranks.count(LARGE))
+        cells = [large.pop() if rank == LARGE else rank for rank in ranks]
+        cells[chance.choice([at for at, rank in enumerate(cells) if not rank])] = 1
+        grid = np.rot90(np.reshape(cells, (4, 4)), chance.randrange(4))
+        yield Board(4, 4, tuple((grid.T if chance.random() < 0.5 else grid).ravel().tolist()))
+
+
+@pytest.mark.parametrize("table", shipped_tables(), ids=name_of)
+def test_compiled_code_finds_what_the_plain_lookup_finds(table):
+    book, model = Book([table]), make_player("hybrid").position(MIDDLE, Rules()).model
+    known = 0
+    for board in real_positions(table, random.Random(0)):
+        expected = table.analyse(board)
+        found = book.chances(model, bitboard.encode(bytes(board.exponents)))
+        assert found == pytest.approx(expected if any(expected.values()) else {}, abs=1e-6)
+        known += bool(found)
+    assert known > 10
+
+
+@pytest.mark.parametrize("scale", [1, 2, 2**30])
+def test_the_table_decides_at_every_scale(scale):
+    rows = [[tile * scale if tile >= 512 else tile for tile in row] for row in CROWDED]
+    board = Board.from_rows(rows)
+    chances = open_table("shipped:block-512").analyse(board)
+    assert make_player("auto").analyse(board, Rules(), Limit()).best is chances.best is not None
+
+
+def test_a_users_own_table_comes_first():
+    table = build_table(formation="LLLL/LLLL/LL..", goal=32)
+    rows = [[2**15, 2**14, 8192, 4096], [256, 512, 1024, 2048], [128, 64, 4, 2], [2, 2, 8, 2]]
+    board = Board.from_rows(rows)
+    chances = table.analyse(board)
+    values = make_player(f"auto:tables={table.problem.name}").analyse(board, Rules(), Limit())
+    assert len({*chances.values()}) > 1
+    for move, chance in chances.items():
+        assert values[move] / values[values.best] == pytest.approx(chance / chances[chances.best])
+
+
+def test_most_blocks_become_32768():
+    """Of 40 games that each have a chance of 0.8, fewer than 25 win once in 300 tries."""
+    player, start, made = make_player("auto", jobs=1), [*BLOCK[:3], [0, 0, 0, 2]], 0
+    for seed in range(40):
+        game = Game(Rules(), seed, start=Board.from_rows(start))
+        made += any(game.board.max_tile == 32768 for _ in autoplay(game, player, Limit(), 400))
+    assert made >= 25
+
+
+@pytest.mark.parametrize("board", [MIDDLE, TRAP])
+def test_a_search_counts_what_is_near_the_roots_value_at_a_tenth(board):
+    rules, network = Rules(spawn="closest"), load_tables(SURVIVAL_WEIGHTS)
+
+    def at_sight(rows):
+        results = reference.legal_results(rows, rules).values()
+        return max((plain.future_score(network, after) for after, _ in results), default=0)
+
+    root = at_sight(board.rows)
+    noise = min(50_000, root / 2)
+
+    def worth(rows):
+        value = at_sight(rows)
+        lost, gained = min(value - root + noise, 0), max(value - root - noise, 0)
+        return root - 0.9 * noise + (value - root - lost - gained) / 10 + lost + gained
+
+    expected = {}
+    for move, (after, _) in reference.legal_results(board.rows, rules).items():
+        cells = reference.candidates(after, rules.spawn)
+        spawns = [(cell, *tile) for cell in cells for tile in ((2, 0.9), (4, 0.1))]
+        mean = sum(odds * worth(reference.placed(after, c, t)) for c, t, odds in spawns) / len(
+            cells
+        )
+        expected[move] = mean * root / (root - 0.9 * noise)
+    found = make_player("hybrid:cutoff=0").analyse(board, rules, Limit(depth=2))
+    assert found == pytest.approx(expected, abs=1e-3)
+
+
+def test_points_are_promised_only_under_the_rules_that_they_were_measured_in():
+    player = make_player("hybrid")
+    assert player.analyse(MIDDLE, Rules(), Limit()).kind is ValueKind.POINTS
+    assert player.analyse(MIDDLE, Rules(spawn="closest"), Limit()).kind is ValueKind.RANKING
+
+
+def test_a_new_game_is_promised_about_the_mean_score_of_the_benchmark():
+    analysis = make_player("auto").analyse(Game(Rules(), 0).board, Rules(), Limit())
+    assert 580_000 < analysis[analysis.best] < 680_000
+
+
+def test_a_sure_32768_is_worth_its_merges_and_more():
+    rows = [[16384, 8192, 4096, 2048], [128, 256, 512, 1024], [64, 32, 16, 8], [0, 2, 4, 8]]
+    analysis = make_player("auto").analyse(Board.from_rows(rows), Rules(), Limit(depth=6))
+    assert analysis.best in (Move.UP, Move.DOWN)
+    assert analysis[analysis.best] > 65_000
