@@ -4,7 +4,7 @@ from tilewright.core.errors import IllegalMoveError, InputError, PlayerError, Ti
 from tilewright.core.limit import Cancellation, Limit
 from tilewright.core.player import Analysis, Player, ValueKind
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "Analysis",

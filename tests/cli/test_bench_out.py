@@ -32,10 +32,17 @@ def test_a_rerun_plays_only_what_is_missing(tilewright, out):
     out.write_text("".join(lines[:2] + lines[3:]) + lines[2][:30])
     run = tilewright(*BENCH, "--games", 5, "--out", out)
     assert "has 5 of the 10 games" in run.err
+    assert "Another release played those" in run.err
     assert untimed(run) == untimed(tilewright(*BENCH, "--games", 5))
     assert games_in(out)[:5] == before[:1] + before[2:]
     assert len({(game["player"], game["seed"]) for game in games_in(out)}) == 10
     assert len(games_in(out)) == 10
+
+
+def test_games_of_this_release_go_on_without_a_warning(tilewright, tmp_path):
+    tilewright(*BENCH, "--games", 1, "--out", tmp_path / "games")
+    notes = tilewright(*BENCH, "--games", 2, "--out", tmp_path / "games").err
+    assert ("has 2 of the 4" in notes, "release" in notes) == (True, False)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from tilewright import __version__
 from tilewright.arena.games import Fixture, Outcome
 from tilewright.core.errors import InputError, quoted
 from tilewright.core.files import (
@@ -84,8 +85,13 @@ def _line(fields: dict[str, Any]) -> bytes:
     return json.dumps(fields).encode() + b"\n"
 
 
-def _read(path: Path, settings: dict[str, Any], rules: StorableRules) -> dict[Key, Outcome]:
-    """Also leaves the file fit to be added to: plain UTF-8 that ends with a whole line."""
+def _read(
+    path: Path, settings: dict[str, Any], rules: StorableRules
+) -> tuple[dict[Key, Outcome], object]:
+    """The games, and the release that began them.
+
+    It also leaves the file fit to be added to: plain UTF-8 that ends with a whole line.
+    """
     with explaining_os_errors(path, "read"):
         if path.stat().st_size > _MOST_BYTES:
             raise InputError(f"{path} is larger than the limit of {_MOST_BYTES >> 30} GB")
@@ -112,20 +118,24 @@ def _read(path: Path, settings: dict[str, Any], rules: StorableRules) -> dict[Ke
                 raise InputError(f"line {number} is not a game; correct it or delete it")
     if (clean := "".join(f"{line}\n" for _, line in numbered).encode()) != content:
         write_atomically(path, clean)
-    return games
+    return games, header.get("release")
 
 
 class Journal:
     def __init__(self, path: Path, game: str, first_games: Sequence[Fixture]) -> None:
         self._path, self._settings = path, _settings(game, first_games)
         self._has_header = path.is_file() and path.stat().st_size > 0
-        self.games = _read(path, self._settings, first_games[0].rules) if self._has_header else {}
+        rules = first_games[0].rules
+        games, release = _read(path, self._settings, rules) if self._has_header else ({}, None)
+        self.games = games
         """Those that were in the file at the start."""
+        self.is_of_this_release = release == __version__
 
     def keep(self, fixture: Fixture, outcome: Outcome) -> None:
         # Written with the first game, so that a mistyped player leaves no file to be refused.
         if not self._has_header:
-            header = {"format": FORMAT, "version": VERSION, **self._settings}
+            header = {"format": FORMAT, "version": VERSION, "release": __version__}
+            header |= self._settings
             write_atomically(self._path, _line(header))
             self._has_header = True
         fields = {"player": fixture.player, "seed": fixture.seed, **dataclasses.asdict(outcome)}

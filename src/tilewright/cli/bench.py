@@ -49,6 +49,8 @@ def _journal(
         keys = ((each.player, seed) for seed in seeds for each in first_games)
         if found := sum(key in journal.games for key in keys):
             output.note(f"{out} has {found:,} of the {wanted:,} games already.")
+        if 0 < found < wanted and not journal.is_of_this_release:
+            output.note("Another release played those, and its players may have differed.")
         yield journal
 
 
@@ -93,6 +95,9 @@ def bench(
     depth: options.Depth = None,
     nodes: options.Nodes = None,
     time_ms: options.TimeMs = None,
+    own_limit: Annotated[
+        bool, typer.Option("--own-limit", help="Each player thinks as long as it does in solve.")
+    ] = False,
     max_moves: options.MaxMoves = None,
     jobs: options.Jobs = None,
     cluster: Annotated[
@@ -112,8 +117,8 @@ def bench(
 ) -> None:
     """Compare players over many games on the same seeds.
 
-    With no --depth, --nodes or --time-ms, a move of 2048 gets 10,000 nodes, and a piece of Blocks
-    depth 1. Blocks is played under its research rules, on 10x10, unless --rules says otherwise.
+    With no limit given, a move of 2048 gets 10,000 nodes, and a piece of Blocks depth 1.
+    Blocks is played under its research rules, on 10x10, unless --rules says otherwise.
     """
     from tilewright.arena.games import Fixture, Standing, rounds, warm_up
     from tilewright.cli import standings as report
@@ -125,11 +130,13 @@ def bench(
     asked = RuleOptions(rules, size, spawn, stop_at, level)
     if games is None:
         choices = (*asked, players, weights, depth, nodes, time_ms, max_moves, cluster, out)
-        is_bare = all(choice is None for choice in choices)
+        is_bare = all(choice is None for choice in choices) and not own_limit
         games = contest.games_when_bare if is_bare else USUAL_GAMES
     game_rules = game.rules(asked._replace(name=contest.usual_preset) if rules is None else asked)
     limit = limit_in_ms(depth, nodes, time_ms)
-    limit = contest.usual_limit if is_unbounded(limit) else limit
+    if own_limit and not is_unbounded(limit):
+        raise InputError("give --own-limit, or a --depth, --nodes or --time-ms, but not both")
+    limit = contest.usual_limit if is_unbounded(limit) and not own_limit else limit
     cap = game.move_cap(max_moves, game_rules)
     seeds = range(require_seed(seed), seed + require_int("games", games, 1, MAX_SEED + 1))
     if seeds[-1] > MAX_SEED:
