@@ -13,6 +13,7 @@ import pytest
 import tilewright
 import tilewright.blocks
 import tilewright.twenty48
+import tilewright.twenty48.tables
 from tilewright.gateware import blocks as blocks_gateware
 from tilewright.gateware import boards, lib, twenty48
 
@@ -24,6 +25,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 SMALL = {
     "bench": "--games 2 --max-moves 3 --jobs 1",
     "solve": "--max-moves 3",
+    "table build": "--estimate",
     "train 2048": "--network 0123,4567 --games 20",
     "train blocks": "--generations 1 --games 1 --jobs 1",
 }
@@ -62,7 +64,10 @@ def test_the_python_examples(page, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(
     "module",
-    [tilewright, tilewright.twenty48, tilewright.blocks, lib, twenty48, blocks_gateware, boards],
+    [
+        *(tilewright, tilewright.twenty48, tilewright.twenty48.tables, tilewright.blocks),
+        *(lib, twenty48, blocks_gateware, boards),
+    ],
 )
 def test_the_api_page_lists_exactly_the_public_names(module):
     page = (ROOT / "docs" / "api.md").read_text()
