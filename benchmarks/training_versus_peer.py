@@ -1,8 +1,8 @@
 """Our trainer beside TDL2048+ (moporgic/TDL2048), which must be built already.
 
 `speed` takes turns at plain TD(0) on 4x6, for the same number of games from zero weights.
-`strength` gives each five minutes of TC(0.5) on 4x6, a core each at the same time, and compares
-2,000 games at depth 1: the peer's last ones, and new ones of ours.
+`strength` gives each five minutes of TC(0.5) on 4x6 with no restarts, a core each at the same time,
+and compares 2,000 games at depth 1: the peer's last ones, and new ones of ours.
 """
 
 import argparse
@@ -67,6 +67,7 @@ def peer_scores(peer, seconds):
 def compare_strength(peer, minutes):
     with tempfile.TemporaryDirectory() as folder:
         run = ["--minutes", str(minutes), "--jobs", "1", "--seed", "0", "--out", "w"]
+        run += ["--no-restarts", "--no-corner"]
         with subprocess.Popen([*OURS, "train", *run], cwd=folder, stdout=subprocess.DEVNULL):
             theirs = peer_scores(peer, 60 * minutes)
         test = ["bench", "--weights", "w", "--depth", "1", "--games", str(TEST_GAMES), "--json"]

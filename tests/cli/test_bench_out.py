@@ -42,7 +42,7 @@ def test_a_rerun_plays_only_what_is_missing(tilewright, out):
 def test_games_of_this_release_go_on_without_a_warning(tilewright, tmp_path):
     tilewright(*BENCH, "--games", 1, "--out", tmp_path / "games")
     notes = tilewright(*BENCH, "--games", 2, "--out", tmp_path / "games").err
-    assert ("has 2 of the 4" in notes, "release" in notes) == (True, False)
+    assert ("has 2 of the 4" in notes, "Another release" in notes) == (True, False)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

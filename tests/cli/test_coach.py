@@ -26,9 +26,9 @@ def test_exponents_and_columns(tilewright):
     row = ",".join(map(str, [7, *SAMPLE.exponents, 3]))
     run = tilewright("hint", "--exponents", "--columns", "2-17", *QUICK, stdin=row)
     assert run.objects[0]["board"] == SAMPLE.rows
-    typed = "1 1 0 0\n2 0 0 0\n0 3 0 0\n0 0 0 0\n5 0 0 / 0 1 0"
+    typed = "1 1 0 0\n2 0 0 0\n0 3 0 0\n0 0 0 0\n5 0 0 0 / 0 1 0 0 / 0 0 0 0 / 0 0 0 0"
     first, second = tilewright("hint", "--follow", "--exponents", *QUICK, stdin=typed).objects
-    assert (first["board"][2], second["board"][0]) == ([0, 8, 0, 0], [32, 0, 0])
+    assert (first["board"][2], second["board"][0]) == ([0, 8, 0, 0], [32, 0, 0, 0])
 
 
 def test_review_and_replay_take_what_2048verse_writes(tilewright, tmp_path):

@@ -2,12 +2,10 @@
 
 import functools
 import itertools
-import sys
 
 from tests import reference
 
 ODDS = {2: 0.9, 4: 0.1}
-sys.setrecursionlimit(10_000)
 
 
 def frozen(rows):

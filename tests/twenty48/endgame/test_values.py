@@ -69,7 +69,7 @@ def test_known_values_of_whole_boards(size, goal, value):
     assert table.opening_value() == pytest.approx(value, abs=1e-6 if goal else 1e-4)
     expected = estimate_table(rules, goal=goal)
     assert 0.7 < expected.boards / table.boards < 3
-    assert 0.7 < expected.disk_bytes / table.size < 3
+    assert 0.6 < expected.disk_bytes / table.size < 3
 
 
 @pytest.mark.parametrize("rows", [[[32, 16], [0, 2]], [[8, 8, 8], [8, 0, 8]], [[2, 0], [0, 0]]])

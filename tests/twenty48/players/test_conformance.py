@@ -25,11 +25,11 @@ ENDLESS = {
 EMPTY = [0, 0, 0, 0]
 
 
-def plays(name, cells):
+def plays(name, size):
     """The table of 3x3 takes too long to build for each test."""
     if name in ("ntuple", "hybrid"):
-        return cells == 16
-    return cells == 4 if name == "perfect" else (name, cells) != ("auto", 9)
+        return size == (4, 4)
+    return size == (2, 2) if name == "perfect" else (name, size) != ("auto", (3, 3))
 
 
 @pytest.mark.parametrize(
@@ -37,7 +37,7 @@ def plays(name, cells):
     [
         (name, rules)
         for name, rules in itertools.product(BUILT_IN, RULE_SETS)
-        if plays(name, rules.width * rules.height)
+        if plays(name, (rules.width, rules.height))
     ],
 )
 def test_exactly_the_legal_moves_get_values_and_the_same_each_time(name, rules):

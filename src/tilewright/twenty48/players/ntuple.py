@@ -61,7 +61,8 @@ class Ntuple(Expectimax):
 
     def position(self, board: Board, rules: Rules) -> LearnedPosition:
         if (board.width, board.height) != (4, 4):
-            raise InputError(f"the ntuple player plays 4x4, not {board.width}x{board.height}")
+            name = type(self).__name__.lower()
+            raise InputError(f"the {name} player plays 4x4, not {board.width}x{board.height}")
         model = _model_for(self._tables, rules)
         return LearnedPosition(board, rules, model, self.known_rank, self._kind)
 

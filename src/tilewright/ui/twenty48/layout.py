@@ -24,7 +24,7 @@ def _narrow_button(slot: int, key: int, label: str) -> Button:
 
 
 OWN_PLAYER_BUTTON = _narrow_button(2, pygame.K_9, "Yours")
-STRONGEST_BUTTON = _narrow_button(2, pygame.K_9, "Strongest")
+STRONGEST_BUTTON = _narrow_button(2, pygame.K_9, "Expert")
 BUTTONS = [
     _panel_button(0, pygame.K_1, "Human"),
     _panel_button(1, pygame.K_2, "Minimax"),
