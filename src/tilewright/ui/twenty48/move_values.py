@@ -6,6 +6,7 @@ from tilewright.render.palette import ACCENT, BAR, EMPTY_CELL, FAINT_TEXT, PANEL
 from tilewright.render.text import bar_lengths, chance_text, compact
 from tilewright.twenty48.rules import Move
 
+_LEAST_GAP_SHOWN = 0.005
 _TITLES = {
     ValueKind.POINTS: "EXPECTED FURTHER SCORE",
     ValueKind.CHANCE: "CHANCE OF WINNING",
@@ -17,7 +18,7 @@ def _label(values: Analysis[Move], move: Move) -> str:
     best = max(values.values())
     if values.kind is ValueKind.CHANCE:
         return chance_text(values[move])
-    if values[move] < best:
+    if values[move] < best - _LEAST_GAP_SHOWN:
         return compact(values[move] - best)
     return f"{best:,.0f}" if values.kind is ValueKind.POINTS else "best"
 
