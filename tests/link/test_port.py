@@ -56,7 +56,8 @@ def test_a_move_is_sent_and_its_screen_checked(line, game):
     game.play(Move.DOWN)
     board.write(screen(game))
     referee.follow(link.ask, Move.DOWN, game)
-    assert board.read(9) == b"\x18s"
+    # The two bytes were sent apart, and may arrive so.
+    assert board.read(1) + board.read(1) == b"\x18s"
 
 
 def test_a_wrong_screen_is_named(line, game):
