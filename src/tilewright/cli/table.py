@@ -52,9 +52,10 @@ def _report(table: "Table", seconds: float, as_json: bool) -> None:
         print(f"{path} has {table.boards:,} boards in {compact(table.size)}B.", file=stream)
         if value is not None:
             start = "the formation's best start" if table.problem.formation else "a new game"
-            goal = table.problem.goal
+            goal, sequel = table.problem.goal, table.problem.sequel
+            also = f" and then {sequel.goal}" if sequel else ""
             worth = (
-                f"makes {goal} in {chance_text(value)} of games"
+                f"makes {goal}{also} in {chance_text(value)} of games"
                 if goal
                 else f"scores {value:,.4f} on average"
             )
@@ -70,6 +71,10 @@ def build(
     ] = None,
     goal: Annotated[
         int | None, option("--goal", "TILE", "Solve for its chance.  [default: for the score]")
+    ] = None,
+    then: Annotated[
+        str | None,
+        option("--then", "NAME", "A table to go on in, with the goal as one more large tile."),
     ] = None,
     rules: Annotated[str | None, option("--rules", "NAME", "classic or lab.")] = None,
     spawn: options.SpawnName = None,
@@ -103,7 +108,13 @@ def build(
     start = time.perf_counter()
     with progress_bar("solving", 1) as show:
         table = build_table(
-            game_rules, formation=formation, goal=goal, path=out, jobs=cores, on_progress=show
+            game_rules,
+            formation=formation,
+            goal=goal,
+            then=then,
+            path=out,
+            jobs=cores,
+            on_progress=show,
         )
     _report(table, time.perf_counter() - start, as_json)
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
-from tilewright.core.errors import require_int
+from tilewright.core.errors import InputError, require_int
 from tilewright.core.machine import MAX_JOBS, available_cores
 from tilewright.twenty48.endgame import builder
 from tilewright.twenty48.endgame.distiller import distil_table
@@ -52,11 +52,18 @@ def build_table(
     *,
     formation: str | None = None,
     goal: int | None = None,
+    then: str | os.PathLike[str] | None = None,
     path: str | os.PathLike[str] | None = None,
     jobs: int | None = None,
     on_progress: Callable[[float], None] = lambda _share: None,
 ) -> Table:
     """Without a `path` it goes into the user's library. An unfinished build goes on."""
-    problem = _problem_from(rules, formation, goal)
+    problem, sequel = _problem_from(rules, formation, goal), None
+    if then is not None:
+        if not (sequel := open_table(then)).header.is_complete:
+            raise InputError(
+                f"{sequel.path} is distilled, and only a whole table can be gone on in"
+            )
+        problem = problem.followed_by(sequel.problem)
     target = usual_path(problem) if path is None else Path(path).expanduser()
-    return builder.build(problem, target, _threads(jobs), on_progress)
+    return builder.build(problem, target, _threads(jobs), on_progress, sequel=sequel)

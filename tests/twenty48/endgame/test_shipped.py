@@ -8,10 +8,10 @@ import pytest
 from tests import reference
 from tests.boards import MIDDLE, TRAP
 from tests.twenty48.learning import plain
-from tilewright import Limit, ValueKind
-from tilewright.twenty48 import Board, Game, Move, Rules, make_player
+from tilewright import Limit
+from tilewright.twenty48 import Board, Game, Rules, make_player
 from tilewright.twenty48.autoplay import autoplay
-from tilewright.twenty48.endgame.book import Book
+from tilewright.twenty48.endgame.book import Book, shipped_book
 from tilewright.twenty48.endgame.shipped import shipped_tables
 from tilewright.twenty48.endgame.words import LARGE, ranks_of
 from tilewright.twenty48.learning import SURVIVAL_WEIGHTS
@@ -40,7 +40,7 @@ def test_the_block_has_the_value_that_a_plain_program_found():
 
 def real_positions(table, chance):
     """Boards of the table with a new tile, at some scale and turned some way."""
-    lowest = table.problem.goal.bit_length() - 1
+    lowest = table.problem.goal.bit_length() - (table.problem.sequel is None)
     for tile_sum in chance.sample(table.sums, 25):
         ranks = ranks_of(int(chance.choice(table.layer(tile_sum)[0])), table.problem.places)
         large = chance.sample(range(lowest, 16), ranks.count(LARGE))
@@ -81,6 +81,17 @@ def test_a_users_own_table_comes_first():
         assert values[move] / values[values.best] == pytest.approx(chance / chances[chances.best])
 
 
+def test_a_sequel_is_played_for_only_where_the_goal_will_stay_a_large_tile():
+    model = make_player("hybrid").position(MIDDLE, Rules()).model
+
+    def best_chance(scale):
+        rows = [[tile * scale if tile >= 512 else tile for tile in row] for row in BLOCK[:2]]
+        board = Board.from_rows([*rows, [0, 2, 0, 0], EMPTY])
+        return max(shipped_book().chances(model, bitboard.encode(bytes(board.exponents))).values())
+
+    assert [best_chance(1), best_chance(2)] == pytest.approx([0.83, 0.11], abs=0.01)
+
+
 def test_most_blocks_become_32768():
     """Of 40 games that each have a chance of 0.8, fewer than 25 win once in 300 tries."""
     player, start, made = make_player("auto", jobs=1), [*BLOCK[:3], [0, 0, 0, 2]], 0
@@ -116,21 +127,3 @@ def test_a_search_counts_what_is_near_the_roots_value_at_a_tenth(board):
         expected[move] = mean * root / (root - 0.9 * noise)
     found = make_player("hybrid:cutoff=0").analyse(board, rules, Limit(depth=2))
     assert found == pytest.approx(expected, abs=1e-3)
-
-
-def test_points_are_promised_only_under_the_rules_that_they_were_measured_in():
-    player = make_player("hybrid")
-    assert player.analyse(MIDDLE, Rules(), Limit()).kind is ValueKind.POINTS
-    assert player.analyse(MIDDLE, Rules(spawn="closest"), Limit()).kind is ValueKind.RANKING
-
-
-def test_a_new_game_is_promised_about_the_mean_score_of_the_benchmark():
-    analysis = make_player("auto").analyse(Game(Rules(), 0).board, Rules(), Limit())
-    assert 580_000 < analysis[analysis.best] < 680_000
-
-
-def test_a_sure_32768_is_worth_its_merges_and_more():
-    rows = [[16384, 8192, 4096, 2048], [128, 256, 512, 1024], [64, 32, 16, 8], [0, 2, 4, 8]]
-    analysis = make_player("auto").analyse(Board.from_rows(rows), Rules(), Limit(depth=6))
-    assert analysis.best in (Move.UP, Move.DOWN)
-    assert analysis[analysis.best] > 65_000

@@ -121,6 +121,32 @@ def test_a_formation_equals_the_plain_recursion(picture):
     assert verify_table(table, boards=300).largest_gap < 1e-5
 
 
+@pytest.mark.parametrize("then", ["LLLL/LLLL/LLL./....", "LLL./LLL./LLL./LL.."])
+def test_a_formation_goes_on_in_its_sequel(then, tmp_path):
+    picture, sequel = "LLLL/LLLL/LLG./....", build_table(formation=then, goal=16)
+
+    class Chained(PerfectPlay):
+        def after_move(self, rows):
+            if rows[2][2] != 16:
+                return super().after_move(rows)
+            if sum(tile for row in rows for tile in row if tile < 1024) > 32:
+                return 0
+            return sequel.value(Board.from_rows(reference.placed(rows, (2, 2), 512))) or 0
+
+    table, placings = (
+        build_table(formation=picture, goal=16, then=sequel.path),
+        placings_in(picture),
+    )
+    plain, chance, seen = Chained(Rules(), 16, placings, last_sum=32), random.Random(0), []
+    for large in [*placings] * 12:
+        rows = dealt(large, chance)
+        seen.append(plain.after_move(frozen(rows)))
+        assert table.value(Board.from_rows(rows)) == pytest.approx(seen[-1], abs=1e-5)
+    assert any(0.01 < value < 0.99 for value in seen)
+    for each in table, distil_table(table, tmp_path / "part"):
+        assert verify_table(each, boards=300).largest_gap < 1e-3
+
+
 def test_one_table_serves_every_scale_and_symmetry():
     table = build_table(formation="LLLL/LLLL/LL../....", goal=16)
     large = np.array([[10, 9, 8, 7], [3, 4, 5, 6], [2, 1, 0, 0], [0, 0, 0, 0]])

@@ -13,6 +13,7 @@ from tilewright.native.intrinsics import popcount, scramble, shift_right, unsign
 from tilewright.native.jit import Array, Record, inline, kernel, subroutine
 from tilewright.native.memory import aligned_record
 from tilewright.twenty48.endgame.formation import CELLS, MOST_PLACINGS, SIDE
+from tilewright.twenty48.endgame.problem import Problem
 from tilewright.twenty48.endgame.shipped import shipped_tables
 from tilewright.twenty48.endgame.table import Table
 from tilewright.twenty48.endgame.words import LARGE, SYMMETRIES, places_under, word_of
@@ -35,6 +36,9 @@ _TABLE = np.dtype(
     [
         ("goal_rank", "i8"),
         ("large_count", "i8"),
+        ("has_sequel", "i8"),
+        # A goal that will merge with a large tile has no sequel, so a plain table takes over.
+        ("yields_merges", "i8"),
         ("views", "i8"),
         ("placed", _VIEW, len(SYMMETRIES) * MOST_PLACINGS),
         # By half the sum of the small tiles: where that layer's hash table starts in the slots.
@@ -90,7 +94,7 @@ def chance_after(table: Record, slots: Array, after: int) -> float:
     for which in range(table.views):
         view = table.placed[which]
         if high & view.large == view.large:
-            if _is_won(table, view, after):
+            if not table.has_sequel and _is_won(table, view, after):
                 return 1.0
             word = _turned(after | wrapping_product(view.large, LARGE), view.symmetry)
             start, end = table.start[_layer_of(word)], table.start[_layer_of(word) + 1]
@@ -110,6 +114,8 @@ def is_due(table: Record, position: int) -> bool:
         return False
     present = bitboard.ranks_present(position) >> table.goal_rank
     if popcount(present) != popcount(high) or extra > present & 1:
+        return False
+    if table.yields_merges and present & 1 > extra:
         return False
     # The goal is made, but may yet have to reach its cell.
     for which in range(table.views * extra):
@@ -151,12 +157,17 @@ def _cells_before(symmetry: int, cells: frozenset[int]) -> int:
     return word_of([place in cells for place in places], range(CELLS))
 
 
+def _shape(problem: Problem) -> tuple[int | None, set[frozenset[int]]]:
+    return problem.goal, {placing.large for placing in problem.placings}
+
+
 class Book:
     """The first table that knows a move answers. A layer is read when it is first needed."""
 
     def __init__(self, tables: Sequence[Table]) -> None:
         self.tables, self.index = tables, aligned_record(_INDEX)
         self.index["tables"], slots = len(tables), 0
+        plain = [_shape(each.problem) for each in tables if each.problem.sequel is None]
         for table, entry in zip(tables, self.index["table"], strict=False):
             problem = table.problem
             views = [
@@ -166,7 +177,8 @@ class Book:
             ]
             entry["views"], entry["placed"][: len(views)] = len(views), views
             entry["goal_rank"] = (problem.goal or 0).bit_length() - 1
-            entry["large_count"] = problem.large_count
+            entry["large_count"], entry["has_sequel"] = problem.large_count, bool(problem.sequel)
+            entry["yields_merges"] = problem.sequel is not None and _shape(problem) in plain
             boards = np.array([table.boards_in(2 * layer) for layer in range(_MOST_LAYERS + 1)])
             entry["start"] = slots + np.cumsum([0, *np.ceil(_SLOTS_A_BOARD * boards)])
             slots = entry["start"][-1]

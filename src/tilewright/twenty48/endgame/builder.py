@@ -16,6 +16,7 @@ from tilewright.core.outputs import Costly, check_outputs, sole_writer
 from tilewright.native.jit import Array
 from tilewright.twenty48.endgame.estimate import estimate, require_room
 from tilewright.twenty48.endgame.problem import Problem
+from tilewright.twenty48.endgame.sequel import sequel_values
 from tilewright.twenty48.endgame.solver import NO_LAYER, Layer, Solver
 from tilewright.twenty48.endgame.table import Table
 from tilewright.twenty48.endgame.table_file import (
@@ -94,7 +95,9 @@ def _list_boards(problem: Problem, solver: Solver, listed: LayerFile) -> Iterato
             yield
 
 
-def _value_boards(solver: Solver, listed: LayerFile, valued: LayerFile) -> Iterator[None]:
+def _value_boards(
+    problem: Problem, sequel: Table | None, solver: Solver, listed: LayerFile, valued: LayerFile
+) -> Iterator[None]:
     lookups: dict[int, Array] = {}
     while listed.layers:
         tile_sum = listed.layers[-1].entry.tile_sum
@@ -108,6 +111,8 @@ def _value_boards(solver: Solver, listed: LayerFile, valued: LayerFile) -> Itera
             }
             boards = listed.read(tile_sum, solver).boards
             values = solver.values(boards, lookups[tile_sum + 2], lookups.pop(tile_sum + 4))
+            if sequel is not None and tile_sum >= (problem.goal or 0):
+                values += sequel_values(problem, sequel, tile_sum, boards)
             lookups[tile_sum] = solver.lookup(Layer(boards, values))
             valued.append(tile_sum, boards, values, solver)
         listed.drop_last()
@@ -138,10 +143,12 @@ def build(
     on_progress: Callable[[float], None] = lambda _share: None,
     *,
     waits: bool = False,
+    sequel: Table | None = None,
 ) -> Table:
     """Goes on from where an earlier build of `path` stopped. A table that is there is kept.
 
-    If another process is building it, this one `waits` or is refused.
+    If another process is building it, this one `waits` or is refused. `sequel` is the whole table
+    of the problem's own.
     """
     check_outputs(path, may_replace=Costly.TABLE)
     header, expected = _header_for(problem), estimate(problem, jobs)
@@ -164,7 +171,7 @@ def build(
             if not valued.layers:
                 for _ in _list_boards(problem, solver, listed):
                     on_progress(_LISTING_SHARE * min(listed.boards / expected.boards, 1))
-            for _ in _value_boards(solver, listed, valued):
+            for _ in _value_boards(problem, sequel, solver, listed, valued):
                 left = listed.boards / (valued.boards + listed.boards)
                 on_progress(1 - (1 - _LISTING_SHARE) * left)
             valued.finish()

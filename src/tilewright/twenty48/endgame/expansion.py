@@ -53,6 +53,8 @@ _GAME = np.dtype(
         # A board with the tile that ends play in every cell.
         ("end_tiles", "i8"),
         ("is_score", "i8"),
+        # Boards that have made the goal are then listed, to be valued by the next table.
+        ("has_sequel", "i8"),
     ],
     align=True,
 )
@@ -126,6 +128,7 @@ def compiled_game(problem: Problem) -> Record:
     game["distance_sign"], game["exponent"] = DISTANCE_SIGN[rules.spawn], range(LARGE + 1)
     game["symmetries"] = sum(1 << symmetry for symmetry in problem.symmetries)
     game["is_score"] = problem.goal is None
+    game["has_sequel"] = problem.sequel is not None
     game["placings"] = len(problem.placings)
     for number, (large, goal_cells) in enumerate(problem.placings):
         game["large"][number] = word_of([1] * len(large), large)
@@ -165,10 +168,20 @@ def _both_ways(game: Record, axis: int, board: int) -> tuple[int, int, int]:
 
 
 @inline
+def _has_ended(game: Record, board: int) -> bool:
+    large, made, ends = zero_cells(~board), zero_cells(board ^ game.end_tiles), 0
+    for placing in range(game.placings):
+        ends |= (game.large[placing] == large) * (game.goal_cells[placing] & made)
+    return ends != 0
+
+
+@inline
 def _list_positions(game: Record, boards: Array, first: int, rank: int, out: Record) -> int:
     count = 0
     for parent in range(first, min(first + BATCH, len(boards))):
         board = boards[unsigned(parent)]
+        if game.has_sequel and _has_ended(game, board):
+            continue
         cells = zero_cells(board) & game.cells
         if game.distance_sign:
             cells = by_distance(board, game, cells)
@@ -201,7 +214,8 @@ def _judge_moves(game: Record, out: Record, count: int, way: int) -> None:
     for at in range(unsigned(count)):
         out.is_open[way, at] = 0
     for placing in range(game.placings):
-        large, goal_cells, is_score = game.large[placing], game.goal_cells[placing], game.is_score
+        large, is_score = game.large[placing], game.is_score
+        goal_cells = 0 if game.has_sequel else game.goal_cells[placing]
         for at in range(unsigned(count)):
             now, after = out.now[at], out.moved[way, at]
             is_legal = (after != now) | (zero_cells(now) & idle_cells != 0)

@@ -17,6 +17,8 @@ NAMED = {
     "snake-joined": "LLLL/.GLL/..G./....",
     "block5": "LLL./LLG./..../....+LLL./.LL./..../....+LLL./..LL/..../....",
     "block5-joined": "LLL./LLG./.G../....",
+    "block5-to-block": "LLL./LLG./..../....",
+    "block-to-block7": "LLLG/LLLG/GGG./....",
     "snake5": "LLLL/..GL/..../....+LLLL/..L./..../....+LLLL/.L../..../....+LLLL/L.../..../....",
     "block7": "LLLL/LLL.+LLL./LLLL+LLL./LLL./L...+LLL./LLL./.L..+LLL./LLL./..L.",
 }

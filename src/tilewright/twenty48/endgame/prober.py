@@ -56,11 +56,13 @@ class Prober(abc.ABC):
             return None
         if problem.formation is None or problem.goal is None:
             return LARGE if board.max_tile < 1 << LARGE - 1 else None
-        return large_exponent(board, problem.large_count, problem.goal)
+        lowest = large_exponent(board, problem.large_count, problem.goal)
+        # A goal that is to be one more large tile must differ from them all.
+        return None if problem.sequel and lowest and 1 << lowest == problem.goal else lowest
 
     def _value_of_view(self, view: Ranks) -> float:
         problem = self.problem
-        if problem.has_ended(view):
+        if problem.is_final(view):
             return 0 if problem.goal is None else 1
         if (layer := small_sum(view)) > problem.last_sum:
             return math.nan

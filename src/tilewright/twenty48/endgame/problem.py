@@ -34,6 +34,8 @@ class Problem:
     rules: Rules
     formation: Formation | None
     goal: int | None
+    sequel: "Problem | None" = None
+    """Play goes on in this one, with the goal as one more large tile. A chance is that of both."""
 
     @classmethod
     def of(cls, rules: Rules, formation: Formation | None = None, goal: int | None = None) -> Self:
@@ -62,6 +64,25 @@ class Problem:
             rules = replace(rules, start_tiles=Rules().start_tiles)
         return cls(rules, formation, goal)
 
+    def followed_by(self, sequel: "Problem") -> Self:
+        if self.formation is None or sequel.formation is None:
+            raise InputError("only a formation can go on in another")
+        if sequel.rules != self.rules or sequel.sequel is not None:
+            raise InputError("the table to go on in must have the same rules, and end at its goal")
+        turns = [places_under(symmetry, SIDE, SIDE) for symmetry in SYMMETRIES]
+        ends = {
+            frozenset(places[cell] for cell in (*large, goal_cell))
+            for large, goal_cells in self.placings
+            for goal_cell, places in itertools.product(goal_cells, turns)
+        }
+        if ends.isdisjoint(placing.large for placing in sequel.placings):
+            raise InputError(
+                f"the formation {self.formation} and its goal never make {sequel.formation}"
+            )
+        if (sequel.goal or 0) > (self.goal or 0):
+            raise InputError(f"the table to go on in must have a goal of at most {self.goal}")
+        return replace(self, sequel=sequel)
+
     @classmethod
     def on_board(cls, board: Board, rules: Rules, goal: int | None = None) -> Self:
         """The board's size takes the place of that in the rules."""
@@ -73,12 +94,21 @@ class Problem:
     def from_fields(cls, fields: dict[str, Any]) -> Self:
         picture = fields["formation"]
         formation = None if picture is None else Formation.parse(picture)
-        return cls.of(stored_rules(Rules, fields["rules"]), formation, fields["goal"])
+        problem = cls.of(stored_rules(Rules, fields["rules"]), formation, fields["goal"])
+        if (then := fields.get("then")) is None:
+            return problem
+        if not isinstance(then, dict):
+            raise InputError(f"then must have a formation and a goal, not {quoted(then)}")
+        sequel = cls.of(problem.rules, Formation.parse(then["formation"]), then["goal"])
+        return problem.followed_by(sequel)
 
     @property
     def fields(self) -> dict[str, Any]:
         picture = self.formation and self.formation.picture
-        return {"rules": fields_to_store(self.rules), "formation": picture, "goal": self.goal}
+        fields = {"rules": fields_to_store(self.rules), "formation": picture, "goal": self.goal}
+        if self.sequel is None:
+            return fields
+        return fields | {"then": {key: self.sequel.fields[key] for key in ("formation", "goal")}}
 
     @property
     def name(self) -> str:
@@ -96,11 +126,14 @@ class Problem:
             f"stop{rules.stop_at}": rules.stop_at is not None,
         }
         parts += [word for word, applies in departures.items() if applies]
-        return "-".join([*parts, str(self.goal or "score")])
+        sequel = ["then", self.sequel.name] if self.sequel else []
+        return "-".join([*parts, str(self.goal or "score"), *sequel])
 
     def __str__(self) -> str:
         aim = f"the chance of {self.goal}" if self.goal else "the expected score"
         place = f" in the formation {self.formation}" if self.formation else ""
+        if self.sequel is not None:
+            place += f", and then of {self.sequel.goal} in {self.sequel.formation}"
         return f"{aim}{place}, under {describe(self.rules)}"
 
     def applies_to(self, rules: Rules) -> bool:
@@ -169,6 +202,10 @@ class Problem:
         cells = self.goal_cells(ranks) or ()
         tiles = zip(self.places, ranks, strict=True)
         return any(1 << rank == self.end_tile and place in cells for place, rank in tiles)
+
+    def is_final(self, ranks: tuple[int, ...]) -> bool:
+        """Whether play has ended with nothing to come. A table holds no such board."""
+        return self.sequel is None and self.has_ended(ranks)
 
     def with_new_tiles(self, placing: Placing, count: int) -> Iterator[tuple[int, ...]]:
         """Every way to put so many 2s and 4s beside the large tiles."""

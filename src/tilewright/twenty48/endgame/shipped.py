@@ -11,8 +11,12 @@ SUFFIX = ".table"
 
 
 def by_reach(tables: Iterable[Table]) -> tuple[Table, ...]:
-    """Those that see furthest come first: the highest goal, and then the most crowded formation."""
-    return tuple(sorted(tables, key=lambda t: (-(t.problem.goal or 0), -t.problem.large_count)))
+    """Those that see furthest come first: by goal, by large tiles, and by what follows."""
+
+    def reach(table: Table) -> tuple[int, int, bool]:
+        return table.problem.goal or 0, table.problem.large_count, bool(table.problem.sequel)
+
+    return tuple(sorted(tables, key=reach, reverse=True))
 
 
 @functools.cache

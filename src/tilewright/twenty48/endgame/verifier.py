@@ -42,7 +42,7 @@ def _outcomes(problem: Problem, position: Board) -> Iterator[_Outcome]:
         reward = gain if problem.goal is None else 0
         if problem.goal_cells(ranks) is None:
             continue
-        if problem.has_ended(ranks):
+        if problem.is_final(ranks):
             yield _Outcome(reward if problem.goal is None else 1, None)
         elif small_sum(ranks) <= problem.last_sum:
             yield _Outcome(reward, problem.stored_word(ranks))
@@ -105,7 +105,12 @@ def verify_table(
     for done, tile_sum in enumerate(table.sums, 1):
         count = table.boards_in(tile_sum)
         chosen = generator.choice(count, min(count, math.ceil(share * count)), replace=False)
-        sample = list(_sample(table, tile_sum, chosen.tolist()))
+        # The value of a board that has made its goal is that of the table which comes next.
+        sample = [
+            (word, value)
+            for word, value in _sample(table, tile_sum, chosen.tolist())
+            if not table.problem.has_ended(ranks_of(word, table.problem.places))
+        ]
         for first in range(0, len(sample), _MOST_AT_ONCE):
             part = dict(sample[first : first + _MOST_AT_ONCE])
             for word, (low, high) in zip(part, _bounds(table, tile_sum, [*part]), strict=True):
