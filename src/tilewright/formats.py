@@ -73,16 +73,22 @@ def games_in(stream: io.BufferedReader, name: str) -> Iterator[AnyGame | InputEr
     return _games_in(with_first_line_at_hand(stream), name)
 
 
+def games_or_boards_in(
+    stream: io.BufferedReader, name: str, board_format: BoardFormat | None = None
+) -> Iterator[AnyGame | Board | InputError]:
+    stream = with_first_line_at_hand(stream)
+    start = _start_of(stream)
+    if holds_replay(start) or _RECORD.match(start):
+        yield from _games_in(stream, name)
+    else:
+        yield from read_boards(read_lines(stream), board_format)
+
+
 def boards_in(
     stream: io.BufferedReader, name: str, board_format: BoardFormat | None = None
 ) -> Iterator[Board | InputError]:
     """The same for boards of 2048. Of a whole game, that is its last board."""
-    stream = with_first_line_at_hand(stream)
-    start = _start_of(stream)
-    if not holds_replay(start) and not _RECORD.match(start):
-        yield from read_boards(read_lines(stream), board_format)
-        return
-    for game in _games_in(stream, name):
-        if isinstance(game, blocks.Game):
+    for found in games_or_boards_in(stream, name, board_format):
+        if isinstance(found, blocks.Game):
             raise InputError(f"{name} is a game of Blocks, not of 2048")
-        yield game if isinstance(game, InputError) else game.last.board
+        yield found.last.board if isinstance(found, Transcript) else found

@@ -38,4 +38,4 @@ def test_the_text_shows_the_board_and_the_moves_best_first(tilewright):
     lines = tilewright("hint", "-", stdin=str(TRAP.rows)).out.splitlines()
     assert lines[3].split() == [".", "32", "8", "512"]
     assert lines[4].startswith("Best move: down")
-    assert [line.split()[0] for line in lines[6:]] == ["down", "left", "up", "right"]
+    assert [line.split()[0] for line in lines[6:10]] == ["down", "left", "up", "right"]

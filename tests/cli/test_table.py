@@ -10,6 +10,7 @@ import pytest
 from tests.twenty48.endgame.plain import PerfectPlay
 from tilewright.twenty48 import Rules
 
+BUILD_BLOCK = "table", "build", "--formation", "block", "--goal", 512
 BLOCK = "16384 8192 4096 32 / 2048 1024 512 16 / 16 4 2 . / 8 . . 2"
 
 
@@ -65,23 +66,25 @@ def test_a_formations_chances_say_what_they_assume(tilewright):
     (advice,) = tilewright("hint", BLOCK, "--json").objects
     assert (advice["goal"], advice["exact"]) == (32768, True)
     assert 0 < advice["chances"][advice["best"]] < 1
-    assert advice["chances"]["down"] is None is not advice["moves"]["down"]
+    assert advice["uncertainties"]["down"] > 0 == advice["uncertainties"][advice["best"]]
     assert "large tiles keep their formation" in tilewright("hint", BLOCK).out
 
 
-def test_no_chance_is_made_up(tilewright):
+def test_an_estimate_is_marked_and_a_ranking_is_not_shown(tilewright):
     board = "2 2 . . / 4 . . . / 16 2 2 . / 2 8 16 2"
     (advice,) = tilewright("hint", board, "--goal", 2048, "--json").objects
-    assert (advice["exact"], set(advice["chances"].values())) == (False, {None})
-    assert "No table knows" in tilewright("hint", board, "--goal", 2048).out
+    assert not advice["exact"]
+    assert min(advice["chances"].values()) > 0.99 > 0 < min(advice["uncertainties"].values())
+    text = tilewright("hint", board, "--goal", 2048, "--player", "expectimax").out
+    assert ("is an estimate" in text, "1 in" in text, "score" in text) == (True, True, False)
 
 
 def test_a_users_table_gives_a_hint_its_chances(tilewright, tmp_path):
     board = "65536 32768 16384 8192 / 512 1024 2048 4096 / 256 128 4 2 / 2 2 8 2"
     path = tmp_path / "mine"
     tilewright("table", "build", "--formation", "LLLL/LLLL/LL..", "--goal", 32, "--out", path)
-    assert "chance of" not in tilewright("hint", board).out
-    assert "chance of another 32" in tilewright("hint", board, "--table", path).out
+    assert "of another" not in tilewright("hint", board).out
+    assert "of another 32" in tilewright("hint", board, "--table", path).out
 
 
 def test_a_perfect_game_has_no_mistake(tilewright, tmp_path):
@@ -96,6 +99,7 @@ def test_a_perfect_game_has_no_mistake(tilewright, tmp_path):
     [
         (["table", "build"], "give a --size"),
         (["table", "build", "--size", "4x4"], "needs"),
+        ([*BUILD_BLOCK, "--then", "shipped:block7-512"], "is distilled"),
         (["table", "verify", "README.md"], "not a Tilewright table"),
         (["table", "remove", "nothing"], "there is no table"),
         (["hint", BLOCK, "--goal", 1000], "power of two"),

@@ -6,7 +6,7 @@ import pytest
 from tests.boards import RULE_SETS, random_game
 from tilewright.render import palette
 from tilewright.render.canvas import Box, Canvas
-from tilewright.render.text import bar_lengths, compact
+from tilewright.render.text import compact
 from tilewright.render.tiles import Transition, draw_board, tile_label
 from tilewright.twenty48 import Board, Move, Movement
 from tilewright.twenty48.game import NewTile
@@ -58,5 +58,12 @@ def test_labels_and_figures():
         "-12.3k",
         "1.00e+15",
     ]
-    assert bar_lengths({"a": 5, "b": 5}) == {"a": 1, "b": 1}
-    assert bar_lengths({"a": 9, "b": 0}) == {"a": 1, "b": pytest.approx(0.08)}
+
+
+def test_no_pair_of_letters_is_set_apart():
+    def inked_width(text):
+        surface = pygame.Surface((400, 100), pygame.SRCALPHA)
+        Canvas(surface, surface.get_size()).text(text, (10, 50), 80, (255, 255, 255))
+        return surface.get_bounding_rect().width
+
+    assert inked_width("|wr40|") == pytest.approx(inked_width("|rw04|"), abs=1)

@@ -30,10 +30,14 @@ class Driver:
         next(self.frames, None)
 
     def click(self, box):
-        design = self.frames.gi_frame.f_locals["design"]
+        design = self.screen.front().own_design() or self.frames.gi_frame.f_locals["design"]
         scale = min(a / b for a, b in zip(self.window.size, design, strict=True))
         position = [round(scale * part) for part in box.center]
         self.post(pygame.MOUSEBUTTONDOWN, button=1, pos=position)
+
+    def click_button(self, name):
+        key = pygame.key.key_code(name)
+        self.click([each for each in self.screen.front().buttons() if each.key == key][-1].box)
 
     @property
     def window(self):

@@ -16,7 +16,6 @@ from tilewright.ui.blocks import window as blocks_window
 from tilewright.ui.launch import Launch
 from tilewright.ui.replay import layout
 from tilewright.ui.replay.window import replay_window
-from tilewright.ui.twenty48.layout import REVIEW_BUTTON
 from tilewright.ui.twenty48.window import game_window
 
 BLOCKS_GAME = Path(__file__).parents[1] / "samples" / "blocks-game-modern-v1.json"
@@ -36,16 +35,16 @@ def test_stepping_scrubbing_and_jumping_between_mistakes():
         session = window.session
         window.press("left", "right", "right", "left")
         assert session.step == 1
-        window.click(layout.SCRUBBER)
+        window.click(layout.WIDE.scrubber)
         assert abs(session.step - game.move_count / 2) <= 1
         window.post(pygame.MOUSEMOTION, pos=(10_000, 0), buttons=(1, 0, 0))
         window.press("t")
         assert (session.step, window.screen.is_open) == (game.move_count, True)
         window.wait_for(lambda: session.review)
         turns = sorted(each.turn for each in session.review.mistakes)
-        window.press("p", "p", "p", "n")
-        assert session.step == turns[-2]
-        window.click(layout.WORST[0])
+        window.press("p", "p", "n")
+        assert session.step == turns[-1]
+        window.click(layout.WIDE.worst[0])
         assert session.step == session.review.mistakes[0].turn
         window.press("home", "space", *"5" * 9)
         window.wait_for(lambda: not session.is_playing)
@@ -79,16 +78,16 @@ def test_a_timeline_has_every_piece():
 def test_the_game_over_screen_leads_to_the_review_and_back():
     with driven(game_window, opening=lambda: Game(seed=0, start=TRAP)) as window:
         window.press("left")
-        window.click(REVIEW_BUTTON.box)
-        replay = window.screen.replay.session
+        window.click_button("v")
+        replay = window.screen.cover.session
         window.wait_for(lambda: replay.review)
         assert replay.step == 0
         window.press("escape")
-        assert (window.screen.is_open, window.screen.replay, window.game.over) == (True, None, True)
+        assert (window.screen.is_open, window.screen.cover, window.game.over) == (True, None, True)
         window.press("v", "home", "t", "h")
         window.wait_for(lambda: window.session.hint)
         assert window.game.board == TRAP
-        assert window.session.hint.kind is ValueKind.POINTS
+        assert window.session.hint.analysis.kind is ValueKind.POINTS
         window.press("8")
         window.wait_for(lambda: window.game.move_count)
         assert window.session.player == "ntuple"

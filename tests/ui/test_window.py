@@ -148,9 +148,9 @@ def test_the_menu_by_keys_and_by_mouse():
     with opened() as window:
         window.press("m", "right", "down", "left", "down", "right", "down", "right", "return")
         assert window.game.rules == Rules.named("lab", width=5, height=3, spawn="furthest")
-        window.click(layout.BUTTONS[-1].box)
-        window.click(layout.menu_arrow(0, 1))
-        window.click(layout.MENU_BUTTONS[0].box)
+        window.click_button("m")
+        window.click(window.screen.menu.list.arrow_of(0, 1))
+        window.click(window.screen.menu.buttons[0].box)
         assert window.game.rules.width == 6
         window.press("m", "left", "escape")
         assert (window.game.rules.width, window.screen.is_open) == (6, True)
@@ -189,7 +189,7 @@ def test_a_hint_is_for_the_board_on_screen_and_counts_as_help():
         window.press("h", "left", "up", "h")
         assert not window.game.ai_used
         window.wait_for(lambda: window.session.hint)
-        assert window.session.hint == make_player().analyse(
+        assert window.session.hint.analysis == make_player().analyse(
             window.game.board, window.game.rules, Limit(3)
         )
         assert window.game.ai_used
@@ -213,11 +213,11 @@ def test_an_endless_search_blocks_neither_another_player_nor_closing(player):
 
 
 def test_a_slow_start_can_be_closed():
-    with shell.open_window("test", layout.DESIGN, pygame.Surface((8, 8))) as window:
-        assert shell.while_loading(window, layout.DESIGN, lambda: time.sleep(0.3) or 5) == 5
+    with shell.open_window("test", layout.WIDE.design, pygame.Surface((8, 8))) as window:
+        assert shell.while_loading(window, (9, 9), lambda: time.sleep(0.3) or 5) == 5
         pygame.event.post(pygame.Event(pygame.QUIT))
         with pytest.raises(shell.ClosedEarlyError):
-            shell.while_loading(window, layout.DESIGN, lambda: time.sleep(60))
+            shell.while_loading(window, (9, 9), lambda: time.sleep(60))
 
 
 @pytest.mark.parametrize(("name", "cause"), [("Raises", "ZeroDivision"), ("Dies", "unexpectedly")])
@@ -238,5 +238,6 @@ def test_the_board_fills_a_window_of_any_size(size):
         cells = pygame.mask.from_threshold(
             window.window.get_surface(), palette.EMPTY_CELL, (1,) * 3
         )
-        scale = min(size[0] / layout.DESIGN[0], size[1] / layout.DESIGN[1])
+        width, height = (layout.TALL if size[0] < size[1] else layout.WIDE).design
+        scale = min(size[0] / width, size[1] / height)
         assert cells.count() == pytest.approx(14 * (124.7 * scale) ** 2, rel=0.07)

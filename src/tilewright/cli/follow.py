@@ -16,9 +16,9 @@ from tilewright.cli.advice import advice_fields, advice_text
 from tilewright.core.errors import InputError, TilewrightError
 from tilewright.core.text import read_lines
 from tilewright.render.text import labelled_boards
-from tilewright.twenty48.advice import Advice
 from tilewright.twenty48.board import Board
-from tilewright.twenty48.following import Follower
+from tilewright.twenty48.coach.advice import Advice
+from tilewright.twenty48.coach.following import Follower
 from tilewright.twenty48.notation import BoardFormat, read_boards
 from tilewright.twenty48.notation.cells import normalise
 from tilewright.twenty48.notation.labels import row_width

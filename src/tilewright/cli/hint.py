@@ -14,8 +14,7 @@ from tilewright.core.errors import InputError
 from tilewright.core.generator import require_seed
 from tilewright.core.limit import limit_in_ms
 from tilewright.render.text import board_text
-from tilewright.twenty48.advice import Advice
-from tilewright.twenty48.endgame import require_goal
+from tilewright.twenty48.coach.advice import Coach
 from tilewright.twenty48.players import make_player
 
 
@@ -32,12 +31,7 @@ def hint(
         bool,
         typer.Option("--follow", help="Coach a game played elsewhere: type only each new tile."),
     ] = False,
-    goal: Annotated[
-        int | None,
-        options.option(
-            "--goal", "TILE", "Play for its chance.  [default: show that of the next tile]"
-        ),
-    ] = None,
+    goal: options.Goal = None,
     tables: Annotated[
         list[str] | None,
         options.option("--table", "NAME", "One of your own tables, to use too. May be repeated."),
@@ -71,11 +65,10 @@ def hint(
     jobs: options.Jobs = None,
     as_json: options.AsJson = False,
 ) -> None:
-    """Show the best move on a board, and every move's value."""
+    """Show the best move on a board, and every move's chance of the next great tile."""
     from tilewright.twenty48.endgame.library import open_table
 
-    if goal is not None:
-        require_goal(goal)
+    goal = options.goal_from(goal)
     game_rules = options.rules_from(rules, size, spawn, stop_at)
     limit = limit_in_ms(depth, nodes, time_ms)
     board_format = inputs.board_format_from(size, nibbles, exponents=exponents, columns=columns)
@@ -86,9 +79,8 @@ def hint(
         own = [open_table(name) for name in tables or ()]
         paths = os.pathsep.join(str(table.path.absolute()) for table in own)
         adviser = make_player(player, seed=seed, jobs=cores, weights=weights, tables=paths or None)
-        advise = functools.partial(
-            Advice.of, adviser, rules=game_rules, limit=limit, goal=goal, tables=own
-        )
+        coach = Coach(adviser, is_default=player == "auto" and weights is None, tables=own)
+        advise = functools.partial(coach.advise, rules=game_rules, limit=limit, goal=goal)
         if follow:
             follow_game(stream, words or [], board_format, game_rules, advise, as_json)
             return

@@ -12,6 +12,7 @@ from tilewright.blocks import players as blocks_players
 from tilewright.blocks import rules as blocks
 from tilewright.core.errors import InputError, one_of, quoted, require_int
 from tilewright.core.machine import MAX_JOBS, available_cores
+from tilewright.twenty48.endgame import require_goal
 from tilewright.twenty48.notation import Size
 from tilewright.twenty48.players import BUILT_IN, parse_player
 from tilewright.twenty48.rules import MAX_SIDE, MIN_SIDE, Rules, Spawn
@@ -42,6 +43,9 @@ SpawnName = Annotated[
 ]
 StopAt = Annotated[
     int | None, option("--stop-at", "TILE", "End the game, won, at this tile; 0 for never.")
+]
+Goal = Annotated[
+    int | None, option("--goal", "TILE", "Play for its chance.  [default: the next great tile]")
 ]
 Seed = Annotated[int | None, option("--seed", "N", "0 to 4294967295.  [default: random]")]
 PlayerText = Annotated[str, option("--player", "NAME", PLAYER_HELP)]
@@ -118,6 +122,10 @@ def check_weights(weights: Path | None, players: Sequence[str], rules: Rules) ->
         )
     if (rules.width, rules.height) != (4, 4):
         raise InputError(f"--weights is for 4x4, not {rules.width}x{rules.height}")
+
+
+def goal_from(goal: int | None) -> int | None:
+    return None if goal is None else require_goal(goal)
 
 
 def jobs_from(jobs: int | None) -> int:

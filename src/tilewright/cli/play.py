@@ -9,9 +9,11 @@ import typer
 from tilewright.cli import options, output
 from tilewright.cli.games import game_named
 from tilewright.cli.games.descriptor import GameDescriptor, RuleOptions
-from tilewright.core.errors import NoDisplayError
+from tilewright.core.errors import InputError, NoDisplayError, one_of
 from tilewright.core.generator import require_seed
 from tilewright.core.limit import limit_in_ms
+from tilewright.render.text import board_text
+from tilewright.twenty48.coach.practice import ENDGAMES, dealt
 from tilewright.ui.launch import Launch
 
 
@@ -40,6 +42,11 @@ def play(
         str | None,
         options.option("--from", "BOARD", "For 2048: start at this position, in any form of hint."),
     ] = None,
+    endgame: Annotated[
+        str | None,
+        options.option("--endgame", "NAME", f"For 2048: practise {one_of(list(ENDGAMES))}."),
+    ] = None,
+    goal: options.Goal = None,
     nibbles: options.Nibbles = None,
     player: Annotated[
         str | None,
@@ -67,7 +74,12 @@ def play(
         weights=weights,
         limit=limit_in_ms(depth, nodes, time_ms),
         jobs=options.jobs_from(jobs),
+        goal=options.goal_from(goal),
     )
+    if endgame is not None:
+        if start is not None:
+            raise InputError("give --from or --endgame, not both")
+        start = board_text(dealt(endgame, launch.seed))
     if start is not None:
         opening = game.game_at(start, asked, launch.seed, nibbles)
         launch = replace(launch, opening=lambda: opening)

@@ -31,7 +31,8 @@ def _reel_of(word: str) -> "Reel":
     return Twenty48Reel(game) if isinstance(game, Transcript) else BlocksReel(Timeline(game))
 
 
-def _show(reel: "Reel", launch: Launch[Any], step: int) -> int | None:
+def _show(reel: "Reel", launch: Launch[Any], step: int) -> Any:
+    """The game that the user chose to play on from, if any."""
     from tilewright.ui.replay.window import replay_window
 
     try:
@@ -40,7 +41,7 @@ def _show(reel: "Reel", launch: Launch[Any], step: int) -> int | None:
                 pass
     except NoDisplayError as error:
         raise NoDisplayError(f"{error}; --gif FILE and tilewright review need none") from error
-    return screen.takeover
+    return None if screen.takeover is None else screen.game_to_play()
 
 
 def replay(
@@ -56,6 +57,7 @@ def replay(
     ] = None,
     start: Annotated[int, options.option("--start", "N", "The first move or piece.")] = 1,
     end: Annotated[int | None, options.option("--end", "N", "For --gif: the last one.")] = None,
+    goal: options.Goal = None,
     weights: options.WeightsPath = None,
     depth: options.Depth = None,
     nodes: options.Nodes = None,
@@ -63,6 +65,7 @@ def replay(
     jobs: options.Jobs = None,
 ) -> None:
     """Step through a game in a window, with its mistakes, and take over from any point."""
+    goal = options.goal_from(goal)
     limit, cores = limit_in_ms(depth, nodes, time_ms), options.jobs_from(jobs)
     if gif is None and end is not None:
         raise InputError("--end is for --gif")
@@ -81,6 +84,6 @@ def replay(
         write_gif(gif, reel, first, last)
         output.note(f"Saved {gif}.")
         return
-    launch = functools.partial(Launch, weights=weights, limit=limit, jobs=cores)
-    if (step := _show(reel, launch(), first)) is not None:
-        open_game(game, launch(opening=lambda: reel.course.game_from(step)))
+    launch = functools.partial(Launch, weights=weights, limit=limit, jobs=cores, goal=goal)
+    if (taken := _show(reel, launch(), first)) is not None:
+        open_game(game, launch(opening=lambda: taken))

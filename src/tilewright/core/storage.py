@@ -3,6 +3,7 @@
 import contextlib
 import dataclasses
 import filecmp
+import functools
 import itertools
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -99,6 +100,51 @@ def _claim_first_free(saves: Iterable[Path]) -> tuple[Path, "BaseFileLock"]:
     raise AssertionError("the names for saves have no end")
 
 
+@contextlib.contextmanager
+def _exclusive(folder: Path) -> Iterator[None]:
+    with explaining_os_errors(folder, "lock"), _lock_on(folder / "shared.lock"):
+        yield
+
+
+def _read_or_set_aside(
+    path: Path, reader: Callable[[Path], T], warn: Callable[[str], None]
+) -> T | None:
+    if not path.exists():
+        return None
+    try:
+        return reader(path)
+    except FileAccessError:
+        raise
+    except InputError as error:
+        cause = str(error).replace(str(path), path.name)
+        warn(f"A damaged file was set aside as {set_aside(path)} ({cause}).")
+        return None
+
+
+@dataclasses.dataclass(frozen=True)
+class SharedFile(Generic[T]):
+    """A list or a dict in a game's folder, which several processes may change."""
+
+    path: Path
+    reader: Callable[[Path], T]
+    writer: Callable[[Path, T], None]
+    empty: Callable[[], T]
+    warn: Callable[[str], None]
+
+    def read(self) -> T:
+        with explaining_os_errors(self.path, "read"):
+            return _read_or_set_aside(self.path, self.reader, self.warn) or self.empty()
+
+    @contextlib.contextmanager
+    def changing(self) -> Iterator[T]:
+        """The content, to be changed in place."""
+        with explaining_os_errors(self.path.parent, "write in"):
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+        with _exclusive(self.path.parent):
+            yield (content := self.read())
+            self.writer(self.path, content)
+
+
 class Storage(Generic[GameT]):
     """One window's hold on a folder. `warn` is told of each damaged file that is set aside.
 
@@ -131,20 +177,8 @@ class Storage(Generic[GameT]):
         for lock in self._locks:
             lock.release()
 
-    def _read(self, path: Path, reader: Callable[[Path], T]) -> T | None:
-        if not path.exists():
-            return None
-        try:
-            return reader(path)
-        except FileAccessError:
-            raise
-        except InputError as error:
-            cause = str(error).replace(str(path), path.name)
-            self._warn(f"A damaged file was set aside as {set_aside(path)} ({cause}).")
-            return None
-
     def saved_game(self) -> GameT | None:
-        return self._read(self._own_save(), self._files.read_record)
+        return _read_or_set_aside(self._own_save(), self._files.read_record, self._warn)
 
     def save(self, game: GameT) -> None:
         self._files.write_record(game, self._own_save())
@@ -161,7 +195,7 @@ class Storage(Generic[GameT]):
         If that fails, its save stays as it is, and later games are saved under another name.
         """
         try:
-            with self._exclusive():
+            with _exclusive(self._folder):
                 self._files.write_record(game, self._next_in_archive())
         except InputError as error:
             with contextlib.suppress(InputError):
@@ -181,21 +215,17 @@ class Storage(Generic[GameT]):
     def _archive_waiting_saves(self) -> None:
         """Moving a file needs no room. One that cannot be moved waits for the next window."""
         for mark in self._folder.glob(f"current*{_UNARCHIVED}"):
-            with contextlib.suppress(InputError), self._exclusive():
+            with contextlib.suppress(InputError), _exclusive(self._folder):
                 if mark.exists() and (save := mark.with_suffix(".json")).exists():
                     save.rename(self._next_in_archive())
                 mark.unlink(missing_ok=True)
 
-    @contextlib.contextmanager
-    def _exclusive(self) -> Iterator[None]:
-        with explaining_os_errors(self._folder, "lock"), _lock_on(self._folder / "shared.lock"):
-            yield
-
     def bests(self) -> dict[str, int]:
-        return self._read(self._scores_path, lambda path: read_bests(path, self._files.name)) or {}
+        reader = functools.partial(read_bests, game_name=self._files.name)
+        return _read_or_set_aside(self._scores_path, reader, self._warn) or {}
 
     def note_result(self, game: GameT) -> None:
         result, category = self._files.result_of(game), self._files.category_of(game)
-        with self._exclusive():
+        with _exclusive(self._folder):
             if result.beats((bests := self.bests()).get(category, 0)):
                 write_bests(self._scores_path, self._files.name, bests | {category: result.value})

@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import warnings
+from collections.abc import Sequence
 from typing import Literal
 
 import pygame
@@ -27,12 +28,29 @@ def _font(pixels: int) -> pygame.Font:
 
 
 @functools.lru_cache(maxsize=_MOST_SPRITES)
+def _advance(letter: str, pixels: int) -> int:
+    return _font(pixels).size(letter)[0]
+
+
+def _set_without_kerning(text: str, pixels: int, colour: Colour) -> pygame.Surface:
+    """The font's own kerning pushes pairs such as "wr" apart."""
+    font, x = _font(pixels), 0
+    size = sum(_advance(letter, pixels) for letter in text), font.get_linesize()
+    image = pygame.Surface(size, pygame.SRCALPHA)
+    image.fill((*colour, 0))
+    for letter in text:
+        if advance := _advance(letter, pixels):
+            image.blit(font.render(letter, True, colour), (x, 0), None, pygame.BLEND_RGBA_MAX)
+        x += advance
+    return image
+
+
+@functools.lru_cache(maxsize=_MOST_SPRITES)
 def _lettering(text: str, pixels: int, colour: Colour) -> tuple[pygame.Surface, int]:
     """The text, and how far below its top the middle of a capital lies."""
     # Small type is set large and shrunk, since snapping each letter to pixels spaces it unevenly.
     factor = min(_OVERSAMPLING, 1 + _EVEN_TYPE_PIXELS // pixels)
-    font = _font(factor * pixels)
-    image = font.render(text, True, colour)
+    font, image = _font(factor * pixels), _set_without_kerning(text, factor * pixels, colour)
     if factor > 1:
         image = pygame.transform.smoothscale_by(image, 1 / factor)
     return image, round((font.get_ascent() - _CAPITAL_HEIGHT * factor * pixels / 2) / factor)
@@ -117,6 +135,15 @@ class Canvas:
                 for end, y in enumerate((rect.top, rect.bottom - r)):
                     self._surface.blit(_disc(r, colour), (x, y), (side * r, end * r, r, r))
 
+    def polygon(self, points: Sequence[tuple[float, float]], colour: Colour) -> None:
+        corners = [self._to_pixels(*point) for point in points]
+        pygame.draw.polygon(self._surface, colour, corners)
+        pygame.draw.aalines(self._surface, colour, True, corners)
+
+    def line(self, points: Sequence[tuple[float, float]], colour: Colour) -> None:
+        if len(points) > 1:
+            pygame.draw.aalines(self._surface, colour, False, [self._to_pixels(*p) for p in points])
+
     def image(self, image: pygame.Surface, box: Box) -> None:
         if (rect := self._rect(box)).size != image.get_size():
             image = pygame.transform.smoothscale(image, rect.size)
@@ -130,7 +157,7 @@ class Canvas:
         self._surface.blit(shade, rect)
 
     def text_width(self, text: str, size: float) -> float:
-        return _font(_EVEN_TYPE_PIXELS).size(text)[0] * size / _EVEN_TYPE_PIXELS
+        return sum(_advance(each, _EVEN_TYPE_PIXELS) for each in text) * size / _EVEN_TYPE_PIXELS
 
     def text(
         self,

@@ -9,11 +9,12 @@ from tilewright.core.errors import InputError, one_of
 from tilewright.core.files import write_atomically
 from tilewright.core.imports import require_extra
 from tilewright.core.outputs import check_outputs
+from tilewright.render.chances import goal_text
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from tilewright.twenty48.review import Review
+    from tilewright.twenty48.coach.review import Review
 
 _SUFFIXES = (".png", ".svg", ".pdf")
 # Okabe and Ito's colours, with a marker each, stay apart for colour-blind readers.
@@ -86,27 +87,31 @@ def plot_comparison(
 
 def plot_review(path: Path, title: str, review: "Review") -> None:
     from matplotlib.figure import Figure
-    from matplotlib.ticker import PercentFormatter, StrMethodFormatter
+    from matplotlib.ticker import PercentFormatter
 
     figure = Figure(figsize=(10, 6), dpi=130, layout="constrained")
     course, costs = figure.subplots(2, 1, sharex=True, height_ratios=(2, 1))
     moves = range(1, len(review.assessments) + 1)
-    course.plot(moves, [each.score for each in review.assessments], c=_COLOURS[1], label="score")
-    if review.is_in_points:
-        course.plot(moves, review.prospects, c=_COLOURS[0], lw=0.8, label="expected further score")
+    label = f"chance of the next goal{'' if review.is_exact else ', estimated'}"
+    for goal, turns, *_ in review.accounts:
+        chances = review.prospects[turns.start : turns.stop]
+        course.plot(moves[turns.start : turns.stop], chances, c=_COLOURS[0], lw=0.9, label=label)
+        label = "_"
+        if turns.stop < len(moves) and len(turns) > len(moves) / 25:
+            course.axvline(turns.stop + 0.5, c="grey", lw=0.5)
+            course.text(turns.stop, 0.02, f"{goal_text(goal)} ", ha="right", c="grey")
     shares = [verdict.share for verdict in review.verdicts]
     costs.vlines(moves, 0, shares, color="grey", lw=0.8)
-    turns = [each.turn for each in review.mistakes]
+    worst = [each.turn for each in review.mistakes]
     costs.plot(
-        [n + 1 for n in turns], [shares[n] for n in turns], "v", c=_COLOURS[4], label="mistake"
+        [n + 1 for n in worst], [shares[n] for n in worst], "v", c=_COLOURS[4], label="mistake"
     )
     if review.downfall:
         course.axvline(review.downfall.turn + 1, c="black", ls=":", label="lost here")
-    course.set(ylabel="points", ylim=0)
-    course.yaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
+    course.set(ylabel="chance", ylim=(0, 1.03))
     costs.set(xlabel="move", ylabel="cost, of what was at stake", ylim=0)
-    costs.yaxis.set_major_formatter(PercentFormatter(1))
     for axes in (course, costs):
+        axes.yaxis.set_major_formatter(PercentFormatter(1))
         axes.grid(alpha=0.3)
     figure.legend(frameon=False, loc="outside lower center", ncols=4)
     _save(figure, title, path)

@@ -1,24 +1,42 @@
 """A review's findings in words, for the terminal and the window alike."""
 
-from tilewright.twenty48.review import Downfall, Review, Verdict
+from tilewright.render.chances import about_text, fall_text, goal_text
+from tilewright.twenty48.coach.review import Account, Downfall, Review
+from tilewright.twenty48.coach.verdict import Verdict
 
 
 def cost_text(review: Review, verdict: Verdict) -> str:
+    """A sentence, without its stop."""
+    if review.is_by_chance:
+        return f"The {fall_text(review.chances[verdict.turn], verdict)}"
     share = f"{verdict.share:.0%} of what was at stake"
-    return f"{verdict.cost:,.0f} expected points, {share}" if review.is_in_points else share
+    return (
+        f"It cost {f'{verdict.cost:,.0f} expected points, ' if review.is_in_points else ''}{share}"
+    )
+
+
+def account_text(review: Review, account: Account) -> str:
+    luck = f"{'brought' if account.luck >= 0 else 'took'} {abs(account.luck):.0%}"
+    return (
+        f"From move {account.turns[0] + 1:,} the goal was {goal_text(account.goal)}, with a chance "
+        f"of {about_text(review.chances[account.turns[0]].top)}. In all, the moves gave away "
+        f"{account.given_away:.0%}, and the new tiles {luck}."
+    )
 
 
 def downfall_text(review: Review, fall: Downfall) -> str:
-    verdict, tile = review.verdicts[fall.turn], review.transcript.new_tile(fall.turn)
-    played = verdict.played.name.lower()
-    if fall.is_own_fault:
-        cause = f"{played} was played, and {verdict.best.name.lower()} was better"
+    tile, chances = review.transcript.new_tile(fall.turn), review.chances[fall.turn]
+    played = review.transcript.move(fall.turn).name.lower()
+    if fall.is_own_fault and chances.best is not None:
+        cause = f"{played} was played, and {chances.best.name.lower()} was better"
     else:
         cause = (
             f"after {played}, a {tile.value} came in row {tile.row + 1}, column {tile.column + 1}"
         )
     text = f"The game was lost at move {fall.turn + 1:,}: {cause}."
-    if not review.is_in_points:
+    if review.accounts[-1].end:
         return text
-    later = f"never again more than {fall.after:,.0f}" if fall.after else "then none"
-    return f"{text} Before it {fall.before:,.0f} more points were expected, and {later}."
+    later = max((each.top for each in review.chances[fall.turn + 1 :]), default=None)
+    after = f"never again more than {about_text(later)}" if later and later.value else "then none"
+    goal = goal_text(chances.goal)
+    return f"{text} Before it the chance of {goal} was {about_text(chances.top)}, and {after}."

@@ -2,14 +2,10 @@
 
 import bisect
 from collections.abc import Mapping, Sequence
-from typing import TypeVar
 
 from tilewright.twenty48.board import Board
-from tilewright.twenty48.following import COLUMNS
+from tilewright.twenty48.coach.following import COLUMNS
 
-K = TypeVar("K")
-
-_SHORTEST_BAR = 0.08
 _EIGHTHS = " ▁▂▃▄▅▆▇█"
 _SCALE_WIDTH = 6
 
@@ -77,12 +73,3 @@ def curve_text(points: Sequence[tuple[int, float]], width: int, height: int, uni
         bars = "".join(_EIGHTHS[min(max(each, 0), 8)] for each in eighths)
         lines.append(f"{scale:>{_SCALE_WIDTH - 1}} {bars}")
     return "\n".join([*lines, f"{compact(ends[-1])} {unit}".rjust(_SCALE_WIDTH + columns)])
-
-
-def bar_lengths(values: Mapping[K, float]) -> dict[K, float]:
-    """From 0 to 1, full for the best. A square root keeps close moves apart beside a fatal one."""
-    best, worst = max(values.values(), default=0), min(values.values(), default=0)
-    return {
-        key: 1 - (1 - _SHORTEST_BAR) * ((best - value) / (best - worst or 1)) ** 0.5
-        for key, value in values.items()
-    }

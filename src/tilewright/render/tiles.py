@@ -17,6 +17,8 @@ _SLIDE_SHARE = 0.5
 _GAP = 0.11
 _MERGE_SWELL = 0.16
 _MOST_DIGITS = 9
+# It points up.
+_ARROW = (0, -17), (30, 12), (11, 12), (11, 34), (-11, 34), (-11, 12), (-30, 12)
 
 
 @dataclass(frozen=True)
@@ -38,9 +40,9 @@ class Transition:
         }
 
 
-class _Grid:
+class TileGrid:
     def __init__(self, area: Box, board: Board) -> None:
-        self.width = board.width
+        self.width, self._cells = board.width, range(len(board.exponents))
         self.pitch = min(area.width / (board.width + _GAP), area.height / (board.height + _GAP))
         size = self.pitch * (board.width + _GAP), self.pitch * (board.height + _GAP)
         self.frame = Box((0, 0), size).move_to(center=area.center)
@@ -50,6 +52,9 @@ class _Grid:
         side = self.pitch * (1 - _GAP)
         corner = self.pitch * (column + _GAP), self.pitch * (row + _GAP)
         return Box(corner, (side, side)).move(self.frame.topleft)
+
+    def cell_at(self, point: tuple[float, float]) -> int | None:
+        return next((cell for cell in self._cells if self.cell(cell).collidepoint(point)), None)
 
 
 def tile_label(exponent: int) -> str:
@@ -79,7 +84,7 @@ def draw_board(
     progress: float = 1,
 ) -> None:
     """`progress` runs from 0 to 1 through the `transition` that led to `board`."""
-    grid = _Grid(area, board)
+    grid = TileGrid(area, board)
     canvas.box(grid.frame, palette.PANEL, radius=0.16 * grid.pitch)
     for index in range(len(board.exponents)):
         draw_tile(canvas, grid.cell(index), 0)
@@ -102,6 +107,17 @@ def draw_board(
                 factor = 1 + _MERGE_SWELL * math.sin(math.pi * settled)
         if exponent:
             draw_tile(canvas, _scaled(grid.cell(index), factor), exponent)
+
+
+def draw_arrow(canvas: Canvas, area: Box, board: Board, move: Move | None) -> None:
+    """On the edge that the move goes to, where it hides no tile's number."""
+    if move is None:
+        return
+    frame = TileGrid(area, board).frame
+    edge = pygame.Vector2((frame.midtop, frame.midright, frame.midbottom, frame.midleft)[move])
+    for scale, colour in (1.22, palette.BACKGROUND), (1, palette.ACCENT):
+        corners = [pygame.Vector2(x, y).rotate(90 * move) * scale for x, y in _ARROW]
+        canvas.polygon([(edge.x + each.x, edge.y + each.y) for each in corners], colour)
 
 
 def tile_icon() -> pygame.Surface:

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from tilewright.core.errors import InputError, quoted
 from tilewright.twenty48.lines import line_slices, move_line
-from tilewright.twenty48.rules import MAX_SIDE, MIN_SIDE, Move, Rules, Spawn
+from tilewright.twenty48.rules import FOUR_ONE_IN, MAX_SIDE, MIN_SIDE, Move, Rules, Spawn
 
 MOVES = tuple(Move)
 
@@ -108,6 +108,15 @@ def has_stopped(board: Board, rules: Rules) -> bool:
 def with_tile(board: Board, cell: int, exponent: int) -> Board:
     cells = board.exponents
     return Board(board.width, board.height, (*cells[:cell], exponent, *cells[cell + 1 :]))
+
+
+def chance_to_move_again(after: Board, rules: Rules) -> float:
+    """That the new tile leaves a legal move."""
+    if after.exponents.count(0) > 1:
+        return 1.0
+    cell = after.exponents.index(0)
+    two, four = (bool(with_tile(after, cell, rank).legal_moves(rules)) for rank in (1, 2))
+    return (two * (FOUR_ONE_IN - 1) + four) / FOUR_ONE_IN
 
 
 def _distances(weights: list[int]) -> list[int]:

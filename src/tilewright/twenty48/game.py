@@ -132,8 +132,13 @@ class Game:
         return 2 * cell + is_four
 
 
+def is_staged(game: Game) -> bool:
+    """Whether it began from a position, and not from its seed's opening tiles."""
+    return game._is_staged
+
+
 def was_helped(game: Game) -> bool:
-    return game.undo_used or game.ai_used or game._is_staged
+    return game.undo_used or game.ai_used or is_staged(game)
 
 
 def history_of(game: Game) -> History:

@@ -21,6 +21,8 @@ class Launch(Generic[RulesT]):
     weights: Path | None = None
     limit: Limit = field(default_factory=Limit)
     jobs: int = 1
+    goal: int | None = None
+    """The tile that the coach plays for."""
     opening: Callable[[], Any] | None = None
     """Makes the game to play, where that is neither the saved one nor a new one."""
 

@@ -9,8 +9,8 @@ from tilewright.core.errors import TilewrightError
 class Saver:
     """Does its jobs in order. `warn` hears of a failure once, not at every move."""
 
-    def __init__(self, warn: Callable[[str], None]) -> None:
-        self._warn = warn
+    def __init__(self, warn: Callable[[str], None], what: str = "The game") -> None:
+        self._warn, self._what = warn, what
         self._thread = ThreadPoolExecutor(1, "saver")
         self._last_job: Future[None] | None = None
         self._last_failure = ""
@@ -19,16 +19,16 @@ class Saver:
     def is_idle(self) -> bool:
         return self._last_job is None or self._last_job.done()
 
-    def submit(self, job: Callable[[], None]) -> None:
+    def submit(self, job: Callable[[], object]) -> None:
         self._last_job = self._thread.submit(self._run, job)
 
-    def _run(self, job: Callable[[], None]) -> None:
+    def _run(self, job: Callable[[], object]) -> None:
         try:
             job()
         except TilewrightError as error:
             if str(error) != self._last_failure:
                 self._last_failure = str(error)
-                self._warn(f"The game is not saved: {error}.")
+                self._warn(f"{self._what} is not saved: {error}.")
 
     def close(self) -> None:
         self._thread.shutdown()

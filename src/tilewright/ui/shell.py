@@ -8,6 +8,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
+from pathlib import Path
 from typing import TypeVar
 
 import pygame
@@ -25,6 +26,8 @@ _NO_DISPLAY = "there is no display to open a window on"
 # Python's default lets a thread that saves the game hold up a frame for 5 ms at each turn.
 _THREAD_SWITCH_SECONDS = 0.0005
 _MOST_OF_DESKTOP = 0.85
+_TALL_SHAPE = 0.87
+_FULLSCREEN = pygame.event.custom_type()
 
 # Where a layout has no Latin letters, or digits only with Shift, a key counts by its place.
 _KEY_AT_PLACE = {
@@ -40,6 +43,16 @@ class Screen(abc.ABC):
     frame_seconds = FRAME_SECONDS
     takes_every_key = False
     """Whether Ctrl and the keypad are keys like any other, and not for shortcuts and digits."""
+
+    is_tall = False
+    """Whether the window is."""
+
+    def own_design(self) -> tuple[int, int] | None:
+        """For a screen whose layout follows the window's shape."""
+        return None
+
+    def close(self) -> None:
+        return
 
     def front(self) -> "Screen":
         """The screen that has the window for now."""
@@ -61,6 +74,18 @@ class Screen(abc.ABC):
         return
 
     def unclick(self, now: float) -> None:
+        return
+
+    def scroll(self, steps: int, point: tuple[float, float]) -> None:
+        """The mouse's wheel. Down is positive."""
+        return
+
+    def shortcut(self, key: int) -> None:
+        """A key with Ctrl, or with Command on a Mac."""
+        return
+
+    def drop(self, path: Path) -> None:
+        """A file is dropped on the window. This goes to the host, whichever screen is in front."""
         return
 
     def type(self, text: str, now: float) -> None:
@@ -140,12 +165,7 @@ class ClosedEarlyError(Exception):
     """The window was closed while it was waiting."""
 
 
-def while_loading(window: pygame.Window, design: tuple[int, int], load: Callable[[], T]) -> T:
-    """The result of `load`. If it is slow, the window says so, and keeps the keys pressed.
-
-    A saved game is checked move by move, which takes seconds if an AI made it very long.
-    """
-    text = "Opening your saved game..."
+def in_background(load: Callable[[], T]) -> Future[T]:
     result: Future[T] = Future()
 
     def run() -> None:
@@ -156,6 +176,15 @@ def while_loading(window: pygame.Window, design: tuple[int, int], load: Callable
 
     # A daemon, so that closing need not wait for it.
     threading.Thread(target=run, daemon=True).start()
+    return result
+
+
+def while_loading(window: pygame.Window, design: tuple[int, int], load: Callable[[], T]) -> T:
+    """The result of `load`. If it is slow, the window says so, and keeps the keys pressed.
+
+    A saved game is checked move by move, which takes seconds if an AI made it very long.
+    """
+    text, result = "Opening your saved game...", in_background(load)
     while not wait([result], _WAITING_SECONDS).done:
         if pygame.event.peek((pygame.QUIT, pygame.WINDOWCLOSE)):
             raise ClosedEarlyError
@@ -174,18 +203,59 @@ def _key_of(event: pygame.Event, screen: Screen) -> int:
     return key if is_latin or (is_keypad and screen.takes_every_key) else by_place
 
 
-def _point_of(
-    event: pygame.Event, window: pygame.Window, design: tuple[int, int]
-) -> tuple[float, float]:
-    surface = window.get_surface()
-    density = surface.get_width() / window.size[0]
-    return Canvas(surface, design).to_design(density * event.pos[0], density * event.pos[1])
+def toggle_fullscreen() -> None:
+    pygame.event.post(pygame.Event(_FULLSCREEN))
+
+
+def clipboard() -> str:
+    with contextlib.suppress(pygame.error, UnicodeError):
+        return pygame.scrap.get_text()
+    return ""
+
+
+def copy(text: str) -> bool:
+    with contextlib.suppress(pygame.error):
+        pygame.scrap.put_text(text)
+        return True
+    return False
+
+
+def _canvas_for(screen: Screen, window: pygame.Window, design: tuple[int, int]) -> Canvas:
+    screen.is_tall = window.size[0] < _TALL_SHAPE * window.size[1]
+    return Canvas(window.get_surface(), screen.own_design() or design)
+
+
+def _press(event: pygame.Event, screen: Screen, now: float) -> None:
+    key, modifiers = _key_of(event, screen), getattr(event, "mod", 0)
+    if key == pygame.K_F11:
+        toggle_fullscreen()
+    elif screen.takes_every_key or not modifiers & _SHORTCUT_MODIFIERS:
+        screen.press(key, now)
+    elif not modifiers & pygame.KMOD_ALT:
+        screen.shortcut(key)
+    if text := getattr(event, "unicode", ""):
+        screen.type(text, now)
+
+
+def _point(
+    event: pygame.Event, screen: Screen, window: pygame.Window, canvas: Canvas, now: float
+) -> None:
+    density = window.get_surface().get_width() / window.size[0]
+    x, y = getattr(event, "pos", None) or pygame.mouse.get_pos()
+    point = canvas.to_design(density * x, density * y)
+    if event.type == pygame.MOUSEWHEEL:
+        screen.scroll(-event.y, point)
+    elif event.type == pygame.MOUSEMOTION:
+        if event.buttons[0]:
+            screen.drag(point, now)
+    elif event.button == pygame.BUTTON_LEFT:
+        screen.click(point, now)
 
 
 def frames(window: pygame.Window, host: Screen, design: tuple[int, int]) -> Iterator[None]:
     """Runs `host` until it or the window closes, and yields after each frame."""
-    next_frame = time.perf_counter()
-    must_draw = True
+    next_frame, is_fullscreen = time.perf_counter(), False
+    drawn: Screen | None = None
     while host.is_open:
         now = time.perf_counter()
         for event in pygame.event.get():
@@ -193,27 +263,27 @@ def frames(window: pygame.Window, host: Screen, design: tuple[int, int]) -> Iter
             if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
                 return
             if event.type == pygame.KEYDOWN:
-                if screen.takes_every_key or not getattr(event, "mod", 0) & _SHORTCUT_MODIFIERS:
-                    screen.press(_key_of(event, screen), now)
-                if text := getattr(event, "unicode", ""):
-                    screen.type(text, now)
+                _press(event, screen, now)
             elif event.type == pygame.KEYUP:
                 screen.release(_key_of(event, screen), now)
             elif event.type == pygame.WINDOWFOCUSLOST:
                 screen.lose_focus()
             elif event.type == pygame.MOUSEBUTTONUP and event.button == pygame.BUTTON_LEFT:
                 screen.unclick(now)
-            elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
-                screen.click(_point_of(event, window, design), now)
-            elif event.type == pygame.MOUSEMOTION and event.buttons[0]:
-                screen.drag(_point_of(event, window, design), now)
-            must_draw |= event.type != pygame.MOUSEMOTION
+            elif event.type in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEMOTION, pygame.MOUSEWHEEL):
+                _point(event, screen, window, _canvas_for(screen, window, design), now)
+            elif event.type == pygame.DROPFILE:
+                host.drop(Path(event.file))
+            elif event.type == _FULLSCREEN:
+                is_fullscreen = not is_fullscreen
+                window.set_fullscreen(True) if is_fullscreen else window.set_windowed()
+            drawn = drawn if event.type == pygame.MOUSEMOTION else None
         screen = host.front()
-        if screen.update(now) or must_draw:
-            draw = screen.draw if must_draw else screen.draw_changes
-            draw(Canvas(window.get_surface(), design), now)
+        if screen.update(now) or screen is not drawn:
+            draw = screen.draw_changes if screen is drawn else screen.draw
+            draw(_canvas_for(screen, window, design), now)
             window.flip()
-            must_draw = False
+            drawn = screen
         yield
         next_frame = max(next_frame + screen.frame_seconds, time.perf_counter())
         time.sleep(max(0, next_frame - time.perf_counter()))

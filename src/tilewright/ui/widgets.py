@@ -10,6 +10,8 @@ from tilewright.ui.notices import Notice
 
 T = TypeVar("T")
 
+_GAP = 6
+_BUTTON_MARGIN_LETTERS = 6
 _MOST_NOTICE_LINES = 6
 _MOST_NOTICE_LENGTH = 600
 
@@ -21,6 +23,40 @@ class Button(NamedTuple):
     key: int
     key_name: str
     label: str
+
+
+Key = tuple[int, str, str]
+"""A button without its place."""
+
+
+def cells_of(area: Box, columns: int, rows: int, gap: float = 8) -> list[Box]:
+    """In reading order."""
+    across, down = (area.width + gap) / columns, (area.height + gap) / rows
+    return [
+        Box(area.left + across * column, area.top + down * row, across - gap, down - gap)
+        for row in range(rows)
+        for column in range(columns)
+    ]
+
+
+def buttons_in(bar: Box, keys: Sequence[Key]) -> list[Button]:
+    """Side by side, each as wide as its words need."""
+    weights = [len(name + label) + _BUTTON_MARGIN_LETTERS for _, name, label in keys]
+    unit, left, buttons = (bar.width + _GAP) / sum(weights), bar.left, []
+    for key, weight in zip(keys, weights, strict=True):
+        buttons.append(Button(Box(left, bar.top, unit * weight - _GAP, bar.height), *key))
+        left += unit * weight
+    return buttons
+
+
+def buttons_in_rows(bars: Sequence[Box], keys: Sequence[Key]) -> list[Button]:
+    each = -(-len(keys) // len(bars))
+    rows = zip(bars, range(0, len(keys), each), strict=False)
+    return [button for bar, at in rows for button in buttons_in(bar, keys[at : at + each])]
+
+
+def key_at(buttons: Sequence[Button], point: tuple[float, float]) -> int | None:
+    return next((each.key for each in buttons if each.box.collidepoint(point)), None)
 
 
 def adopt_player(
@@ -38,13 +74,19 @@ def stepped(scale: Sequence[T], current: T, steps: int) -> T:
     return scale[min(max(scale.index(current) + steps, 0), len(scale) - 1)]
 
 
+def draw_key_cap(canvas: Canvas, box: Box, name: str, colour: palette.Colour) -> Box:
+    """At the left end of `box`."""
+    cap = Box(box.left + 5, box.top + 5, 0, box.height - 10)
+    cap.width = max(cap.height, canvas.text_width(name, 20) + 14)
+    canvas.box(cap, colour, radius=5)
+    canvas.text(name, cap.center, 20, TEXT, "centre")
+    return cap
+
+
 def draw_button(canvas: Canvas, button: Button, is_lit: bool = False) -> None:
     box = button.box
     canvas.box(box, ACCENT if is_lit else PANEL, radius=8)
-    cap = Box(box.left + 5, box.top + 5, 0, box.height - 10)
-    cap.width = max(cap.height, canvas.text_width(button.key_name, 20) + 14)
-    canvas.box(cap, DARK_TEXT if is_lit else palette.KEY_CAP, radius=5)
-    canvas.text(button.key_name, cap.center, 20, TEXT, "centre")
+    cap = draw_key_cap(canvas, box, button.key_name, DARK_TEXT if is_lit else palette.KEY_CAP)
     at, room = (cap.right + 10, box.centery), box.right - cap.right - 16
     canvas.text(button.label, at, 22, DARK_TEXT if is_lit else TEXT, most_width=room)
 
@@ -52,21 +94,30 @@ def draw_button(canvas: Canvas, button: Button, is_lit: bool = False) -> None:
 def draw_title(canvas: Canvas, game: str, settings: str, left: float, right: float) -> None:
     canvas.text("Tilewright", (left, 38), 42, TEXT)
     canvas.text(game, (left + canvas.text_width("Tilewright ", 42), 38), 42, ACCENT)
-    canvas.text(settings, (right, 41), 22, FAINT_TEXT, "right", most_width=680)
+    room = right - left - canvas.text_width(f"Tilewright {game}  ", 42)
+    canvas.text(settings, (right, 41), 22, FAINT_TEXT, "right", most_width=room)
 
 
 def draw_figure(
     canvas: Canvas, box: Box, label: str, figure: str, colour: palette.Colour = TEXT
 ) -> None:
     canvas.box(box, PANEL)
-    canvas.text(label, (box.left + 14, box.top + 18), 17, FAINT_TEXT)
+    canvas.text(label, (box.left + 14, box.top + 18), 17, FAINT_TEXT, most_width=box.width - 28)
     canvas.text(figure, (box.left + 14, box.top + 46), 38, colour, most_width=box.width - 28)
 
 
+def draw_note(canvas: Canvas, box: Box, text: str) -> None:
+    canvas.box(box, PANEL)
+    canvas.text(text, box.center, 22, FAINT_TEXT, "centre", box.width - 28)
+
+
 def draw_player(canvas: Canvas, box: Box, player: str | None, lines: Sequence[str]) -> None:
+    draw_status(canvas, box, "You play" if player is None else f"AI: {player}", lines)
+
+
+def draw_status(canvas: Canvas, box: Box, title: str, lines: Sequence[str]) -> None:
     canvas.box(box, PANEL)
     left, room = box.left + 14, box.width - 28
-    title = "You play" if player is None else f"AI: {player}"
     canvas.text(title, (left, box.top + 24), 30, TEXT, most_width=room)
     for index, line in enumerate(lines):
         canvas.text(line, (left, box.top + 55 + 24 * index), 21, FAINT_TEXT, most_width=room)

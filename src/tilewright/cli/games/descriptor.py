@@ -105,4 +105,4 @@ class GameDescriptor(abc.ABC):
         self, position: str, asked: RuleOptions, seed: int | None, nibbles: str | None
     ) -> Any:
         """A game that starts at the position of --from."""
-        raise InputError(f"--from is for 2048, not {self.name}")
+        raise InputError(f"--from and --endgame are for 2048, not {self.name}")

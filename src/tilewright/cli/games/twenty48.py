@@ -1,7 +1,6 @@
 """2048, as the commands see it."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from tilewright.cli import inputs, options
@@ -13,6 +12,7 @@ from tilewright.core.errors import InputError, require_int
 from tilewright.core.limit import Limit
 from tilewright.core.player_spec import PlayerSpec
 from tilewright.twenty48.autoplay import default_max_moves
+from tilewright.twenty48.coach.practice import game_at
 from tilewright.twenty48.game import Game
 from tilewright.twenty48.players import make_player, parse_player
 from tilewright.twenty48.record import MAX_MOVES
@@ -82,8 +82,4 @@ class Twenty48(GameDescriptor):
         self, position: str, asked: RuleOptions, seed: int | None, nibbles: str | None
     ) -> Game:
         board = inputs.one_board([position], inputs.board_format_from(asked.size, nibbles))
-        rules = replace(self.rules(asked), width=board.width, height=board.height)
-        game = Game(rules, seed, start=board)
-        if game.over:
-            raise InputError("the game is over on that board")
-        return game
+        return game_at(board, self.rules(asked), seed)

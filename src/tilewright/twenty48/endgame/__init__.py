@@ -9,10 +9,10 @@ USUAL_CHECKED_BOARDS = 5000
 USUAL_RAREST = 1e-7
 
 
-def require_goal(goal: object, highest: int = 2**62) -> int:
+def require_goal(goal: object, highest: int | None = 2**62) -> int:
     if type(goal) is not int or goal.bit_count() != 1 or goal < LOWEST_GOAL:
         raise InputError(f"goal must be a power of two from {LOWEST_GOAL} up, not {quoted(goal)}")
-    if goal > highest:
+    if goal > (highest or goal):
         raise InputError(f"goal must be at most {highest}, not {quoted(goal)}")
     return goal
 

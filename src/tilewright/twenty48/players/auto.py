@@ -17,10 +17,10 @@ from tilewright.twenty48.rules import WINNING_TILE, Move, Movement, Rules, Spawn
 from tilewright.twenty48.search.model import Evaluation
 
 
-def _suits_shipped_weights(rules: Rules) -> bool:
-    # A network plays the long game, so it is not the one to go for a tile to stop at.
-    game = rules.movement, rules.idle_moves, rules.spawn, rules.stop_at
-    return game == (Movement.SLIDE, False, Spawn.RANDOM, None)
+def is_classic(board: Board, rules: Rules) -> bool:
+    """Whether the shipped networks suit it. They play the long game, not for a tile to stop at."""
+    game = board.width, board.height, rules.movement, rules.idle_moves, rules.spawn, rules.stop_at
+    return game == (4, 4, Movement.SLIDE, False, Spawn.RANDOM, None)
 
 
 class Auto(BuiltInPlayer):
@@ -50,7 +50,7 @@ class Auto(BuiltInPlayer):
             self._learner()
 
     def _choice(self, board: Board, rules: Rules) -> SearchPlayer:
-        is_learned = self._has_weights or (not self._has_eval and _suits_shipped_weights(rules))
+        is_learned = self._has_weights or (not self._has_eval and is_classic(board, rules))
         if is_learned and board.width == board.height == 4:
             return self._learner()
         if is_small(board) and not self._has_eval:

@@ -4,13 +4,13 @@ import os
 
 from tilewright.core.errors import require_int
 from tilewright.core.limit import Limit
-from tilewright.core.player import Analysis, ValueKind
+from tilewright.core.player import Analysis
+from tilewright.native.jit import Array
 from tilewright.twenty48.board import Board
 from tilewright.twenty48.endgame.book import shipped_book
 from tilewright.twenty48.endgame.library import open_table
 from tilewright.twenty48.endgame.shipped import by_reach
 from tilewright.twenty48.learning import SURVIVAL_WEIGHTS
-from tilewright.twenty48.learning.forecast import points_per_value
 from tilewright.twenty48.learning.method import SURE_SURVIVAL
 from tilewright.twenty48.players.expectimax import OwnDepth
 from tilewright.twenty48.players.ntuple import Ntuple
@@ -76,6 +76,10 @@ class Hybrid(Ntuple):
         self._own_tables = [each for each in by_reach(map(open_table, names)) if each.problem.goal]
         self._book = shipped_book()
 
+    def is_at_home(self, rules: Rules) -> bool:
+        """Whether its strength is as measured: with the shipped network, under classic rules."""
+        return self._is_shipped and self._book.applies_to(rules) and rules.stop_at is None
+
     def _chances(self, board: Board, rules: Rules, position: Position) -> dict[Move, float]:
         for table in self._own_tables:
             if table.problem.applies_to(rules) and any((known := table.analyse(board)).values()):
@@ -104,16 +108,33 @@ class Hybrid(Ntuple):
         bar = max(values.values()) - (0 if chances else self.margin)
         return sum(value >= bar for value in values.values()) > 1
 
+    def _search_discounting(self, position: Position, limit: Limit, low: float, high: float) -> int:
+        for work in self._workspaces:
+            work["noise_from"], work["noise_to"] = low, high
+        return self.search(position, limit)
+
     def _search_through_noise(self, position: Position, limit: Limit) -> int:
         """The values keep their scale: the root's own, and that of a lost game, are unchanged."""
         root = max(position.values[move] for move in position.moves)
         noise = min(_NOISE, root / 2) if self._survival else 0
-        for work in self._workspaces:
-            work["noise_from"], work["noise_to"] = root - noise, root + noise
-        depth = self.search(position, limit)
+        depth = self._search_discounting(position, limit, root - noise, root + noise)
         if depth > 1 and noise:
             position.values[position.moves] *= root / (root - NOISE_DISCOUNT * noise)
         return depth
+
+    def searched_values(self, position: Position, depth: int) -> Array:
+        """Of the position's legal moves, with no table."""
+        position.impose(limit := OwnDepth(depth=depth))
+        self._search_through_noise(position, limit)
+        return position.values[position.moves]
+
+    def capped_values(self, position: Position, depth: int, cap: float) -> Array:
+        """The same as a share of `cap`, above which a leaf's value counts for little."""
+        at_sight = position.values.copy()
+        position.impose(limit := OwnDepth(depth=depth))
+        self._search_discounting(position, limit, cap, SURE_SURVIVAL)
+        values, position.values = position.values[position.moves], at_sight
+        return values / (cap + (1 - NOISE_DISCOUNT) * (SURE_SURVIVAL - cap))
 
     def answer(
         self, board: Board, rules: Rules, position: Position, limit: Limit
@@ -124,8 +145,4 @@ class Hybrid(Ntuple):
         values = position.analysis(1 if is_settled else self._search_through_noise(position, limit))
         if chances:
             values.update(_in_scale(values, chances))
-        if self._is_shipped and self._book.applies_to(rules):
-            scale = points_per_value(board, max(values.values()), self._survival)
-            values.update({move: scale * value for move, value in values.items()})
-            values.kind = ValueKind.POINTS
         return values

@@ -58,13 +58,23 @@ class Ntuple(Expectimax):
         self._kind = ValueKind.RANKING if training.method.survival else ValueKind.POINTS
         known = training.known_rank
         self.known_rank = known if downgrade is None else _RANK_OF_TILE[downgrade]
+        self._knows_last_tile = bool(training.method.survival) and downgrade is None
+
+    def _known_rank_on(self, board: Board) -> int:
+        """Survival needs no reward ahead, so such a network also knows the last tile that it made.
+
+        Halving that tile would show it merges that are not there.
+        """
+        return self.known_rank + (self._knows_last_tile and board.tile_sum < 4 << self.known_rank)
 
     def position(self, board: Board, rules: Rules) -> LearnedPosition:
         if (board.width, board.height) != (4, 4):
             name = type(self).__name__.lower()
             raise InputError(f"the {name} player plays 4x4, not {board.width}x{board.height}")
         model = _model_for(self._tables, rules)
-        return LearnedPosition(board, rules, model, self.known_rank, self._kind)
+        # A network forecasts only as far as it has played, and sees larger tiles as smaller ones.
+        kind = self._kind if board.tile_sum >> self.known_rank == 0 else ValueKind.RANKING
+        return LearnedPosition(board, rules, model, self._known_rank_on(board), kind)
 
     def whole_game(self, rules: Rules, seed: int, limit: Limit, most_moves: int) -> Ending | None:
         """How the game of this seed ends, if it can be played without leaving compiled code."""

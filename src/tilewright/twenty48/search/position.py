@@ -57,8 +57,9 @@ class Position:
         self.values: Array = np.empty(len(MOVES))
         """Each move's value at depth 1, until a search writes better ones."""
         self.search: Record = np.empty(1, SEARCH)[0]
+        self.top_rank = max(ranks)
         interval = _BITBOARD_INTERVAL if self.is_bitboard else _WIDE_INTERVAL
-        begin_search(self.root, self.model, self.search, self.values, max(ranks), interval)
+        begin_search(self.root, self.model, self.search, self.values, self.top_rank, interval)
         self.moves = [
             move
             for move, value in zip(MOVES, self.values.tolist(), strict=True)

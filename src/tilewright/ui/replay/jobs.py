@@ -8,16 +8,27 @@ from tilewright.core.errors import TilewrightError
 from tilewright.core.player import Analysis
 from tilewright.core.processes import Child
 from tilewright.render.reels import Reel
-from tilewright.twenty48.reviewer import Reviewer
+from tilewright.twenty48.coach.keeping import keep_findings
+from tilewright.twenty48.coach.review import Review
+from tilewright.twenty48.coach.reviewer import Reviewer
 from tilewright.ui.thinker import Request, Thought
 
 
 def review_steps(request: Request) -> Iterator[Thought]:
-    """For the AI's process. Where a player sends a plan, this sends progress, then the review."""
+    """For the AI's process. In the place of plans it sends progress, any news, and the review."""
+    transcript, goal = request.game
     reviewer = Reviewer(
-        player=request.player, weights=request.weights, limit=request.limit, jobs=request.jobs
+        player=request.player,
+        weights=request.weights,
+        limit=request.limit,
+        jobs=request.jobs,
+        goal=goal,
     )
-    return ((Analysis({}), step) for step in reviewer.steps(request.game))
+    for step in reviewer.steps(transcript):
+        news: list[str] = []
+        if isinstance(step, Review):
+            keep_findings(step, reviewer, news.append, news.append)
+        yield from ((Analysis({}), each) for each in (*news, step))
 
 
 def _export(connection: Connection) -> None:

@@ -6,8 +6,8 @@ from typing import Any
 from tilewright.core.errors import InputError, PlayerError
 from tilewright.core.files import explaining_os_errors, home, unused_path
 from tilewright.render.reels import Reel, Twenty48Reel
+from tilewright.twenty48.coach.review import Review
 from tilewright.twenty48.players import parse_player
-from tilewright.twenty48.review import Review
 from tilewright.ui.ai_link import AiLink
 from tilewright.ui.launch import Launch
 from tilewright.ui.notices import Notices
@@ -40,7 +40,7 @@ class Session:
         self._clock = self._steps_due = 0.0
         self._animation = (0.0, 0.0)
         if isinstance(reel, Twenty48Reel):
-            self.ai.request(launch.player or "auto", reel.course)
+            self.ai.request(launch.player or "auto", (reel.course, launch.goal))
             self.review_progress = 0.0
 
     def go_to(self, step: int, now: float) -> None:
@@ -115,6 +115,8 @@ class Session:
                 self.ai.close()
                 if self.opens_at_downfall and step.downfall:
                     self.go_to_downfall(now)
+            elif isinstance(step, str):
+                self.notices.say(step)
             else:
                 self.review_progress = step
 

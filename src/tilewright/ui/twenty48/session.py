@@ -1,12 +1,15 @@
-"""What the window does, apart from drawing: moves, undo, hints, and the pace of an AI."""
+"""What the window does, apart from drawing: moves, undo, practice, and the pace of an AI."""
 
 import collections
+import math
 import time
 from collections.abc import Callable
 
-from tilewright.core.player import Analysis
 from tilewright.render.tiles import Transition
-from tilewright.twenty48.game import Game, continuation_of
+from tilewright.twenty48.coach.advice import Advice
+from tilewright.twenty48.coach.chances import next_goal
+from tilewright.twenty48.coach.practice import Practice
+from tilewright.twenty48.game import Game, continuation_of, is_staged
 from tilewright.twenty48.players import parse_player
 from tilewright.twenty48.record import MAX_MOVES
 from tilewright.twenty48.rules import Move, Rules
@@ -16,13 +19,15 @@ from tilewright.ui.launch import Launch
 from tilewright.ui.notices import NOTICE_SECONDS
 from tilewright.ui.session import GameSession
 from tilewright.ui.thinker import Answer
-from tilewright.ui.twenty48.thinking import think
+from tilewright.ui.twenty48.coaching import Coaching, Mode
+from tilewright.ui.twenty48.thinking import Question, think
 from tilewright.ui.widgets import stepped
 
 PACES = (1, 2, 4, 8, 15, 30, 60, 200, FLAT_OUT)
 """Moves a second."""
 
 _FIRST_PACE = 8
+_MOST_LEFT_GAMES = 20
 _ANIMATION_SECONDS = 0.2
 _SHORTEST_ANIMATION_SECONDS = 0.06
 # Flat out, moves get this much of each frame, and the AI may run this far ahead.
@@ -39,35 +44,88 @@ class Session(GameSession[Game]):
         super().__init__(FILES, AiLink(think, parse_player, launch), warn)
         self.pace: float = _FIRST_PACE
         self.is_behind_menu = False
-        self.hint: Analysis[Move] | None = None
-        self.awaits_hint = False
+        self.coaching = Coaching(self.ai, self.notices.warn)
+        self.coaching.goal = launch.goal
+        self.practice: Practice | None = None
+        self.left_games: collections.deque[Game] = collections.deque(maxlen=_MOST_LEFT_GAMES)
+        self._chosen_mode: Mode | None = None
+        self._hint_asked_on: Question | None = None
+        self._coach_has_failed = False
         self.last_answer: Answer | None = None
         self.won_at: float | None = None
         self._animation: tuple[Transition, float, float] | None = None
         self._move_times: collections.deque[float] = collections.deque(maxlen=4096)
         self._next_ai_move = 0.0
-        self._previous_game: Game | None = None
-        self._left_at = 0.0
+        self._left_at = -math.inf
         self._open(launch, Game, Rules())
+        self._follow_game()
+
+    @property
+    def mode(self) -> Mode:
+        return self._chosen_mode or (Mode.GRADES if self.practice else Mode.OFF)
+
+    @property
+    def _wants_hint(self) -> bool:
+        is_asked = self._hint_asked_on == self.coaching.question_on(self.game)
+        return not self.game.over and (is_asked or (self.mode is Mode.HINTS and not self.player))
+
+    @property
+    def hint(self) -> Advice | None:
+        question = self.coaching.question_on(self.game)
+        return self.coaching.advice(question, is_hint=True) if self._wants_hint else None
+
+    @property
+    def awaits_hint(self) -> bool:
+        return self._wants_hint and self.hint is None and not self._coach_has_failed
+
+    @property
+    def shows_ai_keys(self) -> bool:
+        return self.player is not None and not self._wants_hint
+
+    def _follow_game(self) -> None:
+        """A game that began from a position is practice. Another try of it keeps the tally."""
+        game, practice = self.game, self.practice
+        setting = game.start, game.rules, next_goal(game.start, self.coaching.goal)
+        if not is_staged(game):
+            self.practice = None
+        elif practice is None or (practice.start, practice.rules, practice.goal) != setting:
+            self.practice = Practice(*setting)
+        if self.practice is not None:
+            self.practice.is_settled = game.move_count > 0
+
+    def _end_try(self) -> None:
+        """With an undo or an AI, what follows is no longer the person's own."""
+        if self.practice is not None:
+            self.practice.follow(self.game, is_left=True)
+            self.practice.is_settled = True
+
+    def _replace_game(self, game: Game) -> None:
+        self._end_try()
+        super()._replace_game(game)
+        self.coaching.start_again()
+        self._follow_game()
 
     def _leave(self, game: Game) -> None:
         super()._leave(game)
         self._animation = self.won_at = None
         if game.move_count:
-            self._previous_game, self._left_at = game, time.perf_counter()
-            if not game.over:
-                self.notices.say("New game. U brings the last one back.")
+            self.left_games.append(game)
+            self._left_at = time.perf_counter()
+            if not game.over and not is_staged(game):
+                self.notices.say("B brings the last game back.")
 
     def _position_for_ai(self) -> Game:
         return continuation_of(self.game)
 
     def _restart_ai(self) -> None:
-        self.hint, self.awaits_hint = None, False
+        self._hint_asked_on, self._coach_has_failed = None, False
+        self.coaching.lose_link()
         self._move_times.clear()
         super()._restart_ai()
 
     def _on_ai_failure(self) -> None:
-        self.awaits_hint = self.paused = False
+        self.paused, self._coach_has_failed = False, True
+        self.coaching.lose_link()
 
     def _play(self, move: Move, now: float, seconds: float) -> None:
         game = self.game
@@ -75,7 +133,8 @@ class Session(GameSession[Game]):
         transition = Transition(before, move, game.rules.movement, game.play(move))
         is_visible = seconds >= _SHORTEST_ANIMATION_SECONDS
         self._animation = (transition, now, seconds) if is_visible else None
-        if game.won and not had_won:
+        has_ended_try = self.practice is not None and self.practice.follow(game)
+        if has_ended_try or (game.won and not had_won):
             self.won_at = now
         self._note_progress()
 
@@ -86,46 +145,67 @@ class Session(GameSession[Game]):
         if self.player is not None:
             self.choose_player(None)
         if move in self.game.board.legal_moves(self.game.rules):
-            self.won_at = self._previous_game = None
+            self.won_at, self._left_at = None, -math.inf
             self.notices.dismiss()
+            if self.mode is Mode.GRADES and self.hint is None:
+                self.ledger.mark_helped(self.game)
+                self.coaching.grade(self.game, move)
             self._play(move, now, _ANIMATION_SECONDS)
-            if self.awaits_hint:
-                self.ai.cancel()
-            self.hint, self.awaits_hint = None, False
 
     def choose_player(self, player: str | None) -> None:
         self.last_answer = self.won_at = None
         super().choose_player(player)
 
-    def change_pace(self, steps: int) -> None:
-        self.pace = stepped(PACES, self.pace, steps)
-        self._next_ai_move = 0.0
+    def choose_mode(self, mode: Mode) -> None:
+        self._chosen_mode, self._coach_has_failed = mode, False
+
+    def choose_goal(self, goal: int | None) -> None:
+        self.coaching.goal = goal
+        self._follow_game()
+
+    def choose_pace(self, pace: float) -> None:
+        self.pace, self._next_ai_move = pace, 0.0
         self._move_times.clear()
 
+    def change_pace(self, steps: int) -> None:
+        self.choose_pace(stepped(PACES, self.pace, steps))
+
+    def put_card_away(self) -> bool:
+        """Returns whether the winner's card was showing."""
+        is_showing = self.won_at is not None and self.player is None and not self.game.over
+        self.won_at = None
+        return is_showing
+
     def toggle_pause(self) -> None:
-        if self.won_at is not None and self.player is None:
-            # Space is the natural key to put the winner's card away.
-            self.won_at = None
+        if self.put_card_away():
             return
         self.paused = not self.paused and not self.game.over
         self._move_times.clear()
-        if self.player is not None and (self.hint is not None or self.awaits_hint):
+        if self.player is not None and not self.paused:
             self._restart_ai()
 
     def ask_hint(self) -> None:
-        self.won_at = None
-        if not self.game.over and self.hint is None and not self.awaits_hint:
+        self.won_at, self._coach_has_failed = None, False
+        if not self.game.over:
             self.paused |= self.player is not None
-            self.ai.request("auto", self._position_for_ai(), is_hint=True)
-            self.ai.allow(1)
-            self.awaits_hint = True
+            self._hint_asked_on = self.coaching.question_on(self.game)
+
+    def swap_games(self) -> None:
+        if self.left_games:
+            self._replace_game(self.left_games.pop())
+            self.come_back()
+            self.notices.say("The last game is back.")
 
     def undo(self) -> None:
         # An AI starts on a new game at once, so its moves do not count while the offer shows.
         is_offered = time.perf_counter() < self._left_at + NOTICE_SECONDS
         self.ledger.settle_result(self.game)
-        if self._previous_game is not None and (is_offered or not self.game.move_count):
-            self.game, self._previous_game = self._previous_game, None
+        if self.game.move_count:
+            self._end_try()
+        if self.left_games and (is_offered or not self.game.move_count):
+            self.game, self._left_at = self.left_games.pop(), -math.inf
+            self.coaching.start_again()
+            self._follow_game()
             self.notices.say("The last game is back.")
         elif self.game.move_count:
             self.game.undo()
@@ -136,18 +216,13 @@ class Session(GameSession[Game]):
         self.come_back()
 
     def restart(self, rules: Rules | None = None) -> None:
-        self._replace_game(Game(rules or self.game.rules))
+        """With no `rules`, practice starts again from its position, with fresh tiles."""
+        start = self.practice.start if self.practice and rules is None else None
+        self._replace_game(Game(rules or self.game.rules, start=start))
 
     def take_over(self, game: Game) -> None:
         self.player = None
         self._replace_game(game)
-
-    def step_aside(self) -> None:
-        """For a review, which in a game that goes on is help, and which needs the AI's memory."""
-        if not self.game.over:
-            self.ledger.mark_helped(self.game)
-        self.ledger.save()
-        self.ai.close()
 
     def come_back(self) -> None:
         """To the game as it now stands, after an undo or a review. An AI waits for Space."""
@@ -156,10 +231,31 @@ class Session(GameSession[Game]):
         self._restart_ai()
 
     def _advance(self, now: float) -> None:
-        if self.awaits_hint and self.ai.answers:
-            self.hint, self.awaits_hint = self._use_answer().analysis, False
-        elif self.player is not None and not self.paused and not self.is_behind_menu:
+        if self.player is None or self.paused:
+            self._consult_coach()
+        elif not self.is_behind_menu:
             self._play_answers(now)
+
+    def _consult_coach(self) -> None:
+        if self._coach_has_failed or self.is_behind_menu:
+            return
+        coaching, practice, present = (
+            self.coaching,
+            self.practice,
+            self.coaching.question_on(self.game),
+        )
+        wanted = [(present, True)] if self._wants_hint else []
+        if practice is not None and practice.best_chance is None:
+            start = coaching.question_on(Game(practice.rules, start=practice.start))
+            advice = coaching.advice(start, is_hint=False)
+            practice.best_chance = advice.chances.top if advice else None
+            wanted.append((start, False))
+        # The grade is then ready as soon as the move is made.
+        if self.mode is Mode.GRADES and self.player is None and not self.game.over:
+            wanted.append((present, False))
+        coaching.update(wanted)
+        if self.hint is not None:
+            self.ledger.mark_helped(self.game)
 
     def _play_answers(self, now: float) -> None:
         interval = 1 / self.pace
@@ -169,12 +265,17 @@ class Session(GameSession[Game]):
                 self.choose_player(None)
                 self.notices.say(f"An AI plays at most {_MOST_AI_MOVES:,} moves of a game.")
                 return
+            self._end_try()
             self.last_answer = answer = self._use_answer()
             self._play(answer.plan, now, min(_ANIMATION_SECONDS, interval))
             self._move_times.append(now)
             # A late move may be made up for within the frame, but not by a burst later.
             self._next_ai_move = max(self._next_ai_move, now - 1 / 60) + interval
         self.ai.allow(int(min(2 + self.pace / 15, _MOST_MOVES_AHEAD)))
+
+    def close(self) -> None:
+        super().close()
+        self.coaching.close()
 
     def animation(self, now: float) -> tuple[Transition | None, float]:
         """The last move, and how far it has come, from 0 to 1."""

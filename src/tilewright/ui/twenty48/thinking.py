@@ -2,19 +2,62 @@
 
 import functools
 from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
 
+from tilewright.core.errors import InputError
+from tilewright.core.player import Analysis
 from tilewright.twenty48.autoplay import autoplay
-from tilewright.twenty48.players import hint_limit, make_player, prepare
-from tilewright.twenty48.record import MAX_MOVES
+from tilewright.twenty48.board import Board
+from tilewright.twenty48.coach.advice import Coach
+from tilewright.twenty48.coach.past_games import keep_accuracy
+from tilewright.twenty48.coach.reviewer import Reviewer
+from tilewright.twenty48.players import make_player, prepare
+from tilewright.twenty48.record import MAX_MOVES, read_record
+from tilewright.twenty48.rules import Rules
+from tilewright.twenty48.transcript import Transcript
 from tilewright.ui.thinker import Request, Thought
 
 _player_for = functools.lru_cache(maxsize=2)(make_player)
 
 
+@functools.lru_cache(maxsize=1)
+def _coach_for(jobs: int, weights: Path | None) -> Coach:
+    return Coach(make_player(jobs=jobs, weights=weights), is_default=weights is None)
+
+
+class Question(NamedTuple):
+    """For the coach, in the place of a game to play."""
+
+    board: Board
+    rules: Rules
+    goal: int | None
+
+
+def _advice(request: Request) -> Iterator[Thought]:
+    board, rules, goal = request.game
+    coach = _coach_for(request.jobs, request.weights)
+    advice = coach.advise(board, rules, request.limit, goal, is_deep=request.is_hint)
+    yield advice.analysis, advice
+
+
 def think(request: Request) -> Iterator[Thought]:
-    game, limit = request.game, request.limit
+    if isinstance(game := request.game, Question):
+        return _advice(request)
     player = _player_for(request.player, seed=game.seed, jobs=request.jobs, weights=request.weights)
     prepare(player, game.board, game.rules)
-    if request.is_hint:
-        limit = hint_limit(player, game.board, game.rules, limit)
-    return ((analysis, analysis.best) for analysis in autoplay(game, player, limit, MAX_MOVES))
+    moves = autoplay(game, player, request.limit, MAX_MOVES)
+    return ((analysis, analysis.best) for analysis in moves)
+
+
+def find_accuracies(request: Request) -> Iterator[Thought]:
+    """Of past games: for each, its fingerprint and its accuracy, or None if it cannot be had."""
+    reviewer = Reviewer(player="auto", weights=None, limit=request.limit, jobs=request.jobs)
+    for game in request.game:
+        try:
+            review = reviewer.review(Transcript.of(read_record(game.path)))
+            keep_accuracy(review, print)
+        except InputError:
+            yield Analysis({}), (game.fingerprint, None)
+        else:
+            yield Analysis({}), (game.fingerprint, review.accuracy)

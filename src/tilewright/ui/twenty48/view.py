@@ -1,32 +1,38 @@
-"""Draws the window."""
+"""Draws the game."""
 
-from tilewright.render import palette
-from tilewright.render.canvas import Canvas
-from tilewright.render.palette import ACCENT, FAINT_TEXT, PANEL, TEXT
+import pygame
+
+from tilewright.core.player import ValueKind
+from tilewright.render.canvas import Box, Canvas
+from tilewright.render.chances import about_text, goal_text, grade_text
+from tilewright.render.palette import ACCENT, TEXT
 from tilewright.render.text import compact
-from tilewright.render.tiles import draw_board
+from tilewright.render.tiles import draw_arrow, draw_board
+from tilewright.twenty48.coach.advice import Advice
+from tilewright.twenty48.coach.practice import Practice
 from tilewright.twenty48.game import Game, was_helped
-from tilewright.twenty48.rules import WINNING_TILE, describe, goal_of
+from tilewright.twenty48.rules import goal_of
+from tilewright.ui import widgets
 from tilewright.ui.ai_link import FLAT_OUT
-from tilewright.ui.twenty48 import layout
-from tilewright.ui.twenty48.layout import BOARD
-from tilewright.ui.twenty48.menu import CHOICES, Menu
-from tilewright.ui.twenty48.move_values import draw_move_values
+from tilewright.ui.twenty48.chance_panel import draw_chances
+from tilewright.ui.twenty48.coaching import Mode
+from tilewright.ui.twenty48.layout import Layout
 from tilewright.ui.twenty48.session import Session
-from tilewright.ui.widgets import (
-    draw_banner,
-    draw_button,
-    draw_card,
-    draw_figure,
-    draw_notice,
-    draw_player,
-    draw_title,
-)
+from tilewright.ui.widgets import Button, draw_banner, draw_card, draw_note, draw_status
 
 _WIN_SECONDS_FOR_AI = 2.5
 
 
-def _draw_figures(canvas: Canvas, session: Session) -> None:
+def pace_text(pace: float) -> str:
+    return "flat out" if pace == FLAT_OUT else f"{pace:g} a second"
+
+
+def review_button(layout: Layout) -> Button:
+    box = Box(0, 0, 200, 38).move_to(center=(layout.board.centerx, layout.board.centery + 133))
+    return Button(box, pygame.K_v, "V", "Review this game")
+
+
+def _draw_figures(canvas: Canvas, layout: Layout, session: Session) -> None:
     game = session.game
     figures = {
         "SCORE": f"{game.score:,}",
@@ -34,15 +40,16 @@ def _draw_figures(canvas: Canvas, session: Session) -> None:
         "SUM OF TILES": f"{game.board.tile_sum:,}",
         "HIGHEST TILE (WON)" if game.won else "HIGHEST TILE": str(game.board.max_tile),
     }
-    for box, (label, figure) in zip(layout.FIGURES, figures.items(), strict=True):
-        draw_figure(canvas, box, label, figure, ACCENT if label.endswith("(WON)") else TEXT)
+    for box, (label, figure) in zip(layout.figures, figures.items(), strict=True):
+        widgets.draw_figure(canvas, box, label, figure, ACCENT if "(WON)" in label else TEXT)
 
 
-def _player_lines(session: Session, now: float) -> tuple[str, str]:
-    pace = "flat out" if session.pace == FLAT_OUT else f"{session.pace:g} a second"
-    if session.player is None:
-        return f"Move {session.game.move_count:,}", f"AI pace: {pace}"
-    answer, measured = session.last_answer, session.measured_pace(now)
+def _ai_lines(session: Session, now: float) -> tuple[str, str]:
+    answer, measured, pace = (
+        session.last_answer,
+        session.measured_pace(now),
+        pace_text(session.pace),
+    )
     if session.ai.wait_reason:
         search = session.ai.wait_reason
     elif answer is None:
@@ -59,81 +66,89 @@ def _player_lines(session: Session, now: float) -> tuple[str, str]:
     return search, f"Pace: {pace}, making {compact(measured)} moves/s"
 
 
-def _draw_player(canvas: Canvas, session: Session, now: float) -> None:
-    draw_player(canvas, layout.PLAYER, session.player, _player_lines(session, now))
+def _tally_text(practice: Practice) -> str:
+    made = f"Made {practice.successes:,} of {practice.tries:,}" if practice.tries else "First try"
+    best = practice.best_chance
+    return made if best is None else f"{made}; best chance {about_text(best)}"
 
 
-def _draw_hint(canvas: Canvas, session: Session) -> None:
-    if session.hint is not None:
-        draw_move_values(canvas, layout.HINT, session.hint)
+def _draw_status(canvas: Canvas, box: Box, session: Session, now: float) -> None:
+    if session.player is not None:
+        widgets.draw_player(canvas, box, session.player, _ai_lines(session, now))
         return
-    text = "Press H for a hint"
-    if session.awaits_hint:
-        text = session.ai.wait_reason or "Thinking..."
-    elif session.game.move_count:
-        text = "H for a hint, V to review the game" if not session.game.over else "V to review"
-    canvas.box(layout.HINT, PANEL)
-    canvas.text(text, layout.HINT.center, 22, FAINT_TEXT, "centre")
+    accuracy, practice = session.coaching.accuracy, session.practice
+    progress = f"Move {session.game.move_count:,}"
+    progress += "" if accuracy is None else f", accuracy {accuracy:.1%}"
+    if practice is None:
+        draw_status(canvas, box, "You play", [progress, f"Coach: {session.mode}"])
+    else:
+        title = f"Practice: make {goal_text(practice.goal)}"
+        draw_status(canvas, box, title, [progress, _tally_text(practice)])
+
+
+def _points_text(advice: Advice) -> str:
+    analysis = advice.analysis
+    if analysis.kind is not ValueKind.POINTS or advice.best is None:
+        return ""
+    move, points = advice.best.name.title(), analysis[advice.best]
+    if analysis.exact:
+        return f"{move} expects {points:,.1f} more points"
+    is_shown = advice.chances.is_all_but_sure
+    return f"{move} expects about {compact(points)} more points" if is_shown else ""
+
+
+def _draw_coach(canvas: Canvas, layout: Layout, session: Session) -> None:
+    hint, grade, box = session.hint, session.coaching.last_grade, layout.coach
+    if hint is not None:
+        draw_chances(canvas, box, hint.board, hint.chances, hint.best, footer=_points_text(hint))
+        draw_arrow(canvas, layout.board, hint.board, hint.best)
+    elif session.awaits_hint or (session.coaching.is_grading and grade is None):
+        draw_note(canvas, box, session.ai.wait_reason or "Thinking...")
+    elif session.shows_ai_keys:
+        return
+    elif session.mode is Mode.GRADES and grade is not None:
+        advice, verdict = grade
+        footer = f"Your {verdict.played.name.lower()} was {grade_text(verdict)}"
+        draw_chances(
+            canvas, box, advice.board, advice.chances, verdict.best, verdict.played, footer
+        )
+    elif session.game.over:
+        draw_note(canvas, box, "V reviews the game")
+    else:
+        is_graded = session.mode is Mode.GRADES
+        draw_note(canvas, box, "Your moves are graded here" if is_graded else "Press H for a hint")
 
 
 def _ending(game: Game) -> tuple[str, str]:
-    goal = goal_of(game.rules)
     if game.won and game.rules.stop_at:
-        return "Won!", f"{goal} in {game.move_count:,} moves"
-    made = (
-        f"Won, with a highest tile of {game.board.max_tile}"
-        if game.won
-        else "Lost: no move is left"
-    )
-    return "Game over", made
+        return "Won!", f"{goal_of(game.rules)} in {game.move_count:,} moves"
+    return "Game over", f"No move is left, with a highest tile of {game.board.max_tile}"
 
 
-def _draw_messages(canvas: Canvas, session: Session, now: float) -> None:
-    game = session.game
+def _draw_messages(canvas: Canvas, layout: Layout, session: Session, now: float) -> None:
+    game, board, practice = session.game, layout.board, session.practice
     is_still = session.animation(now)[1] >= 1
+    again = "R tries again" if practice else "R for a new game"
     if game.over and is_still:
         title, detail = _ending(game)
-        lines = [detail, f"Score {game.score:,}", "R for a new game, U to undo"]
-        draw_card(canvas, BOARD, title, lines, game.won)
-        draw_button(canvas, layout.REVIEW_BUTTON, is_lit=True)
+        figures = _tally_text(practice) if practice else f"Score {game.score:,}"
+        has_won = game.board.max_tile >= practice.goal if practice else game.won
+        draw_card(canvas, board, title, [detail, figures, f"{again}, U to undo"], has_won)
+        widgets.draw_button(canvas, review_button(layout), is_lit=True)
     elif session.won_at is not None and session.player is None and is_still:
-        draw_card(canvas, BOARD, "Won!", [f"You made {WINNING_TILE}", "Move to play on"], True)
+        lines = [f"You made {goal_text(game.board.max_tile)}", "Move to play on"]
+        lines = [lines[0], _tally_text(practice), f"{again}, or play on"] if practice else lines
+        draw_card(canvas, board, "Won!", lines, True)
     elif session.paused:
-        draw_banner(canvas, BOARD, "Paused. Space goes on.", TEXT, at_top=True)
+        draw_banner(canvas, board, "Paused. Space goes on.", TEXT, at_top=True)
     elif session.player and session.won_at and now < session.won_at + _WIN_SECONDS_FOR_AI:
-        draw_banner(canvas, BOARD, f"Won! {goal_of(game.rules)} is made.", ACCENT, at_top=True)
-    draw_notice(canvas, BOARD, session.notices.current)
+        draw_banner(canvas, board, f"Won! {goal_of(game.rules)} is made.", ACCENT, at_top=True)
+    widgets.draw_notice(canvas, board, session.notices.current)
 
 
-def draw_session(canvas: Canvas, session: Session, now: float) -> None:
-    game = session.game
-    canvas.clear(palette.BACKGROUND)
-    settings = f"{describe(game.rules)}, seed {game.seed}"
-    draw_title(canvas, "2048", settings, BOARD.left, layout.PLAYER.right)
-    draw_board(canvas, BOARD, game.board, *session.animation(now))
-    _draw_figures(canvas, session)
-    _draw_player(canvas, session, now)
-    _draw_hint(canvas, session)
-    _draw_messages(canvas, session, now)
-
-
-def draw_menu(canvas: Canvas, menu: Menu) -> None:
-    box = layout.MENU
-    canvas.dim(BOARD, 0.6)
-    canvas.box(box.inflate(4, 4), FAINT_TEXT, radius=18)
-    canvas.box(box, palette.BACKGROUND, radius=16)
-    canvas.text("New game", (box.centerx, box.top + 40), 40, TEXT, "centre")
-    for row, (choice, value) in enumerate(zip(CHOICES, menu.values, strict=True)):
-        line, colour = layout.menu_row(row), ACCENT if row == menu.row else TEXT
-        canvas.box(line, palette.KEY_CAP if row == menu.row else PANEL)
-        canvas.text(choice.label, (line.left + 16, line.centery), 26, colour)
-        less, more = layout.menu_arrow(row, -1), layout.menu_arrow(row, 1)
-        canvas.text(str(value), less.union(more).center, 26, colour, "centre")
-        for arrow, sign in ((less, "<"), (more, ">")):
-            canvas.box(arrow, palette.BACKGROUND, radius=8)
-            canvas.text(sign, arrow.center, 28, colour, "centre")
-    for index, text in enumerate(menu.explanations):
-        at = box.centerx, box.top + 316 + 28 * index
-        canvas.text(text, at, 21, FAINT_TEXT, "centre", box.width - 40)
-    for button in layout.MENU_BUTTONS:
-        draw_button(canvas, button, is_lit=button is layout.MENU_BUTTONS[0])
+def draw_session(canvas: Canvas, layout: Layout, session: Session, now: float) -> None:
+    draw_board(canvas, layout.board, session.game.board, *session.animation(now))
+    _draw_figures(canvas, layout, session)
+    _draw_status(canvas, layout.status, session, now)
+    _draw_coach(canvas, layout, session)
+    _draw_messages(canvas, layout, session, now)

@@ -1,9 +1,9 @@
 """Each move's chance of making a goal tile, wherever a table knows it."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from tilewright.twenty48.board import Board, has_stopped
+from tilewright.twenty48.coach.chances import TableChances
 from tilewright.twenty48.endgame import is_small
 from tilewright.twenty48.endgame.formation import SIDE, Formation
 from tilewright.twenty48.endgame.problem import Problem
@@ -11,21 +11,7 @@ from tilewright.twenty48.endgame.shipped import by_reach, shipped_tables
 from tilewright.twenty48.endgame.small_boards import highest_tile, is_within_reach, small_boards
 from tilewright.twenty48.endgame.table import Table
 from tilewright.twenty48.endgame.words import SYMMETRIES, places_under
-from tilewright.twenty48.rules import Move, Rules
-
-
-class Chances(NamedTuple):
-    tile: int
-    """What they are chances of making. In a formation it may be a step on the way to the goal."""
-    by_move: dict[Move, float]
-    """The legal moves that are known."""
-    formation: Formation | None = None
-    """They assume that it is kept."""
-    merges_to: int | None = None
-    """What the large tiles merge into once `tile` is made, if they lie in order for that."""
-
-    def are_of(self, goal: int) -> bool:
-        return goal in (self.tile, self.merges_to)
+from tilewright.twenty48.rules import Rules
 
 
 def _merges_to(board: Board, formation: Formation, tile: int) -> int | None:
@@ -46,38 +32,51 @@ def _merges_to(board: Board, formation: Formation, tile: int) -> int | None:
     return None
 
 
-def _from_table(table: Table, board: Board, rules: Rules) -> Chances | None:
+def _from_table(table: Table, board: Board, rules: Rules) -> TableChances | None:
     problem = table.problem
     if problem.goal is None or not problem.applies_to(rules):
         return None
-    if not (by_move := dict(table.analyse(board))):
+    if problem.sequel is not None and problem.sequel.goal != problem.goal:
         return None
+    by_move = dict(table.analyse(board))
     if problem.formation is None:
-        return Chances(problem.goal, by_move)
-    merges_to = _merges_to(board, problem.formation, problem.goal)
-    return Chances(problem.goal, by_move, problem.formation, merges_to)
+        return TableChances(problem.goal, by_move) if by_move else None
+    # A formation that cannot be kept is no lost game.
+    if not any(by_move.values()):
+        return None
+    tile = 2 * problem.goal if problem.sequel else problem.goal
+    return TableChances(
+        tile, by_move, problem.formation, _merges_to(board, problem.formation, tile)
+    )
 
 
-def _on_small_board(board: Board, rules: Rules, goal: int) -> Chances | None:
+def _on_small_board(board: Board, rules: Rules, goal: int) -> TableChances | None:
     if not is_within_reach(board):
         return None
     if goal > highest_tile(board):
-        return Chances(goal, dict.fromkeys(board.legal_moves(rules), 0.0))
-    return Chances(goal, dict(small_boards(Problem.on_board(board, rules, goal)).analyse(board)))
+        return TableChances(goal, dict.fromkeys(board.legal_moves(rules), 0.0))
+    return TableChances(
+        goal, dict(small_boards(Problem.on_board(board, rules, goal)).analyse(board))
+    )
 
 
-def chances_on(board: Board, rules: Rules, goal: int, own: Sequence[Table] = ()) -> Chances | None:
+def chances_on(
+    board: Board, rules: Rules, goal: int, own: Sequence[Table] = ()
+) -> TableChances | None:
     """Those of `goal`, or failing that of the stretch that the board's formation is in."""
     if has_stopped(board, rules) or not (legal := board.legal_moves(rules)):
         return None
     if goal > (rules.stop_at or goal):
-        return Chances(goal, dict.fromkeys(legal, 0.0))
+        return TableChances(goal, dict.fromkeys(legal, 0.0))
     tables = by_reach([*own, *(shipped_tables() if board.width == board.height == SIDE else ())])
-    found = [each for table in tables if (each := _from_table(table, board, rules))]
-    if of_goal := [each for each in found if each.are_of(goal)]:
-        return of_goal[0]
+    of_stretch = None
+    for found in filter(None, (_from_table(table, board, rules) for table in tables)):
+        if found.are_of(goal):
+            return found
+        of_stretch = of_stretch or (found if found.formation else None)
+        # The tables that see less far can stand for no goal but their own.
+        if of_stretch and not own and goal > board.max_tile:
+            break
     if board.max_tile >= goal:
-        return Chances(goal, dict.fromkeys(legal, 1.0))
-    if is_small(board):
-        return _on_small_board(board, rules, goal)
-    return next((each for each in found if each.formation), None)
+        return TableChances(goal, dict.fromkeys(legal, 1.0))
+    return _on_small_board(board, rules, goal) if is_small(board) else of_stretch

@@ -1,11 +1,15 @@
+from pathlib import Path
+
 import pytest
 
 from tests.boards import TRAP, random_game
-from tilewright import Analysis, Limit, ValueKind
-from tilewright.twenty48 import Board, Game, Move, Rules, make_player
+from tests.twenty48.endgame.plain import PerfectPlay, frozen
+from tilewright import Limit
+from tilewright.twenty48 import Board, Game, Move, Rules, make_player, read_record
+from tilewright.twenty48.autoplay import autoplay
+from tilewright.twenty48.coach.practice import dealt
+from tilewright.twenty48.coach.reviewer import Reviewer
 from tilewright.twenty48.game import NewTile, was_helped
-from tilewright.twenty48.review import INACCURACY, Assessment, verdict_on
-from tilewright.twenty48.reviewer import Reviewer
 from tilewright.twenty48.transcript import Transcript
 
 
@@ -14,38 +18,19 @@ def review_of(game, player="auto", jobs=2):
     return reviewer.review(Transcript.of(game))
 
 
-def leaves_the_corner(game, move):
-    def is_cornered(board):
-        return max(board.exponents) in [board.exponents[cell] for cell in (0, 3, 12, 15)]
-
-    return is_cornered(game.board) and not is_cornered(game.board.slide(move, game.rules)[0])
-
-
-def strong_game(moves, blunders_after=()):
-    """By the hand-written evaluation, which shares nothing with the reviewer's network."""
-    game, player = Game(seed=2), make_player("expectimax", jobs=1)
-    planted, due = [], list(blunders_after)
-    while game.move_count < moves:
-        values = player.analyse(game.board, game.rules, Limit(depth=4))
-        move, worst = values.best, min(values, key=values.get)
-        if due and game.move_count >= due[0] and leaves_the_corner(game, worst):
-            planted.append(game.move_count)
-            move, due = worst, due[1:]
-        game.play(move)
-    return game, planted
+def played(spec, game, moves=10_000):
+    list(autoplay(game, make_player(spec, jobs=1), Limit(), moves))
+    return game
 
 
 def test_a_strong_game_is_nearly_clean_and_a_random_one_is_not():
-    strong, chance = review_of(strong_game(1500)[0]), review_of(random_game(Rules(), 0, 1000))
+    strong, chance = (
+        review_of(played("expectimax:depth=4", Game(seed=2), 1500)),
+        review_of(random_game(Rules(), 0, 1000)),
+    )
     assert strong.accuracy > 0.9 > chance.accuracy
-    assert len(strong.mistakes) < 15
+    assert len(strong.mistakes) < 3
     assert strong.downfall is None
-
-
-def test_planted_blunders_come_out_on_top():
-    game, planted = strong_game(1500, [700, 1200])
-    assert len(planted) == 2
-    assert set(planted) <= {each.turn for each in review_of(game).mistakes[:3]}
 
 
 @pytest.mark.parametrize("player", ["auto", "expectimax"])
@@ -70,28 +55,6 @@ def test_a_loss_after_the_best_move_is_put_down_to_the_tile(player):
     assert (review.downfall.before > 0, review.downfall.after, review.mistakes) == (True, 0, [])
 
 
-@pytest.mark.parametrize(
-    ("share_cap", "cost", "grade"),
-    [(None, 200, "blunder"), (0.5, 200, "blunder"), (0.05, 50, "mistake"), (0, 0, "good")],
-)
-def test_a_second_opinion_lowers_a_cost_and_never_raises_it(share_cap, cost, grade):
-    transcript = Transcript(Rules(), TRAP)
-    transcript.add(Move.LEFT, NewTile(3, 3, 2))
-    values = Analysis({Move.DOWN: 1000, Move.LEFT: 800}, kind=ValueKind.POINTS)
-    verdict = verdict_on(transcript, 0, Assessment(values, score=0, share_cap=share_cap))
-    assert (verdict.cost, verdict.share, verdict.grade) == (cost, cost / 1000, grade)
-
-
-def test_the_second_opinion_clears_moves_that_only_the_network_dislikes():
-    """The game is played by the search that gives the second opinion, so it faults no move."""
-    game, player = Game(seed=2), make_player("expectimax", jobs=1)
-    while game.move_count < 400:
-        game.play(player.analyse(game.board, game.rules, Limit(nodes=20_000)).best)
-    alone, with_second_opinion = review_of(game, "ntuple"), review_of(game, "auto")
-    assert any(verdict.share >= INACCURACY for verdict in alone.verdicts)
-    assert with_second_opinion.accuracy == 1
-
-
 @pytest.mark.parametrize("rules", [Rules.named("lab", stop_at=32), Rules(width=3, spawn="closest")])
 def test_other_rules_and_any_number_of_threads(rules):
     game = random_game(rules, 1, 250)
@@ -99,6 +62,43 @@ def test_other_rules_and_any_number_of_threads(rules):
     assert one.verdicts == three.verdicts
     assert len(one.verdicts) == game.move_count
     assert (one.downfall is None) == game.won
+
+
+def test_a_lost_endgame_was_lost_near_its_end():
+    """At move 163 its chance was about 0.85, and the move was right."""
+    review = review_of(read_record(Path(__file__).parents[2] / "samples" / "lost-endgame.json"))
+    assert (review.verdicts[162].grade, review.downfall.turn > 163) == ("good", True)
+    assert min(review.prospects[160:164]) > 0.6
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_perfect_games_are_clean(seed):
+    small = played("perfect", Game(Rules(width=3, height=2), seed))
+    block = played("auto", Game(seed=seed, start=dealt("block", seed)), 270)
+    assert [review_of(game).mistakes for game in (small, block)] == [[], []]
+
+
+def test_on_a_small_board_costs_and_luck_are_those_of_the_plain_recursion():
+    rules = Rules(width=3, height=2)
+    game, plain = random_game(rules, 4), PerfectPlay(rules, 64)
+    reviewer = Reviewer(player="auto", weights=None, limit=Limit(), jobs=1, goal=64)
+    review = reviewer.review(transcript := Transcript.of(game))
+    chances = [plain.moves(frozen(each.board.rows)) for each in transcript.moments()]
+    best = [max(each.values(), default=0) for each in chances]
+    own = [each[move] for each, move in zip(chances, game.moves, strict=False)]
+    costs = [top - each for top, each in zip(best, own, strict=False)]
+    assert [each.cost for each in review.verdicts] == pytest.approx(costs, abs=1e-6)
+    (account,) = review.accounts
+    assert account.luck == pytest.approx(sum(best[1:]) - sum(own), abs=1e-5)
+    assert (review.is_exact, account.given_away > 0.02) == (True, True)
+
+
+def test_a_new_goal_is_no_fall():
+    review = review_of(played("perfect", Game(Rules(width=3, height=2), 0)))
+    goals = [each.goal for each in review.accounts]
+    assert goals == [goals[0] << n for n in range(len(goals))]
+    assert [each.end for each in review.accounts] == [1] * (len(goals) - 1) + [0]
+    assert review.downfall.turn in review.accounts[-1].turns
 
 
 def test_random_play_is_poor_on_any_board():

@@ -3,7 +3,7 @@ import pytest
 from tests.boards import SAMPLE, TRAP
 from tilewright import TilewrightError
 from tilewright.twenty48 import Move, Rules
-from tilewright.twenty48.following import Follower
+from tilewright.twenty48.coach.following import Follower
 
 LEFT = [[4, 0, 0, 0], [4, 0, 0, 0], [16, 4, 0, 0], [2, 8, 16, 2]]
 DOWN = [[2, 0, 0, 0], [4, 0, 0, 0], [16, 4, 2, 0], [2, 8, 16, 2]]

@@ -1,0 +1,119 @@
+"""What the coach says of a position, and what a move there gave away."""
+
+import enum
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple, Self
+
+from tilewright.core.player import Analysis
+from tilewright.twenty48.board import Board
+from tilewright.twenty48.endgame import LOWEST_GOAL
+from tilewright.twenty48.endgame.formation import Formation
+from tilewright.twenty48.rules import Move
+
+_SMALL_RISK = 0.01
+
+
+def next_goal(board: Board, chosen: int | None = None) -> int:
+    """The tile that the user chose, until it is made. Otherwise the next great one."""
+    return max(2 * board.max_tile, LOWEST_GOAL, chosen or 0)
+
+
+class Care(enum.Enum):
+    """Over an estimate: the most playouts for each move, and the most nodes for them all."""
+
+    GLANCE = 100, 300_000
+    REVIEW = 200, 3_000_000
+    HINT = 400, 20_000_000
+
+
+class TableChances(NamedTuple):
+    tile: int
+    """What they are chances of making. In a formation it may be a step on the way to the goal."""
+    by_move: dict[Move, float]
+    """The legal moves that are known."""
+    formation: Formation | None = None
+    """They assume that it is kept."""
+    merges_to: int | None = None
+    """What the large tiles merge into once `tile` is made, if they lie in order for that."""
+
+    def are_of(self, goal: int) -> bool:
+        return goal in (self.tile, self.merges_to)
+
+    @property
+    def best_moves(self) -> frozenset[Move]:
+        most = max(self.by_move.values())
+        return frozenset(move for move, chance in self.by_move.items() if chance == most)
+
+
+class Chance(NamedTuple):
+    value: float
+    uncertainty: float = 0.0
+    """About two standard errors. 0 if the value is exact."""
+    gap_uncertainty: float = 0.0
+    """The same for how far it is behind the best move, since errors are largely shared."""
+
+    @property
+    def is_exact(self) -> bool:
+        return not self.uncertainty
+
+
+@dataclass(frozen=True)
+class Chances:
+    goal: int
+    by_move: dict[Move, Chance] = field(default_factory=dict)
+    """Every legal move."""
+    table: TableChances | None = None
+    """What a table knows here, which may be only the chance of a step on the way."""
+    excused: frozenset[Move] = frozenset()
+    """The choices of a table or of the default player, which never give anything away."""
+
+    @property
+    def best(self) -> Move | None:
+        """An exact chance comes before an equal estimate."""
+        by_move = self.by_move
+        return max(by_move, key=lambda m: (by_move[m].value, by_move[m].is_exact), default=None)
+
+    @property
+    def top(self) -> Chance:
+        return Chance(0.0) if self.best is None else self.by_move[self.best]
+
+    @property
+    def is_exact(self) -> bool:
+        """A move that breaks a table's formation is estimated all the same."""
+        if self.table is not None and self.table.are_of(self.goal):
+            return True
+        return bool(self.by_move) and all(each.is_exact for each in self.by_move.values())
+
+    @property
+    def is_all_but_sure(self) -> bool:
+        return all(
+            max(1 - each.value, each.uncertainty / 2) <= _SMALL_RISK
+            for each in self.by_move.values()
+        )
+
+    def given_away(self, move: Move) -> float:
+        """Nothing, where the gap to the best move is within its uncertainty."""
+        gap = self.top.value - self.by_move[move].value
+        return 0.0 if move in self.excused or gap <= self.by_move[move].gap_uncertainty else gap
+
+    def defers_to_player(self, *, has_own_goal: bool) -> bool:
+        """An estimate does. So does a small board's table, since play there may be for points."""
+        is_small_board = self.table is not None and self.table.formation is None
+        return not has_own_goal and is_small_board if self.is_exact else bool(self.by_move)
+
+    def heeding(self, analysis: Analysis[Move]) -> Self:
+        """The default player's choice is excused, and no estimate stays just above it."""
+        if (favourite := analysis.best) is None:
+            return self
+        excused = self.excused | {
+            move for move in analysis if analysis[move] == analysis[favourite]
+        }
+        own = self.by_move[favourite]
+        if self.top.is_exact or self.top.value - own.value > own.uncertainty:
+            return replace(self, excused=excused)
+        # The first of equal chances is the best.
+        levelled = {favourite: own} | {
+            move: each._replace(value=min(each.value, own.value))
+            for move, each in self.by_move.items()
+        }
+        return replace(self, by_move=levelled, excused=excused)

@@ -1,0 +1,176 @@
+"""The mistakes that a player has made, to be asked again at growing intervals."""
+
+import json
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Self
+
+from tilewright.core.errors import InputError, quoted, require_int, require_number
+from tilewright.core.files import read_fields, write_atomically
+from tilewright.core.presets import fields_to_store, stored_rules
+from tilewright.core.storage import SharedFile
+from tilewright.twenty48.board import Board
+from tilewright.twenty48.coach.chances import Chance, Chances
+from tilewright.twenty48.coach.review import Review
+from tilewright.twenty48.endgame import require_goal
+from tilewright.twenty48.endgame.words import SYMMETRIES
+from tilewright.twenty48.rules import Move, Rules
+from tilewright.twenty48.storage import FILES
+
+FORMAT, VERSION = "tilewright-2048-notebook", 1
+MOST_CARDS = 2000
+FROM_A_REVIEW = 5
+"""Its worst mistakes."""
+
+_MOST_BYTES = 16 << 20
+_RETRY_SECONDS = 600
+_DAY = 86_400
+_GROWTH = 2.5
+_LONGEST_STREAK = 8
+_LATEST = 1e11
+_TRANSPOSED = {Move.UP: Move.LEFT, Move.LEFT: Move.UP, Move.DOWN: Move.RIGHT, Move.RIGHT: Move.DOWN}
+_MIRRORED = {Move.LEFT: Move.RIGHT, Move.RIGHT: Move.LEFT}
+_UPSIDE_DOWN = {Move.UP: Move.DOWN, Move.DOWN: Move.UP}
+
+
+def _turned_board(board: Board, symmetry: int) -> Board:
+    rows = [list(row) for row in zip(*board.rows, strict=True)] if symmetry & 4 else board.rows
+    rows = [row[::-1] for row in rows] if symmetry & 1 else rows
+    return Board.from_rows(rows[::-1] if symmetry & 2 else rows)
+
+
+def _turned_move(move: Move, symmetry: int) -> Move:
+    for bit, images in (4, _TRANSPOSED), (1, _MIRRORED), (2, _UPSIDE_DOWN):
+        move = images.get(move, move) if symmetry & bit else move
+    return move
+
+
+@dataclass(frozen=True)
+class Card:
+    board: Board
+    rules: Rules
+    chances: Chances
+    due: float = 0
+    """In seconds since 1970."""
+    streak: int = 0
+    """Right answers in a row."""
+
+    def turned(self, symmetry: int) -> Self:
+        board, chances = _turned_board(self.board, symmetry), self.chances
+        by_move = {_turned_move(move, symmetry): each for move, each in chances.by_move.items()}
+        excused = frozenset(_turned_move(move, symmetry) for move in chances.excused)
+        rules = replace(self.rules, width=board.width, height=board.height)
+        chances = Chances(chances.goal, by_move, excused=excused)
+        return replace(self, board=board, rules=rules, chances=chances)
+
+    @property
+    def key(self) -> object:
+        """The same in every symmetry."""
+        images = (_turned_board(self.board, symmetry) for symmetry in SYMMETRIES)
+        rules = self.rules.movement, self.rules.idle_moves, self.rules.spawn
+        return min((each.width, each.exponents) for each in images), rules, self.chances.goal
+
+    def answered(self, *, is_right: bool, now: float) -> Self:
+        if not is_right:
+            return replace(self, due=now + _RETRY_SECONDS, streak=0)
+        wait = _DAY * _GROWTH**self.streak
+        return replace(self, due=now + wait, streak=min(self.streak + 1, _LONGEST_STREAK))
+
+
+def cards_from(review: Review) -> list[Card]:
+    transcript, worst = review.transcript, review.mistakes[:FROM_A_REVIEW]
+    return [
+        Card(transcript.before(each.turn).board, transcript.rules, review.chances[each.turn])
+        for each in (worst if review.is_by_chance else ())
+    ]
+
+
+def _fields_of(card: Card) -> dict[str, object]:
+    return {
+        "rules": fields_to_store(card.rules),
+        "board": card.board.rows,
+        "goal": card.chances.goal,
+        "chances": {move.name.lower(): each for move, each in card.chances.by_move.items()},
+        "excused": sorted(move.name.lower() for move in card.chances.excused),
+        "due": round(card.due),
+        "streak": card.streak,
+    }
+
+
+def _chance_from(name: str, figures: object) -> Chance:
+    if not isinstance(figures, list) or len(figures) != len(Chance._fields):
+        raise InputError(f"the chance of {name} must be three numbers, not {quoted(figures)}")
+    return Chance(*(require_number(name, each, 0, 2) for each in figures))
+
+
+def _card_from(fields: object) -> Card:
+    if not isinstance(fields, dict) or not isinstance(fields["chances"], dict):
+        raise InputError(f"a card must have a board and its chances, not {quoted(fields)}")
+    board, rules = Board.from_rows(fields["board"]), stored_rules(Rules, fields["rules"])
+    legal = {move.name.lower(): move for move in board.legal_moves(rules)}
+    if not legal or (board.width, board.height) != (rules.width, rules.height):
+        raise InputError("a card's board must fit its rules, and have a move")
+    if not isinstance(excused := fields["excused"], list):
+        raise InputError(f"excused must be a list of moves, not {quoted(excused)}")
+    by_move = {move: _chance_from(name, fields["chances"][name]) for name, move in legal.items()}
+    moves = frozenset(move for name, move in legal.items() if name in excused)
+    return Card(
+        board,
+        rules,
+        Chances(require_goal(fields["goal"], None), by_move, excused=moves),
+        require_number("due", fields["due"], 0, _LATEST),
+        require_int("streak", fields["streak"], 0, _LONGEST_STREAK),
+    )
+
+
+def read_cards(path: Path) -> list[Card]:
+    def cards_in(document: dict[str, Any]) -> list[Card]:
+        if not isinstance(cards := document["cards"], list):
+            raise InputError(f"cards must be a list, not {quoted(cards)}")
+        return [_card_from(each) for each in cards]
+
+    return read_fields(path, FORMAT, VERSION, _MOST_BYTES, cards_in)
+
+
+def _write_cards(path: Path, cards: list[Card]) -> None:
+    lines = ",\n".join(json.dumps(_fields_of(card)) for card in cards)
+    text = f'{{"format": "{FORMAT}", "version": {VERSION}, "cards": [\n{lines}\n]}}\n'
+    write_atomically(path, text.encode())
+
+
+class Notebook:
+    """Each change goes to the file at once, so several windows and reviews can share it."""
+
+    def __init__(self, warn: Callable[[str], None]) -> None:
+        self._file = SharedFile(
+            FILES.folder / "notebook.json", read_cards, _write_cards, list, warn
+        )
+
+    def cards(self) -> list[Card]:
+        """The one that is due first comes first."""
+        return sorted(self._file.read(), key=lambda card: card.due)
+
+    def add(self, cards: Iterable[Card], *, again: bool = False) -> int:
+        """Returns how many were new. A mistake that is made `again` is due at once."""
+        if not (new := {card.key: replace(card, due=time.time()) for card in cards}):
+            return 0
+        with self._file.changing() as kept:
+            before = len(kept)
+            kept[:] = [new.pop(card.key) if again and card.key in new else card for card in kept]
+            known = {card.key for card in kept}
+            kept += [card for key, card in new.items() if key not in known]
+            if len(kept) > max(before, MOST_CARDS):
+                raise InputError(f"the notebook is full, with {before:,} positions")
+            return len(kept) - before
+
+    def record(self, card: Card, *, is_right: bool) -> None:
+        key, now = card.key, time.time()
+        with self._file.changing() as kept:
+            kept[:] = [c.answered(is_right=is_right, now=now) if c.key == key else c for c in kept]
+
+    def remove(self, card: Card) -> None:
+        key = card.key
+        with self._file.changing() as kept:
+            kept[:] = [each for each in kept if each.key != key]

@@ -1,0 +1,119 @@
+"""The games that the window has kept, and the accuracies that reviews have found in them."""
+
+import contextlib
+import datetime
+import hashlib
+import json
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from tilewright.core.errors import InputError, require_bool, require_int, require_number
+from tilewright.core.files import explaining_os_errors, read_fields, write_atomically
+from tilewright.core.presets import stored_rules
+from tilewright.core.storage import SharedFile
+from tilewright.twenty48 import record
+from tilewright.twenty48.board import Board, has_stopped
+from tilewright.twenty48.coach.review import Review
+from tilewright.twenty48.game import Game, is_staged
+from tilewright.twenty48.rules import Move, Rules
+from tilewright.twenty48.storage import FILES
+
+FORMAT, VERSION = "tilewright-2048-accuracies", 1
+MOST_LISTED = 500
+
+_MOST_BYTES = 16 << 20
+_STAMP = "game-%Y%m%d-%H%M%S"
+
+
+class PastGame(NamedTuple):
+    path: Path
+    ended: datetime.datetime
+    rules: Rules
+    score: int
+    highest_tile: int
+    moves: int
+    is_over: bool
+    is_practice: bool
+    was_helped: bool
+    fingerprint: str
+
+
+def _fingerprint(start: Board, letters: str, last: Board) -> str:
+    return hashlib.sha256(f"{start.rows}{letters.upper()}{last.rows}".encode()).hexdigest()[:16]
+
+
+def _letters(moves: Iterable[Move]) -> str:
+    return "".join(move.name[0] for move in moves)
+
+
+def _time_of(path: Path) -> datetime.datetime:
+    """A copy of the folder keeps the names, and may not keep the files' times."""
+    with contextlib.suppress(ValueError):
+        return datetime.datetime.strptime(path.stem.partition("_")[0], _STAMP)
+    return datetime.datetime.fromtimestamp(path.lstat().st_mtime)
+
+
+def _summary_of(path: Path) -> PastGame:
+    """Without playing the game through, which reading a record does."""
+
+    def summary(document: dict[str, Any]) -> PastGame:
+        rules, letters = stored_rules(Rules, document["rules"]), str(document["moves"])
+        start, last = Board.from_rows(document["start"]), Board.from_rows(document["board"])
+        is_practice = is_staged(Game(rules, document["seed"], start=start))
+        helps = [require_bool(name, document[name]) for name in ("undo_used", "ai_used")]
+        return PastGame(
+            path,
+            _time_of(path),
+            rules,
+            require_int("score", document["score"], 0, 2**1000),
+            last.max_tile,
+            len(letters),
+            has_stopped(last, rules) or not last.legal_moves(rules),
+            is_practice,
+            is_practice or any(helps),
+            _fingerprint(start, letters, last),
+        )
+
+    return read_fields(path, record.FORMAT, record.VERSION, record.MAX_BYTES, summary)
+
+
+def past_games() -> tuple[list[PastGame], list[InputError]]:
+    """The latest first, and why any others cannot be read."""
+    games, faults = [], []
+    with explaining_os_errors(FILES.folder, "read"):
+        dated = sorted((_time_of(path), path) for path in FILES.folder.glob("games/*.json"))
+    for _, path in dated[: -MOST_LISTED - 1 : -1]:
+        try:
+            games.append(_summary_of(path))
+        except InputError as error:
+            faults.append(error)
+    return games, faults
+
+
+def read_accuracies(path: Path) -> dict[str, float]:
+    def accuracies_in(document: dict[str, Any]) -> dict[str, float]:
+        if not isinstance(found := document["accuracy"], dict):
+            raise InputError("accuracy must give a number for each game")
+        return {game: require_number("accuracy", value, 0, 1) for game, value in found.items()}
+
+    return read_fields(path, FORMAT, VERSION, _MOST_BYTES, accuracies_in)
+
+
+def _write_accuracies(path: Path, accuracies: dict[str, float]) -> None:
+    document = {"format": FORMAT, "version": VERSION, "accuracy": accuracies}
+    write_atomically(path, json.dumps(document, indent=1).encode())
+
+
+def accuracy_file(warn: Callable[[str], None]) -> SharedFile[dict[str, float]]:
+    """By each game's fingerprint."""
+    path = FILES.folder / "accuracies.json"
+    return SharedFile(path, read_accuracies, _write_accuracies, dict, warn)
+
+
+def keep_accuracy(review: Review, warn: Callable[[str], None]) -> None:
+    game = review.transcript
+    letters = _letters(map(game.move, range(len(game))))
+    if review.accuracy is not None:
+        with accuracy_file(warn).changing() as kept:
+            kept[_fingerprint(game.before(0).board, letters, game.last.board)] = review.accuracy

@@ -1,0 +1,147 @@
+"""Estimates chances by playing on from each move for a short while, with a shallow search."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from tilewright.core.limit import MAX_DEPTH, Limit
+from tilewright.native.intrinsics import popcount, wrapping_product
+from tilewright.native.jit import Array, Record, kernel
+from tilewright.native.memory import aligned_zeros
+from tilewright.twenty48.board import Board
+from tilewright.twenty48.coach.chances import Care, Chance
+from tilewright.twenty48.rules import Move, Rules
+from tilewright.twenty48.search import layout, tree
+from tilewright.twenty48.search.expectation import WORKSPACE, budget_for, search_to_depth
+from tilewright.twenty48.search.layout import Packed
+from tilewright.twenty48.search.model import Evaluation
+from tilewright.twenty48.search.position import Position
+from tilewright.twenty48.search.transpositions import ENTRY_BYTES
+from tilewright.twenty48.stretches import STRETCH, chance_from, search_risks
+
+_DEPTH = 3
+_BUDGET = budget_for(0.04)
+# A position's ranks hold every tile of this many moves.
+_MOST_MOVES = MAX_DEPTH - _DEPTH
+_ENTRIES = 1 << 11
+_MARGIN = 100_000
+_NEVER = 2**62
+_SALT_FACTOR = 0x2545_F491_4F6C_DD1D
+_LOST, _WON = -1, -2
+# With so many cells empty, the trouble that a playout is to measure is over.
+_ROOMY = 9
+_FEWEST_PLAYOUTS = 6
+# A node of the wide layout takes about as long as so many of a bitboard.
+_WIDE_COST = 5
+# What follows a playout is known only roughly: to this share of its risk or its chance.
+_LATER_UNCERTAINTY = 0.8
+_LEAST_UNCERTAINTY = 1e-4
+
+
+@kernel
+def _play_out(
+    root: Packed,
+    model: Record,
+    search: Record,
+    work: Record,
+    values: Array,
+    first_move: int,
+    top_rank: int,
+    goal_rank: int,
+    roomy: int,
+    seed: int,
+) -> tuple[int, int]:
+    """`_LOST`, `_WON`, or else the sum of the new tiles. Also the nodes that it took."""
+    draw, added, nodes = tree.first_draw(root, seed), 0, 0
+    board = layout.successors(root, model)[first_move]
+    for _ in range(_MOST_MOVES):
+        if goal_rank and layout.holds(board, goal_rank):
+            return _WON, nodes
+        if popcount(layout.empty_cells(board, model)) >= roomy:
+            break
+        draw = tree.next_draw(draw)
+        board, added = (
+            tree.with_drawn_tile(board, model, draw),
+            added + (1 << tree.drawn_rank(draw)),
+        )
+        tree.begin_search(board, model, search, values, top_rank, _NEVER)
+        work.salt = wrapping_product(work.salt + 1, _SALT_FACTOR)
+        search_to_depth(board, model, search, work, values, _DEPTH, _BUDGET)
+        afters, best, nodes = layout.successors(board, model), 0, nodes + search.nodes
+        for move in range(4):
+            if goal_rank and layout.holds(afters[move], goal_rank):
+                return _WON, nodes
+            best = move if values[move] > values[best] else best
+        if values[best] == tree.ILLEGAL:
+            return _LOST, nodes
+        board = afters[best]
+    return added, nodes
+
+
+def _chance_of(outcomes: list[int], later: Callable[[int], float]) -> Chance:
+    count, lost = len(outcomes), outcomes.count(_LOST)
+    going_on = [later(added) for added in outcomes if added >= 0]
+    value = (outcomes.count(_WON) + sum(going_on)) / count
+    # As if a loss and a success more had been seen, so that no run of luck passes for certainty.
+    loss_rate = (lost + 1) / (count + 2)
+    sampling = (
+        2 * math.sqrt(loss_rate * (1 - loss_rate) / count) * max([*going_on, value], default=1)
+    )
+    rest = _LATER_UNCERTAINTY * sum(min(each, 1 - each) for each in going_on) / count
+    sampling = sampling or 2 / count
+    return Chance(value, max(math.hypot(sampling, rest), _LEAST_UNCERTAINTY), sampling)
+
+
+class Playouts:
+    """One thread's. The tiles are drawn from the position, so it always gets the same answer."""
+
+    def __init__(self) -> None:
+        self._table = aligned_zeros(_ENTRIES * ENTRY_BYTES)
+        self._work = work = np.zeros(1, WORKSPACE)[0]
+        work["table"], work["entries"], work["margin"] = self._table.ctypes.data, _ENTRIES, _MARGIN
+
+    def chances(
+        self,
+        position: Position,
+        goal_rank: int,
+        later: Callable[[int], float],
+        care: Care,
+        roomy: int = _NEVER,
+    ) -> dict[Move, Chance]:
+        """`later` is the chance from where a playout ends, by the sum of its new tiles."""
+        most_playouts, most_nodes = care.value
+        position.impose(Limit())
+        outcomes: dict[Move, list[int]] = {move: [] for move in position.moves}
+        operands, nodes = (*position.operands, self._work, position.values.copy()), 0
+        for seed in range(most_playouts):
+            for move, own in outcomes.items():
+                ranks = position.top_rank, goal_rank
+                outcome, spent = _play_out(*operands, int(move), *ranks, roomy, seed)
+                own.append(outcome)
+                nodes += spent
+            if (
+                nodes > most_nodes // (1 if position.is_bitboard else _WIDE_COST)
+                and seed + 1 >= _FEWEST_PLAYOUTS
+            ):
+                break
+        chances = {move: _chance_of(own, later) for move, own in outcomes.items()}
+        best = max(chances.values())
+        return {
+            move: each._replace(gap_uncertainty=math.hypot(each[2], best.gap_uncertainty))
+            for move, each in chances.items()
+        }
+
+    def on_any_board(self, board: Board, rules: Rules, goal: int, care: Care) -> dict[Move, Chance]:
+        position = Position(board, replace(rules, stop_at=max(goal, 8)), Evaluation.HEURISTIC)
+        risks = search_risks(len(board.exponents))
+        large = sum(1 << exponent >= STRETCH for exponent in board.exponents)
+
+        def later(added: int) -> float:
+            if board.tile_sum + added >= goal:
+                return 1 - risks.among(large)
+            return chance_from((board.tile_sum + added) // STRETCH, goal, risks)
+
+        goal_rank = int(position.model["goal_rank"])
+        return self.chances(position, goal_rank, later, care, _ROOMY)

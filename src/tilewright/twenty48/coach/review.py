@@ -1,0 +1,134 @@
+"""What a game's moves cost, once all their chances are known. docs/coach.md gives the terms."""
+
+import functools
+import itertools
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from tilewright.core.player import Analysis, ValueKind
+from tilewright.twenty48.board import has_stopped
+from tilewright.twenty48.coach.chances import Chances
+from tilewright.twenty48.coach.verdict import MISTAKE, Verdict, accuracy_of, by_chance, by_values
+from tilewright.twenty48.rules import Move
+from tilewright.twenty48.transcript import Transcript
+
+
+class Assessment(NamedTuple):
+    """Of the position before one move."""
+
+    chances: Chances
+    score: int
+    values: Analysis[Move] | None = None
+    """Those of a judge that the user named. They then grade the move."""
+    is_heuristic: bool = False
+
+
+class Downfall(NamedTuple):
+    """The move at which the chance of the last goal fell furthest for good."""
+
+    turn: int
+    before: float
+    after: float
+    is_own_fault: bool
+    """Whether the move did more of the harm than the tile that followed."""
+
+
+class Account(NamedTuple):
+    """Of the way to one goal: `start` - `given_away` + `luck` = `end`."""
+
+    goal: int
+    turns: range
+    start: float
+    given_away: float
+    end: float
+
+    @property
+    def luck(self) -> float:
+        return self.end - self.start + self.given_away
+
+
+@dataclass(frozen=True)
+class Review:
+    transcript: Transcript
+    assessments: list[Assessment]
+
+    @functools.cached_property
+    def chances(self) -> list[Chances]:
+        return [each.chances for each in self.assessments]
+
+    @property
+    def is_by_chance(self) -> bool:
+        return not self.assessments or self.assessments[0].values is None
+
+    @functools.cached_property
+    def is_in_points(self) -> bool:
+        kinds = {each.values and each.values.kind for each in self.assessments}
+        return kinds == {ValueKind.POINTS}
+
+    @functools.cached_property
+    def is_exact(self) -> bool:
+        return all(each.is_exact for each in self.chances)
+
+    def _verdict_on(self, turn: int) -> Verdict:
+        transcript, played = self.transcript, self.transcript.move(turn)
+        chances, score, values, is_heuristic = self.assessments[turn]
+        if values is None:
+            return by_chance(chances, played)
+        if turn + 1 == len(transcript) and has_stopped(transcript.last.board, transcript.rules):
+            return Verdict(played, played, mattered=True)
+        return by_values(values, played, score, is_heuristic=is_heuristic)
+
+    @functools.cached_property
+    def verdicts(self) -> list[Verdict]:
+        return [self._verdict_on(n)._replace(turn=n) for n in range(len(self.assessments))]
+
+    @functools.cached_property
+    def prospects(self) -> list[float]:
+        """The best move's chance, in each position."""
+        return [each.top.value for each in self.chances]
+
+    @functools.cached_property
+    def accuracy(self) -> float | None:
+        return accuracy_of(self.verdicts)
+
+    @functools.cached_property
+    def mistakes(self) -> list[Verdict]:
+        """Blunders included, the worst first."""
+        found = [each for each in self.verdicts if each.share >= MISTAKE]
+        if self.is_by_chance or self.is_in_points:
+            return sorted(found, key=lambda each: -each.cost)
+        return sorted(found, key=lambda each: (-each.share, -each.cost))
+
+    @property
+    def _is_lost(self) -> bool:
+        board, rules = self.transcript.last.board, self.transcript.rules
+        return not (board.legal_moves(rules) or has_stopped(board, rules))
+
+    @functools.cached_property
+    def accounts(self) -> list[Account]:
+        """One for each goal in turn. Chances of different goals are never compared."""
+        found, chances, move = [], self.chances, self.transcript.move
+        for goal, group in itertools.groupby(range(len(chances)), lambda n: chances[n].goal):
+            turns = list(group)
+            first, last = turns[0], turns[-1]
+            end = 0.0 if self._is_lost else chances[last].by_move[move(last)].value
+            end = 1.0 if self.transcript.last.board.max_tile >= goal else end
+            given_away = sum(chances[turn].given_away(move(turn)) for turn in turns)
+            found.append(
+                Account(goal, range(first, last + 1), self.prospects[first], given_away, end)
+            )
+        return found
+
+    @functools.cached_property
+    def downfall(self) -> Downfall | None:
+        """Nothing, unless the game was lost."""
+        if not self.accounts or not self._is_lost:
+            return None
+        falls, best_later, account = [], 0.0, self.accounts[-1]
+        # A game that made its goal with its last move was lost there, and not on the way.
+        for turn in reversed(account.turns[-1:] if account.end else account.turns):
+            falls.append((self.prospects[turn] - best_later, turn, best_later))
+            best_later = max(best_later, self.prospects[turn])
+        fall, turn, after = max(falls)
+        cost = self.chances[turn].given_away(self.transcript.move(turn))
+        return Downfall(turn, self.prospects[turn], after, 0 < fall <= 2 * cost)

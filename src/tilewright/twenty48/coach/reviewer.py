@@ -1,0 +1,120 @@
+"""Finds the chances of a game's moves: all of them quickly, and the doubtful ones in depth."""
+
+import heapq
+import itertools
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from tilewright.core.errors import InputError
+from tilewright.core.limit import Cancellation, Limit, is_unbounded
+from tilewright.twenty48.coach.chances import Care, next_goal
+from tilewright.twenty48.coach.review import Assessment, Review
+from tilewright.twenty48.coach.verdict import INACCURACY
+from tilewright.twenty48.endgame import is_small
+from tilewright.twenty48.players import consult, make_player, parse_player, prepare, searcher_of
+from tilewright.twenty48.transcript import MOST_MOVES, Moment, Transcript
+
+_MOVES_A_TASK = 100
+_MOST_SECOND_LOOKS = 400
+# Where chances come from playouts alone, a second look takes far longer.
+_MOST_PLAYED_OUT = 100
+# A lost game's last moves decide where it was lost.
+_LAST_MOVES = 20
+_FIRST_PASS_SHARE = 0.7
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reviewer:
+    player: str
+    weights: Path | None
+    limit: Limit
+    jobs: int
+    goal: int | None = None
+
+    def steps(self, transcript: Transcript) -> Iterator[float | Review]:
+        """The share of the work that is done, from time to time, and last the review."""
+        if (count := len(transcript)) > MOST_MOVES:
+            raise InputError(f"a review takes at most {MOST_MOVES:,} moves, not {count:,}")
+        per_thread, stop = threading.local(), Cancellation()
+        first_judge = _Judge(self, transcript, stop)
+
+        def assess(turns: Sequence[int], is_thorough: bool) -> list[Assessment]:
+            per_thread.judge = getattr(per_thread, "judge", None) or _Judge(self, transcript, stop)
+            moments = itertools.islice(transcript.moments(turns[0]), len(turns))
+            return [per_thread.judge.assess(each, is_thorough) for each in moments]
+
+        # A user's own player may not be safe on two threads.
+        threads = ThreadPoolExecutor(self.jobs if parse_player(self.player).is_built_in else 1)
+        assessments: list[Assessment] = []
+        try:
+            spans = [range(count)[at : at + _MOVES_A_TASK] for at in range(0, count, _MOVES_A_TASK)]
+            for part in threads.map(assess, spans, itertools.repeat(False)):
+                assessments += part
+                yield _FIRST_PASS_SHARE * len(assessments) / count
+            turns = first_judge.doubtful_turns(Review(transcript, assessments))
+            parts = threads.map(assess, [[turn] for turn in turns], itertools.repeat(True))
+            for done, (turn, part) in enumerate(zip(turns, parts, strict=True)):
+                assessments[turn] = part[0]
+                yield _FIRST_PASS_SHARE + (1 - _FIRST_PASS_SHARE) * done / len(turns)
+        finally:
+            stop.cancel()
+            threads.shutdown(cancel_futures=True)
+        yield Review(transcript, assessments)
+
+    def review(
+        self, transcript: Transcript, on_progress: Callable[[float], None] | None = None
+    ) -> Review:
+        steps = self.steps(transcript)
+        while not isinstance(step := next(steps), Review):
+            if on_progress:
+                on_progress(step)
+        return step
+
+
+class _Judge:
+    """One thread's estimator and player."""
+
+    def __init__(self, reviewer: Reviewer, transcript: Transcript, stop: Cancellation) -> None:
+        from tilewright.twenty48.coach.estimator import Estimator, is_played_out
+
+        self._rules, self._goal, start = transcript.rules, reviewer.goal, transcript.before(0).board
+        self._estimator, self._is_named = Estimator(), reviewer.player != "auto" or reviewer.weights
+        self._player = make_player(reviewer.player, jobs=1, weights=reviewer.weights)
+        self._most_looks = (
+            _MOST_PLAYED_OUT if is_played_out(start, self._rules) else _MOST_SECOND_LOOKS
+        )
+        self._most_looks = len(transcript) if is_small(start) else self._most_looks
+        limits, self._is_heuristic = [reviewer.limit] * 2, False
+        # A named player judges by the long game, also where the rules would stop it at a tile.
+        self._long_game = replace(self._rules, stop_at=None)
+        if self._is_named:
+            prepare(self._player, start, self._long_game)
+            if searcher := searcher_of(self._player, start, self._long_game):
+                self._is_heuristic = searcher.evaluation == "heuristic"
+                if is_unbounded(reviewer.limit):
+                    limits = searcher.quick_and_deep_limits(start)
+        self._limits = [replace(limit, cancellation=stop) for limit in limits]
+
+    def assess(self, moment: Moment, is_thorough: bool) -> Assessment:
+        (board, score), limit = moment, self._limits[is_thorough]
+        goal = next_goal(board, self._goal)
+        care = Care.REVIEW if is_thorough else Care.GLANCE
+        chances = self._estimator.chances(board, self._rules, goal, care)
+        if self._is_named:
+            values = consult(self._player, board, self._long_game, limit)
+            return Assessment(chances, score, values, self._is_heuristic)
+        if is_thorough and chances.defers_to_player(has_own_goal=goal == self._goal):
+            chances = chances.heeding(consult(self._player, board, self._rules, limit))
+        return Assessment(chances, score)
+
+    def doubtful_turns(self, review: Review) -> list[int]:
+        def behind(turn: int) -> float:
+            chances, verdict = review.chances[turn], review.verdicts[turn]
+            return max(verdict.share, chances.top.value - chances.by_move[verdict.played].value)
+
+        turns = range(len(review.assessments))
+        suspects = (turn for turn in turns if behind(turn) >= INACCURACY)
+        return sorted({*heapq.nlargest(self._most_looks, suspects, behind), *turns[-_LAST_MOVES:]})

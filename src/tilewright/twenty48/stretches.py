@@ -1,0 +1,47 @@
+"""How often a game in good order gets through the stretches that lie ahead.
+
+A stretch makes one more 512. It is as hard as its free cells are few, and the sum of the tiles
+tells how many large ones will stand in each: they are that sum in binary.
+"""
+
+import functools
+import math
+from typing import NamedTuple
+
+STRETCH = 512
+# A stretch ends with this many tiles in a row, from 256 down to the last pair.
+_CELLS_TO_FINISH = STRETCH.bit_length() - 1
+# So many stretches back from the goal, those that matter have all been counted.
+_MOST_COUNTED = 4096
+
+
+class Risks(NamedTuple):
+    """Of losing a stretch, by the cells that it leaves to spare, from -1 up."""
+
+    by_spare_cells: tuple[float, ...]
+    cells: int
+
+    def of(self, stretch: int) -> float:
+        return self.among(stretch.bit_count())
+
+    def among(self, large_tiles: int) -> float:
+        spare = self.cells - large_tiles - _CELLS_TO_FINISH
+        if spare < -1:
+            return 1.0
+        return self.by_spare_cells[spare + 1] if spare + 1 < len(self.by_spare_cells) else 0.0
+
+
+HYBRID_RISKS = Risks((0.995, 0.9, 0.18, 0.015, 0.003, 0.0007, 0.0003, 0.0001), 16)
+"""As docs/benchmarks.md measures them."""
+
+
+def search_risks(cells: int) -> Risks:
+    """Of a search with the hand-written evaluation, on any board."""
+    return Risks((0.999, 0.95, 0.5, 0.08, 0.01, 0.002, 0.0003), cells)
+
+
+@functools.lru_cache(maxsize=1024)
+def chance_from(stretch: int, goal: int, risks: Risks) -> float:
+    """Of passing this stretch and all the others up to the goal."""
+    end = goal // STRETCH
+    return math.prod(1 - risks.of(each) for each in range(max(stretch, end - _MOST_COUNTED), end))

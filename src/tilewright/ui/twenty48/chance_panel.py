@@ -1,0 +1,43 @@
+"""The panel with a bar for each move's chance: in a hint, a grade, a replay and the notebook."""
+
+from tilewright.render.canvas import Box, Canvas
+from tilewright.render.chances import figures_of, title_of
+from tilewright.render.palette import ACCENT, BAR, EMPTY_CELL, FAINT_TEXT, PANEL, TEXT, WARNING
+from tilewright.twenty48.board import Board
+from tilewright.twenty48.coach.chances import Chances
+from tilewright.twenty48.endgame.formation import CELLS
+from tilewright.twenty48.rules import Move
+
+_FIGURE_WIDTH, _RISK_WIDTH = 76, 132
+
+
+def draw_chances(
+    canvas: Canvas,
+    box: Box,
+    board: Board,
+    chances: Chances,
+    best: Move | None,
+    played: Move | None = None,
+    footer: str = "",
+) -> None:
+    canvas.box(box, PANEL)
+    left, room = box.left + 14, box.width - 28
+    is_settled = chances.table is None and {c.value for c in chances.by_move.values()} <= {0, 1}
+    how = "exact" if is_settled or len(board.exponents) != CELLS else "exact in formation"
+    title = f"{title_of(chances, board)}, {how if chances.is_exact else 'estimated'}"
+    canvas.text(title.upper(), (left, box.top + 18), 17, FAINT_TEXT, most_width=room)
+    figures = figures_of(chances, "±")
+    figure_width = _RISK_WIDTH if chances.is_all_but_sure else _FIGURE_WIDTH
+    for move in Move:
+        y = box.top + 46 + 27 * move
+        accent = ACCENT if move is best else WARNING if move is played else None
+        colour = accent or (TEXT if move in figures else FAINT_TEXT)
+        canvas.text(move.name.title(), (left, y), 22, colour)
+        track = Box(left + 62, y - 8, room - figure_width - 70, 16)
+        canvas.box(track, EMPTY_CELL, radius=5)
+        if move in figures:
+            width = track.width * chances.by_move[move].value
+            canvas.box(Box(track.topleft, (width, track.height)), accent or BAR, radius=5)
+        figure = figures.get(move, "illegal")
+        canvas.text(figure, (left + room, y), 20, colour, "right", most_width=figure_width)
+    canvas.text(footer, (left, (box.top + 140 + box.bottom) / 2), 21, TEXT, most_width=room)

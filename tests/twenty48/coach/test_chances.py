@@ -1,0 +1,124 @@
+"""Chances against tables, plain recursion and games played out, and how they are worded."""
+
+import statistics
+from dataclasses import replace
+
+import pytest
+
+from tests.boards import MIDDLE, RULE_SETS, TRAP, crowded_boards, random_game
+from tests.twenty48.endgame.plain import PerfectPlay, frozen
+from tilewright import Limit, ValueKind
+from tilewright.render.chances import figures_of, rounded_text
+from tilewright.twenty48 import Board, Game, Move, Rules, make_player
+from tilewright.twenty48.autoplay import autoplay
+from tilewright.twenty48.coach.advice import Coach
+from tilewright.twenty48.coach.chances import Care, Chance, Chances, next_goal
+from tilewright.twenty48.coach.estimator import Estimator
+from tilewright.twenty48.coach.practice import ENDGAMES, dealt
+from tilewright.twenty48.stretches import HYBRID_RISKS, chance_from
+from tilewright.twenty48.transcript import Transcript
+
+SURE = [[16384, 8192, 4096, 2048], [128, 256, 512, 1024], [64, 32, 16, 8], [0, 2, 2, 4]]
+
+
+@pytest.fixture(scope="module")
+def advise():
+    coach = Coach(make_player(jobs=1), is_default=True)
+    return lambda board, goal=None: coach.advise(board, Rules(), Limit(), goal, is_deep=False)
+
+
+def test_a_sure_32768_and_a_coin_flip(advise):
+    advice = advise(Board.from_rows(SURE))
+    assert (advice.best, advice.chances.goal, advice.chances.top) == (Move.RIGHT, 32768, Chance(1))
+    assert advice.chances.by_move[Move.LEFT].value == pytest.approx(0.5, abs=0.1)
+    assert advice.analysis[Move.RIGHT] > 65_000
+
+
+@pytest.mark.parametrize("tile", [16384, 32768, 65536, 2**40])
+def test_a_forecast_is_never_less_than_the_moves_own_points(advise, tile):
+    board = Board.from_rows([[tile, tile, 8, 4], [2, 4, 0, 0], [0] * 4, [0, 0, 0, 2]])
+    advice = advise(board)
+    assert advice.chances.by_move[Move.LEFT] == Chance(1)
+    assert advice.chances.by_move[Move.DOWN].value > 0.9
+    assert advice.analysis[Move.LEFT] >= 2 * tile
+    kinds = {make_player(spec).analyse(board, Rules()).kind for spec in ("ntuple", "hybrid")}
+    assert kinds == {ValueKind.RANKING}
+
+
+def test_a_new_game_is_promised_what_the_benchmark_found(advise):
+    advice = advise(Game(Rules(), 0).board, 32768)
+    assert 0.64 < advice.chances.top.value < 0.78
+    assert advice.analysis.kind is ValueKind.POINTS
+    assert 610_000 < advice.analysis[advice.best] < 700_000
+
+
+def test_a_further_goal_is_never_likelier(advise):
+    chances = [advise(MIDDLE, 1 << exponent).chances.top.value for exponent in range(13, 19)]
+    assert chances == sorted(chances, reverse=True)
+    assert chances[-1] == chance_from(0, 2**18, HYBRID_RISKS) == 0
+
+
+def test_estimates_come_true_on_boards_from_lost_games():
+    """60 games whose chances spread from 0 to 1 have a standard error of under 0.06."""
+    estimator, player, said, made = Estimator(), make_player(jobs=1), [], []
+    for seed in range(60):
+        lost = random_game(Rules(), seed, 1000)
+        board = Transcript.of(lost).before(lost.move_count - 1 - seed % 3).board
+        game, goal = Game(Rules(), seed, start=board), 2 * board.max_tile
+        said.append(estimator.chances(board, Rules(), goal, Care.GLANCE).top.value)
+        made.append(any(game.board.max_tile == goal for _ in autoplay(game, player, Limit(), 999)))
+    assert statistics.mean(said) == pytest.approx(statistics.mean(made), abs=0.12)
+    assert statistics.correlation(said, made) > 0.5
+
+
+@pytest.mark.parametrize("rules", [Rules(width=3, height=2), Rules.named("lab", width=3, height=2)])
+def test_playouts_find_what_the_plain_recursion_does(rules):
+    estimator, gaps = Estimator(), []
+    for board in crowded_boards(rules, 30):
+        goal = next_goal(board)
+        if board.tile_sum >= goal - 8:
+            true = PerfectPlay(replace(rules, stop_at=None), goal).moves(frozen(board.rows))
+            found = estimator.estimates(board, rules, goal, Care.HINT)
+            gaps += [abs(found[move].value - true[move]) for move in true]
+    assert len(gaps) > 30
+    assert statistics.mean(gaps) < 0.03
+
+
+@pytest.mark.parametrize("rules", [r for r in RULE_SETS if r.width * r.height > 9], ids=str)
+def test_every_legal_move_has_a_chance_and_always_the_same(rules):
+    for board in [Game(rules, 0).board, *crowded_boards(rules, 2)]:
+        first, second = (Estimator().chances(board, rules, 256, Care.GLANCE) for _ in range(2))
+        assert (first, sorted(first.by_move)) == (second, board.legal_moves(rules))
+        assert all(0 <= each.value <= 1 for each in first.by_move.values())
+        assert all(each.value in (0, 1) for each in first.by_move.values() if each.is_exact)
+
+
+def test_a_move_that_any_tile_punishes_has_no_chance(advise):
+    advice = advise(TRAP)
+    assert (advice.chances.by_move[Move.LEFT], advice.analysis[Move.LEFT]) == (Chance(0), 0)
+    assert not advice.chances.is_exact
+
+
+@pytest.mark.parametrize("name", ENDGAMES)
+def test_a_dealt_endgame_is_one_stretch_from_its_goal(advise, name):
+    board = dealt(name, 0)
+    assert 0 < next_goal(board) - board.tile_sum <= 512
+    assert advise(board).chances.top.value > 0.1
+
+
+def test_a_gap_within_its_uncertainty_gives_nothing_away():
+    figures = {Move.UP: (0.8, 0.1, 0.05), Move.LEFT: (0.76, 0.1, 0.05), Move.DOWN: (0.7, 0.1, 0.05)}
+    chances = Chances(64, {move: Chance(*each) for move, each in figures.items()})
+    assert [chances.given_away(move) for move in figures] == pytest.approx([0, 0, 0.1])
+
+
+def test_wording():
+    estimates = [(0.814, 0.06), (0.9924, 0.003), (0.999, 0.04), (0.0, 0.01)]
+    assert [rounded_text(Chance(*each)) for each in estimates] == ["81%", "99.2%", ">99%", "<0.1%"]
+    sure = dict(
+        zip(Move, [Chance(1), Chance(0.99875), Chance(0.998, 0.004), Chance(1, 0.01)], strict=True)
+    )
+    risks = ["none", "1 in 800", "about 1 in 500", "under 1 in 100"]
+    assert [*figures_of(Chances(64, sure), "±").values()] == risks
+    mixed = Chances(64, {Move.UP: Chance(0.8336), Move.DOWN: Chance(0.27, 0.16)})
+    assert [*figures_of(mixed, "±").values()] == ["83.36%", "27% ±16"]
