@@ -213,7 +213,7 @@ def _wage(worker: Record, after: int) -> int:
 @inline
 def _best_option(
     model: Record, worker: Record, game: Record, other: Record, weights: Array, by_tables: int
-) -> Record:
+) -> int:
     best, allowed = -(2**62), by_tables or game.legal
     # An illegal move has old slots. Valuing it anyway is cheaper than a branch.
     for move in range(4):
@@ -223,7 +223,7 @@ def _best_option(
         option.reward = _wage(worker, option.after) if worker.wage else option.gain
         appeal = (option.reward + option.value + bonus) << 2 | move
         best = max(best, appeal if allowed >> move & 1 else best)
-    return game.options[best & 3]
+    return best & 3
 
 
 @inline
@@ -311,7 +311,8 @@ def _step(
     coherence: Array,
     by_tables: int,
 ) -> None:
-    chosen = _best_option(model, worker, game, other, weights, by_tables)
+    move = _best_option(model, worker, game, other, weights, by_tables)
+    chosen = game.options[unsigned(move)]
     step = _recent(game, game.steps)
     step.after, step.stage, step.gain = chosen.after, chosen.stage, chosen.gain
     step.reward, step.value = chosen.reward, chosen.value
@@ -323,7 +324,12 @@ def _step(
     if due >= 0:
         _learn(model, worker, game, due, weights, coherence)
     if due >= -1:
-        _locate(model, _recent(game, due + 1), game, _DUE, weights)
+        if worker.horizon == 1:
+            # The step that is due next is the move just chosen, whose weights are at hand.
+            for feature in range(unsigned(SYMMETRIES * model.tuples)):
+                game.slots[_DUE, feature] = game.slots[unsigned(move), feature]
+        else:
+            _locate(model, _recent(game, due + 1), game, _DUE, weights)
         if len(coherence):
             _request_coherence(model, game, coherence)
     if step.gain >= _LAST_TILE * UNITS_PER_POINT:
