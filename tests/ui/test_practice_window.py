@@ -119,6 +119,12 @@ def test_a_stray_r_costs_no_game(keys):
         assert (window.game.seed, window.game.move_count, was_helped(window.game)) == (7, 2, False)
 
 
+def test_many_tries_do_not_crowd_out_the_game_that_was_left():
+    with opened(rules=Rules.named("lab"), seed=7) as window:
+        window.press("left", "up", "p", "t", *["left", "r"] * 25, "p", "b")
+        assert (window.game.seed, window.game.move_count, window.session.practice) == (7, 2, None)
+
+
 def test_escape_puts_the_winners_card_away_first():
     with opened(opening=lambda: Game(start=PAIR)) as window:
         window.press("left", "escape")

@@ -49,7 +49,7 @@ def _remark(advice: Advice) -> str:
         remarks += [f"Exact chances assume that {kept} until the next {table.tile} is made{merge}."]
     if not all(each.is_exact for each in chances.by_move.values()):
         mark = "about or under" if chances.is_all_but_sure else "+/-"
-        remarks += [f"A figure with {mark} is an estimate, for the default player playing on."]
+        remarks += [f"A figure with {mark} is an estimate."]
     return " ".join(remarks)
 
 

@@ -36,8 +36,8 @@ HYBRID_RISKS = Risks((0.995, 0.9, 0.18, 0.015, 0.003, 0.0007, 0.0003, 0.0001), 1
 
 
 def search_risks(cells: int) -> Risks:
-    """Of a search with the hand-written evaluation, on any board."""
-    return Risks((0.999, 0.95, 0.5, 0.08, 0.01, 0.002, 0.0003), cells)
+    """Of a search with the hand-written evaluation, as found roughly on 4x4, 4x3 and 5x2."""
+    return Risks((0.999, 0.97, 0.65, 0.17, 0.045, 0.01, 0.002, 0.0003), cells)
 
 
 @functools.lru_cache(maxsize=1024)

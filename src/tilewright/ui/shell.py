@@ -227,7 +227,7 @@ def _canvas_for(screen: Screen, window: pygame.Window, design: tuple[int, int]) 
 
 def _press(event: pygame.Event, screen: Screen, now: float) -> None:
     key, modifiers = _key_of(event, screen), getattr(event, "mod", 0)
-    if key == pygame.K_F11:
+    if key == pygame.K_F11 and not screen.takes_every_key:
         toggle_fullscreen()
     elif screen.takes_every_key or not modifiers & _SHORTCUT_MODIFIERS:
         screen.press(key, now)

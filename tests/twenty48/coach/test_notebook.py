@@ -92,6 +92,7 @@ def test_a_damaged_notebook_is_set_aside(home, damage):
 def test_past_games_are_listed_latest_first_beside_those_that_cannot_be(home):
     (folder := home / "2048" / "games").mkdir(parents=True)
     lost, begun = random_game(Rules(), 0, 1000), Game(start=TRAP)
+    write_record(random_game(Rules(), 0, 9), folder / "game-20260101-030405.json")
     write_record(lost, folder / "game-20260102-030405.json")
     write_record(begun, folder / "game-20260103-030405_2.json")
     (folder / "game-20260104-030405.json").write_text("{")

@@ -40,7 +40,7 @@ _STRETCHES_SEEN = 2
 _FURTHEST = 4096
 # Twice the root mean square errors that benchmarks/chances.py measures, over sqrt(p (1 - p)).
 _UNCERTAINTY = 0.35
-_GAP_UNCERTAINTY = 0.12
+_GAP_UNCERTAINTY = 0.075
 _SMALL_SPREAD = 8
 _LEAST_RISK = 1e-5
 

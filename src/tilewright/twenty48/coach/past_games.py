@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from tilewright.core.errors import InputError, require_bool, require_int, require_number
 from tilewright.core.files import explaining_os_errors, read_fields, write_atomically
+from tilewright.core.generator import require_seed
 from tilewright.core.presets import stored_rules
 from tilewright.core.storage import SharedFile
 from tilewright.twenty48 import record
@@ -30,6 +31,7 @@ class PastGame(NamedTuple):
     path: Path
     ended: datetime.datetime
     rules: Rules
+    seed: int
     score: int
     highest_tile: int
     moves: int
@@ -60,12 +62,13 @@ def _summary_of(path: Path) -> PastGame:
     def summary(document: dict[str, Any]) -> PastGame:
         rules, letters = stored_rules(Rules, document["rules"]), str(document["moves"])
         start, last = Board.from_rows(document["start"]), Board.from_rows(document["board"])
-        is_practice = is_staged(Game(rules, document["seed"], start=start))
+        is_practice = is_staged(Game(rules, seed := require_seed(document["seed"]), start=start))
         helps = [require_bool(name, document[name]) for name in ("undo_used", "ai_used")]
         return PastGame(
             path,
             _time_of(path),
             rules,
+            seed,
             require_int("score", document["score"], 0, 2**1000),
             last.max_tile,
             len(letters),
@@ -79,15 +82,21 @@ def _summary_of(path: Path) -> PastGame:
 
 
 def past_games() -> tuple[list[PastGame], list[InputError]]:
-    """The latest first, and why any others cannot be read."""
-    games, faults = [], []
+    """The latest first, and why any others cannot be read.
+
+    A game that was left, and taken up again later, is listed once.
+    """
+    games, faults, seen = [], [], set()
     with explaining_os_errors(FILES.folder, "read"):
         dated = sorted((_time_of(path), path) for path in FILES.folder.glob("games/*.json"))
     for _, path in dated[: -MOST_LISTED - 1 : -1]:
         try:
-            games.append(_summary_of(path))
+            game = _summary_of(path)
         except InputError as error:
             faults.append(error)
+            continue
+        games += [game] if game.is_over or (game.rules, game.seed) not in seen else []
+        seen.add((game.rules, game.seed))
     return games, faults
 
 

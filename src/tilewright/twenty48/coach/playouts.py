@@ -21,7 +21,8 @@ from tilewright.twenty48.search.position import Position
 from tilewright.twenty48.search.transpositions import ENTRY_BYTES
 from tilewright.twenty48.stretches import STRETCH, chance_from, search_risks
 
-_DEPTH = 3
+# The cut-off ends most lines far sooner, but not on the crowded boards where games are lost.
+_DEPTH = 4
 _BUDGET = budget_for(0.04)
 # A position's ranks hold every tile of this many moves.
 _MOST_MOVES = MAX_DEPTH - _DEPTH
@@ -37,6 +38,8 @@ _FEWEST_PLAYOUTS = 6
 _WIDE_COST = 5
 # What follows a playout is known only roughly: to this share of its risk or its chance.
 _LATER_UNCERTAINTY = 0.8
+# A shallow search gets out of some kinds of trouble less well than out of others.
+_PLAYERS_UNCERTAINTY = 0.22
 _LEAST_UNCERTAINTY = 1e-4
 
 
@@ -90,7 +93,9 @@ def _chance_of(outcomes: list[int], later: Callable[[int], float]) -> Chance:
         2 * math.sqrt(loss_rate * (1 - loss_rate) / count) * max([*going_on, value], default=1)
     )
     rest = _LATER_UNCERTAINTY * sum(min(each, 1 - each) for each in going_on) / count
-    sampling = sampling or 2 / count
+    sampling = math.hypot(
+        sampling or 2 / count, _PLAYERS_UNCERTAINTY * math.sqrt(value * (1 - value))
+    )
     return Chance(value, max(math.hypot(sampling, rest), _LEAST_UNCERTAINTY), sampling)
 
 

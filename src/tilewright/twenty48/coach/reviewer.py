@@ -40,6 +40,8 @@ class Reviewer:
             raise InputError(f"a review takes at most {MOST_MOVES:,} moves, not {count:,}")
         per_thread, stop = threading.local(), Cancellation()
         first_judge = _Judge(self, transcript, stop)
+        # What must be loaded or compiled is so once, before the threads start.
+        first_judge.assess(transcript.before(0), False)
 
         def assess(turns: Sequence[int], is_thorough: bool) -> list[Assessment]:
             per_thread.judge = getattr(per_thread, "judge", None) or _Judge(self, transcript, stop)

@@ -38,12 +38,12 @@ class History(Page):
     def __init__(self, launch: Launch[Rules], warn: Callable[[str], None], selected: int) -> None:
         self._notices, self._pacer = Notices(warn), shell.Pacer()
         self._ai = AiLink(find_accuracies, parse_player, Launch(jobs=launch.jobs))
-        self._loading: Future[None] | None = shell.in_background(self._load)
         self.games: list[PastGame] = []
         self.accuracies: dict[str, float | None] = {}
         self.list = RowList([], selected)
         self.chosen: PastGame | None = None
         self.goes_on = False
+        self._loading: Future[None] | None = shell.in_background(self._load)
 
     def _load(self) -> None:
         try:
@@ -97,9 +97,10 @@ class History(Page):
         self.list.scroll(steps)
 
     def update(self, now: float) -> bool:
-        is_changed = self._loading is not None and self._loading.done()
-        if is_changed:
-            self._loading = None
+        is_changed = False
+        if self._loading is not None and self._loading.done():
+            self._loading.result()
+            self._loading, is_changed = None, True
             if unreviewed := self._unreviewed():
                 self._ai.request("auto", unreviewed)
                 self._ai.allow(len(unreviewed))

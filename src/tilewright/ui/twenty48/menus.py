@@ -9,6 +9,7 @@ import pygame
 from tilewright.twenty48.board import Board
 from tilewright.twenty48.coach.chances import next_goal
 from tilewright.twenty48.coach.practice import ENDGAMES, dealt
+from tilewright.twenty48.game import is_staged
 from tilewright.twenty48.rules import MAX_SIDE, MIN_SIDE, PRESETS, Rules, Spawn, preset_of
 from tilewright.ui.menus import Action, Menu, Row, Setting
 from tilewright.ui.twenty48.coaching import Mode
@@ -99,6 +100,10 @@ def practice_menu(
         Action("Set one up", edit, "with the mouse or the keys", pygame.K_e),
         Action("Paste one", paste, "or Ctrl+V at any time", pygame.K_v),
     ]
+    left = [each for each in session.left_games if not is_staged(each) and not each.over]
+    if session.practice and left:
+        back = functools.partial(session.bring_back, left[-1])
+        rows.insert(0, Action("Back to my game", back, f"score {left[-1].score:,}", pygame.K_b))
     for number, name in enumerate(ENDGAMES, 1):
         board = dealt(name)
         label = f"Last steps to {name}" if name.isdigit() else f"Endgame: {name}"

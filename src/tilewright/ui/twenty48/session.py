@@ -109,6 +109,9 @@ class Session(GameSession[Game]):
         super()._leave(game)
         self._animation = self.won_at = None
         if game.move_count:
+            # Tries of a position must not crowd out the game that was left for them.
+            if self.left_games and is_staged(self.left_games[-1]):
+                self.left_games.pop()
             self.left_games.append(game)
             self._left_at = time.perf_counter()
             if not game.over and not is_staged(game):
@@ -190,9 +193,11 @@ class Session(GameSession[Game]):
             self.paused |= self.player is not None
             self._hint_asked_on = self.coaching.question_on(self.game)
 
-    def swap_games(self) -> None:
+    def bring_back(self, game: Game | None = None) -> None:
+        """One of the `left_games`, or else the last. The present game joins them."""
         if self.left_games:
-            self._replace_game(self.left_games.pop())
+            self.left_games.remove(game := game or self.left_games[-1])
+            self._replace_game(game)
             self.come_back()
             self.notices.say("The last game is back.")
 

@@ -77,7 +77,7 @@ class GameScreen(BoardPage):
             pygame.K_SPACE: session.toggle_pause,
             pygame.K_h: session.ask_hint,
             pygame.K_u: session.undo,
-            pygame.K_b: session.swap_games,
+            pygame.K_b: session.bring_back,
             pygame.K_r: session.restart,
             pygame.K_v: self._review,
             pygame.K_n: self._open_notebook,
