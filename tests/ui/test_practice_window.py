@@ -112,7 +112,7 @@ def test_past_games_are_reviewed_replayed_and_carried_on(home):
         assert (window.game.moves, was_helped(window.game)) == (unfinished.moves, False)
 
 
-@pytest.mark.parametrize("keys", [["b"], ["u", "u", "u"]])
+@pytest.mark.parametrize("keys", [["b"], ["u", "u", "u"], ["r", "up", "b", "b"]])
 def test_a_stray_r_costs_no_game(keys):
     with opened(rules=Rules.named("lab"), seed=7) as window:
         window.press("left", "up", "r", "left", "down", *keys)
@@ -125,8 +125,23 @@ def test_many_tries_do_not_crowd_out_the_game_that_was_left():
         assert (window.game.seed, window.game.move_count, window.session.practice) == (7, 2, None)
 
 
-def test_escape_puts_the_winners_card_away_first():
-    with opened(opening=lambda: Game(start=PAIR)) as window:
+def test_undo_after_bringing_a_game_back_undoes_its_move():
+    with opened(rules=Rules.named("lab"), seed=7) as window:
+        window.press("left", "up", "r", "left", "b", "u")
+        assert (window.game.seed, window.game.move_count) == (7, 1)
+
+
+def test_a_blunder_is_kept_though_r_follows_at_once_and_the_goal_menu_keeps_the_tally():
+    with opened(opening=lambda: Game(start=TRAP)) as window:
+        window.press("left", "r", "c", "down", "left")
+        window.press("right", "escape")
+        window.wait_for(lambda: Notebook(pytest.fail).cards())
+        assert (window.session.practice.tries, window.session.coaching.verdicts) == (1, [])
+
+
+@pytest.mark.parametrize("rules", [Rules(), Rules(stop_at=512)])
+def test_escape_puts_the_winners_card_away_first(rules):
+    with opened(opening=lambda: Game(rules, start=PAIR)) as window:
         window.press("left", "escape")
         assert (window.session.won_at, window.screen.is_open) == (None, True)
         window.press("escape")

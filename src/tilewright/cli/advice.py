@@ -47,6 +47,8 @@ def _remark(advice: Advice) -> str:
         kept = f"the {table.formation.large_count} large tiles keep their formation"
         merge = ", and that they then all merge" if table.merges_to == chances.goal else ""
         remarks += [f"Exact chances assume that {kept} until the next {table.tile} is made{merge}."]
+    elif chances.goal <= advice.board.max_tile:
+        remarks += [f"{goal_text(chances.goal)} is made already."]
     if not all(each.is_exact for each in chances.by_move.values()):
         mark = "about or under" if chances.is_all_but_sure else "+/-"
         remarks += [f"A figure with {mark} is an estimate."]

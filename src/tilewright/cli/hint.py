@@ -1,6 +1,5 @@
 """`tilewright hint`."""
 
-import functools
 import os
 from typing import Annotated
 
@@ -14,7 +13,8 @@ from tilewright.core.errors import InputError
 from tilewright.core.generator import require_seed
 from tilewright.core.limit import limit_in_ms
 from tilewright.render.text import board_text
-from tilewright.twenty48.coach.advice import Coach
+from tilewright.twenty48.board import Board
+from tilewright.twenty48.coach.advice import Advice, Coach
 from tilewright.twenty48.players import make_player
 
 
@@ -80,7 +80,11 @@ def hint(
         paths = os.pathsep.join(str(table.path.absolute()) for table in own)
         adviser = make_player(player, seed=seed, jobs=cores, weights=weights, tables=paths or None)
         coach = Coach(adviser, is_default=player == "auto" and weights is None, tables=own)
-        advise = functools.partial(coach.advise, rules=game_rules, limit=limit, goal=goal)
+
+        def advise(board: Board) -> Advice:
+            is_passed = follow and board.max_tile >= (goal or 0)
+            return coach.advise(board, game_rules, limit, None if is_passed else goal)
+
         if follow:
             follow_game(stream, words or [], board_format, game_rules, advise, as_json)
             return

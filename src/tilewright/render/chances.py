@@ -51,7 +51,7 @@ def figures_of(chances: Chances, plus_minus: str) -> dict[Move, str]:
     def figure(chance: Chance) -> str:
         if chances.is_all_but_sure:
             return "none" if chance == Chance(1) else _risk_text(chance)
-        spread = f" {plus_minus}{100 * chance.uncertainty:.{_decimals(chance)}f}"
+        spread = f" {plus_minus}{max(100 * chance.uncertainty, 0.01):.{_decimals(chance)}f}"
         return rounded_text(chance) + ("" if chance.is_exact else spread)
 
     return {move: figure(chance) for move, chance in chances.by_move.items()}

@@ -9,8 +9,6 @@ import math
 from typing import NamedTuple
 
 STRETCH = 512
-# A stretch ends with this many tiles in a row, from 256 down to the last pair.
-_CELLS_TO_FINISH = STRETCH.bit_length() - 1
 # So many stretches back from the goal, those that matter have all been counted.
 _MOST_COUNTED = 4096
 
@@ -24,8 +22,9 @@ class Risks(NamedTuple):
     def of(self, stretch: int) -> float:
         return self.among(stretch.bit_count())
 
-    def among(self, large_tiles: int) -> float:
-        spare = self.cells - large_tiles - _CELLS_TO_FINISH
+    def among(self, large_tiles: int, tile: int = STRETCH) -> float:
+        # Making a tile takes a cell for each doubling.
+        spare = self.cells - large_tiles - (tile.bit_length() - 1)
         if spare < -1:
             return 1.0
         return self.by_spare_cells[spare + 1] if spare + 1 < len(self.by_spare_cells) else 0.0
@@ -43,5 +42,6 @@ def search_risks(cells: int) -> Risks:
 @functools.lru_cache(maxsize=1024)
 def chance_from(stretch: int, goal: int, risks: Risks) -> float:
     """Of passing this stretch and all the others up to the goal."""
-    end = goal // STRETCH
+    if not (end := goal // STRETCH):
+        return 1 - risks.among(0, goal)
     return math.prod(1 - risks.of(each) for each in range(max(stretch, end - _MOST_COUNTED), end))

@@ -93,6 +93,13 @@ def test_every_legal_move_has_a_chance_and_always_the_same(rules):
         assert all(each.value in (0, 1) for each in first.by_move.values() if each.is_exact)
 
 
+@pytest.mark.parametrize("second", [2, 4, 16])
+def test_a_small_goal_on_ten_cells_is_not_charged_a_whole_stretch(second):
+    """The default player makes it in about 7 games of 8."""
+    board, rules = Board.from_rows([[128, second, 0, 0, 0], [0] * 5]), Rules(width=5, height=2)
+    assert 0.6 < Estimator().chances(board, rules, 256, Care.REVIEW).top.value < 0.95
+
+
 def test_a_move_that_any_tile_punishes_has_no_chance(advise):
     advice = advise(TRAP)
     assert (advice.chances.by_move[Move.LEFT], advice.analysis[Move.LEFT]) == (Chance(0), 0)

@@ -97,6 +97,14 @@ def test_past_games_are_listed_latest_first_beside_those_that_cannot_be(home):
     write_record(begun, folder / "game-20260103-030405_2.json")
     (folder / "game-20260104-030405.json").write_text("{")
     (second, first), (fault,) = past_games()
-    assert (first.score, first.moves, first.is_over) == (lost.score, lost.move_count, True)
+    assert (first.score, len(first.letters), first.is_over) == (lost.score, lost.move_count, True)
     assert (second.ended.day, second.is_practice, second.is_over) == (3, True, False)
     assert "not valid JSON" in str(fault)
+
+
+def test_only_a_game_that_was_carried_on_is_left_out(home):
+    (folder := home / "2048" / "games").mkdir(parents=True)
+    for day, moves in enumerate([60, 5], 1):
+        write_record(random_game(Rules(), 0, moves), folder / f"game-2026010{day}-000000.json")
+    for present, listed in (None, [5, 60]), (random_game(Rules(), 0, 9), [60]):
+        assert [len(game.letters) for game in past_games(present)[0]] == listed

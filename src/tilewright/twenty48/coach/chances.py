@@ -69,9 +69,12 @@ class Chances:
 
     @property
     def best(self) -> Move | None:
-        """An exact chance comes before an equal estimate."""
-        by_move = self.by_move
-        return max(by_move, key=lambda m: (by_move[m].value, by_move[m].is_exact), default=None)
+        """Of equal chances, an exact one comes first, and then an excused one."""
+
+        def merit(move: Move) -> tuple[float, bool, bool]:
+            return self.by_move[move].value, self.by_move[move].is_exact, move in self.excused
+
+        return max(self.by_move, key=merit, default=None)
 
     @property
     def top(self) -> Chance:

@@ -1,5 +1,6 @@
 """The games that the window has kept, and the accuracies that reviews have found in them."""
 
+import collections
 import contextlib
 import datetime
 import hashlib
@@ -34,7 +35,8 @@ class PastGame(NamedTuple):
     seed: int
     score: int
     highest_tile: int
-    moves: int
+    letters: str
+    """One for each move."""
     is_over: bool
     is_practice: bool
     was_helped: bool
@@ -71,7 +73,7 @@ def _summary_of(path: Path) -> PastGame:
             seed,
             require_int("score", document["score"], 0, 2**1000),
             last.max_tile,
-            len(letters),
+            letters.upper(),
             has_stopped(last, rules) or not last.legal_moves(rules),
             is_practice,
             is_practice or any(helps),
@@ -81,12 +83,14 @@ def _summary_of(path: Path) -> PastGame:
     return read_fields(path, record.FORMAT, record.VERSION, record.MAX_BYTES, summary)
 
 
-def past_games() -> tuple[list[PastGame], list[InputError]]:
+def past_games(present: Game | None = None) -> tuple[list[PastGame], list[InputError]]:
     """The latest first, and why any others cannot be read.
 
-    A game that was left, and taken up again later, is listed once.
+    A game that was left and then taken up again, as `present` may be, is not listed as it was left.
     """
-    games, faults, seen = [], [], set()
+    games, faults, later = [], [], collections.defaultdict(list)
+    if present is not None and not present.over:
+        later[present.rules, present.seed].append(_letters(present.moves))
     with explaining_os_errors(FILES.folder, "read"):
         dated = sorted((_time_of(path), path) for path in FILES.folder.glob("games/*.json"))
     for _, path in dated[: -MOST_LISTED - 1 : -1]:
@@ -95,8 +99,10 @@ def past_games() -> tuple[list[PastGame], list[InputError]]:
         except InputError as error:
             faults.append(error)
             continue
-        games += [game] if game.is_over or (game.rules, game.seed) not in seen else []
-        seen.add((game.rules, game.seed))
+        alike = later[game.rules, game.seed]
+        if game.is_over or not any(each.startswith(game.letters) for each in alike):
+            games.append(game)
+            alike.append(game.letters)
     return games, faults
 
 

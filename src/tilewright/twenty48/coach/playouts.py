@@ -145,7 +145,7 @@ class Playouts:
 
         def later(added: int) -> float:
             if board.tile_sum + added >= goal:
-                return 1 - risks.among(large)
+                return 1 - risks.among(large, min(goal, STRETCH))
             return chance_from((board.tile_sum + added) // STRETCH, goal, risks)
 
         goal_rank = int(position.model["goal_rank"])

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from tilewright.core.errors import InputError, one_of, quoted
 from tilewright.twenty48.board import Board, spawn_cells, with_tile
 from tilewright.twenty48.coach.chances import Chance
-from tilewright.twenty48.game import Game
+from tilewright.twenty48.game import Game, is_staged
 from tilewright.twenty48.rules import FOUR_ONE_IN, Rules, Spawn
 
 # The first two rows. Each is one 512 short of its goal, or one 128 where that is 2048.
@@ -38,7 +38,8 @@ def game_at(board: Board, rules: Rules, seed: int | None = None) -> Game:
         raise InputError(
             "the game is over on that board" if board.max_tile else "that board has no tile"
         )
-    return game
+    # A seed that would have dealt this very board makes an ordinary game of it.
+    return game if seed is not None or is_staged(game) else game_at(board, rules)
 
 
 @dataclass

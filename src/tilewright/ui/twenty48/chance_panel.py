@@ -22,8 +22,12 @@ def draw_chances(
 ) -> None:
     canvas.box(box, PANEL)
     left, room = box.left + 14, box.width - 28
-    is_settled = chances.table is None and {c.value for c in chances.by_move.values()} <= {0, 1}
-    how = "exact" if is_settled or len(board.exponents) != CELLS else "exact in formation"
+    # On 4x4 only a formation's table knows a chance between none and sure.
+    is_between = any(0 < each.value < 1 for each in chances.by_move.values())
+    is_in_formation = (
+        chances.table.formation if chances.table else len(board.exponents) == CELLS and is_between
+    )
+    how = "exact in formation" if is_in_formation else "exact"
     title = f"{title_of(chances, board)}, {how if chances.is_exact else 'estimated'}"
     canvas.text(title.upper(), (left, box.top + 18), 17, FAINT_TEXT, most_width=room)
     figures = figures_of(chances, "±")

@@ -39,7 +39,9 @@ class Coaching:
         self.verdicts: list[Verdict] = []
         self._answers: dict[tuple[Question, bool], Advice] = {}
         self._asked: tuple[Question, bool] | None = None
-        self._to_grade: collections.deque[tuple[Question, Move]] = collections.deque()
+        self._to_grade: collections.deque[tuple[Question, Move, list[Verdict]]] = (
+            collections.deque()
+        )
 
     @property
     def accuracy(self) -> float | None:
@@ -58,20 +60,20 @@ class Coaching:
 
     def grade(self, game: Game, move: Move) -> None:
         """Call before the move is made."""
-        self._to_grade.append((self.question_on(game), move))
+        self._to_grade.append((self.question_on(game), move, self.verdicts))
 
     def start_again(self) -> None:
-        """For another game."""
-        self._to_grade.clear()
+        """For another game. The last one's moves are still graded, for the notebook."""
         self.last_grade, self.verdicts = None, []
 
     def lose_link(self) -> None:
         """The AI has been asked something else."""
         self._asked = None
 
-    def _give_grade(self, advice: Advice, played: Move) -> None:
-        self.last_grade = Grade(advice, verdict := by_chance(advice.chances, played))
-        self.verdicts.append(verdict)
+    def _give_grade(self, advice: Advice, played: Move, verdicts: list[Verdict]) -> None:
+        verdicts.append(verdict := by_chance(advice.chances, played))
+        if verdicts is self.verdicts:
+            self.last_grade = Grade(advice, verdict)
         if verdict.share >= MISTAKE:
             card = Card(advice.board, advice.rules, advice.chances)
             self._saver.submit(lambda: self._notebook.add([card], again=True))
@@ -83,7 +85,7 @@ class Coaching:
             if len(self._answers) > _MOST_REMEMBERED:
                 del self._answers[next(iter(self._answers))]
         while self._to_grade and (advice := self.advice(self._to_grade[0][0], is_hint=False)):
-            self._give_grade(advice, self._to_grade.popleft()[1])
+            self._give_grade(advice, *self._to_grade.popleft()[1:])
         wanted = [(self._to_grade[0][0], False), *wanted] if self._to_grade else wanted
         open_questions = [each for each in wanted if each not in self._answers]
         if open_questions and self._asked not in open_questions:

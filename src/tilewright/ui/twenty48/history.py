@@ -10,6 +10,7 @@ from tilewright.core.errors import InputError, PlayerError
 from tilewright.render.canvas import Box, Canvas
 from tilewright.render.text import compact
 from tilewright.twenty48.coach.past_games import PastGame, accuracy_file, past_games
+from tilewright.twenty48.game import Game
 from tilewright.twenty48.players import parse_player
 from tilewright.twenty48.rules import Rules, describe, preset_of
 from tilewright.ui import shell
@@ -35,7 +36,9 @@ def _kind_of(game: PastGame) -> str:
 class History(Page):
     """Once it has closed, `chosen` is the game to open, and `goes_on` says to play it on."""
 
-    def __init__(self, launch: Launch[Rules], warn: Callable[[str], None], selected: int) -> None:
+    def __init__(
+        self, present: Game, launch: Launch[Rules], warn: Callable[[str], None], selected: int
+    ) -> None:
         self._notices, self._pacer = Notices(warn), shell.Pacer()
         self._ai = AiLink(find_accuracies, parse_player, Launch(jobs=launch.jobs))
         self.games: list[PastGame] = []
@@ -43,11 +46,11 @@ class History(Page):
         self.list = RowList([], selected)
         self.chosen: PastGame | None = None
         self.goes_on = False
-        self._loading: Future[None] | None = shell.in_background(self._load)
+        self._loading: Future[None] | None = shell.in_background(lambda: self._load(present))
 
-    def _load(self) -> None:
+    def _load(self, present: Game) -> None:
         try:
-            self.games, faults = past_games()
+            self.games, faults = past_games(present)
             self.accuracies = dict(accuracy_file(self._notices.warn).read())
         except InputError as error:
             faults = [error]

@@ -6,9 +6,10 @@ import time
 from collections.abc import Callable
 
 from tilewright.render.tiles import Transition
+from tilewright.twenty48.board import Board, has_stopped
 from tilewright.twenty48.coach.advice import Advice
 from tilewright.twenty48.coach.chances import next_goal
-from tilewright.twenty48.coach.practice import Practice
+from tilewright.twenty48.coach.practice import Practice, game_at
 from tilewright.twenty48.game import Game, continuation_of, is_staged
 from tilewright.twenty48.players import parse_player
 from tilewright.twenty48.record import MAX_MOVES
@@ -47,7 +48,8 @@ class Session(GameSession[Game]):
         self.coaching = Coaching(self.ai, self.notices.warn)
         self.coaching.goal = launch.goal
         self.practice: Practice | None = None
-        self.left_games: collections.deque[Game] = collections.deque(maxlen=_MOST_LEFT_GAMES)
+        self.left_games: list[Game] = []
+        self._ending_hidden_on: Board | None = None
         self._chosen_mode: Mode | None = None
         self._hint_asked_on: Question | None = None
         self._coach_has_failed = False
@@ -77,6 +79,10 @@ class Session(GameSession[Game]):
     @property
     def awaits_hint(self) -> bool:
         return self._wants_hint and self.hint is None and not self._coach_has_failed
+
+    @property
+    def shows_ending(self) -> bool:
+        return self.game.over and self.game.board is not self._ending_hidden_on
 
     @property
     def shows_ai_keys(self) -> bool:
@@ -109,9 +115,11 @@ class Session(GameSession[Game]):
         super()._leave(game)
         self._animation = self.won_at = None
         if game.move_count:
-            # Tries of a position must not crowd out the game that was left for them.
-            if self.left_games and is_staged(self.left_games[-1]):
-                self.left_games.pop()
+            if len(self.left_games) >= _MOST_LEFT_GAMES:
+                # Tries of a position must not crowd out the game that was left for them.
+                self.left_games.remove(
+                    min(self.left_games, key=lambda g: (not is_staged(g), g.move_count))
+                )
             self.left_games.append(game)
             self._left_at = time.perf_counter()
             if not game.over and not is_staged(game):
@@ -163,8 +171,8 @@ class Session(GameSession[Game]):
         self._chosen_mode, self._coach_has_failed = mode, False
 
     def choose_goal(self, goal: int | None) -> None:
+        """Practice takes it up once the menu has closed."""
         self.coaching.goal = goal
-        self._follow_game()
 
     def choose_pace(self, pace: float) -> None:
         self.pace, self._next_ai_move = pace, 0.0
@@ -175,7 +183,10 @@ class Session(GameSession[Game]):
 
     def put_card_away(self) -> bool:
         """Returns whether the winner's card was showing."""
-        is_showing = self.won_at is not None and self.player is None and not self.game.over
+        game = self.game
+        is_showing = self.won_at is not None and self.player is None and not game.over
+        if self.shows_ending and has_stopped(game.board, game.rules):
+            is_showing, self._ending_hidden_on = True, game.board
         self.won_at = None
         return is_showing
 
@@ -194,12 +205,15 @@ class Session(GameSession[Game]):
             self._hint_asked_on = self.coaching.question_on(self.game)
 
     def bring_back(self, game: Game | None = None) -> None:
-        """One of the `left_games`, or else the last. The present game joins them."""
+        """One of the `left_games`, or else the last. The present game joins their far end."""
         if self.left_games:
             self.left_games.remove(game := game or self.left_games[-1])
+            present = self.game
             self._replace_game(game)
+            self.left_games.sort(key=lambda each: each is not present)
+            self._left_at = -math.inf
             self.come_back()
-            self.notices.say("The last game is back.")
+            self.notices.say("The game before is back.")
 
     def undo(self) -> None:
         # An AI starts on a new game at once, so its moves do not count while the offer shows.
@@ -222,8 +236,11 @@ class Session(GameSession[Game]):
 
     def restart(self, rules: Rules | None = None) -> None:
         """With no `rules`, practice starts again from its position, with fresh tiles."""
-        start = self.practice.start if self.practice and rules is None else None
-        self._replace_game(Game(rules or self.game.rules, start=start))
+        is_another_try = self.practice is not None and rules is None
+        game = self.game
+        self._replace_game(
+            game_at(game.start, game.rules) if is_another_try else Game(rules or game.rules)
+        )
 
     def take_over(self, game: Game) -> None:
         self.player = None
@@ -244,6 +261,8 @@ class Session(GameSession[Game]):
     def _consult_coach(self) -> None:
         if self._coach_has_failed or self.is_behind_menu:
             return
+        if self.practice and self.practice.goal != next_goal(self.game.start, self.coaching.goal):
+            self._follow_game()
         coaching, practice, present = (
             self.coaching,
             self.practice,

@@ -129,7 +129,7 @@ def _draw_messages(canvas: Canvas, layout: Layout, session: Session, now: float)
     game, board, practice = session.game, layout.board, session.practice
     is_still = session.animation(now)[1] >= 1
     again = "R tries again" if practice else "R for a new game"
-    if game.over and is_still:
+    if session.shows_ending and is_still:
         title, detail = _ending(game)
         figures = _tally_text(practice) if practice else f"Score {game.score:,}"
         has_won = game.board.max_tile >= practice.goal if practice else game.won

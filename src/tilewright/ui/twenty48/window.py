@@ -15,6 +15,7 @@ from tilewright.render.reels import Twenty48Reel
 from tilewright.render.text import board_text
 from tilewright.render.tiles import tile_icon
 from tilewright.twenty48.board import Board
+from tilewright.twenty48.coach.chances import next_goal
 from tilewright.twenty48.coach.practice import game_at
 from tilewright.twenty48.game import Game
 from tilewright.twenty48.players import make_player, parse_player
@@ -111,6 +112,12 @@ class GameScreen(BoardPage):
         self.cover = None
 
     def _practise(self, board: Board, rules: Rules) -> None:
+        if (
+            board == self.session.game.board
+            and self.session.game.move_count
+            and not self.session.game.over
+        ):
+            self.session.ledger.mark_helped(self.session.game)
         try:
             self.session.take_over(game_at(board, rules))
         except InputError as error:
@@ -156,13 +163,15 @@ class GameScreen(BoardPage):
 
         def afterwards() -> None:
             if card := quiz.to_practise:
+                is_usual = card.chances.goal == next_goal(card.board)
+                self.session.choose_goal(None if is_usual else card.chances.goal)
                 self._practise(card.board, card.rules)
 
         self._cover_with(quiz, afterwards)
 
     def _list_games(self, selected: int = 0) -> None:
         self.session.ai.close()
-        history = History(self._launch, self._warn, selected)
+        history = History(self.session.game, self._launch, self._warn, selected)
 
         def afterwards() -> None:
             if game := history.chosen:
@@ -259,7 +268,7 @@ class GameScreen(BoardPage):
             keys += [(pygame.K_1, "1", "You play"), (pygame.K_5, "5", "Faster")]
             keys += [(pygame.K_6, "6", "Slower")]
         found = [Button(box, *key) for box, key in zip(boxes, keys, strict=True)]
-        review = [view.review_button(self.layout)] if session.game.over else []
+        review = [view.review_button(self.layout)] if session.shows_ending else []
         return [*super().buttons(), *found, *review]
 
     def update(self, now: float) -> bool:
