@@ -1,6 +1,7 @@
 """The manual's examples run, and its links lead somewhere."""
 
 import doctest
+import os
 import re
 import shlex
 import shutil
@@ -25,8 +26,10 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 SMALL = {
     "bench": "--games 2 --max-moves 3 --jobs 1",
     "solve": "--max-moves 3",
+    "versus": "--games 1 --max-moves 3",
     "table build": "--estimate",
     "train 2048": "--network 0123,4567 --games 20",
+    "train blocks --rules versus": "--generations 1 --beam 1",
     "train blocks": "--generations 1 --games 1 --jobs 1",
 }
 # These need a second program or an extra. Other tests run them, and here their options are checked.
@@ -99,8 +102,8 @@ def added_options(arguments, is_long):
     line = " ".join(arguments)
     if line.startswith(RUN_ELSEWHERE):
         return ["--help"]
-    small = [options for start, options in SMALL.items() if line.startswith(start)]
-    return " ".join(small).split() if is_long else []
+    small = (options for start, options in SMALL.items() if line.startswith(start))
+    return next(small, "").split() if is_long else []
 
 
 @pytest.mark.parametrize(("commands", "is_long"), list(examples()))
@@ -114,6 +117,8 @@ def test_the_command_examples(tmp_path, home, commands, is_long):
         finished = subprocess.run(
             [sys.executable, "-P", "-c", TILEWRIGHT, *arguments, *added],
             cwd=tmp_path,
+            # An example may start `tilewright tbp` as a bot.
+            env=os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.defpath}"},
             input=TYPED_BOARD if "--follow" in arguments else "",
             capture_output=True,
             text=True,

@@ -2,9 +2,10 @@
 
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from tilewright import blocks
+from tilewright.blocks import match
 from tilewright.blocks import record as blocks_record
 from tilewright.core.errors import InputError
 from tilewright.core.files import parse_document, prefixing_errors
@@ -17,7 +18,9 @@ from tilewright.twenty48.transcript import Transcript
 
 AnyGame = Transcript | blocks.Game
 
-_RECORD = re.compile(r'\s*\{.*"format"\s*:\s*"tilewright-(2048|blocks)-game"', re.DOTALL)
+_RECORD = re.compile(
+    r'\s*\{.*"format"\s*:\s*"tilewright-(2048-game|blocks-game|blocks-match)"', re.DOTALL
+)
 _PIECE_BYTES = 1 << 20
 # The longest record has a list of three numbers for each move, and a few other fields.
 _MOST_LISTS = record.MAX_MOVES + 1000
@@ -42,8 +45,8 @@ def _text_of(stream: io.BufferedReader, name: str) -> str:
     return decode(content.getvalue())
 
 
-def _recorded_game(text: str, name: str) -> AnyGame:
-    kind = blocks_record if f'"{blocks_record.FORMAT}"' in text else record
+def _recorded_games(text: str, name: str) -> Sequence[AnyGame]:
+    kind = next((each for each in (match, blocks_record) if f'"{each.FORMAT}"' in text), record)
     _require_size(len(text), name, kind.MAX_BYTES)
     # Parsing takes 25 times the memory of a text such as [[],[],[]], so count its items first.
     if text.count("[") + text.count("{") > _MOST_LISTS or text.count(",") > _MOST_VALUES:
@@ -51,7 +54,9 @@ def _recorded_game(text: str, name: str) -> AnyGame:
     document = parse_document(text, name, kind.FORMAT, kind.VERSION)
     with prefixing_errors(name):
         game = kind.from_document(document)
-    return game if isinstance(game, blocks.Game) else Transcript.of(game)
+    if isinstance(game, match.Match):
+        return game.games
+    return [game if isinstance(game, blocks.Game) else Transcript.of(game)]
 
 
 def _games_in(stream: io.BufferedReader, name: str) -> Iterator[AnyGame | InputError]:
@@ -60,7 +65,7 @@ def _games_in(stream: io.BufferedReader, name: str) -> Iterator[AnyGame | InputE
         for game in read_replays(_text_of(stream, name)):
             yield InputError(f"{name}: {game}") if isinstance(game, InputError) else game
     elif start.lstrip().startswith("{"):
-        yield _recorded_game(_text_of(stream, name), name)
+        yield from _recorded_games(_text_of(stream, name), name)
     else:
         raise InputError(f"{name} is not a Tilewright record or a 2048verse replay")
 

@@ -1,10 +1,12 @@
 """Games of Blocks in the positions that tests need."""
 
 import random
+from dataclasses import replace
 
 from tilewright import Limit
 from tilewright.blocks import Field, Game, Input, Piece, Rules, make_player
 from tilewright.blocks.autoplay import plan_for
+from tilewright.blocks.stack import Stack
 
 MODERN, LAB, RESEARCH = map(Rules.named, ("modern", "lab", "research"))
 
@@ -23,14 +25,23 @@ def stage(game, picture, name):
     """Gives the game these rows, the top one first, and that piece."""
     rows = [row.replace("#", "Z") for row in reversed(picture.split())]
     cells = {(x, y) for y, row in enumerate(rows) for x, mark in enumerate(row) if mark != "."}
-    game.field = field_of(cells, game.field.width, game.field.height)
+    field = field_of(cells, game.field.width, game.field.height)
+    game.state = replace(game.state, field=field, queue=(Piece[name], *game.next))
     game.rows = (*rows, *["." * game.field.width] * (game.field.height - len(rows)))
-    game._spawn(Piece[name])
+    game._spawn()
     return game
 
 
 def staged(picture, name, rules=MODERN):
     return stage(Game(rules, 1), picture, name)
+
+
+def dealt(rules, seed, count):
+    game, pieces = Stack(rules, seed), []
+    while len(pieces) < count:
+        pieces += game.state.queue
+        game.state = replace(game.state, queue=()).dealt(game._dealer)
+    return pieces[:count]
 
 
 def play(game, letters):

@@ -19,7 +19,8 @@ WEIGHTS = SAMPLES / "blocks-weights-v1.json"
 
 def facts(game):
     moving = None if game.over else in_flight(game)[1]
-    return vars(game) | {"_generator": game._generator.state, "_motion": moving}
+    generators = {name: vars(game)[name].state for name in ("_dealer", "_digger")}
+    return vars(game) | generators | {"_motion": moving}
 
 
 def changed(tmp_path, sample, **fields):

@@ -4,12 +4,11 @@ import copy
 import pytest
 
 from tests.blocks import reference
-from tests.blocks.staging import LAB, MODERN, filled_in, mixed_steps, play, stage, staged
+from tests.blocks.staging import LAB, MODERN, dealt, filled_in, mixed_steps, play, stage, staged
 from tilewright import IllegalMoveError, InputError
 from tilewright.blocks import Game, Input, Piece, Placement, Rules
 from tilewright.blocks.game import log_of
 from tilewright.blocks.record import replay
-from tilewright.blocks.research import ResearchGame
 
 VARIANTS = [
     MODERN,
@@ -60,20 +59,15 @@ def test_lab_equals_the_reference_after_every_step():
     assert (lines > 10, losses > 0) == (True, True)
 
 
-def dealt(rules, count):
-    game = ResearchGame(rules, 5)
-    return [game.position.piece, *(game._take_next() for _ in range(count - 1))]
-
-
 def test_a_bag_holds_each_piece_once():
-    pieces = dealt(MODERN, 700)
+    pieces = dealt(MODERN, 5, 700)
     bags = [tuple(pieces[start : start + 7]) for start in range(0, 700, 7)]
     assert {frozenset(bag) for bag in bags} == {frozenset(Piece)}
     assert len(set(bags)) > 90
 
 
 def test_lab_deals_evenly_and_independently():
-    pieces = dealt(LAB, 2 * 49 * 200)
+    pieces = dealt(LAB, 5, 2 * 49 * 200)
     pairs = collections.Counter(zip(pieces[::2], pieces[1::2], strict=True))
     assert len(pairs) == 49
     # Chi-squared with 48 degrees of freedom passes 84 once in a thousand times.
@@ -118,14 +112,14 @@ def test_turning_for_ever_does_not_keep_a_piece_alive():
 def test_full_rows_that_are_not_neighbours():
     game = play(staged(".######### .JJ....... .######### .L........", "I"), "ALLLLX")
     assert game.rows[:3] == ("IL........", "IJJ.......", "..........")
-    assert game.last_lock.award.points == 300
+    assert game.last_lock.points == 300
 
 
 def test_scoring_of_streaks_and_levels():
     game, earned = Game(MODERN, 1), []
     for rows in (4, 4, 0, 4, 1, 4, 3):
         play(stage(game, ".######### " * rows, "I"), "ALLLLX")
-        earned.append(game.last_lock.award.points)
+        earned.append(game.last_lock.points)
     # Lines score at the level that they were made in, and the third four is the tenth line.
     assert earned == [800, 1200 + 50, 0, 1200, 2 * (100 + 50), 2 * (800 + 100), 2 * (500 + 150)]
     assert (game.lines, game.level) == (20, 3)
@@ -177,7 +171,7 @@ def test_a_copy_is_independent():
 @pytest.mark.parametrize(
     ("make", "cause"),
     [
-        (lambda: Rules.named("classic"), "modern, lab or research"),
+        (lambda: Rules.named("classic"), "modern, versus, lab or research"),
         (lambda: Rules(width=3), "width must be"),
         (lambda: Rules(dealing="fair"), "dealing must be"),
         (lambda: Game(Rules.named("research")), "has no keys"),

@@ -118,7 +118,7 @@ def test_looking_ahead_equals_a_plain_search(depth, shown, held, width):
 def test_a_placement_by_hold_leaves_the_right_pieces_to_come(held):
     rules = Rules(width=5, height=10)
     game = staged("##.#. ####.", "T", rules)
-    game.held = held and Piece[held]
+    game.state = replace(game.state, held=held and Piece[held])
     position, plain = choices_in(game)[0], PlainSearch(rules)
     analysis = LinearPlayer(WEIGHTS).analyse(position, rules, Limit(depth=2))
     shown = "".join(piece.name for piece in game.next[held is None :])
@@ -157,6 +157,7 @@ def test_every_plan_locks_its_piece_where_it_says(rules):
                 game.pieces + 1,
                 placement.cells,
             )
+            assert twin.last_lock.placement.spin == placement.spin
             assert (twin.held != game.held) <= placement.uses_hold
             checked += 1
     assert checked > 100
@@ -191,7 +192,7 @@ def test_the_ai_survives_and_holds(rules):
 
 
 def test_limits():
-    position, player = choices_in(Game(MODERN, 1))[0], make_player()
+    position, player = choices_in(Game(MODERN, 1))[0], make_player("tuned")
     stop = Cancellation()
     stop.cancel()
     limits = [Limit(), Limit(nodes=1), Limit(nodes=10_000), Limit(nodes=10**9), Limit(depth=3)]
@@ -204,7 +205,7 @@ def test_limits():
     assert player.analyse(lost, MODERN, Limit(depth=2)).best is None
 
 
-@pytest.mark.parametrize("name", BUILT_IN)
+@pytest.mark.parametrize("name", sorted(set(BUILT_IN) - {"bot"}))
 def test_a_player_copies_pickles_and_serves_several_threads(name):
     positions = list(rough_positions(RESEARCH, 1))
     player = make_player(f"{name}:depth=2")

@@ -4,10 +4,9 @@ import pytest
 
 from tests.blocks import reference
 from tests.blocks.staging import MODERN, field_of, play, staged
-from tilewright.blocks import Input, Piece, Placement, Rules
+from tilewright.blocks import Input, Piece, Placement, Rules, Spin
 from tilewright.blocks.motion import Falling, Motion
 from tilewright.blocks.pieces import TURN_SHIFTS
-from tilewright.blocks.scoring import Spin
 
 EVERYWHERE = set(itertools.product(range(10), range(20)))
 
@@ -26,7 +25,7 @@ def test_every_kick(name, before, turn):
         reference.cells_of(name, after, 5 + x, 9 + y)
         for x, y in reference.kicks(name, before, after)
     ]
-    piece, _, column, row, _ = start = placement_of(name, before, cells)
+    piece, _, column, row, *_ = start = placement_of(name, before, cells)
     assert set(start.cells) == cells
     # Some of the T's kicks can never be taken, so the table is compared too.
     shifted = [(column + x, row + y) for x, y in TURN_SHIFTS[piece, before, after]]
@@ -76,5 +75,5 @@ def test_t_spins(picture, letters, spin, lines, points):
     placements = (placement_of("T", rotation, cells) for rotation in range(4))
     (start,) = (each for each in placements if set(each.cells) == cells)
     game._falling = Falling(*start[1:4], start.row)
-    award = play(game, letters).last_lock.award
-    assert (award.spin, game.lines, award.points) == (spin, lines, points)
+    lock = play(game, letters).last_lock
+    assert (lock.clear.spin, game.lines, lock.points) == (spin, lines, points)

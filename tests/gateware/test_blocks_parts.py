@@ -4,8 +4,8 @@ import itertools
 import random
 
 from tests.blocks import reference
+from tests.blocks.staging import dealt
 from tests.gateware.streams import receiver, sender, simulate
-from tilewright.blocks.research import ResearchGame
 from tilewright.gateware.blocks.clearer import RowClearer
 from tilewright.gateware.blocks.fit import FitChecker
 from tilewright.gateware.blocks.payloads import PLACED, RULES
@@ -82,15 +82,14 @@ def test_the_scorer():
 
 
 def test_the_generator_deals_the_softwares_pieces():
-    generator, game, colours = PieceGenerator(), ResearchGame(RULES, 77), []
+    generator, colours = PieceGenerator(), []
 
     async def deal(context):
         await sender(generator.seed, [77])(context)
         await receiver(generator.o, 200, colours)(context)
 
     simulate(generator, deal)
-    pieces = [game.position.piece, *(game._take_next() for _ in range(199))]
-    assert colours == [1 + piece for piece in pieces]
+    assert colours == [1 + piece for piece in dealt(RULES, 77, 200)]
 
 
 def test_a_repeater_counts_ticks():

@@ -1,11 +1,22 @@
-"""A game of Blocks for the arena."""
+"""A game of Blocks for the arena, and a duel."""
 
+import contextlib
 import time
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 
 from tilewright.arena.games import Fixture, Outcome
-from tilewright.blocks.autoplay import autoplay, new_game
-from tilewright.blocks.players import as_built_in, parse_player, prepare
-from tilewright.blocks.rules import preset_of
+from tilewright.blocks.autoplay import autoplay, new_game, play_round
+from tilewright.blocks.match import Match, to_document
+from tilewright.blocks.players import closing, is_our_bot, parse_player, prepare
+from tilewright.blocks.rules import has_spins, preset_of
+from tilewright.blocks.scoring import KINDS_OF_CLEAR
+from tilewright.blocks.stack import PERFECT_CLEAR
+from tilewright.core.player import Player
+
+CLEARS = (*KINDS_OF_CLEAR.values(), PERFECT_CLEAR)
+DUEL_COUNTS = ("wins", "forfeits", "attack", "pieces", "microseconds")
+"""A duel counts each for both sides, as `side_count` names them."""
 
 
 def _outcome(
@@ -16,30 +27,78 @@ def _outcome(
     return Outcome(lines, milestone, pieces, False, not is_lost, seconds, nodes, total_depth)
 
 
+def _player_in(fixture: Fixture) -> Player:
+    spec = parse_player(fixture.player).with_weights(fixture.weights)
+    return spec.build({"seed": fixture.seed, "jobs": 1})
+
+
+def _compiled_game(fixture: Fixture, player: Player) -> Outcome | None:
+    """Nothing, unless it is the research game, with weights and a depth."""
+    from tilewright.blocks.players.linear import LinearPlayer
+    from tilewright.blocks.search.research import run_research
+
+    rules = fixture.rules
+    if not isinstance(player, LinearPlayer) or is_our_bot(player, rules):
+        return None
+    if not (depth := player.fixed_depth(fixture.limit)):
+        return None
+    size = rules.width, rules.height
+    run_research(player.weights, size, 0, most_pieces=0)
+    start = time.perf_counter()
+    totals = run_research(
+        player.weights, size, fixture.seed, depth=depth, most_pieces=fixture.max_moves
+    )
+    placed = totals.pieces - totals.losses
+    return _outcome(totals.lines, placed, totals.losses > 0, start, totals.nodes, depth * placed)
+
+
 def play_fixture(fixture: Fixture) -> Outcome:
     rules, limit = fixture.rules, fixture.limit
-    player = (
-        parse_player(fixture.player).with_weights(fixture.weights).build({"seed": fixture.seed})
-    )
-    built_in = as_built_in(player)
-    if built_in and preset_of(rules) == "research" and (depth := built_in.fixed_depth(limit)):
-        from tilewright.blocks.search.research import run_research
-
-        size = rules.width, rules.height
-        run_research(built_in.weights, size, 0, most_pieces=0)
+    with closing(_player_in(fixture)) as player:
+        if preset_of(rules) == "research" and (outcome := _compiled_game(fixture, player)):
+            return outcome
+        game = new_game(rules, fixture.seed)
+        prepare(player, rules, limit)
+        nodes = total_depth = 0
         start = time.perf_counter()
-        totals = run_research(
-            built_in.weights, size, fixture.seed, depth=depth, most_pieces=fixture.max_moves
-        )
-        placed = totals.pieces - totals.losses
-        return _outcome(
-            totals.lines, placed, totals.losses > 0, start, totals.nodes, depth * placed
-        )
-    game = new_game(rules, fixture.seed)
-    prepare(player, rules, limit)
-    nodes = total_depth = 0
-    start = time.perf_counter()
-    for analysis in autoplay(game, player, limit, fixture.max_moves):
-        nodes += analysis.nodes
-        total_depth += analysis.depth
-    return _outcome(game.lines, game.pieces, game.over, start, nodes, total_depth)
+        for analysis in autoplay(game, player, limit, fixture.max_moves):
+            nodes += analysis.nodes
+            total_depth += analysis.depth
+        outcome = _outcome(game.lines, game.pieces, game.over, start, nodes, total_depth)
+    counts = {"attack": game.attack} | {kind: game.clears[kind] for kind in CLEARS}
+    return replace(outcome, counts=counts) if has_spins(rules) else outcome
+
+
+@dataclass(frozen=True, kw_only=True)
+class Duel(Outcome):
+    """The outcome is that of the first side."""
+
+    record: Mapping[str, object]
+    forfeits: list[str]
+
+
+def side_count(side: int, name: str) -> str:
+    return f"opponent_{name}" if side else name
+
+
+def play_duel(fixture: Fixture) -> Duel:
+    assert fixture.opponent is not None
+    match, seconds = Match(fixture.rules, fixture.seed), [0.0, 0.0]
+    sides = fixture, replace(fixture.opponent, seed=match.games[1].seed)
+    match.players, first = [side.player for side in sides], match.games[0]
+    with contextlib.ExitStack() as stack:
+        players = [stack.enter_context(closing(_player_in(side))) for side in sides]
+        for player in players:
+            prepare(player, fixture.rules, fixture.limit)
+        start = time.perf_counter()
+        while not match.over and first.pieces < fixture.max_moves:
+            taken = play_round(match, players, fixture.limit)
+            seconds = [sum(pair) for pair in zip(seconds, taken, strict=True)]
+        outcome = _outcome(first.lines, first.pieces, match.over, start, 0, 0)
+    counts: dict[str, int] = {}
+    for side, game in enumerate(match.games):
+        has_won, has_forfeited = match.winner == side, match.forfeits[side] is not None
+        own = has_won, has_forfeited, game.attack, game.pieces, 1e6 * seconds[side]
+        counts |= {side_count(side, name): int(n) for name, n in zip(DUEL_COUNTS, own, strict=True)}
+    fields = vars(replace(outcome, won=match.winner == 0, counts=counts))
+    return Duel(**fields, record=to_document(match), forfeits=[*filter(None, match.forfeits)])

@@ -53,20 +53,27 @@ class _Delivery(WorkerPlugin):
         Path(worker.local_directory, self.name).unlink(missing_ok=True)
 
 
+def _with_copies(fixture: Fixture, copies: dict[Path, Path]) -> Fixture:
+    opponent = fixture.opponent and _with_copies(fixture.opponent, copies)
+    return replace(fixture, weights=fixture.weights and copies[fixture.weights], opponent=opponent)
+
+
 def _play_on_worker(
-    function: Callable[[Fixture], object], fixture: Fixture, delivered: str | None, release: str
+    function: Callable[[Fixture], object],
+    fixture: Fixture,
+    delivered: dict[Path, str],
+    release: str,
 ) -> object:
     worker = get_worker()
     if release != tilewright.__version__:
         return ClusterError(
             f"the worker {worker.address} has Tilewright {tilewright.__version__}, not {release}"
         )
-    if delivered is None:
-        return attempt(function, fixture)
-    copy = Path(worker.local_directory, delivered)
-    result = attempt(function, replace(fixture, weights=copy))
-    if isinstance(result, TilewrightError):
-        return type(result)(str(result).replace(str(copy), str(fixture.weights)))
+    copies = {path: Path(worker.local_directory, name) for path, name in delivered.items()}
+    result = attempt(function, _with_copies(fixture, copies))
+    for path, copy in copies.items():
+        if isinstance(result, TilewrightError):
+            result = type(result)(str(result).replace(str(copy), str(path)))
     return result
 
 
@@ -77,7 +84,7 @@ class Cluster(Runner):
         self._client, self._say = client, say
         self._running: dict[Future[object], int] = {}
         self._ended: queue.SimpleQueue[Future[object]] = queue.SimpleQueue()
-        self._delivered: dict[Path | None, str] = {}
+        self._delivered: dict[Path, str] = {}
         self._threads: int | None = None
         self._next_count = 0.0
 
@@ -116,7 +123,7 @@ class Cluster(Runner):
         return _TASKS_A_THREAD * (self._threads or 1) - len(self._running)
 
     def _start(self, index: int, function: Callable[[Any], object], task: Any) -> None:
-        arguments = function, task, self._delivered.get(task.weights), tilewright.__version__
+        arguments = function, task, self._delivered, tilewright.__version__
         with self._in_touch():
             future = self._client.submit(_play_on_worker, *arguments, pure=False)
             future.add_done_callback(self._ended.put)

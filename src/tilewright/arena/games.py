@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from tilewright.arena.runner import Runner
-from tilewright.arena.statistics import Tally
+from tilewright.arena.statistics import Ratio, Tally
 from tilewright.core.limit import Limit
 
 
@@ -22,6 +22,12 @@ class Fixture:
     max_moves: int
     weights: Path | None = None
     """The file that the player reads, wherever it was named."""
+    opponent: "Fixture | None" = None
+    """In a duel. Only its player and its weights count."""
+
+    @property
+    def sides(self) -> list["Fixture"]:
+        return [self] if self.opponent is None else [self, self.opponent]
 
 
 @dataclass(frozen=True)
@@ -36,6 +42,8 @@ class Outcome:
     seconds: float
     nodes: int
     total_depth: int
+    counts: Mapping[str, int] = field(default_factory=dict)
+    """Of whatever else the game tells, such as lines of attack."""
 
 
 Play = Callable[[Fixture], Outcome]
@@ -56,8 +64,14 @@ class Standing:
     nodes: int = 0
     total_depth: int = 0
     seconds: float = 0.0
+    rates: Mapping[str, Ratio] = field(default_factory=dict)
+    """Each count over the moves, of the games that have it."""
 
     def after(self, outcome: Outcome, first_players: Outcome) -> "Standing":
+        rates = {
+            name: self.rates.get(name, Ratio()).plus(count, outcome.moves)
+            for name, count in outcome.counts.items()
+        }
         return Standing(
             self.player,
             self.scores.plus(outcome.score),
@@ -69,6 +83,7 @@ class Standing:
             self.nodes + outcome.nodes,
             self.total_depth + outcome.total_depth,
             self.seconds + outcome.seconds,
+            {**self.rates, **rates},
         )
 
     def reach(self, milestone: int) -> float:

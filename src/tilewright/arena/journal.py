@@ -1,4 +1,4 @@
-"""The file of `bench --out`: a line of settings, and then a line for each finished game."""
+"""The file of `--out` in `bench` and `versus`: a line of settings, and one for each game."""
 
 import contextlib
 import dataclasses
@@ -17,6 +17,7 @@ from tilewright.core.files import (
     prefixing_errors,
     write_atomically,
 )
+from tilewright.core.limit import Limit
 from tilewright.core.outputs import sole_writer
 from tilewright.core.presets import StorableRules, fields_to_store, stored_rules
 from tilewright.core.text import decode
@@ -26,6 +27,7 @@ VERSION = 1
 MOST_GAMES = 1_000_000
 _MOST_BYTES = 1 << 30
 _LARGEST_NUMBER = 2**100
+_TYPES = {each.name: each.type for each in dataclasses.fields(Outcome) if each.name != "counts"}
 
 Key = tuple[str, int]
 """A player and a seed."""
@@ -38,15 +40,19 @@ def _digest(path: Path | None) -> str | None:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
+def _bounds(limit: Limit) -> dict[str, object]:
+    return {"depth": limit.depth, "nodes": limit.nodes, "time": limit.time}
+
+
 def _settings(game: str, first_games: Sequence[Fixture]) -> dict[str, Any]:
-    limit = first_games[0].limit
+    sides = [side for first_game in first_games for side in first_game.sides]
     settings = {
         "game": game,
         "rules": fields_to_store(first_games[0].rules),
-        "limit": {"depth": limit.depth, "nodes": limit.nodes, "time": limit.time},
+        "limit": _bounds(first_games[0].limit),
         "max_moves": first_games[0].max_moves,
-        "players": [first_game.player for first_game in first_games],
-        "weights": [_digest(first_game.weights) for first_game in first_games],
+        "players": [side.player for side in sides],
+        "weights": [_digest(side.weights) for side in sides],
     }
     return dict(json.loads(json.dumps(settings)))
 
@@ -70,15 +76,16 @@ def _require_same(name: str, stored: object, wanted: object) -> None:
 def _game_in(line: str, players: Sequence[str]) -> tuple[Key, Outcome] | None:
     try:
         fields = json.loads(line)
-        values = {field.name: fields[field.name] for field in dataclasses.fields(Outcome)}
-        key = fields["player"], fields["seed"]
-    except (ValueError, RecursionError, TypeError, KeyError):
+        values, counts = {name: fields[name] for name in _TYPES}, fields.get("counts", {})
+        key, typed = (fields["player"], fields["seed"]), [(n, int) for n in counts.values()]
+    except (ValueError, RecursionError, TypeError, KeyError, AttributeError):
         return None
-    for field in dataclasses.fields(Outcome):
-        value, kinds = values[field.name], (int, float) if field.type is float else (field.type,)
+    for value, kind in (*zip(values.values(), _TYPES.values(), strict=True), *typed):
+        kinds = (int, float) if kind is float else (kind,)
         if type(value) not in kinds or not 0 <= value < _LARGEST_NUMBER:
             return None
-    return (key, Outcome(**values)) if key[0] in players and type(key[1]) is int else None
+    outcome = Outcome(**values, counts=counts)
+    return (key, outcome) if key[0] in players and type(key[1]) is int else None
 
 
 def _line(fields: dict[str, Any]) -> bytes:
@@ -86,7 +93,7 @@ def _line(fields: dict[str, Any]) -> bytes:
 
 
 def _read(
-    path: Path, settings: dict[str, Any], rules: StorableRules
+    path: Path, settings: dict[str, Any], rules: StorableRules, former_limit: Limit | None
 ) -> tuple[dict[Key, Outcome], object]:
     """The games, and the release that began them.
 
@@ -103,6 +110,8 @@ def _read(
     with prefixing_errors(path):
         # Another game's rules could not even be read.
         _require_same("game", header["game"], settings["game"])
+        if former_limit and "release" not in header and header["limit"] == _bounds(former_limit):
+            header["limit"] = settings["limit"]
         _require_same(
             "settings",
             header | _every_field_of(stored_rules(type(rules), header["rules"])),
@@ -122,11 +131,15 @@ def _read(
 
 
 class Journal:
-    def __init__(self, path: Path, game: str, first_games: Sequence[Fixture]) -> None:
+    """A file of the first release may have `former_limit` in place of the games' own."""
+
+    def __init__(
+        self, path: Path, game: str, first_games: Sequence[Fixture], former_limit: Limit | None
+    ) -> None:
         self._path, self._settings = path, _settings(game, first_games)
         self._has_header = path.is_file() and path.stat().st_size > 0
-        rules = first_games[0].rules
-        games, release = _read(path, self._settings, rules) if self._has_header else ({}, None)
+        wanted = self._settings, first_games[0].rules, former_limit
+        games, release = _read(path, *wanted) if self._has_header else ({}, None)
         self.games = games
         """Those that were in the file at the start."""
         self.is_of_this_release = release == __version__
@@ -138,13 +151,18 @@ class Journal:
             header |= self._settings
             write_atomically(self._path, _line(header))
             self._has_header = True
-        fields = {"player": fixture.player, "seed": fixture.seed, **dataclasses.asdict(outcome)}
+        fields = {"player": fixture.player, "seed": fixture.seed}
+        fields |= {name: getattr(outcome, name) for name in _TYPES}
+        if outcome.counts:
+            fields["counts"] = outcome.counts
         with explaining_os_errors(self._path, "write"), self._path.open("ab") as file:
             file.write(_line(fields))
 
 
 @contextlib.contextmanager
-def open_journal(path: Path, game: str, first_games: Sequence[Fixture]) -> Iterator[Journal]:
+def open_journal(
+    path: Path, game: str, first_games: Sequence[Fixture], former_limit: Limit | None = None
+) -> Iterator[Journal]:
     """Refused while another run has it open: the two would erase or mix their games."""
     with sole_writer(path):
-        yield Journal(path, game, first_games)
+        yield Journal(path, game, first_games, former_limit)

@@ -54,3 +54,30 @@ class Tally:
             return None
         variance = (n * self.total_of_squares - self.total**2) / (n * (n - 1))
         return t_quantile(n - 1) * math.sqrt(variance / n)
+
+
+@dataclass(frozen=True)
+class Ratio:
+    """One total over another, such as attack over pieces, from games that differ in length."""
+
+    tops: Tally = Tally()
+    bottoms: Tally = Tally()
+    total_of_products: int = 0
+
+    def plus(self, top: int, bottom: int) -> "Ratio":
+        products = self.total_of_products + top * bottom
+        return Ratio(self.tops.plus(top), self.bottoms.plus(bottom), products)
+
+    @property
+    def value(self) -> float | None:
+        return self.tops.total / self.bottoms.total if self.bottoms.total else None
+
+    @property
+    def ci95(self) -> float | None:
+        """Half the width of its 95% interval, from each game's distance to the ratio."""
+        n, ratio = self.tops.count, self.value
+        if n < 2 or ratio is None:
+            return None
+        squares = self.tops.total_of_squares - 2 * ratio * self.total_of_products
+        squares += ratio**2 * self.bottoms.total_of_squares
+        return t_quantile(n - 1) * math.sqrt(max(squares, 0) / (n * (n - 1))) / self.bottoms.mean

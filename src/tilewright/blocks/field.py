@@ -2,11 +2,11 @@
 
 import functools
 import operator
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
-from tilewright.blocks.pieces import ROTATIONS, SHAPES, Cell, Piece, Shape
+from tilewright.blocks.pieces import ROTATIONS, SHAPES, Cell, Piece, Shape, Spin
 from tilewright.core.errors import IllegalMoveError, InputError, quoted, require_int
 
 MIN_SIDE = 4
@@ -19,7 +19,7 @@ MAX_ROWS = 63
 class Placement(NamedTuple):
     """A piece, turned clockwise so many times, with its leftmost column and its lowest row.
 
-    `uses_hold` says that it is reached by holding the piece in play.
+    `uses_hold` says that it is reached by holding the piece in play, and `spin` how a T gets there.
     """
 
     piece: Piece
@@ -27,6 +27,7 @@ class Placement(NamedTuple):
     column: int
     row: int
     uses_hold: bool = False
+    spin: Spin = Spin.NONE
 
     @property
     def cells(self) -> list[Cell]:
@@ -81,6 +82,13 @@ class Field:
         full = functools.reduce(operator.and_, columns)
         rows = [row for row in range(full.bit_length()) if full >> row & 1]
         return Field(self.height, tuple(_without(rows, each) for each in columns)), rows
+
+    def raised(self, holes: Sequence[int]) -> "Field":
+        """Over a row of garbage for each hole, the last lowest. What leaves the top is lost."""
+        columns, inside = self.columns, (1 << self.height) - 1
+        for hole in holes:
+            columns = tuple((each << 1 | (x != hole)) & inside for x, each in enumerate(columns))
+        return Field(self.height, columns)
 
 
 def _without(rows: Iterable[int], column: int) -> int:

@@ -2,24 +2,21 @@
 
 import copy
 from collections.abc import Iterable
-from typing import NamedTuple, Self
+from typing import Self
 
 from tilewright.blocks import scoring
 from tilewright.blocks.field import Placement
 from tilewright.blocks.motion import Falling, Input, Motion
-from tilewright.blocks.pieces import Piece
 from tilewright.blocks.rules import Rules, Scoring, is_research
-from tilewright.blocks.stack import Stack
-from tilewright.core.errors import InputError, quoted
+from tilewright.blocks.stack import GARBAGE, Lock, Stack
+from tilewright.core.errors import InputError, quoted, require_int
+
+_MOST_ROWS_AT_ONCE = 100_000
 
 Step = Input | None
 """An input, or None for a tick."""
-
-
-class Lock(NamedTuple):
-    placement: Placement
-    cleared: dict[int, str]
-    award: scoring.Award
+Event = Step | int
+"""What a log holds: a step, or so many rows of garbage that arrive."""
 
 
 class Game(Stack):
@@ -33,13 +30,11 @@ class Game(Stack):
             raise InputError("the research game has no keys: it is for solve, bench and train")
         super().__init__(rules, seed)
         self.ticks = 0
-        self.may_hold = rules.can_hold
         self.last_lock: Lock | None = None
-        self._streak = scoring.Streak()
         self._log = bytearray()
         self._logged_ticks = 0
         self._falling: Falling | None
-        self._spawn(self._take_next())
+        self._spawn()
 
     @property
     def piece(self) -> Placement | None:
@@ -65,9 +60,18 @@ class Game(Stack):
     def _press(self, action: Input, *, limits_lifts: bool) -> bool:
         if self._falling is None or not self._act(action, self._falling, limits_lifts):
             return False
-        self._log += f"{self.ticks - self._logged_ticks or ''}{action}".encode()
-        self._logged_ticks = self.ticks
+        self._write(action)
         return True
+
+    def _write(self, letters: str) -> None:
+        self._log += f"{self.ticks - self._logged_ticks or ''}{letters}".encode()
+        self._logged_ticks = self.ticks
+
+    def receive(self, rows: int) -> None:
+        """Garbage, which waits until a piece locks."""
+        if require_int("rows", rows, 0, _MOST_ROWS_AT_ONCE) and not self.over:
+            self.state = self.state.attacked(rows)
+            self._write(GARBAGE * rows)
 
     def tick(self) -> None:
         if self._falling is not None:
@@ -89,9 +93,8 @@ class Game(Stack):
         if action is Input.HOLD:
             if not self.may_hold:
                 return False
-            incoming = self._take_next() if self.held is None else self.held
-            self.held, self.may_hold = motion.piece, False
-            self._spawn(incoming)
+            self.state = self.state.hold().dealt(self._dealer)
+            self._spawn()
         elif action is Input.HARD_DROP:
             landed = motion.lowered(falling, falling.row)
             self.score += earns_drops * scoring.HARD_DROP_POINTS * (falling.row - landed.row)
@@ -107,26 +110,14 @@ class Game(Stack):
             self._falling = steered
         return True
 
-    def _spawn(self, piece: Piece) -> None:
-        self._motion = Motion(self.field, piece, self.rules, self.level)
-        self._falling = self._motion.spawned()
+    def _spawn(self) -> None:
+        self._motion = Motion(self.field, self.state.queue[0], self.rules, self.level)
+        self._falling = None if self.state.is_locked_out else self._motion.spawned()
         self.over = self._falling is None
 
     def _settle(self, falling: Falling) -> None:
-        placement, level = Placement(self._motion.piece, *falling[:3]), self.level
-        spin = scoring.spin_of(self.field, placement.piece, falling)
-        cleared = self._lock(placement)
-        if self.rules.scoring is Scoring.FULL:
-            award, self._streak = scoring.full_award(len(cleared), level, spin, self._streak)
-        else:
-            award = scoring.plain_award(len(cleared), level)
-        self.score += award.points
-        self.last_lock = Lock(placement, cleared, award)
-        if placement.row >= self.rules.height:
-            self._falling, self.over = None, True
-        else:
-            self.may_hold = self.rules.can_hold
-            self._spawn(self._take_next())
+        self.last_lock = self._lock(self._motion.landing(falling))
+        self._spawn()
 
     def __copy__(self) -> Self:
         twin = super().__copy__()
@@ -139,16 +130,18 @@ def log_of(game: Game) -> str:
     return f"{game._log.decode()}{game.ticks - game._logged_ticks or ''}"
 
 
-def retrace(game: Game, steps: Iterable[Step]) -> None:
-    """Follows the steps of a log, in which every input did something.
+def retrace(game: Game, events: Iterable[Event]) -> None:
+    """Follows the events of a log, in which every input did something.
 
     The first release lifted a piece any number of times, and its records hold such turns.
     """
-    for step in steps:
-        if step is None:
+    for event in events:
+        if event is None:
             game.tick()
+        elif isinstance(event, int):
+            game.receive(event)
         else:
-            game._press(step, limits_lifts=False)
+            game._press(event, limits_lifts=False)
 
 
 def in_flight(game: Game) -> tuple[Motion, Falling]:

@@ -6,9 +6,17 @@ import math
 from fractions import Fraction
 from typing import NamedTuple
 
-from tilewright.blocks.field import Field
-from tilewright.blocks.pieces import BOX_SIDE, ROTATIONS, SHAPES, TURN_SHIFTS, Piece
-from tilewright.blocks.rules import Gravity, Rules, Turning, spawn_top
+from tilewright.blocks.field import Field, Placement
+from tilewright.blocks.pieces import (
+    LAST_KICK,
+    ROTATIONS,
+    SHAPES,
+    T_CORNERS,
+    TURN_SHIFTS,
+    Piece,
+    Spin,
+)
+from tilewright.blocks.rules import Gravity, Rules, Turning, has_spins, spawn_place
 
 NO_TURN = -1
 # The curve reaches 20 rows a tick just before this level, and turns absurd much later.
@@ -52,12 +60,16 @@ def _speed(gravity: Gravity, ticks_a_second: int, level: int) -> tuple[int, int]
     return math.ceil(_PARTS_OF_A_ROW / seconds_a_row), _PARTS_OF_A_ROW * ticks_a_second
 
 
+def fall_speed(rules: Rules, level: int) -> tuple[int, int]:
+    return _speed(rules.gravity, rules.ticks_a_second, min(level, _FASTEST_LEVEL))
+
+
 class Motion:
     """Each method takes the piece's state and returns another, so that nothing here changes."""
 
     def __init__(self, field: Field, piece: Piece, rules: Rules, level: int) -> None:
-        self.field, self.piece, self.rules = field, piece, rules
-        self._speed = _speed(rules.gravity, rules.ticks_a_second, min(level, _FASTEST_LEVEL))
+        self.field, self.piece, self.rules, self.level = field, piece, rules, level
+        self.speed = fall_speed(rules, level)
         self._blocked: dict[tuple[int, int], int] = {}
 
     def _blocked_rows(self, rotation: int, column: int) -> int:
@@ -80,8 +92,7 @@ class Motion:
 
     def spawned(self) -> Falling | None:
         """Nothing, if there is no room."""
-        left, bottom = SHAPES[self.piece][0].corner
-        column, row = (self.field.width - BOX_SIDE) // 2 + left, spawn_top(self.rules) + bottom
+        column, row = spawn_place(self.rules, self.piece)
         return Falling(0, column, row, row) if self._fits(0, column, row) else None
 
     def _at(self, falling: Falling, rotation: int, column: int, row: int, kick: int) -> Falling:
@@ -100,6 +111,22 @@ class Motion:
         if row == falling.row:
             return falling
         return self._at(falling, falling.rotation, falling.column, row, NO_TURN)
+
+    def _spin_of(self, falling: Falling) -> Spin:
+        if self.piece is not Piece.T or falling.kick == NO_TURN or not has_spins(self.rules):
+            return Spin.NONE
+        filled = [
+            self.field.is_filled(falling.column + x, falling.row + y)
+            for x, y in T_CORNERS[falling.rotation]
+        ]
+        if sum(filled) < len(filled) - 1:
+            return Spin.NONE
+        return Spin.FULL if all(filled[:2]) or falling.kick == LAST_KICK else Spin.MINI
+
+    def landing(self, falling: Falling) -> Placement:
+        """What a hard drop would lock."""
+        landed = self.lowered(falling, falling.row)
+        return Placement(self.piece, *landed[:3], spin=self._spin_of(landed))
 
     def _may_lift(self, falling: Falling) -> bool:
         """Only ticks on the ground count toward a lock, so endless lifts would stall the game."""
@@ -129,7 +156,7 @@ class Motion:
 
     def ticked(self, falling: Falling) -> Falling | None:
         """Nothing, if it locks where it is. That happens only when it rests on something."""
-        step, a_row = self._speed
+        step, a_row = self.speed
         rows, progress = divmod(falling.progress + step, a_row)
         if falling.row > self.landing_row(falling):
             return (self.lowered(falling, rows) if rows else falling)._replace(progress=progress)

@@ -24,6 +24,15 @@ class Piece(enum.IntEnum):
     Z = 6
 
 
+class Spin(enum.StrEnum):
+    NONE = "none"
+    MINI = "mini"
+    FULL = "full"
+
+
+LAST_KICK = 4
+"""It makes a full T-spin of a mini one."""
+
 # Each as it appears, in the box that it turns in.
 _PICTURES = {
     Piece.I: ("....", "####", "....", "...."),
@@ -78,6 +87,16 @@ FIRST_ALIKE = tuple(
     for shapes in SHAPES
 )
 """For each of those, the first rotation that covers the same cells."""
+
+
+T_CORNERS = tuple(
+    tuple(
+        (x - shape.corner[0], y - shape.corner[1])
+        for x, y in (2 * ((0, 0), (2, 0), (2, -2), (0, -2)))[rotation : rotation + ROTATIONS]
+    )
+    for rotation, shape in enumerate(SHAPES[Piece.T])
+)
+"""For each rotation, those of its box, from where it is placed. It points between the first two."""
 
 
 def _shifts(piece: Piece, before: int, after: int) -> tuple[Cell, ...]:

@@ -1,67 +1,60 @@
 """Where a piece can be brought with a person's inputs, while gravity acts on it."""
 
+import functools
+
 from tilewright.blocks.field import Placement
 from tilewright.blocks.game import Game, Step, in_flight
 from tilewright.blocks.motion import Falling, Input, Motion
 from tilewright.blocks.pieces import FIRST_ALIKE
-from tilewright.blocks.position import Position
+from tilewright.blocks.position import Position, position_of
+from tilewright.blocks.state import State
+from tilewright.core.errors import require_int
 
 Plan = tuple[Step, ...]
 
-# At 60 ticks a second, that is the rate of a held key.
-_PAUSE: Plan = (None, None)
+USUAL_PAUSE = 2
+"""The ticks between two presses. At 60 ticks a second, that is the rate of a held key."""
+
+_LONGEST_PAUSE = 1000
 _STEERING = (Input.CLOCKWISE, Input.ANTICLOCKWISE, Input.LEFT, Input.RIGHT)
 
 
-def _after_pause(motion: Motion, falling: Falling | None) -> Falling | None:
-    for _ in _PAUSE:
-        falling = falling and motion.ticked(falling)
-    return falling
+@functools.lru_cache(maxsize=4096)
+def _plan(presses: bytes, pause: int, uses_hold: bool) -> Plan:
+    ticks: Plan = (None,) * pause
+    plan: Plan = (*ticks, Input.HOLD, *ticks) if uses_hold else ticks
+    for press in presses:
+        dropping = (Input.SOFT_DROP, *ticks[:1]) * (press - len(_STEERING))
+        plan += (dropping or _STEERING[press - 1 : press]) + ticks
+    return (*plan, Input.HARD_DROP)
 
 
-def _soft_dropped(motion: Motion, falling: Falling) -> tuple[Falling | None, Plan]:
-    """With the key held, which is a row for each tick."""
-    now: Falling | None = falling
-    plan: Plan = ()
-    while now and now.row > motion.landing_row(now):
-        now, plan = motion.ticked(motion.lowered(now, 1)), (*plan, Input.SOFT_DROP, None)
-    return now, plan
+def plans_in(
+    state: State, motion: Motion, falling: Falling, pause: int, *, may_soft_drop: bool = True
+) -> dict[Placement, Plan]:
+    """For the piece in play, which `motion` moves, and for the one that the hold would bring."""
+    # Imported here, since they load Numba.
+    from tilewright.blocks.movegen import placement_for
+    from tilewright.blocks.planner import presses_from
 
+    def plans_from(mover: Motion, start: Falling, uses_hold: bool) -> dict[Placement, Plan]:
+        found = presses_from(mover, start, pause, may_soft_drop=may_soft_drop)
+        return {
+            placement_for(move, uses_hold): _plan(keys, pause, uses_hold) for move, keys in found
+        }
 
-def _plans_from(motion: Motion, start: Falling | None, opening: Plan) -> dict[Placement, Plan]:
-    """A search for the fewest inputs. It steers in the air and on the ground, so it finds tucks."""
-    plans: dict[Placement, Plan] = {}
-    piece, uses_hold = motion.piece, Input.HOLD in opening
-    seen = set()
-    queue = [(start, opening)]
-    for reached, plan in queue:
-        if reached is None:
-            continue
-        row = motion.landing_row(reached)
-        if (key := (reached.rotation, reached.column, row, row == reached.row)) in seen:
-            continue
-        seen.add(key)
-        if (falling := _after_pause(motion, reached)) is None:
-            continue
-        rotation, plan = FIRST_ALIKE[piece][falling.rotation], plan + _PAUSE
-        placement = Placement(piece, rotation, falling.column, row, uses_hold)
-        plans.setdefault(placement, (*plan, Input.HARD_DROP))
-        queue += [(motion.steered(falling, action), (*plan, action)) for action in _STEERING]
-        landed, descent = _soft_dropped(motion, falling)
-        queue.append((landed, plan + descent))
+    if not (plans := plans_from(motion, falling, False)):
+        # It is about to lock.
+        here = motion.landing(falling)
+        return {here._replace(rotation=FIRST_ALIKE[here.piece][here.rotation]): (Input.HARD_DROP,)}
+    if state.may_hold and (others := state.queue[1:] if state.held is None else (state.held,)):
+        other = Motion(state.field, others[0], state.rules, motion.level)
+        if spawned := other.spawned():
+            plans |= plans_from(other, spawned, True)
     return plans
 
 
-def choices_in(game: Game) -> tuple[Position, dict[Placement, Plan]]:
+def choices_in(game: Game, *, pause: int = USUAL_PAUSE) -> tuple[Position, dict[Placement, Plan]]:
     """What a player is shown, and for each of its placements the steps that lock a piece there."""
-    motion, falling = in_flight(game)
-    plans = _plans_from(motion, falling, ())
-    if not plans:
-        # It is about to lock.
-        rotation = FIRST_ALIKE[motion.piece][falling.rotation]
-        here = Placement(motion.piece, rotation, falling.column, motion.landing_row(falling))
-        plans = {here: (Input.HARD_DROP,)}
-    elif game.may_hold and (others := game.next if game.held is None else (game.held,)):
-        other = Motion(game.field, others[0], game.rules, game.level)
-        plans |= _plans_from(other, other.spawned(), (*_PAUSE, Input.HOLD))
-    return Position(game.field, motion.piece, game.next, game.held, tuple(plans)), plans
+    plans = plans_in(game.state, *in_flight(game), require_int("pause", pause, 0, _LONGEST_PAUSE))
+    return position_of(game.state, plans, game.level), plans

@@ -7,19 +7,22 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from tilewright.blocks.game import Game, Step, log_of, retrace
+from tilewright.blocks.game import Event, Game, log_of, retrace
 from tilewright.blocks.motion import Input
 from tilewright.blocks.rules import Rules
-from tilewright.blocks.stack import EMPTY
+from tilewright.blocks.stack import EMPTY, GARBAGE
 from tilewright.core.errors import InputError, one_of, quoted, require_bool
 from tilewright.core.files import read_fields, write_atomically
 from tilewright.core.generator import require_seed
 from tilewright.core.presets import fields_to_store, stored_rules
 
 FORMAT = "tilewright-blocks-game"
-VERSION = 1
+VERSION = 2
+# A game that met no garbage is written so that the first release reads it too.
+_VERSION_WITHOUT_GARBAGE = 1
 MAX_TICKS = 5_000_000
 MAX_BYTES = 16 << 20
+_LETTERS = (*Input, GARBAGE)
 _TOKEN = re.compile(r"([0-9]+)|\S")
 _MOST_DIGITS = len(str(MAX_TICKS))
 
@@ -29,40 +32,52 @@ def _results(game: Game) -> dict[str, object]:
     return figures | {"field": [row for row in reversed(game.rows) if row.strip(EMPTY)]}
 
 
-def write_record(game: Game, path: str | os.PathLike[str]) -> None:
-    fields = {
+def to_document(game: Game) -> dict[str, object]:
+    log = log_of(game)
+    if game.ticks > MAX_TICKS:
+        raise InputError(f"a record holds at most {MAX_TICKS:,} ticks")
+    return {
         "format": FORMAT,
-        "version": VERSION,
+        "version": VERSION if GARBAGE in log else _VERSION_WITHOUT_GARBAGE,
         "rules": fields_to_store(game.rules),
         "seed": game.seed,
         "ai_used": game.ai_used,
         **_results(game),
-        "inputs": log_of(game),
+        "inputs": log,
     }
-    content = f"{json.dumps(fields, indent=1)}\n".encode()
-    if game.ticks > MAX_TICKS or len(content) > MAX_BYTES:
-        raise InputError(f"a record holds at most {MAX_TICKS:,} ticks and {MAX_BYTES >> 20} MB")
+
+
+def write_document(document: dict[str, object], path: str | os.PathLike[str]) -> None:
+    content = f"{json.dumps(document, indent=1)}\n".encode()
+    if len(content) > MAX_BYTES:
+        raise InputError(f"a record holds at most {MAX_BYTES >> 20} MB")
     write_atomically(Path(path), content)
+
+
+def write_record(game: Game, path: str | os.PathLike[str]) -> None:
+    write_document(to_document(game), path)
 
 
 def read_record(path: str | os.PathLike[str]) -> Game:
     return read_fields(Path(path), FORMAT, VERSION, MAX_BYTES, from_document)
 
 
-def _steps_of(token: re.Match[str]) -> list[Step]:
-    return [None] * int(token[1]) if token[1] else [Input(token[0])]
+def _events_of(token: re.Match[str]) -> list[Event]:
+    if token[1]:
+        return [None] * int(token[1])
+    return [1 if token[0] == GARBAGE else Input(token[0])]
 
 
-def steps_in(log: str) -> Iterator[Step]:
-    return (step for token in _TOKEN.finditer(log) for step in _steps_of(token))
+def events_in(log: str) -> Iterator[Event]:
+    return (event for token in _TOKEN.finditer(log) for event in _events_of(token))
 
 
 def replay(rules: Rules, seed: int, log: object) -> Game:
     if not isinstance(log, str):
         raise InputError(f"inputs must be text, not {quoted(log)}")
-    if stray := re.search(rf"[^{''.join(Input)}0-9\s]", log := log.upper()):
+    if stray := re.search(rf"[^{''.join(_LETTERS)}0-9\s]", log := log.upper()):
         raise InputError(
-            f"character {stray.start() + 1} of inputs must be a digit, {one_of(Input)}, "
+            f"character {stray.start() + 1} of inputs must be a digit, {one_of(_LETTERS)}, "
             f"not {quoted(stray[0])}"
         )
     runs = re.findall("[0-9]+", log)
@@ -72,7 +87,7 @@ def replay(rules: Rules, seed: int, log: object) -> Game:
     for token in _TOKEN.finditer(log):
         if game.over:
             raise InputError(f"the game is over before character {token.start() + 1} of inputs")
-        retrace(game, _steps_of(token))
+        retrace(game, _events_of(token))
     return game
 
 

@@ -1,6 +1,5 @@
 """The game of the research literature: a player says where each piece drops, from above the top."""
 
-from tilewright.blocks import scoring
 from tilewright.blocks.field import Placement
 from tilewright.blocks.pieces import FIRST_ALIKE, SHAPES
 from tilewright.blocks.position import Position
@@ -16,7 +15,7 @@ class ResearchGame(Stack):
         self._offer()
 
     def _offer(self) -> None:
-        piece, heights, placements = self._take_next(), self.field.heights, []
+        piece, heights, placements = self.state.queue[0], self.field.heights, []
         for rotation in sorted(set(FIRST_ALIKE[piece])):
             shape = SHAPES[piece][rotation]
             for column in range(len(heights) - len(shape.columns) + 1):
@@ -27,6 +26,5 @@ class ResearchGame(Stack):
         self.over = not placements
 
     def place(self, placement: Placement) -> None:
-        level = self.level
-        self.score += scoring.plain_award(len(self._lock(placement)), level).points
+        self._lock(placement)
         self._offer()

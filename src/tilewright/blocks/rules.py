@@ -5,10 +5,13 @@ from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
 
 from tilewright.blocks.field import MAX_HEIGHT, MAX_WIDTH, MIN_SIDE
-from tilewright.core.errors import require_bool, require_int, require_member
+from tilewright.blocks.pieces import BOX_SIDE, SHAPES, Cell, Piece
+from tilewright.core.errors import InputError, quoted, require_bool, require_int, require_member
 from tilewright.core.presets import preset_fields
 
-LINES_A_LEVEL = 10
+MAX_ATTACK = 100
+MAX_COMBO = 31
+"""A longer one attacks as this does."""
 MAX_START_LEVEL = 20
 # A piece appears in two rows.
 _SPAWN_ROWS = 2
@@ -35,6 +38,11 @@ class Scoring(enum.StrEnum):
     LINES = "lines"
 
 
+class Blocking(enum.StrEnum):
+    LIMITED = "limited"
+    FULL = "full"
+
+
 _RANGES = {
     "width": (MIN_SIDE, MAX_WIDTH),
     "height": (MIN_SIDE, MAX_HEIGHT),
@@ -44,8 +52,32 @@ _RANGES = {
     "lock_resets": (0, 1000),
     "previews": (0, 5),
     "start_level": (1, MAX_START_LEVEL),
+    "lines_a_level": (0, 1000),
+    "back_to_back_attack": (0, MAX_ATTACK),
+    "perfect_clear_attack": (0, MAX_ATTACK),
+    "most_rising": (1, 20),
+    "messiness": (0, 100),
 }
-_KINDS = {"dealing": Dealing, "turning": Turning, "gravity": Gravity, "scoring": Scoring}
+_KINDS = {
+    "dealing": Dealing,
+    "turning": Turning,
+    "gravity": Gravity,
+    "scoring": Scoring,
+    "blocking": Blocking,
+}
+_TABLE_LENGTHS = {
+    "line_attack": (4, 4),
+    "mini_attack": (2, 2),
+    "spin_attack": (3, 3),
+    "combo_attack": (1, MAX_COMBO + 1),
+}
+
+
+def _attack_table(name: str, table: object, shortest: int, longest: int) -> tuple[int, ...]:
+    if not isinstance(table, tuple | list) or not shortest <= len(table) <= longest:
+        count = shortest if shortest == longest else f"{shortest} to {longest}"
+        raise InputError(f"{name} must be {count} whole numbers, not {quoted(table)}")
+    return tuple(require_int(f"each of {name}", each, 0, MAX_ATTACK) for each in table)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -75,23 +107,38 @@ class Rules:
     can_hold: bool = True
     scoring: Scoring = Scoring.FULL
     start_level: int = 1
+    lines_a_level: int = 10
+    """With 0, the level never rises."""
+    line_attack: tuple[int, ...] = (0, 1, 2, 4)
+    mini_attack: tuple[int, ...] = (0, 1)
+    spin_attack: tuple[int, ...] = (2, 4, 6)
+    back_to_back_attack: int = 1
+    combo_attack: tuple[int, ...] = (0, 0, 1, 1, 2, 2, 3, 3, 4, 4, 4, 5)
+    perfect_clear_attack: int = 10
+    blocking: Blocking = Blocking.LIMITED
+    most_rising: int = 10
+    messiness: int = 30
+    """The chance, in percent, that a row of garbage draws its hole anew."""
 
     def __post_init__(self) -> None:
         for name, bounds in _RANGES.items():
             object.__setattr__(self, name, require_int(name, getattr(self, name), *bounds))
         for name, kind in _KINDS.items():
             object.__setattr__(self, name, require_member(name, getattr(self, name), kind))
+        for name, lengths in _TABLE_LENGTHS.items():
+            object.__setattr__(self, name, _attack_table(name, getattr(self, name), *lengths))
         require_bool("can_hold", self.can_hold)
 
     @classmethod
     def named(cls, name: str, **changes: Any) -> Self:
-        """A preset, `modern`, `lab` or `research`, with any fields changed."""
+        """A preset, `modern`, `versus`, `lab` or `research`, with any fields changed."""
         return cls(**preset_fields(PRESETS, name) | changes)
 
 
 _PLAIN = {"hidden_rows": 0, "dealing": Dealing.UNIFORM, "lock_ticks": 0, "lock_resets": 0}
 PRESETS: dict[str, dict[str, Any]] = {
     "modern": {},
+    "versus": {"lines_a_level": 0},
     "lab": {
         **_PLAIN,
         "height": 22,
@@ -116,9 +163,26 @@ def is_research(rules: Rules) -> bool:
     return rules.gravity is Gravity.NONE
 
 
+def has_spins(rules: Rules) -> bool:
+    return rules.scoring is Scoring.FULL
+
+
+def is_guideline(rules: Rules) -> bool:
+    """Whether the field and the controls are those that bots are made for."""
+    is_usual_field = (rules.width, rules.height) == (10, 20) and rules.hidden_rows >= BOX_SIDE
+    has_usual_controls = rules.turning is Turning.KICKS and rules.can_hold
+    return is_usual_field and has_usual_controls and has_spins(rules) and not is_research(rules)
+
+
 def spawn_top(rules: Rules) -> int:
     """The top row of the box in which a piece appears."""
     return rules.height + min(rules.hidden_rows, _SPAWN_ROWS) - 1
+
+
+def spawn_place(rules: Rules, piece: Piece) -> Cell:
+    """The leftmost column and the lowest row of a new piece."""
+    left, bottom = SHAPES[piece][0].corner
+    return (rules.width - BOX_SIDE) // 2 + left, spawn_top(rules) + bottom
 
 
 def ceiling_of(rules: Rules) -> int:

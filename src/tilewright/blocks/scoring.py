@@ -1,67 +1,67 @@
-"""What a locked piece earns."""
+"""What a locked piece earns: points, and lines of attack."""
 
-import enum
 from typing import NamedTuple
 
-from tilewright.blocks.field import Field
-from tilewright.blocks.motion import NO_TURN, Falling
-from tilewright.blocks.pieces import ROTATIONS, SHAPES, Piece
+from tilewright.blocks.pieces import Spin
+from tilewright.blocks.rules import Rules, Scoring
 
 SOFT_DROP_POINTS, HARD_DROP_POINTS = 1, 2
+MOST_LINES = 4
+PLAIN_POINTS = (0, 100, 300, 500, 800)
+"""For 0, 1, 2 lines and so on."""
+_POINTS = {Spin.NONE: PLAIN_POINTS, Spin.MINI: (100, 200, 400), Spin.FULL: (400, 800, 1200, 1600)}
 _COMBO_POINTS = 50
-_LAST_KICK = 4
-_MOST_LINES = 4
-# Of the T's box, clockwise from the top left. Unturned, it points between the first two.
-_CORNERS = ((0, 0), (2, 0), (2, -2), (0, -2))
+_NAMES = (None, "single", "double", "triple", "quad")
+_PREFIXES = {Spin.NONE: "", Spin.MINI: "mini_t_spin_", Spin.FULL: "t_spin_"}
+
+KINDS_OF_CLEAR = {
+    (spin, lines): f"{_PREFIXES[spin]}{_NAMES[lines]}"
+    for spin in Spin
+    for lines in range(1, len(_POINTS[spin]))
+}
 
 
-class Spin(enum.Enum):
-    """The value is the points for 0, 1, 2 lines and so on."""
+class Clear(NamedTuple):
+    """What a piece did as it locked."""
 
-    NONE = (0, 100, 300, 500, 800)
-    MINI = (100, 200, 400)
-    FULL = (400, 800, 1200, 1600)
-
-
-class Streak(NamedTuple):
-    clears: int = 0
-    """The pieces in a row that have cleared lines."""
-    difficult_clears: int = 0
-    """The clears in a row that were of four lines, or T-spins."""
-
-
-class Award(NamedTuple):
-    points: int
+    lines: int = 0
     spin: Spin = Spin.NONE
     combo: int = 0
+    """The pieces just before it that also cleared lines."""
     is_back_to_back: bool = False
+    is_perfect: bool = False
+    attack: int = 0
+    sent: int = 0
+    """What was left of the attack after cancelling."""
+    holes: tuple[int, ...] = ()
+    """Of the rows of garbage that then rose."""
 
 
-def spin_of(field: Field, piece: Piece, falling: Falling) -> Spin:
-    if piece is not Piece.T or falling.kick == NO_TURN:
-        return Spin.NONE
-    left, bottom = SHAPES[piece][falling.rotation].corner
-    filled = [
-        field.is_filled(falling.column - left + x, falling.row - bottom + y) for x, y in _CORNERS
-    ]
-    if sum(filled) < len(filled) - 1:
-        return Spin.NONE
-    is_front_filled = filled[falling.rotation] and filled[(falling.rotation + 1) % ROTATIONS]
-    return Spin.FULL if is_front_filled or falling.kick == _LAST_KICK else Spin.MINI
+def is_difficult(lines: int, spin: Spin) -> bool:
+    """Whether such a clear keeps a back-to-back chain going."""
+    return lines == MOST_LINES or spin is not Spin.NONE
 
 
-def plain_award(lines: int, level: int) -> Award:
-    return Award(Spin.NONE.value[lines] * level)
-
-
-def full_award(lines: int, level: int, spin: Spin, streak: Streak) -> tuple[Award, Streak]:
-    points = spin.value[lines] * level
-    if not lines:
-        return Award(points, spin), Streak(0, streak.difficult_clears)
-    is_difficult = lines == _MOST_LINES or spin is not Spin.NONE
-    is_back_to_back = is_difficult and streak.difficult_clears > 0
-    if is_back_to_back:
+def points_for(clear: Clear, rules: Rules, level: int) -> int:
+    if rules.scoring is Scoring.LINES:
+        return PLAIN_POINTS[clear.lines] * level
+    points = _POINTS[clear.spin][clear.lines] * level
+    if clear.is_back_to_back:
         points += points // 2
-    points += _COMBO_POINTS * streak.clears * level
-    after = Streak(streak.clears + 1, streak.difficult_clears + 1 if is_difficult else 0)
-    return Award(points, spin, streak.clears, is_back_to_back), after
+    return points + _COMBO_POINTS * clear.combo * level
+
+
+def attack_for(clear: Clear, rules: Rules) -> int:
+    if not clear.lines:
+        return 0
+    if clear.is_perfect:
+        return rules.perfect_clear_attack
+    tables = {
+        Spin.NONE: rules.line_attack,
+        Spin.MINI: rules.mini_attack,
+        Spin.FULL: rules.spin_attack,
+    }
+    attack = tables[clear.spin][clear.lines - 1]
+    if clear.is_back_to_back:
+        attack += rules.back_to_back_attack
+    return attack + rules.combo_attack[min(clear.combo, len(rules.combo_attack) - 1)]

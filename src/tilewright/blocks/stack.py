@@ -1,60 +1,93 @@
-"""What the real game and the research game share: the pieces to come, and those locked."""
+"""What the real game and the research game share: a state, its chance, and its figures."""
 
+import collections
 import copy
-from typing import Self
+from typing import NamedTuple, Self
 
 from tilewright.blocks.field import Field, Placement
 from tilewright.blocks.pieces import Piece
-from tilewright.blocks.rules import LINES_A_LEVEL, Dealing, Rules
+from tilewright.blocks.rules import Rules
+from tilewright.blocks.scoring import KINDS_OF_CLEAR, Clear, points_for
+from tilewright.blocks.state import State
 from tilewright.core.generator import Generator, random_seed, require_seed
 
 EMPTY = "."
+GARBAGE = "G"
+PERFECT_CLEAR = "perfect_clear"
+# Garbage has a generator of its own, so that it does not change the pieces.
+_GARBAGE_SEED_MASK = 0x5BD1E995
+
+
+class Lock(NamedTuple):
+    placement: Placement
+    cleared: dict[int, str]
+    """The rows that it filled, as they were."""
+    clear: Clear
+    points: int
 
 
 class Stack:
     def __init__(self, rules: Rules, seed: int | None) -> None:
         self.rules = rules
         self.seed = random_seed() if seed is None else require_seed(seed)
-        self.field = Field.empty(rules.width, rules.height + rules.hidden_rows)
+        self._dealer = Generator(self.seed)
+        self._digger = Generator(self.seed ^ _GARBAGE_SEED_MASK)
+        self.state = State.opening(rules).dealt(self._dealer)
         self.rows = (EMPTY * rules.width,) * self.field.height
         """The bottom one first, with the letter of the piece that each cell came from."""
-        self.score = self.lines = self.pieces = 0
+        self.score = self.lines = self.pieces = self.attack = self.sent = 0
+        self.clears: collections.Counter[str] = collections.Counter()
         self.over = False
         self.ai_used = False
-        self.held: Piece | None = None
-        self._generator = Generator(self.seed)
-        self._bag: tuple[Piece, ...] = ()
-        self.next = tuple(self._deal() for _ in range(rules.previews))
+
+    @property
+    def field(self) -> Field:
+        return self.state.field
+
+    @property
+    def next(self) -> tuple[Piece, ...]:
+        return self.state.queue[1:]
+
+    @property
+    def held(self) -> Piece | None:
+        return self.state.held
+
+    @property
+    def may_hold(self) -> bool:
+        return self.state.may_hold
 
     @property
     def level(self) -> int:
-        return self.rules.start_level + self.lines // LINES_A_LEVEL
+        a_level = self.rules.lines_a_level
+        return self.rules.start_level + (self.lines // a_level if a_level else 0)
 
-    def _deal(self) -> Piece:
-        choices = self._bag or tuple(Piece)
-        piece = choices[self._generator.pick(len(choices))]
-        if self.rules.dealing is Dealing.BAG:
-            self._bag = tuple(each for each in choices if each is not piece)
-        return piece
-
-    def _take_next(self) -> Piece:
-        piece, *others = *self.next, self._deal()
-        self.next = tuple(others)
-        return piece
-
-    def _lock(self, placement: Placement) -> dict[int, str]:
+    def _paint(self, placement: Placement, holes: tuple[int, ...]) -> dict[int, str]:
         """Returns the rows that it cleared, as they were."""
-        self.field, full = self.field.place(placement)
-        rows = list(self.rows)
+        rows, width = list(self.rows), self.rules.width
         for x, y in placement.cells:
             rows[y] = rows[y][:x] + placement.piece.name + rows[y][x + 1 :]
-        kept = [row for y, row in enumerate(rows) if y not in full]
-        self.rows = (*kept, *[EMPTY * self.rules.width] * len(full))
-        self.lines += len(full)
+        full = {y: row for y, row in enumerate(rows) if EMPTY not in row}
+        risen = [(GARBAGE * hole + EMPTY).ljust(width, GARBAGE) for hole in reversed(holes)]
+        kept = [row for row in rows if EMPTY in row]
+        self.rows = (*risen, *kept, *[EMPTY * width] * len(full))[: len(rows)]
+        return full
+
+    def _lock(self, placement: Placement) -> Lock:
+        self.state = self.state.advance(placement, self._digger).dealt(self._dealer)
+        clear = self.state.last_clear
+        points = points_for(clear, self.rules, self.level)
+        self.score += points
+        self.lines += clear.lines
         self.pieces += 1
-        return {y: rows[y] for y in full}
+        self.attack += clear.attack
+        self.sent += clear.sent
+        if clear.lines:
+            self.clears[KINDS_OF_CLEAR[clear.spin, clear.lines]] += 1
+            self.clears[PERFECT_CLEAR] += clear.is_perfect
+        return Lock(placement, self._paint(placement, clear.holes), clear, points)
 
     def __copy__(self) -> Self:
         twin = object.__new__(type(self))
-        twin.__dict__ = self.__dict__ | {"_generator": copy.copy(self._generator)}
+        changing = {name: copy.copy(vars(self)[name]) for name in ("_dealer", "_digger", "clears")}
+        twin.__dict__ = self.__dict__ | changing
         return twin

@@ -17,7 +17,9 @@ from tilewright.cli.play import play
 from tilewright.cli.replay import replay
 from tilewright.cli.review import review
 from tilewright.cli.solve import solve
+from tilewright.cli.tbp import tbp
 from tilewright.cli.train import train
+from tilewright.cli.versus import versus
 from tilewright.core.errors import FailedCheckError, NoDisplayError, TilewrightError
 from tilewright.native.notice import on_wait
 
@@ -33,6 +35,8 @@ app.command(context_settings={"ignore_unknown_options": True})(hint)
 app.command()(review)
 app.command()(replay)
 app.command()(bench)
+app.command()(versus)
+app.command()(tbp)
 app.command()(train)
 app.add_typer(table.app, name="table")
 app.add_typer(fpga.app, name="fpga")

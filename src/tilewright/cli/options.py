@@ -17,9 +17,13 @@ from tilewright.twenty48.notation import Size
 from tilewright.twenty48.players import BUILT_IN, parse_player
 from tilewright.twenty48.rules import MAX_SIDE, MIN_SIDE, Rules, Spawn
 
+BLOCKS_PLAYERS = (
+    f"{', '.join(blocks_players.BUILT_IN)}, a file from train, tbp:COMMAND for anyone's bot, or "
+    "your own package.module:Name."
+)
 PLAYER_HELP = (
-    f"For 2048: {', '.join(BUILT_IN)}. For blocks: {', '.join(blocks_players.BUILT_IN)} or a file "
-    "from train. Or your own package.module:Name. Settings follow a colon, as in beam:width=64."
+    f"For 2048: {', '.join(BUILT_IN)} or your own. For blocks: {BLOCKS_PLAYERS} "
+    "Settings follow a colon, as in beam:width=64."
 )
 _LARGEST_BOARD = Size(MAX_SIDE, MAX_SIDE)
 
@@ -31,7 +35,9 @@ def option(flag: str, metavar: str, help_text: str) -> Any:
 GameName = Annotated[str, typer.Argument(metavar="[GAME]", help="2048 or blocks.")]
 RulesName = Annotated[
     str | None,
-    option("--rules", "NAME", "For 2048: classic or lab. For blocks: modern, lab or research."),
+    option(
+        "--rules", "NAME", "For 2048: classic or lab. For blocks: modern, versus, lab or research."
+    ),
 ]
 SizeText = Annotated[
     str | None, option("--size", "WxH", "For 2048: 2x2 to 8x8. For blocks: 4x4 to 16x24.")

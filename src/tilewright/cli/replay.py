@@ -1,6 +1,7 @@
 """`tilewright replay`."""
 
 import functools
+import itertools
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -19,15 +20,18 @@ if TYPE_CHECKING:
     from tilewright.render.reels import Reel
 
 
-def _reel_of(word: str) -> "Reel":
+def _reel_of(word: str, number: int | None) -> "Reel":
     from tilewright.blocks.timeline import Timeline
     from tilewright.render.reels import BlocksReel, Twenty48Reel
 
     games = inputs.games_in(word)
-    if isinstance(game := next(games), InputError):
+    skipped = 0 if number is None else require_int("game", number, 1, 10**9) - 1
+    if (game := next(itertools.islice(games, skipped, None), None)) is None:
+        raise InputError(f"there is no game {number}")
+    if isinstance(game, InputError):
         raise game
-    if next(games, None) is not None:
-        raise InputError("more than one game was found, and replay shows one")
+    if number is None and next(games, None) is not None:
+        raise InputError("more than one game was found, and replay shows one: choose with --game N")
     return Twenty48Reel(game) if isinstance(game, Transcript) else BlocksReel(Timeline(game))
 
 
@@ -57,6 +61,9 @@ def replay(
     ] = None,
     start: Annotated[int, options.option("--start", "N", "The first move or piece.")] = 1,
     end: Annotated[int | None, options.option("--end", "N", "For --gif: the last one.")] = None,
+    number: Annotated[
+        int | None, options.option("--game", "N", "Which one, of a match or of several replays.")
+    ] = None,
     goal: options.Goal = None,
     weights: options.WeightsPath = None,
     depth: options.Depth = None,
@@ -73,7 +80,7 @@ def replay(
         raise InputError(f"a GIF's file name must end in .gif, not {gif.name!r}")
     word = file or inputs.last_game([each.files for each in GAMES])
     check_outputs(gif, inputs=[weights, inputs.file_behind(word)])
-    reel = _reel_of(word)
+    reel = _reel_of(word, number)
     game = game_with(reel.course.rules)
     game.check_weights(weights, ["auto"], reel.course.rules)
     first = require_int("start", start, 1, max(1, reel.length)) - 1

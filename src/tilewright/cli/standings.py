@@ -47,15 +47,18 @@ def _percent(share: float) -> str:
     return ">99%" if rounded == "100%" and share < 1 else rounded
 
 
+def share_text(successes: int, games: int) -> str:
+    low, high = wilson_interval(successes, games)
+    return f"{_percent(successes / games)} ({100 * low:.0f}-{100 * high:.0f})"
+
+
 def _score_row(contest: Contest, standing: Standing) -> list[str]:
     games = standing.scores.count
-    successes = contest.successes(standing)
-    low, high = wilson_interval(successes, games)
     return [
         output.printable(standing.player),
         f"{games:,}",
         _with_interval(standing.scores),
-        f"{_percent(successes / games)} ({100 * low:.0f}-{100 * high:.0f})",
+        share_text(contest.successes(standing), games),
         f"{standing.total_depth / (standing.moves or 1):.1f}",
         f"{standing.moves_per_second:,.0f}",
     ]
@@ -88,6 +91,8 @@ def _write_tables(
             for name, standing in zip(names, standings, strict=True)
         ],
     ]
+    if own_table := contest.own_table(standings):
+        tables.append(own_table)
     if len(standings) > 1:
         tables.append(
             [[f"against {names[0]}", "paired difference", ""]]

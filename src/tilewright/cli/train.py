@@ -54,12 +54,15 @@ def train(
             f"For blocks: how many more.  [default: {train_blocks.USUAL_GENERATIONS}]",
         ),
     ] = None,
+    beam: Annotated[
+        int | None, option("--beam", "N", "For the bot of blocks: how widely it searches.")
+    ] = None,
     network: Annotated[
         str | None,
         option(
             "--network",
             "TUPLES",
-            f"This and the rest are for 2048. {', '.join(NAMED)}, or tuples of the cells 0 to f, "
+            f"From here on, mostly for 2048. {', '.join(NAMED)}, or tuples of the cells 0 to f, "
             f"as in 0123,4567.  [default: {USUAL_NETWORK}]",
         ),
     ] = None,
@@ -69,7 +72,9 @@ def train(
     ] = None,
     alpha: Annotated[
         float | None,
-        option("--alpha", "RATE", "The learning rate.  [default: 1, or 0.1 without coherence]"),
+        option(
+            "--alpha", "RATE", "The learning rate.  [default for 2048: 1, or 0.1 without coherence]"
+        ),
     ] = None,
     trace_decay: Annotated[
         float | None, option("--lambda", "DECAY", "0 to 0.9.  [default: 0.5]")
@@ -105,7 +110,9 @@ def train(
     optimism: Annotated[
         int | None, option("--optimism", "POINTS", "What an unseen board is worth.  [default: 0]")
     ] = None,
-    rules: Annotated[str | None, option("--rules", "NAME", "classic or lab.")] = None,
+    rules: Annotated[
+        str | None, option("--rules", "NAME", "classic or lab. For blocks, versus trains the bot.")
+    ] = None,
     spawn: options.SpawnName = None,
     stop_at: options.StopAt = None,
     checkpoint: Annotated[
@@ -121,7 +128,7 @@ def train(
         Path | None, option("--pack", "FILE", "At the end, write a copy for play, under 25 MB.")
     ] = None,
 ) -> None:
-    """Learn a player: an n-tuple network for 2048, or weights for Blocks."""
+    """Learn a player: an n-tuple network for 2048, or weights or the bot for Blocks."""
     from tilewright.twenty48.learning.recipe import Recipe
 
     game = game_named(game_name)
@@ -154,6 +161,7 @@ def train(
         seed=seed,
         size=size,
         generations=generations,
+        beam=beam,
         recipe=recipe,
         checkpoint=checkpoint,
         plot=plot,

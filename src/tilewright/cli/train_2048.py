@@ -19,8 +19,9 @@ def train_2048(asked: TrainOptions) -> None:
     from tilewright.render.plot import check_plot_path
     from tilewright.twenty48.learning.session import open_session
 
-    if asked.generations is not None:
-        raise InputError("--generations is for blocks, not 2048")
+    for flag, value in (("generations", asked.generations), ("beam", asked.beam)):
+        if value is not None:
+            raise InputError(f"--{flag} is for blocks, not 2048")
     if asked.size is not None and options.size_from(asked.size) != (4, 4):
         raise InputError(f"a network plays 4x4, not {asked.size.strip()}")
     recipe = replace(asked.recipe, seed=asked.seed)

@@ -20,6 +20,7 @@ class TrainOptions:
     size: str | None
     # For Blocks.
     generations: int | None
+    beam: int | None
     # For 2048.
     recipe: "Recipe"
     checkpoint: float | None

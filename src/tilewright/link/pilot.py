@@ -1,16 +1,15 @@
 """An AI that sees the gateware's picture, and answers with key presses."""
 
-import itertools
 import math
-from collections.abc import Iterator
 from typing import Protocol
 
-from tilewright.blocks.field import Field, Placement
+from tilewright.blocks.field import Field
 from tilewright.blocks.motion import Falling, Input, Motion
-from tilewright.blocks.pieces import FIRST_ALIKE, ROTATIONS
 from tilewright.blocks.players import consult, prepare
-from tilewright.blocks.position import Position
+from tilewright.blocks.position import position_of
+from tilewright.blocks.reach import plans_in
 from tilewright.blocks.stack import EMPTY
+from tilewright.blocks.state import State
 from tilewright.core.limit import Limit
 from tilewright.core.player import Player
 from tilewright.gateware.blocks.payloads import RULES, Status
@@ -48,30 +47,6 @@ class Controls(Protocol):
     def tap_key(self, key: str) -> None: ...
 
 
-def _steerings(
-    motion: Motion, start: Falling | None, opening: Presses, ticks_a_press: int
-) -> Iterator[tuple[Placement, Presses]]:
-    """Turns, steps and a hard drop. The moment of a press is unsure, so there are no tucks."""
-
-    def after(falling: Falling | None, action: Input | None) -> Falling | None:
-        for _ in range(ticks_a_press):
-            falling = falling and motion.ticked(falling)
-        return falling and (motion.steered(falling, action) if action else falling)
-
-    turned, turns = after(start, None), opening
-    for _ in range(ROTATIONS):
-        for step in (Input.LEFT, Input.RIGHT):
-            falling, presses = turned, turns
-            while falling is not None and after(falling, None) is not None:
-                place = FIRST_ALIKE[motion.piece][falling.rotation], falling.column
-                placement = Placement(
-                    motion.piece, *place, motion.landing_row(falling), bool(opening)
-                )
-                yield placement, (*presses, Input.HARD_DROP)
-                falling, presses = after(falling, step), (*presses, step)
-        turned, turns = after(turned, Input.ANTICLOCKWISE), (*turns, Input.ANTICLOCKWISE)
-
-
 def presses_for(shown: Shown, player: Player, limit: Limit, ticks_a_press: int) -> Presses:
     """For a piece that has not been held or turned. It assumes the slowest that presses can be."""
     assert shown.piece is not None
@@ -80,17 +55,17 @@ def presses_for(shown: Shown, player: Player, limit: Limit, ticks_a_press: int) 
     masks = (sum(1 << y for y, mark in enumerate(column) if mark != EMPTY) for column in columns)
     field = Field(RULES.height, tuple(masks))
     column, row = map(min, zip(*shown.cells, strict=True))
-    own = Motion(field, shown.piece, RULES, shown.level)
-    other = Motion(field, shown.next if shown.held is None else shown.held, RULES, shown.level)
-    plans: dict[Placement, Presses] = {}
-    for placement, presses in itertools.chain(
-        _steerings(own, Falling(0, column, row, row), (), ticks_a_press),
-        _steerings(other, other.spawned(), (Input.HOLD,), ticks_a_press),
-    ):
-        plans.setdefault(placement, presses)
-    position = Position(field, shown.piece, (shown.next,), shown.held, tuple(plans))
-    best = consult(player, position, RULES, limit).best if plans else None
-    return (Input.HARD_DROP,) if best is None else plans[best]
+    state = State(RULES, field, (shown.piece, shown.next), shown.held)
+    motion, start = Motion(field, shown.piece, RULES, shown.level), Falling(0, column, row, row)
+    plans, heights = (
+        plans_in(state, motion, start, ticks_a_press, may_soft_drop=False),
+        field.heights,
+    )
+    # The moment of a press is unsure, so there are no tucks.
+    drops = [each for each in plans if all(y >= heights[x] for x, y in each.cells)]
+    position = position_of(state, drops, shown.level)
+    best = consult(player, position, RULES, limit).best if drops else None
+    return (Input.HARD_DROP,) if best is None else tuple(filter(None, plans[best]))
 
 
 class Pilot:

@@ -46,6 +46,9 @@ popcount: Callable[[int], int] = operation(types.int64(types.int64))(
 lowest_bit: Callable[[int], int] = operation(types.int64(types.int64))(
     lambda builder, word: builder.cttz(word, cgutils.true_bit)
 )
+bit_length: Callable[[int], int] = operation(types.int64(types.int64))(
+    lambda builder, word: builder.sub(_WORD(64), builder.ctlz(word, cgutils.false_bit))
+)
 without_lowest_bit: Callable[[int], int] = operation(types.int64(types.int64))(
     lambda builder, word: builder.and_(word, builder.sub(word, _WORD(1)))
 )

@@ -1,8 +1,8 @@
 """Several integers that compiled code works on at once, in whatever vector unit the CPU has.
 
-They come four at a time, of any one width, or sixteen of 32 bits. The operators take lanes on the
-left, and lanes or an integer on the right. A comparison is signed and gives 1 or 0 in each lane.
-`>>` brings in zeros.
+They come four at a time, of any one width, sixteen of 32 bits, or 32 of 16 bits. The operators take
+lanes on the left, and lanes or an integer on the right. A comparison is signed and gives 1 or 0 in
+each lane. `>>` brings in zeros.
 """
 
 import operator
@@ -12,6 +12,7 @@ from typing import Any, TypeAlias
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numba.core.registry import cpu_target
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 Lanes: TypeAlias = Any
@@ -187,17 +188,48 @@ swap_neighbours = _instruction(
 
 SIXTEEN = 16
 _SIXTEEN_TYPE = _LanesType(types.int32, SIXTEEN)
+_FRACTION_BITS, _EXPONENT_OF_A_HALF = 23, 126
 
 
 def _call(builder: Any, name: str, result: Any, *operands: Any) -> Any:
     function_type = ir.FunctionType(result, [operand.type for operand in operands])
-    function = cgutils.get_or_insert_function(builder.module, function_type, f"llvm.{name}.v16i32")
+    vector = operands[0].type
+    full_name = f"llvm.{name}.v{vector.count}i{vector.element.width}"
+    function = cgutils.get_or_insert_function(builder.module, function_type, full_name)
     return builder.call(function, operands)
 
 
+def _lacks(feature: str) -> bool:
+    """Whether code is being made for an x86 with AVX2, but without this part of AVX-512."""
+    *_, features = cpu_target.target_context.codegen().magic_tuple()
+    return "+avx2" in features and f"+{feature}" not in features
+
+
 def _bit_length(builder: Any, lanes: Any) -> Any:
-    zeros = _call(builder, "ctlz", lanes.type, lanes, cgutils.false_bit)
-    return builder.sub(lanes.type(_INDEX.width), zeros)
+    if not _lacks("avx512cd"):
+        zeros = _call(builder, "ctlz", lanes.type, lanes, cgutils.false_bit)
+        return builder.sub(lanes.type(_INDEX.width), zeros)
+    # It is a float's exponent. The bit below the highest is cleared, so that nothing rounds up.
+    sparse = builder.and_(lanes, builder.not_(builder.lshr(lanes, lanes.type(1))))
+    as_float = builder.sitofp(sparse, ir.VectorType(ir.FloatType(), SIXTEEN))
+    exponent = builder.lshr(builder.bitcast(as_float, lanes.type), lanes.type(_FRACTION_BITS))
+    return _call(builder, "usub.sat", lanes.type, exponent, lanes.type(_EXPONENT_OF_A_HALF))
+
+
+def _reducing(name: str) -> Callable[..., Any]:
+    return _instruction(
+        lambda _: types.int64,
+        lambda builder, a: builder.sext(_call(builder, f"vector.reduce.{name}", _INDEX, a), _WORD),
+    )
+
+
+def _sliding(sources: range) -> Callable[..., Any]:
+    """A source outside the lanes gives the second operand."""
+    mask = ir.VectorType(_INDEX, SIXTEEN)([x if 0 <= x < SIXTEEN else SIXTEEN for x in sources])
+    return _instruction(
+        _as_first,
+        lambda builder, a, edge: builder.shuffle_vector(a, _spread(builder, edge, a.type), mask),
+    )
 
 
 def _nonzero(builder: Any, lanes: Any) -> Any:
@@ -215,10 +247,30 @@ load16 = _instruction(
     ),
 )
 popcount = _instruction(_as_first, lambda builder, a: _call(builder, "ctpop", a.type, a))
+# For lanes that are not negative.
 bit_length = _instruction(_as_first, _bit_length)
 # A bit for each lane that is not 0.
 nonzero = _instruction(lambda _: types.int64, _nonzero)
-highest = _instruction(
-    lambda _: types.int64,
-    lambda builder, a: builder.sext(_call(builder, "vector.reduce.smax", _INDEX, a), _WORD),
+highest, lowest, total, common_bits = map(_reducing, ("smax", "smin", "add", "and"))
+# Each lane gets the one before it, or the one after.
+from_left, from_right = _sliding(range(-1, SIXTEEN - 1)), _sliding(range(1, SIXTEEN + 1))
+
+# Lanes of 16 bits.
+
+SHORTS = 32
+_SHORTS_TYPE = _LanesType(types.int16, SHORTS)
+
+
+def _dot(builder: Any, left: Any, right: Any) -> Any:
+    wide = ir.VectorType(_INDEX, SHORTS)
+    products = builder.mul(builder.sext(left, wide), builder.sext(right, wide))
+    return builder.sext(_call(builder, "vector.reduce.add", _INDEX, products), _WORD)
+
+
+load_shorts = _instruction(
+    lambda *_: _SHORTS_TYPE,
+    lambda builder, array, start: builder.load(
+        _at(builder, array, start, _SHORTS_TYPE.vector), align=2
+    ),
 )
+dot = _instruction(lambda *_: types.int64, _dot)

@@ -1,53 +1,105 @@
 """The players of Blocks. Their module, and Numba with it, loads only when one is first made."""
 
+import abc
+import contextlib
+from collections.abc import Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING, cast
 
 from tilewright.blocks.field import Placement
+from tilewright.blocks.game import Game
 from tilewright.blocks.position import Position
-from tilewright.blocks.rules import Rules
+from tilewright.blocks.reach import USUAL_PAUSE, choices_in
+from tilewright.blocks.rules import Rules, is_research
 from tilewright.core.limit import Limit
 from tilewright.core.player import Analysis, Player, checked_analysis
 from tilewright.core.player_spec import PlayerSpec
 
-if TYPE_CHECKING:
-    from tilewright.blocks.players.linear import LinearPlayer
-
 BUILT_IN = {
-    "auto": f"{__name__}.linear:Tuned",
+    "auto": f"{__name__}.bot:Auto",
+    "bot": f"{__name__}.bot:Bot",
     "tuned": f"{__name__}.linear:Tuned",
     "bcts": f"{__name__}.linear:Bcts",
     "dellacherie": f"{__name__}.linear:Dellacherie",
 }
+TBP = "tbp"
+
+
+class BuiltInPlayer(abc.ABC):
+    own_limit: Limit | None = None
+    """Takes the place of the bounds that `analyse` is given."""
+    pause = USUAL_PAUSE
+    """The ticks between two of its presses."""
+
+    def plays_as_bot(self, rules: Rules) -> bool:
+        """Whether it is our bot under these rules, which gains from any number of nodes."""
+        return False
+
+    @abc.abstractmethod
+    def prepare(self, rules: Rules, limit: Limit) -> None:
+        """Loads or compiles what it needs, and refuses rules or a limit that it cannot take."""
+
+    @abc.abstractmethod
+    def analyse(
+        self, position: Position, rules: Rules, limit: Limit | None = None
+    ) -> Analysis[Placement]: ...
+
+    def close(self) -> None:  # noqa: B027
+        """Ends whatever it has running."""
+
+
+def is_network(path: str) -> bool:
+    return path.strip().lower().endswith(".safetensors")
 
 
 def parse_player(spec: str) -> PlayerSpec:
-    """The name of a file of weights is a player too."""
-    if spec.strip().lower().endswith(".json") and "weights=" not in spec.replace(" ", ""):
-        return replace(PlayerSpec.parse("tuned", BUILT_IN), settings={"weights": spec.strip()})
+    """The name of a file of weights is a player too, and so is `tbp:COMMAND`."""
+    text = spec.strip()
+    head, _, command = text.partition(":")
+    if head.strip().lower() == TBP:
+        return PlayerSpec(TBP, f"{__name__}.tbp:TbpPlayer", {"command": command.strip()})
+    if "weights=" not in text.replace(" ", ""):
+        if is_network(text):
+            return replace(PlayerSpec.parse("bot", BUILT_IN), settings={"weights": text})
+        if text.lower().endswith(".json"):
+            return replace(PlayerSpec.parse("tuned", BUILT_IN), settings={"weights": text})
     return PlayerSpec.parse(spec, BUILT_IN)
 
 
-def make_player(spec: str = "auto", *, seed: int = 0) -> Player:
-    """A player from `name:setting=value,...`, `package.module:Name` or `weights.json`.
+def make_player(spec: str = "auto", *, seed: int = 0, jobs: int | None = None) -> Player:
+    """A player from `name:setting=value,...`, `package.module:Name`, `tbp:COMMAND` or a file.
 
-    `seed` goes to a player that has such a setting, unless `spec` sets it.
+    `seed` and `jobs` go to a player that has such a setting, unless `spec` sets it.
     """
-    return parse_player(spec).build({"seed": seed})
+    return parse_player(spec).build({"seed": seed} | ({} if jobs is None else {"jobs": jobs}))
 
 
-def as_built_in(player: Player) -> "LinearPlayer | None":
-    return cast("LinearPlayer", player) if type(player).__module__.startswith(__name__) else None
+@contextlib.contextmanager
+def closing(player: Player) -> Iterator[Player]:
+    try:
+        yield player
+    finally:
+        if isinstance(player, BuiltInPlayer):
+            player.close()
 
 
 def prepare(player: Player, rules: Rules, limit: Limit) -> None:
-    """Lets a built-in player load or compile before anything is timed."""
-    if built_in := as_built_in(player):
-        built_in.prepare(rules, limit)
+    """Lets a built-in player and the planner load or compile before anything is timed."""
+    if isinstance(player, BuiltInPlayer):
+        player.prepare(rules, limit)
+    if not is_research(rules):
+        choices_in(Game(rules, 0))
+
+
+def is_our_bot(player: Player, rules: Rules) -> bool:
+    return isinstance(player, BuiltInPlayer) and player.plays_as_bot(rules)
+
+
+def pause_of(player: Player) -> int:
+    return player.pause if isinstance(player, BuiltInPlayer) else USUAL_PAUSE
 
 
 def consult(player: Player, position: Position, rules: Rules, limit: Limit) -> Analysis[Placement]:
     """A player's answer. That of a user's own player is checked, and its failure is explained."""
-    if built_in := as_built_in(player):
-        return built_in.analyse(position, rules, limit)
+    if isinstance(player, BuiltInPlayer):
+        return player.analyse(position, rules, limit)
     return checked_analysis(player, position, rules, limit, position.placements)

@@ -8,14 +8,15 @@ import numpy as np
 
 from tilewright.blocks.features import FEATURES
 from tilewright.blocks.field import Placement
-from tilewright.blocks.position import Position, check_position
+from tilewright.blocks.players import BuiltInPlayer
+from tilewright.blocks.position import Position, check_position, check_rules
 from tilewright.blocks.research import ResearchGame
 from tilewright.blocks.rules import Rules, ceiling_of
 from tilewright.blocks.search import MAX_DEPTH
 from tilewright.blocks.search.state import ROWS, UNKNOWN, new_search, whole_weights
 from tilewright.blocks.search.tree import BREADTH, value_placements
 from tilewright.blocks.weights import read_weights
-from tilewright.core.errors import InputError, quoted, require_int
+from tilewright.core.errors import require_int
 from tilewright.core.limit import Limit, in_force
 from tilewright.core.meter import impose
 from tilewright.core.player import Analysis
@@ -37,13 +38,11 @@ def _values_of(search: Record, depth: int, rows: Array) -> Array:
     return values
 
 
-class LinearPlayer:
+class LinearPlayer(BuiltInPlayer):
     """It looks at one piece unless the limit says more, and at three at most.
 
     Each search has memory of its own, so threads can share a player.
     """
-
-    own_limit: Limit | None = None
 
     def __init__(self, weights: Sequence[float]) -> None:
         self.weights = [*weights, *[0.0] * (len(FEATURES) - len(weights))]
@@ -63,8 +62,7 @@ class LinearPlayer:
         self, position: Position, rules: Rules, limit: Limit | None = None
     ) -> Analysis[Placement]:
         check_position(position)
-        if not isinstance(rules, Rules):
-            raise InputError(f"rules must be the Rules of Blocks, not {quoted(rules)}")
+        check_rules(rules)
         limit = in_force(limit or Limit(), self.own_limit, Limit(depth=1))
         search = new_search(self._whole_weights, position.field.width, ceiling_of(rules))
         columns = [column % (1 << ROWS) for column in position.field.columns]

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from tilewright.blocks.autoplay import new_game
 from tilewright.blocks.players import make_player, parse_player
-from tilewright.blocks.rules import Rules, describe, is_research
+from tilewright.blocks.rules import Rules, describe, is_guideline, is_research
 from tilewright.blocks.storage import FILES
 from tilewright.cli import options
 from tilewright.cli.games.descriptor import Contest, GameDescriptor, RuleOptions, Window
@@ -52,16 +52,19 @@ class Blocks(GameDescriptor):
         self, rules: Rules, seed: int | None, player: str, *, weights: Path | None, jobs: int
     ) -> BlocksShow:
         game = new_game(rules, seed)
-        return BlocksShow(game, player, make_player(player, seed=game.seed))
+        return BlocksShow(game, player, make_player(player, seed=game.seed, jobs=jobs))
 
     def contest(self) -> Contest:
         from tilewright.arena.blocks import play_fixture
+        from tilewright.cli import attack
 
         return Contest(
             play_fixture=play_fixture,
             usual_preset="research",
-            usual_limit=Limit(depth=1),
-            own_keys=lambda standing: {},
+            usual_limit=lambda rules: Limit() if is_guideline(rules) else Limit(depth=1),
+            first_usual_limit=Limit(depth=1),
+            own_keys=attack.keys_of,
+            own_table=attack.table_of,
             successes=lambda standing: standing.capped,
             most_milestones=8,
             score="lines",

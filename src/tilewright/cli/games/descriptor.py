@@ -44,10 +44,14 @@ class Contest:
 
     play_fixture: "Play"
     usual_preset: str
-    usual_limit: Limit
+    usual_limit: Callable[[Any], Limit]
+    """For the rules."""
+    first_usual_limit: Limit | None = None
+    """That of the first release, if it differs. Its files may be gone on with."""
     games_when_bare: int = USUAL_GAMES
     """So many are played when no option says what to play: about a minute on two cores."""
     own_keys: Callable[["Standing"], Mapping[str, object]]
+    own_table: Callable[[Sequence["Standing"]], list[list[str]]] = lambda _: []
     successes: Callable[["Standing"], int]
     most_milestones: int
     # The game's own words.

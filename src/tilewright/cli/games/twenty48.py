@@ -59,7 +59,7 @@ class Twenty48(GameDescriptor):
             play_fixture=play_fixture,
             usual_preset="classic",
             # The players' own defaults are for watching one game. This is equal work, and less.
-            usual_limit=Limit(nodes=10_000),
+            usual_limit=lambda _: Limit(nodes=10_000),
             games_when_bare=6,
             own_keys=lambda standing: {"reach": reach_table(standing), "wins": standing.wins},
             successes=lambda standing: standing.wins,

@@ -4,13 +4,12 @@ from amaranth import Module, Signal
 from amaranth.lib import stream, wiring
 from amaranth.lib.wiring import In, Out
 
-from tilewright.blocks.rules import LINES_A_LEVEL
-from tilewright.blocks.scoring import Spin
-from tilewright.gateware.blocks.payloads import FIGURES
+from tilewright.blocks.scoring import PLAIN_POINTS
+from tilewright.gateware.blocks.payloads import FIGURES, RULES
 from tilewright.gateware.lib.table import look_up
 
 _UNIT = 100
-_UNITS_FOR_LINES = [points // _UNIT for points in Spin.NONE.value]
+_UNITS_FOR_LINES = [points // _UNIT for points in PLAIN_POINTS]
 _SLOWEST, _FASTEST = 15, 2
 
 
@@ -30,7 +29,7 @@ class Scorer(wiring.Component):
         m = Module()
         figures = self.figures
         unit = Signal(len(figures.level) + _UNIT.bit_length(), init=_UNIT)
-        lines_in_level = Signal(range(LINES_A_LEVEL))
+        lines_in_level = Signal(range(RULES.lines_a_level))
         done = Signal(range(max(_UNITS_FOR_LINES) + 1))
         is_counting = Signal()
         units = look_up(m, "units", _UNITS_FOR_LINES, self.i.payload)
@@ -50,7 +49,7 @@ class Scorer(wiring.Component):
                     figures.lines.eq(figures.lines + 1),
                     lines_in_level.eq(lines_in_level + 1),
                 ]
-                with m.If(lines_in_level == LINES_A_LEVEL - 1):
+                with m.If(lines_in_level == RULES.lines_a_level - 1):
                     m.d.sync += [
                         lines_in_level.eq(0),
                         figures.level.eq(figures.level + 1),

@@ -25,11 +25,11 @@ def wide_slot(row: int) -> Box:
     return slot(2 * row).union(slot(2 * row + 1))
 
 
-OWN_PLAYER_BUTTON = Button(wide_slot(3), pygame.K_9, "9", "Yours")
+OWN_PLAYER_BUTTON = Button(wide_slot(4), pygame.K_9, "9", "Yours")
 AI_BUTTONS = [
     Button(slot(number), ord(str(number + 1)), str(number + 1), label)
     for number, label in enumerate(("Human", "Dellacherie", "BCTS", "Tuned", "Faster", "Slower"))
-]
+] + [Button(wide_slot(3), pygame.K_7, "7", "Auto: the strongest")]
 ACTION_BUTTONS = {
     "left": (slot(10), "Left"),
     "right": (slot(11), "Right"),

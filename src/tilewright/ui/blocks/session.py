@@ -5,12 +5,13 @@ import time
 from collections.abc import Callable
 
 from tilewright.blocks.field import Placement
-from tilewright.blocks.game import Game, Lock, Step, continuation_of
+from tilewright.blocks.game import Game, Step, continuation_of
 from tilewright.blocks.motion import Input
+from tilewright.blocks.pieces import Spin
 from tilewright.blocks.players import parse_player
 from tilewright.blocks.record import MAX_TICKS
 from tilewright.blocks.rules import Rules, Turning
-from tilewright.blocks.scoring import Spin
+from tilewright.blocks.stack import Lock
 from tilewright.blocks.storage import FILES
 from tilewright.ui.ai_link import FLAT_OUT, AiLink
 from tilewright.ui.blocks.repeat import AutoRepeat
@@ -27,6 +28,7 @@ _FIRST_SPEED = 1 / 2
 _LONGEST_FRAME_SECONDS = 0.1
 _PLAYING_SECONDS_A_FRAME = 0.006
 _MOST_PIECES_AHEAD = 32
+_TICKS_TO_SHOW_AN_INSTANT_PLAN = 12
 # An AI leaves room in the record for a person to play on.
 _MOST_AI_TICKS = MAX_TICKS // 5
 
@@ -64,7 +66,7 @@ class Session(GameSession[Game]):
         pieces, could_hold = game.pieces, game.may_hold
         game.follow([step])
         if game.pieces != pieces and (lock := game.last_lock):
-            if lock.cleared or lock.award.spin is not Spin.NONE:
+            if lock.cleared or lock.clear.spin is not Spin.NONE:
                 self.last_feat = lock, now
         elif game.may_hold == could_hold:
             return
@@ -156,6 +158,8 @@ class Session(GameSession[Game]):
                 answer = self._use_answer()
                 self._plan.extend(answer.plan)
                 self.hint = answer.analysis.best
+                if None not in answer.plan:
+                    self._ticks_due -= _TICKS_TO_SHOW_AN_INSTANT_PLAN
         self._ticks_due = self._ticks_due if self._ticks_due < 1 else 0
         if self.player is not None:
             self.ai.allow(int(min(2 + self.speed, _MOST_PIECES_AHEAD)))

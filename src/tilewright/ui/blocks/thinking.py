@@ -12,7 +12,7 @@ _player_for = functools.lru_cache(maxsize=2)(make_player)
 
 def think(request: Request) -> Iterator[Thought]:
     game = request.game
-    player = _player_for(request.player, seed=game.seed)
+    player = _player_for(request.player, seed=game.seed, jobs=request.jobs)
     prepare(player, game.rules, request.limit)
 
     def thoughts() -> Iterator[Thought]:

@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping
 
-from tilewright.blocks.game import Game, Lock
+from tilewright.blocks.game import Game
+from tilewright.blocks.pieces import Spin
 from tilewright.blocks.rules import describe, spawn_top
-from tilewright.blocks.scoring import Spin
+from tilewright.blocks.stack import Lock
 from tilewright.render import palette
 from tilewright.render.canvas import Box, Canvas
 from tilewright.render.palette import ACCENT, FAINT_TEXT, PANEL, PIECE_COLOURS, TEXT, mixed
@@ -69,13 +70,13 @@ def _draw_queues(canvas: Canvas, session: Session) -> None:
 
 
 def _feat_lines(lock: Lock) -> list[str]:
-    award = lock.award
-    lines = [_SPIN_NAMES[award.spin], _CLEAR_NAMES[len(lock.cleared)]]
-    if award.is_back_to_back:
+    clear = lock.clear
+    lines = [_SPIN_NAMES[clear.spin], _CLEAR_NAMES[clear.lines]]
+    if clear.is_back_to_back:
         lines.append("Back to back")
-    if award.combo:
-        lines.append(f"Combo {award.combo}")
-    return [*filter(None, lines), f"+{award.points:,}"]
+    if clear.combo:
+        lines.append(f"Combo {clear.combo}")
+    return [*filter(None, lines), f"+{lock.points:,}"]
 
 
 def _draw_figures(canvas: Canvas, session: Session, now: float) -> None:

@@ -9,7 +9,7 @@ from tilewright.blocks.game import Game
 from tilewright.blocks.motion import Input
 from tilewright.blocks.pieces import Piece
 from tilewright.blocks.players import make_player, parse_player
-from tilewright.blocks.rules import Rules, preset_of
+from tilewright.blocks.rules import Rules, is_guideline, preset_of
 from tilewright.blocks.search import MAX_DEPTH
 from tilewright.blocks.storage import FILES
 from tilewright.core.errors import require_int
@@ -23,7 +23,8 @@ from tilewright.ui.blocks.session import Session
 from tilewright.ui.launch import Launch
 from tilewright.ui.widgets import Button, adopt_player, draw_button
 
-_PLAYERS = {pygame.K_1: None, pygame.K_2: "dellacherie", pygame.K_3: "bcts", pygame.K_4: "tuned"}
+_RESEARCH_PLAYERS = {pygame.K_2: "dellacherie", pygame.K_3: "bcts", pygame.K_4: "tuned"}
+_PLAYERS = {pygame.K_1: None, **_RESEARCH_PLAYERS, pygame.K_7: "auto"}
 _MOUSE = -1
 _ICON_SIDE = 80
 
@@ -125,10 +126,10 @@ def game_window(
     """The open window's screen, and its frames."""
     keys = read_keys(FILES.folder / "keys.ini")
     # A mistake belongs on the command line that made it, before any saved game is touched.
-    Game(launch.rules)
+    rules, name = Game(launch.rules).rules, parse_player(launch.player or "auto").name
     if launch.player is not None:
         make_player(launch.player)
-    if parse_player(launch.player or "auto").is_built_in:
+    if name in _RESEARCH_PLAYERS.values() or (name == "auto" and not is_guideline(rules)):
         require_int("depth", launch.limit.depth or 1, 1, MAX_DEPTH)
     repeat = AutoRepeat(*keys.times.values())
     with shell.open_window("Tilewright Blocks", layout.DESIGN, _icon()) as window:

@@ -1,0 +1,70 @@
+"""The memory of the bot's search: a record for each thread, and arrays for each ply."""
+
+import numpy as np
+
+from tilewright.blocks.bot import Aim
+from tilewright.blocks.bot.features import FEATURES, NO_PIECE, ROOM
+from tilewright.blocks.bot.network import HIDDEN, Network
+from tilewright.blocks.bot.rewards import EARNINGS, MOST_PLIES, earnings_under
+from tilewright.blocks.field import Placement
+from tilewright.blocks.movegen import MOVEGEN, set_rules
+from tilewright.blocks.pieces import Piece
+from tilewright.blocks.rules import Blocking, Rules, spawn_place
+from tilewright.core.limit import Limit
+from tilewright.core.meter import METER_FIELDS, impose
+from tilewright.native.jit import Array, Record
+from tilewright.native.memory import aligned_record
+from tilewright.native.simd import SIXTEEN
+
+BINS = 1024
+MOST_CHILDREN = 128
+"""Of a node after the root. Only a maze has more."""
+_NODES_BETWEEN_CHECKS = 256
+# Transpositions take up to about half of the best children.
+_CANDIDATES_A_NODE = 3
+
+NODE = np.dtype(
+    [
+        ("columns", "i4", SIXTEEN),
+        *((name, "i4") for name in ("reserve", "combo", "back_to_back", "garbage")),
+        *((name, "i4") for name in ("earned", "root", "children", "best")),
+    ]
+)
+CHILD = np.dtype([("move", "i4"), ("value", "i4")])
+WORK = np.dtype(
+    [
+        ("inputs", "i2", (FEATURES, HIDDEN)),
+        ("outputs", "i2", (len(Aim), HIDDEN)),
+        ("gen", MOVEGEN),
+        # The last has the cells of any piece.
+        ("spawn_cells", "i4", (NO_PIECE + 1, SIXTEEN)),
+        ("bins", "i4", BINS),
+        ("biases", "i8", len(Aim)),
+        ("queue", "i8", MOST_PLIES),
+        *((name, "i8") for name in ("plies", "bag", "aim", "feared_hole")),
+        *((name, "i8") for name in ("most_rising", "blocks_fully")),
+        *METER_FIELDS,
+        ("earnings", EARNINGS),
+        ("found", "i4", ROOM),
+    ]
+)
+
+
+def new_workspace(network: Network, rules: Rules) -> Record:
+    work = aligned_record(WORK)
+    work["inputs"], work["outputs"] = network.inputs, network.outputs
+    work["biases"], work["earnings"] = network.biases, earnings_under(rules)
+    set_rules(work["gen"], rules)
+    for piece in Piece:
+        for x, y in Placement(piece, 0, *spawn_place(rules, piece)).cells:
+            work["spawn_cells"][[piece, NO_PIECE], x] |= 1 << y
+    work["most_rising"], work["blocks_fully"] = rules.most_rising, rules.blocking is Blocking.FULL
+    work["check_interval"] = _NODES_BETWEEN_CHECKS
+    impose(work, Limit())
+    return work
+
+
+def sorting_room(width: int) -> tuple[Array, Array]:
+    """What `select` needs to keep so many nodes."""
+    order = np.empty(_CANDIDATES_A_NODE * width, np.int64)
+    return order, np.empty(2 << width.bit_length(), np.int64)

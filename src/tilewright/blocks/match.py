@@ -1,0 +1,93 @@
+"""Two games that send each other garbage, and their record."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from tilewright.blocks import record
+from tilewright.blocks.game import Game, log_of
+from tilewright.blocks.rules import Rules
+from tilewright.blocks.stack import GARBAGE
+from tilewright.core.errors import InputError, quoted
+from tilewright.core.files import prefixing_errors, read_fields
+from tilewright.core.generator import MAX_SEED
+
+FORMAT = "tilewright-blocks-match"
+VERSION = 1
+MAX_BYTES = record.MAX_BYTES
+SIDES = (0, 1)
+
+
+class Match:
+    """Each side has its own pieces and holes, which both follow from the seed."""
+
+    def __init__(self, rules: Rules | None = None, seed: int | None = None) -> None:
+        first = Game(Rules.named("versus") if rules is None else rules, seed)
+        self.games = first, Game(first.rules, MAX_SEED - first.seed)
+        self.players = ["", ""]
+        self.forfeits: list[str | None] = [None, None]
+        """For a side that has given up, why."""
+        self._delivered = [0, 0]
+
+    def exchange(self) -> None:
+        """Hands each side the garbage that the other has sent since the last exchange."""
+        for side, game in enumerate(self.games):
+            self.games[1 - side].receive(game.sent - self._delivered[side])
+            self._delivered[side] = game.sent
+
+    def has_lost(self, side: int) -> bool:
+        return self.games[side].over or self.forfeits[side] is not None
+
+    @property
+    def over(self) -> bool:
+        return any(map(self.has_lost, SIDES))
+
+    @property
+    def winner(self) -> int | None:
+        """Nothing while both play on, or if both have lost."""
+        standing = [side for side in SIDES if not self.has_lost(side)]
+        return standing[0] if len(standing) == 1 else None
+
+
+def to_document(match: Match) -> dict[str, object]:
+    return {
+        "format": FORMAT,
+        "version": VERSION,
+        "players": match.players,
+        "forfeits": match.forfeits,
+        "winner": match.winner,
+        "games": [record.to_document(game) for game in match.games],
+    }
+
+
+def write_match(match: Match, path: str | os.PathLike[str]) -> None:
+    record.write_document(to_document(match), path)
+
+
+def _pair(document: dict[str, Any], name: str, *kinds: type) -> list[Any]:
+    pair = document[name]
+    if not isinstance(pair, list) or len(pair) != len(SIDES) or {*map(type, pair)} - {*kinds}:
+        raise InputError(f"{name} must have one for each side, not {quoted(pair)}")
+    return pair
+
+
+def from_document(document: dict[str, Any]) -> Match:
+    games = []
+    for number, game in enumerate(_pair(document, "games", dict), 1):
+        with prefixing_errors(f"game {number}"):
+            games.append(record.from_document(game))
+    match = Match(games[0].rules, games[0].seed)
+    if (games[1].rules, games[1].seed) != (match.games[1].rules, match.games[1].seed):
+        raise InputError("its two games do not have the rules and the seeds of one match")
+    match.games, match.players = (games[0], games[1]), _pair(document, "players", str)
+    match.forfeits = _pair(document, "forfeits", str, type(None))
+    match._delivered = [log_of(games[1 - side]).count(GARBAGE) for side in SIDES]
+    if any(match._delivered[side] > games[side].sent for side in SIDES):
+        raise InputError("one side receives more garbage than the other sends")
+    if document["winner"] != match.winner:
+        raise InputError("its games do not lead to its winner")
+    return match
+
+
+def read_match(path: str | os.PathLike[str]) -> Match:
+    return read_fields(Path(path), FORMAT, VERSION, MAX_BYTES, from_document)

@@ -1,0 +1,291 @@
+"""The fewest presses that bring a piece to each place, while gravity acts: `Motion`, compiled.
+
+A press is a step, a turn, or the soft drop held for any number of rows. A pause follows each.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from tilewright.blocks.field import MAX_WIDTH
+from tilewright.blocks.motion import NO_TURN, Falling, Motion
+from tilewright.blocks.movegen import (
+    ALIKE,
+    CELLS,
+    CORNERS,
+    FULL_SPIN,
+    HEIGHTS,
+    MINI_SPIN,
+    NO_SPIN,
+    SHIFTS,
+    SPINS,
+    move_code,
+)
+from tilewright.blocks.pieces import BOX_SIDE, LAST_KICK, ROTATIONS, Piece
+from tilewright.blocks.rules import Turning, has_spins
+from tilewright.native.intrinsics import bit_length, unsigned
+from tilewright.native.jit import Array, inline, kernel
+
+CLOCKWISE, ANTICLOCKWISE, LEFT, RIGHT = range(1, 5)
+"""A press's code. One that is higher than `RIGHT` by n is a soft drop of n steps."""
+
+_MOST_PRESSES = 48
+_MARGIN, _COLUMNS, _ROWS = 4, 32, 64
+_PLACES = ROTATIONS * MAX_WIDTH * _ROWS
+_T = int(Piece.T)
+_GONE = Falling(-1, 0, 0, 0)
+"""For a piece that is blocked, or has locked."""
+_PARENT, _PRESS, _PRESSES = range(len(_GONE), len(_GONE) + 3)
+# The flags of a place: a bit for each spin that it was met and listed with, and this one.
+_LISTED, _DROPPED_THROUGH = len(SPINS), 1 << 2 * len(SPINS)
+
+
+class _Physics(NamedTuple):
+    piece: int
+    has_kicks: bool
+    has_spins: bool
+    lock_ticks: int
+    lock_resets: int
+    step: int
+    a_row: int
+    pause: int
+    may_soft_drop: bool
+    blocked: Array
+    """By rotation and column, a bit for each row at which the piece does not fit."""
+    filled: Array
+
+
+@inline
+def _blocked(world: _Physics, rotation: int, column: int) -> int:
+    return int(world.blocked[unsigned(rotation * _COLUMNS + _MARGIN + column)])
+
+
+@inline
+def _fits(world: _Physics, rotation: int, column: int, row: int) -> bool:
+    return row >= 0 and not _blocked(world, rotation, column) >> row & 1
+
+
+@inline
+def _landing_row(world: _Physics, falling: Falling) -> int:
+    return bit_length(_blocked(world, falling.rotation, falling.column) & (1 << falling.row) - 1)
+
+
+@inline
+def _at(
+    world: _Physics, falling: Falling, rotation: int, column: int, row: int, kick: int, lift: int
+) -> Falling:
+    _, _, _, lowest_row, progress, ground_ticks, resets, _, lifts = falling
+    lifts += lift
+    if row < lowest_row:
+        lowest_row, ground_ticks, resets, lifts = row, 0, 0, 0
+    elif resets < world.lock_resets and falling.row == _landing_row(world, falling):
+        ground_ticks, resets = 0, resets + 1
+    return Falling(rotation, column, row, lowest_row, progress, ground_ticks, resets, kick, lifts)
+
+
+@inline
+def _lowered(world: _Physics, falling: Falling, rows: int) -> Falling:
+    row = max(falling.row - rows, _landing_row(world, falling))
+    if row == falling.row:
+        return falling
+    return _at(world, falling, falling.rotation, falling.column, row, NO_TURN, 0)
+
+
+@inline
+def _steered(world: _Physics, falling: Falling, press: int) -> Falling:
+    rotation, column, row = falling[:3]
+    if press >= LEFT:
+        column += 1 if press == RIGHT else -1
+        is_free = _fits(world, rotation, column, row)
+        return _at(world, falling, rotation, column, row, NO_TURN, 0) if is_free else _GONE
+    is_clockwise = int(press == CLOCKWISE)
+    turned = (rotation + 2 * is_clockwise - 1) & 3
+    shifts = SHIFTS[unsigned(world.piece), unsigned(rotation), is_clockwise]
+    for kick in range(LAST_KICK + 1 if world.has_kicks else 1 - is_clockwise):
+        x, y = shifts[kick, 0], shifts[kick, 1]
+        if _fits(world, turned, column + x, row + y):
+            lift = int(y > shifts[0, 1])
+            if lift and falling.lifts and max(falling.resets, falling.lifts) >= world.lock_resets:
+                break
+            return _at(world, falling, turned, column + x, row + y, kick, lift)
+    return _GONE
+
+
+@inline
+def _ticked(world: _Physics, falling: Falling) -> Falling:
+    rows, progress, resting = 0, falling.progress + world.step, 0
+    if progress >= world.a_row:
+        rows, progress = divmod(progress, world.a_row)
+    if falling.row > _landing_row(world, falling):
+        falling = _lowered(world, falling, rows) if rows else falling
+    elif falling.ground_ticks + 1 >= world.lock_ticks and (world.lock_ticks or rows):
+        return _GONE
+    elif world.lock_ticks:
+        progress, resting = 0, 1
+    rotation, column, row, lowest_row, _, ground_ticks, resets, kick, lifts = falling
+    return Falling(
+        rotation, column, row, lowest_row, progress, ground_ticks + resting, resets, kick, lifts
+    )
+
+
+@inline
+def _after_ticks(world: _Physics, falling: Falling, ticks: int) -> Falling:
+    for _ in range(ticks):
+        if falling.rotation >= 0:
+            falling = _ticked(world, falling)
+    return falling
+
+
+@inline
+def _spin_of(world: _Physics, falling: Falling) -> int:
+    """If it were dropped now."""
+    if world.piece != _T or falling.kick == NO_TURN or not world.has_spins:
+        return NO_SPIN
+    faced = behind = 0
+    for corner in range(BOX_SIDE):
+        x, y = (
+            CORNERS[falling.rotation, corner, 0],
+            falling.row + CORNERS[falling.rotation, corner, 1],
+        )
+        is_filled = 1 if y < 0 else world.filled[_MARGIN + falling.column + x] >> y & 1
+        faced, behind = faced + is_filled * (corner < 2), behind + is_filled * (corner >= 2)
+    if faced + behind < 3 or falling.row > _landing_row(world, falling):
+        return NO_SPIN
+    return FULL_SPIN if faced == 2 or falling.kick == LAST_KICK else MINI_SPIN
+
+
+@inline
+def _place(rotation: int, column: int, row: int) -> int:
+    return unsigned((row * MAX_WIDTH + column) * ROTATIONS + rotation)
+
+
+@inline
+def _enqueued(
+    world: _Physics,
+    queue: Array,
+    flags: Array,
+    count: int,
+    falling: Falling,
+    parent: int,
+    press: int,
+) -> int:
+    """After its pause, unless fewer presses have brought it there. Returns the new count."""
+    falling = _after_ticks(world, falling, world.pause)
+    if falling.rotation < 0:
+        return count
+    place, flag = _place(*falling[:3]), 1 << _spin_of(world, falling)
+    if flags[place] & flag:
+        return count
+    flags[place] |= flag
+    entry = queue[unsigned(count)]
+    for field, number in enumerate(falling):
+        entry[field] = number
+    entry[_PARENT], entry[_PRESS] = parent, press
+    entry[_PRESSES] = queue[parent, _PRESSES] + 1 if count else 0
+    return count + 1
+
+
+@inline
+def _enqueued_drops(
+    world: _Physics, queue: Array, flags: Array, count: int, falling: Falling, parent: int
+) -> int:
+    """With the key held, which is a row for each tick."""
+    press = RIGHT
+    while falling.rotation >= 0 and falling.row > _landing_row(world, falling):
+        place = _place(*falling[:3])
+        if flags[place] & _DROPPED_THROUGH:
+            break
+        flags[place] |= _DROPPED_THROUGH
+        falling, press = (
+            _after_ticks(world, _lowered(world, falling, 1), min(world.pause, 1)),
+            press + 1,
+        )
+        count = _enqueued(world, queue, flags, count, falling, parent, press)
+    return count
+
+
+@inline
+def _survey(world: _Physics, width: int, height: int) -> None:
+    world.blocked[:] = -1
+    for rotation in range(ROTATIONS):
+        for column in range(width):
+            rows = -1 << height - HEIGHTS[world.piece, rotation] + 1
+            for x, y in CELLS[world.piece, rotation]:
+                rows |= world.filled[_MARGIN + column + x] >> y
+            world.blocked[rotation * _COLUMNS + _MARGIN + column] = rows
+
+
+@kernel
+def _search(
+    given: Array,
+    filled: Array,
+    blocked: Array,
+    queue: Array,
+    flags: Array,
+    moves: Array,
+    plans: Array,
+) -> int:
+    """Breadth first. A row of `plans` has the presses for one of `moves`."""
+    piece, has_kicks, spins, lock_ticks, resets, step, a_row, pause, drops, width, height = given[
+        :11
+    ]
+    world = _Physics(
+        piece,
+        has_kicks != 0,
+        spins != 0,
+        lock_ticks,
+        resets,
+        step,
+        a_row,
+        pause,
+        drops != 0,
+        blocked,
+        filled,
+    )
+    _survey(world, width, height)
+    count, done, found = _enqueued(world, queue, flags, 0, _falling_in(given[11:]), 0, 0), 0, 0
+    while done < count:
+        falling, presses = _falling_in(queue[done]), queue[done, _PRESSES]
+        rotation, spin = ALIKE[piece, falling.rotation], _spin_of(world, falling)
+        row = _landing_row(world, falling)
+        place = _place(rotation, falling.column, row)
+        if not flags[place] >> _LISTED + spin & 1:
+            flags[place] |= 1 << _LISTED + spin
+            moves[found], entry = move_code(piece, rotation, falling.column, row, spin), done
+            plans[found] = 0
+            for number in range(presses - 1, -1, -1):
+                plans[found, number], entry = queue[entry, _PRESS], queue[entry, _PARENT]
+            found += 1
+        if presses < _MOST_PRESSES:
+            for press in range(CLOCKWISE, RIGHT + 1):
+                steered = _steered(world, falling, press)
+                count = _enqueued(world, queue, flags, count, steered, done, press)
+            if world.may_soft_drop:
+                count = _enqueued_drops(world, queue, flags, count, falling, done)
+        done += 1
+    return found
+
+
+@inline
+def _falling_in(numbers: Array) -> Falling:
+    rotation, column, row, lowest_row, progress, ground_ticks, resets, kick, lifts = numbers[:9]
+    return Falling(rotation, column, row, lowest_row, progress, ground_ticks, resets, kick, lifts)
+
+
+def presses_from(
+    motion: Motion, start: Falling, pause: int, *, may_soft_drop: bool
+) -> list[tuple[int, bytes]]:
+    """Each move's code, and its presses before the hard drop. `pause` is in ticks."""
+    rules, field = motion.rules, motion.field
+    kinds = motion.piece, rules.turning is Turning.KICKS, has_spins(rules)
+    timing = rules.lock_ticks, rules.lock_resets, *motion.speed, pause, may_soft_drop
+    given = np.array([*kinds, *timing, field.width, field.height, *start], np.int64)
+    filled = np.array([-1] * _MARGIN + [*field.columns] + [-1] * _MARGIN, np.int64)
+    most = len(SPINS) * ROTATIONS * field.width * field.height
+    queue, flags = np.empty((most, _PRESSES + 1), np.int64), np.zeros(_PLACES, np.uint8)
+    moves, plans = np.empty(most, np.int64), np.empty((most, _MOST_PRESSES), np.uint8)
+    found = _search(
+        given, filled, np.empty(ROTATIONS * _COLUMNS, np.int64), queue, flags, moves, plans
+    )
+    presses = plans[:found].view(f"S{_MOST_PRESSES}").ravel().tolist()
+    return list(zip(moves[:found].tolist(), presses, strict=True))

@@ -1,0 +1,119 @@
+"""The player that attacks, and `auto`, which is that player wherever it can play."""
+
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from tilewright.blocks.bot import Aim
+from tilewright.blocks.bot.network import read_network, shipped_network
+from tilewright.blocks.bot.search import Search
+from tilewright.blocks.bot.workspace import new_workspace
+from tilewright.blocks.field import Placement
+from tilewright.blocks.players import BuiltInPlayer, is_network
+from tilewright.blocks.players.linear import Tuned
+from tilewright.blocks.position import Position, check_position, check_rules, position_of
+from tilewright.blocks.rules import Rules, describe, is_guideline
+from tilewright.blocks.stack import Stack
+from tilewright.core.errors import InputError, require_int, require_member
+from tilewright.core.limit import Limit, in_force
+from tilewright.core.machine import MAX_JOBS, available_cores
+from tilewright.core.player import Analysis
+from tilewright.native.jit import Record
+
+USUAL_NODES = 50_000
+
+
+class Bot(BuiltInPlayer):
+    """Threads that share one take turns."""
+
+    def __init__(
+        self, aim: str = Aim.ATTACK, weights: str | None = None, jobs: int | None = None
+    ) -> None:
+        self.aim = require_member("aim", aim, Aim)
+        self.jobs = available_cores() if jobs is None else require_int("jobs", jobs, 1, MAX_JOBS)
+        own = None if weights is None else read_network(Path(str(weights)).expanduser())
+        self._network = own or shipped_network()
+        self._start_afresh()
+
+    def _start_afresh(self) -> None:
+        self._turn = threading.Lock()
+        self._threads = ThreadPoolExecutor(self.jobs - 1) if self.jobs > 1 else None
+        self._works: dict[Rules, list[Record]] = {}
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in ("aim", "jobs", "own_limit", "_network")}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._start_afresh()
+
+    def plays_as_bot(self, rules: Rules) -> bool:
+        return True
+
+    def _workspaces(self, rules: Rules) -> list[Record]:
+        if rules not in self._works:
+            if not is_guideline(rules):
+                raise InputError(f"the bot plays modern or versus on 10x20, not {describe(rules)}")
+            self._works = {rules: [new_workspace(self._network, rules) for _ in range(self.jobs)]}
+        return self._works[rules]
+
+    def prepare(self, rules: Rules, limit: Limit) -> None:
+        works, state = self._workspaces(rules), Stack(replace(rules, previews=2), 0).state
+        with self._turn:
+            search = Search(works, self._threads, Limit(nodes=USUAL_NODES // 100))
+            search.run(position_of(state, state.placements()), rules, self.aim)
+
+    def analyse(
+        self, position: Position, rules: Rules, limit: Limit | None = None
+    ) -> Analysis[Placement]:
+        check_position(position)
+        check_rules(rules)
+        if position.field.width != rules.width:
+            raise InputError(f"the field must be {rules.width} wide, not {position.field.width}")
+        limit = in_force(limit or Limit(), self.own_limit, Limit())
+        if limit.nodes is None and limit.time is None:
+            limit = replace(limit, nodes=USUAL_NODES)
+        with self._turn:
+            search = Search(self._workspaces(rules), self._threads, limit)
+            return search.run(position, rules, self.aim) if position.placements else Analysis({})
+
+
+class Auto(Tuned):
+    """`weights` is a file for either player, and then only that one plays."""
+
+    def __init__(
+        self, weights: str | None = None, aim: str | None = None, jobs: int | None = None
+    ) -> None:
+        has_network = weights is not None and is_network(str(weights))
+        super().__init__(None if has_network else weights)
+        self._needs_bot = has_network or aim is not None
+        if weights is not None and not has_network and aim is not None:
+            raise InputError("aim is for the bot, which takes no weights in JSON")
+        is_tuned = weights is not None and not has_network
+        self._bot = None if is_tuned else Bot(Aim.ATTACK if aim is None else aim, weights, jobs)
+
+    def plays_as_bot(self, rules: Rules) -> bool:
+        return self._bot is not None and (self._needs_bot or is_guideline(rules))
+
+    def _bot_for(self, rules: Rules) -> Bot | None:
+        if self._bot is None or not self.plays_as_bot(rules):
+            return None
+        self._bot.own_limit = self.own_limit
+        return self._bot
+
+    def prepare(self, rules: Rules, limit: Limit) -> None:
+        if bot := self._bot_for(rules):
+            bot.prepare(rules, limit)
+        else:
+            super().prepare(rules, limit)
+
+    def analyse(
+        self, position: Position, rules: Rules, limit: Limit | None = None
+    ) -> Analysis[Placement]:
+        check_position(position)
+        check_rules(rules)
+        if position.field.width == rules.width and (bot := self._bot_for(rules)):
+            return bot.analyse(position, rules, limit)
+        return super().analyse(position, rules, limit)

@@ -1,0 +1,167 @@
+"""A bot's process, which cannot hold us up, flood us, or outlive us."""
+
+import collections
+import contextlib
+import json
+import os
+import queue
+import shlex
+import signal
+import subprocess
+import sys
+import threading
+import time
+import weakref
+from collections.abc import Iterator
+from typing import IO
+
+from tilewright.blocks.tbp.messages import MAX_LINE_BYTES, Message, parse_line
+from tilewright.core.errors import InputError, PlayerError, quoted
+
+_HAS_GROUPS = hasattr(os, "killpg")
+_SECONDS_TO_QUIT = 0.5
+_MOST_LINES_WAITING = 16
+_LONGEST_COMPLAINT = 200
+# It waits for the end of its input, which comes however our process ends, and then kills the bot.
+_GUARD = "import os, sys; sys.stdin.read(); getattr(os, 'killpg', os.kill)(int(sys.argv[1]), 9)"
+
+Popen = subprocess.Popen[bytes]
+
+
+def _words_of(command: str) -> list[str]:
+    try:
+        words = shlex.split(command, posix=os.name == "posix")
+    except ValueError as error:
+        raise InputError(f"the command {quoted(command)} cannot be read: {error}") from None
+    if not words:
+        raise InputError("name the bot's program, as in tbp:./my-bot")
+    return [os.path.expanduser(words[0]), *words[1:]]  # noqa: PTH111
+
+
+def _start(words: list[str], output: int) -> Popen:
+    """In a group of its own, so that Ctrl-C reaches only us, and its children can be found."""
+    try:
+        return subprocess.Popen(
+            words, stdin=subprocess.PIPE, stdout=output, stderr=output, start_new_session=True
+        )
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", error)
+        raise InputError(f"cannot start {quoted(words[0])}: {cause}") from None
+
+
+def _lines_of(stream: IO[bytes]) -> Iterator[bytes]:
+    with stream:
+        yield from filter(bytes.strip, iter(lambda: stream.readline(MAX_LINE_BYTES + 1), b""))
+
+
+def _read(stream: IO[bytes], lines: "queue.Queue[bytes]", ended: threading.Event) -> None:
+    """An empty line marks the end."""
+    for line in (each for part in (_lines_of(stream), [b""]) for each in part):
+        while not ended.is_set():
+            with contextlib.suppress(queue.Full):
+                lines.put(line, timeout=_SECONDS_TO_QUIT)
+                break
+
+
+def _write(stream: IO[bytes], lines: "queue.SimpleQueue[bytes]") -> None:
+    with contextlib.suppress(OSError), stream:
+        for line in iter(lines.get, b""):
+            stream.write(line)
+            stream.flush()
+
+
+def _signal(bot: Popen, name: str) -> None:
+    if _HAS_GROUPS:
+        with contextlib.suppress(OSError):
+            os.killpg(bot.pid, getattr(signal, name))
+
+
+def _outlast(bot: Popen) -> None:
+    """Its output ends only when its children, which share that, have gone too."""
+    bot.wait()
+    _signal(bot, "SIGKILL")
+
+
+def _end(
+    bot: Popen, guard: Popen, lines: "queue.SimpleQueue[bytes]", ended: threading.Event
+) -> None:
+    ended.set()
+    lines.put(b'{"type": "quit"}\n')
+    lines.put(b"")
+    _signal(bot, "SIGCONT")
+    try:
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            bot.wait(_SECONDS_TO_QUIT)
+    finally:
+        guard.communicate()
+        bot.kill()
+        bot.wait()
+
+
+class BotProcess:
+    """The command is split into words as a shell would, but no shell runs it."""
+
+    def __init__(self, command: str) -> None:
+        self._name = f"the bot {quoted(command)}"
+        self._bot = bot = _start(_words_of(command), subprocess.PIPE)
+        guard = _start([sys.executable, "-IS", "-c", _GUARD, str(bot.pid)], subprocess.DEVNULL)
+        self._incoming: queue.Queue[bytes] = queue.Queue(_MOST_LINES_WAITING)
+        self._outgoing: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        self._complaints: collections.deque[bytes] = collections.deque(maxlen=1)
+        ended = threading.Event()
+        self.close = weakref.finalize(self, _end, bot, guard, self._outgoing, ended)
+        assert bot.stderr is not None
+        self._threads = [
+            threading.Thread(target=job, args=arguments, daemon=True)
+            for job, *arguments in (
+                (self._complaints.extend, _lines_of(bot.stderr)),
+                (_read, bot.stdout, self._incoming, ended),
+                (_write, bot.stdin, self._outgoing),
+                (_outlast, bot),
+            )
+        ]
+        for thread in self._threads:
+            thread.start()
+
+    @property
+    def pid(self) -> int:
+        return self._bot.pid
+
+    def suspend(self) -> None:
+        """Where the system can. A bot would otherwise think on, in its opponent's time."""
+        _signal(self._bot, "SIGSTOP")
+
+    def resume(self) -> None:
+        _signal(self._bot, "SIGCONT")
+
+    def failure(self, what: str) -> PlayerError:
+        self.close()
+        return PlayerError(f"{self._name} {what}")
+
+    def _ending(self) -> PlayerError:
+        self.close()
+        self._threads[0].join(_SECONDS_TO_QUIT)
+        said = b"".join(self._complaints).decode(errors="replace").strip()[:_LONGEST_COMPLAINT]
+        return self.failure(
+            f"ended, with status {self._bot.returncode}" + (f": {said}" if said else "")
+        )
+
+    def send(self, message: Message) -> None:
+        self._outgoing.put(f"{json.dumps(message)}\n".encode())
+
+    def receive(self, kind: str, seconds: float) -> Message:
+        """The next message of this type. Those of other types are skipped."""
+        deadline = time.monotonic() + seconds
+        with contextlib.suppress(queue.Empty):
+            while (left := deadline - time.monotonic()) > 0:
+                if not (line := self._incoming.get(timeout=left)):
+                    raise self._ending()
+                try:
+                    message = parse_line(line)
+                except InputError as error:
+                    raise self.failure(f"wrote nonsense: {error}") from None
+                if message["type"] == kind:
+                    return message
+                if message["type"] == "error":
+                    raise self.failure(f"refused: {quoted(message.get('reason'))}")
+        raise self.failure(f"sent no {kind} in {seconds:g} s")

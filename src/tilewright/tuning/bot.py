@@ -1,0 +1,181 @@
+"""Trains the bot's network by value iteration: it learns what its own search finds."""
+
+import collections
+import contextlib
+import functools
+import math
+import time
+from collections.abc import Generator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from tilewright.blocks.bot import Aim
+from tilewright.blocks.bot.gradient import add_gradient, random_views
+from tilewright.blocks.bot.network import (
+    PARAMETERS,
+    layers_of,
+    quantised,
+    read_tensors,
+    tensor_like,
+    write_network,
+)
+from tilewright.blocks.bot.selfplay import ROUNDS, Lesson, Results, play_lesson
+from tilewright.blocks.rules import Rules
+from tilewright.core.errors import InputError, require_int, require_number
+from tilewright.core.files import prefixing_errors
+from tilewright.core.generator import require_seed
+from tilewright.native.jit import Array
+
+RULES = Rules.named("versus")
+USUAL_BEAM, USUAL_ALPHA = 6, 0.002
+WIDEST_BEAM = 1000
+
+# Each is an aim, whether it is a duel, and whether pieces fall at once; and how often it is played.
+_CURRICULUM = {
+    (Aim.ATTACK, True, False): 6,
+    (Aim.ATTACK, False, False): 6,
+    (Aim.ATTACK, False, True): 3,
+    (Aim.SCORE, False, False): 1,
+    (Aim.SCORE, False, True): 2,
+    (Aim.SPEED, False, False): 2,
+    (Aim.SPEED, False, True): 1,
+    (Aim.SURVIVAL, True, False): 1,
+    (Aim.SURVIVAL, False, True): 1,
+}
+_GENERATIONS_REMEMBERED = 16
+_BATCH, _BATCHES = 1024, 96
+# Adam's, by Kingma and Ba.
+_MOMENTUM, _SQUARES_MOMENTUM, _EPSILON = 0.9, 0.999, 1e-3
+_WEIGHT_DECAY = 0.02
+# The weights wander with the noise. What is played is their running average.
+_AVERAGING_RATE = 0.01
+_ARRAYS = ("weights", "average", "slopes", "squares")
+_COUNTS = ("generation", "samples")
+
+
+@dataclass(frozen=True)
+class Training:
+    seed: int
+    weights: Array
+    average: Array
+    slopes: Array
+    squares: Array
+    """Running means of the gradient, and of its square."""
+    beam: int = USUAL_BEAM
+    alpha: float = USUAL_ALPHA
+    generation: int = 0
+    samples: int = 0
+
+    def __post_init__(self) -> None:
+        require_seed(self.seed)
+        require_int("beam", self.beam, 1, WIDEST_BEAM)
+        require_number("alpha", self.alpha, 1e-6, 0.1)
+        for name in _COUNTS:
+            require_int(name, getattr(self, name), 0, 2**62)
+
+
+class Report(NamedTuple):
+    training: Training
+    attack_per_piece: float
+    """Alone, as the network was before this generation."""
+    losses: int
+    """In all of the generation's lessons."""
+    error: float
+    """The root of the mean square, in lines."""
+    seconds: float
+
+
+def new_training(seed: int) -> Training:
+    chance, weights = np.random.default_rng(seed), np.zeros(PARAMETERS, np.float32)
+    inputs, outputs, _ = layers_of(weights)
+    inputs[:] = chance.normal(0.003, 0.01, inputs.shape)
+    outputs[:] = chance.normal(0, 0.3, outputs.shape[1])
+    return Training(seed, weights, weights.copy(), np.zeros_like(weights), np.zeros_like(weights))
+
+
+def _account(training: Training) -> dict[str, object]:
+    return {name: getattr(training, name) for name in ("seed", "beam", "alpha", *_COUNTS)}
+
+
+def save_training(training: Training, path: Path) -> None:
+    arrays = {name: getattr(training, name) for name in _ARRAYS}
+    write_network(path, quantised(training.average), _account(training), **arrays)
+
+
+def pack_network(training: Training, path: Path) -> None:
+    write_network(path, quantised(training.average), _account(training))
+
+
+def is_packed(path: Path) -> bool:
+    with contextlib.suppress(InputError):
+        return _ARRAYS[0] not in read_tensors(path)[1]
+    return False
+
+
+def load_training(path: Path) -> Training:
+    (header, tensors), blank = read_tensors(path), new_training(0)
+    with prefixing_errors(path):
+        if _ARRAYS[0] not in tensors or not isinstance(account := header["training"], dict):
+            raise InputError("it is packed for play, and has no training to resume")
+        arrays = {name: tensor_like(blank.weights, name, tensors) for name in _ARRAYS}
+        return Training(**arrays, **{name: account[name] for name in _account(blank)})
+
+
+def _learn(
+    training: Training, samples: Array, chance: np.random.Generator
+) -> tuple[Training, float]:
+    weights, average, slopes, squares = (getattr(training, name).copy() for name in _ARRAYS)
+    gradient, error = np.zeros_like(weights), 0.0
+    for step in range(training.generation * _BATCHES + 1, (training.generation + 1) * _BATCHES + 1):
+        gradient[:] = 0
+        batch, views = (
+            samples[chance.integers(len(samples), size=_BATCH)],
+            random_views(chance, _BATCH),
+        )
+        error += add_gradient(layers_of(weights), layers_of(gradient), batch, views)
+        # The least term keeps a rare pattern's means from sinking to numbers that are slow to use.
+        slopes += (1 - _MOMENTUM) * (gradient - slopes) + 1e-20
+        squares += (1 - _SQUARES_MOMENTUM) * (gradient * gradient - squares) + 1e-20
+        spreads = np.sqrt(squares / (1 - _SQUARES_MOMENTUM**step)) + _EPSILON * _BATCH
+        weights -= training.alpha * (slopes / spreads + _WEIGHT_DECAY * weights)
+        average += _AVERAGING_RATE * (weights - average)
+    learned = replace(training, weights=weights, average=average, slopes=slopes, squares=squares)
+    return learned, math.sqrt(error / (_BATCH * _BATCHES))
+
+
+def _lessons(chance: np.random.Generator) -> list[Lesson]:
+    kinds = collections.Counter(_CURRICULUM).elements()
+    return [Lesson(*kind, seed=int(chance.integers(2**62))) for kind in kinds]
+
+
+def _attack_alone(lessons: list[Lesson], results: list[Results]) -> float:
+    pairs = zip(lessons, results, strict=True)
+    alone = [result.attack for lesson, result in pairs if lesson[:3] == (Aim.ATTACK, False, False)]
+    return sum(alone) / (ROUNDS * len(alone))
+
+
+def train(training: Training, jobs: int) -> Generator[Report, None, None]:
+    """A generation at a time, without end. `jobs` does not change the result."""
+    remembered: collections.deque[Array] = collections.deque(maxlen=_GENERATIONS_REMEMBERED)
+    threads = ThreadPoolExecutor(jobs)
+    try:
+        while True:
+            start = time.perf_counter()
+            chance = np.random.default_rng([training.seed, training.generation])
+            play = functools.partial(play_lesson, quantised(training.average), RULES, training.beam)
+            lessons = _lessons(chance)
+            # Compiling is left to this thread, where Ctrl-C can end it.
+            first = [] if remembered else [play(lessons[0])]
+            results = [*first, *threads.map(play, lessons[len(first) :])]
+            remembered.append(np.concatenate([result.samples for result in results]))
+            training, error = _learn(training, np.concatenate(remembered), chance)
+            samples = training.samples + len(remembered[-1])
+            training = replace(training, generation=training.generation + 1, samples=samples)
+            attack, losses = _attack_alone(lessons, results), sum(each.losses for each in results)
+            yield Report(training, attack, losses, error, time.perf_counter() - start)
+    finally:
+        threads.shutdown(cancel_futures=True)
