@@ -1,8 +1,8 @@
 """Several integers that compiled code works on at once, in whatever vector unit the CPU has.
 
-They come four at a time, of any one width, sixteen of 32 bits, or 32 of 16 bits. The operators take
-lanes on the left, and lanes or an integer on the right. A comparison is signed and gives 1 or 0 in
-each lane. `>>` brings in zeros.
+They come four at a time, of any one width, sixteen of 32 or 16 bits, or 32 of 16 bits. The
+operators take lanes on the left, and lanes or an integer on the right. A comparison is signed and
+gives 1 or 0 in each lane. `>>` brings in zeros.
 """
 
 import operator
@@ -17,6 +17,7 @@ from numba.extending import intrinsic, lower_builtin, models, register_model, ty
 
 Lanes: TypeAlias = Any
 
+_BYTE = ir.IntType(8)
 _INDEX = ir.IntType(32)
 _WORD = ir.IntType(64)
 
@@ -163,7 +164,7 @@ def byte_shuffle(orders: list[list[int]]) -> Callable[..., Any]:
     sources = [8 * lane + byte for lane, order in enumerate(orders) for byte in order]
 
     def emit(builder: Any, lanes: Any) -> Any:
-        split = builder.bitcast(lanes, ir.VectorType(ir.IntType(8), len(sources)))
+        split = builder.bitcast(lanes, ir.VectorType(_BYTE, len(sources)))
         mask = ir.VectorType(_INDEX, len(sources))(sources)
         return builder.bitcast(builder.shuffle_vector(split, split, mask), lanes.type)
 
@@ -188,6 +189,7 @@ swap_neighbours = _instruction(
 
 SIXTEEN = 16
 _SIXTEEN_TYPE = _LanesType(types.int32, SIXTEEN)
+_NARROW_TYPE = _LanesType(types.int16, SIXTEEN)
 _FRACTION_BITS, _EXPONENT_OF_A_HALF = 23, 126
 
 
@@ -214,6 +216,32 @@ def _bit_length(builder: Any, lanes: Any) -> Any:
     as_float = builder.sitofp(sparse, ir.VectorType(ir.FloatType(), SIXTEEN))
     exponent = builder.lshr(builder.bitcast(as_float, lanes.type), lanes.type(_FRACTION_BITS))
     return _call(builder, "usub.sat", lanes.type, exponent, lanes.type(_EXPONENT_OF_A_HALF))
+
+
+def _count_by_byte(builder: Any, lanes: Any) -> Any:
+    """AVX2 looks up each half of a byte by a shuffle. Adding up a lane's bytes costs as much."""
+    split = builder.bitcast(lanes, ir.VectorType(_BYTE, SIXTEEN * lanes.type.element.width // 8))
+    return builder.bitcast(_call(builder, "ctpop", split.type, split), lanes.type)
+
+
+def _add_bytes(builder: Any, lanes: Any) -> Any:
+    width = lanes.type.element.width
+    for shift, mask in [(8, 0x00FF00FF), (16, 0xFFFF)][: width // 16]:
+        halves, kept = (lanes, builder.lshr(lanes, lanes.type(shift))), mask % (1 << width)
+        lanes = builder.add(*(builder.and_(half, lanes.type(kept)) for half in halves))
+    return builder.zext(lanes, _SIXTEEN_TYPE.vector) if width < _INDEX.width else lanes
+
+
+def _fill_down(builder: Any, lanes: Any) -> Any:
+    if lanes.type.element == _INDEX:
+        return builder.sub(builder.shl(lanes.type(1), _bit_length(builder, lanes)), lanes.type(1))
+    for shift in 1, 2, 4, 8:
+        lanes = builder.or_(lanes, builder.lshr(lanes, lanes.type(shift)))
+    return lanes
+
+
+def _cut_to(builder: Any, lanes: Any, model: Any) -> Any:
+    return lanes if lanes.type == model.type else builder.trunc(lanes, model.type)
 
 
 def _reducing(name: str) -> Callable[..., Any]:
@@ -247,6 +275,23 @@ load16 = _instruction(
     ),
 )
 popcount = _instruction(_as_first, lambda builder, a: _call(builder, "ctpop", a.type, a))
+# The same in two steps, between which up to 31 counts may be added together.
+count_by_byte = _instruction(_as_first, _count_by_byte)
+add_bytes = _instruction(lambda _: _SIXTEEN_TYPE, _add_bytes)
+# Sets every bit below the highest, in lanes that are not negative.
+fill_down = _instruction(_as_first, _fill_down)
+# Lanes of 16 bits, which all fit in one register of AVX2.
+repeat16_narrow = _instruction(
+    lambda _: _NARROW_TYPE, lambda builder, a: _spread(builder, a, _NARROW_TYPE.vector)
+)
+# These two give lanes as wide as their last operand's.
+cut_to = _instruction(_as_last, _cut_to)
+load_like = _instruction(
+    _as_last,
+    lambda builder, array, start, model: builder.load(
+        _at(builder, array, start, model.type), align=4
+    ),
+)
 # For lanes that are not negative.
 bit_length = _instruction(_as_first, _bit_length)
 # A bit for each lane that is not 0.

@@ -6,13 +6,19 @@ from tilewright.native.jit import Record, inline, subroutine
 from tilewright.native.simd import (
     SIXTEEN,
     Lanes,
+    add_bytes,
     bit_length,
+    count_by_byte,
+    cut_to,
+    fill_down,
     load16,
+    load_like,
     maximum,
     minimum,
     nonzero,
     popcount,
     repeat16,
+    repeat16_narrow,
     store,
 )
 
@@ -43,17 +49,13 @@ from tilewright.native.simd import (
     _GAPS_OVER_HOLES,
 ) = range(len(FEATURES))
 _WALL_HEIGHT = 64
+_NARROW_ROWS = 15
 
 
 @inline
-def _holes_of(column: Lanes, height: Lanes) -> Lanes:
-    return ((repeat16(1) << height) - 1) ^ column
-
-
-@inline
-def _over(holes: Lanes, column: Lanes) -> Lanes:
-    """The cells of a column that are above one of its holes."""
-    return column & (repeat16(0) - (holes & (repeat16(0) - holes)))
+def _over_holes(column: Lanes) -> Lanes:
+    """The cells that are above a hole. Adding one carries through those that are not."""
+    return column & (column + 1)
 
 
 @inline
@@ -61,7 +63,8 @@ def _clear_rows(search: Record, ply: Record, batch: Record, full: Lanes) -> Lane
     """Returns the piece's cells that were in them."""
     cells = repeat16(0)
     for x in range(search.width):
-        cells += popcount((load16(batch.columns, SIXTEEN * x) ^ ply.columns[unsigned(x)]) & full)
+        added = load16(batch.columns, SIXTEEN * x) ^ ply.columns[unsigned(x)]
+        cells += count_by_byte(added & full)
     while nonzero(full):
         # In a lane with no full row left, this is every bit.
         below = (full & (repeat16(0) - full)) - 1
@@ -69,51 +72,73 @@ def _clear_rows(search: Record, ply: Record, batch: Record, full: Lanes) -> Lane
             column = load16(batch.columns, SIXTEEN * x)
             store(batch.columns, SIXTEEN * x, (column & below) | ((column >> 1) & (below ^ -1)))
         full = (full & (full - 1)) >> 1
-    return cells
+    return add_bytes(cells)
 
 
 @inline
-def _well_sum(search: Record, batch: Record) -> Lanes:
+def _descend_wells(search: Record, x: int, zero: Lanes) -> tuple[Lanes, Lanes, Lanes]:
+    """Two rows a pass, since the end of the passes cannot be predicted."""
+    upper = load_like(search.wells, SIXTEEN * x, zero)
+    gaps = load_like(search.gaps, SIXTEEN * x, zero)
+    lower = (upper >> 1) & gaps
+    return upper, lower, store(search.wells, SIXTEEN * x, (lower >> 1) & gaps)
+
+
+@inline
+def _well_sum(search: Record, zero: Lanes) -> Lanes:
     """Each cell in `search.wells` counts once for itself, and once for each gap straight below."""
-    total, left = repeat16(0), repeat16(1)
+    total, left = repeat16(0), zero + 1
     while nonzero(left):
-        left = repeat16(0)
-        for x in range(search.width):
-            wells, gaps = load16(search.wells, SIXTEEN * x), load16(batch.columns, SIXTEEN * x) ^ -1
-            # Two rows a pass, since the end of this loop cannot be predicted.
-            lower = (wells >> 1) & gaps
-            total += popcount(wells) + popcount(lower)
-            left |= store(search.wells, SIXTEEN * x, (lower >> 1) & gaps)
+        left = counts = zero
+        # Neighbours have no wells in the same row, so they are counted together.
+        for x in range(0, search.width, 2):
+            upper, lower, rest = _descend_wells(search, x, zero)
+            next_upper, next_lower, next_rest = _descend_wells(search, x + 1, zero)
+            counts += count_by_byte(upper | next_upper) + count_by_byte(lower | next_lower)
+            left |= rest | next_rest
+        total += add_bytes(counts)
     return total
 
 
 @inline
-def _published_features(search: Record, batch: Record) -> Lanes:
-    left = load16(batch.columns, SIXTEEN * search.width)
-    column, left_height = load16(batch.columns, 0), repeat16(_WALL_HEIGHT)
-    across = down = hole_count = depth = rows_with_holes = steps = repeat16(0)
+def _cell_features(search: Record, batch: Record, zero: Lanes) -> Lanes:
+    """It works in lanes like `zero`, which the highest column must not fill."""
+    wall = load16(batch.columns, SIXTEEN * search.width)
+    left, column = cut_to(wall, zero), cut_to(load16(batch.columns, 0), zero)
+    # A row that the lanes leave out has a transition at each wall.
+    left_out = (add_bytes(count_by_byte(left)) - search.ceiling) * -2
+    across = down = hole_count = depth = rows_with_holes = zero
     for x in range(search.width):
-        right, height = load16(batch.columns, SIXTEEN * (x + 1)), bit_length(column)
-        holes = _holes_of(column, height)
-        across += popcount(column ^ left)
-        down += popcount(column ^ ((column << 1) | 1))
-        hole_count += popcount(holes)
-        depth += popcount(_over(holes, column))
+        right = cut_to(load16(batch.columns, SIXTEEN * (x + 1)), zero)
+        holes = fill_down(column) ^ column
+        across += count_by_byte(column ^ left)
+        down += count_by_byte(column ^ ((column << 1) | 1))
+        hole_count += count_by_byte(holes)
+        depth += count_by_byte(_over_holes(column))
         rows_with_holes |= holes
-        store(search.wells, SIXTEEN * x, left & right & (column ^ -1))
-        # Steps of -2 to 2 land on bits 1 to 5.
-        steps |= repeat16(1) << minimum(maximum(height - left_height + 3, 0), 6)
-        left, column, left_height = column, right, height
+        gaps = store(search.gaps, SIXTEEN * x, column ^ -1)
+        store(search.wells, SIXTEEN * x, left & right & gaps)
+        left, column = column, right
     weights = search.weights
     return (
-        (across + popcount(column ^ left)) * weights[_ROW_TRANSITIONS]
-        + down * weights[_COLUMN_TRANSITIONS]
-        + hole_count * weights[_HOLES]
-        + _well_sum(search, batch) * weights[_WELLS]
-        + depth * weights[_HOLE_DEPTH]
-        + popcount(rows_with_holes) * weights[_ROWS_WITH_HOLES]
-        + popcount(steps & 0b111110) * weights[_DIVERSITY]
+        (add_bytes(across + count_by_byte(column ^ left)) + left_out) * weights[_ROW_TRANSITIONS]
+        + add_bytes(down) * weights[_COLUMN_TRANSITIONS]
+        + add_bytes(hole_count) * weights[_HOLES]
+        + _well_sum(search, zero) * weights[_WELLS]
+        + add_bytes(depth) * weights[_HOLE_DEPTH]
+        + add_bytes(count_by_byte(rows_with_holes)) * weights[_ROWS_WITH_HOLES]
     )
+
+
+@inline
+def _diversity(search: Record, batch: Record) -> Lanes:
+    steps, before = repeat16(0), bit_length(load16(batch.columns, 0))
+    for x in range(1, search.width):
+        height = bit_length(load16(batch.columns, SIXTEEN * x))
+        # Steps of -2 to 2 land on bits 1 to 5.
+        steps |= repeat16(1) << minimum(maximum(height - before + 3, 0), 6)
+        before = height
+    return popcount(steps & 0b111110)
 
 
 @inline
@@ -158,29 +183,31 @@ def _digging_features(search: Record, batch: Record) -> Lanes:
     columns = rows_with_holes = rows_over = gaps = repeat16(0)
     for x in range(search.width):
         column = load16(batch.columns, SIXTEEN * x)
-        holes = _holes_of(column, bit_length(column))
+        holes = fill_down(column) ^ column
         columns += holes > 0
         rows_with_holes |= holes
-        rows_over |= _over(holes, column)
+        rows_over |= _over_holes(column)
     for x in range(search.width):
-        gaps += popcount((load16(batch.columns, SIXTEEN * x) ^ -1) & rows_over)
+        gaps += count_by_byte((load16(batch.columns, SIXTEEN * x) ^ -1) & rows_over)
     weights = search.weights
     return (
         columns * weights[_COLUMNS_WITH_HOLES]
         + bit_length(rows_with_holes) * weights[_HIGHEST_HOLE]
         + popcount(rows_over) * weights[_ROWS_OVER_HOLES]
-        + gaps * weights[_GAPS_OVER_HOLES]
+        + add_bytes(gaps) * weights[_GAPS_OVER_HOLES]
     )
 
 
 @subroutine
 def evaluate(search: Record, ply: Record, batch: Record) -> None:
     """`batch.columns` holds the pieces, and `batch.for_placing` twice their landing heights."""
-    full, eroded = load16(batch.columns, 0), repeat16(0)
+    full = used = load16(batch.columns, 0)
     for x in range(1, search.width):
         full &= load16(batch.columns, SIXTEEN * x)
-    lines = store(batch.lines, 0, popcount(full))
+        used |= load16(batch.columns, SIXTEEN * x)
+    eroded = store(batch.lines, 0, repeat16(0))
     if nonzero(full):
+        lines = store(batch.lines, 0, popcount(full))
         eroded = lines * _clear_rows(search, ply, batch, full)
     landing, weights = load16(batch.for_placing, 0), search.weights
     value = (
@@ -189,7 +216,12 @@ def evaluate(search: Record, ply: Record, batch: Record) -> None:
         + eroded * weights[_ERODED_CELLS]
     )
     store(batch.for_placing, 0, value)
-    value += _published_features(search, batch)
+    if nonzero(used >> _NARROW_ROWS):
+        value += _cell_features(search, batch, repeat16(0))
+    else:
+        value += _cell_features(search, batch, repeat16_narrow(0))
+    if weights[_DIVERSITY]:
+        value += _diversity(search, batch) * weights[_DIVERSITY]
     if search.uses_all_features:
         value += _surface_features(search, batch) + _digging_features(search, batch)
     store(batch.values, 0, value)

@@ -51,6 +51,7 @@ SEARCH = np.dtype(
         ("plies", PLY, MAX_DEPTH),
         ("turns", TURN, (len(Piece), ROTATIONS)),
         ("wells", "i4", (MAX_WIDTH, SIXTEEN)),
+        ("gaps", "i4", (MAX_WIDTH, SIXTEEN)),
         ("numbers", "i4", SIXTEEN),
         ("weights", "i4", 2 * SIXTEEN),
         ("turn_counts", "i8", len(Piece)),
