@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from tilewright import blocks
 from tilewright.blocks import match
 from tilewright.blocks import record as blocks_record
+from tilewright.blocks.fumen import holds_fumen
 from tilewright.core.errors import InputError
 from tilewright.core.files import parse_document, prefixing_errors
 from tilewright.core.text import LOOK_AHEAD, decode, read_lines, with_first_line_at_hand
@@ -76,6 +77,23 @@ def games_in(stream: io.BufferedReader, name: str) -> Iterator[AnyGame | InputEr
     A file that cannot be read raises InputError. One bad replay gives its error in its place.
     """
     return _games_in(with_first_line_at_hand(stream), name)
+
+
+def holds_blocks(stream: io.BufferedReader) -> bool:
+    """Whether it begins with a fumen or a record of Blocks. Nothing is taken from it."""
+    kind = _RECORD.match(start := _start_of(stream))
+    return kind[1] == "blocks-game" if kind else holds_fumen(start)
+
+
+def blocks_in(stream: io.BufferedReader, name: str) -> blocks.Game | str:
+    """The game in a record, or else the text of a position."""
+    if not _RECORD.match(_start_of(stream := with_first_line_at_hand(stream))):
+        _require_size(len(content := stream.read(_PIECE_BYTES + 1)), name, _PIECE_BYTES)
+        return decode(content)
+    game, *others = _recorded_games(_text_of(stream, name), name)
+    if others or not isinstance(game, blocks.Game):
+        raise InputError(f"{name} is not the record of one game of Blocks")
+    return game
 
 
 def games_or_boards_in(

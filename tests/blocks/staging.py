@@ -61,7 +61,7 @@ def mixed_steps(game, seed, most_pieces=40):
         if chance.random() < (0.6, 0.95)[seed % 2]:
             steps = plan_for(game, player, Limit())[1]
         else:
-            steps = chance.choices([*Input, None], [8, 8, 20, 0.5, 8, 8, 1, 60], k=150)
+            steps = chance.choices([*Input, None], [8, 8, 20, 0.5, 8, 8, 1, 4, 60], k=150)
         for step in steps:
             if not game.over:
                 yield step

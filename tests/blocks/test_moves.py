@@ -13,28 +13,29 @@ from tilewright.blocks.game import in_flight
 from tilewright.blocks.motion import Falling, Motion
 from tilewright.blocks.movegen import placements_in
 from tilewright.blocks.perft import perft
-from tilewright.blocks.pieces import FIRST_ALIKE
 
 STEERING = (Input.LEFT, Input.RIGHT, Input.CLOCKWISE, Input.ANTICLOCKWISE)
 
 
-def canonical(placement):
-    return placement._replace(rotation=FIRST_ALIKE[placement.piece][placement.rotation])
-
-
 def fewest_presses(motion, falls_at_once=False):
-    """With no clock. A soft drop of any length is one press."""
+    """With no clock. A soft drop of any length is one press, and so is a slide to an obstacle."""
 
     def bare(falling):
         falling = motion.lowered(falling, falling.row * falls_at_once)
         return Falling(*falling[:3], 0, kick=falling.kick)
 
+    def slid(falling, key):
+        further = motion.steered(falling, key)
+        return slid(further, key) if further else falling
+
     start = motion.spawned()
     presses, found = {} if start is None else {bare(start): 0}, {}
     for falling in (queue := list(presses)):
-        found.setdefault(canonical(motion.landing(falling)), presses[falling])
+        found.setdefault(motion.landing(falling).canonical, presses[falling])
         drops = [motion.lowered(falling, rows) for rows in range(1, falling.row + 1)]
-        for after in filter(None, [*(motion.steered(falling, key) for key in STEERING), *drops]):
+        taps = [motion.steered(falling, key) for key in STEERING]
+        slides = [] if falls_at_once else [slid(falling, key) for key in STEERING[:2]]
+        for after in filter(None, [*taps, *drops, *slides]):
             if bare(after) not in presses:
                 presses[bare(after)] = presses[falling] + 1
                 queue.append(bare(after))
@@ -80,10 +81,10 @@ def test_the_generator_equals_a_plain_search(rules, falls_at_once):
     assert rules != MODERN or spins == set(Spin)
 
 
-def presses_in(plan):
-    keys = [step for step in plan[:-1] if step is not None]
-    pairs = zip([None, *keys], keys, strict=False)
-    return sum(not (before is key is Input.SOFT_DROP) for before, key in pairs)
+def presses_in(game, plan):
+    twin = copy.copy(game)
+    twin.follow(plan[:-1])
+    return twin.keystrokes.presses
 
 
 @pytest.mark.parametrize("rules", SIZES)
@@ -93,7 +94,7 @@ def test_with_no_pause_a_plan_has_the_fewest_presses(rules):
         game = in_cave(rules, seed, Piece.T if seed % 2 else Piece(seed % 7))
         if not game.over:
             plans = choices_in(game, pause=0)[1]
-            presses = {placement: presses_in(plan) for placement, plan in plans.items()}
+            presses = {placement: presses_in(game, plan) for placement, plan in plans.items()}
             assert presses == fewest_presses(in_flight(game)[0])
 
 
@@ -107,7 +108,7 @@ def test_under_gravity_every_plan_locks_with_its_spin(level):
         for placement, plan in plans.items():
             twin = copy.copy(game)
             twin.follow(plan)
-            assert (twin.pieces, canonical(twin.last_lock.placement)) == (1, placement)
+            assert (twin.pieces, twin.last_lock.placement.canonical) == (1, placement)
             spins.add(placement.spin)
     assert spins == set(Spin)
 

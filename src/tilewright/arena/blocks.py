@@ -7,14 +7,15 @@ from dataclasses import dataclass, replace
 
 from tilewright.arena.games import Fixture, Outcome
 from tilewright.blocks.autoplay import autoplay, new_game, play_round
+from tilewright.blocks.figures import CLEARS
+from tilewright.blocks.game import Game
 from tilewright.blocks.match import Match, to_document
-from tilewright.blocks.players import closing, is_our_bot, parse_player, prepare
+from tilewright.blocks.modes import Mode, mode_of
+from tilewright.blocks.players import aim_of, closing, parse_player, prepare
 from tilewright.blocks.rules import has_spins, preset_of
-from tilewright.blocks.scoring import KINDS_OF_CLEAR
-from tilewright.blocks.stack import PERFECT_CLEAR
 from tilewright.core.player import Player
 
-CLEARS = (*KINDS_OF_CLEAR.values(), PERFECT_CLEAR)
+POINTS, WINNING_TICKS = "points", "winning_ticks"
 DUEL_COUNTS = ("wins", "forfeits", "attack", "pieces", "microseconds")
 """A duel counts each for both sides, as `side_count` names them."""
 
@@ -38,7 +39,7 @@ def _compiled_game(fixture: Fixture, player: Player) -> Outcome | None:
     from tilewright.blocks.search.research import run_research
 
     rules = fixture.rules
-    if not isinstance(player, LinearPlayer) or is_our_bot(player, rules):
+    if not isinstance(player, LinearPlayer) or aim_of(player, rules):
         return None
     if not (depth := player.fixed_depth(fixture.limit)):
         return None
@@ -61,12 +62,16 @@ def play_fixture(fixture: Fixture) -> Outcome:
         prepare(player, rules, limit)
         nodes = total_depth = 0
         start = time.perf_counter()
-        for analysis in autoplay(game, player, limit, fixture.max_moves):
+        for analysis in autoplay(game, player, limit, fixture.max_moves, fixture.pace):
             nodes += analysis.nodes
             total_depth += analysis.depth
         outcome = _outcome(game.lines, game.pieces, game.over, start, nodes, total_depth)
     counts = {"attack": game.attack} | {kind: game.clears[kind] for kind in CLEARS}
-    return replace(outcome, counts=counts) if has_spins(rules) else outcome
+    counts = counts if has_spins(rules) else {}
+    if isinstance(game, Game) and mode_of(rules) is not Mode.MARATHON:
+        counts |= {POINTS: game.score} | ({WINNING_TICKS: game.ticks} if game.won else {})
+        outcome = replace(outcome, won=game.won)
+    return replace(outcome, counts=counts)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -22,6 +22,8 @@ class Fixture:
     max_moves: int
     weights: Path | None = None
     """The file that the player reads, wherever it was named."""
+    pace: float | None = None
+    """In moves a second of the game's own clock."""
     opponent: "Fixture | None" = None
     """In a duel. Only its player and its weights count."""
 

@@ -51,6 +51,7 @@ def _settings(game: str, first_games: Sequence[Fixture]) -> dict[str, Any]:
         "rules": fields_to_store(first_games[0].rules),
         "limit": _bounds(first_games[0].limit),
         "max_moves": first_games[0].max_moves,
+        "pace": first_games[0].pace,
         "players": [side.player for side in sides],
         "weights": [_digest(side.weights) for side in sides],
     }
@@ -114,7 +115,7 @@ def _read(
             header["limit"] = settings["limit"]
         _require_same(
             "settings",
-            header | _every_field_of(stored_rules(type(rules), header["rules"])),
+            {"pace": None} | header | _every_field_of(stored_rules(type(rules), header["rules"])),
             settings | _every_field_of(rules),
         )
         for number, line in numbered[1:]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
-from tilewright.blocks.pieces import ROTATIONS, SHAPES, Cell, Piece, Shape, Spin
+from tilewright.blocks.pieces import FIRST_ALIKE, ROTATIONS, SHAPES, Cell, Piece, Shape, Spin
 from tilewright.core.errors import IllegalMoveError, InputError, quoted, require_int
 
 MIN_SIDE = 4
@@ -33,6 +33,11 @@ class Placement(NamedTuple):
     def cells(self) -> list[Cell]:
         """The column and row of each."""
         return [(self.column + x, self.row + y) for x, y in shape_of(self).cells]
+
+    @property
+    def canonical(self) -> "Placement":
+        """With the first rotation that covers the same cells, as a player is offered it."""
+        return self._replace(rotation=FIRST_ALIKE[self.piece][self.rotation])
 
 
 def shape_of(placement: Placement) -> Shape:

@@ -6,32 +6,43 @@ from typing import Self
 
 from tilewright.blocks import scoring
 from tilewright.blocks.field import Placement
-from tilewright.blocks.motion import Falling, Input, Motion
+from tilewright.blocks.finesse import Keystrokes, Touch, fault_in
+from tilewright.blocks.motion import SIDEWAYS, Falling, Input, Motion
 from tilewright.blocks.rules import Rules, Scoring, is_research
-from tilewright.blocks.stack import GARBAGE, Lock, Stack
+from tilewright.blocks.stack import Lock, Stack
+from tilewright.blocks.start import GARBAGE, Start
 from tilewright.core.errors import InputError, quoted, require_int
 
 _MOST_ROWS_AT_ONCE = 100_000
+_POINTS_A_ROW = {
+    Input.SOFT_DROP: scoring.SOFT_DROP_POINTS,
+    Input.HARD_DROP: scoring.HARD_DROP_POINTS,
+}
 
 Step = Input | None
 """An input, or None for a tick."""
-Event = Step | int
-"""What a log holds: a step, or so many rows of garbage that arrive."""
+Event = tuple[Input | None, Touch] | int | None
+"""What a record holds: an input or an idle press, so many rows of garbage, or a tick."""
 
 
 class Game(Stack):
     """Without a seed, one is drawn. Once it is over, inputs and ticks do nothing."""
 
-    def __init__(self, rules: Rules | None = None, seed: int | None = None) -> None:
+    def __init__(
+        self, rules: Rules | None = None, seed: int | None = None, *, start: Start | None = None
+    ) -> None:
         rules = Rules() if rules is None else rules
         if not isinstance(rules, Rules):
             raise TypeError("a game takes Rules, such as Rules.named('lab')")
         if is_research(rules):
             raise InputError("the research game has no keys: it is for solve, bench and train")
-        super().__init__(rules, seed)
-        self.ticks = 0
+        super().__init__(rules, seed, start)
+        self.ticks = self.received = self.faults = self.locked_keys = 0
+        self.won = False
+        self.is_practice = start is not None
+        self.keystrokes = Keystrokes()
         self.last_lock: Lock | None = None
-        self._log = bytearray()
+        self._log, self._touches = bytearray(), bytearray()
         self._logged_ticks = 0
         self._falling: Falling | None
         self._spawn()
@@ -55,13 +66,25 @@ class Game(Stack):
         """Acts at once, and returns whether that changed anything."""
         if not isinstance(action, Input):
             raise InputError(f"an input must be an Input, not {quoted(action)}")
-        return self._press(action, limits_lifts=True)
+        return self._press(action, Touch.UNKNOWN, limits_lifts=True)
 
-    def _press(self, action: Input, *, limits_lifts: bool) -> bool:
-        if self._falling is None or not self._act(action, self._falling, limits_lifts):
+    def _press(self, action: Input, touch: Touch, *, limits_lifts: bool) -> bool:
+        if (falling := self._falling) is None:
             return False
+        if (moved := self._moved(action, falling, limits_lifts)) is None:
+            if touch is Touch.PRESS:
+                self._press_idly()
+            return False
+        is_blocked = action in SIDEWAYS and not self._motion.steered(moved, action)
+        self.keystrokes = self.keystrokes.after(action, touch, is_blocked=is_blocked)
+        self._touches += touch.encode()
         self._write(action)
+        self._act(action, falling, moved)
         return True
+
+    def _press_idly(self) -> None:
+        self.keystrokes = self.keystrokes._replace(presses=self.keystrokes.presses + 1)
+        self._touches += Touch.IDLE.encode()
 
     def _write(self, letters: str) -> None:
         self._log += f"{self.ticks - self._logged_ticks or ''}{letters}".encode()
@@ -71,6 +94,7 @@ class Game(Stack):
         """Garbage, which waits until a piece locks."""
         if require_int("rows", rows, 0, _MOST_ROWS_AT_ONCE) and not self.over:
             self.state = self.state.attacked(rows)
+            self.received += rows
             self._write(GARBAGE * rows)
 
     def tick(self) -> None:
@@ -80,6 +104,8 @@ class Game(Stack):
                 self._settle(self._falling)
             else:
                 self._falling = falling
+            if self.ticks == self.rules.goal_ticks and not self.over:
+                self._win()
 
     def follow(self, steps: Iterable[Step]) -> None:
         for step in steps:
@@ -88,46 +114,77 @@ class Game(Stack):
             else:
                 self.press(step)
 
-    def _act(self, action: Input, falling: Falling, limits_lifts: bool) -> bool:
-        motion, earns_drops = self._motion, self.rules.scoring is Scoring.FULL
+    def _moved(self, action: Input, falling: Falling, limits_lifts: bool) -> Falling | None:
+        """Nothing, if the input does nothing."""
         if action is Input.HOLD:
-            if not self.may_hold:
-                return False
-            self.state = self.state.hold().dealt(self._dealer)
+            return falling if self.may_hold else None
+        if action is Input.HARD_DROP:
+            return self._motion.lowered(falling, falling.row)
+        if action is Input.SOFT_DROP:
+            lowered = self._motion.lowered(falling, 1)
+            return None if lowered is falling else lowered
+        return self._motion.steered(falling, action, limits_lifts=limits_lifts)
+
+    def _act(self, action: Input, before: Falling, after: Falling) -> None:
+        self._falling = after
+        if self.rules.scoring is Scoring.FULL:
+            self.score += _POINTS_A_ROW.get(action, 0) * (before.row - after.row)
+        if action is Input.HOLD:
+            self.state = self.state.hold()
+            self._deal()
             self._spawn()
         elif action is Input.HARD_DROP:
-            landed = motion.lowered(falling, falling.row)
-            self.score += earns_drops * scoring.HARD_DROP_POINTS * (falling.row - landed.row)
-            self._settle(landed)
-        elif action is Input.SOFT_DROP:
-            self._falling = motion.lowered(falling, 1)
-            if self._falling is falling:
-                return False
-            self.score += earns_drops * scoring.SOFT_DROP_POINTS
-        elif (steered := motion.steered(falling, action, limits_lifts=limits_lifts)) is None:
-            return False
-        else:
-            self._falling = steered
-        return True
+            self._settle(after)
 
     def _spawn(self) -> None:
+        self.keystrokes = self.keystrokes.for_new_piece()
         self._motion = Motion(self.field, self.state.queue[0], self.rules, self.level)
         self._falling = None if self.state.is_locked_out else self._motion.spawned()
         self.over = self._falling is None
 
+    def _win(self) -> None:
+        self._falling, self.over, self.won = None, True, True
+
     def _settle(self, falling: Falling) -> None:
-        self.last_lock = self._lock(self._motion.landing(falling))
+        placement = self._motion.landing(falling)
+        fault = fault_in(self._motion, placement, self.keystrokes.steering)
+        self.last_lock = self._lock(placement)._replace(fault=fault)
+        self.faults += fault is not None
+        self.locked_keys = self.keystrokes.presses
         self._spawn()
+        if 0 < self.rules.goal_lines <= self.lines or 0 < self.rules.goal_garbage <= self.dug:
+            self._win()
+
+    def _forget(self) -> None:
+        self._log.clear()
+        self._touches.clear()
 
     def __copy__(self) -> Self:
         twin = super().__copy__()
-        twin._log = self._log.copy()
+        twin._log, twin._touches = self._log.copy(), self._touches.copy()
         return twin
+
+
+def practice_at(start: Start, rules: Rules, seed: int | None = None) -> Game:
+    if (game := Game(rules, seed, start=start)).over:
+        raise InputError("the piece has no room to appear in that field")
+    game.ai_used = True
+    return game
 
 
 def log_of(game: Game) -> str:
     """A letter for each input that did something, and a number for each run of ticks."""
     return f"{game._log.decode()}{game.ticks - game._logged_ticks or ''}"
+
+
+def touches_of(game: Game) -> str:
+    """A mark for each of those inputs, and for each press that did nothing."""
+    return game._touches.decode()
+
+
+def press_key(game: Game, action: Input, touch: Touch) -> bool:
+    """`Game.press`, for a person's key that goes down or repeats."""
+    return game._press(action, touch, limits_lifts=True)
 
 
 def retrace(game: Game, events: Iterable[Event]) -> None:
@@ -140,8 +197,10 @@ def retrace(game: Game, events: Iterable[Event]) -> None:
             game.tick()
         elif isinstance(event, int):
             game.receive(event)
+        elif event[0] is None:
+            game._press_idly()
         else:
-            game._press(event, limits_lifts=False)
+            game._press(event[0], event[1], limits_lifts=False)
 
 
 def in_flight(game: Game) -> tuple[Motion, Falling]:
@@ -153,5 +212,5 @@ def in_flight(game: Game) -> tuple[Motion, Falling]:
 def continuation_of(game: Game) -> Game:
     """A game that stands where `game` does and deals the same pieces, without its log."""
     twin = copy.copy(game)
-    twin._log.clear()
+    twin._forget()
     return twin

@@ -5,9 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from tilewright.blocks import record
-from tilewright.blocks.game import Game, log_of
+from tilewright.blocks.game import Game
 from tilewright.blocks.rules import Rules
-from tilewright.blocks.stack import GARBAGE
 from tilewright.core.errors import InputError, quoted
 from tilewright.core.files import prefixing_errors, read_fields
 from tilewright.core.generator import MAX_SEED
@@ -27,13 +26,11 @@ class Match:
         self.players = ["", ""]
         self.forfeits: list[str | None] = [None, None]
         """For a side that has given up, why."""
-        self._delivered = [0, 0]
 
     def exchange(self) -> None:
         """Hands each side the garbage that the other has sent since the last exchange."""
         for side, game in enumerate(self.games):
-            self.games[1 - side].receive(game.sent - self._delivered[side])
-            self._delivered[side] = game.sent
+            game.receive(self.games[1 - side].sent - game.received)
 
     def has_lost(self, side: int) -> bool:
         return self.games[side].over or self.forfeits[side] is not None
@@ -76,14 +73,10 @@ def from_document(document: dict[str, Any]) -> Match:
     for number, game in enumerate(_pair(document, "games", dict), 1):
         with prefixing_errors(f"game {number}"):
             games.append(record.from_document(game))
+    record.require_one_match(*games)
     match = Match(games[0].rules, games[0].seed)
-    if (games[1].rules, games[1].seed) != (match.games[1].rules, match.games[1].seed):
-        raise InputError("its two games do not have the rules and the seeds of one match")
     match.games, match.players = (games[0], games[1]), _pair(document, "players", str)
     match.forfeits = _pair(document, "forfeits", str, type(None))
-    match._delivered = [log_of(games[1 - side]).count(GARBAGE) for side in SIDES]
-    if any(match._delivered[side] > games[side].sent for side in SIDES):
-        raise InputError("one side receives more garbage than the other sends")
     if document["winner"] != match.winner:
         raise InputError("its games do not lead to its winner")
     return match

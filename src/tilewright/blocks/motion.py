@@ -19,6 +19,8 @@ from tilewright.blocks.pieces import (
 from tilewright.blocks.rules import Gravity, Rules, Turning, has_spins, spawn_place
 
 NO_TURN = -1
+USUAL_PAUSE = 2
+"""The ticks between two presses of an AI."""
 # The curve reaches 20 rows a tick just before this level, and turns absurd much later.
 _FASTEST_LEVEL = 20
 _PARTS_OF_A_ROW = 1 << 16
@@ -34,6 +36,11 @@ class Input(enum.StrEnum):
     CLOCKWISE = "C"
     ANTICLOCKWISE = "A"
     HOLD = "H"
+    HALF_TURN = "F"
+
+
+SIDEWAYS = (Input.LEFT, Input.RIGHT)
+_QUARTER_TURNS = {Input.CLOCKWISE: 1, Input.HALF_TURN: 2, Input.ANTICLOCKWISE: 3}
 
 
 class Falling(NamedTuple):
@@ -137,13 +144,13 @@ class Motion:
     ) -> Falling | None:
         """After a step sideways or a turn. Nothing, if that is blocked or not in the rules."""
         rotation, has_kicks = falling.rotation, self.rules.turning is Turning.KICKS
-        if action in (Input.LEFT, Input.RIGHT):
+        if action in SIDEWAYS:
             column = falling.column + (1 if action is Input.RIGHT else -1)
             is_free = self._fits(rotation, column, falling.row)
             return self._at(falling, rotation, column, falling.row, NO_TURN) if is_free else None
-        if action is Input.CLOCKWISE and not has_kicks:
+        if action is not Input.ANTICLOCKWISE and not has_kicks:
             return None
-        turned = (rotation + (1 if action is Input.CLOCKWISE else -1)) % ROTATIONS
+        turned = (rotation + _QUARTER_TURNS[action]) % ROTATIONS
         shifts = TURN_SHIFTS[self.piece, rotation, turned]
         for kick, (x, y) in enumerate(shifts if has_kicks else shifts[:1]):
             if self._fits(turned, falling.column + x, falling.row + y):
@@ -151,7 +158,9 @@ class Motion:
                     if limits_lifts and not self._may_lift(falling):
                         return None
                     falling = falling._replace(lifts=falling.lifts + 1)
-                return self._at(falling, turned, falling.column + x, falling.row + y, kick)
+                # No kick of a half turn makes a mini spin a full one.
+                taken = 0 if action is Input.HALF_TURN else kick
+                return self._at(falling, turned, falling.column + x, falling.row + y, taken)
         return None
 
     def ticked(self, falling: Falling) -> Falling | None:

@@ -56,6 +56,13 @@ _KICKS_OF_I = (
     ((0, 0), (2, 0), (-1, 0), (2, 1), (-1, -2)),
     ((0, 0), (1, 0), (-2, 0), (1, -2), (-2, 1)),
 )
+# TETR.IO's, for a half turn out of each rotation.
+_HALF_TURN_KICKS = (
+    ((0, 0), (0, 1), (1, 1), (-1, 1), (1, 0), (-1, 0)),
+    ((0, 0), (1, 0), (1, 2), (1, 1), (0, 2), (0, 1)),
+    ((0, 0), (0, -1), (-1, -1), (1, -1), (-1, 0), (1, 0)),
+    ((0, 0), (-1, 0), (-1, 2), (-1, 1), (0, 2), (0, 1)),
+)
 
 
 class Shape(NamedTuple):
@@ -101,8 +108,8 @@ T_CORNERS = tuple(
 
 def _shifts(piece: Piece, before: int, after: int) -> tuple[Cell, ...]:
     kicks = _KICKS_OF_I if piece is Piece.I else _KICKS
-    is_clockwise = after == (before + 1) % ROTATIONS
-    tried = kicks[before] if is_clockwise else [(-x, -y) for x, y in kicks[after]]
+    by_turns = kicks[before], _HALF_TURN_KICKS[before], tuple((-x, -y) for x, y in kicks[after])
+    tried = by_turns[(after - before) % ROTATIONS - 1]
     (old_x, old_y), (new_x, new_y) = SHAPES[piece][before].corner, SHAPES[piece][after].corner
     return tuple((new_x - old_x + x, new_y - old_y + y) for x, y in tried)
 
@@ -111,6 +118,7 @@ TURN_SHIFTS = {
     (piece, before, after): _shifts(piece, before, after)
     for piece in Piece
     for before in range(ROTATIONS)
-    for after in ((before + 1) % ROTATIONS, (before - 1) % ROTATIONS)
+    for after in range(ROTATIONS)
+    if after != before
 }
 """How a turn moves a piece: with no kick, and then with each kick."""

@@ -1,6 +1,7 @@
 """The fewest presses that bring a piece to each place, while gravity acts: `Motion`, compiled.
 
-A press is a step, a turn, or the soft drop held for any number of rows. A pause follows each.
+A press is a step, a turn, a direction held until the piece is stopped, or the soft drop held for
+any number of rows. A pause follows each.
 """
 
 from typing import NamedTuple
@@ -26,8 +27,8 @@ from tilewright.blocks.rules import Turning, has_spins
 from tilewright.native.intrinsics import bit_length, unsigned
 from tilewright.native.jit import Array, inline, kernel
 
-CLOCKWISE, ANTICLOCKWISE, LEFT, RIGHT = range(1, 5)
-"""A press's code. One that is higher than `RIGHT` by n is a soft drop of n steps."""
+CLOCKWISE, ANTICLOCKWISE, LEFT, RIGHT, DOWN, A_STEP = range(6)
+"""A press's code is its key, and `A_STEP` for each time that the key acts."""
 
 _MOST_PRESSES = 48
 _MARGIN, _COLUMNS, _ROWS = 4, 32, 64
@@ -49,7 +50,7 @@ class _Physics(NamedTuple):
     step: int
     a_row: int
     pause: int
-    may_soft_drop: bool
+    may_hold_keys: bool
     blocked: Array
     """By rotation and column, a bit for each row at which the piece does not fit."""
     filled: Array
@@ -190,7 +191,7 @@ def _enqueued_drops(
     world: _Physics, queue: Array, flags: Array, count: int, falling: Falling, parent: int
 ) -> int:
     """With the key held, which is a row for each tick."""
-    press = RIGHT
+    press = DOWN
     while falling.rotation >= 0 and falling.row > _landing_row(world, falling):
         place = _place(*falling[:3])
         if flags[place] & _DROPPED_THROUGH:
@@ -198,10 +199,21 @@ def _enqueued_drops(
         flags[place] |= _DROPPED_THROUGH
         falling, press = (
             _after_ticks(world, _lowered(world, falling, 1), min(world.pause, 1)),
-            press + 1,
+            press + A_STEP,
         )
         count = _enqueued(world, queue, flags, count, falling, parent, press)
     return count
+
+
+@inline
+def _enqueued_slide(
+    world: _Physics, queue: Array, flags: Array, count: int, falling: Falling, parent: int, key: int
+) -> int:
+    """With the key held after its first step. The further steps take no time."""
+    press, further = key + A_STEP, _steered(world, falling, key)
+    while further.rotation >= 0:
+        falling, press, further = further, press + A_STEP, _steered(world, further, key)
+    return _enqueued(world, queue, flags, count, falling, parent, press)
 
 
 @inline
@@ -259,8 +271,10 @@ def _search(
         if presses < _MOST_PRESSES:
             for press in range(CLOCKWISE, RIGHT + 1):
                 steered = _steered(world, falling, press)
-                count = _enqueued(world, queue, flags, count, steered, done, press)
-            if world.may_soft_drop:
+                count = _enqueued(world, queue, flags, count, steered, done, press + A_STEP)
+                if press >= LEFT and world.may_hold_keys and steered.rotation >= 0:
+                    count = _enqueued_slide(world, queue, flags, count, steered, done, press)
+            if world.may_hold_keys:
                 count = _enqueued_drops(world, queue, flags, count, falling, done)
         done += 1
     return found
@@ -273,12 +287,12 @@ def _falling_in(numbers: Array) -> Falling:
 
 
 def presses_from(
-    motion: Motion, start: Falling, pause: int, *, may_soft_drop: bool
+    motion: Motion, start: Falling, pause: int, *, may_hold_keys: bool
 ) -> list[tuple[int, bytes]]:
     """Each move's code, and its presses before the hard drop. `pause` is in ticks."""
     rules, field = motion.rules, motion.field
     kinds = motion.piece, rules.turning is Turning.KICKS, has_spins(rules)
-    timing = rules.lock_ticks, rules.lock_resets, *motion.speed, pause, may_soft_drop
+    timing = rules.lock_ticks, rules.lock_resets, *motion.speed, pause, may_hold_keys
     given = np.array([*kinds, *timing, field.width, field.height, *start], np.int64)
     filled = np.array([-1] * _MARGIN + [*field.columns] + [-1] * _MARGIN, np.int64)
     most = len(SPINS) * ROTATIONS * field.width * field.height

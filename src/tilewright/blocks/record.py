@@ -7,19 +7,19 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from tilewright.blocks.game import Event, Game, log_of, retrace
+from tilewright.blocks.finesse import Touch
+from tilewright.blocks.game import Event, Game, log_of, retrace, touches_of
 from tilewright.blocks.motion import Input
 from tilewright.blocks.rules import Rules
-from tilewright.blocks.stack import EMPTY, GARBAGE
+from tilewright.blocks.start import EMPTY, GARBAGE, Start
+from tilewright.blocks.versus import VersusGame
 from tilewright.core.errors import InputError, one_of, quoted, require_bool
-from tilewright.core.files import read_fields, write_atomically
-from tilewright.core.generator import require_seed
+from tilewright.core.files import prefixing_errors, read_fields, write_atomically
+from tilewright.core.generator import MAX_SEED, require_seed
 from tilewright.core.presets import fields_to_store, stored_rules
 
 FORMAT = "tilewright-blocks-game"
 VERSION = 2
-# A game that met no garbage is written so that the first release reads it too.
-_VERSION_WITHOUT_GARBAGE = 1
 MAX_TICKS = 5_000_000
 MAX_BYTES = 16 << 20
 _LETTERS = (*Input, GARBAGE)
@@ -29,6 +29,7 @@ _MOST_DIGITS = len(str(MAX_TICKS))
 
 def _results(game: Game) -> dict[str, object]:
     figures = {name: getattr(game, name) for name in ("score", "lines", "pieces", "ticks", "over")}
+    figures |= {"won": True} if game.won else {}
     return figures | {"field": [row for row in reversed(game.rows) if row.strip(EMPTY)]}
 
 
@@ -36,14 +37,25 @@ def to_document(game: Game) -> dict[str, object]:
     log = log_of(game)
     if game.ticks > MAX_TICKS:
         raise InputError(f"a record holds at most {MAX_TICKS:,} ticks")
+    added: dict[str, object] = {"practice": True} if game.is_practice else {}
+    if game.start is not None:
+        added["start"] = game.start.to_document()
+    if isinstance(game, VersusGame):
+        added["rival"] = to_document(game.rival)
+    # A game that the first release could have played is written so that it reads it too.
+    rules = fields_to_store(game.rules)
+    is_plain = not added and GARBAGE not in log and Input.HALF_TURN not in log
+    if (touches := touches_of(game)).strip(Touch.UNKNOWN):
+        added["keys"] = touches
     return {
         "format": FORMAT,
-        "version": VERSION if GARBAGE in log else _VERSION_WITHOUT_GARBAGE,
-        "rules": fields_to_store(game.rules),
+        "version": 1 if is_plain and len(rules) == len(Rules.FIRST_FIELDS) else VERSION,
+        "rules": rules,
         "seed": game.seed,
         "ai_used": game.ai_used,
         **_results(game),
         "inputs": log,
+        **added,
     }
 
 
@@ -62,17 +74,27 @@ def read_record(path: str | os.PathLike[str]) -> Game:
     return read_fields(Path(path), FORMAT, VERSION, MAX_BYTES, from_document)
 
 
-def _events_of(token: re.Match[str]) -> list[Event]:
-    if token[1]:
-        return [None] * int(token[1])
-    return [1 if token[0] == GARBAGE else Input(token[0])]
+def _events_in(log: str, touches: str) -> Iterator[tuple[int, Event]]:
+    """With the place of each in the log."""
+    marks = iter(touches)
+    for token in _TOKEN.finditer(log):
+        if token[1]:
+            yield from [(token.start(), None)] * int(token[1])
+        elif token[0] == GARBAGE:
+            yield token.start(), 1
+        else:
+            while (mark := next(marks, Touch.UNKNOWN)) == Touch.IDLE:
+                yield token.start(), (None, Touch.IDLE)
+            yield token.start(), (Input(token[0]), Touch(mark))
+    # Only idle presses are left. The game may have ended after them, which counts no keys.
+    yield from ((len(log), (None, Touch.IDLE)) for _ in marks)
 
 
-def events_in(log: str) -> Iterator[Event]:
-    return (event for token in _TOKEN.finditer(log) for event in _events_of(token))
+def events_of(game: Game) -> Iterator[Event]:
+    return (event for _, event in _events_in(log_of(game), touches_of(game)))
 
 
-def replay(rules: Rules, seed: int, log: object) -> Game:
+def _checked_log(log: object) -> str:
     if not isinstance(log, str):
         raise InputError(f"inputs must be text, not {quoted(log)}")
     if stray := re.search(rf"[^{''.join(_LETTERS)}0-9\s]", log := log.upper()):
@@ -83,19 +105,56 @@ def replay(rules: Rules, seed: int, log: object) -> Game:
     runs = re.findall("[0-9]+", log)
     if any(len(run) > _MOST_DIGITS for run in runs) or sum(map(int, runs)) > MAX_TICKS:
         raise InputError(f"it has more than the limit of {MAX_TICKS:,} ticks")
-    game = Game(rules, seed)
-    for token in _TOKEN.finditer(log):
-        if game.over:
-            raise InputError(f"the game is over before character {token.start() + 1} of inputs")
-        retrace(game, _events_of(token))
+    return log
+
+
+def replay(game: Game, log: object, touches: object = "") -> Game:
+    """`game` is a new one."""
+    log = _checked_log(log)
+    if not isinstance(touches, str) or set(touches) - set(Touch):
+        raise InputError(f"keys must have only {one_of(Touch)}, not {quoted(touches)}")
+    if touches and len(touches) - touches.count(Touch.IDLE) != sum(map(log.count, Input)):
+        raise InputError("keys must have a mark for each input")
+    for place, event in _events_in(log, touches):
+        if game.over and place < len(log):
+            raise InputError(f"the game is over before character {place + 1} of inputs")
+        retrace(game, [event])
     return game
 
 
-def from_document(document: dict[str, Any]) -> Game:
+def require_one_match(first: Game, second: Game) -> None:
+    if (second.rules, second.seed) != (first.rules, MAX_SEED - first.seed):
+        raise InputError("its two games do not have the rules and the seeds of one match")
+    if first.received > second.sent or second.received > first.sent:
+        raise InputError("one side receives more garbage than the other sends")
+
+
+def _replayed(document: dict[str, Any], kind: type[Game] = Game) -> Game:
     rules, seed = stored_rules(Rules, document["rules"]), require_seed(document["seed"])
-    game = replay(rules, seed, document["inputs"])
+    start = Start.from_document(document["start"]) if "start" in document else None
+    new = Game(rules, seed, start=start) if kind is Game else kind(rules, seed)
+    game = replay(new, document["inputs"], document.get("keys", ""))
     game.ai_used = require_bool("ai_used", document["ai_used"])
+    game.is_practice |= require_bool("practice", document.get("practice", False))
+    return game
+
+
+def _require_results(document: dict[str, Any], game: Game) -> Game:
     for name, result in _results(game).items():
         if document[name] != result:
             raise InputError(f"its seed and inputs do not lead to its {name}")
     return game
+
+
+def from_document(document: dict[str, Any]) -> Game:
+    game = _replayed(document, VersusGame if "rival" in document else Game)
+    if isinstance(game, VersusGame):
+        if not isinstance(rival := document["rival"], dict) or not game.rules.opponent:
+            raise InputError("rival must be the game of an opponent that the rules name")
+        with prefixing_errors("rival"):
+            game.rival = _require_results(rival, _replayed(rival))
+        require_one_match(game, game.rival)
+        if game.rival.ticks > game.ticks:
+            raise InputError("its rival's clock is ahead of its own")
+        game.settle_outcome()
+    return _require_results(document, game)

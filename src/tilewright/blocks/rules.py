@@ -6,13 +6,29 @@ from typing import Any, ClassVar, Self
 
 from tilewright.blocks.field import MAX_HEIGHT, MAX_WIDTH, MIN_SIDE
 from tilewright.blocks.pieces import BOX_SIDE, SHAPES, Cell, Piece
-from tilewright.core.errors import InputError, quoted, require_bool, require_int, require_member
+from tilewright.core.errors import (
+    InputError,
+    quoted,
+    require_bool,
+    require_int,
+    require_member,
+    require_number,
+)
 from tilewright.core.presets import preset_fields
 
 MAX_ATTACK = 100
 MAX_COMBO = 31
 """A longer one attacks as this does."""
 MAX_START_LEVEL = 20
+MAX_GOAL = 10_000
+PACES = 0.1, 30
+"""The least and the most pieces a second that an AI can be set to."""
+MODE_FIELDS = (
+    "lines_a_level", "perfect_clear_points", "goal_lines", "goal_garbage", "goal_ticks",
+    "opponent", "opponent_pace",
+)  # fmt: skip
+_MOST_POINTS = 100_000
+_LONGEST_NAME = 1000
 # A piece appears in two rows.
 _SPAWN_ROWS = 2
 
@@ -57,6 +73,9 @@ _RANGES = {
     "perfect_clear_attack": (0, MAX_ATTACK),
     "most_rising": (1, 20),
     "messiness": (0, 100),
+    "goal_lines": (0, MAX_GOAL),
+    "goal_garbage": (0, MAX_GOAL),
+    "goal_ticks": (0, 1_000_000),
 }
 _KINDS = {
     "dealing": Dealing,
@@ -65,19 +84,21 @@ _KINDS = {
     "scoring": Scoring,
     "blocking": Blocking,
 }
-_TABLE_LENGTHS = {
-    "line_attack": (4, 4),
-    "mini_attack": (2, 2),
-    "spin_attack": (3, 3),
-    "combo_attack": (1, MAX_COMBO + 1),
+# The fewest and the most entries, and the largest one.
+_TABLES = {
+    "line_attack": (4, 4, MAX_ATTACK),
+    "mini_attack": (2, 2, MAX_ATTACK),
+    "spin_attack": (3, 3, MAX_ATTACK),
+    "combo_attack": (1, MAX_COMBO + 1, MAX_ATTACK),
+    "perfect_clear_points": (4, 4, _MOST_POINTS),
 }
 
 
-def _attack_table(name: str, table: object, shortest: int, longest: int) -> tuple[int, ...]:
+def _table(name: str, table: object, shortest: int, longest: int, most: int) -> tuple[int, ...]:
     if not isinstance(table, tuple | list) or not shortest <= len(table) <= longest:
         count = shortest if shortest == longest else f"{shortest} to {longest}"
         raise InputError(f"{name} must be {count} whole numbers, not {quoted(table)}")
-    return tuple(require_int(f"each of {name}", each, 0, MAX_ATTACK) for each in table)
+    return tuple(require_int(f"each of {name}", each, 0, most) for each in table)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -119,15 +140,28 @@ class Rules:
     most_rising: int = 10
     messiness: int = 30
     """The chance, in percent, that a row of garbage draws its hole anew."""
+    perfect_clear_points: tuple[int, ...] = (0, 0, 0, 0)
+    goal_lines: int = 0
+    goal_garbage: int = 0
+    goal_ticks: int = 0
+    """The game is won at any of these three that is not 0."""
+    opponent: str = ""
+    opponent_pace: float = 0.0
+    """In pieces a second. With 0, the opponent keeps its own."""
 
     def __post_init__(self) -> None:
         for name, bounds in _RANGES.items():
             object.__setattr__(self, name, require_int(name, getattr(self, name), *bounds))
         for name, kind in _KINDS.items():
             object.__setattr__(self, name, require_member(name, getattr(self, name), kind))
-        for name, lengths in _TABLE_LENGTHS.items():
-            object.__setattr__(self, name, _attack_table(name, getattr(self, name), *lengths))
+        for name, limits in _TABLES.items():
+            object.__setattr__(self, name, _table(name, getattr(self, name), *limits))
         require_bool("can_hold", self.can_hold)
+        if not isinstance(self.opponent, str) or len(self.opponent) > _LONGEST_NAME:
+            raise InputError(f"opponent must be a player's name, not {quoted(self.opponent)}")
+        if self.opponent_pace != 0:
+            pace = require_number("the opponent's pace", self.opponent_pace, *PACES)
+            object.__setattr__(self, "opponent_pace", pace)
 
     @classmethod
     def named(cls, name: str, **changes: Any) -> Self:
@@ -200,6 +234,6 @@ def preset_of(rules: Rules) -> str:
     return next((name for name in PRESETS if rules == replace(Rules.named(name), **free)), "custom")
 
 
-def describe(rules: Rules) -> str:
+def describe_preset(rules: Rules) -> str:
     level = f", from level {rules.start_level}" if rules.start_level > 1 else ""
     return f"{preset_of(rules)} {rules.width}x{rules.height}{level}"

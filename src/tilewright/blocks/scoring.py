@@ -48,6 +48,8 @@ def points_for(clear: Clear, rules: Rules, level: int) -> int:
     points = _POINTS[clear.spin][clear.lines] * level
     if clear.is_back_to_back:
         points += points // 2
+    if clear.is_perfect:
+        points += rules.perfect_clear_points[clear.lines - 1] * level
     return points + _COMBO_POINTS * clear.combo * level
 
 

@@ -2,20 +2,23 @@
 
 import collections
 import copy
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple, Self
 
 from tilewright.blocks.field import Field, Placement
+from tilewright.blocks.finesse import Fault
 from tilewright.blocks.pieces import Piece
 from tilewright.blocks.rules import Rules
 from tilewright.blocks.scoring import KINDS_OF_CLEAR, Clear, points_for
+from tilewright.blocks.start import EMPTY, GARBAGE, Start
 from tilewright.blocks.state import State
 from tilewright.core.generator import Generator, random_seed, require_seed
 
-EMPTY = "."
-GARBAGE = "G"
 PERFECT_CLEAR = "perfect_clear"
 # Garbage has a generator of its own, so that it does not change the pieces.
 _GARBAGE_SEED_MASK = 0x5BD1E995
+_MOST_ROWS_TO_DIG = 10
 
 
 class Lock(NamedTuple):
@@ -24,21 +27,54 @@ class Lock(NamedTuple):
     """The rows that it filled, as they were."""
     clear: Clear
     points: int
+    used_hold: bool
+    fault: Fault | None = None
 
 
 class Stack:
-    def __init__(self, rules: Rules, seed: int | None) -> None:
-        self.rules = rules
+    def __init__(self, rules: Rules, seed: int | None, start: Start | None = None) -> None:
+        self.rules, self.start = rules, start
         self.seed = random_seed() if seed is None else require_seed(seed)
         self._dealer = Generator(self.seed)
         self._digger = Generator(self.seed ^ _GARBAGE_SEED_MASK)
-        self.state = State.opening(rules).dealt(self._dealer)
-        self.rows = (EMPTY * rules.width,) * self.field.height
+        start, opening = start or Start(), State.opening(rules)
+        self.state = replace(start.state_under(rules), queue=(), bag=opening.bag)
+        self._given = start.queue
+        self._deal()
+        self.rows = (*start.rows, *[EMPTY * rules.width] * (self.field.height - len(start.rows)))
         """The bottom one first, with the letter of the piece that each cell came from."""
         self.score = self.lines = self.pieces = self.attack = self.sent = 0
         self.clears: collections.Counter[str] = collections.Counter()
         self.over = False
         self.ai_used = False
+        self.dug = self._laid = self._last_hole = 0
+        """Of `rules.goal_garbage`: the rows that have been cleared, and those that have risen."""
+        self._lay_garbage()
+
+    def _deal(self) -> None:
+        """The pieces of the start come before any that are drawn."""
+        if self._given:
+            room = self.rules.previews + 1 - len(self.state.queue)
+            self.state = replace(self.state, queue=self.state.queue + self._given[:room])
+            self._given = self._given[room:]
+        self.state = self.state.dealt(self._dealer)
+
+    def _lay_garbage(self) -> None:
+        """No row has its hole under that of the row above."""
+        most = min(_MOST_ROWS_TO_DIG, self.rules.height // 2)
+        width, holes = self.rules.width, []
+        while self._laid < min(self.rules.goal_garbage, self.dug + most):
+            step = 1 + self._digger.pick(width - 1) if self._laid else self._digger.pick(width)
+            self._last_hole, self._laid = (self._last_hole + step) % width, self._laid + 1
+            holes.append(self._last_hole)
+        if holes:
+            self.state = replace(self.state, field=self.field.raised(holes))
+            self._raise_rows(holes)
+
+    def _raise_rows(self, holes: Sequence[int]) -> None:
+        width = self.rules.width
+        risen = [(GARBAGE * hole + EMPTY).ljust(width, GARBAGE) for hole in reversed(holes)]
+        self.rows = (*risen, *self.rows)[: len(self.rows)]
 
     @property
     def field(self) -> Field:
@@ -61,19 +97,19 @@ class Stack:
         a_level = self.rules.lines_a_level
         return self.rules.start_level + (self.lines // a_level if a_level else 0)
 
-    def _paint(self, placement: Placement, holes: tuple[int, ...]) -> dict[int, str]:
+    def _paint(self, placement: Placement) -> dict[int, str]:
         """Returns the rows that it cleared, as they were."""
         rows, width = list(self.rows), self.rules.width
         for x, y in placement.cells:
             rows[y] = rows[y][:x] + placement.piece.name + rows[y][x + 1 :]
         full = {y: row for y, row in enumerate(rows) if EMPTY not in row}
-        risen = [(GARBAGE * hole + EMPTY).ljust(width, GARBAGE) for hole in reversed(holes)]
-        kept = [row for row in rows if EMPTY in row]
-        self.rows = (*risen, *kept, *[EMPTY * width] * len(full))[: len(rows)]
+        self.rows = (*(row for row in rows if EMPTY in row), *[EMPTY * width] * len(full))
         return full
 
     def _lock(self, placement: Placement) -> Lock:
-        self.state = self.state.advance(placement, self._digger).dealt(self._dealer)
+        used_hold = self.state.has_held
+        self.state = self.state.advance(placement, self._digger)
+        self._deal()
         clear = self.state.last_clear
         points = points_for(clear, self.rules, self.level)
         self.score += points
@@ -84,7 +120,14 @@ class Stack:
         if clear.lines:
             self.clears[KINDS_OF_CLEAR[clear.spin, clear.lines]] += 1
             self.clears[PERFECT_CLEAR] += clear.is_perfect
-        return Lock(placement, self._paint(placement, clear.holes), clear, points)
+        cleared = self._paint(placement)
+        self._raise_rows(clear.holes)
+        if self.rules.goal_garbage:
+            self.dug += sum(GARBAGE in row for row in cleared.values())
+            # A combo is not interrupted, unless nothing is left to dig.
+            if not cleared or self.dug == self._laid:
+                self._lay_garbage()
+        return Lock(placement, cleared, clear, points, used_hold)
 
     def __copy__(self) -> Self:
         twin = object.__new__(type(self))

@@ -1,26 +1,59 @@
 """A game of Blocks, a piece at a time."""
 
+import bisect
 import copy
+from collections.abc import Iterable
 
-from tilewright.blocks.game import Game, continuation_of, log_of, retrace
-from tilewright.blocks.record import events_in
+from tilewright.blocks.game import Event, Game, continuation_of, retrace
+from tilewright.blocks.record import events_of
+from tilewright.blocks.versus import VersusGame
 
 _CHECKPOINT_INTERVAL = 16
+
+
+def _beginning_of(game: Game) -> Game:
+    beginning = Game(game.rules, game.seed, start=game.start)
+    beginning.is_practice = game.is_practice
+    return beginning
+
+
+def _retrace_to(game: Game, events: Iterable[Event], pieces: int) -> None:
+    for event in events:
+        if game.pieces == pieces:
+            return
+        retrace(game, [event])
+
+
+def rewound(game: Game, pieces: int, *, is_practice: bool) -> Game:
+    """As it stood when so many had locked, to play on. Practice has no opponent."""
+    has_rival = isinstance(game, VersusGame) and not is_practice
+    earlier = VersusGame(game.rules, game.seed) if has_rival else _beginning_of(game)
+    _retrace_to(earlier, events_of(game), pieces)
+    earlier.ai_used, earlier.is_practice = True, is_practice
+    if isinstance(earlier, VersusGame) and isinstance(game, VersusGame):
+        for event in events_of(game.rival):
+            is_unsent = isinstance(event, int) and earlier.rival.received == earlier.sent
+            if is_unsent or earlier.rival.ticks == earlier.ticks:
+                break
+            retrace(earlier.rival, [event])
+    return earlier
 
 
 class Timeline:
     """A point on it is the moment that a piece appears, or last the end of the record."""
 
     def __init__(self, game: Game) -> None:
-        self.rules, self.seed = game.rules, game.seed
-        self._events = list(events_in(log_of(game)))
-        self._starts = [0]
-        again = Game(game.rules, game.seed)
+        self.game, self.rules, self.seed = copy.copy(game), game.rules, game.seed
+        self.rival = Timeline(game.rival) if isinstance(game, VersusGame) else None
+        self._events = list(events_of(game))
+        self._starts, self._ticks = [0], [0]
+        again = _beginning_of(game)
         self._checkpoints = [continuation_of(again)]
         for done, event in enumerate(self._events, 1):
             retrace(again, [event])
             if again.pieces == len(self._starts):
                 self._starts.append(done)
+                self._ticks.append(again.ticks)
                 if again.pieces % _CHECKPOINT_INTERVAL == 0:
                     # Dropping its log keeps each copy small.
                     again = continuation_of(again)
@@ -31,13 +64,16 @@ class Timeline:
 
     def at(self, pieces: int) -> Game:
         """For looking at: it has no log."""
+        if pieces == len(self):
+            return continuation_of(self.game)
         game = copy.copy(self._checkpoints[pieces // _CHECKPOINT_INTERVAL])
         retrace(game, self._events[self._starts[game.pieces] : self._starts[pieces]])
         return game
 
+    def at_tick(self, tick: int) -> Game:
+        """When the piece that was then in play appeared."""
+        return self.at(bisect.bisect_right(self._ticks, tick) - 1)
+
     def game_from(self, pieces: int) -> Game:
         """To play on. Going back in time counts as help."""
-        game = Game(self.rules, self.seed)
-        retrace(game, self._events[: self._starts[pieces]])
-        game.ai_used = True
-        return game
+        return rewound(self.game, pieces, is_practice=self.game.is_practice)

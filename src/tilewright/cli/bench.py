@@ -35,6 +35,11 @@ def bench(
     spawn: options.SpawnName = None,
     stop_at: options.StopAt = None,
     level: options.Level = None,
+    mode: options.ModeName = None,
+    lines: options.Lines = None,
+    opponent: options.OpponentText = None,
+    opponent_pps: options.OpponentPace = None,
+    pps: options.Pace = None,
     depth: options.Depth = None,
     nodes: options.Nodes = None,
     time_ms: options.TimeMs = None,
@@ -55,7 +60,7 @@ def bench(
 
     With no limit given, a move of 2048 gets 10,000 nodes, and a piece of Blocks depth 1, or
     where the bot plays, each player's own limit. Blocks is played under its research rules, on
-    10x10, unless --rules says otherwise.
+    10x10, unless --rules, --mode or --pps says otherwise.
     """
     from tilewright.arena.games import Fixture, Standing, rounds, warm_up
     from tilewright.cli import standings as report
@@ -63,19 +68,20 @@ def bench(
     from tilewright.render.plot import check_plot_path
 
     game = game_named(game_name)
-    contest = game.contest()
-    asked = RuleOptions(rules, size, spawn, stop_at, level)
+    asked = RuleOptions(rules, size, spawn, stop_at, level, mode, lines, opponent, opponent_pps)
+    is_usual = rules is None and mode is None and opponent is None and pps is None
+    game_rules = game.rules(asked._replace(name=game.bench_preset) if is_usual else asked)
+    contest, pace = game.contest(game_rules), game.pace(pps, game_rules)
     if games is None:
         choices = (*asked, players, weights, depth, nodes, time_ms, max_moves, cluster, out)
         is_bare = all(choice is None for choice in choices) and not own_limit
         games = contest.games_when_bare if is_bare else USUAL_GAMES
-    game_rules = game.rules(asked._replace(name=contest.usual_preset) if rules is None else asked)
     limit = limit_in_ms(depth, nodes, time_ms)
     if own_limit and not is_unbounded(limit):
         raise InputError("give --own-limit, or a --depth, --nodes or --time-ms, but not both")
     former_limit = None
     if is_unbounded(limit) and not own_limit:
-        limit, former_limit = contest.usual_limit(game_rules), contest.first_usual_limit
+        limit, former_limit = contest.usual_limit, contest.first_usual_limit
     cap = game.move_cap(max_moves, game_rules)
     seeds = shared.seeds_from(seed, games)
     players = players or ["auto"]
@@ -89,7 +95,7 @@ def bench(
 
     standings = [Standing(player) for player in players]
     first_games = [
-        Fixture(player, seed, game_rules, limit, cap, shared.weights_of(spec, weights))
+        Fixture(player, seed, game_rules, limit, cap, shared.weights_of(spec, weights), pace)
         for player, spec in zip(players, specs, strict=True)
     ]
     cores = shared.cores_for(games * len(players), jobs, cluster)
@@ -116,7 +122,9 @@ def bench(
             shared.note_if_stopped(played, games)
             if played:
                 span = f"seeds {seed} to {seed + played - 1}"
-                title = f"{game.describe(game_rules)}, {describe_limit(limit)}, {span}"
+                title = output.printable(
+                    f"{game.describe(game_rules)}, {describe_limit(limit)}, {span}"
+                )
                 report.write_results(
                     stream, contest, standings, title, seed, as_json=as_json, plot=plot
                 )

@@ -1,21 +1,54 @@
 """`tilewright hint`."""
 
+import functools
 import os
+import sys
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
 
+from tilewright import blocks
+from tilewright.blocks import notation
+from tilewright.blocks.players import closing
+from tilewright.blocks.rules import is_research
 from tilewright.cli import inputs, options, output
 from tilewright.cli.advice import advice_fields, advice_text
+from tilewright.cli.blocks_coach import write_hint
+from tilewright.cli.blocks_inputs import PositionOptions, is_for_blocks, position_in
 from tilewright.cli.follow import follow_game
+from tilewright.cli.games.blocks import Blocks
+from tilewright.cli.games.descriptor import RuleOptions
 from tilewright.cli.inputs import EXAMPLE
 from tilewright.core.errors import InputError
 from tilewright.core.generator import require_seed
-from tilewright.core.limit import limit_in_ms
+from tilewright.core.limit import Limit, limit_in_ms
+from tilewright.core.player import Player
 from tilewright.render.text import board_text
 from tilewright.twenty48.board import Board
 from tilewright.twenty48.coach.advice import Advice, Coach
 from tilewright.twenty48.players import make_player
+
+
+def _hint_for_blocks(
+    words: list[str],
+    position: PositionOptions,
+    asked: RuleOptions,
+    make_adviser: Callable[[], Player],
+    limit: Limit,
+    as_json: bool,
+) -> None:
+    if is_research(rules := Blocks().rules(asked)):
+        raise InputError("the research game is for solve, bench and train")
+    if not words and sys.stdin and not sys.stdin.isatty():
+        words = [inputs.STANDARD_INPUT]
+    start, comment, game = position_in(words, rules.width, position)
+    if not start.queue:
+        raise InputError(f"no piece is known, so name them, as in: hint blocks {notation.EXAMPLE}")
+    is_as_recorded = position == PositionOptions() and asked == RuleOptions()
+    state = game.state if game and is_as_recorded else start.state_under(rules)
+    with output.results() as stream, closing(make_adviser()) as adviser:
+        write_hint(stream, start, state, comment, adviser, limit, as_json)
 
 
 def hint(
@@ -24,13 +57,17 @@ def hint(
         typer.Argument(
             metavar="BOARD-or-FILE",
             help=f"Rows such as {EXAMPLE}, a list, 16 digits, a file of boards or of a game, "
-            "or - for standard input.",
+            "or - for standard input. For Blocks: a fumen, or the word blocks and typed rows.",
         ),
     ] = None,
     follow: Annotated[
         bool,
         typer.Option("--follow", help="Coach a game played elsewhere: type only each new tile."),
     ] = False,
+    queue: options.Queue = None,
+    hold: options.Hold = None,
+    page: options.Page = None,
+    mode: options.ModeName = None,
     goal: options.Goal = None,
     tables: Annotated[
         list[str] | None,
@@ -65,15 +102,33 @@ def hint(
     jobs: options.Jobs = None,
     as_json: options.AsJson = False,
 ) -> None:
-    """Show the best move on a board, and every move's chance of the next great tile."""
+    """Show the best move in a position: in 2048 with each move's chance, in Blocks with a plan."""
+    limit, words = limit_in_ms(depth, nodes, time_ms), words or []
+    seed, cores = require_seed(seed), options.jobs_from(jobs)
+    position = PositionOptions(queue, hold, page)
+    is_named = bool(words) and words[0].lower() in (Blocks().name, *Blocks.aliases)
+    is_asked = is_named or position != PositionOptions() or mode is not None
+    if is_asked or (not follow and is_for_blocks(words)):
+        of_2048: dict[str, object] = {
+            "follow": follow,
+            "goal": goal,
+            "table": tables,
+            "weights": weights,
+        }
+        of_2048 |= {"nibbles": nibbles, "exponents": exponents, "columns": columns}
+        if flag := next((name for name, value in of_2048.items() if value), None):
+            raise InputError(f"--{flag} is for 2048, not blocks")
+        asked = RuleOptions(rules, size, spawn, stop_at, mode=mode)
+        make_adviser = functools.partial(blocks.make_player, player, seed=seed, jobs=cores)
+        _hint_for_blocks(words[is_named:], position, asked, make_adviser, limit, as_json)
+        return
+
     from tilewright.twenty48.endgame.library import open_table
 
     goal = options.goal_from(goal)
     game_rules = options.rules_from(rules, size, spawn, stop_at)
-    limit = limit_in_ms(depth, nodes, time_ms)
     board_format = inputs.board_format_from(size, nibbles, exponents=exponents, columns=columns)
     options.check_weights(weights, [player], game_rules)
-    seed, cores = require_seed(seed), options.jobs_from(jobs)
     answered = failed = 0
     with output.results() as stream:
         own = [open_table(name) for name in tables or ()]
@@ -86,9 +141,9 @@ def hint(
             return coach.advise(board, game_rules, limit, None if is_passed else goal)
 
         if follow:
-            follow_game(stream, words or [], board_format, game_rules, advise, as_json)
+            follow_game(stream, words, board_format, game_rules, advise, as_json)
             return
-        for board in inputs.boards_in(words or [], board_format):
+        for board in inputs.boards_in(words, board_format):
             try:
                 if isinstance(board, InputError):
                     raise board

@@ -45,7 +45,7 @@ def file_behind(word: str) -> Path | None:
 
 
 @contextlib.contextmanager
-def _opened(word: str) -> Iterator[tuple[io.BufferedReader, str]]:
+def opened(word: str) -> Iterator[tuple[io.BufferedReader, str]]:
     """With the name that messages give it."""
     if word == STANDARD_INPUT:
         if sys.stdin is None:
@@ -61,7 +61,7 @@ def _opened(word: str) -> Iterator[tuple[io.BufferedReader, str]]:
 def games_in(word: str) -> Iterator[formats.AnyGame | InputError]:
     """In the place of a game that cannot be read comes the error that says why."""
     try:
-        with _opened(word) as (stream, name):
+        with opened(word) as (stream, name):
             yield from formats.games_in(stream, name)
     except InputError as error:
         yield error
@@ -77,10 +77,14 @@ def last_game(stores: Sequence[GameFiles[Any]]) -> str:
     return str(path)
 
 
-def _source(words: list[str]) -> str:
+def refuse_options(words: list[str]) -> None:
     for word in words:
         if re.match("--?[A-Za-z]", word):
             raise InputError(f"there is no option {quoted(word)}; see --help")
+
+
+def _source(words: list[str]) -> str:
+    refuse_options(words)
     if not words and (sys.stdin is None or sys.stdin.isatty()):
         raise InputError(f"give a board or a file of boards, as in: tilewright hint {EXAMPLE}")
     if len(words) <= 1:
@@ -116,7 +120,7 @@ def board_format_from(
 
 def boards_in(words: list[str], board_format: BoardFormat) -> Iterator[Board | InputError]:
     """Of a whole game, that is its last board."""
-    with _opened(_source(words)) as (stream, name):
+    with opened(_source(words)) as (stream, name):
         yield from formats.boards_in(stream, name, board_format)
 
 

@@ -10,6 +10,8 @@ import typer
 from tilewright.blocks import field
 from tilewright.blocks import players as blocks_players
 from tilewright.blocks import rules as blocks
+from tilewright.blocks.modes import Mode
+from tilewright.blocks.versus import STRENGTHS
 from tilewright.core.errors import InputError, one_of, quoted, require_int
 from tilewright.core.machine import MAX_JOBS, available_cores
 from tilewright.twenty48.endgame import require_goal
@@ -43,6 +45,21 @@ SizeText = Annotated[
     str | None, option("--size", "WxH", "For 2048: 2x2 to 8x8. For blocks: 4x4 to 16x24.")
 ]
 Level = Annotated[int | None, option("--level", "N", "For blocks: the first level, up to 20.")]
+ModeName = Annotated[str | None, option("--mode", "NAME", f"For blocks: {one_of(Mode)}.")]
+Lines = Annotated[
+    int | None, option("--lines", "N", "The lines of a sprint, or rows to dig.  [default: 40, 10]")
+]
+OpponentText = Annotated[
+    str | None,
+    option("--opponent", "NAME", f"For versus: {', '.join(STRENGTHS)}, or any player."),
+]
+OpponentPace = Annotated[float | None, option("--opponent-pps", "N", "Its pieces a second.")]
+Pace = Annotated[float | None, option("--pps", "N", "For blocks: the AI's pieces a second.")]
+Queue = Annotated[
+    str | None, option("--queue", "PIECES", "For blocks: the piece in play and the next, as TIO.")
+]
+Hold = Annotated[str | None, option("--hold", "PIECE", "For blocks: the held piece.")]
+Page = Annotated[int | None, option("--page", "N", "Of a fumen.  [default: 1]")]
 SpawnName = Annotated[
     str | None,
     option("--spawn", "PLACE", f"Where new tiles go: {', '.join(Spawn)}.  [default: random]"),
@@ -79,7 +96,7 @@ MaxMoves = Annotated[
         "--max-pieces",
         metavar="N",
         help="Cap on a game.  [default: for 2048 100000, or 20000 above 16 cells; "
-        "for blocks 1000, or 1000000 under research]",
+        "for blocks 1000 in a marathon, or 1000000 under research]",
     ),
 ]
 RecordPath = Annotated[Path | None, option("--out", "FILE", "Write the game's record here.")]

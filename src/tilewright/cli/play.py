@@ -8,12 +8,11 @@ import typer
 
 from tilewright.cli import options, output
 from tilewright.cli.games import game_named
-from tilewright.cli.games.descriptor import GameDescriptor, RuleOptions
-from tilewright.core.errors import InputError, NoDisplayError, one_of
+from tilewright.cli.games.descriptor import GameDescriptor, RuleOptions, StartOptions
+from tilewright.core.errors import NoDisplayError, one_of
 from tilewright.core.generator import require_seed
 from tilewright.core.limit import limit_in_ms
-from tilewright.render.text import board_text
-from tilewright.twenty48.coach.practice import ENDGAMES, dealt
+from tilewright.twenty48.coach.practice import ENDGAMES
 from tilewright.ui.launch import Launch
 
 
@@ -36,12 +35,20 @@ def play(
     spawn: options.SpawnName = None,
     stop_at: options.StopAt = None,
     level: options.Level = None,
+    mode: options.ModeName = None,
+    lines: options.Lines = None,
+    opponent: options.OpponentText = None,
+    opponent_pps: options.OpponentPace = None,
+    pps: options.Pace = None,
     seed: options.Seed = None,
     new: Annotated[bool, typer.Option("--new", help="Do not resume the saved game.")] = False,
     start: Annotated[
         str | None,
-        options.option("--from", "BOARD", "For 2048: start at this position, in any form of hint."),
+        options.option("--from", "POSITION", "Practise from here. It takes any form of hint's."),
     ] = None,
+    queue: options.Queue = None,
+    hold: options.Hold = None,
+    page: options.Page = None,
     endgame: Annotated[
         str | None,
         options.option("--endgame", "NAME", f"For 2048: practise {one_of(list(ENDGAMES))}."),
@@ -63,7 +70,7 @@ def play(
     The saved game resumes, unless the options ask for other rules or another seed.
     """
     game = game_named(game_name)
-    asked = RuleOptions(rules, size, spawn, stop_at, level)
+    asked = RuleOptions(rules, size, spawn, stop_at, level, mode, lines, opponent, opponent_pps)
     game_rules = game.rules(asked)
     game.check_weights(weights, ["auto"], game_rules)
     launch = Launch(
@@ -75,12 +82,9 @@ def play(
         limit=limit_in_ms(depth, nodes, time_ms),
         jobs=options.jobs_from(jobs),
         goal=options.goal_from(goal),
+        pace=game.pace(pps, game_rules),
     )
-    if endgame is not None:
-        if start is not None:
-            raise InputError("give --from or --endgame, not both")
-        start = board_text(dealt(endgame, launch.seed))
-    if start is not None:
-        opening = game.game_at(start, asked, launch.seed, nibbles)
+    if (where := StartOptions(start, endgame, None, queue, hold, page)) != StartOptions():
+        opening = game.game_at(where._replace(nibbles=nibbles), asked, launch.seed)
         launch = replace(launch, opening=lambda: opening)
     open_game(game, launch)

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from tilewright.blocks.fumen import fumen_of_game
+from tilewright.blocks.timeline import Timeline
 from tilewright.cli import inputs, options, output
 from tilewright.cli.games import GAMES, game_with
 from tilewright.cli.play import open_game
@@ -21,7 +23,6 @@ if TYPE_CHECKING:
 
 
 def _reel_of(word: str, number: int | None) -> "Reel":
-    from tilewright.blocks.timeline import Timeline
     from tilewright.render.reels import BlocksReel, Twenty48Reel
 
     games = inputs.games_in(word)
@@ -37,8 +38,12 @@ def _reel_of(word: str, number: int | None) -> "Reel":
 
 def _show(reel: "Reel", launch: Launch[Any], step: int) -> Any:
     """The game that the user chose to play on from, if any."""
+    from tilewright.render.reels import BlocksReel
+    from tilewright.ui.blocks.keys import keys_path, read_keys
     from tilewright.ui.replay.window import replay_window
 
+    if isinstance(reel, BlocksReel) and keys_path().exists():
+        reel.colours = read_keys(keys_path()).colours
     try:
         with replay_window(reel, launch, output.note, step) as (screen, frames):
             for _frame in frames:
@@ -59,8 +64,14 @@ def replay(
     gif: Annotated[
         Path | None, options.option("--gif", "FILE", "Write an animated GIF, and open no window.")
     ] = None,
+    fumen: Annotated[
+        bool,
+        typer.Option("--fumen", help="For Blocks: print the game as a fumen, and open no window."),
+    ] = False,
     start: Annotated[int, options.option("--start", "N", "The first move or piece.")] = 1,
-    end: Annotated[int | None, options.option("--end", "N", "For --gif: the last one.")] = None,
+    end: Annotated[
+        int | None, options.option("--end", "N", "For --gif and --fumen: the last one.")
+    ] = None,
     number: Annotated[
         int | None, options.option("--game", "N", "Which one, of a match or of several replays.")
     ] = None,
@@ -74,8 +85,8 @@ def replay(
     """Step through a game in a window, with its mistakes, and take over from any point."""
     goal = options.goal_from(goal)
     limit, cores = limit_in_ms(depth, nodes, time_ms), options.jobs_from(jobs)
-    if gif is None and end is not None:
-        raise InputError("--end is for --gif")
+    if gif is None and not fumen and end is not None:
+        raise InputError("--end is for --gif and --fumen")
     if gif is not None and gif.suffix.lower() != ".gif":
         raise InputError(f"a GIF's file name must end in .gif, not {gif.name!r}")
     word = file or inputs.last_game([each.files for each in GAMES])
@@ -84,12 +95,17 @@ def replay(
     game = game_with(reel.course.rules)
     game.check_weights(weights, ["auto"], reel.course.rules)
     first = require_int("start", start, 1, max(1, reel.length)) - 1
+    last = reel.length if end is None else require_int("end", end, start, reel.length)
+    if fumen:
+        if not isinstance(reel.course, Timeline):
+            raise InputError("--fumen is for blocks, not 2048")
+        print(fumen_of_game(reel.course, first, last))
     if gif is not None:
         from tilewright.render.gif import write_gif
 
-        last = reel.length if end is None else require_int("end", end, start, reel.length)
         write_gif(gif, reel, first, last)
         output.note(f"Saved {gif}.")
+    if fumen or gif is not None:
         return
     launch = functools.partial(Launch, weights=weights, limit=limit, jobs=cores, goal=goal)
     if (taken := _show(reel, launch(), first)) is not None:

@@ -1,6 +1,7 @@
 """`tilewright review`."""
 
 import collections
+import functools
 import itertools
 import textwrap
 import time
@@ -9,8 +10,12 @@ from typing import Annotated, TextIO
 
 import typer
 
-from tilewright.cli import inputs, options, output
+from tilewright.blocks.coach import review as blocks_review
+from tilewright.blocks.game import Game
+from tilewright.blocks.timeline import Timeline
+from tilewright.cli import blocks_coach, inputs, options, output
 from tilewright.cli.advice import chance_fields
+from tilewright.cli.games import GAMES, game_with
 from tilewright.core.errors import InputError, require_int
 from tilewright.core.limit import limit_in_ms
 from tilewright.core.outputs import check_outputs
@@ -21,11 +26,9 @@ from tilewright.twenty48.coach.review import Account, Review
 from tilewright.twenty48.coach.reviewer import Reviewer
 from tilewright.twenty48.coach.verdict import Verdict
 from tilewright.twenty48.rules import describe
-from tilewright.twenty48.storage import FILES
 from tilewright.twenty48.transcript import MOST_MOVES, Transcript
 
 _TEXT_WIDTH = 80
-_ONLY_2048 = "that is a game of Blocks: review is for 2048, and replay shows both"
 
 
 def _verdict_fields(review: Review, verdict: Verdict) -> dict[str, object]:
@@ -71,14 +74,47 @@ def _title(transcript: Transcript) -> str:
     return f"{describe(transcript.rules)}: {figures}"
 
 
+def _accuracy_parts(review: Review | blocks_review.Review) -> list[str]:
+    grades = collections.Counter(verdict.grade for verdict in review.verdicts)
+    if review.accuracy is None:
+        return []
+    return [
+        f"Accuracy {review.accuracy:.1%}. Blunders {grades['blunder']:,}, "
+        f"mistakes {grades['mistake']:,}, inaccuracies {grades['inaccuracy']:,}."
+    ]
+
+
+def _review_blocks(
+    stream: TextIO,
+    game: Game,
+    reviewer: blocks_review.Reviewer,
+    top: int,
+    plot: Path | None,
+    as_json: bool,
+) -> None:
+    from tilewright.cli.terminal import progress_bar
+    from tilewright.render.plot import plot_blocks_review
+
+    start, timeline, title = time.perf_counter(), Timeline(game), blocks_coach.review_title(game)
+    with progress_bar("reviewing", 1) as show:
+        for step in reviewer.steps(timeline):
+            if isinstance(step, float):
+                show(step)
+    assert isinstance(step, blocks_review.Review)
+    if as_json:
+        seconds = {"seconds": round(time.perf_counter() - start, 3)}
+        output.write_json(stream, blocks_coach.review_fields(timeline, step) | seconds)
+    else:
+        parts = ["\n".join([title, *blocks_coach.figure_lines(game)]), *_accuracy_parts(step)]
+        parts += blocks_coach.review_parts(timeline, step, top)
+        print(*parts, sep="\n\n", file=stream, flush=True)
+    if plot is not None:
+        plot_blocks_review(plot, title, step)
+
+
 def _write_text(stream: TextIO, review: Review, top: int) -> None:
-    transcript, grades = review.transcript, collections.Counter(v.grade for v in review.verdicts)
-    parts = [f"{_title(transcript)}\n{board_text(transcript.last.board)}"]
-    if review.accuracy is not None:
-        parts.append(
-            f"Accuracy {review.accuracy:.1%}. Blunders {grades['blunder']:,}, "
-            f"mistakes {grades['mistake']:,}, inaccuracies {grades['inaccuracy']:,}."
-        )
+    transcript = review.transcript
+    parts = [f"{_title(transcript)}\n{board_text(transcript.last.board)}", *_accuracy_parts(review)]
     if review.accounts:
         parts.append(textwrap.fill(account_text(review, review.accounts[-1]), _TEXT_WIDTH))
     for verdict in review.mistakes[:top]:
@@ -121,43 +157,50 @@ def review(
     jobs: options.Jobs = None,
     as_json: options.AsJson = False,
 ) -> None:
-    """Find the mistakes in a game of 2048, and where it was lost."""
+    """Find the mistakes in a game: in 2048 where it was lost, and in Blocks its finesse faults."""
     from tilewright.cli.terminal import progress_bar
     from tilewright.render.plot import check_plot_path, plot_review
 
     require_int("top", top, 0, MOST_MOVES)
     goal = options.goal_from(goal)
     limit, cores = limit_in_ms(depth, nodes, time_ms), options.jobs_from(jobs)
-    reviewer = Reviewer(player=player, weights=weights, limit=limit, jobs=cores, goal=goal)
-    words = files or [inputs.last_game([FILES])]
+    # Made only when they are needed, since --player names a player of one game.
+    reviewer = functools.cache(
+        lambda: Reviewer(player=player, weights=weights, limit=limit, jobs=cores, goal=goal)
+    )
+    blocks_reviewer = functools.cache(lambda: blocks_review.Reviewer(player, limit, cores))
+    words = files or [inputs.last_game([each.files for each in GAMES])]
     if plot is not None:
         check_plot_path(plot)
         check_outputs(plot, inputs=[weights, *map(inputs.file_behind, words)])
     reviewed = failed = 0
     with output.results() as stream:
         for game in itertools.chain.from_iterable(map(inputs.games_in, words)):
-            if not isinstance(game, Transcript):
-                output.error(game if isinstance(game, InputError) else InputError(_ONLY_2048))
+            if isinstance(game, InputError):
+                output.error(game)
                 failed += 1
                 continue
             if plot is not None and reviewed:
                 raise InputError("--plot draws one game, and this is a second")
-            options.check_weights(weights, [player], game.rules)
+            game_with(game.rules).check_weights(weights, [player], game.rules)
+            if reviewed and not as_json:
+                print(file=stream)
+            reviewed += 1
+            if isinstance(game, Game):
+                _review_blocks(stream, game, blocks_reviewer(), top, plot, as_json)
+                continue
             with progress_bar("reviewing", 1) as show:
                 start = time.perf_counter()
-                found = reviewer.review(game, show)
+                found = reviewer().review(game, show)
             if as_json:
                 output.write_json(stream, _fields(found, time.perf_counter() - start))
             else:
-                if reviewed:
-                    print(file=stream)
                 _write_text(stream, found, top)
             if keep:
                 keep_findings(
-                    found, reviewer, (lambda _: None) if as_json else output.note, output.note
+                    found, reviewer(), (lambda _: None) if as_json else output.note, output.note
                 )
             if plot is not None:
                 plot_review(plot, _title(game), found)
-            reviewed += 1
     if failed:
         raise typer.Exit(output.BAD_INPUT)

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 from tilewright import blocks, twenty48
 from tilewright.blocks import autoplay as blocks_autoplay
+from tilewright.blocks import modes
 from tilewright.blocks import players as blocks_players
-from tilewright.blocks import rules as blocks_rules
-from tilewright.blocks.game import log_of
-from tilewright.blocks.record import replay
-from tilewright.blocks.stack import EMPTY
+from tilewright.blocks.start import EMPTY
+from tilewright.blocks.timeline import rewound
+from tilewright.cli.blocks_coach import figure_lines, game_fields
 from tilewright.core.errors import InputError
 from tilewright.core.limit import Limit
 from tilewright.core.player import Analysis, Player
@@ -22,6 +22,9 @@ from tilewright.twenty48.rules import describe, goal_of
 
 if TYPE_CHECKING:
     from rich.text import Text
+
+_COUNTS = ("score", "lines", "level", "pieces")
+_WATCHABLE_PIECES = 25
 
 
 @dataclass
@@ -94,12 +97,16 @@ class BlocksShow:
     game: blocks_autoplay.AnyGame
     name: str
     player: Player
+    pace: float | None = None
     unit = "pieces"
-    watchable_pace = 25
+
+    @property
+    def watchable_pace(self) -> float:
+        return self.pace or _WATCHABLE_PIECES
 
     @property
     def settings(self) -> str:
-        return blocks_rules.describe(self.game.rules)
+        return modes.describe(self.game.rules)
 
     @property
     def count(self) -> int:
@@ -107,11 +114,15 @@ class BlocksShow:
 
     @property
     def figures(self) -> str:
-        return ", ".join(f"{name} {value:,}" for name, value in self.fields.items()).capitalize()
+        game = self.game
+        counts = ", ".join(f"{name} {getattr(game, name):,}" for name in _COUNTS).capitalize()
+        return "\n".join([counts, *(figure_lines(game) if isinstance(game, blocks.Game) else ())])
 
     @property
     def fields(self) -> dict[str, object]:
-        return {name: getattr(self.game, name) for name in ("score", "lines", "level", "pieces")}
+        game, of_research = self.game, {"ticks": 0, "won": False}
+        counts = {name: getattr(game, name) for name in _COUNTS}
+        return counts | (game_fields(game) if isinstance(game, blocks.Game) else of_research)
 
     @property
     def _visible_rows(self) -> list[str]:
@@ -130,9 +141,11 @@ class BlocksShow:
         game = self.game
         queues = {"Next": game.next, "Held": () if game.held is None else (game.held,)}
         coming = (f"{name} {' '.join(p.name for p in q)}" for name, q in queues.items() if q)
-        return f"{'   '.join(coming)}\n{self.figures}"
+        return f"{'   '.join(coming)}\n{self.figures.splitlines()[0]}"
 
     def ending(self, reason_to_stop: str) -> str:
+        if isinstance(self.game, blocks.Game) and self.game.won:
+            return "Won"
         return "Lost" if self.game.over else reason_to_stop
 
     def prepare(self, limit: Limit, *, is_recorded: bool) -> None:
@@ -141,12 +154,11 @@ class BlocksShow:
         blocks_players.prepare(self.player, self.game.rules, limit)
 
     def play(self, limit: Limit, cap: int) -> Iterator[Analysis[Any]]:
-        return blocks_autoplay.autoplay(self.game, self.player, limit, cap)
+        return blocks_autoplay.autoplay(self.game, self.player, limit, cap, self.pace)
 
     def rewind_to_whole_move(self) -> None:
         if isinstance(game := self.game, blocks.Game):
-            self.game = replay(game.rules, game.seed, log_of(game))
-            self.game.ai_used = True
+            self.game = rewound(game, game.pieces, is_practice=False)
 
     def save(self, path: Path) -> None:
         assert isinstance(self.game, blocks.Game)

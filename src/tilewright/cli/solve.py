@@ -20,6 +20,11 @@ def solve(
     spawn: options.SpawnName = None,
     stop_at: options.StopAt = None,
     level: options.Level = None,
+    mode: options.ModeName = None,
+    lines: options.Lines = None,
+    opponent: options.OpponentText = None,
+    opponent_pps: options.OpponentPace = None,
+    pps: options.Pace = None,
     depth: options.Depth = None,
     nodes: options.Nodes = None,
     time_ms: options.TimeMs = None,
@@ -30,12 +35,21 @@ def solve(
 ) -> None:
     """Watch an AI play one game in the terminal."""
     game = game_named(game_name)
-    game_rules = game.rules(RuleOptions(rules, size, spawn, stop_at, level))
+    game_rules = game.rules(
+        RuleOptions(rules, size, spawn, stop_at, level, mode, lines, opponent, opponent_pps)
+    )
     limit = limit_in_ms(depth, nodes, time_ms)
     cap, cores = game.move_cap(max_moves, game_rules), options.jobs_from(jobs)
     game.check_weights(weights, [player], game_rules)
     with output.results() as stream:
         check_outputs(out, inputs=[weights, *game.parse_player(player).input_files])
         with nullcontext() if out is None else sole_writer(out):
-            show = game.show(game_rules, seed, player, weights=weights, jobs=cores)
+            show = game.show(
+                game_rules,
+                seed,
+                player,
+                weights=weights,
+                jobs=cores,
+                pace=game.pace(pps, game_rules),
+            )
             watch(stream, show, limit=limit, cap=cap, out=out, as_json=as_json)

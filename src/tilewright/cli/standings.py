@@ -30,7 +30,7 @@ def _write_json(stream: TextIO, contest: Contest, standings: Sequence[Standing],
                 "mean_depth": standing.total_depth / moves,
                 "mean_nodes": standing.nodes / moves,
                 f"{contest.moves}_per_second": standing.moves_per_second,
-                "paired_difference": paired if index else None,
+                "paired_difference": paired if index and contest.is_by_score else None,
             },
         )
 
@@ -83,17 +83,18 @@ def _write_tables(
         "depth",
         f"{contest.moves}/s",
     ]
-    tables = [
-        [heading, *(_score_row(contest, standing) for standing in standings)],
-        [["reached", *map(str, milestones)]]
-        + [
-            [name, *(_percent(standing.reach(each)) for each in milestones)]
-            for name, standing in zip(names, standings, strict=True)
-        ],
-    ]
+    tables = [[heading, *(_score_row(contest, standing) for standing in standings)]]
+    if contest.is_by_score:
+        tables.append(
+            [["reached", *map(str, milestones)]]
+            + [
+                [name, *(_percent(standing.reach(each)) for each in milestones)]
+                for name, standing in zip(names, standings, strict=True)
+            ]
+        )
     if own_table := contest.own_table(standings):
         tables.append(own_table)
-    if len(standings) > 1:
+    if len(standings) > 1 and contest.is_by_score:
         tables.append(
             [[f"against {names[0]}", "paired difference", ""]]
             + [

@@ -7,8 +7,9 @@ import gymnasium
 import numpy as np
 
 from tilewright.blocks.field import MAX_WIDTH
+from tilewright.blocks.modes import describe
 from tilewright.blocks.pieces import BOX_SIDE, FIRST_ALIKE, ROTATIONS, SHAPES, Piece
-from tilewright.blocks.rules import Rules, describe, preset_of
+from tilewright.blocks.rules import Rules, preset_of
 from tilewright.core import compiled_generator as generator
 from tilewright.core.errors import InputError
 from tilewright.envs import batch

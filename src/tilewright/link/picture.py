@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.blocks.pieces import BOX_SIDE, Cell, Piece
-from tilewright.blocks.stack import EMPTY
+from tilewright.blocks.start import EMPTY
 from tilewright.gateware.blocks import picture as layout
 from tilewright.gateware.blocks.font import CHARACTERS, GLYPH_SIDE, GLYPHS
 from tilewright.gateware.blocks.payloads import RULES, Status

@@ -8,7 +8,7 @@ from tilewright.blocks.motion import Falling, Input, Motion
 from tilewright.blocks.players import consult, prepare
 from tilewright.blocks.position import position_of
 from tilewright.blocks.reach import plans_in
-from tilewright.blocks.stack import EMPTY
+from tilewright.blocks.start import EMPTY
 from tilewright.blocks.state import State
 from tilewright.core.limit import Limit
 from tilewright.core.player import Player
@@ -58,7 +58,7 @@ def presses_for(shown: Shown, player: Player, limit: Limit, ticks_a_press: int) 
     state = State(RULES, field, (shown.piece, shown.next), shown.held)
     motion, start = Motion(field, shown.piece, RULES, shown.level), Falling(0, column, row, row)
     plans, heights = (
-        plans_in(state, motion, start, ticks_a_press, may_soft_drop=False),
+        plans_in(state, motion, start, ticks_a_press, may_hold_keys=False),
         field.heights,
     )
     # The moment of a press is unsure, so there are no tucks.

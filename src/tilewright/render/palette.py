@@ -12,6 +12,7 @@ DARK_TEXT = (20, 24, 35)
 ACCENT = (255, 203, 71)
 BAR = (84, 146, 214)
 WARNING = (255, 158, 120)
+DANGER = (255, 84, 84)
 
 # After Okabe and Ito. Pieces that mirror each other also differ much in lightness.
 PIECE_COLOURS = {

@@ -14,6 +14,7 @@ from tilewright.render.chances import goal_text
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+    from tilewright.blocks.coach.review import Review as BlocksReview
     from tilewright.twenty48.coach.review import Review
 
 _SUFFIXES = (".png", ".svg", ".pdf")
@@ -39,7 +40,7 @@ def check_plot_path(path: Path) -> None:
 def _save(figure: "Figure", title: str, path: Path) -> None:
     for axes in figure.axes:
         axes.spines[["top", "right"]].set_visible(False)
-    figure.suptitle(title, wrap=True)
+    figure.suptitle(title.replace("$", r"\$"), wrap=True)
     picture = io.BytesIO()
     figure.savefig(picture, format=path.suffix.lower()[1:])
     write_atomically(path, picture.getvalue())
@@ -85,12 +86,35 @@ def plot_comparison(
     _save(figure, title, path)
 
 
-def plot_review(path: Path, title: str, review: "Review") -> None:
+def _review_figure() -> "Figure":
+    """With axes for the game's course, and for the cost of each move."""
     from matplotlib.figure import Figure
-    from matplotlib.ticker import PercentFormatter
 
     figure = Figure(figsize=(10, 6), dpi=130, layout="constrained")
-    course, costs = figure.subplots(2, 1, sharex=True, height_ratios=(2, 1))
+    figure.subplots(2, 1, sharex=True, height_ratios=(2, 1))
+    return figure
+
+
+def _save_review(figure: "Figure", review: "Review | BlocksReview", title: str, path: Path) -> None:
+    from matplotlib.ticker import PercentFormatter
+
+    costs, shares = figure.axes[1], [verdict.share for verdict in review.verdicts]
+    costs.vlines(range(1, len(shares) + 1), 0, shares, color="grey", lw=0.8)
+    worst = [each.turn for each in review.mistakes]
+    costs.plot(
+        [n + 1 for n in worst], [shares[n] for n in worst], "v", c=_COLOURS[4], label="mistake"
+    )
+    costs.set(ylim=0)
+    for axes in figure.axes:
+        axes.yaxis.set_major_formatter(PercentFormatter(1))
+        axes.grid(alpha=0.3)
+    figure.legend(frameon=False, loc="outside lower center", ncols=4)
+    _save(figure, title, path)
+
+
+def plot_review(path: Path, title: str, review: "Review") -> None:
+    figure = _review_figure()
+    course, costs = figure.axes
     moves = range(1, len(review.assessments) + 1)
     label = f"chance of the next goal{'' if review.is_exact else ', estimated'}"
     for goal, turns, *_ in review.accounts:
@@ -100,18 +124,18 @@ def plot_review(path: Path, title: str, review: "Review") -> None:
         if turns.stop < len(moves) and len(turns) > len(moves) / 25:
             course.axvline(turns.stop + 0.5, c="grey", lw=0.5)
             course.text(turns.stop, 0.02, f"{goal_text(goal)} ", ha="right", c="grey")
-    shares = [verdict.share for verdict in review.verdicts]
-    costs.vlines(moves, 0, shares, color="grey", lw=0.8)
-    worst = [each.turn for each in review.mistakes]
-    costs.plot(
-        [n + 1 for n in worst], [shares[n] for n in worst], "v", c=_COLOURS[4], label="mistake"
-    )
     if review.downfall:
         course.axvline(review.downfall.turn + 1, c="black", ls=":", label="lost here")
     course.set(ylabel="chance", ylim=(0, 1.03))
-    costs.set(xlabel="move", ylabel="cost, of what was at stake", ylim=0)
-    for axes in (course, costs):
-        axes.yaxis.set_major_formatter(PercentFormatter(1))
-        axes.grid(alpha=0.3)
-    figure.legend(frameon=False, loc="outside lower center", ncols=4)
-    _save(figure, title, path)
+    costs.set(xlabel="move", ylabel="cost, of what was at stake")
+    _save_review(figure, review, title, path)
+
+
+def plot_blocks_review(path: Path, title: str, review: "BlocksReview") -> None:
+    figure = _review_figure()
+    course, costs = figure.axes
+    heights = [1 - free for free in review.prospects]
+    course.plot(range(1, len(heights) + 1), heights, c=_COLOURS[0], lw=0.9, label="stack")
+    course.set(ylabel="height, of the field's", ylim=(0, 1.03))
+    costs.set(xlabel="piece", ylabel="cost, of a random move's")
+    _save_review(figure, review, title, path)

@@ -1,10 +1,10 @@
 """A recorded game of either kind, as a picture for each step."""
 
-from tilewright.blocks import rules as blocks_rules
+from tilewright.blocks import modes
 from tilewright.blocks.timeline import Timeline
 from tilewright.render import palette
 from tilewright.render.canvas import Box, Canvas
-from tilewright.render.pieces import Grid, draw_preview
+from tilewright.render.pieces import Colours, draw_preview, grid_for
 from tilewright.render.tiles import Transition, draw_board
 from tilewright.twenty48.rules import describe
 from tilewright.twenty48.transcript import Transcript
@@ -46,10 +46,10 @@ class BlocksReel:
 
     game, unit, is_animated = "Blocks", "piece", False
 
-    def __init__(self, timeline: Timeline) -> None:
-        self.course = timeline
+    def __init__(self, timeline: Timeline, colours: Colours = palette.PIECE_COLOURS) -> None:
+        self.course, self.colours = timeline, colours
         self.length = len(timeline)
-        self.settings = f"{blocks_rules.describe(timeline.rules)}, seed {timeline.seed}"
+        self.settings = f"{modes.describe(timeline.rules)}, seed {timeline.seed}"
 
     def figures(self, step: int) -> dict[str, int]:
         game = self.course.at(step)
@@ -59,14 +59,9 @@ class BlocksReel:
         return self.course.at(step).over
 
     def draw(self, canvas: Canvas, area: Box, step: int, progress: float = 1) -> None:
-        game, rules = self.course.at(step), self.course.rules
-        headroom = blocks_rules.spawn_top(rules) + 1 - rules.height
-        grid = Grid(area.inflate(-2 * _PREVIEW_WIDTH, -12), rules.width, rules.height, headroom)
-        grid.draw_well(canvas)
-        for y, row in enumerate(game.rows):
-            grid.draw_row(canvas, row, y, fade=0.6 * game.over)
-        if game.piece is not None:
-            grid.draw_cells(canvas, game.piece.cells, palette.PIECE_COLOURS[game.piece.piece.name])
+        game = self.course.at(step)
+        grid = grid_for(area.inflate(-2 * _PREVIEW_WIDTH, -12), game.rules, self.colours)
+        grid.draw_game(canvas, game)
         if step < self.length and (lock := self.course.at(step + 1).last_lock):
             grid.draw_outline(canvas, lock.placement.cells, palette.TEXT)
         queues = {"HOLD": () if game.held is None else (game.held,), "NEXT": game.next}
@@ -74,7 +69,9 @@ class BlocksReel:
         for (label, pieces), x in zip(queues.items(), sides, strict=True):
             canvas.text(label, (x, area.top + 64), 17, palette.FAINT_TEXT, "centre")
             for place, piece in enumerate(pieces):
-                draw_preview(canvas, piece, (x, area.top + 112 + _PREVIEW_PITCH * place))
+                draw_preview(
+                    canvas, piece, (x, area.top + 112 + _PREVIEW_PITCH * place), self.colours
+                )
 
 
 Reel = Twenty48Reel | BlocksReel

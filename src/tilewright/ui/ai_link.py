@@ -20,7 +20,7 @@ class AiLink:
         self, think: Think, parse_player: Callable[[str], PlayerSpec], launch: Launch[Any]
     ) -> None:
         self._think, self._parse_player = think, parse_player
-        self._launch = launch
+        self._launch, self.pace = launch, launch.pace
         self._child: Child | None = None
         self._number = 0
         self._owed = 0
@@ -37,7 +37,8 @@ class AiLink:
             self._child = Child(serve)
         self._may_hang = not self._parse_player(player).is_built_in
         weights, limit, jobs = self._launch.weights, self._launch.limit, self._launch.jobs
-        self._send(Request(self._number, player, weights, game, limit, jobs, is_hint, self._think))
+        how = limit, jobs, is_hint, self._think, self.pace
+        self._send(Request(self._number, player, weights, game, *how))
 
     def allow(self, ahead: int) -> None:
         """Lets the AI have this many answers that the window has not used yet."""

@@ -23,6 +23,8 @@ class Launch(Generic[RulesT]):
     jobs: int = 1
     goal: int | None = None
     """The tile that the coach plays for."""
+    pace: float | None = None
+    """Of an AI, in moves a second."""
     opening: Callable[[], Any] | None = None
     """Makes the game to play, where that is neither the saved one nor a new one."""
 

@@ -31,6 +31,7 @@ class Request:
     jobs: int
     is_hint: bool
     think: "Think"
+    pace: float | None
 
 
 Thought = tuple[Analysis[Any], Any]

@@ -59,16 +59,6 @@ def key_at(buttons: Sequence[Button], point: tuple[float, float]) -> int | None:
     return next((each.key for each in buttons if each.box.collidepoint(point)), None)
 
 
-def adopt_player(
-    name: str, spec: str, players: dict[int, str | None], buttons: list[Button], spare: Button
-) -> None:
-    """The command line's player takes over the key of its kind, or else gets one of its own."""
-    key = next((key for key, kind in players.items() if kind == name), None)
-    if key is None:
-        buttons.append(spare._replace(label=name.split(":")[-1]))
-    players[key or spare.key] = spec
-
-
 def stepped(scale: Sequence[T], current: T, steps: int) -> T:
     """So many places along a scale, or its end."""
     return scale[min(max(scale.index(current) + steps, 0), len(scale) - 1)]

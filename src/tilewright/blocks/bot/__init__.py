@@ -12,3 +12,5 @@ class Aim(enum.StrEnum):
 
 WIDTH, HEIGHT = 10, 20
 """Of the only field that it knows."""
+POINTS_A_LINE = 200
+"""Its values are in lines of attack. When it plays for score, one stands for so many points."""

@@ -5,7 +5,7 @@ import itertools
 
 import numpy as np
 
-from tilewright.blocks.bot import WIDTH, Aim
+from tilewright.blocks.bot import POINTS_A_LINE, WIDTH, Aim
 from tilewright.blocks.movegen import SPINS
 from tilewright.blocks.pieces import SHAPES, Piece
 from tilewright.blocks.rules import MAX_COMBO, Rules, spawn_place
@@ -30,7 +30,6 @@ ATTACK, SCORE, SPEED, SURVIVAL = range(len(Aim))
 A_PRESS = A_LINE // 4
 PRESSES_FOR_A_TUCK = 10
 
-_POINTS_A_LINE = 200
 _EARNING = np.dtype([("attack", "i4"), ("rewards", "i4", len(Aim))])
 EARNINGS = np.dtype((_EARNING, (len(SPINS), MOST_LINES + 1, 2, 2, MAX_COMBO + 1)))
 """By spin, lines, whether they are all, back-to-back before them, and the combo before them."""
@@ -59,7 +58,7 @@ def _rewards(clear: Clear, rules: Rules) -> list[float]:
     """In lines. The search takes the presses from that for speed, and the height for survival."""
     by_aim = {
         Aim.ATTACK: attack_for(clear, rules),
-        Aim.SCORE: points_for(clear, rules, 1) / _POINTS_A_LINE,
+        Aim.SCORE: points_for(clear, rules, 1) / POINTS_A_LINE,
         Aim.SPEED: 1 + clear.lines,
         Aim.SURVIVAL: 1,
     }

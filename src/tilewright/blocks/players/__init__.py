@@ -5,10 +5,12 @@ import contextlib
 from collections.abc import Iterator
 from dataclasses import replace
 
+from tilewright.blocks.bot import Aim
 from tilewright.blocks.field import Placement
 from tilewright.blocks.game import Game
+from tilewright.blocks.motion import USUAL_PAUSE
 from tilewright.blocks.position import Position
-from tilewright.blocks.reach import USUAL_PAUSE, choices_in
+from tilewright.blocks.reach import choices_in
 from tilewright.blocks.rules import Rules, is_research
 from tilewright.core.limit import Limit
 from tilewright.core.player import Analysis, Player, checked_analysis
@@ -30,9 +32,9 @@ class BuiltInPlayer(abc.ABC):
     pause = USUAL_PAUSE
     """The ticks between two of its presses."""
 
-    def plays_as_bot(self, rules: Rules) -> bool:
-        """Whether it is our bot under these rules, which gains from any number of nodes."""
-        return False
+    def aim_under(self, rules: Rules) -> Aim | None:
+        """Nothing, unless it is our bot under these rules, which gains from any number of nodes."""
+        return None
 
     @abc.abstractmethod
     def prepare(self, rules: Rules, limit: Limit) -> None:
@@ -90,8 +92,8 @@ def prepare(player: Player, rules: Rules, limit: Limit) -> None:
         choices_in(Game(rules, 0))
 
 
-def is_our_bot(player: Player, rules: Rules) -> bool:
-    return isinstance(player, BuiltInPlayer) and player.plays_as_bot(rules)
+def aim_of(player: Player, rules: Rules) -> Aim | None:
+    return player.aim_under(rules) if isinstance(player, BuiltInPlayer) else None
 
 
 def pause_of(player: Player) -> int:

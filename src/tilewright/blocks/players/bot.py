@@ -11,10 +11,11 @@ from tilewright.blocks.bot.network import read_network, shipped_network
 from tilewright.blocks.bot.search import Search
 from tilewright.blocks.bot.workspace import new_workspace
 from tilewright.blocks.field import Placement
+from tilewright.blocks.modes import Mode, describe, mode_of
 from tilewright.blocks.players import BuiltInPlayer, is_network
 from tilewright.blocks.players.linear import Tuned
 from tilewright.blocks.position import Position, check_position, check_rules, position_of
-from tilewright.blocks.rules import Rules, describe, is_guideline
+from tilewright.blocks.rules import Rules, is_guideline
 from tilewright.blocks.stack import Stack
 from tilewright.core.errors import InputError, require_int, require_member
 from tilewright.core.limit import Limit, in_force
@@ -24,14 +25,16 @@ from tilewright.native.jit import Record
 
 USUAL_NODES = 50_000
 
+_AIMS = {Mode.SPRINT: Aim.SPEED, Mode.ULTRA: Aim.SCORE, Mode.DIG: Aim.SURVIVAL}
+
 
 class Bot(BuiltInPlayer):
     """Threads that share one take turns."""
 
     def __init__(
-        self, aim: str = Aim.ATTACK, weights: str | None = None, jobs: int | None = None
+        self, aim: str | None = None, weights: str | None = None, jobs: int | None = None
     ) -> None:
-        self.aim = require_member("aim", aim, Aim)
+        self.aim = None if aim is None else require_member("aim", aim, Aim)
         self.jobs = available_cores() if jobs is None else require_int("jobs", jobs, 1, MAX_JOBS)
         own = None if weights is None else read_network(Path(str(weights)).expanduser())
         self._network = own or shipped_network()
@@ -49,8 +52,8 @@ class Bot(BuiltInPlayer):
         vars(self).update(state)
         self._start_afresh()
 
-    def plays_as_bot(self, rules: Rules) -> bool:
-        return True
+    def aim_under(self, rules: Rules) -> Aim:
+        return self.aim or _AIMS.get(mode_of(rules), Aim.ATTACK)
 
     def _workspaces(self, rules: Rules) -> list[Record]:
         if rules not in self._works:
@@ -63,7 +66,7 @@ class Bot(BuiltInPlayer):
         works, state = self._workspaces(rules), Stack(replace(rules, previews=2), 0).state
         with self._turn:
             search = Search(works, self._threads, Limit(nodes=USUAL_NODES // 100))
-            search.run(position_of(state, state.placements()), rules, self.aim)
+            search.run(position_of(state, state.placements()), rules, self.aim_under(rules))
 
     def analyse(
         self, position: Position, rules: Rules, limit: Limit | None = None
@@ -77,7 +80,8 @@ class Bot(BuiltInPlayer):
             limit = replace(limit, nodes=USUAL_NODES)
         with self._turn:
             search = Search(self._workspaces(rules), self._threads, limit)
-            return search.run(position, rules, self.aim) if position.placements else Analysis({})
+            aim = self.aim_under(rules)
+            return search.run(position, rules, aim) if position.placements else Analysis({})
 
 
 class Auto(Tuned):
@@ -92,13 +96,14 @@ class Auto(Tuned):
         if weights is not None and not has_network and aim is not None:
             raise InputError("aim is for the bot, which takes no weights in JSON")
         is_tuned = weights is not None and not has_network
-        self._bot = None if is_tuned else Bot(Aim.ATTACK if aim is None else aim, weights, jobs)
+        self._bot = None if is_tuned else Bot(aim, weights, jobs)
 
-    def plays_as_bot(self, rules: Rules) -> bool:
-        return self._bot is not None and (self._needs_bot or is_guideline(rules))
+    def aim_under(self, rules: Rules) -> Aim | None:
+        plays = self._needs_bot or is_guideline(rules)
+        return self._bot.aim_under(rules) if self._bot and plays else None
 
     def _bot_for(self, rules: Rules) -> Bot | None:
-        if self._bot is None or not self.plays_as_bot(rules):
+        if self._bot is None or not self.aim_under(rules):
             return None
         self._bot.own_limit = self.own_limit
         return self._bot

@@ -4,9 +4,10 @@ import time
 from dataclasses import replace
 
 from tilewright.blocks.field import Placement
+from tilewright.blocks.modes import describe
 from tilewright.blocks.players import BuiltInPlayer
 from tilewright.blocks.position import Position, check_position, check_rules, state_of
-from tilewright.blocks.rules import Dealing, Rules, describe, is_guideline
+from tilewright.blocks.rules import Dealing, Rules, is_guideline
 from tilewright.blocks.state import State
 from tilewright.blocks.tbp.messages import SEVEN_BAG, move_for, placement_from, start_for
 from tilewright.blocks.tbp.process import BotProcess

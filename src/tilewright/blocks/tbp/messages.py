@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from tilewright.blocks.field import Field, Placement
 from tilewright.blocks.pieces import FIRST_ALIKE, ROTATIONS, SHAPES, Cell, Piece, Spin
 from tilewright.blocks.rules import Rules
-from tilewright.blocks.stack import GARBAGE
+from tilewright.blocks.start import GARBAGE
 from tilewright.blocks.state import FULL_BAG, State
 from tilewright.core.errors import (
     InputError,

@@ -10,7 +10,7 @@ from typing import BinaryIO, TextIO
 
 from tilewright import __version__
 from tilewright.blocks.field import Placement
-from tilewright.blocks.players import consult, is_our_bot, prepare
+from tilewright.blocks.players import aim_of, consult, prepare
 from tilewright.blocks.position import position_of
 from tilewright.blocks.rules import Rules
 from tilewright.blocks.state import State
@@ -53,7 +53,7 @@ class _Thought:
 
     def _think(self, state: State, player: Player, limit: Limit) -> Message:
         start, has_own_limit = time.perf_counter(), getattr(player, "own_limit", None) is not None
-        grows = is_unbounded(limit) and not has_own_limit and is_our_bot(player, RULES)
+        grows = is_unbounded(limit) and not has_own_limit and aim_of(player, RULES)
         if self._abandoned.cancelled or not state.queue or not (placements := _placements(state)):
             return {"moves": []}
         position = position_of(state, placements)

@@ -36,6 +36,27 @@ class RuleOptions(NamedTuple):
     spawn: str | None = None
     stop_at: int | None = None
     level: int | None = None
+    mode: str | None = None
+    lines: int | None = None
+    opponent: str | None = None
+    opponent_pps: float | None = None
+
+
+class StartOptions(NamedTuple):
+    """The options that choose where a game starts, of any game."""
+
+    position: str | None = None
+    endgame: str | None = None
+    nibbles: str | None = None
+    queue: str | None = None
+    hold: str | None = None
+    page: int | None = None
+
+
+def refuse(given: NamedTuple, names: str, reason: str) -> None:
+    for name in names.split():
+        if getattr(given, name) is not None:
+            raise InputError(f"--{name.replace('_', '-')} is for {reason}")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,9 +64,7 @@ class Contest:
     """How `bench` plays a game, and reports it."""
 
     play_fixture: "Play"
-    usual_preset: str
-    usual_limit: Callable[[Any], Limit]
-    """For the rules."""
+    usual_limit: Limit
     first_usual_limit: Limit | None = None
     """That of the first release, if it differs. Its files may be gone on with."""
     games_when_bare: int = USUAL_GAMES
@@ -54,6 +73,8 @@ class Contest:
     own_table: Callable[[Sequence["Standing"]], list[list[str]]] = lambda _: []
     successes: Callable[["Standing"], int]
     most_milestones: int
+    is_by_score: bool = True
+    """Whether more of the score is better, so that players can be compared by it."""
     # The game's own words.
     score: str
     moves: str
@@ -66,6 +87,7 @@ class GameDescriptor(abc.ABC):
     """Its records, saves and bests."""
     rules_type: type
     aliases: tuple[str, ...] = ()
+    bench_preset: str
 
     @property
     def name(self) -> str:
@@ -91,12 +113,25 @@ class GameDescriptor(abc.ABC):
 
     @abc.abstractmethod
     def show(
-        self, rules: Any, seed: int | None, player: str, *, weights: Path | None, jobs: int
+        self,
+        rules: Any,
+        seed: int | None,
+        player: str,
+        *,
+        weights: Path | None,
+        jobs: int,
+        pace: float | None,
     ) -> Show:
         """A new game and its player, to be watched in the terminal."""
 
     @abc.abstractmethod
-    def contest(self) -> Contest: ...
+    def contest(self, rules: Any) -> Contest: ...
+
+    def pace(self, asked: float | None, rules: Any) -> float | None:
+        """From --pps."""
+        if asked is not None:
+            raise InputError(f"--pps is for blocks, not {self.name}")
+        return None
 
     @abc.abstractmethod
     def train(self, asked: TrainOptions) -> None:
@@ -105,8 +140,6 @@ class GameDescriptor(abc.ABC):
     @abc.abstractmethod
     def window(self, launch: Launch[Any], warn: Callable[[str], None]) -> Window: ...
 
-    def game_at(
-        self, position: str, asked: RuleOptions, seed: int | None, nibbles: str | None
-    ) -> Any:
-        """A game that starts at the position of --from."""
-        raise InputError(f"--from and --endgame are for 2048, not {self.name}")
+    @abc.abstractmethod
+    def game_at(self, start: StartOptions, asked: RuleOptions, seed: int | None) -> Any:
+        """A game that starts where the options say. It refuses those of another game."""

@@ -4,15 +4,23 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from tilewright.cli import inputs, options
-from tilewright.cli.games.descriptor import Contest, GameDescriptor, RuleOptions, Window
+from tilewright.cli.games.descriptor import (
+    Contest,
+    GameDescriptor,
+    RuleOptions,
+    StartOptions,
+    Window,
+    refuse,
+)
 from tilewright.cli.shows import Twenty48Show
 from tilewright.cli.train_2048 import train_2048
 from tilewright.cli.train_options import TrainOptions
 from tilewright.core.errors import InputError, require_int
 from tilewright.core.limit import Limit
 from tilewright.core.player_spec import PlayerSpec
+from tilewright.render.text import board_text
 from tilewright.twenty48.autoplay import default_max_moves
-from tilewright.twenty48.coach.practice import game_at
+from tilewright.twenty48.coach.practice import dealt, game_at
 from tilewright.twenty48.game import Game
 from tilewright.twenty48.players import make_player, parse_player
 from tilewright.twenty48.record import MAX_MOVES
@@ -24,10 +32,10 @@ from tilewright.ui.launch import Launch
 class Twenty48(GameDescriptor):
     files = FILES
     rules_type = Rules
+    bench_preset = "classic"
 
     def rules(self, asked: RuleOptions) -> Rules:
-        if asked.level is not None:
-            raise InputError("--level is for blocks, not 2048")
+        refuse(asked, "level mode lines opponent opponent_pps", "blocks, not 2048")
         return options.rules_from(asked.name, asked.size, asked.spawn, asked.stop_at)
 
     def describe(self, rules: Rules) -> str:
@@ -45,21 +53,27 @@ class Twenty48(GameDescriptor):
         options.check_weights(weights, players, rules)
 
     def show(
-        self, rules: Rules, seed: int | None, player: str, *, weights: Path | None, jobs: int
+        self,
+        rules: Rules,
+        seed: int | None,
+        player: str,
+        *,
+        weights: Path | None,
+        jobs: int,
+        pace: float | None,
     ) -> Twenty48Show:
         game = Game(rules, seed)
         return Twenty48Show(
             game, player, make_player(player, seed=game.seed, jobs=jobs, weights=weights)
         )
 
-    def contest(self) -> Contest:
+    def contest(self, rules: Rules) -> Contest:
         from tilewright.arena.twenty48 import play_fixture, reach_table
 
         return Contest(
             play_fixture=play_fixture,
-            usual_preset="classic",
             # The players' own defaults are for watching one game. This is equal work, and less.
-            usual_limit=lambda _: Limit(nodes=10_000),
+            usual_limit=Limit(nodes=10_000),
             games_when_bare=6,
             own_keys=lambda standing: {"reach": reach_table(standing), "wins": standing.wins},
             successes=lambda standing: standing.wins,
@@ -78,8 +92,14 @@ class Twenty48(GameDescriptor):
 
         return game_window(launch, warn)
 
-    def game_at(
-        self, position: str, asked: RuleOptions, seed: int | None, nibbles: str | None
-    ) -> Game:
-        board = inputs.one_board([position], inputs.board_format_from(asked.size, nibbles))
+    def game_at(self, start: StartOptions, asked: RuleOptions, seed: int | None) -> Game:
+        refuse(start, "queue hold page", "blocks, not 2048")
+        if start.endgame is not None and start.position is not None:
+            raise InputError("give --from or --endgame, not both")
+        text = (
+            board_text(dealt(start.endgame or "", seed))
+            if start.position is None
+            else start.position
+        )
+        board = inputs.one_board([text], inputs.board_format_from(asked.size, start.nibbles))
         return game_at(board, self.rules(asked), seed)

@@ -1,7 +1,5 @@
 """The games that the window has kept, and the accuracies that reviews have found in them."""
 
-import collections
-import contextlib
 import datetime
 import hashlib
 import json
@@ -10,8 +8,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from tilewright.core.errors import InputError, require_bool, require_int, require_number
-from tilewright.core.files import explaining_os_errors, read_fields, write_atomically
+from tilewright.core.files import read_fields, write_atomically
 from tilewright.core.generator import require_seed
+from tilewright.core.past_games import list_games, time_of
 from tilewright.core.presets import stored_rules
 from tilewright.core.storage import SharedFile
 from tilewright.twenty48 import record
@@ -22,10 +21,8 @@ from tilewright.twenty48.rules import Move, Rules
 from tilewright.twenty48.storage import FILES
 
 FORMAT, VERSION = "tilewright-2048-accuracies", 1
-MOST_LISTED = 500
 
 _MOST_BYTES = 16 << 20
-_STAMP = "game-%Y%m%d-%H%M%S"
 
 
 class PastGame(NamedTuple):
@@ -51,13 +48,6 @@ def _letters(moves: Iterable[Move]) -> str:
     return "".join(move.name[0] for move in moves)
 
 
-def _time_of(path: Path) -> datetime.datetime:
-    """A copy of the folder keeps the names, and may not keep the files' times."""
-    with contextlib.suppress(ValueError):
-        return datetime.datetime.strptime(path.stem.partition("_")[0], _STAMP)
-    return datetime.datetime.fromtimestamp(path.lstat().st_mtime)
-
-
 def _summary_of(path: Path) -> PastGame:
     """Without playing the game through, which reading a record does."""
 
@@ -68,7 +58,7 @@ def _summary_of(path: Path) -> PastGame:
         helps = [require_bool(name, document[name]) for name in ("undo_used", "ai_used")]
         return PastGame(
             path,
-            _time_of(path),
+            time_of(path),
             rules,
             seed,
             require_int("score", document["score"], 0, 2**1000),
@@ -84,26 +74,10 @@ def _summary_of(path: Path) -> PastGame:
 
 
 def past_games(present: Game | None = None) -> tuple[list[PastGame], list[InputError]]:
-    """The latest first, and why any others cannot be read.
-
-    A game that was left and then taken up again, as `present` may be, is not listed as it was left.
-    """
-    games, faults, later = [], [], collections.defaultdict(list)
-    if present is not None and not present.over:
-        later[present.rules, present.seed].append(_letters(present.moves))
-    with explaining_os_errors(FILES.folder, "read"):
-        dated = sorted((_time_of(path), path) for path in FILES.folder.glob("games/*.json"))
-    for _, path in dated[: -MOST_LISTED - 1 : -1]:
-        try:
-            game = _summary_of(path)
-        except InputError as error:
-            faults.append(error)
-            continue
-        alike = later[game.rules, game.seed]
-        if game.is_over or not any(each.startswith(game.letters) for each in alike):
-            games.append(game)
-            alike.append(game.letters)
-    return games, faults
+    if present is None or present.over:
+        return list_games(FILES.folder, _summary_of, None)
+    in_progress = present.rules, present.seed, _letters(present.moves)
+    return list_games(FILES.folder, _summary_of, in_progress)
 
 
 def read_accuracies(path: Path) -> dict[str, float]:

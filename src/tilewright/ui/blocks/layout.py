@@ -1,46 +1,46 @@
 """Where everything is, in the units of the design. Drawing and the mouse both read it."""
 
-import pygame
-
 from tilewright.render.canvas import Box
-from tilewright.ui.widgets import Button
+from tilewright.ui.widgets import cells_of
 
 DESIGN = (1000, 720)
-FIELD = Box(204, 62, 304, 636)
+AREA = Box((0, 0), DESIGN)
+FIELD = Box(208, 62, 304, 636)
 PLAY_AREA = Box(24, 110, 656, 580)
 HOLD = Box(24, 116, 160, 110)
 FIGURES = [Box(24, 394 + 78 * row, 160, 70) for row in range(4)]
-FEAT_TOP = 262
-NEXT = Box(528, 116, 152, 110)
-NEXT_PITCH = 72
-PANEL_LEFT = 700
-PLAYER = Box(PANEL_LEFT, 116, 276, 100)
+FEAT_TOP = 250
+NEXT = Box(528, 116, 152, 96)
+NEXT_PITCH = 64
+RATES = Box(528, 476, 152, 222)
+PLAYER = Box(700, 116, 276, 72)
+CLEARS = Box(700, 196, 276, 134)
+RIVAL = Box(700, 96, 276, 384)
+CLEARS_UNDER_RIVAL = Box(700, 494, 276, 96)
 
-
-def slot(number: int) -> Box:
-    return Box(PANEL_LEFT + 141 * (number % 2), 224 + 40 * (number // 2), 135, 34)
-
-
-def wide_slot(row: int) -> Box:
-    return slot(2 * row).union(slot(2 * row + 1))
-
-
-OWN_PLAYER_BUTTON = Button(wide_slot(4), pygame.K_9, "9", "Yours")
-AI_BUTTONS = [
-    Button(slot(number), ord(str(number + 1)), str(number + 1), label)
-    for number, label in enumerate(("Human", "Dellacherie", "BCTS", "Tuned", "Faster", "Slower"))
-] + [Button(wide_slot(3), pygame.K_7, "7", "Auto: the strongest")]
-ACTION_BUTTONS = {
-    "left": (slot(10), "Left"),
-    "right": (slot(11), "Right"),
-    "soft_drop": (slot(12), "Down"),
-    "hard_drop": (slot(13), "Drop"),
-    "anticlockwise": (slot(14), "Turn left"),
-    "clockwise": (slot(15), "Turn right"),
-    "hold": (slot(16), "Hold"),
-    "hint": (slot(17), "Hints"),
-    "pause": (slot(20), "Pause"),
-    "new_game": (slot(21), "New game"),
-    "other_rules": (slot(22), "Other rules"),
-    "close": (slot(23), "Close"),
+LABELS = {
+    "left": "Left",
+    "right": "Right",
+    "soft_drop": "Down",
+    "hard_drop": "Drop",
+    "anticlockwise": "Turn left",
+    "clockwise": "Turn right",
+    "half_turn": "Half turn",
+    "hold": "Hold",
+    "hint": "Hints",
+    "undo": "Undo",
+    "practise": "Practise",
+    "players": "AI players",
+    "past_games": "Past games",
+    "mute": "Mute",
+    "pause": "Pause",
+    "new_game": "Restart",
+    "other_rules": "Modes",
+    "review": "Review",
+    "settings": "Settings",
+    "close": "Close",
+}
+ACTION_BUTTONS = dict(zip(LABELS, cells_of(Box(700, 338, 276, 360), 2, 10, gap=4), strict=True))
+BUTTONS_UNDER_RIVAL = {
+    action: box for action, box in ACTION_BUTTONS.items() if box.top > CLEARS_UNDER_RIVAL.bottom
 }

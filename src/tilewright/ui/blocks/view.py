@@ -1,15 +1,16 @@
 """Draws the window."""
 
-from collections.abc import Mapping
-
+from tilewright.blocks.figures import clear_counts, clock_text, figure_texts
 from tilewright.blocks.game import Game
+from tilewright.blocks.modes import Mode, describe, is_race, mode_of
 from tilewright.blocks.pieces import Spin
-from tilewright.blocks.rules import describe, spawn_top
 from tilewright.blocks.stack import Lock
+from tilewright.blocks.storage import result_of
+from tilewright.blocks.versus import VersusGame
 from tilewright.render import palette
 from tilewright.render.canvas import Box, Canvas
-from tilewright.render.palette import ACCENT, FAINT_TEXT, PANEL, PIECE_COLOURS, TEXT, mixed
-from tilewright.render.pieces import Grid, draw_preview
+from tilewright.render.palette import ACCENT, FAINT_TEXT, PANEL, TEXT, mixed
+from tilewright.render.pieces import Grid, draw_preview, grid_for
 from tilewright.ui import widgets
 from tilewright.ui.ai_link import FLAT_OUT
 from tilewright.ui.blocks import layout
@@ -20,33 +21,42 @@ _FLASH_SECONDS, _FALL_SECONDS = 0.14, 0.10
 _FEAT_SECONDS = 1.6
 _CLEAR_NAMES = ("", "Single", "Double", "Triple", "Four lines")
 _SPIN_NAMES = {Spin.NONE: "", Spin.MINI: "Mini T-spin", Spin.FULL: "T-spin"}
+_CLEARS_A_LINE = 2
 
 
 def _draw_stack(canvas: Canvas, grid: Grid, session: Session, now: float) -> None:
     game, cleared, age = session.game, {}, 0.0
-    if session.last_feat and session.last_feat[0] is game.last_lock:
+    if (
+        session.last_feat
+        and session.last_feat[0] is game.last_lock
+        and not game.last_lock.clear.holes
+    ):
         cleared, age = session.last_feat[0].cleared, now - session.last_feat[1]
     fallen = min(1, max(0, age - _FLASH_SECONDS) / _FALL_SECONDS) ** 2
     old_places = (y for y in range(len(game.rows) + len(cleared)) if y not in cleared)
     for y, (row, old_y) in enumerate(zip(game.rows, old_places, strict=False)):
-        grid.draw_row(canvas, row, old_y + (y - old_y) * fallen, fade=0.6 * game.over)
+        grid.draw_row(canvas, row, old_y + (y - old_y) * fallen, 0.6 * (game.over > game.won))
     for y in cleared if age < _FLASH_SECONDS else ():
         bar = grid.cell(0, y).union(grid.cell(game.rules.width - 1, y))
         canvas.box(bar.inflate(-bar.width * (age / _FLASH_SECONDS) ** 2, -2), TEXT, grid.side / 6)
 
 
 def _draw_field(canvas: Canvas, session: Session, now: float) -> None:
-    game, rules = session.game, session.game.rules
-    grid = Grid(layout.FIELD, rules.width, rules.height, spawn_top(rules) + 1 - rules.height)
+    game, colours = session.game, session.keys.colours
+    grid = grid_for(layout.FIELD, game.rules, colours)
     grid.draw_well(canvas)
+    grid.draw_waiting(canvas, game.state.garbage)
     if game.ghost is not None:
-        colour = mixed(PIECE_COLOURS[game.ghost.piece.name], PANEL, 0.7)
-        grid.draw_cells(canvas, game.ghost.cells, colour)
+        grid.draw_cells(canvas, game.ghost.cells, mixed(colours[game.ghost.piece.name], PANEL, 0.7))
     _draw_stack(canvas, grid, session, now)
     if game.piece is not None:
-        grid.draw_cells(canvas, game.piece.cells, PIECE_COLOURS[game.piece.piece.name])
+        grid.draw_cells(canvas, game.piece.cells, colours[game.piece.piece.name])
         if session.shows_hints and session.hint is not None:
             grid.draw_outline(canvas, session.hint.cells, TEXT)
+    feat = session.last_feat
+    if feat and feat[0].clear.is_perfect and (age := (now - feat[1]) / _FEAT_SECONDS) < 1:
+        colour, at = mixed(ACCENT, PANEL, age**4), (grid.box.centerx, grid.box.top + 160)
+        canvas.text("Perfect clear", at, 60, colour, "centre", grid.box.width - 16)
 
 
 def _draw_panel(canvas: Canvas, box: Box, label: str, is_lit: bool = False) -> None:
@@ -57,56 +67,141 @@ def _draw_panel(canvas: Canvas, box: Box, label: str, is_lit: bool = False) -> N
 
 
 def _draw_queues(canvas: Canvas, session: Session) -> None:
-    game, hold, first = session.game, layout.HOLD, layout.NEXT
+    game, hold, first, colours = session.game, layout.HOLD, layout.NEXT, session.keys.colours
     hint = session.hint if session.shows_hints and game.may_hold else None
     wants_hold = hint is not None and hint.uses_hold
     _draw_panel(canvas, hold, "HINT: HOLD FIRST" if wants_hold else "HOLD", wants_hold)
     if game.held is not None:
-        draw_preview(canvas, game.held, (hold.centerx, hold.top + 66), 0 if game.may_hold else 0.6)
+        fade = 0 if game.may_hold else 0.6
+        draw_preview(canvas, game.held, (hold.centerx, hold.top + 66), colours, fade)
     height = first.height + layout.NEXT_PITCH * max(0, len(game.next) - 1)
     _draw_panel(canvas, Box(first.topleft, (first.width, height)), "NEXT")
     for place, piece in enumerate(game.next):
-        draw_preview(canvas, piece, (first.centerx, first.top + 66 + layout.NEXT_PITCH * place))
+        draw_preview(
+            canvas, piece, (first.centerx, first.top + 60 + layout.NEXT_PITCH * place), colours
+        )
 
 
-def _feat_lines(lock: Lock) -> list[str]:
+def _feat_lines(lock: Lock, is_versus: bool) -> list[str]:
     clear = lock.clear
     lines = [_SPIN_NAMES[clear.spin], _CLEAR_NAMES[clear.lines]]
     if clear.is_back_to_back:
         lines.append("Back to back")
     if clear.combo:
         lines.append(f"Combo {clear.combo}")
-    return [*filter(None, lines), f"+{lock.points:,}"]
+    attack = f"Attack {clear.attack}" if clear.attack else ""
+    return [*filter(None, [*lines, attack if is_versus else f"+{lock.points:,}"])]
+
+
+def _headlines(session: Session) -> dict[str, str]:
+    game, rules, best = session.game, session.game.rules, session.ledger.best_score(session.game)
+    best_text = f"{best:,}"
+    if is_race(rules):
+        best_text = clock_text(best / rules.ticks_a_second) if best else "-"
+    bests = {"BEST WITH HELP" if game.ai_used else "BEST": best_text}
+    score, lines = {"SCORE": f"{game.score:,}"}, {"LINES": f"{game.lines:,}"}
+    pieces, clock = {"PIECES": f"{game.pieces:,}"}, {"TIME": figure_texts(game)["time"]}
+    match mode_of(rules):
+        case Mode.SPRINT:
+            return (
+                {"LINES LEFT": f"{max(rules.goal_lines - game.lines, 0):,}"}
+                | clock
+                | bests
+                | pieces
+            )
+        case Mode.DIG:
+            return {"ROWS LEFT": f"{rules.goal_garbage - game.dug:,}"} | clock | bests | pieces
+        case Mode.ULTRA:
+            left = clock_text((rules.goal_ticks - game.ticks) / rules.ticks_a_second)
+            return {"TIME LEFT": left} | score | bests | lines
+        case Mode.VERSUS:
+            return {"INCOMING": f"{game.state.garbage:,}", "SENT": f"{game.sent:,}"} | bests | lines
+    return score | bests | {"LEVEL": f"{game.level:,}"} | lines
 
 
 def _draw_figures(canvas: Canvas, session: Session, now: float) -> None:
     game = session.game
-    figures = {
-        "SCORE": game.score,
-        "BEST WITH HELP" if game.ai_used else "BEST": session.ledger.best_score(game),
-        "LEVEL": game.level,
-        "LINES": game.lines,
-    }
-    for box, (label, figure) in zip(layout.FIGURES, figures.items(), strict=True):
-        widgets.draw_figure(canvas, box, label, f"{figure:,}")
+    for box, (label, figure) in zip(layout.FIGURES, _headlines(session).items(), strict=True):
+        widgets.draw_figure(canvas, box, label, figure)
+    canvas.box(layout.RATES, PANEL)
+    rates = figure_texts(game)
+    rows = widgets.cells_of(layout.RATES.inflate(-28, -12), 1, len(rates), gap=0)
+    for box, (label, figure) in zip(rows, rates.items(), strict=True):
+        canvas.text(label.upper(), (box.left, box.top + 10), 16, FAINT_TEXT, most_width=box.width)
+        canvas.text(figure, (box.left, box.top + 29), 27, TEXT, most_width=box.width)
     if session.last_feat and (age := (now - session.last_feat[1]) / _FEAT_SECONDS) < 1:
         colour = mixed(ACCENT, palette.BACKGROUND, age**4)
-        for row, line in enumerate(_feat_lines(session.last_feat[0])):
+        for row, line in enumerate(_feat_lines(session.last_feat[0], bool(game.rules.opponent))):
             at = layout.HOLD.centerx, layout.FEAT_TOP + 26 * row
             canvas.text(line, at, 28, colour, "centre")
 
 
-def _player_lines(session: Session) -> list[str]:
+def _draw_clears(canvas: Canvas, box: Box, game: Game) -> None:
+    canvas.box(box, PANEL)
+    if not (counts := clear_counts(game)):
+        widgets.draw_note(canvas, box, "No clears yet")
+    cells = widgets.cells_of(box.inflate(-24, -12), 2, 5, gap=0)
+    for cell, (name, count) in zip(cells, counts.items(), strict=False):
+        canvas.text(name, cell.midleft, 17, FAINT_TEXT, most_width=cell.width - 38)
+        canvas.text(f"{count:,}", (cell.right - 8, cell.centery), 19, TEXT, "right", 28)
+
+
+def _draw_player(canvas: Canvas, session: Session) -> None:
     speed = "flat out" if session.speed == FLAT_OUT else f"{100 * session.speed:.0f}%"
+    line = f"Clock: {speed} (5, 6)" if session.player else f"Pieces: {session.game.pieces:,}"
+    if session.game.is_practice and not session.player:
+        line = f"Practice, {'with' if session.has_gravity else 'no'} gravity"
     wait_reason = session.ai.wait_reason if session.player or session.shows_hints else None
-    return [wait_reason or f"Pieces: {session.game.pieces:,}", f"AI speed: {speed}"]
+    widgets.draw_player(canvas, layout.PLAYER, session.player, [wait_reason or line])
 
 
-def _summary(game: Game) -> list[str]:
-    return [f"Score {game.score:,}", f"Lines {game.lines:,}, level {game.level}"]
+def _draw_rival(canvas: Canvas, session: Session, rival: Game) -> None:
+    box, rates = layout.RIVAL, figure_texts(rival)
+    grid = grid_for(Box(box.left + 14, box.top, 176, box.height), rival.rules, session.keys.colours)
+    grid.draw_game(canvas, rival)
+    canvas.text(
+        rival.rules.opponent, (box.left + 8, box.top - 18), 26, TEXT, most_width=box.width - 8
+    )
+    figures = {"SENT": f"{rival.sent:,}", "PIECES/S": rates["pieces a second"]}
+    figures["ATTACK/MIN"] = rates["attack a minute"]
+    for row, (label, figure) in enumerate(figures.items()):
+        left, top = box.left + 202, grid.box.top + 10 + 56 * row
+        canvas.text(label, (left, top), 16, FAINT_TEXT, most_width=74)
+        canvas.text(figure, (left, top + 22), 27, TEXT, most_width=74)
 
 
-def draw_session(canvas: Canvas, session: Session, labels: Mapping[str, str], now: float) -> None:
+def _draw_ending(canvas: Canvas, session: Session) -> None:
+    game, labels, rates = session.game, session.keys.labels, figure_texts(session.game)
+    titles = {Mode.ULTRA: "Time", Mode.VERSUS: "You win"}
+    title = titles.get(mode_of(game.rules), "Finished") if game.won else "Game over"
+    is_best = 0 < result_of(game).value == session.ledger.best_score(game)
+    lines = ["A new best!"] if is_best else []
+    lines.append(f"Score {game.score:,}, lines {game.lines:,}, pieces {game.pieces:,}")
+    lines += [f"{label.capitalize()}: {text}" for label, text in rates.items() if text != "-"]
+    clears = [f"{name} {count:,}" for name, count in clear_counts(game).items()]
+    lines += [
+        ", ".join(clears[at : at + _CLEARS_A_LINE]) for at in range(0, len(clears), _CLEARS_A_LINE)
+    ]
+    again, review = (labels.get(action, "-") for action in ("new_game", "review"))
+    lines.append(f"{again} plays again, {review} reviews")
+    widgets.draw_card(canvas, layout.FIELD.inflate(12, 0), title, lines, is_best or game.won)
+
+
+def _draw_overlay(canvas: Canvas, session: Session) -> None:
+    well = layout.FIELD.inflate(12, 0)
+    if session.game.over:
+        _draw_ending(canvas, session)
+    elif session.paused:
+        goes_on = f"{session.keys.labels.get('pause', '1')} goes on"
+        widgets.draw_card(canvas, well, "Paused", [goes_on], False)
+    elif session.waits_for_rival:
+        reason = session.rival.ai.wait_reason or "The opponent is getting ready"
+        widgets.draw_card(canvas, well, "Ready", [reason], False)
+    elif session.count:
+        canvas.text(str(session.count), (well.centerx, well.top + 240), 160, ACCENT, "centre")
+
+
+def draw_session(canvas: Canvas, session: Session, now: float) -> None:
     game, area = session.game, layout.PLAY_AREA
     canvas.clear(palette.BACKGROUND)
     settings = f"{describe(game.rules)}, seed {game.seed}"
@@ -114,13 +209,11 @@ def draw_session(canvas: Canvas, session: Session, labels: Mapping[str, str], no
     _draw_field(canvas, session, now)
     _draw_queues(canvas, session)
     _draw_figures(canvas, session, now)
-    widgets.draw_player(canvas, layout.PLAYER, session.player, _player_lines(session))
-    well = layout.FIELD.inflate(12, 0)
-    if game.over:
-        is_best = game.score > 0 and game.score >= session.ledger.best_score(game)
-        lines = [*_summary(game), "A new best!"] if is_best else _summary(game)
-        lines.append(f"{labels.get('new_game', 'Click')} for a new game")
-        widgets.draw_card(canvas, well, "Game over", lines, is_best)
-    elif session.paused:
-        widgets.draw_card(canvas, well, "Paused", [f"{labels.get('pause', '1')} goes on"], False)
+    if isinstance(game, VersusGame):
+        _draw_rival(canvas, session, game.rival)
+        _draw_clears(canvas, layout.CLEARS_UNDER_RIVAL, game)
+    else:
+        _draw_player(canvas, session)
+        _draw_clears(canvas, layout.CLEARS, game)
+    _draw_overlay(canvas, session)
     widgets.draw_notice(canvas, area, session.notices.current)

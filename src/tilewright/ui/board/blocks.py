@@ -3,7 +3,7 @@
 from typing import Any
 
 from tilewright.blocks.players import make_player
-from tilewright.blocks.stack import EMPTY
+from tilewright.blocks.start import EMPTY
 from tilewright.core.errors import InputError
 from tilewright.gateware.designs import Design
 from tilewright.gateware.timing import PIXEL_CLOCK_HZ

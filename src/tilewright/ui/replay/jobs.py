@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from multiprocessing.connection import Connection
 from pathlib import Path
 
+from tilewright.blocks.coach import review as blocks_review
 from tilewright.core.errors import TilewrightError
 from tilewright.core.player import Analysis
 from tilewright.core.processes import Child
@@ -29,6 +30,11 @@ def review_steps(request: Request) -> Iterator[Thought]:
         if isinstance(step, Review):
             keep_findings(step, reviewer, news.append, news.append)
         yield from ((Analysis({}), each) for each in (*news, step))
+
+
+def blocks_review_steps(request: Request) -> Iterator[Thought]:
+    reviewer = blocks_review.Reviewer(request.player, request.limit, request.jobs)
+    return ((Analysis({}), step) for step in reviewer.steps(request.game))
 
 
 def _export(connection: Connection) -> None:

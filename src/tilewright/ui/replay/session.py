@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
+from tilewright.blocks import players as blocks_players
+from tilewright.blocks.coach.review import Review as BlocksReview
 from tilewright.core.errors import InputError, PlayerError
 from tilewright.core.files import explaining_os_errors, home, unused_path
 from tilewright.render.reels import Reel, Twenty48Reel
@@ -11,8 +13,10 @@ from tilewright.twenty48.players import parse_player
 from tilewright.ui.ai_link import AiLink
 from tilewright.ui.launch import Launch
 from tilewright.ui.notices import Notices
-from tilewright.ui.replay.jobs import GifExport, review_steps
+from tilewright.ui.replay.jobs import GifExport, blocks_review_steps, review_steps
 from tilewright.ui.widgets import stepped
+
+AnyReview = Review | BlocksReview
 
 PACES = (1, 2, 4, 8, 15, 30, 60, 200, 1000)
 """Steps a second."""
@@ -31,17 +35,20 @@ class Session:
         self.notices = Notices(warn)
         self.pace = _FIRST_PACE
         self.is_playing = False
-        self.review: Review | None = None
-        self.review_progress: float | None = None
+        self.review: AnyReview | None = None
+        self.review_progress: float | None = 0.0
         """The share that is done, while a review is being made."""
         self.opens_at_downfall = False
-        self.ai = AiLink(review_steps, parse_player, launch)
+        """In Blocks, that is the worst mistake."""
         self._export: GifExport | None = None
         self._clock = self._steps_due = 0.0
         self._animation = (0.0, 0.0)
         if isinstance(reel, Twenty48Reel):
+            self.ai = AiLink(review_steps, parse_player, launch)
             self.ai.request(launch.player or "auto", (reel.course, launch.goal))
-            self.review_progress = 0.0
+        else:
+            self.ai = AiLink(blocks_review_steps, blocks_players.parse_player, launch)
+            self.ai.request("auto", reel.course)
 
     def go_to(self, step: int, now: float) -> None:
         before, self.step = self.step, min(max(step, 0), self.reel.length)
@@ -69,23 +76,27 @@ class Session:
         self.pace = stepped(PACES, self.pace, steps)
         self.notices.say(f"{self.pace:,} a second")
 
-    def _finished_review(self) -> Review | None:
+    def _finished_review(self) -> AnyReview | None:
         if self.review_progress is not None:
             self.notices.say("The review is not ready yet.")
         return self.review
 
     def go_to_mistake(self, direction: int, now: float) -> None:
         if review := self._finished_review():
-            turns = [
-                each.turn for each in review.mistakes if (each.turn - self.step) * direction > 0
-            ]
-            if turns:
-                self.stop_at(min(turns, key=lambda turn: abs(turn - self.step)), now)
-            else:
-                self.notices.say(f"There is no {'later' if direction > 0 else 'earlier'} mistake.")
+            self._go_to_nearest([each.turn for each in review.mistakes], direction, "mistake", now)
+
+    def go_to_fault(self, now: float) -> None:
+        if isinstance(review := self._finished_review(), BlocksReview):
+            self._go_to_nearest([each.turn for each in review.faults], 1, "finesse fault", now)
+
+    def _go_to_nearest(self, turns: list[int], direction: int, name: str, now: float) -> None:
+        if ahead := [turn for turn in turns if (turn - self.step) * direction > 0]:
+            self.stop_at(min(ahead, key=lambda turn: abs(turn - self.step)), now)
+        else:
+            self.notices.say(f"There is no {'later' if direction > 0 else 'earlier'} {name}.")
 
     def go_to_downfall(self, now: float) -> None:
-        if review := self._finished_review():
+        if isinstance(review := self._finished_review(), Review):
             if review.downfall:
                 self.stop_at(review.downfall.turn, now)
             else:
@@ -110,11 +121,14 @@ class Session:
             self.review_progress = None
             self.notices.warn(f"There is no review: {error}.")
         while self.ai.answers:
-            if isinstance(step := self.ai.answers.popleft().plan, Review):
+            if isinstance(step := self.ai.answers.popleft().plan, AnyReview):
                 self.review, self.review_progress = step, None
                 self.ai.close()
-                if self.opens_at_downfall and step.downfall:
-                    self.go_to_downfall(now)
+                worst = (
+                    step.downfall if isinstance(step, Review) else next(iter(step.mistakes), None)
+                )
+                if self.opens_at_downfall and worst:
+                    self.stop_at(worst.turn, now)
             elif isinstance(step, str):
                 self.notices.say(step)
             else:

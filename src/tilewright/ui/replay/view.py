@@ -1,14 +1,18 @@
 """Draws the window."""
 
+from collections.abc import Iterator
+
 from tilewright.render import palette
 from tilewright.render.canvas import Box, Canvas
 from tilewright.render.palette import ACCENT, BAR, EMPTY_CELL, FAINT_TEXT, PANEL, TEXT, WARNING
+from tilewright.render.reels import BlocksReel
 from tilewright.render.review_text import cost_text
 from tilewright.twenty48.coach.review import Review
 from tilewright.twenty48.coach.verdict import MISTAKE
 from tilewright.ui import widgets
+from tilewright.ui.replay import blocks_view
 from tilewright.ui.replay.layout import Layout
-from tilewright.ui.replay.session import Session
+from tilewright.ui.replay.session import AnyReview, Session
 from tilewright.ui.twenty48.chance_panel import draw_chances
 
 _CURVE_COLUMNS = 308
@@ -28,31 +32,44 @@ def _verdict_lines(review: Review, step: int) -> tuple[str, str]:
     return f"{played}: {verdict.grade}{lost}", cost_text(review, verdict)
 
 
-def _draw_verdict(canvas: Canvas, layout: Layout, review: Review, step: int) -> None:
-    box = layout.verdict
-    canvas.box(box, PANEL)
+def _draw_verdict(canvas: Canvas, layout: Layout, review: AnyReview, step: int) -> None:
+    box, room = layout.verdict, layout.verdict.width - 28
     if step == len(review.verdicts):
-        widgets.draw_note(canvas, layout.chances, "The end of the record")
+        widgets.draw_note(canvas, box, "The end of the record")
         return
-    board, verdict = review.transcript.before(step).board, review.verdicts[step]
-    draw_chances(canvas, layout.chances, board, review.chances[step], verdict.best, verdict.played)
-    (title, detail), room = _verdict_lines(review, step), box.width - 28
-    colour = WARNING if verdict.share >= MISTAKE else TEXT
+    if isinstance(review, Review):
+        board, verdict = review.transcript.before(step).board, review.verdicts[step]
+        chances = review.chances[step]
+        draw_chances(canvas, layout.chances, board, chances, verdict.best, verdict.played)
+        title, detail = _verdict_lines(review, step)
+    else:
+        title, detail = blocks_view.verdict_lines(review, step)
+    canvas.box(box, PANEL)
+    colour = WARNING if review.verdicts[step].grade in ("mistake", "blunder") else TEXT
     canvas.text(title, (box.left + 14, box.top + 20), 26, colour, most_width=room)
     canvas.text(detail, (box.left + 14, box.top + 45), 20, FAINT_TEXT, most_width=room)
 
 
-def _draw_summary(canvas: Canvas, layout: Layout, review: Review, step: int) -> None:
+def _worst_rows(review: AnyReview) -> Iterator[tuple[int, str, str]]:
+    """Each mistake's turn, its name and its cost."""
+    if isinstance(review, Review):
+        for verdict in review.mistakes:
+            cost = f"-{verdict.cost if review.is_by_chance else verdict.share:.0%}"
+            cost = f"-{verdict.cost:,.0f}" if review.is_in_points else cost
+            yield verdict.turn, f"Move {verdict.turn + 1:,}: {verdict.grade}", cost
+    else:
+        for each in review.mistakes:
+            yield each.turn, f"Piece {each.turn + 1:,}: {each.grade}", each.played.piece.name
+
+
+def _draw_summary(canvas: Canvas, layout: Layout, review: AnyReview, step: int) -> None:
     box, count = layout.summary, len(review.mistakes)
     canvas.box(box, PANEL)
     accuracy = "" if review.accuracy is None else f"ACCURACY {review.accuracy:.1%}, "
     title = f"{accuracy}{count:,} {'MISTAKE' if count == 1 else 'MISTAKES'}"
     canvas.text(title, (box.left + 14, box.top + 18), 17, FAINT_TEXT, most_width=box.width - 28)
-    for row, verdict in zip(layout.worst, review.mistakes, strict=False):
-        canvas.box(row, palette.KEY_CAP if verdict.turn == step else EMPTY_CELL, 6)
-        text = f"Move {verdict.turn + 1:,}: {verdict.grade}"
-        cost = f"-{verdict.cost if review.is_by_chance else verdict.share:.0%}"
-        cost = f"-{verdict.cost:,.0f}" if review.is_in_points else cost
+    for row, (turn, text, cost) in zip(layout.worst, _worst_rows(review), strict=False):
+        canvas.box(row, palette.KEY_CAP if turn == step else EMPTY_CELL, 6)
         canvas.text(text, (row.left + 8, row.centery), 21, TEXT, most_width=row.width - 70)
         canvas.text(cost, (row.right - 8, row.centery), 21, WARNING, "right")
 
@@ -63,7 +80,7 @@ def _draw_review(canvas: Canvas, layout: Layout, session: Session) -> None:
         _draw_summary(canvas, layout, session.review, session.step)
     elif session.review_progress is not None:
         text = session.ai.wait_reason or f"Reviewing... {session.review_progress:.0%}"
-        widgets.draw_note(canvas, layout.chances, text)
+        widgets.draw_note(canvas, layout.verdict, text)
 
 
 def _mark(track: Box, share: float, width: float, height: float) -> Box:
@@ -82,9 +99,8 @@ def _draw_scrubber(canvas: Canvas, layout: Layout, session: Session) -> None:
     canvas.fill(_mark(track, 0.5, track.width, 4), EMPTY_CELL)
     canvas.fill(Box(track.left, track.bottom - 4, track.width * session.step / length, 4), BAR)
     for verdict in review.mistakes[:_CURVE_COLUMNS] if review else ():
-        canvas.fill(
-            _mark(track, verdict.turn / length, 2, track.height * verdict.share**0.5), WARNING
-        )
+        height = track.height * min(verdict.share, 1) ** 0.5
+        canvas.fill(_mark(track, verdict.turn / length, 2, height), WARNING)
     canvas.box(_mark(track, session.step / length, 6, track.height).inflate(0, 8), ACCENT, 3)
 
 
@@ -93,10 +109,14 @@ def draw_session(canvas: Canvas, layout: Layout, session: Session, now: float) -
     canvas.clear(palette.BACKGROUND)
     left, right = layout.scrubber.left, layout.scrubber.right
     widgets.draw_title(canvas, "Replay", reel.settings, left, right)
-    reel.draw(canvas, layout.picture, step, session.progress(now))
+    if isinstance(reel, BlocksReel):
+        assert not isinstance(session.review, Review)
+        blocks_view.draw_piece(canvas, layout, reel, step, session.review)
+    else:
+        reel.draw(canvas, layout.picture, step, session.progress(now))
     place = f"{step + 1:,}" if step < reel.length else "End"
     figures = {f"{reel.unit}, of {reel.length:,}": place}
-    figures |= {name: f"{value:,}" for name, value in reel.figures(step).items()}
+    figures["score"] = f"{reel.figures(step)['score']:,}"
     for box, (label, figure) in zip(layout.figures, figures.items(), strict=False):
         widgets.draw_figure(canvas, box, label.upper(), figure)
     _draw_review(canvas, layout, session)

@@ -6,11 +6,14 @@ from typing import Any
 
 import pygame
 
+from tilewright.blocks.fumen import fumen_of_game, fumen_of_start, start_of
+from tilewright.blocks.timeline import Timeline, rewound
 from tilewright.render.canvas import Canvas
-from tilewright.render.reels import Reel, Twenty48Reel
+from tilewright.render.reels import BlocksReel, Reel, Twenty48Reel
 from tilewright.render.tiles import tile_icon
 from tilewright.twenty48.coach.practice import game_at
 from tilewright.ui import shell
+from tilewright.ui.blocks.copying import copy_fumen
 from tilewright.ui.launch import Launch
 from tilewright.ui.replay import view
 from tilewright.ui.replay.layout import TALL, WIDE, Layout
@@ -21,11 +24,9 @@ _STEPS = {pygame.K_LEFT: -1, pygame.K_RIGHT: 1, pygame.K_a: -1, pygame.K_d: 1}
 _STEPS |= {pygame.K_PAGEUP: -50, pygame.K_PAGEDOWN: 50}
 _TO_MISTAKE = {pygame.K_p: -1, pygame.K_n: 1, pygame.K_UP: -1, pygame.K_DOWN: 1}
 _REPEAT_DELAY, _REPEAT_SECONDS = 0.35, 0.04
-_REVIEW_KEYS = [
-    (pygame.K_p, "P", "Previous"),
-    (pygame.K_n, "N", "Next"),
-    (pygame.K_l, "L", "Lost at"),
-]
+_REVIEW_KEYS = [(pygame.K_p, "P", "Previous"), (pygame.K_n, "N", "Next")]
+_DOWNFALL_KEY, _FAULT_KEY = (pygame.K_l, "L", "Lost at"), (pygame.K_f, "F", "Finesse")
+_FUMEN_KEY = pygame.K_c, "C", "Fumen"
 _KEYS = [
     (pygame.K_LEFT, "<", "Back"),
     (pygame.K_RIGHT, ">", "On"),
@@ -59,16 +60,31 @@ class ReplayScreen(shell.Screen):
         return self.layout.design
 
     def buttons(self) -> list[Button]:
-        keys = [key for key in _KEYS if self._is_2048 or key[0] != pygame.K_r]
-        review = buttons_in(self.layout.review_bar, _REVIEW_KEYS) if self._is_2048 else []
-        return buttons_in_rows(self.layout.bars, keys) + review
+        keys = _KEYS if self._is_2048 else [*_KEYS[:-1], _FUMEN_KEY, _KEYS[-1]]
+        review = [*_REVIEW_KEYS, _DOWNFALL_KEY if self._is_2048 else _FAULT_KEY]
+        return buttons_in_rows(self.layout.bars, keys) + buttons_in(self.layout.review_bar, review)
 
     def game_to_play(self) -> Any:
-        """For practice, it starts at that position and has tiles of its own."""
+        """Practice of 2048 starts at that position, and has tiles of its own."""
         reel, step = self.session.reel, self.takeover or 0
         if self.practises and isinstance(reel, Twenty48Reel):
             return game_at(reel.course.before(step).board, reel.course.rules)
+        if self.practises and isinstance(reel, BlocksReel):
+            return rewound(reel.course.game, step, is_practice=True)
         return reel.course.game_from(step)
+
+    def _copy(self, *, is_whole: bool) -> None:
+        notices, step = self.session.notices, self.session.step
+        if not isinstance(timeline := self.session.reel.course, Timeline):
+            return
+        if is_whole:
+            copy_fumen(notices, "game", lambda: fumen_of_game(timeline))
+        else:
+            copy_fumen(notices, "position", lambda: fumen_of_start(start_of(timeline.at(step))))
+
+    def shortcut(self, key: int) -> None:
+        if key == pygame.K_c:
+            self._copy(is_whole=True)
 
     def close(self) -> None:
         self.session.close()
@@ -89,13 +105,17 @@ class ReplayScreen(shell.Screen):
             session.go_to_mistake(_TO_MISTAKE[key], now)
         elif key == pygame.K_l:
             session.go_to_downfall(now)
+        elif key == pygame.K_f:
+            session.go_to_fault(now)
+        elif key == pygame.K_c:
+            self._copy(is_whole=False)
         elif key == pygame.K_SPACE:
             session.toggle_playing(now)
         elif key in (pygame.K_5, pygame.K_6):
             session.change_pace(1 if key == pygame.K_5 else -1)
         elif key == pygame.K_g:
             session.export_gif()
-        elif key == pygame.K_t or (key == pygame.K_r and self._is_2048):
+        elif key in (pygame.K_t, pygame.K_r):
             self._take_over(practises=key == pygame.K_r)
         elif key == pygame.K_ESCAPE:
             self.is_open = False
@@ -115,9 +135,9 @@ class ReplayScreen(shell.Screen):
         self._is_scrubbing = self.layout.scrubber.collidepoint(point)
         self.drag(point, now)
         mistakes = self.session.review.mistakes if self.session.review else []
-        for row, verdict in zip(self.layout.worst, mistakes, strict=False):
+        for row, turn in zip(self.layout.worst, (each.turn for each in mistakes), strict=False):
             if row.collidepoint(point):
-                self.session.stop_at(verdict.turn, now)
+                self.session.stop_at(turn, now)
         if key := key_at(self.buttons(), point):
             self.press(key, now)
 

@@ -3,7 +3,6 @@
 import contextlib
 import functools
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future
 from dataclasses import replace
 from pathlib import Path
 
@@ -23,6 +22,7 @@ from tilewright.twenty48.record import read_record
 from tilewright.twenty48.rules import Rules, describe
 from tilewright.twenty48.transcript import Transcript
 from tilewright.ui import shell
+from tilewright.ui.host import Host
 from tilewright.ui.launch import Launch
 from tilewright.ui.menus import Menu
 from tilewright.ui.replay.session import Session as ReplaySession
@@ -54,17 +54,13 @@ _COACH_KEYS = [
 ]
 
 
-class GameScreen(BoardPage):
-    """`cover` is another screen that has the window for now."""
+class GameScreen(BoardPage, Host):
+    session: Session
 
     def __init__(
         self, session: Session, launch: Launch[Rules], warn: Callable[[str], None]
     ) -> None:
         self.session, self._launch, self._warn = session, replace(launch, player=None), warn
-        self.cover: shell.Screen | None = None
-        self.menu: Menu | None = None
-        self._after_cover: Callable[[], None] = session.come_back
-        self._loading: tuple[Future[Transcript | Board | Game], Callable[[], None]] | None = None
         self._players = dict(_PLAYERS)
         self._pacer = shell.Pacer()
         if (own_player := launch.player) is not None:
@@ -95,21 +91,8 @@ class GameScreen(BoardPage):
             ),
         }
 
-    def _cover_with(self, screen: shell.Screen, afterwards: Callable[[], None]) -> None:
-        self.session.ledger.save()
-        self.cover, self._after_cover, self.menu = screen, afterwards, None
-
-    def front(self) -> shell.Screen:
-        if self.cover is not None and not self.cover.is_open:
-            self.close()
-            self.session.come_back()
-            self._after_cover()
-        return self.cover or self
-
-    def close(self) -> None:
-        if self.cover is not None:
-            self.cover.close()
-        self.cover = None
+    def _come_back(self) -> None:
+        self.session.come_back()
 
     def _practise(self, board: Board, rules: Rules) -> None:
         if (
@@ -184,19 +167,9 @@ class GameScreen(BoardPage):
     def _open(
         self, read: Callable[[], Transcript | Board | Game], back: Callable[[], None] = lambda: None
     ) -> None:
-        """A long game takes seconds to read."""
-        self.session.notices.say("Opening...")
-        self._loading = shell.in_background(read), back
+        self._load(read, functools.partial(self._show, back=back))
 
-    def _show_opened(
-        self, result: Future[Transcript | Board | Game], back: Callable[[], None]
-    ) -> None:
-        self.session.notices.dismiss()
-        try:
-            found = result.result()
-        except InputError as error:
-            self.session.notices.say(f"That cannot be opened: {error}.")
-            return
+    def _show(self, found: Transcript | Board | Game, back: Callable[[], None]) -> None:
         if isinstance(found, Transcript):
             self._replay(found, 0, back)
         elif isinstance(found, Board):
@@ -224,10 +197,9 @@ class GameScreen(BoardPage):
         self.is_open = self.session.put_card_away()
 
     def press(self, key: int, now: float) -> None:
-        if (menu := self.menu) is not None:
-            menu.press(key)
-            self.menu = self.menu if menu.is_open else None
-        elif key in MOVE_OF_KEY:
+        if self._in_menu(lambda menu: menu.press(key)):
+            return
+        if key in MOVE_OF_KEY:
             self.session.move(MOVE_OF_KEY[key], now)
         elif key in self._players:
             self.session.choose_player(self._players[key])
@@ -238,15 +210,8 @@ class GameScreen(BoardPage):
             self._actions[key]()
 
     def click(self, point: tuple[float, float], now: float) -> None:
-        if (menu := self.menu) is None:
+        if not self._in_menu(lambda menu: menu.click(point)):
             super().click(point, now)
-        else:
-            menu.click(point)
-            self.menu = self.menu if menu.is_open else None
-
-    def scroll(self, steps: int, point: tuple[float, float]) -> None:
-        if self.menu is not None:
-            self.menu.list.scroll(steps)
 
     def bar_keys(self) -> list[Key]:
         session = self.session
@@ -273,9 +238,7 @@ class GameScreen(BoardPage):
 
     def update(self, now: float) -> bool:
         session = self.session
-        if self._loading is not None and self._loading[0].done():
-            loading, self._loading = self._loading, None
-            self._show_opened(*loading)
+        self._show_if_loaded()
         session.is_behind_menu = self.menu is not None
         session.update(now)
         state = session.game.board, session.animation(now)[1], session.hint is None

@@ -1,0 +1,1 @@
+"""Hints, reviews and past games of Blocks."""

@@ -1,0 +1,65 @@
+"""The games that the window has kept."""
+
+import datetime
+import string
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from tilewright.blocks import record
+from tilewright.blocks.game import Game, log_of
+from tilewright.blocks.rules import Rules
+from tilewright.blocks.storage import FILES
+from tilewright.core.errors import InputError, require_bool, require_int
+from tilewright.core.files import read_fields
+from tilewright.core.generator import require_seed
+from tilewright.core.past_games import list_games, time_of
+from tilewright.core.presets import stored_rules
+
+
+class PastGame(NamedTuple):
+    path: Path
+    ended: datetime.datetime
+    rules: Rules
+    seed: int
+    letters: str
+    score: int
+    lines: int
+    pieces: int
+    ticks: int
+    is_over: bool
+    was_helped: bool
+    is_won: bool
+    is_practice: bool
+
+    @property
+    def seconds(self) -> float:
+        return self.ticks / self.rules.ticks_a_second
+
+    @property
+    def pace(self) -> float | None:
+        return self.pieces / self.seconds if self.ticks and not self.is_practice else None
+
+
+def _summary_of(path: Path) -> PastGame:
+    """Without playing the game through, which reading a record does."""
+
+    def summary(document: dict[str, Any]) -> PastGame:
+        rules, seed = stored_rules(Rules, document["rules"]), require_seed(document["seed"])
+        letters = str(document["inputs"]).upper().rstrip(string.digits)
+        score, lines, pieces, ticks = (
+            require_int(name, document[name], 0, 2**62)
+            for name in ("score", "lines", "pieces", "ticks")
+        )
+        flags = (
+            require_bool(name, document.get(name, False))
+            for name in ("over", "ai_used", "won", "practice")
+        )
+        figures = score, lines, pieces, ticks
+        return PastGame(path, time_of(path), rules, seed, letters, *figures, *flags)
+
+    return read_fields(path, record.FORMAT, record.VERSION, record.MAX_BYTES, summary)
+
+
+def past_games(present: Game) -> tuple[list[PastGame], list[InputError]]:
+    in_progress = None if present.over else (present.rules, present.seed, log_of(present))
+    return list_games(FILES.folder, _summary_of, in_progress)

@@ -1,0 +1,158 @@
+"""Each placement of a game beside the judge's."""
+
+import functools
+import statistics
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from tilewright.blocks.autoplay import plan_for
+from tilewright.blocks.bot import POINTS_A_LINE, Aim
+from tilewright.blocks.coach.advice import Planned, plan_from
+from tilewright.blocks.field import Placement
+from tilewright.blocks.finesse import Fault
+from tilewright.blocks.game import Game
+from tilewright.blocks.players import TBP, aim_of, consult, make_player, parse_player
+from tilewright.blocks.position import Position
+from tilewright.blocks.reach import choices_in
+from tilewright.blocks.rules import Rules
+from tilewright.blocks.timeline import Timeline
+from tilewright.core.errors import InputError
+from tilewright.core.limit import Limit, is_unbounded
+from tilewright.core.player import Analysis
+
+MOST_PIECES = 20_000
+INACCURACY, MISTAKE, BLUNDER = 0.25, 0.5, 1.0
+"""As shares of what a placement that is picked at random typically loses."""
+
+_WORST_SHARE = 3.0
+_PIECES_TO_SET_THE_SCALE = 21
+_LINE_LIMIT, _PLAN_LIMIT = Limit(nodes=20_000), Limit(nodes=3_000)
+
+
+class Verdict(NamedTuple):
+    turn: int
+    played: Placement
+    plan: list[Planned]
+    """The judge's."""
+    share: float
+    cost: float | None
+    """An estimate, in the review's unit. There is none for a loss beyond `_WORST_SHARE`."""
+    fault: Fault | None
+
+    @property
+    def best(self) -> Placement:
+        return self.plan[0].placement
+
+    @property
+    def grade(self) -> str:
+        grades = {"blunder": BLUNDER, "mistake": MISTAKE, "inaccuracy": INACCURACY}
+        return next((name for name, least in grades.items() if self.share >= least), "good")
+
+
+@dataclass(frozen=True)
+class Review:
+    verdicts: list[Verdict]
+    aim: Aim | None
+    """None for another judge than the bot."""
+    prospects: list[float]
+    """Before each piece, the share of the field's height that is free."""
+
+    @functools.cached_property
+    def mistakes(self) -> list[Verdict]:
+        """The worst first."""
+        found = (each for each in self.verdicts if each.share >= MISTAKE)
+        return sorted(found, key=lambda each: -each.share)
+
+    @property
+    def faults(self) -> list[Verdict]:
+        return [each for each in self.verdicts if each.fault]
+
+    @functools.cached_property
+    def accuracy(self) -> float | None:
+        shares = [min(each.share, 1) for each in self.verdicts]
+        return 1 - statistics.fmean(shares) if shares else None
+
+    @property
+    def unit(self) -> str | None:
+        units = {Aim.ATTACK: "lines of attack", Aim.SCORE: "points"}
+        return units.get(self.aim) if self.aim else None
+
+    def cost_text(self, verdict: Verdict) -> str:
+        if verdict.share >= _WORST_SHARE:
+            return "It is far worse than a random placement, and may lose the game"
+        if verdict.cost is None:
+            return f"It loses about {verdict.share:.0%} of what a random placement does"
+        return f"It costs about {verdict.cost:,.{int(self.aim is Aim.ATTACK)}f} {self.unit}"
+
+
+class Reviewer:
+    def __init__(self, player: str = "auto", limit: Limit | None = None, jobs: int | None = None):
+        if parse_player(player).name == TBP:
+            raise InputError("a TBP bot gives no values, and so cannot judge a game")
+        self._judge, self._limit = make_player(player, jobs=jobs), limit or Limit()
+
+    def _analyse(self, position: Position, rules: Rules, bots_limit: Limit) -> Analysis[Placement]:
+        return consult(self._judge, position, rules, self._limit_for(rules, bots_limit))
+
+    def _limit_for(self, rules: Rules, bots_limit: Limit) -> Limit:
+        is_usual = aim_of(self._judge, rules) and is_unbounded(self._limit)
+        return bots_limit if is_usual else self._limit
+
+    def _loss(self, position: Position, rules: Rules, best: Placement, other: Placement) -> float:
+        """Each is searched alone. In a shared search, a poor start is soon given up."""
+        first, second = (
+            self._analyse(replace(position, placements=(each,)), rules, _LINE_LIMIT)
+            for each in (best, other)
+        )
+        if aim_of(self._judge, rules) and first.depth != second.depth:
+            # A search ends early when every way loses the game.
+            return float("inf") if first.depth > second.depth else 0.0
+        return max(first[best] - second[other], 0.0)
+
+    def _scale(self, rules: Rules) -> float:
+        """What the middling placement of a position typically loses, in the judge's own game."""
+        game, losses = Game(replace(rules, start_level=1), 0), []
+        while game.pieces < _PIECES_TO_SET_THE_SCALE and not game.over:
+            position = choices_in(game)[0]
+            analysis, plan = plan_for(game, self._judge, self._limit_for(rules, _LINE_LIMIT))
+            ranked = sorted(analysis, key=analysis.__getitem__, reverse=True)
+            losses.append(self._loss(position, rules, ranked[0], ranked[len(ranked) // 2]))
+            game.follow(plan)
+        usable = [each for each in losses if 0 < each < float("inf")]
+        return statistics.median(usable) if usable else 1.0
+
+    def _verdict(self, before: Game, after: Game, scale: float) -> Verdict:
+        lock, rules, position = after.last_lock, before.rules, choices_in(before)[0]
+        assert lock is not None
+        played = lock.placement.canonical._replace(uses_hold=lock.used_hold)
+        # A half turn, or quicker keys, may reach a place that an AI does not.
+        if played not in position.placements:
+            position = replace(position, placements=(*position.placements, played))
+        best = consult(self._judge, position, rules, self._limit).best
+        assert best is not None
+        is_winning = after.won and not rules.goal_ticks and not rules.opponent
+        loss = 0.0 if best == played or is_winning else self._loss(position, rules, best, played)
+        first = best if loss else played
+        plan = plan_from(before.state, first, self._judge, self._limit_for(rules, _PLAN_LIMIT))
+        worths = {Aim.ATTACK: 1, Aim.SCORE: POINTS_A_LINE * before.level}
+        worth = worths.get(aim) if (aim := aim_of(self._judge, rules)) else None
+        cost = worth * loss if worth and loss < _WORST_SHARE * scale else None
+        return Verdict(
+            before.pieces, played, plan, min(loss / scale, _WORST_SHARE), cost, lock.fault
+        )
+
+    def steps(self, timeline: Timeline) -> Iterator[float | Review]:
+        """The share that is done after each piece, and last the review."""
+        if len(timeline) > MOST_PIECES:
+            raise InputError(
+                f"a review takes at most {MOST_PIECES:,} pieces, not {len(timeline):,}"
+            )
+        rules, before, verdicts, prospects = timeline.rules, timeline.at(0), [], []
+        scale = self._scale(rules)
+        for after in map(timeline.at, range(1, len(timeline) + 1)):
+            verdicts.append(self._verdict(before, after, scale))
+            prospects.append(max(1 - max(before.field.heights) / rules.height, 0))
+            before = after
+            yield after.pieces / len(timeline)
+        yield Review(verdicts, aim_of(self._judge, rules), prospects)

@@ -1,0 +1,45 @@
+"""The figures by which players compare their games."""
+
+from tilewright.blocks.game import Game
+from tilewright.blocks.scoring import KINDS_OF_CLEAR
+from tilewright.blocks.stack import PERFECT_CLEAR
+
+CLEARS = (*KINDS_OF_CLEAR.values(), PERFECT_CLEAR)
+
+
+def clock_text(seconds: float) -> str:
+    minutes, hundredths = divmod(round(100 * seconds), 6000)
+    return f"{minutes}:{hundredths / 100:05.2f}"
+
+
+def clear_name(kind: str) -> str:
+    return kind.replace("t_spin", "T-spin").replace("_", " ")
+
+
+def figures_of(game: Game) -> dict[str, float | None]:
+    """A rate is None before there is anything to divide by. In practice the clock can stop."""
+    seconds = None if game.is_practice else game.ticks / game.rules.ticks_a_second
+    return {
+        "time": seconds,
+        "pieces_per_second": game.pieces / seconds if seconds else None,
+        "attack_per_minute": 60 * game.attack / seconds if seconds else None,
+        "keys_per_piece": game.locked_keys / game.pieces if game.pieces else None,
+    }
+
+
+def figure_texts(game: Game) -> dict[str, str]:
+    """By label. Keys that were inferred from the inputs are marked with a tilde."""
+    seconds, pace, attack, keys = figures_of(game).values()
+    about = "~" if game.keystrokes.is_inferred else ""
+    return {
+        "time": "-" if seconds is None else clock_text(seconds),
+        "pieces a second": "-" if pace is None else f"{pace:.2f}",
+        "attack a minute": "-" if attack is None else f"{attack:.1f}",
+        "keys a piece": "-" if keys is None else f"{about}{keys:.2f}",
+        "finesse faults": f"{about if game.faults else ''}{game.faults:,}",
+    }
+
+
+def clear_counts(game: Game) -> dict[str, int]:
+    """Of the kinds that it has had, by name."""
+    return {clear_name(kind): game.clears[kind] for kind in CLEARS if game.clears[kind]}

@@ -1,0 +1,77 @@
+"""A game against an opponent that plays by the clock, and the opponents that have names."""
+
+import collections
+import copy
+from typing import NamedTuple, Self
+
+from tilewright.blocks.game import Game, Step
+from tilewright.blocks.rules import Rules
+from tilewright.core.generator import MAX_SEED
+
+
+class Opponent(NamedTuple):
+    player: str
+    pace: float = 2
+    """In pieces a second."""
+    slips: int = 0
+    """The percentage of its pieces that do not go where it thinks best."""
+
+
+STRENGTHS = {
+    "beginner": Opponent("auto:depth=1,nodes=1000", 0.5, 50),
+    "easy": Opponent("auto:depth=1,nodes=1000", 0.8, 20),
+    "medium": Opponent("auto:depth=2,nodes=1000", 1.2, 8),
+    "hard": Opponent("auto:nodes=2000", 1.8, 2),
+    "expert": Opponent("auto:nodes=10000", 2.5),
+    "full": Opponent("auto", 4),
+}
+
+
+def opponent_in(rules: Rules) -> Opponent:
+    """Any other name than a strength's is that of a player."""
+    opponent = STRENGTHS.get(rules.opponent, Opponent(rules.opponent))
+    return opponent._replace(pace=rules.opponent_pace or opponent.pace)
+
+
+class VersusGame(Game):
+    """`rival` is the opponent's game. Its clock follows this one, as far as its `plan` goes."""
+
+    def __init__(self, rules: Rules, seed: int | None = None) -> None:
+        super().__init__(rules, seed)
+        self.rival = Game(rules, MAX_SEED - self.seed)
+        self.plan: collections.deque[Step] = collections.deque()
+
+    @property
+    def wants_plan(self) -> bool:
+        return not self.plan and not self.over
+
+    def tick(self) -> None:
+        super().tick()
+        if self.plan:
+            self.catch_up()
+
+    def catch_up(self) -> None:
+        """Lets the rival play on to this moment, and hands over the garbage both ways."""
+        rival = self.rival
+        while self.plan and rival.ticks < self.ticks and not self.over:
+            pieces = rival.pieces
+            rival.follow([self.plan.popleft()])
+            if rival.pieces != pieces:
+                self.plan.clear()
+        self.settle_outcome()
+        if not self.over:
+            rival.receive(self.sent - rival.received)
+            self.receive(rival.sent - self.received)
+
+    def settle_outcome(self) -> None:
+        if self.rival.over and not self.over:
+            self._win()
+
+    def _forget(self) -> None:
+        super()._forget()
+        self.rival._forget()
+
+    def __copy__(self) -> Self:
+        twin = super().__copy__()
+        twin.rival, twin.plan = copy.copy(self.rival), self.plan.copy()
+        return twin

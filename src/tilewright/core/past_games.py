@@ -1,0 +1,69 @@
+"""Lists the games that a window has kept."""
+
+import collections
+import contextlib
+import datetime
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, Protocol, TypeVar
+
+from tilewright.core.errors import InputError
+from tilewright.core.files import explaining_os_errors
+
+MOST_LISTED = 500
+
+_STAMP = "game-%Y%m%d-%H%M%S"
+
+
+class Summary(Protocol):
+    @property
+    def path(self) -> Path: ...
+
+    @property
+    def rules(self) -> Any: ...
+
+    @property
+    def seed(self) -> int: ...
+
+    @property
+    def letters(self) -> str:
+        """Of its moves, so that those of a game begin with those of its earlier self."""
+
+    @property
+    def is_over(self) -> bool: ...
+
+
+SummaryT = TypeVar("SummaryT", bound=Summary)
+
+
+def time_of(path: Path) -> datetime.datetime:
+    """A copy of the folder keeps the names, and may not keep the files' times."""
+    with contextlib.suppress(ValueError):
+        return datetime.datetime.strptime(path.stem.partition("_")[0], _STAMP)
+    return datetime.datetime.fromtimestamp(path.lstat().st_mtime)
+
+
+def list_games(
+    folder: Path, summary_of: Callable[[Path], SummaryT], present: tuple[object, int, str] | None
+) -> tuple[list[SummaryT], list[InputError]]:
+    """The latest first, and why any others cannot be read.
+
+    A game that was left and then taken up again is not listed as it was left. `present` has the
+    rules, the seed and the letters of the game in progress.
+    """
+    games, faults, later = [], [], collections.defaultdict(list)
+    if present is not None:
+        later[present[:2]].append(present[2])
+    with explaining_os_errors(folder, "read"):
+        dated = sorted((time_of(path), path) for path in folder.glob("games/*.json"))
+    for _, path in dated[: -MOST_LISTED - 1 : -1]:
+        try:
+            game = summary_of(path)
+        except InputError as error:
+            faults.append(error)
+            continue
+        alike = later[game.rules, game.seed]
+        if game.is_over or not any(each.startswith(game.letters) for each in alike):
+            games.append(game)
+            alike.append(game.letters)
+    return games, faults

@@ -1,0 +1,90 @@
+"""Short tones, made when the window opens. With no audio device there is silence."""
+
+import array
+import contextlib
+import math
+import os
+from collections.abc import Iterator
+
+import pygame
+
+from tilewright.ui import shell
+
+_RATE = 22_050
+_BUFFER = 256
+_LOUDEST = 12_000
+_ATTACK_SECONDS = 0.002
+_A4 = 440
+_STANDARD_ERROR = 2
+# Each is its notes in semitones from A4, the seconds of each, and its loudness.
+TUNES = {
+    "step": ((10,), 0.015, 0.25),
+    "turn": ((15,), 0.025, 0.3),
+    "hold": ((3, 8), 0.03, 0.4),
+    "lock": ((-17,), 0.06, 0.8),
+    "clear": ((3, 10), 0.06, 0.7),
+    "feat": ((3, 7, 10, 15), 0.055, 0.9),
+    "perfect": ((3, 7, 10, 15, 19, 22), 0.06, 1.0),
+    "garbage": ((-22, -24), 0.07, 1.0),
+    "count": ((0,), 0.09, 0.6),
+    "go": ((12,), 0.2, 0.7),
+    "won": ((3, 10, 7, 15), 0.12, 0.9),
+    "lost": ((-2, -5, -9, -14), 0.12, 0.9),
+}
+
+
+def samples_of(name: str) -> "array.array[int]":
+    """Each note dies away to nothing, so that none ends in a click."""
+    notes, seconds, loudness = TUNES[name]
+    samples, count = array.array("h"), round(seconds * _RATE)
+    for note in notes:
+        step = math.tau * _A4 * 2 ** (note / 12) / _RATE
+        for n in range(count):
+            envelope = min(n / (_ATTACK_SECONDS * _RATE), (1 - n / count) ** 2)
+            wave = math.sin(step * n) + 0.3 * math.sin(3 * step * n)
+            samples.append(round(_LOUDEST * loudness * envelope * wave))
+    return samples
+
+
+@contextlib.contextmanager
+def _without_complaints() -> Iterator[None]:
+    """ALSA writes a page to standard error when it finds no device."""
+    kept = os.dup(_STANDARD_ERROR)
+    try:
+        with open(os.devnull, "w") as nowhere:  # noqa: PTH123
+            os.dup2(nowhere.fileno(), _STANDARD_ERROR)
+        yield
+    finally:
+        os.dup2(kept, _STANDARD_ERROR)
+        os.close(kept)
+
+
+def _made_sounds() -> dict[str, pygame.Sound]:
+    return {name: pygame.Sound(buffer=samples_of(name)) for name in TUNES}
+
+
+class Sounds:
+    """`volume` is from 0 to 1."""
+
+    def __init__(self) -> None:
+        self.volume = 0.0
+        with contextlib.suppress(pygame.error, NotImplementedError, OSError), _without_complaints():
+            pygame.mixer.init(_RATE, -16, 1, _BUFFER, allowedchanges=0)
+        self._sounds = shell.in_background(_made_sounds) if self.has_device else None
+
+    @property
+    def has_device(self) -> bool:
+        return bool(pygame.mixer and pygame.mixer.get_init())
+
+    def play(self, name: str) -> None:
+        if self.volume and self._sounds is not None and self._sounds.done():
+            sound = self._sounds.result()[name]
+            sound.stop()
+            sound.set_volume(self.volume)
+            sound.play()
+
+    def close(self) -> None:
+        if self._sounds is not None:
+            self._sounds.result()
+            self._sounds = None
+            pygame.mixer.quit()
