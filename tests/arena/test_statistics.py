@@ -4,7 +4,7 @@ import statistics
 
 import pytest
 
-from tilewright.arena.statistics import Tally, t_quantile, wilson_interval
+from tilewright.arena.statistics import Ratio, Tally, t_quantile, wilson_interval
 
 
 @pytest.mark.parametrize(
@@ -29,3 +29,14 @@ def test_wilsons_bounds_solve_the_score_test(successes):
         error = 1.959964 * (bound * (1 - bound) / 100) ** 0.5
         assert abs(successes / 100 - bound) == pytest.approx(error, abs=1e-7)
     assert wilson_interval(successes, 100)[1] - wilson_interval(successes, 100)[0] > 0.03
+
+
+def test_the_interval_of_a_ratio_covers_the_truth_for_games_of_unequal_length():
+    chance, covered = random.Random(1), 0
+    for _ in range(1000):
+        ratio = Ratio()
+        for pieces in (chance.randint(5, 60) for _ in range(20)):
+            ratio = ratio.plus(sum(chance.random() < 0.3 for _ in range(pieces)), pieces)
+        covered += abs(ratio.value - 0.3) <= ratio.ci95
+    assert 925 < covered < 970
+    assert (Ratio().value, Ratio().plus(1, 2).value, Ratio().plus(1, 2).ci95) == (None, 0.5, None)

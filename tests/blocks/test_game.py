@@ -39,7 +39,7 @@ def test_cells_are_kept_and_a_piece_never_overlaps_or_locks_in_mid_air(rules, se
         for x, y in [] if game.over else game.piece.cells:
             assert y < game.field.height
             assert not game.field.is_filled(x, y)
-    twin = replay(rules, seed, log_of(game))
+    twin = replay(Game(rules, seed), log_of(game))
     for name in ("rows", "score", "ticks", "piece", "next", "held", "over"):
         assert getattr(twin, name) == getattr(game, name)
 

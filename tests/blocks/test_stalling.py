@@ -8,19 +8,19 @@ import pytest
 from tests.blocks.staging import MODERN, play, staged
 from tilewright.blocks import Game, Input, Piece, Rules, read_record, write_record
 from tilewright.blocks.game import in_flight, log_of
-from tilewright.blocks.record import events_in
+from tilewright.blocks.record import events_of
 from tilewright.blocks.timeline import Timeline
 
 STALLED = Path(__file__).parents[1] / "samples" / "blocks-game-stalled-v1.json"
 TWO_TURNS_A_LANDING = "AC" + "." * 60
-STEERING = (Input.LEFT, Input.RIGHT, Input.CLOCKWISE, Input.ANTICLOCKWISE)
+STEERING = (Input.LEFT, Input.RIGHT, Input.CLOCKWISE, Input.ANTICLOCKWISE, Input.HALF_TURN)
 
 
 def test_the_keys_of_the_stall_now_lock_the_piece():
     game = Game(MODERN, 1)
-    for step in events_in(log_of(read_record(STALLED))):
+    for event in events_of(read_record(STALLED)):
         if not game.pieces:
-            game.follow([step])
+            game.follow([event and event[0]])
     assert game.pieces == 1
     assert game.ticks <= 60 * (MODERN.lock_resets + 1)
 

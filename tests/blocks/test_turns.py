@@ -40,9 +40,27 @@ def test_every_kick(name, before, turn):
         assert turned is None or turned.kick == tries.index(first_to_fit)
 
 
+@pytest.mark.parametrize("before", range(4))
+@pytest.mark.parametrize("name", "IJLSTZ")
+def test_every_kick_of_a_half_turn(name, before):
+    out_of_north = (0, 0), (0, 1), (1, 1), (-1, 1), (1, 0), (-1, 0)
+    out_of_east = (0, 0), (1, 0), (1, 2), (1, 1), (0, 2), (0, 1)
+    mirrored = [(-x, -y) for x, y in out_of_north], [(-x, y) for x, y in out_of_east]
+    kicks = [out_of_north, out_of_east, *mirrored][before]
+    cells = reference.cells_of(name, before, 5, 9)
+    tries = [reference.cells_of(name, (before + 2) % 4, 5 + x, 9 + y) for x, y in kicks]
+    piece, _, column, row, *_ = placement_of(name, before, cells)
+    for opening in [*tries, frozenset()]:
+        motion = Motion(field_of(EVERYWHERE - cells - opening), piece, MODERN, 1)
+        turned = motion.steered(Falling(before, column, row, row), Input.HALF_TURN)
+        first_to_fit = next((each for each in tries if each <= cells | opening), None)
+        assert (turned and set(Placement(piece, *turned[:3]).cells)) == first_to_fit
+
+
 def test_lab_turns_one_way_and_never_kicks():
     game = staged("", "I", Rules.named("lab"))
     assert not game.press(Input.CLOCKWISE)
+    assert not game.press(Input.HALF_TURN)
     play(game, "ALLLLL")
     assert game.piece.cells == [(0, 18), (0, 19), (0, 20), (0, 21)]
     assert not game.press(Input.ANTICLOCKWISE)

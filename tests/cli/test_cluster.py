@@ -82,6 +82,15 @@ def test_results_equal_the_local_ones_for_both_games(tilewright, dask):
     assert (failed.code, "width must be" in failed.err) == (2, True)
 
 
+def test_matches_equal_the_local_ones(tilewright, dask):
+    dask.worker()
+    network = "tests/samples/blocks-bot-v1.safetensors"
+    command = "versus", "--player", network, "--player", "bcts", "--nodes", 500, "--games", 2
+    runs = (tilewright(*command, "--json", *where) for where in ((), ("--cluster", dask.address)))
+    local, remote = ([each | {"ms_per_piece": 0} for each in run.objects] for run in runs)
+    assert (remote, remote[0]["wins"]) == (local, 2)
+
+
 def test_a_killed_worker_changes_nothing(tilewright, dask, tmp_path):
     weights = Path(shutil.copy(SAMPLES / "weights-v1.safetensors", tmp_path))
     command, out = ["bench", "--weights", weights, "--depth", 2, "--games", 60], tmp_path / "out"

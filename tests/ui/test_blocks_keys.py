@@ -5,7 +5,7 @@ import pytest
 
 from tilewright import InputError
 from tilewright.blocks import Input
-from tilewright.ui.blocks.keys import parse_keys, read_keys
+from tilewright.ui.blocks.keys import changed, parse_keys, read_keys, rebinding
 from tilewright.ui.blocks.repeat import AutoRepeat
 
 FROZEN = Path(__file__).parents[1] / "samples" / "blocks-keys-v1.ini"
@@ -27,6 +27,34 @@ def test_the_frozen_sample_opens(tmp_path, encoding):
     keys = read_keys(tmp_path / "keys.ini")
     assert keys_for("hold", keys) == {pygame.K_TAB, pygame.K_LALT}
     assert keys.times["repeat_delay_ms"] == 120
+
+
+def test_the_frozen_sample_of_version_2_opens():
+    keys = read_keys(FROZEN.with_name("blocks-keys-v2.ini"))
+    assert keys_for("half_turn", keys) == {pygame.K_s}
+    assert (keys.has_sound, keys.volume, keys.times["countdown_ms"]) == (False, 30, 500)
+    assert (keys.colours["I"], keys.colours["T"]) == ((0, 255, 255), (0xAC, 0x48, 0xD4))
+
+
+def test_an_old_file_keeps_a_key_that_a_new_action_would_take():
+    keys = parse_keys(["version = 1", "left = a", "hold = v"])
+    assert (keys.actions[pygame.K_a], keys.actions[pygame.K_v]) == ("left", "hold")
+    assert keys_for("half_turn", keys) == keys_for("review", keys) == set()
+
+
+@pytest.mark.parametrize("text", ["#00ffff", "0ff", "'#0FF' # mine", "Cyan"])
+def test_a_colour_as_people_type_it(text):
+    assert parse_keys([f"color_i = {text}"]).colours["I"] == (0, 255, 255)
+
+
+@pytest.mark.parametrize("key", [pygame.K_z, pygame.K_COMMA, pygame.K_HASH, pygame.K_KP_4, 0x4FFF])
+def test_a_change_keeps_the_comments_and_any_key_survives_the_file(key):
+    pygame.display.init()
+    keys = parse_keys(["# Mine", "hold = tab  # the thumb's", "soft_drop_ms = 5"])
+    keys = changed(keys, rebinding(keys, "hold", key, adds=True))
+    assert (keys.lines[0], keys.lines[1].endswith("  # the thumb's")) == ("# Mine", True)
+    assert keys_for("hold", parse_keys(keys.lines)) == {pygame.K_TAB, key}
+    assert keys.times["soft_drop_ms"] == 5
 
 
 @pytest.mark.parametrize(
@@ -64,10 +92,13 @@ def test_lines_as_people_type_them():
         ("hold = c\nleft = C", "already the key for hold"),
         ("repeat_rate_ms = fast", "repeat_rate_ms must be"),
         ("repeat_delay_ms = -1", "repeat_delay_ms must be"),
-        ("version = 2", "reads version 1"),
+        ("version = 3", "reads up to version 2"),
+        ("colour_i = bluish", "colour_i must be a colour"),
+        ("sound = loud", "on or off"),
+        ("volume = 101", "volume must be"),
         ("#\n" * 2000, "the limit is 1,000 lines"),
     ],
-    ids=range(10),
+    ids=range(13),
 )
 def test_a_mistake_is_named(text, cause):
     with pytest.raises(InputError, match=cause):

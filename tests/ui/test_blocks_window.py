@@ -34,15 +34,16 @@ def run_for(window, seconds):
 def test_every_key_of_a_burst_counts():
     with opened(rules=MODERN, seed=1) as window:
         window.press("left", "right", "down", "up", "x", "z", "c", "space")
-        window.click(layout.ACTION_BUTTONS["hard_drop"][0])
+        window.click(layout.ACTION_BUTTONS["hard_drop"])
         assert letters(window.game) == "LRDCCAHXX"
-        window.press("m", "up", "z")
+        window.press("m", "up", "right", "return", "up", "z")
         assert (window.game.rules, letters(window.game)) == (LAB, "AA")
 
 
 def test_the_clock_runs_at_the_rules_pace():
     for rules in (MODERN, LAB):
         with opened(rules=rules) as window:
+            window.press("left")
             ticks = window.game.ticks
             run_for(window, 2)
             assert window.game.ticks - ticks == pytest.approx(2 * rules.ticks_a_second, abs=1)

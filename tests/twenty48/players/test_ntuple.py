@@ -5,7 +5,7 @@ import pytest
 
 from tests.boards import MIDDLE, crowded_boards
 from tests.twenty48.learning import plain
-from tilewright import InputError, Limit, ValueKind
+from tilewright import InputError, Limit
 from tilewright.arena.games import Fixture
 from tilewright.arena.twenty48 import play_fixture
 from tilewright.native.jit import kernel
@@ -13,6 +13,7 @@ from tilewright.twenty48 import Board, Game, Move, Rules, make_player
 from tilewright.twenty48.autoplay import autoplay
 from tilewright.twenty48.learning import SHIPPED_WEIGHTS
 from tilewright.twenty48.learning.tables import load_tables
+from tilewright.twenty48.players.ntuple import Ntuple
 from tilewright.twenty48.search import learned
 
 OWN = Path(__file__).parents[2] / "samples" / "weights-v1.safetensors"
@@ -126,8 +127,8 @@ def test_the_shipped_weights_score_what_the_benchmarks_say():
     ],
 )
 def test_auto_uses_a_network_where_it_fits(spec, weights, rules, is_learned):
-    answer = make_player(spec, weights=weights).analyse(Game(rules, 0).board, rules, Limit(depth=1))
-    assert (answer.kind is ValueKind.POINTS) == is_learned
+    searcher = make_player(spec, weights=weights).searcher(Game(rules, 0).board, rules)
+    assert isinstance(searcher, Ntuple) == is_learned
 
 
 def test_another_size_is_refused():

@@ -1,0 +1,135 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from tests.blocks.staging import LAB, MODERN, RESEARCH, play, staged
+from tilewright import InputError, Limit
+from tilewright.blocks import Game, Input, make_player, read_record, write_record
+from tilewright.blocks.autoplay import autoplay, new_game
+from tilewright.blocks.figures import figure_texts, figures_of
+from tilewright.blocks.game import log_of, touches_of
+from tilewright.blocks.modes import Mode, mode_of, with_mode
+from tilewright.blocks.record import from_document, to_document
+from tilewright.blocks.storage import result_of
+from tilewright.blocks.timeline import Timeline, rewound
+
+SAMPLES = Path(__file__).parents[1] / "samples"
+
+
+def played(mode, pace=None, player="bot:nodes=500", base=MODERN, most=1000, **changes):
+    game = new_game(with_mode(base, mode, **changes), 3)
+    list(autoplay(game, make_player(player, jobs=1), Limit(), most, pace))
+    return game
+
+
+@pytest.mark.parametrize("base", [MODERN, LAB])
+@pytest.mark.parametrize("mode", Mode)
+def test_a_mode_is_told_from_its_rules_and_leaves_no_trace(mode, base):
+    rules = with_mode(base, mode)
+    assert (mode_of(rules), with_mode(rules, Mode.MARATHON)) == (mode, base)
+
+
+def test_the_research_game_has_no_modes():
+    with pytest.raises(InputError, match="no clock"):
+        with_mode(RESEARCH, Mode.SPRINT)
+
+
+def test_a_sprint_ends_with_the_piece_that_makes_its_lines():
+    game = played(Mode.SPRINT, goal_lines=12)
+    assert Timeline(game).at(game.pieces - 1).lines < 12 <= game.lines
+    assert (game.won, game.over, game.level) == (True, True, 1)
+    assert (result_of(game).value, result_of(game).is_time) == (game.ticks, True)
+
+
+def test_a_lost_race_has_no_time():
+    game = play(Game(with_mode(MODERN, Mode.SPRINT), 1), ".X" * 30)
+    assert (game.over, game.won, result_of(game).value) == (True, False, 0)
+
+
+@pytest.mark.parametrize("base", [MODERN, LAB])
+def test_ultra_lasts_two_minutes_at_the_pace_that_is_asked(base):
+    game = played(Mode.ULTRA, 0.5 if base is MODERN else 1.5, "bcts", base)
+    assert (game.won, figure_texts(game)["time"]) == (True, "2:00.00")
+    pace = figures_of(game)["pieces_per_second"]
+    assert pace == pytest.approx(0.5 if base is MODERN else 1.5, abs=0.02)
+    assert not game.press(Input.HARD_DROP)
+
+
+def test_dig_shows_ten_rows_at_most_and_ends_with_the_last():
+    game = played(Mode.DIG, goal_garbage=18)
+    timeline = Timeline(game)
+    holes = [row.index(".") for row in timeline.at(0).rows if "G" in row]
+    assert (len(holes), any(map(int.__eq__, holes, holes[1:]))) == (10, False)
+    moments = [timeline.at(pieces) for pieces in range(game.pieces + 1)]
+    standing = [sum("G" in row for row in each.rows) for each in moments]
+    cleared = sum("G" in row for each in moments[1:] for row in each.last_lock.cleared.values())
+    assert (max(standing), min(standing[:-1]) > 0, standing[-1]) == (10, True, 0)
+    assert (cleared, game.won) == (18, True)
+
+
+@pytest.mark.parametrize(("mode", "points"), [(Mode.MARATHON, 100), (Mode.ULTRA, 900)])
+def test_a_perfect_clear_scores_only_in_the_new_modes(mode, points):
+    game = play(staged("###....###", "I", with_mode(MODERN, mode)), "X")
+    assert (game.last_lock.points, game.clears["perfect_clear"]) == (points, 1)
+
+
+def test_the_strong_side_of_a_versus_game_wins_and_garbage_crosses():
+    won = played(Mode.VERSUS, 3, opponent="beginner")
+    lost = played(Mode.VERSUS, 0.3, "bcts", opponent="hard")
+    assert (won.won, won.rival.over, lost.over, lost.won) == (True, True, True, False)
+    assert 0 < won.rival.received <= won.sent
+    assert 0 < lost.received <= lost.rival.sent
+    assert figures_of(lost.rival)["pieces_per_second"] == pytest.approx(1.8, abs=0.15)
+
+
+@pytest.mark.parametrize("mode", Mode)
+def test_a_record_of_any_mode_replays_exactly(mode, tmp_path):
+    game = played(mode, 2, most=45)
+    write_record(game, tmp_path / "game.json")
+    again = read_record(tmp_path / "game.json")
+    assert (to_document(again), again.state) == (to_document(game), game.state)
+    assert to_document(game)["version"] == (1 if mode is Mode.MARATHON else 2)
+
+
+def test_a_versus_game_can_be_taken_over_at_any_piece():
+    game = played(Mode.VERSUS, 1, opponent="hard", most=25)
+    assert game.received
+    for pieces in range(game.pieces):
+        earlier = rewound(game, pieces, is_practice=False)
+        assert log_of(game.rival).startswith(log_of(earlier.rival).rstrip("0123456789"))
+        assert from_document(to_document(earlier)).rows == Timeline(game).at(pieces).rows
+
+
+@pytest.mark.parametrize("name", ["versus", "practice"])
+def test_the_frozen_samples_open_and_are_written_back_the_same(name, tmp_path):
+    path = SAMPLES / f"blocks-game-{name}-v2.json"
+    game = read_record(path)
+    write_record(game, tmp_path / "again.json")
+    assert (tmp_path / "again.json").read_text() == path.read_text()
+    assert game.is_practice == ("p" in touches_of(game)) == (name == "practice")
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (lambda game: game["rival"].update(seed=1), "rival"),
+        (lambda game: game.update(rival=[]), "rival must be"),
+        (lambda game: game.update(keys="p"), "a mark for each input"),
+        (lambda game: game.update(keys="?"), "keys must have only"),
+        (lambda game: game.update(start={"field": ["G" * 10], "queue": "", "hold": ""}), "full"),
+    ],
+)
+def test_a_record_that_is_not_true_is_refused(change, cause, tmp_path):
+    change(document := json.loads((SAMPLES / "blocks-game-versus-v2.json").read_text()))
+    (tmp_path / "game.json").write_text(json.dumps(document))
+    with pytest.raises(InputError, match=cause):
+        read_record(tmp_path / "game.json")
+
+
+def test_figures_are_by_the_clock_and_have_no_value_before_it_runs():
+    game = staged("#########. #########. #########. #########. #........#", "I")
+    assert set(figure_texts(game).values()) == {"0:00.00", "-", "0"}
+    play(game, "CRRRR" + "." * 30 + "X")
+    assert [*figures_of(game).values()] == [0.5, 2, 480, 3]
+    assert figures_of(rewound(Game(), 0, is_practice=True))["time"] is None

@@ -1,0 +1,147 @@
+"""The modes, practice, the coach and the settings, in the window."""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+
+import pygame
+import pytest
+
+from tests.blocks.staging import MODERN, play, stage
+from tests.ui.test_blocks_window import letters, opened, run_for
+from tilewright import Limit
+from tilewright.blocks import Game, make_player, read_record, write_record
+from tilewright.blocks.autoplay import autoplay
+from tilewright.blocks.modes import Mode, mode_of, with_mode
+from tilewright.blocks.storage import FILES
+from tilewright.ui import shell
+from tilewright.ui.blocks.keys import keys_path, read_keys
+from tilewright.ui.blocks.sound import TUNES, Sounds, samples_of
+
+SAMPLES = Path(__file__).parents[1] / "samples"
+
+
+def test_a_race_waits_for_its_countdown_and_keeps_the_lowest_time():
+    rules, times = with_mode(MODERN, Mode.SPRINT, goal_lines=1), []
+    with opened(rules=rules) as window:
+        for seconds in (2, 1, 3):
+            window.press("space")
+            assert (window.session.count, window.game.pieces, window.game.ticks) == (3, 0, 0)
+            run_for(window, 1.5 + seconds)
+            stage(window.game, "###....###", "I")
+            window.press("space")
+            assert window.game.won
+            times.append(window.game.ticks)
+            assert window.session.ledger.best_score(window.game) == min(times)
+            window.press("r")
+        assert window.session.ledger.best_score(Game(MODERN)) == 0
+    assert times == pytest.approx([120, 60, 180], abs=8)
+
+
+def test_the_menu_starts_each_mode():
+    with opened() as window:
+        for mode in [*Mode][1:]:
+            window.press("m", "right", "return")
+            assert window.game.rules == with_mode(MODERN, mode)
+
+
+def test_one_stray_key_does_not_end_a_long_game():
+    game = Game(MODERN, 1)
+    list(autoplay(game, make_player("bcts"), Limit(), 12))
+    with opened(opening=lambda: game) as window:
+        window.press("r", "m", "escape", "m", "m")
+        assert window.game.pieces == 12
+        window.screen.press(pygame.K_r, window.session._clock + 10)
+        window.screen.release(pygame.K_r, 0)
+        assert window.game.pieces == 12
+        window.screen.press(pygame.K_r, window.session._clock + 11)
+        assert window.game.pieces == 0
+    assert [read_record(path).pieces for path in FILES.folder.glob("games/*")] == [12]
+
+
+def test_an_opponent_attacks_and_the_game_resumes_with_it():
+    with opened(rules=with_mode(MODERN, Mode.VERSUS, opponent="hard", opponent_pace=8)) as window:
+        window.wait_for(lambda: window.game.received)
+        left = window.game
+    with opened() as window:
+        assert (window.game.rival.rows, window.game.received) == (left.rival.rows, left.received)
+        window.press("p")
+        window.wait_for(lambda: window.game.rival.pieces > left.rival.pieces or window.game.over)
+        window.press(*["space"] * 30)
+        assert (window.game.over, window.game.won, window.warnings) == (True, False, [])
+
+
+def test_a_record_does_not_start_the_program_that_it_names(tmp_path):
+    document = json.loads((SAMPLES / "blocks-game-versus-v2.json").read_text())
+    for game in document, document["rival"]:
+        game["rules"]["opponent"] = f"tbp:touch {tmp_path / 'started'}"
+    (tmp_path / "game.json").write_text(json.dumps(document))
+    with opened(opening=lambda: read_record(tmp_path / "game.json")) as window:
+        assert window.game.is_practice
+        window.press("m", "return")
+        window.wait_for(lambda: window.game.rival.pieces)
+        assert (window.game.rules.opponent, (tmp_path / "started").exists()) == ("easy", False)
+
+
+def test_practice_from_the_clipboard_has_undo_and_no_gravity_unless_asked(monkeypatch):
+    monkeypatch.setattr(shell, "clipboard", lambda: "v115@bhI8KeAgWCAouBAA")
+    with opened() as window:
+        window.press("t", "v")
+        window.wait_for(lambda: window.game.is_practice)
+        start = window.game.rows, window.game.piece
+        run_for(window, 3)
+        window.press("space", "left", "space", "u", "u")
+        assert (window.game.rows, window.game.piece) == start
+        window.press("t", "down", "down", "down", "right", "escape")
+        run_for(window, 3)
+        assert window.game.piece.row < start[1].row
+
+
+def test_a_past_game_is_reviewed_copied_and_taken_over(monkeypatch):
+    monkeypatch.setattr(shell, "copy", (copied := []).append)
+    (FILES.folder / "games").mkdir(parents=True)
+    game = play(Game(replace(MODERN, start_level=2), 1), "XXLRX" + "X" * 20)
+    write_record(game, FILES.folder / "games" / "game-20260101-120000.json")
+    with opened() as window:
+        window.press("l")
+        window.wait_for(lambda: window.screen.cover.list.rows)
+        window.press("return")
+        window.wait_for(lambda: getattr(window.screen.cover, "session", None))
+        replay = window.screen.cover.session
+        window.wait_for(lambda: replay.review)
+        assert replay.step == replay.review.mistakes[0].turn
+        window.press("home", "f", "c", "t")
+        assert (window.game.pieces, window.game.ai_used, copied[0][:5]) == (2, True, "v115@")
+        assert mode_of(window.game.rules) is Mode.MARATHON
+
+
+def test_settings_act_at_once_and_are_written():
+    with opened(rules=MODERN, seed=1) as window:
+        window.press("n", "o", "right", *["down"] * 7, "return")
+        window.press("end", "home", *["down"] * 15, "return", "z", "escape", "p", "z")
+        assert letters(window.game) == "L"
+    keys = read_keys(keys_path())
+    assert (keys.has_sound, keys.times["repeat_delay_ms"]) == (False, 170)
+    assert (keys.names["anticlockwise"], keys.colours["I"]) == (["ctrl"], (0, 208, 228))
+
+
+@pytest.mark.parametrize(("driver", "has_device"), [("dummy", True), ("none-such", False)])
+def test_sounds_play_or_are_silent(monkeypatch, capfd, driver, has_device):
+    monkeypatch.setenv("SDL_AUDIODRIVER", driver)
+    sounds = Sounds()
+    if has_device:
+        sounds._sounds.result()
+        sounds.play("won")
+        assert not pygame.mixer.get_busy()
+    sounds.volume = 1
+    sounds.play("won")
+    assert (sounds.has_device and pygame.mixer.get_busy()) == has_device
+    sounds.close()
+    assert capfd.readouterr().err == ""
+
+
+@pytest.mark.parametrize("name", TUNES)
+def test_a_sound_is_short_and_has_no_click(name):
+    samples = samples_of(name)
+    assert len(samples) < 22_050 / 2
+    assert max(samples) > 1000 > 10 * max(abs(samples[0]), abs(samples[-1]))
