@@ -23,6 +23,13 @@ def test_fumens_that_the_editor_writes():
     assert fumen_of_start(Start()) == "v115@vhAAgH"
 
 
+def test_later_pages_as_knewjades_tetris_fumen_reads_them():
+    quiz = "v115@vhCVQYYAFLDmClcJSAVjrSAVG88AYe88A5tKWC3sBA?AA"
+    assert [read_fumen(quiz, page)[0].held for page in (1, 2, 3)] == [Piece.S, Piece.S, Piece.I]
+    risen_and_mirrored = "v115@bhilGeD8AeE8AIcSAlvs2AjxDfETIPSBl/nzB10AAA?vhAAAA"
+    assert read_fumen(risen_and_mirrored, 2) == (Start(("GGGGG.GGGG", ".......LLL")), "テト譜")
+
+
 @pytest.mark.parametrize(
     "text",
     [
@@ -41,7 +48,7 @@ def test_a_fumen_as_it_is_pasted(text):
     ("text", "cause"),
     [
         (WELL[:-3], "cut short or damaged"),
-        ("v115@", "no page"),
+        ("v115@", "cut short"),
         ("v095@vhAAgH", "version 115 or 110"),
         (f"{WELL} {WELL}", "more than one"),
         ("v115@" + "A" * 50_001, "limit of 50,000"),

@@ -48,7 +48,10 @@ def test_every_kick_of_a_half_turn(name, before):
     mirrored = [(-x, -y) for x, y in out_of_north], [(-x, y) for x, y in out_of_east]
     kicks = [out_of_north, out_of_east, *mirrored][before]
     cells = reference.cells_of(name, before, 5, 9)
-    tries = [reference.cells_of(name, (before + 2) % 4, 5 + x, 9 + y) for x, y in kicks]
+    # The reference turns an I about a cell. Two quarter turns in the open bring it back to its box.
+    unkicked = (reference.kicks(name, each % 4, (each + 1) % 4)[0] for each in (before, before + 1))
+    left, up = map(sum, zip((5, 9), *unkicked, strict=True))
+    tries = [reference.cells_of(name, (before + 2) % 4, left + x, up + y) for x, y in kicks]
     piece, _, column, row, *_ = placement_of(name, before, cells)
     for opening in [*tries, frozenset()]:
         motion = Motion(field_of(EVERYWHERE - cells - opening), piece, MODERN, 1)

@@ -38,6 +38,15 @@ _ROTATIONS = (
 _LETTERS = {"_": EMPTY, "X": GARBAGE}
 
 
+def _raise_garbage(field: Any) -> None:
+    field.shift_up()
+    field[0], field[-1] = field[-1], [fumen.Mino._] * _WIDTH
+
+
+# The library's own, in 0.0.11, fails on a misspelt name.
+fumen.Field.rise = _raise_garbage
+
+
 def holds_fumen(text: str) -> bool:
     return _FUMEN.search(text) is not None
 
@@ -60,8 +69,7 @@ def _pages_in(text: str) -> list[Any]:
 
 def read_fumen(text: str, page: int = 1) -> tuple[Start, str]:
     """And its comment. With no quiz, the queue is the pieces that are placed from that page on."""
-    if not (pages := _pages_in(text)):
-        raise InputError("the fumen has no page")
+    pages = _pages_in(text)
     shown, *later = pages[require_int("page", page, 1, len(pages)) - 1 :]
     rows = tuple(
         "".join(_LETTERS.get(cell.name, cell.name) for cell in shown.field[y])

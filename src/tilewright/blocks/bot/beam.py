@@ -17,8 +17,10 @@ from tilewright.blocks.bot.features import (
 )
 from tilewright.blocks.bot.network import OUTPUT_SHIFT
 from tilewright.blocks.bot.rewards import (
+    A_CELL_IN_THE_WAY,
     A_LINE,
     A_PRESS,
+    A_ROW_TO_DIG,
     DISCOUNTS,
     PRESSES,
     PRESSES_FOR_A_TUCK,
@@ -49,7 +51,10 @@ from tilewright.native.simd import (
     load_shorts,
     maximum,
     nonzero,
+    popcount,
+    repeat16,
     store,
+    total,
     where_equal,
 )
 
@@ -127,6 +132,25 @@ def is_lost(work: Record, columns: Lanes, move: int, next_piece: int) -> bool:
     return is_blocked or move_parts(move)[3] >= HEIGHT
 
 
+@subroutine
+def _undug_after(node: Record, move: int) -> int:
+    """Each has one hole, so each cell of the piece that lies among them clears one."""
+    piece, rotation, column, row, _ = move_parts(move)
+    cells = cells_at(piece, rotation, column, row) & (1 << node.undug) - 1
+    undug: int = node.undug - total(popcount(cells))
+    return undug
+
+
+@inline
+def _delay(columns: Lanes, undug: int) -> int:
+    """What is left to dig: those rows, and the cells over the hole of the top one."""
+    if not undug:
+        return 0
+    over_the_hole = where_equal(columns & 1 << undug - 1, 0, columns >> undug, repeat16(0))
+    delay: int = A_ROW_TO_DIG * undug + A_CELL_IN_THE_WAY * total(popcount(over_the_hole))
+    return delay
+
+
 @inline
 def _child(
     work: Record, node: Record, move: int, ply: int
@@ -134,6 +158,8 @@ def _child(
     """Its field, reserve, combo, back-to-back, waiting garbage, and what its line has earned."""
     in_play = work.queue[unsigned(ply)]
     columns, combo, back_to_back, attack, reward = lock(work, node, move, in_play)
+    if node.undug:
+        reward -= _delay(columns, _undug_after(node, move))
     garbage = max(node.garbage - attack, 0)
     if garbage:
         rising = rows_rising(work, garbage, combo)
@@ -217,6 +243,7 @@ def make_child(work: Record, node: Record, move: int, ply: int, child: Record) -
     child.reserve, child.combo, child.back_to_back = reserve, combo, back_to_back
     child.garbage, child.earned, child.root = garbage, earned, node.root
     child.children, child.best = 0, UNTRIED
+    child.undug = _undug_after(node, move) if node.undug else 0
 
 
 @inline

@@ -29,6 +29,8 @@ LOSS = -10 * A_LINE
 ATTACK, SCORE, SPEED, SURVIVAL = range(len(Aim))
 A_PRESS = A_LINE // 4
 PRESSES_FOR_A_TUCK = 10
+A_ROW_TO_DIG, A_CELL_IN_THE_WAY = A_LINE // 2, A_LINE // 4
+"""In the dig mode, each costs so much at every ply, whatever the aim."""
 
 _EARNING = np.dtype([("attack", "i4"), ("rewards", "i4", len(Aim))])
 EARNINGS = np.dtype((_EARNING, (len(SPINS), MOST_LINES + 1, 2, 2, MAX_COMBO + 1)))

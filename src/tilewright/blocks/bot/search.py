@@ -1,12 +1,13 @@
 """Runs the beam search on a position: sizes each ply to the limit, and shares it among threads."""
 
 import functools
+import itertools
 import time
 from concurrent.futures import Executor
 
 import numpy as np
 
-from tilewright.blocks.bot import Aim
+from tilewright.blocks.bot import HEIGHT, Aim
 from tilewright.blocks.bot.beam import (
     CHUNK,
     DEAD,
@@ -19,7 +20,7 @@ from tilewright.blocks.bot.beam import (
 from tilewright.blocks.bot.features import NO_PIECE
 from tilewright.blocks.bot.rewards import A_LINE, MOST_PLIES
 from tilewright.blocks.bot.workspace import CHILD, MOST_CHILDREN, NODE, sorting_room
-from tilewright.blocks.field import Placement
+from tilewright.blocks.field import Field, Placement
 from tilewright.blocks.motion import fall_speed
 from tilewright.blocks.movegen import ROWS, SPINS, lanes_of, move_code
 from tilewright.blocks.position import Position
@@ -42,7 +43,13 @@ _LOST = -1000.0
 _USUAL_SECONDS_A_NODE = 1e-5
 
 
-def _root_of(position: Position, limit: Limit) -> tuple[Array, list[int]]:
+def _rows_to_dig(field: Field) -> int:
+    """A field does not say which rows are garbage. Those at the bottom with one hole may be."""
+    holes = (sum(not column >> y & 1 for column in field.columns) for y in range(HEIGHT))
+    return sum(1 for _ in itertools.takewhile(lambda count: count == 1, holes))
+
+
+def _root_of(position: Position, rules: Rules, limit: Limit) -> tuple[Array, list[int]]:
     """The node, and the pieces that are in play at each ply."""
     queue, reserve = [position.piece, *position.next], position.held
     if reserve is None:
@@ -54,6 +61,7 @@ def _root_of(position: Position, limit: Limit) -> tuple[Array, list[int]]:
         min(position.garbage, _MOST_GARBAGE),
     )
     root["back_to_back"] = bool(position.back_to_back)
+    root["undug"] = _rows_to_dig(position.field) if rules.goal_garbage else 0
     return root, [*queue[: min(limit.depth or MOST_PLIES, MOST_PLIES)]] or [NO_PIECE]
 
 
@@ -111,7 +119,7 @@ class Search:
 
     def run(self, position: Position, rules: Rules, aim: Aim) -> Analysis[Placement]:
         """A move's value is the best one's, less how far behind it was when it left the beam."""
-        nodes, queue = _root_of(position, self._limit)
+        nodes, queue = _root_of(position, rules, self._limit)
         self._set_up(position, rules, aim, queue)
         moves = np.array([*map(_code_of, position.placements)])
         children, work = np.empty((1, len(moves)), CHILD), self._works[0]

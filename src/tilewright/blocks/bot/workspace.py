@@ -28,6 +28,8 @@ NODE = np.dtype(
         ("columns", "i4", SIXTEEN),
         *((name, "i4") for name in ("reserve", "combo", "back_to_back", "garbage")),
         *((name, "i4") for name in ("earned", "root", "children", "best")),
+        # The rows at the bottom that the mode wants cleared.
+        ("undug", "i4"),
     ]
 )
 CHILD = np.dtype([("move", "i4"), ("value", "i4")])
