@@ -79,11 +79,11 @@ def test_a_direction_held_in_a_pause_counts_and_a_held_drop_does_not_reach_a_new
         window.press("p")
         for key in (pygame.K_LEFT, pygame.K_p):
             window.screen.press(key, window.session._clock)
-        run_for(window, 0.5)
+        run_for(window, 2)
         assert window.game.piece.column == 0
         for key in (pygame.K_DOWN, pygame.K_r):
             window.screen.press(key, window.session._clock)
-        run_for(window, 0.5)
+        run_for(window, 2)
         assert "D" not in letters(window.game)
 
 
