@@ -13,6 +13,7 @@ from tilewright.blocks.modes import Mode, mode_of, with_mode
 from tilewright.blocks.record import from_document, to_document
 from tilewright.blocks.storage import result_of
 from tilewright.blocks.timeline import Timeline, rewound
+from tilewright.blocks.versus import STRENGTHS
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 
@@ -80,7 +81,13 @@ def test_the_strong_side_of_a_versus_game_wins_and_garbage_crosses():
     assert (won.won, won.rival.over, lost.over, lost.won) == (True, True, True, False)
     assert 0 < won.rival.received <= won.sent
     assert 0 < lost.received <= lost.rival.sent
-    assert figures_of(lost.rival)["pieces_per_second"] == pytest.approx(1.8, abs=0.15)
+    assert figures_of(lost.rival)["pieces_per_second"] == pytest.approx(1.5, abs=0.15)
+
+
+@pytest.mark.parametrize("base", [MODERN, LAB])
+@pytest.mark.parametrize("opponent", STRENGTHS)
+def test_every_opponent_plays_under_either_preset(opponent, base):
+    assert played(Mode.VERSUS, 0.4, "bcts", base, 2, opponent=opponent).rival.pieces
 
 
 @pytest.mark.parametrize("mode", Mode)

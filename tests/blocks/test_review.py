@@ -9,13 +9,17 @@ from tilewright.blocks.start import Start
 from tilewright.blocks.timeline import Timeline
 
 
+def holes_in(field):
+    return sum(column.bit_length() - column.bit_count() for column in field.columns)
+
+
 def game_with_misdrops(rules, turns, pieces=24):
-    """At those turns the piece goes wherever it ends up highest."""
+    """At those turns the piece goes where it leaves the most holes."""
     game, player = Game(rules, 5), make_player()
     while game.pieces < pieces:
         position, plans = choices_in(game)
         best = player.analyse(position, rules).best
-        worst = max(plans, key=lambda each: (each.row, each.rotation))
+        worst = max(plans, key=lambda each: holes_in(position.field.place(each)[0]))
         game.follow(plans[worst if game.pieces in turns else best])
     return game
 

@@ -18,10 +18,10 @@ class Opponent(NamedTuple):
 
 
 STRENGTHS = {
-    "beginner": Opponent("auto:depth=1,nodes=1000", 0.5, 50),
-    "easy": Opponent("auto:depth=1,nodes=1000", 0.8, 20),
-    "medium": Opponent("auto:depth=2,nodes=1000", 1.2, 8),
-    "hard": Opponent("auto:nodes=2000", 1.8, 2),
+    "beginner": Opponent("auto:depth=1,aim=survival", 0.5, 35),
+    "easy": Opponent("auto:depth=2,nodes=1000", 0.5, 20),
+    "medium": Opponent("auto:depth=2,nodes=1000", 1.0, 8),
+    "hard": Opponent("auto:depth=3,nodes=1000", 1.5, 4),
     "expert": Opponent("auto:nodes=10000", 2.5),
     "full": Opponent("auto", 4),
 }

@@ -92,7 +92,7 @@ class Auto(Tuned):
     ) -> None:
         has_network = weights is not None and is_network(str(weights))
         super().__init__(None if has_network else weights)
-        self._needs_bot = has_network or aim is not None
+        self._needs_bot = has_network or aim not in (None, Aim.SURVIVAL)
         if weights is not None and not has_network and aim is not None:
             raise InputError("aim is for the bot, which takes no weights in JSON")
         is_tuned = weights is not None and not has_network
