@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 
 import py_fumen_py
@@ -59,6 +60,7 @@ def test_a_mode_is_played_to_its_own_end(tilewright):
     [
         ("hint v115@bhI8Ke --queue T", "cut short"),
         ("hint blocks XX........", "--queue"),
+        (f"hint blocks {os.devnull} --queue T", "holds no position"),
         ("hint blocks --queue TQ", "letters of IJLOSTZ"),
         ("solve blocks --mode zen", "mode must be"),
         ("solve blocks --mode ultra --lines 5", "--mode sprint or dig"),

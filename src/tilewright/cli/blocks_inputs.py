@@ -11,6 +11,7 @@ from tilewright.blocks.game import Game
 from tilewright.blocks.notation import read_start, with_pieces
 from tilewright.blocks.start import Start
 from tilewright.cli import inputs
+from tilewright.core.errors import InputError
 
 _LIKE_A_FILE = re.compile(r".*[^\W_]\.(txt|json|fumen)", re.IGNORECASE)
 
@@ -50,6 +51,9 @@ def position_in(words: list[str], width: int, asked: PositionOptions) -> Found:
     if len(words) == 1 and (_is_read(words[0]) or _LIKE_A_FILE.fullmatch(words[0])):
         with inputs.opened(words[0]) as (stream, name):
             text = formats.blocks_in(stream, name)
+        # A script may give only a queue, and nothing on standard input.
+        if isinstance(text, str) and not text.strip() and words != [inputs.STANDARD_INPUT]:
+            raise InputError(f"{name} holds no position")
     if isinstance(text, Game):
         found = Found(start_of(text), game=text)
     else:

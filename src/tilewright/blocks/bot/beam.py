@@ -20,6 +20,7 @@ from tilewright.blocks.bot.rewards import (
     A_CELL_IN_THE_WAY,
     A_LINE,
     A_PRESS,
+    A_PRESS_IN_A_RACE,
     A_ROW_TO_DIG,
     DISCOUNTS,
     PRESSES,
@@ -109,6 +110,8 @@ def lock(
         reward -= A_PRESS * _effort(node, move, piece_in_play, cells)
     elif work.aim == SURVIVAL:
         reward -= A_LINE * height_of(columns) // HEIGHT
+        if work.is_raced:
+            reward -= A_PRESS_IN_A_RACE * _effort(node, move, piece_in_play, cells)
     return columns, combo, back_to_back, int(earning.attack), reward
 
 

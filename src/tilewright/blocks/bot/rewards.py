@@ -28,6 +28,8 @@ LOSS = -10 * A_LINE
 """Besides all that the game would have earned."""
 ATTACK, SCORE, SPEED, SURVIVAL = range(len(Aim))
 A_PRESS = A_LINE // 4
+A_PRESS_IN_A_RACE = A_LINE // 16
+"""To survival, whose clean stack needs the fewest pieces. That matters most to a person."""
 PRESSES_FOR_A_TUCK = 10
 A_ROW_TO_DIG, A_CELL_IN_THE_WAY = A_LINE // 2, A_LINE // 4
 """In the dig mode, each costs so much at every ply, whatever the aim."""

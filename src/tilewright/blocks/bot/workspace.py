@@ -44,7 +44,7 @@ WORK = np.dtype(
         ("biases", "i8", len(Aim)),
         ("queue", "i8", MOST_PLIES),
         *((name, "i8") for name in ("plies", "bag", "aim", "feared_hole")),
-        *((name, "i8") for name in ("most_rising", "blocks_fully")),
+        *((name, "i8") for name in ("most_rising", "blocks_fully", "is_raced")),
         *METER_FIELDS,
         ("earnings", EARNINGS),
         ("found", "i4", ROOM),
@@ -61,6 +61,7 @@ def new_workspace(network: Network, rules: Rules) -> Record:
         for x, y in Placement(piece, 0, *spawn_place(rules, piece)).cells:
             work["spawn_cells"][[piece, NO_PIECE], x] |= 1 << y
     work["most_rising"], work["blocks_fully"] = rules.most_rising, rules.blocking is Blocking.FULL
+    work["is_raced"] = bool(rules.goal_lines or rules.goal_garbage)
     work["check_interval"] = _NODES_BETWEEN_CHECKS
     impose(work, Limit())
     return work

@@ -25,7 +25,7 @@ from tilewright.native.jit import Record
 
 USUAL_NODES = 50_000
 
-_AIMS = {Mode.SPRINT: Aim.SPEED, Mode.ULTRA: Aim.SCORE, Mode.DIG: Aim.SURVIVAL}
+_AIMS = {Mode.SPRINT: Aim.SURVIVAL, Mode.ULTRA: Aim.SCORE, Mode.DIG: Aim.SURVIVAL}
 
 
 class Bot(BuiltInPlayer):
