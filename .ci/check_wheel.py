@@ -44,6 +44,8 @@ if __name__ == "__main__":
     assert result_of("solve", "--seed", "1", "--depth", "4", "--stop-at", "2048")["won"]
     assert result_of("bench", "--games", "4", "--depth", "2")["games"] == 4
     assert result_of("solve", "blocks", "--max-pieces", "50")["capped"]
+    assert result_of("solve", "blocks", "--opponent", "beginner", "--seed", "1")["won"]
+    assert result_of("hint", "v115@bhI8KeAgWCAouBAA", "--queue", "I")["best"]["piece"] == "I"
     assert result_of("bench", "blocks", "--games", "4")["mean_lines"] > 100
     assert ".[plot]" in run("bench", "--plot", "plot.png").stderr
     assert "[cluster]" in run("bench", "--cluster", "127.0.0.1:1").stderr
