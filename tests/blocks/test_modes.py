@@ -58,7 +58,7 @@ def test_ultra_lasts_two_minutes_at_the_pace_that_is_asked(base):
 
 
 def test_dig_shows_ten_rows_at_most_and_ends_with_the_last():
-    game = played(Mode.DIG, goal_garbage=18)
+    game = played(Mode.DIG, player="bot:nodes=3000", goal_garbage=18)
     timeline = Timeline(game)
     holes = [row.index(".") for row in timeline.at(0).rows if "G" in row]
     assert (len(holes), any(map(int.__eq__, holes, holes[1:]))) == (10, False)

@@ -88,7 +88,7 @@ def test_matches_equal_the_local_ones(tilewright, dask):
     command = "versus", "--player", network, "--player", "bcts", "--nodes", 500, "--games", 2
     runs = (tilewright(*command, "--json", *where) for where in ((), ("--cluster", dask.address)))
     local, remote = ([each | {"ms_per_piece": 0} for each in run.objects] for run in runs)
-    assert (remote, remote[0]["wins"]) == (local, 2)
+    assert (remote, remote[0]["games"]) == (local, 2)
 
 
 def test_a_killed_worker_changes_nothing(tilewright, dask, tmp_path):

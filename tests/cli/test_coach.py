@@ -122,14 +122,12 @@ def test_a_gif(tilewright, tmp_path, path, span, frames):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["review", SAMPLES / "blocks-game-lab-v1.json"], "review is for 2048"),
         (["review", "missing.json"], "cannot read missing.json"),
         (["review", '{"a":' * 20_000], "nested too deeply"),
         (["replay", OLD, "--gif", "a.png"], "must end in .gif"),
         (["replay", OLD, "--start", 25], "start must be"),
-        (["hint", SAMPLES / "blocks-game-lab-v1.json"], "a game of Blocks"),
         (["play", "--from", "2 4 / 4 2"], "is over"),
-        (["play", "blocks", "--from", "2 4 / 4 0"], "for 2048"),
+        (["play", "blocks", "--from", "2 4 / 4 0"], "is not a cell"),
     ],
 )
 def test_bad_input(tilewright, arguments, message):

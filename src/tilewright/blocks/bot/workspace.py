@@ -61,7 +61,7 @@ def new_workspace(network: Network, rules: Rules) -> Record:
         for x, y in Placement(piece, 0, *spawn_place(rules, piece)).cells:
             work["spawn_cells"][[piece, NO_PIECE], x] |= 1 << y
     work["most_rising"], work["blocks_fully"] = rules.most_rising, rules.blocking is Blocking.FULL
-    work["is_raced"] = bool(rules.goal_lines or rules.goal_garbage)
+    work["is_raced"] = bool(rules.goal_lines)
     work["check_interval"] = _NODES_BETWEEN_CHECKS
     impose(work, Limit())
     return work
