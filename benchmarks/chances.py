@@ -1,11 +1,13 @@
 """Whether the coach's chances come true, when the default player plays on to the goal.
 
-Each board gives one move: the best, or else any. Boards in the thinly filled tenths of the range
-are played out several times. Two playouts of one board also show how far its own estimate is off.
+Each board gives one move: the best, or else any. In a crowded tenth of the range only the first
+boards are played out, and in a thin one each is several times. Two playouts of one board also show
+how far its own estimate is off.
 """
 
 import argparse
 import functools
+import itertools
 import json
 import math
 import random
@@ -50,6 +52,13 @@ def tenth_of(value):
     return min(int(10 * value), 9)
 
 
+def first_of_each_tenth(estimates, most):
+    by_tenth = {}
+    for each in estimates:
+        by_tenth.setdefault(tenth_of(each[4]), []).append(each)
+    return [each for own in by_tenth.values() for each in own[:most]]
+
+
 def row_for(name, boards):
     """`boards` has each one's estimate, its uncertainty and its outcomes."""
     gaps = [statistics.mean(made) - value for value, _, made in boards]
@@ -69,8 +78,8 @@ def row_for(name, boards):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--boards", type=int, default=2000)
-    parser.add_argument("--playouts", type=int, default=500, help="for each tenth, if it can")
+    parser.add_argument("--boards", type=int, default=10_000)
+    parser.add_argument("--playouts", type=int, default=400, help="for each tenth, if it can")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--jobs", type=int)
     parser.add_argument("--log", type=Path, required=True, help="keeps the playouts")
@@ -79,7 +88,7 @@ def main():
     known, seeds = dict(map(json.loads, lines)), range(options.boards // BOARDS_A_GAME)
     with ProcessPoolExecutor(options.jobs) as pool, options.log.open("a") as log:
         games = pool.map(estimates_of_a_game, (options.seed + seed for seed in seeds))
-        estimates = [each for game in games for each in game]
+        estimates = first_of_each_tenth(itertools.chain(*games), options.playouts)
         tenths = [tenth_of(each[4]) for each in estimates]
         tasks = [
             [

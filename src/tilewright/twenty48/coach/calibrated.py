@@ -41,6 +41,8 @@ _FURTHEST = 4096
 # Twice the root mean square errors that benchmarks/chances.py measures, over sqrt(p (1 - p)).
 _UNCERTAINTY = 0.35
 _GAP_UNCERTAINTY = 0.075
+# Likewise over p (1 - p). It is the larger on a board that could go either way.
+_OPEN_UNCERTAINTY = 2.0
 _SMALL_SPREAD = 8
 _LEAST_RISK = 1e-5
 
@@ -117,8 +119,9 @@ def calibrated_chances(player: Hybrid, board: Board, goal: int) -> dict[Move, Ch
     moves, near, later = _near_and_later(player, board, goal)
     # A risk or a chance that is small is known to within a factor.
     spread = np.minimum(np.sqrt(near * (1 - near)), _SMALL_SPREAD * np.minimum(near, 1 - near))
+    near_errors = np.maximum(_UNCERTAINTY * spread, _OPEN_UNCERTAINTY * near * (1 - near))
     # The usual risks are measured to about a quarter of themselves.
-    errors = np.hypot(_UNCERTAINTY * spread * later, near * min(later, 1 - later) / 4)
+    errors = np.hypot(near_errors * later, near * min(later, 1 - later) / 4)
     gap_errors = _GAP_UNCERTAINTY * later * np.hypot(spread, spread[near.argmax()])
     errors = np.maximum(errors, _LEAST_RISK)
     found = zip((near * later).tolist(), errors.tolist(), gap_errors.tolist(), strict=True)
