@@ -1,6 +1,8 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+# Each worker takes its own run of tests, so that two seldom compile the same kernel at once.
+PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
 .PHONY: run test test-fpga lint clean
 
@@ -8,11 +10,11 @@ run: $(VENV)/.game
 	@$(BIN)/tilewright $(ARGS)
 
 test: $(VENV)/.test
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 $(ARGS)
+	$(PYTEST) $(ARGS)
 
 # The proofs, the bitstream, and the exported Verilog. It needs iverilog and verilator on the PATH.
 test-fpga: $(VENV)/.dev
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 -m tools $(ARGS)
+	$(PYTEST) -m tools $(ARGS)
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .

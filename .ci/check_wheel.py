@@ -1,4 +1,4 @@
-"""Uses an installed Tilewright as a newcomer would, with no extras and an empty cache."""
+"""Uses an installed Tilewright as a newcomer would, with no extras."""
 
 import json
 import os
@@ -23,6 +23,13 @@ def result_of(*arguments):
     return json.loads(finished.stdout)
 
 
+def check_empty_cache():
+    command = COMMAND, "solve", "--player", "expectimax", "--depth", "1", "--max-moves", "1"
+    own = {name: value for name, value in os.environ.items() if name != "NUMBA_CACHE_DIR"}
+    first, second = (subprocess.run(command, capture_output=True, env=own) for _ in range(2))
+    assert (b"Compiling" in first.stderr, second.stderr, second.returncode) == (True, b"", 0)
+
+
 def check_window():
     os.environ["SDL_VIDEODRIVER"] = "dummy"
     from tilewright.ui.launch import Launch
@@ -36,10 +43,8 @@ def check_window():
 
 
 if __name__ == "__main__":
-    os.environ.pop("NUMBA_CACHE_DIR", None)
     assert Path(tilewright.__file__).is_relative_to(sys.prefix), tilewright.__file__
-    assert "Compiling" in run("hint", BOARD).stderr
-    assert run("hint", BOARD).stderr == ""
+    check_empty_cache()
     assert result_of("hint", BOARD)["best"] in ("up", "right", "down", "left")
     assert result_of("solve", "--seed", "1", "--depth", "4", "--stop-at", "2048")["won"]
     assert result_of("bench", "--games", "4", "--depth", "2")["games"] == 4

@@ -5,7 +5,6 @@ import os
 import re
 import shlex
 import shutil
-import subprocess
 import sys
 from pathlib import Path
 
@@ -107,23 +106,18 @@ def added_options(arguments, is_long):
 
 
 @pytest.mark.parametrize(("commands", "is_long"), list(examples()))
-def test_the_command_examples(tmp_path, home, commands, is_long):
+def test_the_command_examples(run_forked, monkeypatch, tmp_path, home, commands, is_long):
     """The commands of a block follow each other in one folder, for a user with some past games."""
     shutil.copytree(ROOT / "tests" / "samples" / "home-v1", home)
     for name, page in SAVED_FROM.items():
         (tmp_path / name).write_text(*blocks(page, "python"))
+    # An example may start `tilewright tbp` as a bot.
+    monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.defpath}")
     for arguments in commands:
         added = added_options(arguments, is_long)
-        finished = subprocess.run(
-            [sys.executable, "-P", "-c", TILEWRIGHT, *arguments, *added],
-            cwd=tmp_path,
-            # An example may start `tilewright tbp` as a bot.
-            env=os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.defpath}"},
-            input=TYPED_BOARD if "--follow" in arguments else "",
-            capture_output=True,
-            text=True,
-        )
-        assert finished.returncode == 0, f"{shlex.join(arguments + added)}\n{finished.stderr}"
+        typed = TYPED_BOARD if "--follow" in arguments else ""
+        finished = run_forked(TILEWRIGHT, arguments + added, cwd=tmp_path, stdin=typed)
+        assert finished.code == 0, f"{shlex.join(arguments + added)}\n{finished.err}"
 
 
 def test_no_command_example_is_overlooked():

@@ -1,26 +1,12 @@
-import json
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 
 
-class CommandResult:
-    def __init__(self, finished):
-        self.code, self.out, self.err = finished.returncode, finished.stdout, finished.stderr
-
-    @property
-    def objects(self):
-        return [json.loads(line) for line in self.out.splitlines()]
-
-
 @pytest.fixture
-def tilewright():
-    def run(*arguments, stdin=""):
-        command = [sys.executable, "-m", "tilewright", *map(str, arguments)]
-        root = Path(__file__).parents[2]
-        finished = subprocess.run(command, input=stdin, capture_output=True, text=True, cwd=root)
-        return CommandResult(finished)
+def tilewright(run_forked):
+    def run(*arguments, stdin="", cwd=Path(__file__).parents[2]):
+        script = "from tilewright.cli.main import main; main()"
+        return run_forked(script, arguments, cwd=cwd, stdin=stdin)
 
     return run

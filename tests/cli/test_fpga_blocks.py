@@ -1,4 +1,6 @@
 import re
+import shutil
+from pathlib import Path
 
 import pygame
 import pytest
@@ -38,11 +40,12 @@ def test_a_player_needs_no_display(tilewright, monkeypatch):
     assert "Frames: 600" in tilewright("fpga", "sim", "blocks", "--player", "auto").out
 
 
-def test_a_students_design_is_told_of_its_faults(tilewright, tmp_path, monkeypatch):
-    source = "from tests.own_designs import Bars\nclass Mine(Bars):\n def __init__(self):"
+def test_a_students_design_is_told_of_its_faults(tilewright, tmp_path):
+    source = "from own_designs import Bars\nclass Mine(Bars):\n def __init__(self):"
     (tmp_path / "mine.py").write_text(f"{source} super().__init__(fights=True, front_porch=13)")
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
-    run = tilewright("fpga", "sim", "blocks", "--design", "mine:Mine", "--frames", 1, "--json")
+    shutil.copy(Path(__file__).parents[1] / "own_designs.py", tmp_path)
+    command = "fpga", "sim", "blocks", "--design", "mine:Mine", "--frames", 1, "--json"
+    run = tilewright(*command, cwd=tmp_path)
     assert "no cycle between them (first in cycle 5;" in run.err
     assert "colour is not 0 in 1,440 cycles" in run.err
     assert (run.objects[0]["frames"], run.objects[0]["field"]) == (1, None)

@@ -3,6 +3,7 @@
 import json
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import pygame
 import pytest
@@ -21,9 +22,12 @@ from tilewright.ui.blocks.sound import TUNES, Sounds, samples_of
 SAMPLES = Path(__file__).parents[1] / "samples"
 
 
-def test_a_race_waits_for_its_countdown_and_keeps_the_lowest_time():
+def test_a_race_waits_for_its_countdown_and_keeps_the_lowest_time(monkeypatch):
     rules, times = with_mode(MODERN, Mode.SPRINT, goal_lines=1), []
     with opened(rules=rules) as window:
+        # Real frames take no time, however busy the machine is.
+        still = SimpleNamespace(perf_counter=lambda: window.session._clock, sleep=lambda _: None)
+        monkeypatch.setattr(shell, "time", still)
         for seconds in (2, 1, 3):
             window.press("space")
             assert (window.session.count, window.game.pieces, window.game.ticks) == (3, 0, 0)
@@ -35,7 +39,7 @@ def test_a_race_waits_for_its_countdown_and_keeps_the_lowest_time():
             assert window.session.ledger.best_score(window.game) == min(times)
             window.press("r")
         assert window.session.ledger.best_score(Game(MODERN)) == 0
-    assert times == pytest.approx([120, 60, 180], abs=8)
+    assert times == pytest.approx([120, 60, 180], abs=1)
 
 
 def test_the_menu_starts_each_mode():
