@@ -52,11 +52,16 @@ def tenth_of(value):
     return min(int(10 * value), 9)
 
 
-def first_of_each_tenth(estimates, most):
+def with_repeats(estimates, playouts):
+    """The first boards of each tenth, and how often to play each of them out."""
     by_tenth = {}
     for each in estimates:
         by_tenth.setdefault(tenth_of(each[4]), []).append(each)
-    return [each for own in by_tenth.values() for each in own[:most]]
+    return [
+        (each, min(math.ceil(playouts / len(own)), MOST_A_BOARD))
+        for own in by_tenth.values()
+        for each in own[:playouts]
+    ]
 
 
 def row_for(name, boards):
@@ -88,16 +93,10 @@ def main():
     known, seeds = dict(map(json.loads, lines)), range(options.boards // BOARDS_A_GAME)
     with ProcessPoolExecutor(options.jobs) as pool, options.log.open("a") as log:
         games = pool.map(estimates_of_a_game, (options.seed + seed for seed in seeds))
-        estimates = first_of_each_tenth(itertools.chain(*games), options.playouts)
-        tenths = [tenth_of(each[4]) for each in estimates]
+        chosen = with_repeats(itertools.chain(*games), options.playouts)
         tasks = [
-            [
-                (exponents, int(move), goal, repeat)
-                for repeat in range(
-                    min(math.ceil(options.playouts / tenths.count(tenth)), MOST_A_BOARD)
-                )
-            ]
-            for (_, exponents, move, goal, *_), tenth in zip(estimates, tenths, strict=True)
+            [(exponents, int(move), goal, repeat) for repeat in range(repeats)]
+            for (_, exponents, move, goal, *_), repeats in chosen
         ]
         to_play = sorted(
             {each for own in tasks for each in own if str(each) not in known}, key=lambda t: t[3]
@@ -106,7 +105,7 @@ def main():
             known[task] = is_made
             print(json.dumps([task, is_made]), file=log, flush=True)
     by_tenth, by_style = {}, {}
-    for (style, *_, value, uncertainty), own in zip(estimates, tasks, strict=True):
+    for ((style, *_, value, uncertainty), _), own in zip(chosen, tasks, strict=True):
         board = value, uncertainty, [known[str(each)] for each in own]
         by_tenth.setdefault(f"{tenth_of(value) / 10:.1f}", []).append(board)
         by_style.setdefault(style, []).append(board)
