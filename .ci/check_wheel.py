@@ -46,6 +46,7 @@ if __name__ == "__main__":
     assert Path(tilewright.__file__).is_relative_to(sys.prefix), tilewright.__file__
     check_empty_cache()
     assert result_of("hint", BOARD)["best"] in ("up", "right", "down", "left")
+    assert run("hint", BOARD).stderr == ""
     assert result_of("solve", "--seed", "1", "--depth", "4", "--stop-at", "2048")["won"]
     assert result_of("bench", "--games", "4", "--depth", "2")["games"] == 4
     assert result_of("solve", "blocks", "--max-pieces", "50")["capped"]
