@@ -4,7 +4,6 @@ import contextlib
 import os
 import sys
 import warnings
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -81,9 +80,6 @@ def main() -> None:
     # The search has threads of its own and no linear algebra, so BLAS need not start any.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
-    # As under `python -m`, a user's own player or design may lie in the current folder.
-    with contextlib.suppress(OSError):
-        sys.path.append(str(Path.cwd()))
     output.prepare_streams()
     on_wait(output.note_wait)
     try:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from tilewright.core.errors import InputError, TilewrightError, explain
+from tilewright.core.own_modules import is_hidden_by_installed_module, look_in_current_folder_for
 
 
 def is_class_path(text: str) -> bool:
@@ -17,8 +18,9 @@ def source_file_of(path: str | None) -> Path | None:
     """The file that `package.module:Name` would be loaded from, if there is one."""
     if path is None or not is_class_path(path.strip()):
         return None
+    look_in_current_folder_for(module_name := path.strip().partition(":")[0])
     try:
-        spec = importlib.util.find_spec(path.strip().partition(":")[0])
+        spec = importlib.util.find_spec(module_name)
     except Exception:
         # Finding a module runs its package's code. `load_class` explains a failure in that.
         return None
@@ -30,6 +32,7 @@ def load_class(
 ) -> Callable[..., Any]:
     """Messages call it a `kind`. `failure` is raised if the module's own code fails."""
     module_name, attribute = path.split(":")
+    look_in_current_folder_for(module_name)
     try:
         module = importlib.import_module(module_name)
     except ModuleNotFoundError as error:
@@ -39,6 +42,8 @@ def load_class(
         raise failure(f"{kind} {path} failed to import: {explain(error)}") from error
     factory: Callable[..., Any] | None = getattr(module, attribute, None)
     if not callable(factory):
+        if is_hidden_by_installed_module(module_name):
+            raise InputError(f"{kind} {path}: an installed module has that name, so rename yours")
         raise InputError(f"{kind} {path}: {module_name} has no class named {attribute!r}")
     return factory
 

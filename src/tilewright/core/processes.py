@@ -9,6 +9,26 @@ import threading
 from collections.abc import Callable, Iterator
 from multiprocessing.connection import Connection
 
+_SAFE_PATH, _SET_BY_US = "PYTHONSAFEPATH", "tilewright"
+_changing_environment = threading.RLock()
+
+
+@contextlib.contextmanager
+def safe_import_path() -> Iterator[None]:
+    """A Python that a library starts here, by `-c` or `-m`, ignores the current folder.
+
+    It does not last, because a user's own script would no longer find the files beside it.
+    """
+    with _changing_environment:
+        if os.environ.get(_SAFE_PATH):
+            yield
+            return
+        os.environ[_SAFE_PATH] = _SET_BY_US
+        try:
+            yield
+        finally:
+            del os.environ[_SAFE_PATH]
+
 
 @contextlib.contextmanager
 def ignoring_interrupts() -> Iterator[None]:
@@ -32,6 +52,8 @@ def _exit_with_parent() -> None:
 def _run(serve: Callable[..., None], *arguments: object) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     sys.stdout = sys.stderr
+    if os.environ.get(_SAFE_PATH) == _SET_BY_US:
+        del os.environ[_SAFE_PATH]
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     serve(*arguments)
 
@@ -47,7 +69,7 @@ class Child:
         self.connection: Connection
         self.connection, theirs = context.Pipe()
         self._process = context.Process(target=_run, args=(serve, theirs, *arguments), daemon=True)
-        with ignoring_interrupts():
+        with ignoring_interrupts(), safe_import_path():
             self._process.start()
         theirs.close()
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from amaranth import Module
 
 from tilewright.core.errors import FailedCheckError, InputError
+from tilewright.core.processes import safe_import_path
 from tilewright.gateware import blocks
 from tilewright.gateware.boards import FpgaBoard
 from tilewright.gateware.designs import Design
@@ -66,7 +67,9 @@ class Project:
             timing = Timing(clock_hz=self.clock_hz, baud=baud, debounce_ms=debounce_ms)
             top.submodules.core = core = design.build(timing)
             wire(top, platform, core)
-            plan = platform.prepare(top, TOP, emit_src=False, nextpnr_opts=f"--report {_REPORT}")
+            options = f"--report {_REPORT}"
+            with safe_import_path():
+                plan = platform.prepare(top, TOP, emit_src=False, nextpnr_opts=options)
         self.toolchain: str = platform.toolchain
         self.is_open_source = set(platform.required_tools) == set(tools.OPEN_TOOLS)
         self.script = f"{plan.script}.{'bat' if sys.platform == 'win32' else 'sh'}"

@@ -7,6 +7,7 @@ from amaranth.back import verilog
 from amaranth.lib import wiring
 
 from tilewright import __version__
+from tilewright.core.processes import safe_import_path
 from tilewright.gateware.designs import Design
 from tilewright.gateware.timing import Timing
 
@@ -91,7 +92,7 @@ def _header(design: Design, timing: Timing, names: list[str]) -> str:
 
 def verilog_of(design: Design, timing: Timing) -> str:
     """One file. Its top module has the design's name, and its ports in the order documented."""
-    with design.blamed():
+    with design.blamed(), safe_import_path():
         text = verilog.convert(
             design.build(timing), name=design.name, emit_src=False, strip_internal_attrs=True
         )
