@@ -35,7 +35,7 @@ class Fpga(NamedTuple):
     io_standards: Mapping[str, str]
     """For each pin of an oscillator or a signal."""
     settings: tuple[str, ...]
-    """More lines for the pin file."""
+    """The lines as written. Only what `tool_settings` makes of them may reach a tool."""
     bitstream_suffix: str
     programmer_options: tuple[str, ...]
 

@@ -36,7 +36,7 @@ _VENDORS_DEFAULTS = {
 _PLACES = ("up", "right", "down", "left", "centre", "reset")
 _LOWEST_HZ, _HIGHEST_HZ = 1_000, 1_000_000_000
 _LONGEST_TEXT = 60
-# These go into the vendors' scripts.
+# Labels go into comments in the pin file, which a backslash or a line's end would break out of.
 _PLAIN = re.compile(rf"[\w .,\[\]/()+-]{{1,{_LONGEST_TEXT}}}")
 
 

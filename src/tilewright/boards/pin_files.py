@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from tilewright.boards.tcl import UnclosedError, commands
+from tilewright.boards import tcl, ucf
 from tilewright.core.errors import InputError, one_of, quoted
 from tilewright.core.files import prefixing_errors, read_limited_text
 
@@ -16,8 +16,6 @@ _UNCLOSED = "a brace, bracket or quote is never closed"
 
 _PIN = re.compile(r"(?:PIN_)?([A-Z]{0,3}[0-9]{1,3})", re.IGNORECASE)
 _INDEXED = re.compile(r"(.+?) ?[\[<(] ?(-?[0-9]{1,9}) ?[\]>)]")
-_UCF_TOKEN = re.compile(r'(#.*|//.*|/\*(?s:.*?)(?:\*/|\Z))|"([^"\n]*)"|([;|=]|[^\s;|="#]+)')
-_UCF_STATEMENTS = {"NET", "INST", "PIN", "TIMESPEC", "TIMEGRP", "CONFIG"}
 _SETS_A_PIN = re.compile(r"set_location_assignment|PACKAGE_PIN|\bLOC\b", re.IGNORECASE)
 _COMPUTED = re.compile(r"\$|\[\s*[A-Za-z]")
 # Quartus puts this round everything in the script that it writes for a project.
@@ -45,39 +43,6 @@ def pin_named(text: str) -> str | None:
     """In capitals, and without Quartus's prefix."""
     match = _PIN.fullmatch(text.strip())
     return match and match[1].upper()
-
-
-def _ucf_statements(text: str) -> Iterator[tuple[int, list[str]]]:
-    """One that lacks its `;` ends where the next line starts another."""
-    words: list[str] = []
-    first_line, line, counted = 1, 1, 0
-    for token in _UCF_TOKEN.finditer(text):
-        if token[1]:
-            continue
-        line_ends = text.count("\n", counted, token.start())
-        line, counted = line + line_ends, token.start()
-        if token[0] == ";" or (line_ends and token[0].upper() in _UCF_STATEMENTS):
-            yield first_line, words
-            words = []
-        if token[0] != ";":
-            first_line = first_line if words else line
-            words.append(token[3] or token[2])
-    yield first_line, words
-
-
-def _list(word: str) -> list[str]:
-    return [each for _, words in commands(word) for each in words]
-
-
-def _options(words: Sequence[str], with_values: set[str]) -> tuple[dict[str, str], list[str]]:
-    """A command's options, and its other arguments."""
-    options, others, rest = {}, [], iter(words)
-    for word in rest:
-        if word.startswith("-"):
-            options[word.lower()] = next(rest, "") if word.lower() in with_values else ""
-        else:
-            others.append(word)
-    return options, others
 
 
 class _Reader:
@@ -112,7 +77,7 @@ class _Reader:
         return None
 
     def read_ucf(self, text: str) -> None:
-        for line, words in _ucf_statements(text):
+        for line, words in ucf.statements(text):
             keywords = [word.upper() for word in words]
             values = [word for word in words if word != "="]
             if keywords[:2] == ["CONFIG", "PART"]:
@@ -125,13 +90,13 @@ class _Reader:
         """Goes on after a few lines that are left open."""
         for _ in range(_MOST_WARNINGS):
             try:
-                yield from commands(text, first_line)
+                yield from tcl.commands(text, first_line)
                 return
-            except UnclosedError as error:
+            except tcl.UnclosedError as error:
                 self._skip(error.line, _UNCLOSED)
                 text = "\n".join(text.split("\n")[error.line + 1 - first_line :])
                 first_line = error.line + 1
-        yield from commands(text, first_line)
+        yield from tcl.commands(text, first_line)
 
     def read_tcl(self, text: str, first_line: int = 1, *, is_nested: bool = False) -> None:
         for line, words in self._closed_commands(text, first_line):
@@ -139,12 +104,12 @@ class _Reader:
             if command == "set_property":
                 try:
                     self._set_property(line, words[1:])
-                except UnclosedError:
+                except tcl.UnclosedError:
                     self._skip(line, _UNCLOSED)
             elif command == "set_location_assignment":
                 self._set_location(line, words[1:])
             elif command == "set_global_assignment":
-                options, values = _options(words[1:], {"-name"})
+                options, values = tcl.options(words[1:], {"-name"})
                 if options.get("-name", "").upper() == "DEVICE" and values:
                     self.device = None if values[0].upper() == "AUTO" else values[0]
             elif command == "source":
@@ -155,7 +120,7 @@ class _Reader:
                 self._skip_script(line)
 
     def _set_location(self, line: int, words: Sequence[str]) -> None:
-        options, values = _options(words, {"-to", "-comment", "-tag", "-entity", "-section_id"})
+        options, values = tcl.options(words, {"-to", "-comment", "-tag", "-entity", "-section_id"})
         location = values[0] if values else ""
         # A cell within the chip, such as a PLL, can be given a place too.
         is_inside = re.match(r"(?!PIN_)[A-Z][A-Z0-9]*_", location, re.IGNORECASE)
@@ -163,20 +128,14 @@ class _Reader:
             self._assign(line, options.get("-to", ""), location)
 
     def _set_property(self, line: int, words: Sequence[str]) -> None:
-        options, values = _options(words, {"-dict"})
-        if (listed := options.get("-dict")) is None:
-            pairs, objects = values[:2], values[2:]
-        elif listed.startswith("$"):
+        if tcl.options(words, {"-dict"})[0].get("-dict", "").startswith("$"):
             return self._skip_script(line)
-        else:
-            pairs, objects = _list(re.sub(r"(?s)^\[\s*list\s(.*)\]$", r"\1", listed)), values
-        properties = dict(zip(map(str.upper, pairs[::2]), pairs[1::2], strict=False))
-        location = properties.get("PACKAGE_PIN", properties.get("LOC"))
-        query = _list(objects[0][1:-1]) if objects and objects[0].startswith("[") else []
+        properties, objects = tcl.properties(words)
+        location, query = properties.get("PACKAGE_PIN", properties.get("LOC")), tcl.query(objects)
         if location is None or query[:1] == ["get_cells"]:
             return None
         if query[:1] == ["get_ports"]:
-            objects = _options(query[1:], set())[1]
+            objects = tcl.options(query[1:], set())[1]
         target = " ".join(objects).strip().strip("{}")
         return self._assign(line, target, location, minds_case=True)
 

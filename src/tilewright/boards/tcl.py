@@ -1,7 +1,7 @@
 """Splits Tcl into commands and words, as data. Nothing is substituted and nothing runs."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from tilewright.core.errors import InputError
 
@@ -81,3 +81,34 @@ def commands(text: str, first_line: int = 1) -> Iterator[tuple[int, list[str]]]:
         words.append(word)
     if words:
         yield line, words
+
+
+def elements(word: str) -> list[str]:
+    """Splits a word that is a list."""
+    return [each for _, words in commands(word) for each in words]
+
+
+def options(words: Sequence[str], with_values: set[str]) -> tuple[dict[str, str], list[str]]:
+    """Parts a command's options from its other arguments."""
+    found, others, rest = {}, [], iter(words)
+    for word in rest:
+        if word.startswith("-"):
+            found[word.lower()] = next(rest, "") if word.lower() in with_values else ""
+        else:
+            others.append(word)
+    return found, others
+
+
+def properties(arguments: Sequence[str]) -> tuple[dict[str, str], list[str]]:
+    """Gives what a `set_property` sets, by names in capitals, and the words for its objects."""
+    found, values = options(arguments, {"-dict"})
+    if (listed := found.get("-dict")) is None:
+        pairs, objects = values[:2], values[2:]
+    else:
+        pairs, objects = elements(re.sub(r"(?s)^\[\s*list\s(.*)\]$", r"\1", listed)), values
+    return dict(zip(map(str.upper, pairs[::2]), pairs[1::2], strict=False)), objects
+
+
+def query(objects: Sequence[str]) -> list[str]:
+    """Gives the words of such as `[get_ports led]`, or none if the objects are named outright."""
+    return elements(objects[0][1:-1]) if objects and objects[0].startswith("[") else []

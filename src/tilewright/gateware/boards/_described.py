@@ -51,7 +51,8 @@ class DescribedBoard(FpgaBoard):
         try:
             return platform_for(self._board, self._fpga)
         except ValueError as error:
-            raise InputError(f"board {self._board.name}: {explain(error)}") from error
+            cause = error if isinstance(error, InputError) else explain(error)
+            raise InputError(f"board {self._board.name}: {cause}") from error
 
     def _width(self, name: str) -> int:
         return len(self._signals[name].pins) if name in self._signals else 0

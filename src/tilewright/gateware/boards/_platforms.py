@@ -11,6 +11,7 @@ from amaranth_boards.resources import UARTResource, VGAResource
 
 from tilewright.boards.board import Board, Fpga
 from tilewright.boards.parts import PARTS, UART, VGA
+from tilewright.boards.tool_settings import check_for_tools, settings_for
 
 _DIRECTIONS = {"input": "i", "output": "o", "inout": "io"}
 
@@ -47,10 +48,12 @@ class _Described(Platform):
 
     def __init__(self, board: Board, fpga: Fpga) -> None:
         self._fpga = fpga
+        check_for_tools(fpga)
         self.device, self.package, self.speed = fpga.chip, fpga.package, fpga.speed
         self.resources = tuple(_resources(board))
         self.default_rst = "button_reset" if "reset" in board.button_places else None
         super().__init__()
+        self._settings = list(settings_for(self.toolchain, fpga.settings))
 
     def _as_plain_logic(self, primitive: Elaboratable) -> Elaboratable:
         return primitive.elaborate(None)
@@ -64,7 +67,7 @@ class _Described(Platform):
             yield port, pin, {self.io_standard_attribute: self._fpga.io_standards[pin]}
 
     def toolchain_prepare(self, design: object, name: str, **overrides: Any) -> BuildPlan:
-        overrides[self.settings_override] = "\n".join(self._fpga.settings)
+        overrides[self.settings_override] = "\n".join(self._settings)
         return super().toolchain_prepare(design, name, **overrides)
 
 
