@@ -13,7 +13,7 @@ from tilewright import InputError
 from tilewright.core.errors import FailedCheckError
 from tilewright.twenty48 import Board, Move, Rules
 from tilewright.twenty48.endgame import table_file
-from tilewright.twenty48.endgame.builder import unfinished_files
+from tilewright.twenty48.endgame.work_files import unfinished_files
 from tilewright.twenty48.tables import (
     Table,
     build_table,

@@ -7,10 +7,10 @@ from typing import NamedTuple
 from tilewright.core.errors import InputError, quoted
 from tilewright.core.files import explaining_os_errors, home
 from tilewright.core.outputs import TABLE_MAGIC, sole_writer
-from tilewright.twenty48.endgame.builder import unfinished_files
 from tilewright.twenty48.endgame.problem import Problem
 from tilewright.twenty48.endgame.shipped import SHIPPED_FOLDER, SUFFIX
 from tilewright.twenty48.endgame.table import Table
+from tilewright.twenty48.endgame.work_files import KINDS, unfinished_files
 
 Name = str | os.PathLike[str]
 """A path, or a name that `list_tables` gives."""
@@ -77,7 +77,8 @@ def list_tables() -> list[Listing]:
     """The user's own, finished or not, and then the shipped ones."""
     folder = _folder()
     with explaining_os_errors(folder, "read"):
-        begun = {folder / each.stem[1:] for each in folder.glob(f".*{SUFFIX}.listed")}
+        work = (each for kind in KINDS for each in folder.glob(f".*{SUFFIX}.{kind}"))
+        begun = {folder / each.stem[1:] for each in work}
         own = [_listing(path.stem, path) for path in sorted({*folder.glob(f"*{SUFFIX}"), *begun})]
     shipped = sorted(SHIPPED_FOLDER.glob(f"*{SUFFIX}"))
     return own + [_listing(_SHIPPED + path.stem, path) for path in shipped]

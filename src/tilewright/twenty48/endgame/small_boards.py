@@ -10,7 +10,7 @@ from tilewright.core.machine import available_cores
 from tilewright.native.jit import Array
 from tilewright.native.notice import Wait, announce
 from tilewright.twenty48.board import Board
-from tilewright.twenty48.endgame.builder import build
+from tilewright.twenty48.endgame.builder import build, open_built
 from tilewright.twenty48.endgame.estimate import estimate
 from tilewright.twenty48.endgame.library import usual_path
 from tilewright.twenty48.endgame.prober import Prober
@@ -45,7 +45,7 @@ def _table_for(problem: Problem) -> Table | None:
     except FileAccessError as error:
         announce(Wait("Solving this board...", f"Its table is not kept: {error}."))
         return None
-    return Table(path)
+    return open_built(problem, path)
 
 
 class SmallBoards(Prober):

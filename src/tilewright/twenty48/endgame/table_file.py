@@ -4,7 +4,7 @@ import functools
 import json
 import struct
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple, Self
@@ -28,6 +28,9 @@ _ENDING = struct.Struct(f"<Q{len(TABLE_MAGIC)}s")
 _MOST_SECTION_BYTES = 1 << 26
 _WORD_BYTES = 8
 
+MapBlocks = Callable[[Callable[[int], Any], Sequence[int]], Iterable[Any]]
+"""The built-in `map`, or one that uses several threads."""
+
 
 class DamageError(InputError):
     def __init__(self, path: Path) -> None:
@@ -41,6 +44,9 @@ class Header:
     """Of a chance, or after the binary point of a score."""
     is_complete: bool
     """Whether it has every board that its starts can reach, or only those that good play meets."""
+
+    def __str__(self) -> str:
+        return f"{self.problem}{'' if self.is_complete else ', distilled'}"
 
     def codes_of(self, values: Array) -> Array:
         # The root of the risk keeps the small risks, between which a good player must choose.
@@ -141,9 +147,9 @@ def layer_content(
     tile_sum: int,
     boards: Array,
     values: Array | None,
-    map_blocks: Callable[[Callable[[int], Any], Sequence[int]], list[Any]],
+    map_blocks: MapBlocks,
 ) -> bytes:
-    """A directory and its blocks. `map_blocks` is `map`, perhaps on several threads."""
+    """A directory and its blocks."""
     numbering, level = numbering_of(header.problem), 1 if header.is_complete else 15
 
     def block(first: int) -> tuple[int, bytes]:
@@ -152,7 +158,7 @@ def layer_content(
         codes = np.zeros_like(numbers) if values is None else header.codes_of(values[span])
         return numbers[0], _compressed([np.diff(numbers, prepend=numbers[0]), codes], level)
 
-    blocks = map_blocks(block, range(0, len(boards), BLOCK_BOARDS))
+    blocks = list(map_blocks(block, range(0, len(boards), BLOCK_BOARDS)))
     rows = [(tile_sum, len(boards)), *((first, len(content)) for first, content in blocks)]
     return b"".join([_rows_section(rows), *(content for _, content in blocks)])
 
@@ -214,9 +220,11 @@ class StoredLayer:
             raise DamageError(self._path)
         return numbers, self._header.values_of(codes)
 
-    def whole(
-        self, map_blocks: Callable[[Callable[[int], Any], Sequence[int]], Any] = map
-    ) -> tuple[Array, Array]:
+    def check(self, map_blocks: MapBlocks = map) -> None:
+        """Reads every block, and so raises `DamageError` if any checksum fails."""
+        list(map_blocks(lambda index: len(self.block(index)), range(len(self.first_numbers))))
+
+    def whole(self, map_blocks: MapBlocks = map) -> tuple[Array, Array]:
         """Its boards, and their values."""
         boards, values = np.empty(self.entry.boards, np.int64), np.empty(self.entry.boards)
 
@@ -229,16 +237,19 @@ class StoredLayer:
         return boards, values
 
 
-def whole_layers(file: BinaryIO, path: Path, header: Header) -> Iterator[StoredLayer]:
-    """Those of an unfinished file, from where it stands to the first that was cut short."""
+def whole_layers(
+    file: BinaryIO, path: Path, header: Header, map_blocks: MapBlocks
+) -> Iterator[StoredLayer]:
+    """Those of an unfinished file, from where it stands to the first that is cut or damaged."""
     start, size = file.tell(), file.seek(0, 2)
     while True:
         file.seek(start)
         try:
             layer = StoredLayer(file, path, header)
+            if layer.end > size or not layer.entry.boards:
+                return
+            layer.check(map_blocks)
         except DamageError:
-            return
-        if layer.end > size or not layer.entry.boards:
             return
         yield layer
         start = layer.end

@@ -1,0 +1,35 @@
+"""Finds a layer that is missing from a table, whose boards would otherwise all count as lost."""
+
+from collections.abc import Callable, Collection
+
+from tilewright.twenty48.endgame.problem import Problem
+from tilewright.twenty48.endgame.solver import NO_LAYER, Solver
+from tilewright.twenty48.endgame.table_file import StoredLayer
+
+
+def _leads_on(solver: Solver, layer: StoredLayer, new_tile: int) -> bool:
+    """Whether play goes on from any board of the layer, after this new tile."""
+    for index in range(len(layer.first_numbers)):
+        boards = layer.numbering.boards_of(layer.entry.tile_sum, layer.block(index)[0])
+        sources = (boards, NO_LAYER.boards) if new_tile == 2 else (NO_LAYER.boards, boards)
+        if len(solver.successors(*sources)):
+            return True
+    return False
+
+
+def first_gap(
+    problem: Problem, sums: Collection[int], layer_of: Callable[[int], StoredLayer | None]
+) -> int | None:
+    """The lowest sum that play reaches, and that is not among the `sums` of the layers."""
+    missing = [each for each in range(0, problem.last_sum + 1, 2) if each not in sums]
+    if not missing:
+        return None
+    starts = problem.starts()
+    with Solver(problem, 1) as solver:
+        for tile_sum in missing:
+            if tile_sum in starts:
+                return tile_sum
+            for new_tile in 2, 4:
+                if (layer := layer_of(tile_sum - new_tile)) and _leads_on(solver, layer, new_tile):
+                    return tile_sum
+    return None
