@@ -6,14 +6,14 @@ import pytest
 from tests.blocks.staging import LAB, MODERN, RESEARCH, play, staged
 from tilewright import InputError, Limit
 from tilewright.blocks import Game, Input, make_player, read_record, write_record
-from tilewright.blocks.autoplay import autoplay, new_game
+from tilewright.blocks.autoplay import autoplay, new_game, plan_for, rival_plan, rival_player
 from tilewright.blocks.figures import figure_texts, figures_of
 from tilewright.blocks.game import log_of, touches_of
 from tilewright.blocks.modes import Mode, mode_of, with_mode
 from tilewright.blocks.record import from_document, to_document
 from tilewright.blocks.storage import result_of
 from tilewright.blocks.timeline import Timeline, rewound
-from tilewright.blocks.versus import STRENGTHS
+from tilewright.blocks.versus import STRENGTHS, VersusGame
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 
@@ -108,13 +108,13 @@ def test_a_versus_game_can_be_taken_over_at_any_piece():
         assert from_document(to_document(earlier)).rows == Timeline(game).at(pieces).rows
 
 
-@pytest.mark.parametrize("name", ["versus", "practice"])
+@pytest.mark.parametrize("name", ["versus-v2", "versus-v3", "practice-v2"])
 def test_the_frozen_samples_open_and_are_written_back_the_same(name, tmp_path):
-    path = SAMPLES / f"blocks-game-{name}-v2.json"
+    path = SAMPLES / f"blocks-game-{name}.json"
     game = read_record(path)
     write_record(game, tmp_path / "again.json")
     assert (tmp_path / "again.json").read_text() == path.read_text()
-    assert game.is_practice == ("p" in touches_of(game)) == (name == "practice")
+    assert game.is_practice == ("p" in touches_of(game)) == name.startswith("practice")
 
 
 @pytest.mark.parametrize(
@@ -122,6 +122,9 @@ def test_the_frozen_samples_open_and_are_written_back_the_same(name, tmp_path):
     [
         (lambda game: game["rival"].update(seed=1), "rival"),
         (lambda game: game.update(rival=[]), "rival must be"),
+        (lambda game: game.update(inputs="(5)"), "character 1 of inputs"),
+        (lambda game: game["rival"].update(inputs="(5"), "character 1 of inputs"),
+        (lambda game: game["rival"].update(inputs="(5000001)"), "limit of 5,000,000 ticks"),
         (lambda game: game.update(keys="p"), "a mark for each input"),
         (lambda game: game.update(keys="?"), "keys must have only"),
         (lambda game: game.update(start={"field": ["G" * 10], "queue": "", "hold": ""}), "full"),
@@ -140,3 +143,34 @@ def test_figures_are_by_the_clock_and_have_no_value_before_it_runs():
     play(game, "CRRRR" + "." * 30 + "X")
     assert [*figures_of(game).values()] == [0.5, 2, 480, 3]
     assert figures_of(rewound(Game(), 0, is_practice=True))["time"] is None
+
+
+def against_a_slow_opponent(seconds_a_plan, pieces):
+    """As the window plays it: each of the opponent's plans arrives late."""
+    game = VersusGame(with_mode(MODERN, Mode.VERSUS, opponent="bcts", opponent_pace=2), 1)
+    player, opponent, locks = make_player("bcts"), rival_player(game), []
+    due = wait = round(60 * seconds_a_plan)
+    while game.pieces < pieces:
+        for step in plan_for(game, player, Limit(), 1.5)[1]:
+            if game.wants_plan and game.ticks >= due:
+                game.take_plan(rival_plan(game.rival, opponent)[1])
+            game.follow([step])
+            if game.rival.pieces > len(locks):
+                locks.append(game.ticks)
+                due = game.ticks + wait
+    return game, locks
+
+
+@pytest.mark.parametrize(("seconds_a_plan", "pace"), [(0.2, 2), (1.5, 1 / 1.5), (4, 1 / 4)])
+def test_a_slow_opponent_plays_slowly_and_its_record_says_so(seconds_a_plan, pace):
+    game, locks = against_a_slow_opponent(seconds_a_plan, 30)
+    assert locks == pytest.approx([60 * n / pace for n in range(1, len(locks) + 1)], rel=0.04)
+    again = from_document(document := to_document(game))
+    assert (to_document(again), again.rival.state) == (document, game.rival.state)
+    assert document["version"] == (2 if pace == 2 else 3)
+    rival = Timeline(again).rival
+    assert [rival.at_tick(tick).pieces for tick in locks] == [*range(1, len(locks) + 1)]
+    assert figures_of(rival.at(len(locks)))["pieces_per_second"] == pytest.approx(pace, rel=0.04)
+    for pieces in range(0, game.pieces, 3):
+        earlier = from_document(to_document(rewound(game, pieces, is_practice=False)))
+        assert earlier.rival.pieces == pytest.approx(earlier.ticks / 60 * pace, abs=1.2)

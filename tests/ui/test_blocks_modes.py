@@ -16,6 +16,7 @@ from tilewright.blocks.autoplay import autoplay
 from tilewright.blocks.modes import Mode, mode_of, with_mode
 from tilewright.blocks.storage import FILES
 from tilewright.ui import shell
+from tilewright.ui.ai_link import AiLink
 from tilewright.ui.blocks.keys import keys_path, read_keys
 from tilewright.ui.blocks.sound import TUNES, Sounds, samples_of
 
@@ -73,6 +74,28 @@ def test_an_opponent_attacks_and_the_game_resumes_with_it():
         window.wait_for(lambda: window.game.rival.pieces > left.rival.pieces or window.game.over)
         window.press(*["space"] * 30)
         assert (window.game.over, window.game.won, window.warnings) == (True, False, [])
+
+
+def test_a_person_plays_on_while_the_opponent_thinks(monkeypatch):
+    answers_come = False
+    receive = AiLink.receive
+    monkeypatch.setattr(AiLink, "receive", lambda link: answers_come and receive(link))
+    with opened(rules=with_mode(MODERN, Mode.VERSUS, opponent="bcts"), seed=1) as window:
+        still = SimpleNamespace(perf_counter=lambda: window.session._clock, sleep=lambda _: None)
+        monkeypatch.setattr(shell, "time", still)
+        run_for(window, 1.6)
+        for _ in range(8):
+            window.press("space")
+            run_for(window, 0.7)
+        game = window.game
+        assert (game.pieces, game.rival.pieces, game.ticks >= 8 * 42) == (8, 0, True)
+        assert window.session.rival.status(game)
+        answers_come = True
+        window.wait_for(lambda: game.plan)
+        run_for(window, 0.05)
+        assert (game.rival.pieces, game.ticks - game.rival.ticks < 5) == (1, True)
+    with opened() as window:
+        assert (window.game.rows, window.game.rival.ticks) == (game.rows, game.rival.ticks)
 
 
 def test_a_record_does_not_start_the_program_that_it_names(tmp_path):

@@ -107,7 +107,7 @@ def _play_against(
             analysis, plan = plan_for(game, player, limit, pace)
             for step in plan:
                 while game.wants_plan:
-                    game.plan.extend(rival_plan(game.rival, opponent)[1])
+                    game.take_plan(rival_plan(game.rival, opponent)[1])
                     game.catch_up()
                 game.follow([step])
             yield analysis

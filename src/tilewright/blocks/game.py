@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import Self
 
 from tilewright.blocks import scoring
@@ -19,10 +20,18 @@ _POINTS_A_ROW = {
     Input.HARD_DROP: scoring.HARD_DROP_POINTS,
 }
 
+
+@dataclass(frozen=True)
+class Stall:
+    """A time in which an opponent thought: its clock ran on, and its piece stood still."""
+
+    ticks: int
+
+
 Step = Input | None
 """An input, or None for a tick."""
-Event = tuple[Input | None, Touch] | int | None
-"""What a record holds: an input or an idle press, so many rows of garbage, or a tick."""
+Event = tuple[Input | None, Touch] | int | Stall | None
+"""What a record holds: an input or an idle press, so many rows of garbage, a stall, or a tick."""
 
 
 class Game(Stack):
@@ -107,6 +116,10 @@ class Game(Stack):
             if self.ticks == self.rules.goal_ticks and not self.over:
                 self._win()
 
+    def _stall(self, ticks: int) -> None:
+        self._write(f"({ticks})")
+        self._logged_ticks = self.ticks = self.ticks + ticks
+
     def follow(self, steps: Iterable[Step]) -> None:
         for step in steps:
             if step is None:
@@ -173,7 +186,10 @@ def practice_at(start: Start, rules: Rules, seed: int | None = None) -> Game:
 
 
 def log_of(game: Game) -> str:
-    """A letter for each input that did something, and a number for each run of ticks."""
+    """A letter for each input that did something, and a number for each run of ticks.
+
+    The ticks of a stall are in brackets.
+    """
     return f"{game._log.decode()}{game.ticks - game._logged_ticks or ''}"
 
 
@@ -197,6 +213,8 @@ def retrace(game: Game, events: Iterable[Event]) -> None:
             game.tick()
         elif isinstance(event, int):
             game.receive(event)
+        elif isinstance(event, Stall):
+            game._stall(event.ticks)
         elif event[0] is None:
             game._press_idly()
         else:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from tilewright.blocks.finesse import Touch
-from tilewright.blocks.game import Event, Game, log_of, retrace, touches_of
+from tilewright.blocks.game import Event, Game, Stall, log_of, retrace, touches_of
 from tilewright.blocks.motion import Input
 from tilewright.blocks.rules import Rules
 from tilewright.blocks.start import EMPTY, GARBAGE, Start
@@ -19,11 +19,12 @@ from tilewright.core.generator import MAX_SEED, require_seed
 from tilewright.core.presets import fields_to_store, stored_rules
 
 FORMAT = "tilewright-blocks-game"
-VERSION = 2
+VERSION = 3
 MAX_TICKS = 5_000_000
 MAX_BYTES = 16 << 20
 _LETTERS = (*Input, GARBAGE)
-_TOKEN = re.compile(r"([0-9]+)|\S")
+_STALL = re.compile(r"\(([0-9]+)\)")
+_TOKEN = re.compile(rf"([0-9]+)|{_STALL.pattern}|\S")
 _MOST_DIGITS = len(str(MAX_TICKS))
 
 
@@ -33,8 +34,17 @@ def _results(game: Game) -> dict[str, object]:
     return figures | {"field": [row for row in reversed(game.rows) if row.strip(EMPTY)]}
 
 
+def _version_for(game: Game) -> int:
+    """The lowest one that can hold the game, so that older releases read all that they can."""
+    if isinstance(game, VersusGame):
+        return 3 if _STALL.search(log_of(game.rival)) else 2
+    log, has_new_rules = log_of(game), len(fields_to_store(game.rules)) > len(Rules.FIRST_FIELDS)
+    if _STALL.search(log):
+        return 3
+    return 2 if game.is_practice or has_new_rules or GARBAGE in log or Input.HALF_TURN in log else 1
+
+
 def to_document(game: Game) -> dict[str, object]:
-    log = log_of(game)
     if game.ticks > MAX_TICKS:
         raise InputError(f"a record holds at most {MAX_TICKS:,} ticks")
     added: dict[str, object] = {"practice": True} if game.is_practice else {}
@@ -42,19 +52,16 @@ def to_document(game: Game) -> dict[str, object]:
         added["start"] = game.start.to_document()
     if isinstance(game, VersusGame):
         added["rival"] = to_document(game.rival)
-    # A game that the first release could have played is written so that it reads it too.
-    rules = fields_to_store(game.rules)
-    is_plain = not added and GARBAGE not in log and Input.HALF_TURN not in log
     if (touches := touches_of(game)).strip(Touch.UNKNOWN):
         added["keys"] = touches
     return {
         "format": FORMAT,
-        "version": 1 if is_plain and len(rules) == len(Rules.FIRST_FIELDS) else VERSION,
-        "rules": rules,
+        "version": _version_for(game),
+        "rules": fields_to_store(game.rules),
         "seed": game.seed,
         "ai_used": game.ai_used,
         **_results(game),
-        "inputs": log,
+        "inputs": log_of(game),
         **added,
     }
 
@@ -80,6 +87,8 @@ def _events_in(log: str, touches: str) -> Iterator[tuple[int, Event]]:
     for token in _TOKEN.finditer(log):
         if token[1]:
             yield from [(token.start(), None)] * int(token[1])
+        elif token[2]:
+            yield token.start(), Stall(int(token[2]))
         elif token[0] == GARBAGE:
             yield token.start(), 1
         else:
@@ -94,10 +103,12 @@ def events_of(game: Game) -> Iterator[Event]:
     return (event for _, event in _events_in(log_of(game), touches_of(game)))
 
 
-def _checked_log(log: object) -> str:
+def _checked_log(log: object, may_stall: bool) -> str:
     if not isinstance(log, str):
         raise InputError(f"inputs must be text, not {quoted(log)}")
-    if stray := re.search(rf"[^{''.join(_LETTERS)}0-9\s]", log := log.upper()):
+    log = log.upper()
+    unstalled = _STALL.sub(lambda stall: " " * len(stall[0]), log) if may_stall else log
+    if stray := re.search(rf"[^{''.join(_LETTERS)}0-9\s]", unstalled):
         raise InputError(
             f"character {stray.start() + 1} of inputs must be a digit, {one_of(_LETTERS)}, "
             f"not {quoted(stray[0])}"
@@ -108,9 +119,9 @@ def _checked_log(log: object) -> str:
     return log
 
 
-def replay(game: Game, log: object, touches: object = "") -> Game:
-    """`game` is a new one."""
-    log = _checked_log(log)
+def replay(game: Game, log: object, touches: object = "", *, may_stall: bool = False) -> Game:
+    """`game` is a new one. Only an opponent may stall."""
+    log = _checked_log(log, may_stall)
     if not isinstance(touches, str) or set(touches) - set(Touch):
         raise InputError(f"keys must have only {one_of(Touch)}, not {quoted(touches)}")
     if touches and len(touches) - touches.count(Touch.IDLE) != sum(map(log.count, Input)):
@@ -129,11 +140,11 @@ def require_one_match(first: Game, second: Game) -> None:
         raise InputError("one side receives more garbage than the other sends")
 
 
-def _replayed(document: dict[str, Any], kind: type[Game] = Game) -> Game:
+def _replayed(document: dict[str, Any], kind: type[Game], *, may_stall: bool = False) -> Game:
     rules, seed = stored_rules(Rules, document["rules"]), require_seed(document["seed"])
     start = Start.from_document(document["start"]) if "start" in document else None
     new = Game(rules, seed, start=start) if kind is Game else kind(rules, seed)
-    game = replay(new, document["inputs"], document.get("keys", ""))
+    game = replay(new, document["inputs"], document.get("keys", ""), may_stall=may_stall)
     game.ai_used = require_bool("ai_used", document["ai_used"])
     game.is_practice |= require_bool("practice", document.get("practice", False))
     return game
@@ -152,7 +163,7 @@ def from_document(document: dict[str, Any]) -> Game:
         if not isinstance(rival := document["rival"], dict) or not game.rules.opponent:
             raise InputError("rival must be the game of an opponent that the rules name")
         with prefixing_errors("rival"):
-            game.rival = _require_results(rival, _replayed(rival))
+            game.rival = _require_results(rival, _replayed(rival, Game, may_stall=True))
         require_one_match(game, game.rival)
         if game.rival.ticks > game.ticks:
             raise InputError("its rival's clock is ahead of its own")

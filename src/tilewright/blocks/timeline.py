@@ -4,7 +4,7 @@ import bisect
 import copy
 from collections.abc import Iterable
 
-from tilewright.blocks.game import Event, Game, continuation_of, retrace
+from tilewright.blocks.game import Event, Game, Stall, continuation_of, retrace
 from tilewright.blocks.record import events_of
 from tilewright.blocks.versus import VersusGame
 
@@ -33,7 +33,8 @@ def rewound(game: Game, pieces: int, *, is_practice: bool) -> Game:
     if isinstance(earlier, VersusGame) and isinstance(game, VersusGame):
         for event in events_of(game.rival):
             is_unsent = isinstance(event, int) and earlier.rival.received == earlier.sent
-            if is_unsent or earlier.rival.ticks == earlier.ticks:
+            stalled = event.ticks if isinstance(event, Stall) else 0
+            if is_unsent or earlier.rival.ticks + stalled >= earlier.ticks:
                 break
             retrace(earlier.rival, [event])
     return earlier

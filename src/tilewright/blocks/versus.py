@@ -2,11 +2,15 @@
 
 import collections
 import copy
+from collections.abc import Sequence
 from typing import NamedTuple, Self
 
 from tilewright.blocks.game import Game, Step
 from tilewright.blocks.rules import Rules
 from tilewright.core.generator import MAX_SEED
+
+# So much lag is made up for, since even a quick opponent's answer takes some frames to arrive.
+_LONGEST_LAG_SECONDS = 0.5
 
 
 class Opponent(NamedTuple):
@@ -44,6 +48,23 @@ class VersusGame(Game):
     @property
     def wants_plan(self) -> bool:
         return not self.plan and not self.over
+
+    @property
+    def is_rival_late(self) -> bool:
+        return self.wants_plan and self._ticks_lost(0) > 0
+
+    def _ticks_lost(self, planned: int) -> int:
+        made_up = max(planned, round(_LONGEST_LAG_SECONDS * self.rules.ticks_a_second))
+        return self.ticks - self.rival.ticks - made_up
+
+    def take_plan(self, plan: Sequence[Step]) -> None:
+        """Starts the rival on its next piece. If it is late, it loses the time and never hurries.
+
+        Its thinking counts towards the time that the plan takes.
+        """
+        if (lost := self._ticks_lost(plan.count(None))) > 0:
+            self.rival._stall(lost)
+        self.plan.extend(plan)
 
     def tick(self) -> None:
         super().tick()

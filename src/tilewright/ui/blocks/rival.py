@@ -11,8 +11,6 @@ from tilewright.ui.ai_link import AiLink
 from tilewright.ui.blocks.thinking import think_for_rival
 from tilewright.ui.launch import Launch
 
-_LONGEST_LAG_SECONDS = 0.5
-
 
 class RivalLink:
     def __init__(self, asked: Rules | None) -> None:
@@ -38,12 +36,12 @@ class RivalLink:
         self._thinks_for = None
         self.ai.receive()
         if game.wants_plan and self.ai.answers:
-            game.plan.extend(self.ai.answers.popleft().plan)
+            game.take_plan(self.ai.answers.popleft().plan)
         elif game.wants_plan:
             self._thinks_for = game
+            # Garbage reaches it while it thinks.
+            game.catch_up()
 
-    @staticmethod
-    def holds_up(game: VersusGame) -> bool:
-        """Whether the clock must wait. Its first plan can take seconds, if it has to compile."""
-        lag = (game.ticks - game.rival.ticks) / game.rules.ticks_a_second
-        return game.wants_plan and (not game.ticks or lag > _LONGEST_LAG_SECONDS)
+    def status(self, game: VersusGame) -> str | None:
+        """Why the opponent stands still, if it is late. It may have to compile first."""
+        return (self.ai.wait_reason or "Thinking...") if game.is_rival_late else None

@@ -112,10 +112,6 @@ class Session(GameSession[Game]):
     def is_clock_stopped(self) -> bool:
         return self.game.is_practice and not self.has_gravity and self.player is None
 
-    @property
-    def waits_for_rival(self) -> bool:
-        return isinstance(self.game, VersusGame) and self.rival.holds_up(self.game)
-
     def _position_for_ai(self) -> Game:
         return continuation_of(self.game)
 
@@ -159,8 +155,7 @@ class Session(GameSession[Game]):
         """A person's input, which also takes the game back from an AI."""
         if mode_of(self.game.rules) is Mode.MARATHON and not self.paused:
             self._countdown = 0
-        is_waiting = self._countdown or (self.waits_for_rival and self.player is None)
-        if self.paused or self.game.over or is_waiting:
+        if self.paused or self.game.over or self._countdown:
             # A direction can be held in readiness.
             self._repeat.press(key, action, now)
             self._repeat.stop_dropping()
@@ -254,7 +249,7 @@ class Session(GameSession[Game]):
         if isinstance(self.game, VersusGame) and not self.paused:
             self._hear_from_rival(self.game)
         ticks = seconds * self.game.rules.ticks_a_second
-        if self.paused or self.game.over or self.waits_for_rival:
+        if self.paused or self.game.over:
             return
         if self._countdown:
             self._run_countdown(seconds, now)

@@ -155,10 +155,14 @@ def _draw_player(canvas: Canvas, session: Session) -> None:
     widgets.draw_player(canvas, layout.PLAYER, session.player, [wait_reason or line])
 
 
-def _draw_rival(canvas: Canvas, session: Session, rival: Game) -> None:
+def _draw_rival(canvas: Canvas, session: Session, game: VersusGame) -> None:
+    rival = game.rival
     box, rates = layout.RIVAL, figure_texts(rival)
     grid = grid_for(Box(box.left + 14, box.top, 176, box.height), rival.rules, session.keys.colours)
     grid.draw_game(canvas, rival)
+    if status := session.rival.status(game):
+        at = grid.box.centerx, grid.box.top + 80
+        canvas.text(status, at, 20, TEXT, "centre", grid.box.width - 12)
     canvas.text(
         rival.rules.opponent, (box.left + 8, box.top - 18), 26, TEXT, most_width=box.width - 8
     )
@@ -194,9 +198,6 @@ def _draw_overlay(canvas: Canvas, session: Session) -> None:
     elif session.paused:
         goes_on = f"{session.keys.labels.get('pause', '1')} goes on"
         widgets.draw_card(canvas, well, "Paused", [goes_on], False)
-    elif session.waits_for_rival:
-        reason = session.rival.ai.wait_reason or "The opponent is getting ready"
-        widgets.draw_card(canvas, well, "Ready", [reason], False)
     elif session.count:
         canvas.text(str(session.count), (well.centerx, well.top + 240), 160, ACCENT, "centre")
 
@@ -210,7 +211,7 @@ def draw_session(canvas: Canvas, session: Session, now: float) -> None:
     _draw_queues(canvas, session)
     _draw_figures(canvas, session, now)
     if isinstance(game, VersusGame):
-        _draw_rival(canvas, session, game.rival)
+        _draw_rival(canvas, session, game)
         _draw_clears(canvas, layout.CLEARS_UNDER_RIVAL, game)
     else:
         _draw_player(canvas, session)
