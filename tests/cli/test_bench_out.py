@@ -9,6 +9,10 @@ import pytest
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 BENCH = ["bench", "--player", "greedy", "--player", "random", "--jobs", "1", "--json"]
+OWN_PLAYER = """class Mine:
+    def analyse(self, board, rules, limit):
+        return {{move: {} * move for move in board.legal_moves(rules)}}
+"""
 
 
 def games_in(path):
@@ -76,6 +80,24 @@ def test_other_weights_under_the_same_name_are_refused(tilewright, tmp_path):
     assert tilewright(*command).code == 0
     shutil.copy(SAMPLES / "weights-packed-v1.safetensors", weights)
     assert "other settings: weights" in tilewright(*command).err
+
+
+def test_the_games_of_a_module_that_has_changed_are_played_again(tilewright, tmp_path):
+    def run(*options):
+        command = "bench", "--player", "greedy", "--player", "mine:Mine", "--games", 2, "--jobs", 1
+        return tilewright(*command, "--json", *options, cwd=tmp_path)
+
+    out = Path(shutil.copy(SAMPLES / "bench-games-v2.jsonl", tmp_path))
+    before = out.read_bytes()
+    (tmp_path / "mine.py").write_bytes(OWN_PLAYER.format("1").encode())
+    assert "has 4 of the 4" in run("--out", out).err
+    (tmp_path / "mine.py").write_bytes(OWN_PLAYER.format("1 / 0").encode())
+    assert (run("--out", out).code, out.read_bytes()) == (2, before)
+    (tmp_path / "mine.py").write_bytes(OWN_PLAYER.format("-1").encode())
+    changed = run("--out", out)
+    assert (untimed(changed), "has 2 of the 4" in changed.err) == (untimed(run()), True)
+    assert [each.read_bytes() for each in tmp_path.glob("earlier-*")] == [before]
+    assert ("has 4 of the 4" in run("--out", out).err, len(games_in(out))) == (True, 4)
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ from tilewright.core.outputs import TABLE_MAGIC
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 NETWORK = (SAMPLES / "weights-v2.safetensors").read_bytes()
+PACKED = (SAMPLES / "weights-packed-v2.safetensors").read_bytes()
 WEIGHTS = (SAMPLES / "blocks-weights-v1.json").read_bytes()
 TABLE = TABLE_MAGIC + bytes(16)
 
@@ -20,6 +21,8 @@ TABLE = TABLE_MAGIC + bytes(16)
         ("train --games 1 --out", "kept", TABLE, "exists"),
         ("train --games 1 --pack", "kept", NETWORK, "only a packed network"),
         ("train --games 1 --plot", "kept.png", TABLE, "it holds an endgame table"),
+        ("train --games 1 --pack", "kept", PACKED, "of this same training"),
+        ("fpga verilog --out", "top.v", b"module top; endmodule", "your own work"),
         ("train blocks --out", "kept.json", WEIGHTS, "exists"),
         ("fpga verilog --out", "kept", NETWORK, "it holds a network"),
         ("fpga verilog --design kept:Mine --out", "kept.py", b"Mine = 1", "it is the input"),

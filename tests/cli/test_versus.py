@@ -8,6 +8,16 @@ from tilewright.blocks import read_match, read_record
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 DUELS = "versus", "--player", "bcts", "--player", "bot", "--nodes", 2000
+QUICK = "versus", "--max-pieces", 5, "--jobs", 1, "--json", "--player", "dellacherie"
+FLAKY = """
+import os
+from tilewright.blocks import make_player
+
+class Flaky:
+    def __init__(self, seed):
+        is_broken = seed % 2 and os.path.exists("broken")
+        self.analyse = (lambda *_: 1 / 0) if is_broken else make_player("bcts").analyse
+"""
 
 
 def untimed(run):
@@ -50,6 +60,37 @@ def test_a_failing_bot_forfeits_and_a_capped_match_is_a_draw(tilewright, tmp_pat
     assert (run.code, run.err.count("out of cheese")) == (0, 1)
     capped = tilewright(*DUELS, "--games", 1, "--max-pieces", 5, "--json").objects
     assert [(each["wins"], each["losses"], each["draws"]) for each in capped] == [(0, 0, 1)] * 2
+
+
+def test_a_run_goes_on_after_its_journal_failed_to_get_a_match(tilewright, tmp_path):
+    out, folder = tmp_path / "duels.jsonl", tmp_path / "records"
+    command = *QUICK, "--player", "tuned", "--games", 3, "--out", out, "--records", folder
+    whole = tilewright(*command)
+    records = {each.name: each.read_bytes() for each in folder.iterdir()}
+    out.write_bytes(out.read_bytes()[:-40])
+    assert untimed(tilewright(*command)) == untimed(whole) != []
+    assert {each.name: each.read_bytes() for each in folder.iterdir()} == records
+
+    out.write_bytes(out.read_bytes()[:-40])
+    (folder / "match-2.json").write_bytes(records["match-0.json"])
+    assert "held another match" in tilewright(*command).err
+    assert [each.read_bytes() for each in folder.glob("earlier-*")] == [records["match-0.json"]]
+
+    out.write_bytes(out.read_bytes()[:-40])
+    (folder / "match-2.json").write_bytes((SAMPLES / "blocks-match-v1.json").read_bytes())
+    assert "choose another --records" in tilewright(*command).err
+
+
+def test_the_forfeits_of_a_bot_are_played_again_once_it_is_mended(tilewright, tmp_path):
+    (tmp_path / "flaky.py").write_text(FLAKY, "utf-8")
+    (tmp_path / "broken").touch()
+    command = *QUICK, "--player", "flaky:Flaky", "--games", 4, "--out", "out", "--records", "all"
+    assert tilewright(*command, cwd=tmp_path).objects[1]["forfeits"] == 2
+    (tmp_path / "broken").unlink()
+    mended = tilewright(*command, cwd=tmp_path)
+    assert (mended.objects[1]["forfeits"], "has 2 of the 4" in mended.err) == (0, True)
+    assert len((tmp_path / "out").read_text("utf-8").splitlines()) == 1 + 4
+    assert [read_match(each).forfeits for each in tmp_path.glob("all/*")] == [[None, None]] * 4
 
 
 @pytest.mark.parametrize(
@@ -97,5 +138,6 @@ def test_the_bot_learns_resumes_and_packs_the_same_on_any_cores(tilewright, tmp_
     assert (last["generation"], last["losses"] < first["losses"] / 2) == (4, True)
     assert "no training to resume" in tilewright(*resume, packed).err
     assert "only a packed network" in tilewright(*resume, one, "--pack", two).err
+    assert "this same training" in tilewright(*resume, two, "--pack", packed).err
     solved = tilewright("solve", "blocks", "--player", packed, "--max-pieces", 50, "--json")
     assert json.loads(solved.out)["lines"] > 10

@@ -10,7 +10,7 @@ import pytest
 
 from tilewright import InputError, Limit, blocks, twenty48
 from tilewright.arena.games import Fixture, Outcome
-from tilewright.arena.journal import open_journal
+from tilewright.arena.journal import Journal
 from tilewright.blocks.storage import FILES
 from tilewright.core.bests import Result, category_of
 from tilewright.core.presets import fields_to_store, stored_rules
@@ -73,21 +73,17 @@ def test_a_save_with_a_rule_from_a_later_release_is_left_alone():
 def journal(path, rules):
     limit = Limit(nodes=10_000)
     games = [Fixture(name, 0, rules, limit, 100_000) for name in ("greedy", "random")]
-    return open_journal(path, "2048", games)
+    return Journal(path, "2048", games, [None, None], None)
 
 
 def test_an_old_journal_resumes_unless_the_new_field_differs(tmp_path):
     old = Path(shutil.copy(SAMPLES / "bench-games-v1.jsonl", tmp_path))
-    with journal(old, Grown2048()) as resumed:
-        assert len(resumed.games) == 6
-    with journal(new := tmp_path / "new", Grown2048(lives=3)) as begun:
-        begun.keep(
-            SimpleNamespace(player="greedy", seed=0), Outcome(4, 4, 1, False, False, 1, 1, 1)
-        )
+    assert len(journal(old, Grown2048()).games) == 6
+    begun = journal(new := tmp_path / "new", Grown2048(lives=3))
+    begun.keep(SimpleNamespace(player="greedy", seed=0), Outcome(4, 4, 1, False, False, 1, 1, 1))
     for path, lives in ((old, 3), (new, 1)):
-        refusal = pytest.raises(InputError, match="other settings: lives")
-        with refusal, journal(path, Grown2048(lives=lives)):
-            pass
+        with pytest.raises(InputError, match="other settings: lives"):
+            journal(path, Grown2048(lives=lives))
 
 
 def test_a_best_can_be_the_lowest_time():

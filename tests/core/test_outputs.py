@@ -70,8 +70,11 @@ def test_an_input_is_not_an_output_under_any_name(tmp_path, link):
         ((SAMPLES / "blocks-weights-v1.json").read_bytes(), Costly.BLOCKS_WEIGHTS),
         ((SAMPLES / "blocks-weights-v1.json").read_text().encode("utf-16"), Costly.BLOCKS_WEIGHTS),
         (b"TILEWRIGHT-TABLE\1\0\0\0", Costly.TABLE),
+        ((SAMPLES / "bench-games-v1.jsonl").read_bytes(), Costly.BENCHMARK),
+        ((SAMPLES / "notebook-v1.json").read_bytes(), Costly.NOTEBOOK),
+        ((SAMPLES / "home-v1/2048/current-2.json").read_bytes(), Costly.OWN_GAME),
     ],
-    ids=range(5),
+    ids=range(8),
 )
 def test_only_its_own_command_replaces_a_costly_file(tmp_path, content, kind):
     (path := tmp_path / "out").write_bytes(content)
@@ -79,5 +82,5 @@ def test_only_its_own_command_replaces_a_costly_file(tmp_path, content, kind):
     for other in {None, *Costly} - {kind}:
         with pytest.raises(InputError, match=f"it holds {kind}"):
             check_outputs(path, may_replace=other)
-    shutil.copy(SAMPLES / "game-v1.json", path)
+    shutil.copy(SAMPLES / "blocks-game-versus-v2.json", path)
     check_outputs(path)

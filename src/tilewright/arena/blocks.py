@@ -9,7 +9,7 @@ from tilewright.arena.games import Fixture, Outcome
 from tilewright.blocks.autoplay import autoplay, new_game, play_round
 from tilewright.blocks.figures import CLEARS
 from tilewright.blocks.game import Game
-from tilewright.blocks.match import Match, to_document
+from tilewright.blocks.match import SIDES, Match, to_document
 from tilewright.blocks.modes import Mode, mode_of
 from tilewright.blocks.players import aim_of, closing, parse_player, prepare
 from tilewright.blocks.rules import has_spins, preset_of
@@ -84,6 +84,10 @@ class Duel(Outcome):
 
 def side_count(side: int, name: str) -> str:
     return f"opponent_{name}" if side else name
+
+
+def has_forfeit(outcome: Outcome) -> bool:
+    return any(outcome.counts.get(side_count(side, "forfeits")) for side in SIDES)
 
 
 def play_duel(fixture: Fixture) -> Duel:

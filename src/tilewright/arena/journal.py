@@ -1,10 +1,9 @@
 """The file of `--out` in `bench` and `versus`: a line of settings, and one for each game."""
 
-import contextlib
 import dataclasses
 import hashlib
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -15,15 +14,15 @@ from tilewright.core.files import (
     explaining_os_errors,
     parse_document,
     prefixing_errors,
+    unused_path,
     write_atomically,
 )
 from tilewright.core.limit import Limit
-from tilewright.core.outputs import sole_writer
 from tilewright.core.presets import StorableRules, fields_to_store, stored_rules
 from tilewright.core.text import decode
 
 FORMAT = "tilewright-bench-games"
-VERSION = 1
+VERSION = 2
 MOST_GAMES = 1_000_000
 _MOST_BYTES = 1 << 30
 _LARGEST_NUMBER = 2**100
@@ -95,8 +94,8 @@ def _line(fields: dict[str, Any]) -> bytes:
 
 def _read(
     path: Path, settings: dict[str, Any], rules: StorableRules, former_limit: Limit | None
-) -> tuple[dict[Key, Outcome], object]:
-    """The games, and the release that began them.
+) -> tuple[dict[Key, Outcome], dict[str, Any]]:
+    """The games, and the first line.
 
     It also leaves the file fit to be added to: plain UTF-8 that ends with a whole line.
     """
@@ -128,42 +127,78 @@ def _read(
                 raise InputError(f"line {number} is not a game; correct it or delete it")
     if (clean := "".join(f"{line}\n" for _, line in numbered).encode()) != content:
         write_atomically(path, clean)
-    return games, header.get("release")
+    return games, header
+
+
+def _changed_sides(stored: object, digests: Sequence[str | None]) -> list[int]:
+    """A module that is not known on either occasion, as on a cluster, counts as unchanged."""
+    pairs = zip(stored if isinstance(stored, list) else (), digests, strict=False)
+    return [side for side, (old, new) in enumerate(pairs) if old and new and old != new]
 
 
 class Journal:
-    """A file of the first release may have `former_limit` in place of the games' own."""
+    """A file of the first release may have `former_limit` in place of the games' own.
+
+    `modules` has the source file of each side's player, if that is a user's own.
+    """
 
     def __init__(
-        self, path: Path, game: str, first_games: Sequence[Fixture], former_limit: Limit | None
+        self,
+        path: Path,
+        game: str,
+        first_games: Sequence[Fixture],
+        modules: Sequence[Path | None],
+        former_limit: Limit | None,
     ) -> None:
-        self._path, self._settings = path, _settings(game, first_games)
-        self._has_header = path.is_file() and path.stat().st_size > 0
-        wanted = self._settings, first_games[0].rules, former_limit
-        games, release = _read(path, *wanted) if self._has_header else ({}, None)
-        self.games = games
-        """Those that were in the file at the start."""
-        self.is_of_this_release = release == __version__
+        self._path, settings = path, _settings(game, first_games)
+        self.is_resumed = self._has_header = path.is_file() and path.stat().st_size > 0
+        self.games: dict[Key, Outcome] = {}
+        """Those that were in the file at the start, and still count."""
+        header = {"format": FORMAT, "version": VERSION, "release": __version__} | settings
+        if self.is_resumed:
+            self.games, header = _read(path, settings, first_games[0].rules, former_limit)
+        self.is_of_this_release = header.get("release") == __version__
+        digests = [*map(_digest, modules)]
+        changed = _changed_sides(header.get("modules"), digests)
+        self._header = header | {"version": VERSION, "modules": digests}
+        self._forgotten: set[Key] = set()
+        self.changed_modules = list(dict.fromkeys(modules[side] for side in changed))
+        self.backup = unused_path(path.parent, f"earlier-{path.stem}", path.suffix)
+        """Where the file is copied to, before the games of a changed module leave it."""
+        owners = [first.player for first in first_games for _ in first.sides]
+        outdated = {owners[side] for side in changed}
+        self.forget([key for key in self.games if key[0] in outdated])
+
+    def forget(self, keys: Collection[Key]) -> None:
+        """These games are to be played again. The file has them until a new game is kept."""
+        self._forgotten.update(keys)
+        for key in keys:
+            del self.games[key]
+
+    def begin(self) -> None:
+        """Gets the file ready for a game.
+
+        This waits for the first, so that a mistyped or a broken player changes nothing.
+        """
+        if self._has_header and not (self._forgotten or self.changed_modules):
+            return
+        with explaining_os_errors(self._path, "read"):
+            content = self._path.read_bytes() if self._has_header else b""
+        if self.changed_modules:
+            write_atomically(self.backup, content)
+        kept = [
+            f"{line}\n".encode()
+            for line in content.decode().splitlines()[1:]
+            if (game := _game_in(line, self._header["players"])) and game[0] not in self._forgotten
+        ]
+        write_atomically(self._path, b"".join([_line(self._header), *kept]))
+        self._has_header, self._forgotten, self.changed_modules = True, set(), []
 
     def keep(self, fixture: Fixture, outcome: Outcome) -> None:
-        # Written with the first game, so that a mistyped player leaves no file to be refused.
-        if not self._has_header:
-            header = {"format": FORMAT, "version": VERSION, "release": __version__}
-            header |= self._settings
-            write_atomically(self._path, _line(header))
-            self._has_header = True
+        self.begin()
         fields = {"player": fixture.player, "seed": fixture.seed}
         fields |= {name: getattr(outcome, name) for name in _TYPES}
         if outcome.counts:
             fields["counts"] = outcome.counts
         with explaining_os_errors(self._path, "write"), self._path.open("ab") as file:
             file.write(_line(fields))
-
-
-@contextlib.contextmanager
-def open_journal(
-    path: Path, game: str, first_games: Sequence[Fixture], former_limit: Limit | None = None
-) -> Iterator[Journal]:
-    """Refused while another run has it open: the two would erase or mix their games."""
-    with sole_writer(path):
-        yield Journal(path, game, first_games, former_limit)

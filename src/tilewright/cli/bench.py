@@ -11,7 +11,7 @@ from tilewright.cli.games import game_named
 from tilewright.cli.games.descriptor import USUAL_GAMES, RuleOptions
 from tilewright.core.errors import InputError
 from tilewright.core.limit import describe_limit, is_unbounded, limit_in_ms
-from tilewright.core.outputs import check_outputs
+from tilewright.core.outputs import Costly, check_outputs
 
 
 def bench(
@@ -91,7 +91,8 @@ def bench(
         check_plot_path(plot)
     # Finding a user's module runs its package's code, which may print.
     with output.results():
-        check_outputs(out, plot, inputs=[weights, *(f for each in specs for f in each.input_files)])
+        inputs = [weights, *(file for each in specs for file in each.input_files)]
+        check_outputs(out, plot, inputs=inputs, may_replace=Costly.BENCHMARK)
 
     standings = [Standing(player) for player in players]
     first_games = [
@@ -100,7 +101,7 @@ def bench(
     ]
     cores = shared.cores_for(games * len(players), jobs, cluster)
     with (
-        shared.journal_at(out, game.name, first_games, seeds, former_limit) as journal,
+        shared.journal_at(out, game.name, first_games, specs, seeds, former_limit) as journal,
         output.results() as stream,
         shared.runner_on(cluster, cores, first_games) as runner,
     ):

@@ -14,6 +14,7 @@ from tilewright.core.errors import InputError, require_int
 from tilewright.core.generator import MAX_SEED, require_seed
 from tilewright.core.imports import require_extra
 from tilewright.core.limit import Limit
+from tilewright.core.outputs import sole_writer
 from tilewright.core.player_spec import PlayerSpec
 
 if TYPE_CHECKING:
@@ -54,17 +55,33 @@ def journal_at(
     out: Path | None,
     game: str,
     first_games: list["Fixture"],
+    specs: list[PlayerSpec],
     seeds: range,
     former_limit: Limit | None = None,
 ) -> Iterator["Journal | None"]:
-    from tilewright.arena.journal import MOST_GAMES, open_journal
+    """Refused while another run has it open: the two would erase or mix their games."""
+    from tilewright.arena.blocks import has_forfeit
+    from tilewright.arena.journal import MOST_GAMES, Journal
 
     if out is None:
         yield None
         return
     if (wanted := len(seeds) * len(first_games)) > MOST_GAMES:
         raise InputError(f"--out holds at most {MOST_GAMES:,} games, not {wanted:,}")
-    with open_journal(out, game, first_games, former_limit) as journal:
+    with sole_writer(out):
+        # Finding a user's module runs its package's code, which may print.
+        with output.results():
+            modules = [spec.own_module for spec in specs]
+        journal = Journal(out, game, first_games, modules, former_limit)
+        for module in journal.changed_modules:
+            output.note(
+                f"{module} has changed, so its games are played again. "
+                f"The earlier ones go to {journal.backup}."
+            )
+        games = journal.games.items()
+        if forfeits := [key for key, each in games if key[1] in seeds and has_forfeit(each)]:
+            output.note(f"Matches that ended in a forfeit are played again: {len(forfeits):,}.")
+            journal.forget(forfeits)
         keys = ((each.player, seed) for seed in seeds for each in first_games)
         if found := sum(key in journal.games for key in keys):
             output.note(f"{out} has {found:,} of the {wanted:,} games already.")

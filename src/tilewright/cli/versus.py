@@ -10,41 +10,30 @@ from tilewright.cli import contest, options, output
 from tilewright.cli.games import game_named
 from tilewright.cli.games.descriptor import USUAL_GAMES, RuleOptions
 from tilewright.core.errors import InputError
-from tilewright.core.files import explaining_os_errors
 from tilewright.core.limit import describe_limit, limit_in_ms
-from tilewright.core.outputs import check_outputs
+from tilewright.core.outputs import Costly, check_outputs
 from tilewright.render.text import table_text
 
 if TYPE_CHECKING:
     from tilewright.arena.games import Fixture, Outcome
     from tilewright.arena.journal import Journal
+    from tilewright.arena.match_records import MatchRecords
 
 _note_once = functools.cache(output.note)
 
 
-def _keep(journal: "Journal | None", records: Path | None, fixture: "Fixture", duel: Any) -> None:
-    from tilewright.blocks.record import write_document
-
+def _keep(
+    journal: "Journal | None", records: "MatchRecords | None", fixture: "Fixture", duel: Any
+) -> None:
     for reason in duel.forfeits:
         _note_once(f"Forfeit: {reason}.")
+    # The journal begins before the first record, so that a rerun knows that record for its own.
+    if journal is not None:
+        journal.begin()
     if records is not None:
-        with explaining_os_errors(records, "write"):
-            records.mkdir(parents=True, exist_ok=True)
-        write_document(duel.record, _record_path(records, fixture.seed))
+        records.keep(fixture.seed, duel.record)
     if journal is not None:
         journal.keep(fixture, duel)
-
-
-def _record_path(records: Path, seed: int) -> Path:
-    return records / f"match-{seed}.json"
-
-
-def _refuse_to_overwrite(records: Path | None, seeds: range, journal: "Journal | None") -> None:
-    played = {seed for _, seed in journal.games} if journal else set()
-    for path in records.glob("match-*.json") if records else ():
-        number = path.stem.removeprefix("match-")
-        if number.isdecimal() and int(number) in seeds and int(number) not in played:
-            raise InputError(f"{path} exists: choose another --records")
 
 
 def _figures(side: int, totals: collections.Counter[str], games: int) -> dict[str, Any]:
@@ -131,6 +120,7 @@ def versus(
     """Play two players of Blocks against each other, with garbage."""
     from tilewright.arena.blocks import play_duel
     from tilewright.arena.games import Fixture, rounds, warm_up
+    from tilewright.arena.match_records import MatchRecords
     from tilewright.cli.terminal import progress_bar
 
     game, names = game_named("blocks"), [*(players or ()), "auto", "auto"]
@@ -140,7 +130,8 @@ def versus(
     limit, cap = limit_in_ms(depth, nodes, time_ms), game.move_cap(max_moves, game_rules)
     seeds, specs = contest.seeds_from(seed, games), [*map(game.parse_player, names[:2])]
     with output.results():
-        check_outputs(out, inputs=[file for each in specs for file in each.input_files])
+        inputs = [file for each in specs for file in each.input_files]
+        check_outputs(out, inputs=inputs, may_replace=Costly.BENCHMARK)
     first, second = (
         Fixture(name, seed, game_rules, limit, cap, contest.weights_of(spec, None))
         for name, spec in zip(names, specs, strict=False)
@@ -149,13 +140,16 @@ def versus(
     totals: collections.Counter[str] = collections.Counter()
     played = 0
     with (
-        contest.journal_at(out, "versus", [first], seeds) as journal,
+        contest.journal_at(out, "versus", [first], specs, seeds) as journal,
         output.results() as stream,
         contest.runner_on(cluster, cores, [first]) as runner,
     ):
-        _refuse_to_overwrite(records, seeds, journal)
         known: dict[tuple[str, int], Outcome] = journal.games if journal else {}
-        keep = functools.partial(_keep, journal, records)
+        folder = None if records is None else MatchRecords(records, first, output.note)
+        if folder is not None:
+            is_resumed = journal is not None and journal.is_resumed
+            folder.require_room(seeds, {seed for _, seed in known}, is_resumed=is_resumed)
+        keep = functools.partial(_keep, journal, folder)
         warm_up(runner, play_duel, [first])
         try:
             with progress_bar("games", games) as show:

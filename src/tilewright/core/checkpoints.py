@@ -1,7 +1,7 @@
 """What the training of both games asks of the file that it saves to and resumes from."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from tilewright.core.errors import InputError
@@ -31,3 +31,11 @@ def new_seed(seed: int | None) -> int:
 def require_same_seed(path: Path, stored: int, seed: int | None) -> None:
     if seed not in (None, stored):
         raise InputError(f"{path} was trained with seed {stored}, not {seed}")
+
+
+def require_pack_replaceable(pack: Path, is_earlier_copy: Callable[[Path], bool]) -> None:
+    """A packed network may be all that is left of another training."""
+    if pack.is_file() and not is_earlier_copy(pack):
+        raise InputError(
+            f"{pack} exists, and --pack replaces only a packed network of this same training"
+        )

@@ -24,7 +24,7 @@ def source_file_of(path: str | None) -> Path | None:
     except Exception:
         # Finding a module runs its package's code. `load_class` explains a failure in that.
         return None
-    return Path(spec.origin) if spec is not None and spec.origin else None
+    return Path(spec.origin) if spec and spec.origin and Path(spec.origin).is_file() else None
 
 
 def load_class(

@@ -15,15 +15,26 @@ TABLE_MAGIC = b"TILEWRIGHT-TABLE"
 """The first bytes of an endgame table."""
 
 _HEAD_BYTES = 1 << 20
-_BLOCKS_WEIGHTS = re.compile(rb'"format"\s*:\s*"tilewright-blocks-weights"')
+_FORMAT = re.compile(rb'"format"\s*:\s*"tilewright-([\w-]+)"')
+_SIGN_OF_A_PERSON = re.compile(rb'"ai_used"\s*:\s*false|"undo_used"\s*:\s*true')
 
 
 class Costly(enum.StrEnum):
-    """The kinds of file that take hours to make again."""
+    """The kinds of file that take hours to make again, or that cannot be made again."""
 
     NETWORK = "a network"
     BLOCKS_WEIGHTS = "weights for Blocks"
     TABLE = "an endgame table"
+    BENCHMARK = "the games of a benchmark"
+    NOTEBOOK = "a notebook"
+    OWN_GAME = "a game that a person played"
+
+
+_KIND_OF_FORMAT = {
+    b"blocks-weights": Costly.BLOCKS_WEIGHTS,
+    b"bench-games": Costly.BENCHMARK,
+    b"2048-notebook": Costly.NOTEBOOK,
+}
 
 
 def _costly_kind(path: Path) -> Costly | None:
@@ -35,7 +46,12 @@ def _costly_kind(path: Path) -> Costly | None:
     if head[4:9] == b"\0\0\0\0{":
         return Costly.NETWORK
     # With its zero bytes gone, ASCII reads the same in UTF-16 as in UTF-8.
-    return Costly.BLOCKS_WEIGHTS if _BLOCKS_WEIGHTS.search(head.replace(b"\0", b"")) else None
+    if not (named := _FORMAT.search(text := head.replace(b"\0", b""))):
+        return None
+    own_part = text.partition(b'"rival"')[0]
+    if named[1].endswith(b"-game") and _SIGN_OF_A_PERSON.search(own_part):
+        return Costly.OWN_GAME
+    return _KIND_OF_FORMAT.get(named[1])
 
 
 def _is_one_file(output: Path, other: Path) -> bool:

@@ -65,11 +65,15 @@ class PlayerSpec:
         return self.name != self.path
 
     @property
+    def own_module(self) -> Path | None:
+        """The source file of a user's own player."""
+        return None if self.is_built_in else source_file_of(self.path)
+
+    @property
     def input_files(self) -> list[Path]:
         """Those that the text names: the player's weights, and a user's own module."""
-        weights = self.settings.get("weights")
-        module = None if self.is_built_in else source_file_of(self.path)
-        return [Path(str(each)) for each in (weights, module) if each is not None]
+        named = self.settings.get("weights"), self.own_module
+        return [Path(str(each)) for each in named if each is not None]
 
     def _factory(self) -> tuple[Callable[..., Any], Mapping[str, inspect.Parameter]]:
         factory = load_class("player", self.path, PlayerError)

@@ -110,9 +110,12 @@ def pack_network(training: Training, path: Path) -> None:
     write_network(path, quantised(training.average), _account(training))
 
 
-def is_packed(path: Path) -> bool:
-    with contextlib.suppress(InputError):
-        return _ARRAYS[0] not in read_tensors(path)[1]
+def is_earlier_pack(path: Path, training: Training) -> bool:
+    with contextlib.suppress(InputError, KeyError, TypeError):
+        header, tensors = read_tensors(path)
+        old = header["training"]
+        is_earlier = old["seed"] == training.seed and old["samples"] <= training.samples
+        return is_earlier and _ARRAYS[0] not in tensors
     return False
 
 

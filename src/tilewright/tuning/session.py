@@ -10,7 +10,12 @@ from typing import Any, Generic, TypeVar
 
 from tilewright.blocks.players import is_network
 from tilewright.blocks.rules import Rules
-from tilewright.core.checkpoints import holding_checkpoint, new_seed, require_same_seed
+from tilewright.core.checkpoints import (
+    holding_checkpoint,
+    new_seed,
+    require_pack_replaceable,
+    require_same_seed,
+)
 from tilewright.core.errors import InputError, require_int
 from tilewright.core.outputs import Costly, check_outputs
 from tilewright.tuning import USUAL_GAMES, blocks, bot
@@ -89,12 +94,12 @@ def open_bot_session(
     _require_network_name(path)
     if pack is not None:
         _require_network_name(pack)
-        if pack.is_file() and not bot.is_packed(pack):
-            raise InputError(f"{pack} exists, and --pack replaces only a packed network")
         check_outputs(path, pack, may_replace=Costly.NETWORK)
     with holding_checkpoint(path, resume=resume):
         training = bot.load_training(path) if resume else bot.new_training(new_seed(seed))
         require_same_seed(path, training.seed, seed)
+        if pack is not None:
+            require_pack_replaceable(pack, lambda old: bot.is_earlier_pack(old, training))
         training = training if beam is None else replace(training, beam=beam)
         training = training if alpha is None else replace(training, alpha=alpha)
         yield (session := Session(training, path, bot.train, bot.save_training))

@@ -29,7 +29,7 @@ def verilog(
 ) -> None:
     """Write Verilog for your own project."""
     from tilewright.gateware.designs import find_design
-    from tilewright.gateware.flow.verilog import verilog_of
+    from tilewright.gateware.flow.verilog import require_generated, verilog_of
 
     game = gateware_named(game_name)
     game.refuse_foreign_flags({"--block-ram": block_ram})
@@ -42,6 +42,8 @@ def verilog(
         )
     timing = Timing(clock_hz=clock_hz, baud=baud, debounce_ms=debounce_ms)
     check_outputs(out, inputs=[source_file_of(design)])
+    if out is not None:
+        require_generated(out)
     with output.results() as stream:
         text = verilog_of(find_design(game.name, design, has_sram=not block_ram), timing)
         if out is None:

@@ -2,11 +2,14 @@
 
 import re
 import textwrap
+from pathlib import Path
 
 from amaranth.back import verilog
 from amaranth.lib import wiring
 
 from tilewright import __version__
+from tilewright.core.errors import InputError
+from tilewright.core.files import explaining_os_errors
 from tilewright.core.processes import safe_import_path
 from tilewright.gateware.designs import Design
 from tilewright.gateware.timing import Timing
@@ -26,6 +29,7 @@ _STARTER_AS_AN_EVENT = r"""\1reg \2 ;
 \1// verilator lint_off INITIALDLY
 \1initial \2 <= 0;
 \1// verilator lint_on INITIALDLY"""
+_SIGNATURE = "written by Tilewright"
 _CLOCK_PORTS = {
     "clk": "the only clock; all is done on its rising edge",
     "rst": "synchronous, active high; may be tied low, since every register has an initial value",
@@ -74,7 +78,7 @@ def _described(name: str, design: Design) -> tuple[str, str, str]:
 def _header(design: Design, timing: Timing, names: list[str]) -> str:
     ports = [_described(name, design) for name in names]
     lines = [
-        f"{design.name}, written by Tilewright {__version__}.",
+        f"{design.name}, {_SIGNATURE} {__version__}.",
         f"It is built for a {timing.clock_hz} Hz clock, {timing.baud} baud and "
         f"{timing.debounce_ms:g} ms of debouncing.",
         "For others, run `tilewright fpga verilog` with --clock-hz, --baud or --debounce-ms.",
@@ -88,6 +92,16 @@ def _header(design: Design, timing: Timing, names: list[str]) -> str:
         ");",
     ]
     return textwrap.indent("\n".join(lines), "// ", lambda _: True).replace("// \n", "//\n")
+
+
+def require_generated(path: Path) -> None:
+    """Refuses a file that holds anything but an earlier result of `verilog_of`."""
+    with explaining_os_errors(path, "read"):
+        if path.is_file():
+            with path.open("rb") as file:
+                first_line = file.readline(1000)
+            if first_line and _SIGNATURE.encode() not in first_line:
+                raise InputError(f"{path} has your own work in it: move it, or choose another name")
 
 
 def verilog_of(design: Design, timing: Timing) -> str:

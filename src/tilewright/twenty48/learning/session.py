@@ -7,8 +7,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from tilewright.core.checkpoints import USUAL_CHECKPOINT_SECONDS, holding_checkpoint
-from tilewright.core.errors import InputError, require_int, require_number
+from tilewright.core.checkpoints import (
+    USUAL_CHECKPOINT_SECONDS,
+    holding_checkpoint,
+    require_pack_replaceable,
+)
+from tilewright.core.errors import require_int, require_number
 from tilewright.core.machine import MAX_JOBS
 from tilewright.core.outputs import Costly, check_outputs, sole_writer
 from tilewright.core.processes import ignoring_interrupts
@@ -16,7 +20,7 @@ from tilewright.twenty48.learning.learner import Learner, load_learner, new_lear
 from tilewright.twenty48.learning.packing import write_packed
 from tilewright.twenty48.learning.recipe import Recipe
 from tilewright.twenty48.learning.trainer import Trainer
-from tilewright.twenty48.learning.weights_file import is_packed
+from tilewright.twenty48.learning.weights_file import Header, is_packed, read_header
 
 _MOST_GAMES = 10**12
 
@@ -68,6 +72,17 @@ class Session:
             observer.finish(took)
 
 
+def _is_earlier_copy(pack: Path, header: Header) -> bool:
+    if not is_packed(pack):
+        return False
+    old = read_header(pack)
+    return (
+        (old.network.tuples, old.rules) == (header.network.tuples, header.rules)
+        and old.training.seed == header.training.seed
+        and old.training.moves <= header.training.moves
+    )
+
+
 @contextlib.contextmanager
 def open_session(
     path: Path,
@@ -88,15 +103,12 @@ def open_session(
     require_int("jobs", jobs, 1, MAX_JOBS)
     require_number("checkpoint", checkpoint_seconds, 0.1, 10**6)
     with holding_checkpoint(path, resume=resume), contextlib.ExitStack() as held:
+        header = recipe.resumed_header(path) if resume else recipe.new_header()
         if pack is not None:
-            if pack.is_file() and not is_packed(pack):
-                raise InputError(f"{pack} exists, and --pack replaces only a packed network")
+            require_pack_replaceable(pack, lambda old: _is_earlier_copy(old, header))
             check_outputs(path, pack, may_replace=Costly.NETWORK)
             held.enter_context(sole_writer(pack))
-        if resume:
-            learner = load_learner(path, recipe.resumed_header(path))
-        else:
-            learner = new_learner(recipe.new_header())
+        learner = load_learner(path, header) if resume else new_learner(header)
         trainer = Trainer(learner, jobs, games)
         yield Session(trainer, path, checkpoint_seconds)
         if pack is not None:
