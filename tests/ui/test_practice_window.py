@@ -154,12 +154,14 @@ def test_a_swipe_is_one_move():
             [(300, 300), (310, 250), (300, 100)],
             [(300, 300), (305, 304)],
             [(99, 300), (260, 290)],
+            [(5, 100), (5, 200)],
+            [(800, 400), (700, 400)],
         ):
             window.post(pygame.MOUSEBUTTONDOWN, button=1, pos=points[0])
             for point in points[1:]:
                 window.post(pygame.MOUSEMOTION, pos=point, buttons=(1, 0, 0))
             window.post(pygame.MOUSEBUTTONUP, button=1, pos=points[-1])
-        assert window.game.moves == [Move.UP, Move.RIGHT]
+        assert window.game.moves == [Move.UP, Move.RIGHT, Move.DOWN, Move.LEFT]
 
 
 def test_a_long_list_scrolls_to_its_selection():

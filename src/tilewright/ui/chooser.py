@@ -28,6 +28,8 @@ _NUMBERS = {pygame.K_1: 0, pygame.K_2: 1}
 
 
 class Chooser(shell.Screen):
+    moves_by_position = True
+
     def __init__(self) -> None:
         self.choice: str | None = None
         self._selected = 0

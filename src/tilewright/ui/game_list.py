@@ -32,6 +32,8 @@ class Row(NamedTuple):
 class GameList(shell.Screen, Generic[SummaryT]):
     """Once it has closed, `chosen` is the game to open, and `goes_on` says to play it on."""
 
+    moves_by_position = True
+
     def __init__(self, warn: Callable[[str], None], selected: int) -> None:
         self._notices, self._pacer = Notices(warn), shell.Pacer()
         self.games: list[SummaryT] = []
@@ -131,6 +133,6 @@ class GameList(shell.Screen, Generic[SummaryT]):
             widgets.draw_note(
                 canvas, area, "Opening..." if self._loading else "Your games will be here."
             )
-        for button in self.buttons():
+        for button in widgets.with_shown_keys(self.buttons()):
             widgets.draw_button(canvas, button)
         widgets.draw_notice(canvas, area, self._notices.current)

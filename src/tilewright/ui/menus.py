@@ -28,6 +28,8 @@ class Action:
     detail: str = ""
     key: int = pygame.K_UNKNOWN
     """A letter or a digit that runs it."""
+    key_name: str = ""
+    """What to show for that key, if not its own letter."""
 
 
 @dataclass
@@ -103,7 +105,8 @@ class RowList:
         colour, left = ACCENT if is_selected else TEXT, line.left + 14
         canvas.box(line, KEY_CAP if is_selected else PANEL)
         if isinstance(row, Action) and row.key:
-            left = draw_key_cap(canvas, line, chr(row.key).upper(), palette.BACKGROUND).right + 10
+            name = row.key_name or chr(row.key).upper()
+            left = draw_key_cap(canvas, line, name, palette.BACKGROUND).right + 10
         canvas.text(row.label, (left, line.centery), 24, colour, most_width=line.width / 2)
         if isinstance(row, Action):
             room = line.right - left - min(canvas.text_width(row.label, 24), line.width / 2) - 32

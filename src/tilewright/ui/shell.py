@@ -16,6 +16,7 @@ import pygame
 from tilewright.core.errors import NoDisplayError
 from tilewright.render import palette
 from tilewright.render.canvas import Canvas
+from tilewright.ui.move_keys import key_meant
 
 T = TypeVar("T")
 
@@ -43,6 +44,9 @@ class Screen(abc.ABC):
     frame_seconds = FRAME_SECONDS
     takes_every_key = False
     """Whether Ctrl and the keypad are keys like any other, and not for shortcuts and digits."""
+
+    moves_by_position = False
+    """Whether the keys that lie where QWERTY has W, A, S and D count as those, on any layout."""
 
     is_tall = False
     """Whether the window is."""
@@ -197,10 +201,12 @@ def while_loading(window: pygame.Window, design: tuple[int, int], load: Callable
 
 def _key_of(event: pygame.Event, screen: Screen) -> int:
     key: int = event.key
-    is_keypad = pygame.K_KP_1 <= key <= pygame.K_KP_0
-    by_place = int(_KEY_AT_PLACE.get(getattr(event, "scancode", 0), key))
+    scancode, is_keypad = getattr(event, "scancode", 0), pygame.K_KP_1 <= key <= pygame.K_KP_0
+    by_place = int(_KEY_AT_PLACE.get(scancode, key))
     is_latin = pygame.K_SPACE < key < pygame.K_DELETE and not pygame.K_0 <= by_place <= pygame.K_9
-    return key if is_latin or (is_keypad and screen.takes_every_key) else by_place
+    key = key if is_latin or (is_keypad and screen.takes_every_key) else by_place
+    is_shortcut = getattr(event, "mod", 0) & _SHORTCUT_MODIFIERS
+    return key_meant(key, scancode) if screen.moves_by_position and not is_shortcut else key
 
 
 def toggle_fullscreen() -> None:

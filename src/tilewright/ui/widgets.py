@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeVar
 from tilewright.render import palette
 from tilewright.render.canvas import Box, Canvas
 from tilewright.render.palette import ACCENT, DARK_TEXT, FAINT_TEXT, PANEL, TEXT
+from tilewright.ui.move_keys import shown_key
 from tilewright.ui.notices import Notice
 
 T = TypeVar("T")
@@ -53,6 +54,11 @@ def buttons_in_rows(bars: Sequence[Box], keys: Sequence[Key]) -> list[Button]:
     each = -(-len(keys) // len(bars))
     rows = zip(bars, range(0, len(keys), each), strict=False)
     return [button for bar, at in rows for button in buttons_in(bar, keys[at : at + each])]
+
+
+def with_shown_keys(buttons: Sequence[Button]) -> list[Button]:
+    """For a screen that moves by position, where a command may have had to take another letter."""
+    return [each._replace(key_name=shown_key(each.key_name)) for each in buttons]
 
 
 def key_at(buttons: Sequence[Button], point: tuple[float, float]) -> int | None:

@@ -18,6 +18,8 @@ class Legend(NamedTuple):
     captions: Mapping[str, str] = {}
     """To print in the place of some of the board's labels."""
     hint: str = ""
+    moves_by_position: bool = False
+    """Whether the design moves by the letters W, A, S and D on its serial line."""
 
 
 def _named_contacts(board: Board, part: str, pins: Mapping[str, PortBit]) -> dict[str, str]:

@@ -57,6 +57,7 @@ class BoardSession(abc.ABC):
     captions: ClassVar[Mapping[str, str]]
     """What the game does with its buttons, switches and LEDs."""
     window_hint = terminal_hint = ""
+    moves_by_letters = False
     serial_program: str
     """What to try on the far end of `--pty`."""
     windowless_flags: str
@@ -76,7 +77,8 @@ class BoardSession(abc.ABC):
         if not self.design.is_game:
             return Legend(self.design.name)
         captions = {name: name.removeprefix("btn_") for name in self.board.labels("buttons")}
-        return Legend(self.design.name, {**captions, **self.captions}, self.window_hint)
+        captions |= self.captions
+        return Legend(self.design.name, captions, self.window_hint, self.moves_by_letters)
 
     def _power_up(self, clock_hz: int) -> None:
         setup, timing = self.setup, self.setup.timing_at(clock_hz)

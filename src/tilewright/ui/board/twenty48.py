@@ -22,6 +22,7 @@ class Twenty48Session(BoardSession):
         "led3": "won",
         "led4": "lost",
     }
+    moves_by_letters = True
     serial_program = "tilewright fpga connect 2048 --port"
     windowless_flags = "--terminal and --keys"
 

@@ -15,6 +15,7 @@ from tilewright.ui.board.foot_view import Notice
 from tilewright.ui.board.keys import KeyRouter, Target
 from tilewright.ui.board.legend import Legend
 from tilewright.ui.board.monitor_view import draw_picture
+from tilewright.ui.move_keys import letter_meant, shown_key, shown_move_keys
 from tilewright.virtual.board import VirtualBoard
 from tilewright.virtual.bridge import RxFeed
 from tilewright.virtual.circuit import UnsupportedDesignError
@@ -45,6 +46,7 @@ class BoardScreen(shell.Screen):
 
     def _attach(self, board: VirtualBoard, legend: Legend) -> None:
         self.board, self._legend = board, legend
+        self.moves_by_position, self._last_key = legend.moves_by_position, pygame.K_UNKNOWN
         self.notice: Notice | None = None
         self._frame = board.monitor.frame
         self._waiting: collections.deque[Frame] = collections.deque(maxlen=_MOST_FRAMES_WAITING)
@@ -91,7 +93,7 @@ class BoardScreen(shell.Screen):
             self._keys.is_typing = self._keys.reaches(Target.UART)
 
     def press(self, key: int, now: float) -> None:
-        self._keys.is_typing = False
+        self._keys.is_typing, self._last_key = False, key
         if key == pygame.K_F12:
             self._keys.next_target()
         elif key == pygame.K_ESCAPE and self._keys.target is Target.BUTTONS:
@@ -105,6 +107,8 @@ class BoardScreen(shell.Screen):
         self._keys.release(key)
 
     def type(self, text: str, now: float) -> None:
+        if self.moves_by_position and text.isprintable():
+            text, self._last_key = letter_meant(self._last_key, text), pygame.K_UNKNOWN
         self._keys.type(text)
 
     def click(self, point: tuple[float, float], now: float) -> None:
@@ -180,6 +184,8 @@ class BoardScreen(shell.Screen):
         is_paused, speed = self.pacer.is_paused, self._speed()
         view.draw_board(canvas, self.board, self._legend, self._lights, self._frame, speed)
         hint, width = self._legend.hint, self.own_design()[0]
+        if self.moves_by_position:
+            hint = f"{shown_move_keys()} moves, and {shown_key('R')} resets."
         foot_view.draw_foot(canvas, self._keys, hint, width, is_paused=is_paused)
         foot_view.draw_speed(canvas, self._speed_text(), is_true=speed == 1 and not is_paused)
         if notice := self._notice():

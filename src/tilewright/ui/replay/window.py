@@ -18,7 +18,14 @@ from tilewright.ui.launch import Launch
 from tilewright.ui.replay import view
 from tilewright.ui.replay.layout import TALL, WIDE, Layout
 from tilewright.ui.replay.session import Session
-from tilewright.ui.widgets import Button, buttons_in, buttons_in_rows, draw_button, key_at
+from tilewright.ui.widgets import (
+    Button,
+    buttons_in,
+    buttons_in_rows,
+    draw_button,
+    key_at,
+    with_shown_keys,
+)
 
 _STEPS = {pygame.K_LEFT: -1, pygame.K_RIGHT: 1, pygame.K_a: -1, pygame.K_d: 1}
 _STEPS |= {pygame.K_PAGEUP: -50, pygame.K_PAGEDOWN: 50}
@@ -42,6 +49,8 @@ _KEYS = [
 
 class ReplayScreen(shell.Screen):
     """Once it has closed, `takeover` is the step to play on from, if the user chose one."""
+
+    moves_by_position = True
 
     def __init__(self, session: Session) -> None:
         self.session = session
@@ -159,7 +168,7 @@ class ReplayScreen(shell.Screen):
 
     def draw(self, canvas: Canvas, now: float) -> None:
         view.draw_session(canvas, self.layout, self.session, now)
-        for button in self.buttons():
+        for button in with_shown_keys(self.buttons()):
             draw_button(canvas, button, button.key == pygame.K_SPACE and self.session.is_playing)
 
 

@@ -12,6 +12,7 @@ from tilewright.twenty48.coach.practice import ENDGAMES, dealt
 from tilewright.twenty48.game import is_staged
 from tilewright.twenty48.rules import MAX_SIDE, MIN_SIDE, PRESETS, Rules, Spawn, preset_of
 from tilewright.ui.menus import Action, Menu, Row, Setting
+from tilewright.ui.move_keys import shown_key
 from tilewright.ui.twenty48.coaching import Mode
 from tilewright.ui.twenty48.session import PACES, Session
 from tilewright.ui.twenty48.view import pace_text
@@ -24,7 +25,7 @@ _EXPLANATIONS = {
     Spawn.CLOSEST: "New tiles appear closest to the others.",
     Spawn.RANDOM: "New tiles appear in any empty cell.",
     Spawn.FURTHEST: "New tiles appear furthest from the others.",
-    Mode.OFF: "The coach speaks only when you press H.",
+    Mode.OFF: "The coach speaks only when you ask for a hint.",
     Mode.HINTS: "Each move's chance, and an arrow for the best.",
     Mode.GRADES: "No hints. Each move is graded once you have made it.",
 }
@@ -111,4 +112,6 @@ def practice_menu(
         rows.append(
             Action(label, functools.partial(practise, board, Rules()), detail, ord(str(number)))
         )
-    return Menu("Practise", rows, pygame.K_p, notes=lambda: ["R tries it again, with fresh tiles."])
+    rows = [replace(row, key_name=shown_key(chr(row.key).upper())) for row in rows]
+    note = f"{shown_key('R')} tries it again, with fresh tiles."
+    return Menu("Practise", rows, pygame.K_p, notes=lambda: [note])

@@ -8,8 +8,17 @@ from tilewright.render import palette
 from tilewright.render.canvas import Canvas
 from tilewright.twenty48.rules import Move
 from tilewright.ui import shell
+from tilewright.ui.move_keys import shown_move_keys
 from tilewright.ui.twenty48.layout import Layout, layout_for
-from tilewright.ui.widgets import Button, Key, buttons_in_rows, draw_button, draw_title, key_at
+from tilewright.ui.widgets import (
+    Button,
+    Key,
+    buttons_in_rows,
+    draw_button,
+    draw_title,
+    key_at,
+    with_shown_keys,
+)
 
 MOVE_OF_KEY = {
     pygame.K_UP: Move.UP,
@@ -24,7 +33,14 @@ MOVE_OF_KEY = {
 _SWIPE = 36
 
 
+def move_key(label: str) -> Key:
+    """For a bar. It names the keys that move, and a click on it does nothing."""
+    return pygame.K_UNKNOWN, f"Arrows, {shown_move_keys()}", label
+
+
 class Page(shell.Screen):
+    moves_by_position = True
+
     @property
     def layout(self) -> Layout:
         return layout_for(self.is_tall)
@@ -48,18 +64,17 @@ class Page(shell.Screen):
     def draw_frame(self, canvas: Canvas, name: str, settings: str) -> None:
         canvas.clear(palette.BACKGROUND)
         draw_title(canvas, name, settings, self.layout.board.left, self.layout.status.right)
-        for button in self.buttons():
+        for button in with_shown_keys(self.buttons()):
             draw_button(canvas, button)
 
 
 class BoardPage(Page):
-    """A drag or a swipe across the board is the key of its direction."""
+    """A drag or a swipe is the key of its direction. It may start anywhere but on a button."""
 
     _swipe_from: tuple[float, float] | None = None
 
     def click(self, point: tuple[float, float], now: float) -> None:
-        is_swipe = self.layout.board.collidepoint(point) and not key_at(self.buttons(), point)
-        self._swipe_from = point if is_swipe else None
+        self._swipe_from = None if key_at(self.buttons(), point) else point
         super().click(point, now)
 
     def drag(self, point: tuple[float, float], now: float) -> None:

@@ -16,7 +16,7 @@ from tilewright.twenty48.endgame.words import SYMMETRIES
 from tilewright.twenty48.rules import describe
 from tilewright.ui.notices import Notices
 from tilewright.ui.twenty48.chance_panel import draw_chances
-from tilewright.ui.twenty48.page import MOVE_OF_KEY, BoardPage
+from tilewright.ui.twenty48.page import MOVE_OF_KEY, BoardPage, move_key
 from tilewright.ui.widgets import Key, draw_card, draw_figure, draw_note, draw_notice, draw_status
 
 _UNITS = {"days": 86_400, "hours": 3600, "minutes": 60}
@@ -68,7 +68,7 @@ class Quiz(BoardPage):
         back = pygame.K_ESCAPE, "Esc", "Back to the game"
         if self.card is None:
             return [back]
-        first = (pygame.K_SPACE, "Space", "Next") if self.verdict else (0, "Arrows", "Answer")
+        first = (pygame.K_SPACE, "Space", "Next") if self.verdict else move_key("Answer")
         return [first, (pygame.K_p, "P", "Practise it"), (pygame.K_DELETE, "Del", "Remove"), back]
 
     def press(self, key: int, now: float) -> None:

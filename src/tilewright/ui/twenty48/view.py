@@ -14,6 +14,7 @@ from tilewright.twenty48.game import Game, was_helped
 from tilewright.twenty48.rules import goal_of
 from tilewright.ui import widgets
 from tilewright.ui.ai_link import FLAT_OUT
+from tilewright.ui.move_keys import shown_key
 from tilewright.ui.twenty48.chance_panel import draw_chances
 from tilewright.ui.twenty48.coaching import Mode
 from tilewright.ui.twenty48.layout import Layout
@@ -113,10 +114,11 @@ def _draw_coach(canvas: Canvas, layout: Layout, session: Session) -> None:
             canvas, box, advice.board, advice.chances, verdict.best, verdict.played, footer
         )
     elif session.game.over:
-        draw_note(canvas, box, "V reviews the game")
+        draw_note(canvas, box, f"{shown_key('V')} reviews the game")
     else:
         is_graded = session.mode is Mode.GRADES
-        draw_note(canvas, box, "Your moves are graded here" if is_graded else "Press H for a hint")
+        offer = f"Press {shown_key('H')} for a hint"
+        draw_note(canvas, box, "Your moves are graded here" if is_graded else offer)
 
 
 def _ending(game: Game) -> tuple[str, str]:
@@ -128,12 +130,13 @@ def _ending(game: Game) -> tuple[str, str]:
 def _draw_messages(canvas: Canvas, layout: Layout, session: Session, now: float) -> None:
     game, board, practice = session.game, layout.board, session.practice
     is_still = session.animation(now)[1] >= 1
-    again = "R tries again" if practice else "R for a new game"
+    again = f"{shown_key('R')} {'tries again' if practice else 'for a new game'}"
     if session.shows_ending and is_still:
         title, detail = _ending(game)
         figures = _tally_text(practice) if practice else f"Score {game.score:,}"
         has_won = game.board.max_tile >= practice.goal if practice else game.won
-        draw_card(canvas, board, title, [detail, figures, f"{again}, U to undo"], has_won)
+        keys = f"{again}, {shown_key('U')} to undo"
+        draw_card(canvas, board, title, [detail, figures, keys], has_won)
         widgets.draw_button(canvas, review_button(layout), is_lit=True)
     elif session.won_at is not None and session.player is None and is_still:
         lines = [f"You made {goal_text(game.board.max_tile)}", "Move to play on"]

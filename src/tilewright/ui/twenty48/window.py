@@ -30,7 +30,7 @@ from tilewright.ui.replay.window import ReplayScreen
 from tilewright.ui.twenty48 import layout, menus, opening, view
 from tilewright.ui.twenty48.editor import Editor
 from tilewright.ui.twenty48.history import History
-from tilewright.ui.twenty48.page import MOVE_OF_KEY, BoardPage
+from tilewright.ui.twenty48.page import MOVE_OF_KEY, BoardPage, move_key
 from tilewright.ui.twenty48.quiz import Quiz
 from tilewright.ui.twenty48.session import Session
 from tilewright.ui.widgets import Button, Key, cells_of
@@ -215,7 +215,7 @@ class GameScreen(BoardPage, Host):
 
     def bar_keys(self) -> list[Key]:
         session = self.session
-        first = (pygame.K_b, "B", "Last game") if session.left_games else (0, "Arrows", "Move")
+        first = (pygame.K_b, "B", "Last game") if session.left_games else move_key("Move")
         return [
             first,
             (pygame.K_u, "U", "Undo"),
