@@ -8,7 +8,9 @@ import pytest
 pytest.importorskip("pyslang")
 
 from tests.verilog.folders import CLOCK_PIN, write
+from tilewright.core import machine
 from tilewright.core.errors import InputError
+from tilewright.core.janitor import workspace
 from tilewright.verilog import yosys
 from tilewright.verilog.elaborate import elaborate
 from tilewright.verilog.project import find_project
@@ -60,6 +62,13 @@ def netlist_of(folder, line):
         ),
         ('reg [7:0] m[0:1]; initial $readmemb("hex.mem", m); always @* q = m[a];', "my top.v:5: "),
         (ENDLESS, "my top.v:5: this loop does not end"),
+        ("reg [31:0] b, m[0:1<<30], c;", "my top.v:5: m is too large; an FPGA"),
+        ("reg [31:0] m[0:(1<<22)-1];", "my top.v:5: m is too large: it has 16 MB"),
+        ("reg [1<<28:0] wide;", "my top.v:5: wide is too large"),
+        (
+            "altsyncram #(.width_a(32), .widthad_a(24)) u();",
+            "my top.v:5: this memory is too large: it has 64 MB",
+        ),
     ],
 )
 def test_errors(tmp_path, line, message):
@@ -88,11 +97,49 @@ def test_a_run_that_gets_nowhere_is_stopped(tmp_path, monkeypatch, limit, messag
 
 def test_the_first_start_is_announced_and_not_timed(tmp_path, monkeypatch):
     script = "import time; print('Preparing to run yosys.', flush=True); time.sleep(0.3)"
-    monkeypatch.setattr(yosys, "_START", write(tmp_path, {"start.py": script}) / "start.py")
     monkeypatch.setattr(yosys, "MOST_SECONDS", 0)
     said = []
-    assert yosys.run_yosys("", tmp_path, said.append)[0]
+    assert run_in_place_of_yosys(tmp_path, monkeypatch, script, said.append)[0]
     assert said == ["Yosys is compiling itself. This takes a few minutes, and happens once."]
+
+
+def run_in_place_of_yosys(folder, monkeypatch, script, report=print):
+    monkeypatch.setattr(yosys, "_START", write(folder, {"start.py": script}) / "start.py")
+    with workspace() as space:
+        return yosys.run_yosys("", space, report)
+
+
+def test_memory_is_limited_on_the_first_start_but_not_the_compilers(tmp_path, monkeypatch):
+    monkeypatch.setattr(yosys, "MOST_BYTES", 40 << 20)
+    start = (
+        "import time; print('Preparing to run', flush=True); held = b'c' * (60 << 20)\n"
+        "print('-- Running', flush=True); time.sleep(0.3)\n"
+    )
+    assert run_in_place_of_yosys(tmp_path, monkeypatch, start)[0]
+    growing = "for _ in range(40): held += b'y' * (8 << 20); time.sleep(0.1)"
+    with pytest.raises(InputError, match="Yosys was stopped at 0 GB"):
+        run_in_place_of_yosys(tmp_path, monkeypatch, start + growing)
+
+
+@pytest.mark.parametrize(
+    ("said", "message"),
+    [
+        ("Preparing to run: memory allocation of 8 bytes failed", "compiling Yosys .* cap of 4 GB"),
+        ("mmap failed: Cannot allocate memory (os error 12)", "Yosys .*; allow more$"),
+        ("-- Running: std::bad_alloc", "Yosys .*; allow more, or look for a loop"),
+    ],
+)
+def test_a_cap_on_memory_is_named(tmp_path, monkeypatch, said, message):
+    for module in (yosys, machine):
+        monkeypatch.setattr(module, "address_space_cap", lambda: 1_500_000_000)
+    with pytest.raises(InputError, match=f"^{message}") as caught:
+        run_in_place_of_yosys(tmp_path, monkeypatch, f"raise SystemExit({said!r})")
+    assert "under the cap of 1.5 GB (ulimit -v)" in str(caught.value)
+
+
+def test_a_size_that_overflows_is_named(tmp_path):
+    [warning] = netlist_of(tmp_path, "reg [7:0] m[0:2**32-1];").warnings
+    assert warning.startswith("my top.v:5: m has only the words 0 and -1")
 
 
 def test_without_the_extra(tmp_path, monkeypatch):

@@ -2,12 +2,11 @@
 
 import json
 import re
-import tempfile
 from collections.abc import Callable
-from pathlib import Path
 
 from tilewright.core.errors import InputError
 from tilewright.core.imports import require_extra
+from tilewright.core.janitor import workspace
 from tilewright.verilog.netlist import Netlist, Place, netlist_of
 from tilewright.verilog.places import at, placer
 from tilewright.verilog.project import Project
@@ -58,14 +57,17 @@ def elaborate(
         require_extra(library, "running Verilog needs Yosys and slang", "fpga")
     from tilewright.verilog.staging import stage
 
-    with tempfile.TemporaryDirectory(prefix="tilewright-") as name:
-        staged = stage(project, folder := Path(name))
+    with workspace() as space:
+        staged = stage(project, folder := space.folder)
         (folder / "pll.sv").write_text(_BLACK_BOX)
         read = f"{_READ} --top {project.top} {staged.source.name} pll.sv"
         script = "; ".join([read, _FLATTEN, *[_KEEP_NAMED] * keeps_unused, _WRITE])
-        has_succeeded, log = run_yosys(script, folder, report)
+        has_succeeded, log = run_yosys(script, space, report)
         place = placer(staged.source.name, staged.text, staged.file_names)
         if not has_succeeded:
             raise _failure(log, place)
-        module = json.loads((folder / "netlist.json").read_bytes())["modules"][project.top]
+        try:
+            module = json.loads((folder / "netlist.json").read_bytes())["modules"][project.top]
+        except json.JSONDecodeError:
+            raise InputError(f"Yosys's netlist was cut short; is {folder.parent} full?") from None
     return netlist_of(module, tuple(staged.warnings), place)

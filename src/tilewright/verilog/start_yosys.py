@@ -1,5 +1,6 @@
 """A script that runs YoWASP's Yosys with a deeper stack: a long `case` overflows the usual one."""
 
+import os
 import sys
 import threading
 
@@ -13,6 +14,10 @@ class _DeepConfig(wasmtime.Config):
     def __init__(self) -> None:
         super().__init__()
         self.max_wasm_stack = _STACK_BYTES
+        # Under a cap on addresses, the memory starts small and grows in steps of this size.
+        if growth := os.environ.get("TILEWRIGHT_YOSYS_GROWTH"):
+            self.memory_reservation, self.memory_reservation_for_growth = 0, int(growth)
+            self.parallel_compilation = False
 
 
 if __name__ == "__main__":

@@ -12,6 +12,7 @@ from pyslang.syntax import SyntaxKind as Kind
 from pyslang.syntax import SyntaxTree
 
 from tilewright.core.errors import InputError
+from tilewright.core.machine import out_of_memory
 from tilewright.verilog.places import MARK
 
 T = TypeVar("T")
@@ -54,6 +55,8 @@ def with_deep_stack(work: Callable[[], T]) -> T:
     with ThreadPoolExecutor(1) as thread:
         try:
             result = thread.submit(work)
+        except RuntimeError:
+            raise out_of_memory("reading the Verilog", "allow more") from None
         finally:
             threading.stack_size(usual)
         return result.result()

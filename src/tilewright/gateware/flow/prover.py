@@ -1,15 +1,14 @@
 """Proofs by induction, on Yosys's own SAT solver."""
 
 import re
-import tempfile
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from amaranth import Cat, Module, Signal, Value
 from amaranth.back import rtlil
 
 from tilewright.core.errors import FailedCheckError
+from tilewright.core.janitor import workspace
 from tilewright.gateware.flow import tools
 
 _LONGEST_INDUCTION = 9
@@ -60,8 +59,8 @@ def _rtlil_of(claim: Claim) -> str:
 def prove(claim: Claim, report: tools.Report) -> Verdict:
     source = _rtlil_of(claim)
     yosys = tools.open_tool("yosys")
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
+    with workspace() as space:
+        folder = space.folder
         (folder / "claim.il").write_text(source, encoding="utf-8")
         if not tools.run([yosys, "-q", "-l", "sat.log", "-p", _SCRIPT], folder, report):
             raise FailedCheckError("Yosys failed before it came to a verdict")

@@ -4,14 +4,18 @@ import os
 import shutil
 import subprocess
 import sysconfig
+from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from tilewright.core.errors import InputError
 from tilewright.core.imports import how_to_install
+from tilewright.core.janitor import workspace
+from tilewright.core.machine import address_space_cap, is_about_memory, out_of_memory
 
 Report = Callable[[str], None]
 OPEN_TOOLS = ("yosys", "nextpnr-ice40", "icepack")
+_LINES_OF_A_FAILURE = 10
 
 
 def variable_for(tool: str) -> str:
@@ -40,16 +44,14 @@ def run(
     environment: Mapping[str, str] | None = None,
 ) -> bool:
     """Passes on each line that the program prints, and returns whether it succeeded."""
-    with subprocess.Popen(
-        command,
-        cwd=folder,
-        env={**os.environ, **(environment or {})},
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-        errors="replace",
-    ) as process:
+    options = {"cwd": folder, "stdout": subprocess.PIPE, "text": True, "errors": "replace"}
+    last_lines: deque[str] = deque(maxlen=_LINES_OF_A_FAILURE)
+    with workspace() as space, space.running(command, environment or {}, **options) as process:
         for line in process.stdout or ():
+            last_lines.append(line)
             report(line.rstrip().expandtabs())
-    return process.returncode == 0
+        status = process.wait()
+    if is_about_memory(status, "".join(last_lines)):
+        advice = "the tools from pip need a cap of 12 GB, though they use little of it"
+        raise out_of_memory("a tool", advice if address_space_cap() else "allow more")
+    return status == 0

@@ -8,6 +8,7 @@ from pyslang.ast import Compilation, CompilationFlags, CompilationOptions, Expre
 from pyslang.syntax import SyntaxKind as Kind
 
 from tilewright.verilog.design import Design
+from tilewright.verilog.sizes import check_sizes
 from tilewright.verilog.syntax import (
     ALWAYS,
     ASSIGNMENTS,
@@ -98,6 +99,7 @@ def repair_by_types(design: Design, top: str) -> list[tuple[int, str]]:
     options.flags = CompilationFlags.AllowUseBeforeDeclare
     compilation = Compilation(Bag([options]))
     compilation.addSyntaxTree(design.tree)
+    check_sizes(design, compilation)
     unknown, connections = [], design.find(Kind.NamedPortConnection, Kind.OrderedPortConnection)
     for diagnostic in compilation.getAllDiagnostics():
         offset = diagnostic.location.offset
