@@ -60,7 +60,11 @@ def netlist_of(folder, line):
             "reg count; always @(posedge clk) q <= cuont;",
             "my top.v:5: use of undeclared identifier 'cuont'",
         ),
-        ('reg [7:0] m[0:1]; initial $readmemb("hex.mem", m); always @* q = m[a];', "my top.v:5: "),
+        (
+            'reg [7:0] m[0:1]; initial $readmemb("hex.mem", m); always @* q = m[a];',
+            "hex.mem:1: '1f' is not a number in base 2",
+        ),
+        ("reg [7:0] m[0:1]; initial $readmemh(q, m);", "my top.v:5: the name and the addresses"),
         (ENDLESS, "my top.v:5: this loop does not end"),
         ("reg [31:0] b, m[0:1<<30], c;", "my top.v:5: m is too large; an FPGA"),
         ("reg [31:0] m[0:(1<<22)-1];", "my top.v:5: m is too large: it has 16 MB"),

@@ -73,14 +73,11 @@ def test_a_folder_with_clutter(tmp_path):
 def test_quartus_with_its_top_left_out(tmp_path):
     qip = 'set_global_assignment -name VERILOG_FILE [file join $::quartus(qip_path) "core.v"]'
     files = {"lab.qsf": QSF, "lab.qpf": "", "my ip/blink.qip": qip, "my ip/core.v": BLINK}
-    write(tmp_path, PLAIN | {"blink.v": STALE} | files)
+    write(tmp_path, PLAIN | {"blink.v": STALE, "game.v": TOP.replace("3", "`FAST")} | files)
     for given in ("", "lab.qsf", "lab.qpf"):
         project = find_project([tmp_path / given])
-        assert (project.top, project.device, project.macros) == (
-            "game",
-            "EP2C35F672C6",
-            {"FAST": "1"},
-        )
+        assert (project.top, project.device) == ("game", "EP2C35F672C6")
+        assert "#(1)" in project.code[-1].text
         assert names(tmp_path, project.files) == [
             "my ip/core.v",
             "game.v",
@@ -121,20 +118,19 @@ def test_files_as_editors_save_them(tmp_path, encoding):
     assert names(tmp_path, find_project([tmp_path]).files) == ["blink.v", "my game.V", "PINS.XDC"]
 
 
-def test_includes_macros_and_images_call_for_a_new_build(tmp_path):
+def test_includes_and_macros_call_for_a_new_build(tmp_path):
     top = '`include "Inc\\a.vh"\n' + TOP.replace("(3)", "(`N)")
     files = {
         "game.v": top,
-        "inc/a.vh": '`include "a.vh"\n`define ART "C:/art/b/x.mem"',
+        "inc/a.vh": '`include "a.vh"',
         "n.v": "`define N 3",
     }
-    project = find_project([write(tmp_path, PLAIN | files | {"a/x.mem": "", "b/x.mem": ""})])
+    project = find_project([write(tmp_path, PLAIN | files)])
     assert names(tmp_path, project.files) == [
         "n.v",
         "blink.v",
         "game.v",
         "inc/a.vh",
-        "b/x.mem",
         "pins.xdc",
     ]
 

@@ -155,12 +155,16 @@ def set_aside(path: Path) -> Path:
         return path.rename(unused_path(path.parent, f"{path.stem}-damaged", path.suffix))
 
 
-def read_limited_text(path: Path, most_bytes: int) -> str:
+def read_limited_bytes(path: Path, most_bytes: int) -> bytes:
     with explaining_os_errors(path, "read"), path.open("rb") as file:
         content = file.read(most_bytes + 1) if path.stat().st_size <= most_bytes else None
     if content is None or len(content) > most_bytes:
         raise InputError(f"{path} is larger than the limit of {most_bytes >> 20} MB")
-    return decode(content)
+    return content
+
+
+def read_limited_text(path: Path, most_bytes: int) -> str:
+    return decode(read_limited_bytes(path, most_bytes))
 
 
 def read_document(path: Path, kind: str, version: int, most_bytes: int) -> dict[str, Any]:

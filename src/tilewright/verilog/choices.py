@@ -31,14 +31,16 @@ def choose_listing(folder: Folder, top: str | None, pins: Path | None) -> Listin
     listings = [read_listing(path, folder) for path in ([pins] if pins in paths else paths)]
     # A .qsf may be nothing but pins.
     listings = [
-        each for each in listings if each.top or each.absent or set(each.files) - {each.read[0]}
+        each
+        for each in listings
+        if each.top or each.absent or each.refusal or set(each.files) - {each.read[0]}
     ]
     if top and len(listings) > 1:
         listings = [each for each in listings if (each.top or "").lower() == top.lower()]
     depth = min((len(each.read[0].parts) for each in listings), default=0)
     listings = [each for each in listings if len(each.read[0].parts) == depth]
     if len(listings) > 1:
-        names = _any_of(folder.shown(each.read[0] for each in listings))
+        names = _any_of(folder.shown(each.read[0]) for each in listings)
         raise InputError(f"the project could be {names}; give one in place of the folder")
     return listings[0] if listings else Listing()
 
@@ -135,11 +137,11 @@ def choose_pins(
             chosen.append(path)
             covered |= fitting[path]
     if tied := list(itertools.takewhile(lambda path: rank(path) == rank(best), rivals)):
-        names = _any_of(folder.shown([best, *tied]))
+        names = _any_of(map(folder.shown, [best, *tied]))
         raise InputError(f"the pin file could be {names}; choose one with --pins")
     if rivals:
         library.warnings.append(
-            f"The pins are taken from {folder.shown([best])[0]}, which fits {top.name} best. "
-            f"For {_any_of(folder.shown(rivals))}, use --pins."
+            f"The pins are taken from {folder.shown(best)}, which fits {top.name} best. "
+            f"For {_any_of(map(folder.shown, rivals))}, use --pins."
         )
     return chosen

@@ -2,11 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from pathlib import Path
 
+from pyslang import Bag
+from pyslang.ast import Compilation, CompilationFlags, CompilationOptions
 from pyslang.syntax import SyntaxKind as Kind
 
 from tilewright.core.errors import InputError
-from tilewright.verilog.places import MARK, at, is_in_a_model, place_at
+from tilewright.verilog.places import MARK, at, file_number_at, is_in_a_model, place_at
 from tilewright.verilog.syntax import Node, find, message_of, parse, span
 
 _MOST_OF_A_KIND = 3
@@ -17,8 +20,8 @@ def _offset(where: Node | int) -> int:
 
 
 class Design:
-    def __init__(self, text: str, file_names: Sequence[str]) -> None:
-        self.file_names = file_names
+    def __init__(self, text: str, files: Sequence[Path]) -> None:
+        self._files, self.file_names = files, [path.name for path in files]
         self._edits: list[tuple[int, int, str]] = []
         self._warnings: dict[str, dict[str, None]] = defaultdict(dict)
         self._take(text)
@@ -38,6 +41,18 @@ class Design:
 
     def place(self, where: Node | int) -> str:
         return place_at(self.text, _offset(where), self.file_names)
+
+    def file_at(self, offset: int) -> Path | None:
+        return [None, *self._files][file_number_at(self.text, offset)]
+
+    def compile(self, top: str) -> Compilation:
+        """The design as slang elaborates it, with types and the parameters' values."""
+        options = CompilationOptions()
+        options.topModules, options.errorLimit = {top}, 0
+        options.flags = CompilationFlags.AllowUseBeforeDeclare
+        compilation = Compilation(Bag([options]))
+        compilation.addSyntaxTree(self.tree)
+        return compilation
 
     def is_model(self, where: Node | int) -> bool:
         return is_in_a_model(self.text, _offset(where))

@@ -1,144 +1,159 @@
-"""Turns memory images into plain text for `$readmemh` and `$readmemb`."""
+"""Gives each memory its image, as a plain file beside the design."""
 
-import re
-from collections.abc import Iterator
+import functools
+import math
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from pyslang.syntax import SyntaxKind as Kind
+
 from tilewright.core.errors import InputError, quoted
-from tilewright.verilog.places import at
-from tilewright.verilog.text import blank, line_at, read_text
-
-MOST_WORDS = 1 << 22
-
-_MIF_RADIXES = {"BIN": 2, "OCT": 8, "DEC": 10, "UNS": 10, "HEX": 16}
-_MIF_CONTENT = re.compile(r"\bCONTENT\s+BEGIN\b", re.IGNORECASE)
-_MIF_ENTRY = re.compile(r"(?:\[\s*(\w+)\s*\.\.\s*(\w+)\s*\]|(\w+))\s*:(.+)", re.DOTALL)
-_COE_VECTOR = re.compile(r"memory_initialization_vector\s*=([^;]*)", re.IGNORECASE)
-_WIDEST = 4096
-
-
-class _Image:
-    """A text without its comments, and errors that name its lines."""
-
-    def __init__(self, path: Path, text: str, comment: str) -> None:
-        self._path = path
-        self.text = re.sub(comment, lambda match: blank(match[0]), text)
-
-    def error(self, offset: int, message: str) -> InputError:
-        return InputError(at(f"{self._path.name}:{line_at(self.text, offset)}", message))
-
-    def number(self, word: str, radix: int, offset: int) -> int:
-        try:
-            return int(word, radix)
-        except ValueError:
-            raise self.error(offset, f"{quoted(word)} is not a number in base {radix}") from None
-
-    def setting(self, name: str, default: str) -> tuple[str, int]:
-        """With where it is."""
-        found = re.search(rf"\b{name}\s*=\s*(\w+)", self.text, re.IGNORECASE)
-        return (found[1].upper(), found.start()) if found else (default, 0)
+from tilewright.core.files import write_atomically
+from tilewright.verilog import cores
+from tilewright.verilog.design import Design
+from tilewright.verilog.folder import parts_of
+from tilewright.verilog.image_formats import Run, read_image
+from tilewright.verilog.image_loads import RADIXES, Load, loads_in
+from tilewright.verilog.references import References
+from tilewright.verilog.strings import as_text, literal_of, path_in, value_of
+from tilewright.verilog.syntax import items, text_of
 
 
-def _mif_words(image: _Image) -> Iterator[str]:
-    def radix_of(name: str) -> int:
-        word, offset = image.setting(name, "HEX")
-        if word not in _MIF_RADIXES:
-            raise image.error(offset, f"{name} must be BIN, OCT, DEC, UNS or HEX")
-        return _MIF_RADIXES[word]
+def _placed(load: Load, runs: Sequence[Run]) -> tuple[dict[int, int], bool]:
+    """The word at each place, counted through all dimensions, and whether any data is left over.
 
-    of_addresses, of_data = radix_of("ADDRESS_RADIX"), radix_of("DATA_RADIX")
-    width, offset = image.setting("WIDTH", "64")
-    mask = (1 << min(image.number(width, 10, offset), _WIDEST)) - 1
-    if (content := _MIF_CONTENT.search(image.text)) is None:
-        raise image.error(0, "CONTENT BEGIN is inside a comment")
-    words: list[str] = []
-    written = 0
-    for statement in re.compile(r"[^;\s][^;]*").finditer(image.text, content.end()):
-        offset = statement.start()
-        if re.match(r"(?i)END\b", statement[0]):
-            break
-        if (entry := _MIF_ENTRY.fullmatch(statement[0])) is None or not entry[4].strip():
-            raise image.error(offset, f"expected address : data; but found {quoted(statement[0])}")
-        data = [f"{image.number(word, of_data, offset) & mask:x}" for word in entry[4].split()]
-        first = image.number(entry[1] or entry[3], of_addresses, offset)
-        count = (
-            max(0, image.number(entry[2], of_addresses, offset) + 1 - first)
-            if entry[2]
-            else len(data)
-        )
-        if first + count > MOST_WORDS or (written := written + count) > 4 * MOST_WORDS:
-            raise image.error(offset, f"the image passes the limit of {MOST_WORDS:,} words")
-        words += ["0"] * (first + count - len(words))
-        words[first : first + count] = (data * (count // len(data) + 1))[:count]
-    return iter(words)
-
-
-def _intel_hex_words(image: _Image) -> Iterator[str]:
-    """As Quartus writes it, a record is one word, and addresses count words.
-
-    From other tools a record is many bytes, and the addresses step by as many."""
-    records, base = [], 0
-    for line in re.finditer(r"\S+", image.text):
-        try:
-            record = bytes.fromhex(line[0].removeprefix(":"))
-        except ValueError:
-            record = b""
-        if len(record) < 5 or len(record) != 5 + record[0] or sum(record) % 256:
-            raise image.error(
-                line.start(), "this is not a record of Intel HEX, or its sum is wrong"
-            )
-        address, kind, data = int.from_bytes(record[1:3]), record[3], record[4:-1]
-        if kind in (2, 4):
-            base = int.from_bytes(data) << (4 if kind == 2 else 16)
-        elif kind == 0 and data:
-            if base + address > MOST_WORDS:
-                raise image.error(
-                    line.start(), f"the image passes the limit of {MOST_WORDS:,} words"
-                )
-            records.append((base + address, data))
-    step = records[1][0] - records[0][0] if len(records) > 1 else 1
-    for address, data in records:
-        size = (
-            len(records[0][1]) // step if step > 0 and len(records[0][1]) % step == 0 else len(data)
-        )
-        yield f"@{address:x}"
-        yield from (data[start : start + size].hex() for start in range(0, len(data), size))
-
-
-def _coe_words(image: _Image) -> Iterator[str]:
-    word, offset = image.setting("memory_initialization_radix", "10")
-    if word not in ("2", "10", "16"):
-        raise image.error(offset, "memory_initialization_radix must be 2, 10 or 16")
-    if (vector := _COE_VECTOR.search(image.text)) is None:
-        raise image.error(0, "there is no memory_initialization_vector")
-    for each in re.compile(r"[^\s,]+").finditer(image.text, *vector.span(1)):
-        number = image.number(each[0], int(word), each.start())
-        yield f"{number if number >= 0 else number % (1 << 64):x}"
-
-
-def _plain_words(image: _Image) -> Iterator[str]:
-    image.text = re.sub(r"(?<!\w)0x(?=[0-9a-fA-F])|[,;]", " ", image.text)
-    if stray := re.search(r"[^\s0-9a-fA-FxXzZ_@]", image.text):
-        raise image.error(stray.start(), f"{quoted(stray[0])} is not a binary or hexadecimal digit")
-    return iter(re.sub("[xXzZ]", "0", image.text).replace("_", "").split())
-
-
-def plain_image(path: Path, *, is_for_a_core: bool = False) -> str:
-    """A word on each line. A vendor's format gives hexadecimal, and any other stays as it is.
-
-    A Xilinx core's image that is not a .coe is its copy in binary.
+    An address in a file or a call is one of the outermost dimension.
     """
-    text = read_text(path)
-    if path.suffix.lower() == ".coe":
-        words = _coe_words(_Image(path, text, r"(?m)^[ \t]*[;#].*|(?<=;).*?(?=memory_init|$)"))
-    elif is_for_a_core:
-        image = _Image(path, text, r"//.*")
-        found = re.finditer(r"\S+", image.text)
-        words = (f"{image.number(each[0], 2, each.start()):x}" for each in found)
-    elif _MIF_CONTENT.search(text):
-        words = _mif_words(_Image(path, text, r"--.*|%[^%]*%"))
-    elif text.lstrip().startswith(":"):
-        words = _intel_hex_words(_Image(path, text, r"--.*"))
-    else:
-        words = _plain_words(_Image(path, text, r"//.*|/\*(?s:.*?)\*/"))
-    return "\n".join(words) + "\n"
+    per_row = math.prod(abs(left - right) + 1 for left, right in load.dimensions[1:])
+    low, high = sorted(load.dimensions[0])
+    first, last = (*load.addresses, *(low, high)[len(load.addresses) :])
+    low, high = max(low, min(first, last)), min(high, max(first, last))
+    step, words, has_more = -1 if last < first else 1, {}, False
+    for address, values in runs:
+        start = first if address is None else address
+        for number, value in enumerate(values):
+            if low <= (row := start + number // per_row * step) <= high:
+                words[row * per_row + number % per_row] = value
+            elif value:
+                has_more = True
+    return words, has_more
+
+
+def _plain_text(load: Load, words: Mapping[int, int]) -> str:
+    """In hexadecimal. Yosys takes all the inner dimensions of an array for one word."""
+    shifts = [0]
+    for left, right in load.dimensions[1:]:
+        steps = range(size := abs(left - right) + 1)
+        shifts = [
+            each * size + step for each in shifts for step in steps[:: 1 if left > right else -1]
+        ]
+    rows, mask = defaultdict[int, int](int), (1 << load.word_bits) - 1
+    for place, word in words.items():
+        row, column = divmod(place, len(shifts))
+        rows[row] |= (word & mask) << shifts[column] * load.word_bits
+    return "".join(
+        f"{rows[row]:x}\n" if row - 1 in rows else f"@{row:x} {rows[row]:x}\n"
+        for row in sorted(rows)
+    )
+
+
+def _windows_paths(design: Design) -> dict[bytes, bytes]:
+    """For each literal with a backslash, its value, and what it says if that is no escape."""
+    literals = {each.literal.rawText for each in design.find(Kind.StringLiteralExpression)}
+    # The longest first, since a short one may be part of it.
+    doubtful = sorted((each for each in literals if "\\" in each), key=len, reverse=True)
+    pairs = ((value_of(literal), path_in(literal)) for literal in doubtful)
+    return {value: path for value, path in pairs if value != path and len(value) > 1}
+
+
+class _Images:
+    def __init__(self, design: Design, references: References) -> None:
+        self._design, self._references = design, references
+        self._windows_paths = _windows_paths(design)
+        self._read = functools.cache(read_image)
+
+    def _name_of(self, load: Load) -> str:
+        name = load.name
+        for value, path in self._windows_paths.items():
+            if name.startswith(value) or name.endswith(value):
+                name = name.replace(value, path)
+        return as_text(name.decode("latin-1"))
+
+    def _find(self, name: str, offsets: Sequence[int]) -> Path | None:
+        sources = list(dict.fromkeys(filter(None, map(self._design.file_at, offsets))))
+        try:
+            path, warnings = self._references.find(name, sources)
+            if path is None and sources and sources[0].suffix.lower() in cores.SUFFIXES:
+                # Xilinx's generators keep a copy in binary.
+                path, warnings = self._references.find(f"{sources[0].stem}.mif", sources)
+        except InputError as error:
+            raise self._design.error(offsets[0], str(error)) from None
+        for warning in warnings:
+            self._design.warn(offsets[0], "{}", warning)
+        return path
+
+    def text_for(self, load: Load) -> str:
+        design, name = self._design, self._name_of(load)
+        if not parts_of(name):
+            return ""
+        offsets = [offset for offset in load.offsets if not design.is_model(offset)]
+        if (path := self._find(name, offsets)) is None:
+            wording = "cannot find {}, so the memory starts empty"
+            design.warn(offsets[0], wording, quoted(parts_of(name)[-1]))
+            return ""
+        radix = 2 if name.lower().endswith(".coe") else RADIXES[text_of(load.call.left)]
+        runs = self._read(path, load.word_bits, radix)
+        words, has_more = _placed(load, runs)
+        if has_more:
+            design.warn(offsets[0], "{} has data for addresses that the memory lacks", path.name)
+        elif not words:
+            design.warn(offsets[0], "{} holds no data, so the memory starts empty", path.name)
+        return _plain_text(load, words)
+
+
+def _tests(load: Load) -> list[str]:
+    """Conditions in Verilog that hold in the instances that load as this one does."""
+    name, memory, *addresses = map(text_of, items(load.call.arguments.parameters))
+    size = math.prod(abs(left - right) + 1 for left, right in load.dimensions)
+    values = {
+        f"({name})": literal_of(load.name),
+        f"$bits({memory})": load.word_bits * size,
+        f"$left({memory})": load.dimensions[0][0],
+        f"$right({memory})": load.dimensions[0][1],
+        **{f"({each})": value for each, value in zip(addresses, load.addresses, strict=True)},
+    }
+    return [f"{expression} == {value}" for expression, value in values.items()]
+
+
+def _replace_call(design: Design, loads: Sequence[tuple[Load, str]]) -> None:
+    """By a statement that loads the right one of those files in each instance."""
+    call, files = loads[0][0].call, dict[tuple[str, ...], str]()
+    for load, file in loads:
+        if files.setdefault(tuple(_tests(load)), file) != file:
+            raise design.error(
+                load.offsets[1], "two instances mean different images by one name; rename one"
+            )
+    memory, arms = text_of(items(call.arguments.parameters)[1]), []
+    for tests, file in files.items():
+        # The first test that tells it from another is enough.
+        others = (each for each in files if files[each] != file)
+        needed = {next(a for a, b in zip(tests, o, strict=False) if a != b): 1 for o in others}
+        action = f'$readmemh("{file}", {memory});' if file else "begin end"
+        arms.append(f"if ({' && '.join(needed) or 1}) {action}")
+    design.replace(call.parent, f"begin {' else '.join(dict.fromkeys(arms))} end")
+
+
+def stage_images(design: Design, top: str, references: References, folder: Path) -> None:
+    """Writes each image into the folder, and has its call load that file."""
+    if not (loads := loads_in(design, top)):
+        return
+    images, files = _Images(design, references), {"": ""}
+    by_call = defaultdict(list)
+    for load in loads:
+        if (text := images.text_for(load)) not in files:
+            files[text] = f"{len(files)}.mem"
+            write_atomically(folder / files[text], text.encode())
+        by_call[load.offsets[0]].append((load, files[text]))
+    for each in by_call.values():
+        _replace_call(design, each)

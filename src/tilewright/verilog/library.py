@@ -3,11 +3,10 @@
 import functools
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from tilewright.core.errors import InputError, one_of
 from tilewright.verilog import cores
+from tilewright.verilog.copies import Choice, Standing, choose
 from tilewright.verilog.folder import Folder, distance
 from tilewright.verilog.outline import Outline, Unit
 from tilewright.verilog.project_files import Listing
@@ -24,9 +23,6 @@ _FOREIGN = {
 SUFFIXES = (*VERILOG_SUFFIXES, *cores.SUFFIXES, *_FOREIGN)
 
 _GENERATED = re.compile(r".*_(inst|syn|sim_netlist|funcsim|timesim|synthesis|rfs)", re.IGNORECASE)
-_SET_ASIDE = re.compile(
-    r"(?<![a-z])(old|bak|backups?|copy|unused|archive|sim|tb|tests?|testbench(es)?)(?![a-z])"
-)
 
 
 class Library:
@@ -89,9 +85,7 @@ class Library:
         return path in self._listed
 
     def is_set_aside(self, path: Path) -> bool:
-        return path not in self._listed and bool(
-            _SET_ASIDE.search(self._folder.shown([path])[0].lower())
-        )
+        return path not in self._listed and self._folder.is_set_aside(path)
 
     def choose(self, name: str, near: Path) -> Unit | None:
         copies = self.copies.get(name, [])
@@ -109,35 +103,26 @@ class Library:
         if is_hollow and name.lower() in self.obstacles:
             return None
 
-        def rank(unit: Unit) -> tuple[int, ...]:
-            path = unit.path
-            return (
-                unit.is_stub,
-                path not in self._listed,
-                self.is_set_aside(path),
-                path.stem.lower() != name.lower(),
-                distance(path.parent, near),
-            )
-
         if len(copies) < 2:
             return next(iter(copies), None)
-        best = min(copies, key=rank)
-        rivals = [
-            unit
-            for unit in copies
-            if unit.path != best.path
-            and rank(unit)[:2] == rank(best)[:2]
-            and unit.text.split() != best.text.split()
-        ]
-        first, *others = self._folder.shown(unit.path for unit in (best, *rivals))
-        if any(rank(unit) == rank(best) for unit in rivals):
-            raise InputError(
-                f"module {name} could be the one in {one_of([first, *others])}; "
-                "give a list of files in place of the folder"
-            )
-        if rivals:
-            self.warnings.append(f"Module {name} is taken from {first}, not {one_of(others)}.")
-        return best
+        # Two copies in one file are the arms of an `ifdef.
+        units = {unit.path: unit for unit in reversed(copies)}
+        standings = {
+            path: self._standing(path, near, unit.is_stub, path.stem.lower() == name.lower())
+            for path, unit in reversed(units.items())
+        }
+        return units[self._settle(f"module {name}", choose(standings, lambda p: units[p].text))]
+
+    def _standing(self, path: Path, near: Path, is_stub: bool, is_namesake: bool) -> Standing:
+        is_listed, is_set_aside = self.is_listed(path), self.is_set_aside(path)
+        rank = (is_stub, not is_listed, is_set_aside, not is_namesake, distance(path.parent, near))
+        return Standing(rank, (not is_stub, is_listed))
+
+    def _settle(self, what: str, choice: Choice) -> Path:
+        remedy = "give a list of files in place of the folder"
+        for warning in choice.warnings(what, self._folder.shown, remedy):
+            self.warnings.append(f"{warning[0].upper()}{warning[1:]}.")
+        return choice.best
 
     def hierarchy(self, top: Unit) -> list[Unit]:
         """Each after those that it uses."""
@@ -157,10 +142,9 @@ class Library:
         imported = re.findall(r"import\s+(\w+)\s*::", self.outlines[unit.path].code)
         return [*imported, *self.used_by(unit)]
 
-    def definer_of(self, macro: str, sources: Sequence[Path]) -> Path | None:
-        """In the vendors' tools, a macro from one file of a project serves in the others."""
-        paths: Iterable[Path] = [
-            *sources,
-            *sorted(self.outlines, key=lambda p: p not in self._listed),
-        ]
-        return next((path for path in paths if macro in self.outlines[path].macros), None)
+    def definer_of(self, macro: str, near: Path) -> Path | None:
+        texts = {p: each.macros[macro] for p, each in self.outlines.items() if macro in each.macros}
+        if not texts:
+            return None
+        standings = {path: self._standing(path, near, False, False) for path in texts}
+        return self._settle(f"macro {macro}", choose(standings, texts.__getitem__))

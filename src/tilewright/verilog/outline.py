@@ -8,8 +8,6 @@ from pathlib import Path
 from tilewright.verilog.cores import verilog_of
 from tilewright.verilog.text import STRING, code_of
 
-INCLUDE = re.compile(r'`include\s*"([^"\n]*)"')
-FILE_NAME = re.compile(r'"([^"\n]+\.[A-Za-z]\w{0,7})"')
 WORD = re.compile(r"[A-Za-z_][\w$]*", re.ASCII)
 
 _OPENING = r"(?:macro)?module|interface|package|primitive"
@@ -25,6 +23,9 @@ _ARRAY = r"\b(?P<array>\w+)\s*\[[^][;]*\]\s*"
 _QUARTUS_IMAGES = (
     re.compile(rf"\(\*[^;*]*{_IMAGE}[^;]*?{_ARRAY};"),
     re.compile(rf"{_ARRAY}/\*\s*synthesis\s+{_IMAGE}\s*\*/\s*;"),
+)
+_KEPT = re.compile(
+    r"`(?:define\b(?:\\[ \t]*\n|.)*|(?:ifn?def|elsif|undef)[ \t]+\w+|else\b|endif\b)|\n"
 )
 _BEHAVIOUR = re.compile(r"\b(?:assign|always\w*|initial)\b|[=(]")
 
@@ -91,18 +92,15 @@ class Outline:
             )
 
     @functools.cached_property
-    def macros(self) -> set[str]:
-        """Those that it defines."""
-        return set(re.findall(r"`define\s+(\w+)", self.code))
+    def macros(self) -> dict[str, str]:
+        """Those that it defines, each with the rest of its line."""
+        return dict(re.findall(r"`define\s+(\w+)(.*)", self.code))
 
     def code_with(self, wanted: Container[Unit]) -> str:
         """The other units give way to empty lines, but for their directives."""
-        code = self.code
-        for unit in reversed(self.units):
+        pieces, done = [], 0
+        for unit in self.units:
             if unit not in wanted:
-                kept = re.findall(
-                    r"`(?:define\b(?:\\\n|.)*|(?:ifn?def|elsif)[ \t]+\w+|else\b|endif\b)|\n",
-                    unit.text,
-                )
-                code = code[: unit.start] + " ".join(kept) + code[unit.start + len(unit.text) :]
-        return code
+                pieces += [self.code[done : unit.start], " ".join(_KEPT.findall(unit.text))]
+                done = unit.start + len(unit.text)
+        return "".join([*pieces, self.code[done:]])

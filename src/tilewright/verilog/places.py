@@ -9,13 +9,9 @@ MARK = re.compile(r"/\*(\d+):(\d+)(:model)?\*/")
 
 
 def marked(code: str, file: int) -> str:
-    """Files count from 1. A line that goes on from the one before belongs to that one."""
-    lines = code.split("\n")
-    return "".join(
-        f"{line}\n" if lines[number - 2].endswith("\\") else f"/*{file}:{number}*/{line}\n"
-        for number, line in enumerate(lines, 1)
-        if line.strip() or lines[number - 2].endswith("\\")
-    )
+    """Files count from 1."""
+    lines = enumerate(code.split("\n"), 1)
+    return "".join(f"/*{file}:{number}*/{line}\n" for number, line in lines if line.strip())
 
 
 def _mark_at(text: str, offset: int) -> re.Match[str] | None:
@@ -34,6 +30,11 @@ def mark_for_model(text: str, uses: Sequence[int]) -> str:
 
 def is_in_a_model(text: str, offset: int) -> bool:
     return bool((mark := _mark_at(text, offset)) and mark[3])
+
+
+def file_number_at(text: str, offset: int) -> int:
+    """It is 0 outside the student's files."""
+    return int(mark[1]) if (mark := _mark_at(text, offset)) else 0
 
 
 def place_at(text: str, offset: int, names: Sequence[str]) -> str:

@@ -8,12 +8,14 @@ from xml.etree import ElementTree
 from tilewright.boards.tcl import commands
 from tilewright.core.errors import InputError
 from tilewright.core.files import prefixing_errors
-from tilewright.verilog.folder import Folder, parts_of
+from tilewright.verilog.folder import Folder, OutsideError, as_written, parts_of
 from tilewright.verilog.text import read_text
 
 SUFFIXES = (".qsf", ".xise", ".xpr")
 
-_QUARTUS_FILE = re.compile(r"(SYSTEM)?VERILOG_(INCLUDE_)?FILE|(QIP|VHDL|BDF|AHDL|QSYS|SOURCE)_FILE")
+_QUARTUS_FILE = re.compile(
+    r"(SYSTEM)?VERILOG_(INCLUDE_)?FILE|(QIP|VHDL|BDF|AHDL|QSYS|SOURCE|MIF|HEX)_FILE"
+)
 _BESIDE_THE_QIP = re.compile(r'\[\s*file\s+join\s+\S+\s+"?(.*?)"?\s*\]')
 _ISE = "{http://www.xilinx.com/XMLSchema}"
 
@@ -30,13 +32,26 @@ class Listing:
     top: str | None = None
     device: str | None = None
     macros: dict[str, str] = field(default_factory=dict)
+    search_paths: list[Path] = field(default_factory=list)
+    """The folders in which headers and images are looked for."""
+    refusal: OutsideError | None = None
+    """Why a listed file may not be read. It matters only if this project is the one to run."""
 
     def add(self, name: str, folder: Folder, base: Path) -> Path | None:
-        if path := folder.find(name, [base]):
-            self.files.append(path)
-        else:
+        try:
+            choice = folder.find(name, [base])
+        except OutsideError as error:
+            self.refusal = self.refusal or OutsideError(f"{self.read[0].name}: {error}")
+            return None
+        # The project does not vouch for a guess among different copies.
+        if choice is None or choice.rivals:
             self.absent += parts_of(name)[-1:]
-        return path
+            return None
+        self.files.append(choice.best)
+        return choice.best
+
+    def search(self, name: str) -> None:
+        self.search_paths += as_written(name, [self.read[0].parent])
 
     def define(self, definition: str) -> None:
         name, _, value = definition.partition("=")
@@ -62,6 +77,8 @@ def _read_quartus(path: Path, folder: Folder, listing: Listing) -> None:
             listing.device = value
         elif key == "VERILOG_MACRO":
             listing.define(value)
+        elif key == "SEARCH_PATH":
+            listing.search(value)
         elif _QUARTUS_FILE.fullmatch(key):
             found = listing.add(_BESIDE_THE_QIP.sub(r"\1", value), folder, path.parent)
             if key == "QIP_FILE" and found and found not in listing.read:
@@ -90,12 +107,17 @@ def _read_ise(root: ElementTree.Element, folder: Folder, listing: Listing) -> No
     listing.device = settings.get("Device") and settings["Device"] + settings.get("Package", "")
     for definition in settings.get("Verilog Macros", "").split("|"):
         listing.define(definition)
+    for name in settings.get("Verilog Include Directories", "").split("|"):
+        listing.search(name)
 
 
 def _read_vivado(root: ElementTree.Element, folder: Folder, listing: Listing) -> None:
     def option(within: ElementTree.Element, where: str, name: str) -> str | None:
         found = within.find(f"{where}/Option[@Name='{name}']")
         return None if found is None else found.get("Val")
+
+    def from_project(name: str) -> str:
+        return name.replace("$PSRCDIR", f"{path.stem}.srcs").replace("$PPRDIR", ".")
 
     path, run = listing.read[0], root.find("Runs/Run[@ConstrsSet]")
     listing.device = option(root, "Configuration", "Part")
@@ -105,12 +127,13 @@ def _read_vivado(root: ElementTree.Element, folder: Folder, listing: Listing) ->
             listing.top = option(files, "Config", "TopModule")
             for macro in files.iter("Verilog_Define"):
                 listing.define(f"{macro.get('Name', '')}={macro.get('Val', '')}")
+            for each in files.iterfind("Config/Option[@Name='VerilogDir']"):
+                listing.search(from_project(each.get("Val", "")))
         elif kind != "BlockSrcs" and not (kind == "Constrs" and is_active):
             continue
         for file in files.iter("File"):
             if file.find("FileInfo/Attr[@Name='UserDisabled'][@Val='1']") is None:
-                name = file.get("Path", "").replace("$PSRCDIR", f"{path.stem}.srcs")
-                listing.add(name.replace("$PPRDIR", "."), folder, path.parent)
+                listing.add(from_project(file.get("Path", "")), folder, path.parent)
 
 
 def read_listing(path: Path, folder: Folder) -> Listing:

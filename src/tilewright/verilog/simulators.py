@@ -12,10 +12,8 @@ from tilewright.verilog.syntax import (
     assigned,
     escaped,
     find,
-    items,
     names_in,
     span,
-    text_of,
 )
 
 _PRELUDE = """\
@@ -25,11 +23,6 @@ _PRELUDE = """\
 `else
 `define COMBINATIONAL always @*
 `define IN_ICARUS(text, otherwise) otherwise
-`endif
-`ifdef SYNTHESIS
-`define IMAGE(name) string'(name)
-`else
-`define IMAGE(name) name
 `endif
 """
 
@@ -75,9 +68,4 @@ def text_for_any_tool(design: Design) -> str:
                 # Unlike always @*, this runs once at the start.
                 design.replace(block.keyword, "`COMBINATIONAL")
                 design.replace(block.statement.timingControl, "")
-    # Yosys takes only a string, and a name that comes by `defparam` is a mere vector.
-    for call in design.find(Kind.InvocationExpression):
-        if text_of(call.left).startswith("$readmem") and call.arguments:
-            for name in items(call.arguments.parameters)[:1]:
-                design.replace(name, f"`IMAGE({text_of(name)})")
     return _PRELUDE + design.edited()

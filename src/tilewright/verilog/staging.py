@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from tilewright.core.errors import InputError, quoted
+from tilewright.core.errors import InputError
 from tilewright.core.files import write_atomically
 from tilewright.verilog.design import Design
-from tilewright.verilog.folder import parts_of
-from tilewright.verilog.images import plain_image
-from tilewright.verilog.preprocessing import preprocess
+from tilewright.verilog.images import stage_images
+from tilewright.verilog.joining import join
 from tilewright.verilog.project import Project
 from tilewright.verilog.repairs import (
     assignments,
@@ -27,7 +26,6 @@ from tilewright.verilog.vendor_models import add_models
 
 _PLL = "tilewright_pll"
 _UNKNOWN = "is in none of the project's Verilog files, and is not a primitive that has a model here"
-_IMAGE_SUFFIXES = (".mem", ".mif", ".hex", ".coe", ".dat", ".data", ".txt", ".bin", ".list", ".rom")
 _REPAIRS = (
     simulation.drop_delays_and_tasks,
     instances.repair_instances,
@@ -55,35 +53,8 @@ class Staged(NamedTuple):
     warnings: Sequence[str]
 
 
-class _Images:
-    """Each gets a plain name of its own."""
-
-    def __init__(self, project: Project) -> None:
-        self._project = project
-        self._staged: dict[tuple[Path | None, str], str] = {}
-
-    def rename(self, source: Path, name: str) -> str:
-        found = self._project.references.get((source, name))
-        if found is None and not name.lower().endswith(_IMAGE_SUFFIXES):
-            return name
-        return self._staged.setdefault((found, parts_of(name)[-1]), f"{len(self._staged)}.mem")
-
-    def write(self, design: Design, folder: Path) -> None:
-        for (path, wanted), name in self._staged.items():
-            if (offset := design.text.find(f'"{name}"')) < 0:
-                continue
-            if path is None:
-                design.warn(offset, "cannot find {}, so the memory starts empty", quoted(wanted))
-            is_for_a_core = wanted.lower().endswith(".coe")
-            image = plain_image(path, is_for_a_core=is_for_a_core) if path else ""
-            if path and not image.strip():
-                design.warn(offset, "{} holds no data, so the memory starts empty", path.name)
-            write_atomically(folder / name, image.encode())
-
-
 def _stage(project: Project, folder: Path) -> Staged:
-    images = _Images(project)
-    design = Design(*preprocess(project, images.rename))
+    design = Design(*join(project.code))
     simulation.repair_syntax(design)
     design.commit()
     design.check_syntax()
@@ -100,7 +71,8 @@ def _stage(project: Project, folder: Path) -> Staged:
             reason = project.obstacles.get(name.lower(), _UNKNOWN)
             raise design.error(offset, f"module {name} {reason}")
     design.commit()
-    images.write(design, folder)
+    stage_images(design, project.top, project.references, folder)
+    design.commit()
     text = text_for_any_tool(design)
     write_atomically(source := folder / "design.sv", text.encode())
     return Staged(source, text, design.file_names, design.warnings)

@@ -61,6 +61,7 @@ def _compile(
         "wiring_warnings": wiring.warnings,
         "warnings": [*netlist.warnings, *warnings],
         "recorded": recorded,
+        "references": project.references.record(),
     }
     return compiled(circuit, trials_for(circuit)), notes
 
@@ -74,7 +75,8 @@ def build(
     chosen = choose_board(device, assignments) if board is None else load_board(board)
     choices = (project.top, project.sources, project.pin_files, chosen, list(probes), with_ports)
     cache = BuildCache(repr(choices), project.files)
-    if (found := cache.load()) is None:
+    found = cache.load()
+    if found is None or not project.references.agrees_with(found[1]["references"]):
         report(f"Building {project.top} for the {chosen.title}.")
         found = _compile(project, chosen, assignments, probes, with_ports, report)
         cache.save(*found)

@@ -29,6 +29,9 @@ def run(
     ] = None,
     top: Annotated[str | None, option("--top", "MODULE", "The top module.")] = None,
     pins: Annotated[Path | None, option("--pins", "FILE", "A .ucf, .xdc, .qsf or .tcl.")] = None,
+    root: Annotated[
+        Path | None, option("--root", "FOLDER", "Let the design read files under this folder too.")
+    ] = None,
     board: Annotated[
         str | None, option("--board", "NAME", "Such as basys3 or de10-lite, or a .toml file.")
     ] = None,
@@ -74,6 +77,7 @@ def run(
         paths=paths or [Path()],
         top=top,
         pins=pins,
+        root=root,
         board=board,
         probes=probes or (),
         vcd=vcd,

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from tilewright.core.errors import InputError, require_int, require_number
+from tilewright.core.outputs import check_outputs
 from tilewright.gateware.timing import DEFAULT_BAUD, require_baud
 from tilewright.ui.board.legend import legend_for, with_places_by_port
 from tilewright.verilog.netlist import OUT_OF_ORDER
@@ -32,6 +33,7 @@ class ProjectSetup:
     paths: Sequence[Path]
     top: str | None = None
     pins: Path | None = None
+    root: Path | None = None
     board: str | None = None
     probes: Sequence[str] = ()
     vcd: Path | None = None
@@ -51,7 +53,7 @@ class ProjectSetup:
                 raise InputError("choose --frames or --time")
 
     def find(self) -> Project:
-        return find_project(self.paths, top=self.top, pins=self.pins)
+        return find_project(self.paths, top=self.top, pins=self.pins, root=self.root)
 
 
 class ProjectSession:
@@ -94,6 +96,7 @@ class ProjectSession:
 
     def _record(self, built: Build) -> None:
         if self.setup.vcd is not None:
+            check_outputs(self.setup.vcd, inputs=self.project.inputs)
             self._recording.enter_context(recording(self.board, built.recorded, self.setup.vcd))
 
     def close(self) -> None:

@@ -32,7 +32,7 @@ class Rebuilder:
 
     def __init__(self, session: ProjectSession, screen: BoardScreen) -> None:
         self._session, self._screen = session, screen
-        self._built = self._seen = _stamps(session.project.files)
+        self._built = self._seen = _stamps(session.project.inputs)
         self._look_at = 0.0
         self._building: Future[Build] | None = None
         self._was_paused = False
@@ -55,7 +55,7 @@ class Rebuilder:
 
     def _watched(self) -> list[Path]:
         """After a failure, the cure may be a new file, which changes its folder."""
-        files = self._session.project.files
+        files = self._session.project.inputs
         return [*files, *{path.parent for path in files if self._screen.notice}]
 
     def _start(self) -> None:

@@ -5,7 +5,8 @@ from pathlib import Path
 from tilewright.core.files import prefixing_errors
 from tilewright.verilog.cores import quartus, xilinx
 from tilewright.verilog.cores.xilinx import UnsupportedCoreError
-from tilewright.verilog.text import read_text
+from tilewright.verilog.strings import as_bytes
+from tilewright.verilog.text import read_text, read_verilog
 
 __all__ = ["SUFFIXES", "UnsupportedCoreError", "is_description", "verilog_of"]
 
@@ -21,10 +22,10 @@ def is_description(path: Path) -> bool:
 
 def verilog_of(path: Path) -> str:
     """A source's own text, or for a description, a module on one line."""
-    text, name = read_text(path), path.stem.removesuffix("_bb")
     if not is_description(path):
-        return text
+        return read_verilog(path)
+    text, name = read_text(path), path.stem.removesuffix("_bb")
     with prefixing_errors(path):
         is_xilinx = path.suffix.lower() in SUFFIXES
         module = xilinx.module(path, text) if is_xilinx else quartus.module(name, text)
-    return module.replace("\n", " ")
+    return as_bytes(module.replace("\n", " "))

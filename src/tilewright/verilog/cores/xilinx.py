@@ -8,7 +8,9 @@ from pathlib import Path
 from typing import NoReturn
 
 from tilewright.core.errors import InputError, quoted
+from tilewright.verilog.folder import is_absolute
 from tilewright.verilog.project_files import parse_xml
+from tilewright.verilog.strings import literal_of
 
 _MOST_CLOCKS = 7
 
@@ -66,7 +68,9 @@ class _Settings:
 
     def image(self, key: str) -> str:
         name = self.text(key).replace("\\", "/")
-        return f'"{name}"' if name.lower().endswith(".coe") else '""'
+        # Two cores may each have an image of the same name beside them.
+        own = name if is_absolute(name) else f"{self.path.stem}/../{name}"
+        return literal_of(own.encode(errors="replace")) if name.lower().endswith(".coe") else '""'
 
     def refuse(self, what: str) -> NoReturn:
         raise UnsupportedCoreError(f"is {what} ({self.path.name}), which has no model here")

@@ -10,7 +10,6 @@ from tilewright.verilog.syntax import (
     ASSIGNMENTS,
     Node,
     find,
-    items,
     names_in,
     span,
     targets,
@@ -44,13 +43,6 @@ def repair_syntax(design: Design) -> None:
             design.splice(*comma.span(), "")
 
 
-def _drop_folder(design: Design, call: Node) -> None:
-    """From `$readmemh({FOLDER, "tiles.mem"}, ...)`, since the image is now beside the design."""
-    for joined in find(call, Kind.ConcatenationExpression)[:1]:
-        if not (last := text_of(items(joined.expressions)[-1])).startswith('".'):
-            design.replace(joined, last)
-
-
 def drop_delays_and_tasks(design: Design) -> None:
     for delay in design.find(Kind.DelayControl, Kind.Delay3):
         if text_of(getattr(delay.parent, "type", None)) in design.modules:
@@ -63,8 +55,6 @@ def drop_delays_and_tasks(design: Design) -> None:
         call = name.parent if name.parent.kind == Kind.InvocationExpression else name
         if call.parent.kind == Kind.ExpressionStatement and "$readmem" not in text_of(name):
             design.replace(call.parent, "begin end")
-        elif "$readmem" in text_of(name):
-            _drop_folder(design, call)
         elif text_of(name) in ("$random", "$urandom", "$urandom_range", "$time"):
             hint = "use a counter" + " or a shift register with feedback" * (
                 "rand" in text_of(name)

@@ -3,8 +3,8 @@
 import difflib
 from typing import Any
 
-from pyslang import Bag, Diagnostic, Diags
-from pyslang.ast import Compilation, CompilationFlags, CompilationOptions, ExpressionKind
+from pyslang import Diagnostic, Diags
+from pyslang.ast import Compilation, ExpressionKind
 from pyslang.syntax import SyntaxKind as Kind
 
 from tilewright.verilog.design import Design
@@ -94,11 +94,7 @@ def _read_as_zero(design: Design, offset: int) -> None:
 
 def repair_by_types(design: Design, top: str) -> list[tuple[int, str]]:
     """What shows only once parameters have values. Returns where each unknown module is used."""
-    options = CompilationOptions()
-    options.topModules, options.errorLimit = {top}, 0
-    options.flags = CompilationFlags.AllowUseBeforeDeclare
-    compilation = Compilation(Bag([options]))
-    compilation.addSyntaxTree(design.tree)
+    compilation = design.compile(top)
     check_sizes(design, compilation)
     unknown, connections = [], design.find(Kind.NamedPortConnection, Kind.OrderedPortConnection)
     for diagnostic in compilation.getAllDiagnostics():
