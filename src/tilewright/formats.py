@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from tilewright import blocks
 from tilewright.blocks import match
 from tilewright.blocks import record as blocks_record
-from tilewright.blocks.fumen import holds_fumen
+from tilewright.blocks.fumen.pasted import holds_fumen
 from tilewright.core.errors import InputError
 from tilewright.core.files import parse_document, prefixing_errors
 from tilewright.core.text import LOOK_AHEAD, decode, read_lines, with_first_line_at_hand

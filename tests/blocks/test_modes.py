@@ -108,7 +108,7 @@ def test_a_versus_game_can_be_taken_over_at_any_piece():
         assert from_document(to_document(earlier)).rows == Timeline(game).at(pieces).rows
 
 
-@pytest.mark.parametrize("name", ["versus-v2", "versus-v3", "practice-v2"])
+@pytest.mark.parametrize("name", ["versus-v2", "versus-v3", "practice-v2", "practice-v3"])
 def test_the_frozen_samples_open_and_are_written_back_the_same(name, tmp_path):
     path = SAMPLES / f"blocks-game-{name}.json"
     game = read_record(path)

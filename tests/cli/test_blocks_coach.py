@@ -1,10 +1,12 @@
 import os
 from pathlib import Path
 
-import py_fumen_py
 import pytest
 
-from tilewright.blocks import read_record
+from tests.blocks.staging import mixed_game
+from tilewright.blocks import Rules, read_record, write_record
+from tilewright.blocks.fumen.pasted import pages_in
+from tilewright.blocks.modes import Mode, with_mode
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 SLOT = "XX........ / X...XXXXXX / XX.XXXXXXX"
@@ -16,9 +18,37 @@ def test_a_hint_finds_the_spin_from_rows_and_from_its_own_fumen(tilewright):
     assert tilewright("hint", "--json", stdin=typed["fumen"]).objects == [typed]
 
 
+def test_a_hint_clears_full_rows_and_says_so(tilewright):
+    shown = tilewright("hint", "v115@9gB8HeA8ywH8wwL8AeD8JeAgH", "--queue", "IOL").out
+    assert shown.startswith("2 full rows were cleared.\nQueue IOL\n")
+
+
+def test_the_options_of_a_hint_count_and_replace_what_a_fumen_says(tilewright):
+    def hinted(*words):
+        (hint,) = tilewright("hint", *words, "--json").objects
+        return hint
+
+    quad = "blocks", "X......... / " + " / ".join(["XXXXXXXXX."] * 4), "--queue", "i,"
+    plain, chained = hinted(*quad), hinted(*quad, "--combo", 4, "--back-to-back", "--garbage", 19)
+    assert (chained["plan"][0]["attack"], chained["garbage"]) == (4 + 1 + 2, 19)
+    assert hinted(chained["fumen"]) == chained
+    assert hinted(chained["fumen"], "--combo", 0, "--no-back-to-back", "--garbage", 0) == plain
+
+
+def test_a_hint_agrees_with_the_review_that_its_fumen_is_from(tilewright, tmp_path):
+    fast, options = tmp_path / "fast.json", ("--nodes", 2000, "--json")
+    write_record(mixed_game(with_mode(Rules(start_level=15), Mode.DIG), 1, 8), fast)
+    for path, count in (SAMPLES / "blocks-game-combos-v2.json", 5), (fast, 2):
+        (review,) = tilewright("review", path, *options).objects
+        assert len(review["mistakes"]) >= count
+        for mistake in review["mistakes"][:count]:
+            (hint,) = tilewright("hint", mistake["fumen"], *options).objects
+            assert (hint["best"], hint["fumen"]) == (mistake["best"], mistake["fumen"])
+
+
 def test_a_comment_stays_text(tilewright):
-    page = py_fumen_py.Page(py_fumen_py.Field(), comment="[red]a\x1b[2Jb[/red]")
-    shown = tilewright("hint", py_fumen_py.encode([page]), "--queue", "T").out
+    fumen = "v115@vhAAgWdAl/8VEF3EHBEyk5ACYfzBSfNTAVjSVEF3EH?BkAAAA"
+    shown = tilewright("hint", fumen, "--queue", "T").out
     assert ("[red]a" in shown, "b[/red]" in shown, "\x1b" in shown) == (True, True, False)
 
 
@@ -32,7 +62,7 @@ def test_a_review_names_the_finesse_faults_and_a_replay_gives_a_fumen(tilewright
         "shorter": ["hold left"],
     }
     assert "Shorter: hold left" in tilewright("review", path).out
-    pages = py_fumen_py.decode(tilewright("replay", path, "--fumen").out.strip())
+    pages = pages_in(tilewright("replay", path, "--fumen").out.strip())
     assert len(pages) - 1 == len(review["placements"]) == read_record(path).pieces
 
 
@@ -62,6 +92,8 @@ def test_a_mode_is_played_to_its_own_end(tilewright):
         ("hint blocks XX........", "--queue"),
         (f"hint blocks {os.devnull} --queue T", "holds no position"),
         ("hint blocks --queue TQ", "letters of IJLOSTZ"),
+        ("hint blocks --queue T --hold TI", "one piece"),
+        ("hint blocks --queue T --combo=-1", "combo must be"),
         ("solve blocks --mode zen", "mode must be"),
         ("solve blocks --mode ultra --lines 5", "--mode sprint or dig"),
         ("solve blocks --opponent esay", "opponent must be"),

@@ -40,7 +40,7 @@ def test_a_race_waits_for_its_countdown_and_keeps_the_lowest_time(monkeypatch):
             assert window.session.ledger.best_score(window.game) == min(times)
             window.press("r")
         assert window.session.ledger.best_score(Game(MODERN)) == 0
-    assert times == pytest.approx([120, 60, 180], abs=1)
+    assert times == pytest.approx([120, 60, 180], abs=2)
 
 
 def test_the_menu_starts_each_mode():

@@ -1,11 +1,12 @@
 """A position as people type or paste it: a fumen, or rows of cells."""
 
 import re
-from dataclasses import replace
 
-from tilewright.blocks.fumen import holds_fumen, read_fumen
+from tilewright.blocks.diagram import Diagram, drawn
+from tilewright.blocks.fumen import read_fumen
+from tilewright.blocks.fumen.pasted import holds_fumen
 from tilewright.blocks.pieces import Piece
-from tilewright.blocks.start import EMPTY, GARBAGE, Start, held_in, pieces_in
+from tilewright.blocks.start import EMPTY, GARBAGE
 from tilewright.core.errors import InputError, quoted
 
 EXAMPLE = '"XXX....XXX / XXXX..XXXX" --queue TIO'
@@ -30,7 +31,7 @@ def _row_in(line: str, width: int) -> str:
     return "".join(_CELLS[cell.upper()] for cell in cells)
 
 
-def _typed(text: str, width: int) -> Start:
+def _typed(text: str, width: int) -> Diagram:
     lines = [line for each in re.split(r"[/\r\n]", text) if (line := each.strip())]
     if len(lines) == 1 and {len(word) for word in lines[0].split()} == {width}:
         lines = lines[0].split()
@@ -40,18 +41,13 @@ def _typed(text: str, width: int) -> Start:
             rows += [] if _BORDER.fullmatch(line) else [_row_in(line, width)]
         except InputError as error:
             raise InputError(f"row {number}, {quoted(line)}: {error}") from None
-    return Start(tuple(reversed(rows)))
+    return drawn(rows[::-1])
 
 
-def read_start(text: str, width: int, page: int | None = None) -> tuple[Start, str]:
-    """And a fumen's comment. Typed rows come top first."""
+def read_diagram(text: str, width: int, page: int | None = None) -> Diagram:
+    """Reads a page of a fumen, or else typed rows, which come top first."""
     if holds_fumen(text):
         return read_fumen(text, 1 if page is None else page)
     if page is not None:
         raise InputError("only a fumen has pages")
-    return _typed(text, width), ""
-
-
-def with_pieces(start: Start, queue: str | None, hold: str | None) -> Start:
-    start = start if queue is None else replace(start, queue=pieces_in("queue", queue))
-    return start if hold is None else replace(start, held=held_in(hold))
+    return _typed(text, width)

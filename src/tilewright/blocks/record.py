@@ -39,7 +39,7 @@ def _version_for(game: Game) -> int:
     if isinstance(game, VersusGame):
         return 3 if _STALL.search(log_of(game.rival)) else 2
     log, has_new_rules = log_of(game), len(fields_to_store(game.rules)) > len(Rules.FIRST_FIELDS)
-    if _STALL.search(log):
+    if _STALL.search(log) or (game.start and game.start.extras):
         return 3
     return 2 if game.is_practice or has_new_rules or GARBAGE in log or Input.HALF_TURN in log else 1
 

@@ -37,8 +37,9 @@ class Stack:
         self.seed = random_seed() if seed is None else require_seed(seed)
         self._dealer = Generator(self.seed)
         self._digger = Generator(self.seed ^ _GARBAGE_SEED_MASK)
-        start, opening = start or Start(), State.opening(rules)
-        self.state = replace(start.state_under(rules), queue=(), bag=opening.bag)
+        start = start or Start()
+        state = start.state_under(rules)
+        self.state = replace(state, queue=(), bag=state.bag or State.opening(rules).bag)
         self._given = start.queue
         self._deal()
         self.rows = (*start.rows, *[EMPTY * rules.width] * (self.field.height - len(start.rows)))

@@ -1,19 +1,22 @@
 """A position that a game starts from, in place of an empty field."""
 
-from dataclasses import dataclass, replace
+from dataclasses import KW_ONLY, dataclass
 from typing import Self
 
 from tilewright.blocks.field import Field
 from tilewright.blocks.pieces import Piece
-from tilewright.blocks.rules import Rules
+from tilewright.blocks.rules import Dealing, Rules
 from tilewright.blocks.state import State
-from tilewright.core.errors import InputError, quoted
+from tilewright.core.errors import InputError, quoted, require_bool, require_int
 
 EMPTY = "."
 GARBAGE = "G"
 LONGEST_QUEUE = 1000
+MOST_COUNTED = 10**9
+"""The limit of a combo, and of the rows of waiting garbage."""
 
 _CELLS = {EMPTY, GARBAGE, *Piece.__members__}
+_OPTIONAL = ("combo", "back_to_back", "garbage", "has_held")
 
 
 def pieces_in(name: str, text: object) -> tuple[Piece, ...]:
@@ -38,13 +41,27 @@ def letters_of(*pieces: Piece | None) -> str:
 
 @dataclass(frozen=True)
 class Start:
-    """`rows` come bottom first. `queue` begins with the piece in play, and may be empty."""
+    """`rows` come bottom first. `queue` begins with the piece in play, and may be empty.
+
+    The fields after `held` are those of a `State`, except that `bag` is empty if it is not known.
+    """
 
     rows: tuple[str, ...] = ()
     queue: tuple[Piece, ...] = ()
     held: Piece | None = None
+    _: KW_ONLY
+    combo: int = 0
+    back_to_back: bool = False
+    garbage: int = 0
+    bag: tuple[Piece, ...] = ()
+    has_held: bool = False
 
     def __post_init__(self) -> None:
+        for name in ("combo", "garbage"):
+            require_int(name, getattr(self, name), 0, MOST_COUNTED)
+        for name in ("back_to_back", "has_held"):
+            require_bool(name, getattr(self, name))
+        object.__setattr__(self, "bag", tuple(sorted(set(self.bag))))
         rows = list(self.rows)
         for number, row in enumerate(rows, 1):
             if not isinstance(row, str) or set(row) - _CELLS:
@@ -60,14 +77,22 @@ class Start:
         if not isinstance(document, dict) or not isinstance(rows := document["field"], list):
             raise InputError(f"start must have a list of rows, not {quoted(document)}")
         queue, held = pieces_in("queue", document["queue"]), held_in(document["hold"])
-        return cls(tuple(reversed(rows)), queue, held)
+        bag = pieces_in("bag", document.get("bag", ""))
+        counts = {name: document[name] for name in _OPTIONAL if name in document}
+        return cls(tuple(reversed(rows)), queue, held, bag=bag, **counts)
+
+    @property
+    def extras(self) -> dict[str, object]:
+        """The fields after `held`, where they are not as in a new game."""
+        fields = {name: getattr(self, name) for name in _OPTIONAL} | {"bag": letters_of(*self.bag)}
+        return {name: value for name, value in fields.items() if value}
 
     def to_document(self) -> dict[str, object]:
         queue, held = letters_of(*self.queue), letters_of(self.held)
-        return {"field": self.rows[::-1], "queue": queue, "hold": held}
+        return {"field": [*reversed(self.rows)], "queue": queue, "hold": held} | self.extras
 
     def state_under(self, rules: Rules) -> State:
-        """With the whole queue, and nothing known of what follows it."""
+        """Returns the state, which has the whole queue."""
         height = rules.height + rules.hidden_rows
         if widths := {len(row) for row in self.rows} - {rules.width}:
             raise InputError(f"the field must be {rules.width} wide, not {min(widths)}")
@@ -77,7 +102,6 @@ class Start:
             sum((row[x] != EMPTY) << y for y, row in enumerate(self.rows))
             for x in range(rules.width)
         )
-        field = Field(height, tuple(columns))
-        return replace(
-            State.opening(rules), field=field, queue=self.queue, held=self.held, bag=None
-        )
+        bag = self.bag if self.bag and rules.dealing is Dealing.BAG else None
+        counts = {name: getattr(self, name) for name in _OPTIONAL}
+        return State(rules, Field(height, tuple(columns)), self.queue, self.held, bag=bag, **counts)

@@ -13,10 +13,11 @@ from tilewright.blocks.coach.advice import (
     plan_marks,
 )
 from tilewright.blocks.coach.review import Review, Verdict
+from tilewright.blocks.diagram import Diagram, diagram_of, origin_of
 from tilewright.blocks.field import Placement
 from tilewright.blocks.figures import CLEARS, clear_counts, clear_name, figure_texts, figures_of
 from tilewright.blocks.finesse import strokes_text
-from tilewright.blocks.fumen import fumen_of_start, start_of
+from tilewright.blocks.fumen import fumen_of_diagram
 from tilewright.blocks.game import Game
 from tilewright.blocks.modes import describe, mode_of
 from tilewright.blocks.start import Start, letters_of
@@ -40,20 +41,32 @@ def _plan_fields(plan: Sequence[Planned]) -> list[dict[str, object]]:
     ]
 
 
-def _fumen_if_it_fits(start: Start) -> str | None:
+def _fumen_if_it_fits(diagram: Diagram) -> str | None:
     try:
-        return fumen_of_start(start)
+        return fumen_of_diagram(diagram)
     except InputError:
         return None
 
 
-def _position_fields(start: Start) -> dict[str, object]:
-    return start.to_document() | {"fumen": _fumen_if_it_fits(start)}
+def _position_fields(diagram: Diagram) -> dict[str, object]:
+    start = diagram.start
+    return {
+        **{name: start.to_document()[name] for name in ("field", "queue", "hold")},
+        **{name: getattr(start, name) for name in ("combo", "back_to_back", "garbage")},
+        "fumen": _fumen_if_it_fits(diagram),
+    }
 
 
 def _pieces_text(start: Start) -> str:
-    held = "" if start.held is None else f", hold {start.held.name}"
-    return f"Queue {letters_of(*start.queue)}{held}"
+    parts = {
+        f"Queue {letters_of(*start.queue)}": True,
+        f"hold {letters_of(start.held)}": start.held is not None,
+        "the hold is used": start.has_held,
+        f"combo {start.combo:,}": start.combo,
+        "back-to-back": start.back_to_back,
+        f"waiting garbage {start.garbage:,}": start.garbage,
+    }
+    return ", ".join(part for part, applies in parts.items() if applies)
 
 
 def _plan_lines(plan: Sequence[Planned]) -> list[str]:
@@ -67,15 +80,11 @@ def _plan_lines(plan: Sequence[Planned]) -> list[str]:
 
 
 def write_hint(
-    stream: TextIO,
-    start: Start,
-    state: State,
-    comment: str,
-    player: Player,
-    limit: Limit,
-    as_json: bool,
+    stream: TextIO, diagram: Diagram, state: State, player: Player, limit: Limit, as_json: bool
 ) -> None:
-    analysis, plan = advise(state, player, limit)
+    start, level = diagram.start, diagram.origin.level
+    analysis, plan = advise(state, player, limit, level)
+    diagram = diagram._replace(origin=origin_of(state.rules, level))
     if as_json:
         ranked = sorted(analysis.items(), key=lambda each: -each[1])
         fields = {
@@ -85,12 +94,13 @@ def write_hint(
             "depth": analysis.depth,
             "nodes": analysis.nodes,
         }
-        output.write_json(stream, _position_fields(start) | {"comment": comment} | fields)
+        as_read = {"comment": diagram.comment, "cleared_rows": diagram.cleared}
+        output.write_json(stream, _position_fields(diagram) | as_read | fields)
         return
-    lines = [f"Comment: {output.printable(comment)}"] if comment else []
+    lines = [*map(output.printable, diagram.notes)]
     lines += [_pieces_text(start), *marked_rows(start.rows, state.rules.width, plan_marks(plan))]
     lines += _plan_lines(plan) or ["The game is over: the piece has no room."]
-    print(*lines, *filter(None, [_fumen_if_it_fits(start)]), sep="\n", file=stream, flush=True)
+    print(*lines, *filter(None, [_fumen_if_it_fits(diagram)]), sep="\n", file=stream, flush=True)
 
 
 def game_fields(game: Game) -> dict[str, object]:
@@ -132,7 +142,7 @@ def review_fields(timeline: Timeline, review: Review) -> dict[str, object]:
     mistakes = [
         _verdict_fields(each)
         | {"plan": _plan_fields(each.plan)}
-        | _position_fields(start_of(timeline.at(each.turn)))
+        | _position_fields(diagram_of(timeline.at(each.turn)))
         for each in review.mistakes
     ]
     return {
@@ -154,10 +164,11 @@ def review_title(game: Game) -> str:
 
 
 def _mistake_text(timeline: Timeline, review: Review, verdict: Verdict) -> str:
-    start, width = start_of(timeline.at(verdict.turn)), timeline.rules.width
+    diagram, width = diagram_of(timeline.at(verdict.turn)), timeline.rules.width
     played = dict.fromkeys(verdict.played.cells, verdict.played.piece.name)
     left, right = (
-        marked_rows(start.rows, width, marks) for marks in (played, plan_marks(verdict.plan))
+        marked_rows(diagram.start.rows, width, marks)
+        for marks in (played, plan_marks(verdict.plan))
     )
     height = max(len(left), len(right))
     fields = zip(
@@ -167,7 +178,7 @@ def _mistake_text(timeline: Timeline, review: Review, verdict: Verdict) -> str:
     return "\n".join(
         [
             f"Piece {verdict.turn + 1:,}, a {verdict.grade}: {placement_text(verdict.played)}.",
-            f"{review.cost_text(verdict)}. {_pieces_text(start)}.",
+            f"{review.cost_text(verdict)}. {_pieces_text(diagram.start)}.",
             *(f"{own:{column}}{other}" for own, other in [("played", "better"), *fields]),
             *_plan_lines(verdict.plan),
         ]

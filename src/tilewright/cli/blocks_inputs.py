@@ -3,14 +3,19 @@
 import os.path
 import re
 import sys
+from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
 
 from tilewright import formats
-from tilewright.blocks.fumen import holds_fumen, start_of
+from tilewright.blocks.diagram import Diagram, Origin, diagram_of
+from tilewright.blocks.fumen.pasted import holds_fumen
 from tilewright.blocks.game import Game
-from tilewright.blocks.notation import read_start, with_pieces
-from tilewright.blocks.start import Start
+from tilewright.blocks.notation import read_diagram
+from tilewright.blocks.rules import Rules
+from tilewright.blocks.start import Start, held_in, pieces_in
 from tilewright.cli import inputs
+from tilewright.cli.games.descriptor import RuleOptions
 from tilewright.core.errors import InputError
 
 _LIKE_A_FILE = re.compile(r".*[^\W_]\.(txt|json|fumen)", re.IGNORECASE)
@@ -20,11 +25,23 @@ class PositionOptions(NamedTuple):
     queue: str | None = None
     hold: str | None = None
     page: int | None = None
+    combo: int | None = None
+    back_to_back: bool | None = None
+    garbage: int | None = None
+
+    def applied_to(self, start: Start) -> Start:
+        """Each option that was given replaces what the position says."""
+        if self.queue is not None:
+            start = replace(start, queue=pieces_in("queue", self.queue), bag=(), has_held=False)
+        if self.hold is not None:
+            start = replace(start, held=held_in(self.hold), has_held=False)
+        counts = {name: getattr(self, name) for name in ("combo", "back_to_back", "garbage")}
+        return replace(start, **{name: each for name, each in counts.items() if each is not None})
 
 
 class Found(NamedTuple):
-    start: Start
-    comment: str = ""
+    diagram: Diagram
+    rules: Rules
     game: Game | None = None
     """The recorded game whose last position it is."""
 
@@ -44,8 +61,21 @@ def is_for_blocks(words: list[str]) -> bool:
     return any(map(holds_fumen, words))
 
 
-def position_in(words: list[str], width: int, asked: PositionOptions) -> Found:
-    """With no words, the field is empty."""
+def _completed(asked: RuleOptions, origin: Origin, width: int) -> RuleOptions:
+    size = None if origin.height is None else f"{width}x{origin.height}"
+    return asked._replace(
+        name=asked.name or origin.preset, size=asked.size or size, mode=asked.mode or origin.mode
+    )
+
+
+def position_in(
+    words: list[str],
+    position: PositionOptions,
+    asked: RuleOptions,
+    rules_for: Callable[[RuleOptions], Rules],
+) -> Found:
+    """With no words, the field is empty. Rules that are not asked for are the position's own."""
+    width = rules_for(asked).width
     inputs.refuse_options([word for word in words if len(word) != width])
     text: str | Game = "\n".join(words)
     if len(words) == 1 and (_is_read(words[0]) or _LIKE_A_FILE.fullmatch(words[0])):
@@ -55,7 +85,11 @@ def position_in(words: list[str], width: int, asked: PositionOptions) -> Found:
         if isinstance(text, str) and not text.strip() and words != [inputs.STANDARD_INPUT]:
             raise InputError(f"{name} holds no position")
     if isinstance(text, Game):
-        found = Found(start_of(text), game=text)
+        game, diagram, width = text, diagram_of(text), text.rules.width
     else:
-        found = Found(*read_start(text, width, asked.page))
-    return found._replace(start=with_pieces(found.start, asked.queue, asked.hold))
+        game, diagram = None, read_diagram(text, width, position.page)
+    if game and asked == RuleOptions():
+        rules = game.rules
+    else:
+        rules = rules_for(_completed(asked, diagram.origin, width))
+    return Found(diagram._replace(start=position.applied_to(diagram.start)), rules, game)

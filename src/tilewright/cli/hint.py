@@ -38,17 +38,17 @@ def _hint_for_blocks(
     limit: Limit,
     as_json: bool,
 ) -> None:
-    if is_research(rules := Blocks().rules(asked)):
-        raise InputError("the research game is for solve, bench and train")
     if not words and sys.stdin and not sys.stdin.isatty():
         words = [inputs.STANDARD_INPUT]
-    start, comment, game = position_in(words, rules.width, position)
-    if not start.queue:
+    diagram, rules, game = position_in(words, position, asked, Blocks().rules)
+    if is_research(rules):
+        raise InputError("the research game is for solve, bench and train")
+    if not diagram.start.queue:
         raise InputError(f"no piece is known, so name them, as in: hint blocks {notation.EXAMPLE}")
     is_as_recorded = position == PositionOptions() and asked == RuleOptions()
-    state = game.state if game and is_as_recorded else start.state_under(rules)
+    state = game.state if game and is_as_recorded else diagram.start.state_under(rules)
     with output.results() as stream, closing(make_adviser()) as adviser:
-        write_hint(stream, start, state, comment, adviser, limit, as_json)
+        write_hint(stream, diagram, state, adviser, limit, as_json)
 
 
 def hint(
@@ -67,6 +67,9 @@ def hint(
     queue: options.Queue = None,
     hold: options.Hold = None,
     page: options.Page = None,
+    combo: options.Combo = None,
+    back_to_back: options.BackToBack = None,
+    garbage: options.Garbage = None,
     mode: options.ModeName = None,
     goal: options.Goal = None,
     tables: Annotated[
@@ -105,7 +108,7 @@ def hint(
     """Show the best move in a position: in 2048 with each move's chance, in Blocks with a plan."""
     limit, words = limit_in_ms(depth, nodes, time_ms), words or []
     seed, cores = require_seed(seed), options.jobs_from(jobs)
-    position = PositionOptions(queue, hold, page)
+    position = PositionOptions(queue, hold, page, combo, back_to_back, garbage)
     is_named = bool(words) and words[0].lower() in (Blocks().name, *Blocks.aliases)
     is_asked = is_named or position != PositionOptions() or mode is not None
     if is_asked or (not follow and is_for_blocks(words)):

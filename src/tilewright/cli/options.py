@@ -59,6 +59,17 @@ Queue = Annotated[
     str | None, option("--queue", "PIECES", "For blocks: the piece in play and the next, as TIO.")
 ]
 Hold = Annotated[str | None, option("--hold", "PIECE", "For blocks: the held piece.")]
+Combo = Annotated[
+    int | None, option("--combo", "N", "For blocks: the pieces in a row that have just cleared.")
+]
+BackToBack = Annotated[
+    bool | None,
+    typer.Option(
+        "--back-to-back/--no-back-to-back",
+        help="For blocks: whether the last clear was a quad or a T-spin.",
+    ),
+]
+Garbage = Annotated[int | None, option("--garbage", "N", "For blocks: the rows that wait to rise.")]
 Page = Annotated[int | None, option("--page", "N", "Of a fumen.  [default: 1]")]
 SpawnName = Annotated[
     str | None,

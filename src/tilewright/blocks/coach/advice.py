@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from tilewright.blocks.field import Placement
+from tilewright.blocks.motion import USUAL_PAUSE, Motion
 from tilewright.blocks.pieces import Cell, Spin
 from tilewright.blocks.players import consult
-from tilewright.blocks.position import position_of
+from tilewright.blocks.position import Position, position_of
+from tilewright.blocks.reach import plans_in
 from tilewright.blocks.scoring import KINDS_OF_CLEAR, Clear
 from tilewright.blocks.start import EMPTY
 from tilewright.blocks.state import State
@@ -53,11 +55,24 @@ def plan_from(state: State, first: Placement, player: Player, limit: Limit) -> l
         placement = best
 
 
-def advise(state: State, player: Player, limit: Limit) -> tuple[Analysis[Placement], list[Planned]]:
-    """With no gravity to hurry the piece. There is no plan if the game is over."""
-    if not (placements := state.placements()):
+def position_at(state: State, level: int | None) -> Position:
+    """Its moves are those that a new piece can reach at that level, or else with no gravity."""
+    if level is None:
+        return position_of(state, state.placements())
+    motion = Motion(state.field, state.queue[0], state.rules, level)
+    falling = None if state.is_locked_out else motion.spawned()
+    return position_of(
+        state, plans_in(state, motion, falling, USUAL_PAUSE) if falling else (), level
+    )
+
+
+def advise(
+    state: State, player: Player, limit: Limit, level: int | None = None
+) -> tuple[Analysis[Placement], list[Planned]]:
+    """Returns the value of each move, and the plan, which is empty if the game is over."""
+    if not (position := position_at(state, level)).placements:
         return Analysis({}), []
-    analysis = consult(player, position_of(state, placements), state.rules, limit)
+    analysis = consult(player, position, state.rules, limit)
     assert analysis.best is not None
     return analysis, plan_from(state, analysis.best, player, limit)
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from tilewright.blocks.autoplay import plan_for
 from tilewright.blocks.bot import POINTS_A_LINE, Aim
-from tilewright.blocks.coach.advice import Planned, plan_from
+from tilewright.blocks.coach.advice import Planned, plan_from, position_at
 from tilewright.blocks.field import Placement
 from tilewright.blocks.finesse import Fault
 from tilewright.blocks.game import Game
@@ -123,12 +123,14 @@ class Reviewer:
         return statistics.median(usable) if usable else 1.0
 
     def _verdict(self, before: Game, after: Game, scale: float) -> Verdict:
-        lock, rules, position = after.last_lock, before.rules, choices_in(before)[0]
+        lock, rules, position = (
+            after.last_lock,
+            before.rules,
+            position_at(before.state, before.level),
+        )
         assert lock is not None
         played = lock.placement.canonical._replace(uses_hold=lock.used_hold)
-        # A half turn, or quicker keys, may reach a place that an AI does not.
-        if played not in position.placements:
-            position = replace(position, placements=(*position.placements, played))
+        # `played` is not added if only a half turn or quicker keys reach it, so that a hint agrees.
         best = consult(self._judge, position, rules, self._limit).best
         assert best is not None
         is_winning = after.won and not rules.goal_ticks and not rules.opponent

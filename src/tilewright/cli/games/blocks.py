@@ -146,11 +146,9 @@ class Blocks(GameDescriptor):
 
     def game_at(self, start: StartOptions, asked: RuleOptions, seed: int | None) -> Game:
         refuse(start, "endgame nibbles", "2048, not blocks")
-        rules, words = self.rules(asked), [] if start.position is None else [start.position]
-        found = position_in(
-            words, rules.width, PositionOptions(start.queue, start.hold, start.page)
-        )
-        if found.comment:
-            output.note(f"Comment: {found.comment}")
-        rules = found.game.rules if found.game and asked == RuleOptions() else rules
-        return practice_at(found.start, rules, seed)
+        words = [] if start.position is None else [start.position]
+        position = PositionOptions(start.queue, start.hold, start.page)
+        diagram, rules, _ = position_in(words, position, asked, self.rules)
+        for note in diagram.notes:
+            output.note(note)
+        return practice_at(diagram.start, rules, seed)

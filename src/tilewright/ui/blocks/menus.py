@@ -8,7 +8,8 @@ from typing import Any
 import pygame
 
 from tilewright.blocks import modes
-from tilewright.blocks.fumen import fumen_of_game, fumen_of_start, start_of
+from tilewright.blocks.diagram import diagram_of
+from tilewright.blocks.fumen import fumen_of_diagram, fumen_of_game
 from tilewright.blocks.game import practice_at
 from tilewright.blocks.modes import Mode, mode_of, with_mode
 from tilewright.blocks.rules import MAX_START_LEVEL, Rules, preset_of
@@ -130,7 +131,7 @@ def practice_menu(session: Session, paste: Callable[[], None], own_key: int) -> 
         ),
         Action(
             "Copy the position",
-            copy("position", lambda: fumen_of_start(start_of(game))),
+            copy("position", lambda: fumen_of_diagram(diagram_of(game))),
             "as a fumen",
             pygame.K_c,
         ),

@@ -12,7 +12,7 @@ from tilewright import formats
 from tilewright.blocks.game import Game, practice_at
 from tilewright.blocks.modes import Mode, with_mode
 from tilewright.blocks.motion import Input
-from tilewright.blocks.notation import read_start
+from tilewright.blocks.notation import read_diagram
 from tilewright.blocks.pieces import Piece
 from tilewright.blocks.players import make_player, parse_player
 from tilewright.blocks.record import read_record
@@ -153,10 +153,10 @@ class BlocksScreen(Host):
         if not found.strip():
             raise InputError("it holds no position")
         rules = with_mode(self.session.game.rules, Mode.MARATHON)
-        start, comment = read_start(found, rules.width)
-        self.session.take_over(practice_at(start, rules))
-        if comment.strip():
-            self.session.notices.say(comment)
+        diagram = read_diagram(found, rules.width)
+        self.session.take_over(practice_at(diagram.start, rules))
+        if diagram.notes:
+            self.session.notices.say(" ".join(diagram.notes))
 
     def _paste(self) -> None:
         text = shell.clipboard()

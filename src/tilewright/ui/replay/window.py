@@ -6,7 +6,8 @@ from typing import Any
 
 import pygame
 
-from tilewright.blocks.fumen import fumen_of_game, fumen_of_start, start_of
+from tilewright.blocks.diagram import diagram_of
+from tilewright.blocks.fumen import fumen_of_diagram, fumen_of_game
 from tilewright.blocks.timeline import Timeline, rewound
 from tilewright.render.canvas import Canvas
 from tilewright.render.reels import BlocksReel, Reel, Twenty48Reel
@@ -89,7 +90,7 @@ class ReplayScreen(shell.Screen):
         if is_whole:
             copy_fumen(notices, "game", lambda: fumen_of_game(timeline))
         else:
-            copy_fumen(notices, "position", lambda: fumen_of_start(start_of(timeline.at(step))))
+            copy_fumen(notices, "position", lambda: fumen_of_diagram(diagram_of(timeline.at(step))))
 
     def shortcut(self, key: int) -> None:
         if key == pygame.K_c:

@@ -1,0 +1,64 @@
+"""A position as people share it: drawn by hand, or taken from a game."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tilewright.blocks.game import Game
+from tilewright.blocks.modes import Mode, mode_of
+from tilewright.blocks.pieces import Piece
+from tilewright.blocks.rules import Rules, Turning
+from tilewright.blocks.start import EMPTY, Start
+
+
+class Origin(NamedTuple):
+    """What the advice depends on in the game that a position is from. None is the usual choice."""
+
+    preset: str | None = None
+    height: int | None = None
+    mode: Mode | None = None
+    level: int | None = None
+    """With none, no gravity hurries the piece."""
+
+
+class Diagram(NamedTuple):
+    start: Start
+    origin: Origin = Origin()
+    comment: str = ""
+    cleared: int = 0
+    """The full rows that were drawn, and that `start` is without."""
+
+    @property
+    def notes(self) -> list[str]:
+        """What to tell the person who gave it."""
+        rows = "1 full row was" if self.cleared == 1 else f"{self.cleared:,} full rows were"
+        cleared = [f"{rows} cleared."] if self.cleared else []
+        return cleared + ([f"Comment: {self.comment}"] if self.comment.strip() else [])
+
+
+def drawn(rows: Sequence[str], queue: tuple[Piece, ...] = (), held: Piece | None = None) -> Diagram:
+    """Clears the full rows, which diagrams of openers keep to show where each piece went."""
+    kept = tuple(row for row in rows if EMPTY in row)
+    return Diagram(Start(kept, queue, held), cleared=len(rows) - len(kept))
+
+
+def origin_of(rules: Rules, level: int | None) -> Origin:
+    # `versus` differs from `modern` only in that its level never rises.
+    preset = "lab" if rules.turning is Turning.ANTICLOCKWISE else None
+    height = None if rules.height == Rules.named(preset or "modern").height else rules.height
+    mode = None if mode_of(rules) is Mode.MARATHON else mode_of(rules)
+    return Origin(preset, height, mode, level)
+
+
+def diagram_of(game: Game) -> Diagram:
+    state = game.state
+    start = Start(
+        game.rows,
+        state.queue,
+        state.held,
+        combo=state.combo,
+        back_to_back=state.back_to_back,
+        garbage=state.garbage,
+        bag=state.bag or (),
+        has_held=state.has_held,
+    )
+    return Diagram(start, origin_of(game.rules, game.level))
