@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.blocks.staging import mixed_game
-from tilewright.blocks import Rules, read_record, write_record
+from tests.blocks.staging import play
+from tilewright.blocks import Game, Rules, read_record, write_record
 from tilewright.blocks.fumen.pasted import pages_in
 from tilewright.blocks.modes import Mode, with_mode
 
@@ -37,7 +37,7 @@ def test_the_options_of_a_hint_count_and_replace_what_a_fumen_says(tilewright):
 
 def test_a_hint_agrees_with_the_review_that_its_fumen_is_from(tilewright, tmp_path):
     fast, options = tmp_path / "fast.json", ("--nodes", 2000, "--json")
-    write_record(mixed_game(with_mode(Rules(start_level=15), Mode.DIG), 1, 8), fast)
+    write_record(play(Game(with_mode(Rules(start_level=15), Mode.DIG), 1), "XLXRX"), fast)
     for path, count in (SAMPLES / "blocks-game-combos-v2.json", 5), (fast, 2):
         (review,) = tilewright("review", path, *options).objects
         assert len(review["mistakes"]) >= count

@@ -106,7 +106,7 @@ class _Reader:
         while start < _CELLS:
             change, more = divmod(self._number(_RUN_DIGITS), self._cell_count)
             end, change = start + 1 + more, change - _NO_CHANGE
-            # A last run that changes nothing may be too long, as in fumens that were edited as text.
+            # A last run that changes nothing may be too long, as in fumens edited by hand.
             if change:
                 colours = [_COLOURS.index(cell) + change for cell in cells[start:end]]
                 if end > _CELLS or min(colours) < 0 or max(colours) >= len(_COLOURS):
