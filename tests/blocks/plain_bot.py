@@ -56,6 +56,8 @@ def say(kind, **fields):
 
 def suggest(fault, board, piece):
     moves = sorted(drops(board, piece), key=lambda m: sum(y for _, y in cells_of(m["location"])))
+    if fault == "boasts":
+        moves = [move | {"spin": "full"} for move in moves]
     floating = {"location": moves[0]["location"] | {"y": 17}, "spin": "none"}
     if fault == "dies":
         sys.exit("out of cheese")
@@ -67,14 +69,35 @@ def suggest(fault, board, piece):
         say("chatter")
     wrong = {"floats": [floating], "gives_up": [], "garbles": [{"location": 3}]}
     say("chatter")
-    say("suggestion", moves=wrong.get(fault, [floating, *moves]), move_info={"nodes": len(moves)})
+    say(
+        "suggestion",
+        moves=wrong.get(fault, [floating, *moves]),
+        move_info={"nodes": len(moves) / 1},
+    )
+
+
+def check(message, last):
+    """It holds the host to the specification. `last` has the latest message of each type."""
+    kind, is_calculating = message["type"], "start" in last
+    assert (kind == "rules") == ("rules" not in last)
+    assert is_calculating == (kind in ("suggest", "play", "new_piece", "stop")) or kind == "quit"
+    if kind == "start":
+        randomizer = message["randomizer"]
+        assert randomizer["type"] == last["rules"]["randomizer"]
+        assert bool(randomizer.get("bag_state")) == (randomizer["type"] == "seven_bag")
+        assert [len(row) for row in message["board"]] == [10] * 40
+    last[kind] = message
+    if kind == "stop":
+        del last["start"]
 
 
 def main(fault="", log=None):
     say("info", name="plain", version="1", author="", features=[])
     # Neither it nor its child minds `quit` or the end of input.
     subprocess.Popen([sys.executable, "-c", "import time; time.sleep(600)", *sys.argv[1:]])
+    last = {}
     for message in map(json.loads, sys.stdin):
+        check(message, last)
         if log:
             with Path(log).open("a") as file:
                 print(message["type"], file=file)
@@ -86,6 +109,7 @@ def main(fault="", log=None):
             case "suggest":
                 suggest(fault, board, queue[0])
             case "play":
+                assert message["move"] in drops(board, queue[0])
                 board, queue = after(board, message["move"]), queue[1:]
             case "new_piece":
                 queue.append(message["piece"])

@@ -2,19 +2,22 @@ import collections
 import io
 import itertools
 import json
+import os
 import shlex
 import subprocess
 import sys
 import time
+from dataclasses import replace
 
 import psutil
 import pytest
 
 from tests.blocks import plain_bot
-from tests.blocks.staging import LAB, MODERN
+from tests.blocks.staging import LAB, MODERN, staged
 from tilewright import InputError, Limit, PlayerError
-from tilewright.blocks import Game, Piece, Placement, Rules, make_player
+from tilewright.blocks import Game, Piece, Placement, Rules, Spin, make_player
 from tilewright.blocks.autoplay import autoplay
+from tilewright.blocks.coach.advice import position_at
 from tilewright.blocks.players import closing, tbp
 from tilewright.blocks.tbp.messages import move_for, placement_from
 from tilewright.blocks.tbp.server import serve
@@ -60,9 +63,30 @@ def test_a_bot_plays_at_any_gravity_and_starts_again_only_after_garbage(tmp_path
             game.receive(2 * (game.pieces == 5))
     told = collections.Counter(log.read_text().split())
     assert (game.pieces, game.lines > 0) == (15, True)
-    once = dict.fromkeys(("rules", "stop", "quit"), 1)
-    assert told == {"start": 2, "suggest": 15, "play": 13, "new_piece": 13} | once
+    once = dict.fromkeys(("rules", "quit"), 1)
+    assert told == {"start": 2, "stop": 2, "suggest": 15, "play": 13, "new_piece": 13} | once
     wait_until(lambda: not processes_naming(log))
+
+
+def test_rules_and_start_name_the_same_randomizer(tmp_path):
+    """The bot ends if they do not."""
+    bag, uniform = Game(MODERN, 1).state, Game(Rules(dealing="uniform"), 1).state
+    with closing(make_player(plain("none", log := tmp_path / "log"))) as player:
+        for state in bag, replace(bag, bag=None), uniform, uniform:
+            assert player.analyse(position_at(state, None), state.rules, QUICK).nodes
+    assert log.read_text().split().count("rules") == 3
+
+
+@pytest.mark.parametrize("claimed", ["none", "mini", "full"])
+def test_a_spin_counts_whatever_the_bot_calls_it(monkeypatch, claimed):
+    state = staged("..#....... ...####### #.########", "T").state
+    double = Placement(Piece.T, 2, 0, 0, spin=Spin.FULL)
+    offer = [move_for(double) | {"spin": claimed}], None
+    monkeypatch.setattr(tbp.TbpPlayer, "_suggestion", lambda *_: offer)
+    monkeypatch.setattr(tbp, "warn", (warnings := []).append)
+    with closing(make_player(plain("none", os.devnull))) as player:
+        bests = [player.analyse(position_at(state, None), MODERN, QUICK).best for _ in range(2)]
+    assert (bests, len(warnings)) == ([double] * 2, claimed != "full")
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from tests.blocks.test_tbp import plain
 from tilewright.blocks import read_record
 
 TIMES = ("seconds", "pieces_per_second")
@@ -70,3 +71,13 @@ def test_ctrl_c_keeps_the_training(tmp_path):
         training.send_signal(signal.SIGINT)
         assert training.wait(60) == 130
     assert json.loads((tmp_path / "blocks-weights.json").read_text())["training"]["generation"] > 0
+
+
+def test_a_bot_that_mislabels_spins_plays_the_same_game_with_one_warning(tilewright, tmp_path):
+    games = "bench blocks --rules versus --games 2 --jobs 2 --max-pieces 15 --time-ms 1 --json"
+    honest, boasting = (
+        tilewright(*games.split(), "--player", plain(fault, tmp_path / "log"))
+        for fault in ("none", "boasts")
+    )
+    assert [run.err.count("mislabels spins") for run in (honest, boasting)] == [0, 1]
+    assert boasting.objects[0]["mean_lines"] == honest.objects[0]["mean_lines"] > 0

@@ -14,6 +14,7 @@ from tilewright.arena.runner import Runner, Task, attempt
 from tilewright.core.errors import PlayerError
 from tilewright.core.machine import MAX_JOBS
 from tilewright.core.processes import Child
+from tilewright.core.warning import Warned, on_warning, warn
 from tilewright.native.notice import Listener, on_wait, wait_listener
 
 _MOST_PIPES = 63 if sys.platform == "win32" and sys.version_info < (3, 13) else MAX_JOBS
@@ -23,6 +24,7 @@ _SECONDS_A_GROUP = 0.001
 
 def _serve(connection: Connection, listener: Listener | None) -> None:
     on_wait(listener)
+    on_warning(lambda text: connection.send(Warned(text)))
     with contextlib.suppress(EOFError, ConnectionError):
         while True:
             connection.send(attempt(*connection.recv()))
@@ -81,4 +83,8 @@ class Pool(Runner):
             return self._done_here
         with _noticing_deaths():
             ready = _first_ready(list(self._busy))
-            return [(self._busy.pop(ready), ready.recv())]
+            message = ready.recv()
+        if isinstance(message, Warned):
+            warn(message.text)
+            return []
+        return [(self._busy.pop(ready), message)]

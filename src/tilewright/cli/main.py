@@ -20,6 +20,7 @@ from tilewright.cli.tbp import tbp
 from tilewright.cli.train import train
 from tilewright.cli.versus import versus
 from tilewright.core.errors import FailedCheckError, NoDisplayError, TilewrightError
+from tilewright.core.warning import on_warning
 from tilewright.native.notice import on_wait
 
 app = typer.Typer(
@@ -82,6 +83,7 @@ def main() -> None:
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
     output.prepare_streams()
     on_wait(output.note_wait)
+    on_warning(output.warn_once)
     try:
         _run_command()
     except TilewrightError as error:

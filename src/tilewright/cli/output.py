@@ -46,6 +46,11 @@ def note_wait(wait: Wait) -> None:
     note(" ".join(wait))
 
 
+@functools.cache
+def warn_once(text: str) -> None:
+    note(f"Warning: {text}.")
+
+
 @contextlib.contextmanager
 def results() -> Iterator[TextIO]:
     """Standard output, for the command alone: what a user's own player prints is moved aside."""

@@ -8,6 +8,7 @@ from typing import Any
 from tilewright.core.errors import PlayerError
 from tilewright.core.player_spec import PlayerSpec
 from tilewright.core.processes import Child
+from tilewright.core.warning import Warned, warn
 from tilewright.ui.launch import Launch
 from tilewright.ui.thinker import Answer, Failure, Request, Think, Waiting, serve
 
@@ -67,6 +68,8 @@ class AiLink:
                 message = self._child.connection.recv()
                 if isinstance(message, Waiting):
                     self.wait_reason = message.reason
+                elif isinstance(message, Warned):
+                    warn(message.text)
                 elif message.number == self._number:
                     self._owed -= 1
                     self.wait_reason = None

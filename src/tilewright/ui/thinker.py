@@ -14,6 +14,7 @@ from typing import Any
 from tilewright.core.errors import TilewrightError
 from tilewright.core.limit import Cancellation, Limit
 from tilewright.core.player import Analysis
+from tilewright.core.warning import Warned, on_warning
 from tilewright.native.notice import on_wait
 
 _NICENESS = 10
@@ -105,6 +106,7 @@ def serve(connection: Connection) -> None:
     if hasattr(os, "nice"):
         os.nice(_NICENESS)
     on_wait(lambda wait: connection.send(Waiting(wait.headline)))
+    on_warning(lambda text: connection.send(Warned(text)))
     tasks: queue.SimpleQueue[_Task] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(connection, tasks), daemon=True).start()
     with contextlib.suppress(BrokenPipeError, ConnectionResetError):

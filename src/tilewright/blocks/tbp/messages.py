@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from tilewright.blocks.field import Field, Placement
 from tilewright.blocks.pieces import FIRST_ALIKE, ROTATIONS, SHAPES, Cell, Piece, Spin
-from tilewright.blocks.rules import Rules
+from tilewright.blocks.rules import Dealing, Rules
 from tilewright.blocks.start import GARBAGE
 from tilewright.blocks.state import FULL_BAG, State
 from tilewright.core.errors import (
@@ -97,11 +97,18 @@ def placement_from(move: object, in_play: Piece) -> Placement:
     return Placement(piece, *where, piece != in_play, spin if piece is Piece.T else Spin.NONE)
 
 
+def randomizer_for(state: State) -> str:
+    """Names the randomizer. A bag of which nothing is known cannot be told as a `seven_bag`."""
+    if state.bag is not None:
+        return SEVEN_BAG
+    return "uniform" if state.rules.dealing is Dealing.UNIFORM else "unknown"
+
+
 def start_for(state: State) -> Message:
     rows = [
         [GARBAGE if each >> y & 1 else None for each in state.field.columns] for y in range(ROWS)
     ]
-    bag = {"type": SEVEN_BAG, "bag_state": [piece.name for piece in state.bag or ()]}
+    bag = {} if state.bag is None else {"bag_state": [piece.name for piece in state.bag]}
     return {
         "type": "start",
         "board": rows,
@@ -109,7 +116,7 @@ def start_for(state: State) -> Message:
         "hold": None if state.held is None else state.held.name,
         "combo": state.combo,
         "back_to_back": state.back_to_back,
-        "randomizer": {"type": "unknown"} if state.bag is None else bag,
+        "randomizer": {"type": randomizer_for(state), **bag},
     }
 
 

@@ -149,7 +149,7 @@ def serve(
         print(json.dumps(message), file=sink, flush=True)
 
     who = {"name": "Tilewright", "version": __version__, "author": "The Tilewright developers"}
-    send({"type": "info", **who, "features": []})
+    send({"type": "info", **who, "features": ["randomizer", "move_info"]})
     is_clean = True
     with ThreadPoolExecutor(1) as thread, contextlib.ExitStack() as ending:
         bot = _Bot(player, limit, thread)
