@@ -30,7 +30,7 @@ def test_bits_are_counted_from_the_lowest_whatever_the_declared_range():
 
 def test_a_later_line_overrides_and_an_exact_name_goes_first():
     wiring = wired({"a": IN, "A": IN, "b": IN}, "a V17, A V16, B W16, b W17")
-    assert wiring == ({"V17": ("a", 0), "V16": ("A", 0), "W17": ("b", 0)}, ())
+    assert wiring == ({"V17": ("a", 0), "V16": ("A", 0), "W17": ("b", 0)}, (), {})
 
 
 def test_the_rest_of_a_master_file_is_silent():
@@ -126,7 +126,7 @@ def test_any_port_may_be_on_a_two_way_pin_and_an_inout_anywhere():
 
 def test_a_headers_pins_are_a_serial_line_only_for_ports_that_look_like_one():
     serial = wired({"rx": IN, "tx": OUT}, "rx V10, tx W10", "de10-lite")
-    assert serial == ({"V10": PortBit("rx", 0), "W10": PortBit("tx", 0)}, ())
+    assert serial == ({"V10": PortBit("rx", 0), "W10": PortBit("tx", 0)}, (), {})
     header = wired({"GPIO": Port("inout", (0, 1))}, "GPIO 0 V10, GPIO 1 W10", "de10-lite")
     assert (header.pins, len(header.warnings)) == ({}, 1)
     assert "has no GPIO header" in header.warnings[0]

@@ -89,3 +89,5 @@ class Wiring(NamedTuple):
     pins: Mapping[str, PortBit]
     """Only the pins of oscillators and signals, and only ports that face the right way."""
     warnings: tuple[str, ...]
+    pulled: Mapping[PortBit, int]
+    """The level of each bit that the pin file gives a resistor."""

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from tilewright.boards.board import Board, Port, PortBit, Wiring
 from tilewright.boards.parts import uses_of_pins
 from tilewright.boards.pin_files import Assignment
+from tilewright.boards.pulls import Pull, pulled_levels
 from tilewright.core.errors import first_of, one_of
 
 _MOST_LISTED = 6
@@ -77,15 +78,17 @@ class _Wirer:
         given = _slices(name, numbers) if numbers else f"{name} with no index"
         return f"{strays[0].place} has {given}, but {name} is declared {declared}"
 
-    def missing_pins(self) -> Iterator[str]:
+    def missing_pins(self, pulled: Mapping[PortBit, int]) -> Iterator[str]:
         is_master_file = len(self._unused) >= _NAMES_IN_A_MASTER_FILE
         for name, (direction, indices) in self._ports.items():
             bare = [bit for bit in range(len(indices)) if PortBit(name, bit) not in self._placed]
             fault = self._range_fault(name) if name in self._out_of_range else None
             if bare:
+                is_pulled = direction == "input" and any(pulled.get(PortBit(name, n)) for n in bare)
+                fate = "reads its pull-up" if is_pulled else _WITHOUT_A_PIN[direction]
                 yield (
                     f"{direction} {self._named(name, bare)} has no pin, so it "
-                    f"{_WITHOUT_A_PIN[direction]}: {fault or self._hint(name)}"
+                    f"{fate}: {fault or self._hint(name)}"
                 )
             elif fault and not is_master_file:
                 yield f"{fault}, so that is ignored"
@@ -156,8 +159,13 @@ class _Wirer:
             )
 
 
-def wire(board: Board, ports: Mapping[str, Port], assignments: Sequence[Assignment]) -> Wiring:
+def wire(
+    board: Board,
+    ports: Mapping[str, Port],
+    assignments: Sequence[Assignment],
+    pulls: Iterable[Pull] = (),
+) -> Wiring:
     """A later assignment overrides an earlier one. Those for ports that are absent are ignored."""
-    wirer = _Wirer(board, ports, assignments)
-    warnings = (*wirer.missing_pins(), *wirer.connect(), *wirer.absent_parts())
-    return Wiring(wirer.pins, warnings)
+    wirer, pulled = _Wirer(board, ports, assignments), pulled_levels(pulls, ports)
+    warnings = (*wirer.missing_pins(pulled), *wirer.connect(), *wirer.absent_parts())
+    return Wiring(wirer.pins, warnings, pulled)

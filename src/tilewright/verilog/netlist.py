@@ -17,6 +17,7 @@ OUT_OF_ORDER = "; are its ports in the right order?"
 ONE_DRIVER = "a signal can have only one driver"
 
 _MOST_NAMED = 3
+_PULLED = {"pulled_down$": 0, "pulled_up$": 1}
 # What is assigned to a `wor` goes through a $not.
 _MAY_SHARE = {"$mux", "$pmux", "$tribuf", "$not"}
 
@@ -64,6 +65,16 @@ def _port(description: Mapping[str, Any]) -> Port:
     start = description.get("offset", 0)
     indices = tuple(range(start, start + len(description["bits"])))
     return Port(description["direction"], indices[::-1] if description.get("upto") else indices)
+
+
+def pulled_nets(module: Module) -> dict[int | str, int]:
+    """Gives the level of each net that a PULLUP or a PULLDOWN is on."""
+    return {
+        net: level
+        for name, wire in module["netnames"].items()
+        if (level := _PULLED.get(name.rpartition(".")[2])) is not None
+        for net in wire["bits"]
+    }
 
 
 def netlist_of(module: Module, warnings: tuple[str, ...], place: Place) -> Netlist:

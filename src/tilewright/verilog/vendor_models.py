@@ -10,6 +10,7 @@ from pyslang.syntax import SyntaxKind as Kind
 from tilewright.verilog.design import Design
 from tilewright.verilog.outline import Outline
 from tilewright.verilog.places import mark_for_model
+from tilewright.verilog.pull_resistors import name_pull_resistors
 from tilewright.verilog.syntax import escaped, span
 
 # Those that differ from a model only in their names: the model, and what to rename in it.
@@ -38,7 +39,8 @@ def _models() -> dict[str, tuple[str, str]]:
 
 
 def add_models(design: Design) -> None:
-    """Again for those that the models use."""
+    """Appends the models that the design uses, and those that they use."""
+    name_pull_resistors(design)
     while True:
         uses = defaultdict(list)
         for statement in design.find(Kind.HierarchyInstantiation):

@@ -1,5 +1,6 @@
 """A virtual board: a running design, with the parts that a board's description wires to it."""
 
+import functools
 from collections.abc import Callable, Collection
 from typing import Any
 
@@ -12,6 +13,7 @@ from tilewright.virtual.serial_line import SerialListener
 from tilewright.virtual.simulation import Changes, Simulation
 from tilewright.virtual.sram_faults import FaultLog
 from tilewright.virtual.terminal import Terminal
+from tilewright.virtual.video_dac import DacFault, explain_fault
 
 MOST_FRAMES = 10_000_000
 COLOURS = ("vga_red", "vga_green", "vga_blue")
@@ -47,6 +49,8 @@ class VirtualBoard(Controls):
         self.slice_ticks = max(_FEWEST_TICKS_A_SLICE, self.ticks_in(_SLICE_MS))
         depths = tuple(min(_COLOUR_BITS, len(self.pins_of(colour))) for colour in COLOURS)
         self.monitor = Monitor(tick_hz, depths, is_ideal=has_ideal_monitor)
+        if "vga_dac" in self.parts:
+            self.monitor.why_dark = functools.partial(self._why_dac_is_dark, used_pins)
         self.listener, self.terminal = SerialListener(tick_hz / baud), Terminal()
         self.on_bytes: list[Callable[[bytes], None]] = [self.terminal.feed]
         self.keyboard = Keyboard(self)
@@ -62,6 +66,13 @@ class VirtualBoard(Controls):
 
     def _read(self, name: str) -> int:
         return self.simulation[name] if name in self.parts else 0
+
+    def _why_dac_is_dark(self, used_pins: Collection[str], has_colour: bool) -> str:
+        """Blanking is only sampled, so a small picture may slip between the samples."""
+        fault = DacFault(self._read("vga_dac"))
+        if fault == DacFault.NONE or (fault == DacFault.BLANKED and has_colour):
+            return ""
+        return explain_fault(fault, self.description, used_pins)
 
     def _wire(self, watch: Callable[..., None], *names: str) -> None:
         def pass_on(changes: Changes) -> None:

@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 
 from tilewright.boards.board import Board, PortBit, Wiring
 from tilewright.boards.catalogue import choose_board, load_board
-from tilewright.boards.pin_files import Assignment, read_pin_file
+from tilewright.boards.pin_files import Assignment, PinFile, read_pin_file
+from tilewright.boards.pulls import unused_level
 from tilewright.boards.wiring import wire
 from tilewright.verilog.project import Project
 from tilewright.virtual.build_cache import BuildCache
@@ -42,7 +43,7 @@ def trials_for(circuit: Circuit) -> list[Trial]:
 def _compile(
     project: Project,
     board: Board,
-    assignments: Sequence[Assignment],
+    pin_files: Sequence[PinFile],
     probes: Sequence[str],
     with_ports: bool,
     report: Report,
@@ -52,12 +53,17 @@ def _compile(
     from tilewright.virtual.yosys.on_board import DesignOnBoard
 
     netlist = elaborate(project, report, keeps_unused=bool(probes))
-    wiring = wire(board, netlist.ports, assignments)
-    design = DesignOnBoard(netlist.module, netlist.place, board, wiring)
+    assignments = [each for file in pin_files for each in file.assignments]
+    wiring = wire(board, netlist.ports, assignments, [p for file in pin_files for p in file.pulls])
+    setting = next((file.unused_pins for file in pin_files if file.unused_pins), None)
+    design = DesignOnBoard(
+        netlist.module, netlist.place, board, wiring, unused_level(board, setting)
+    )
     recorded = design.record(project.top, probes, with_ports=with_ports)
     circuit, warnings = design.finish()
     notes = {
         "pins": wiring.pins,
+        "pulled": list(wiring.pulled.items()),
         "wiring_warnings": wiring.warnings,
         "warnings": [*netlist.warnings, *warnings],
         "recorded": recorded,
@@ -78,11 +84,12 @@ def build(
     found = cache.load()
     if found is None or not project.references.agrees_with(found[1]["references"]):
         report(f"Building {project.top} for the {chosen.title}.")
-        found = _compile(project, chosen, assignments, probes, with_ports, report)
+        found = _compile(project, chosen, pin_files, probes, with_ports, report)
         cache.save(*found)
     program, notes = found
     pins = {pin: PortBit(*place) for pin, place in notes["pins"].items()}
-    wiring = Wiring(pins, tuple(notes["wiring_warnings"]))
+    pulled = {PortBit(*place): level for place, level in notes["pulled"]}
+    wiring = Wiring(pins, tuple(notes["wiring_warnings"]), pulled)
     of_pin_files = (warning for file in pin_files for warning in file.warnings)
     warnings = (*project.warnings, *of_pin_files, *notes["warnings"], *wiring.warnings)
     return Build(

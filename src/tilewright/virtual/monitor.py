@@ -34,6 +34,8 @@ class Monitor:
         self.frame: Frame | None = None
         self.frames = 0
         self.on_frame: list[Callable[[Frame], None]] = []
+        self.why_dark: Callable[[bool], str] | None = None
+        """It is told whether a frame has any colour, and gives the reason if that is no picture."""
         self._tick_hz, self._depths, self._is_ideal = tick_hz, depths, is_ideal
         self._unannounced: collections.deque[Frame] = collections.deque()
         self._refusal = ""
@@ -109,6 +111,8 @@ class Monitor:
         raster = lock(
             hsync, end_of_pulse - start, end - start, self._tick_hz, checks_rate=not self._is_ideal
         )
+        if self.why_dark and (reason := self.why_dark(bool(colours.any()))):
+            raise NoLockError(f"dark screen: {reason}")
         frame = last = self.frame
         if frame is None or frame.raster != raster or not frame.has_colours(times, colours):
             frame = Frame(raster, times, colours, self._depths)

@@ -28,6 +28,15 @@ module IOBUF(output O, inout IO, input I, input T);
   assign O = IO;
 endmodule
 
+// The virtual board knows the net by this name, and pulls it where nothing else drives it.
+module PULLUP #(parameter WIDTH = 1) (input [WIDTH-1:0] O);
+  wire [WIDTH-1:0] pulled_up$ = O;
+endmodule
+
+module PULLDOWN #(parameter WIDTH = 1) (input [WIDTH-1:0] O);
+  wire [WIDTH-1:0] pulled_down$ = O;
+endmodule
+
 module OBUFDS(output O, output OB, input I);
   assign {O, OB} = {I, !I};
 endmodule

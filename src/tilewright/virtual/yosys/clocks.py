@@ -59,6 +59,15 @@ class Clocks:
             rise = self._circuit.trigger(self._oscillators[level].rise)
             self._circuit.store_of(level).nexts[rise] = enable
 
+    def oscillation(self, node: int) -> tuple[Fraction, int] | None:
+        """Gives the period of a node that is an oscillator or its inverse, and what enables it."""
+        circuit = self._circuit
+        level = node if node in self else circuit.apply("~", node)
+        if level not in self:
+            return None
+        rise = self._oscillators[level].rise
+        return rise.period, circuit.store_of(level).nexts[circuit.trigger(rise)]
+
     def _causes(self, node: int) -> dict[int, int]:
         """Triggers that together equal the rise of a node, each with what must be high for it to
         count. A gate that opens while its clock is high makes an edge too."""

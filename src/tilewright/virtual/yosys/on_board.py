@@ -7,6 +7,7 @@ settable:  buttons, switches, uart_rx, and the keyboard's side of ps2_clock and 
 watched:   leds, segments, anodes, digit0 and so on, uart_tx, ps2_clock_line, ps2_data_line,
            sram_contention, sram_bad_write
            vga: 0xRRGGBB, with each colour at the top of its byte; then the hsync and vsync pins
+           vga_dac: a DacFault, on a board with a video DAC
 """
 
 import fnmatch
@@ -16,8 +17,12 @@ from fractions import Fraction
 from typing import Any
 
 from tilewright.boards.board import Board, Wiring
+from tilewright.boards.parts import PARTS
 from tilewright.core.errors import InputError, first_of, quoted
+from tilewright.verilog.netlist import pulled_nets
 from tilewright.virtual.circuit import Circuit, Edge, Memory, Store, Tick, Write
+from tilewright.virtual.video_dac import DacFault, explain_fault
+from tilewright.virtual.yosys.dac import add_dac
 from tilewright.virtual.yosys.nets import Bus, Net
 from tilewright.virtual.yosys.translation import Translation
 
@@ -30,14 +35,28 @@ _SCRAMBLER = 0x9E3779B1
 
 class DesignOnBoard:
     def __init__(
-        self, module: Mapping[str, Any], place: Callable[[str], str], board: Board, wiring: Wiring
+        self,
+        module: Mapping[str, Any],
+        place: Callable[[str], str],
+        board: Board,
+        wiring: Wiring,
+        unused_level: int | None,
     ) -> None:
+        """`unused_level` is that of the pins that have no port, unless they float."""
         self._translation = translation = Translation(module, place)
         self._circuit, self._nets = translation.circuit, translation.nets
         self._ports, self._board, self._wiring = module["ports"], board, wiring
         self._circuit.base_hz = 2 * next(iter(board.oscillators.values()))
+        self._unused_level = unused_level
+        self._warnings: list[str] = []
+        self._pulled = pulled_nets(module) | {
+            self._ports[port]["bits"][bit]: level
+            for (port, bit), level in wiring.pulled.items()
+            if self._ports[port]["direction"] != "output"
+        }
         self._add_inputs()
         self._add_keyboard()
+        self._add_pulls()
         self._add_sram()
         self._add_outputs()
 
@@ -71,9 +90,25 @@ class DesignOnBoard:
         circuit.settable[name] = len(circuit.stores)
         return circuit.add_store(Store(len(self._board.signals[name].pins), init))
 
-    def _drive(self, pins: Sequence[str], levels: int) -> None:
-        pads = [self._net(pin, "z", can_read=True) for pin in pins]
+    def _drive_weakly(self, pads: Bus, levels: int) -> None:
         self._nets.attach(pads, (), lambda own, enabled: self._circuit.blend(enabled, own, levels))
+
+    def _drive(self, pins: Sequence[str], levels: int) -> None:
+        self._drive_weakly([self._net(pin, "z", can_read=True) for pin in pins], levels)
+
+    def _add_pulls(self) -> None:
+        """A part that is attached already is the stronger. What floats reads 0 by itself."""
+        sram = self._bus("sram_data") if self._has("sram_data") else ()
+        for net, level in self._pulled.items():
+            if level and net not in sram:
+                self._drive_weakly([net], self._circuit.const(1, 1))
+
+    def _is_on_unused(self, name: str) -> bool:
+        """Tells whether a control is active where it has no port. One that floats is not."""
+        return self._unused_level == int(not self._board.signals[name].is_active_low)
+
+    def _control(self, name: str) -> int:
+        return self._active(name, if_absent=self._is_on_unused(name))
 
     def _add_inputs(self) -> None:
         for pin, hz in self._board.oscillators.items():
@@ -98,13 +133,13 @@ class DesignOnBoard:
                 self._lines[name] = (keyboard, *self._nets.attach(pads, (), resolve))
 
     def _sram_lanes(self, *, is_writing: bool) -> int:
-        """A mask of the data bus. A control that the design leaves out is taken as tied on."""
+        """Gives a mask of the data bus."""
         circuit, write = self._circuit, self._active("sram_write")
-        is_on = self._active("sram_enable", if_absent=True)
+        is_on = self._control("sram_enable")
         is_on = circuit.apply("&", is_on, write if is_writing else circuit.apply("~", write))
         if not is_writing:
-            is_on = circuit.apply("&", is_on, self._active("sram_output_enable", if_absent=True))
-        lanes = self._active("sram_lanes", if_absent=True)
+            is_on = circuit.apply("&", is_on, self._control("sram_output_enable"))
+        lanes = self._control("sram_lanes")
         bytes_on = [
             circuit.extend(circuit.slice(lanes, n, n + 1), 8, is_signed=True) for n in (0, 1)
         ]
@@ -123,19 +158,26 @@ class DesignOnBoard:
         circuit, signals = self._circuit, self._board.signals
         index = len(circuit.memories)
         circuit.memories.append(memory := Memory(16, 1 << len(signals["sram_address"].pins)))
+        pads = [self._net(pin, "z") for pin in signals["sram_data"].pins]
+        floating = self._nets.value([str(self._pulled.get(net, 1)) for net in pads])
+        self._warnings += [
+            f"{PARTS[name].noun} has no port on {pin}, and an unused pin does not turn it on"
+            for name in ("sram_enable", "sram_output_enable", "sram_lanes")
+            for pin in signals[name].pins
+            if pin not in self._wiring.pins and not self._is_on_unused(name)
+        ]
 
         def resolve(own: int, enabled: int) -> int:
             word = circuit.read(index, self._active("sram_address"))
-            word, floating = circuit.apply("^", word, self._garbage()), circuit.const(16, -1)
+            word = circuit.apply("^", word, self._garbage())
             from_chip = circuit.blend(self._sram_lanes(is_writing=False), word, floating)
             return circuit.blend(enabled, own, from_chip)
 
         controls = [name for name in signals if name.startswith("sram_") and name != "sram_data"]
-        pads = [self._net(pin, "z") for pin in signals["sram_data"].pins]
         needs = [net for name in controls for net in self._bus(name)]
         own, enabled = map(self._nets.value, self._nets.attach(pads, needs, resolve))
         address, mask = self._active("sram_address"), self._sram_lanes(is_writing=True)
-        data = circuit.blend(enabled, own, circuit.const(16, -1))
+        data = circuit.blend(enabled, own, floating)
         memory.writes.append(Write(address, circuit.apply("^", data, self._garbage()), mask, None))
 
         is_writing = circuit.add("r|", 1, mask)
@@ -147,14 +189,37 @@ class DesignOnBoard:
         fought_over = circuit.apply("&", enabled, self._sram_lanes(is_writing=False))
         circuit.watched["sram_contention"] = circuit.add("r|", 1, fought_over)
 
+    @property
+    def _sampling(self) -> Tick:
+        half_cycle = Fraction(1, self._circuit.base_hz)
+        return Tick(half_cycle, _HALF_CYCLES_A_SAMPLE * half_cycle)
+
     def _sampled(self, node: int) -> int:
         """A light may flicker at many MHz, and would then fill the log."""
         circuit = self._circuit
-        period = Fraction(_HALF_CYCLES_A_SAMPLE, circuit.base_hz)
         glance = circuit.held(circuit.settable["glance"])
-        tick = circuit.trigger(Tick(Fraction(1, circuit.base_hz), period))
-        nexts = {tick: node, circuit.trigger(Edge(glance)): node}
+        nexts = {circuit.trigger(self._sampling): node, circuit.trigger(Edge(glance)): node}
         return circuit.add_store(Store(circuit.width(node), nexts=nexts))
+
+    def _through_dac(self, colour: int) -> int:
+        circuit, signals = self._circuit, self._board.signals
+        clock = self._active("vga_clock") if "vga_clock" in signals else None
+        is_blanked = circuit.const(1, 0)
+        if "vga_blank" in signals:
+            is_off = self._unused_level is not None and not self._is_on_unused("vga_blank")
+            is_blanked = self._active("vga_blank", if_absent=not is_off)
+        dac = add_dac(self._translation, colour, clock, is_blanked, self._sampling)
+        circuit.watched["vga_dac"] = dac.fault
+        is_stuck = {
+            DacFault.NO_CLOCK: clock is not None and circuit.number(clock) is not None,
+            DacFault.BLANKED: circuit.number(is_blanked) == 1,
+        }
+        self._warnings += [
+            explain_fault(fault, self._board, self._wiring.pins)
+            for fault in is_stuck
+            if is_stuck[fault]
+        ]
+        return dac.colour
 
     def _add_outputs(self) -> None:
         circuit, signals, value = self._circuit, self._board.signals, self._nets.value
@@ -173,8 +238,8 @@ class DesignOnBoard:
             colour = value(
                 [n for bus in buses for n in [*"0" * _COLOUR_BITS, *bus][-_COLOUR_BITS:]]
             )
-            if "vga_blank" in signals:
-                colour = circuit.mux(self._active("vga_blank"), circuit.const(24, 0), colour)
+            if signals.keys() & {"vga_clock", "vga_blank"}:
+                colour = self._through_dac(colour)
             syncs = [self._active("vga_hsync"), self._active("vga_vsync")]
             circuit.watched["vga"] = circuit.cat([colour, *syncs])
 
@@ -211,8 +276,9 @@ class DesignOnBoard:
             if held in live and held in circuit.cone([circuit.store_of(held).follows or 0])
         ]
         if not latches:
-            return circuit, []
+            return circuit, self._warnings
         listed = first_of(latches, _LATCHES_NAMED)
         return circuit, [
-            f"Latches: {listed}. If you meant none, assign each in every path of its always block."
+            *self._warnings,
+            f"Latches: {listed}. If you meant none, assign each in every path of its always block.",
         ]

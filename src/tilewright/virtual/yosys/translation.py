@@ -188,8 +188,12 @@ class Translation:
             data, mask = (self.nets.value(cell[name][span]) for name in ("WR_DATA", "WR_EN"))
             memory.writes.append(Write(row, data, mask, trigger))
 
-    def finish(self) -> Circuit:
+    def catch_up(self) -> None:
+        """Builds what feeds the registers, memories and PLLs that have been asked for so far."""
         while self._unfinished:
             self._unfinished.popleft()()
+
+    def finish(self) -> Circuit:
+        self.catch_up()
         self.clocks.fuse()
         return self.circuit
