@@ -17,7 +17,7 @@ from multiprocessing.connection import Connection
 from multiprocessing.reduction import recv_handle, send_handle
 from typing import NamedTuple
 
-SLOW_TO_IMPORT = ("amaranth.back.rtlil", "numba", "tilewright.cli.main")
+SLOW_TO_IMPORT = ("amaranth.back.rtlil", "numba", "tilewright.cli.commands")
 
 
 class CommandResult(NamedTuple):

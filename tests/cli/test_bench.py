@@ -4,7 +4,7 @@ import pytest
 from typer.testing import CliRunner
 
 from tilewright import Limit
-from tilewright.cli.main import app
+from tilewright.cli.commands import app
 from tilewright.twenty48 import Game, Rules, make_player
 
 PLAYERS = ["random", "beam:width=2"]

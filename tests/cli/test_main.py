@@ -66,7 +66,7 @@ def test_without_a_display_play_refuses_and_the_bare_command_solves(tilewright, 
 @pytest.mark.parametrize(
     ("module", "unwanted"),
     [
-        ("cli.main", {"numba", "numpy", "pygame", "rich"}),
+        ("cli.commands", {"numba", "numpy", "pygame", "rich"}),
         ("ui.twenty48.window", {"numba"}),
         ("ui.blocks.window", {"numba"}),
     ],

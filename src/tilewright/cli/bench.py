@@ -106,7 +106,8 @@ def bench(
         shared.runner_on(cluster, cores, first_games) as runner,
     ):
         known, keep = (journal.games, journal.keep) if journal else ({}, None)
-        warm_up(runner, contest.play_fixture, first_games)
+        with shared.warming_up(cluster):
+            warm_up(runner, contest.play_fixture, first_games)
         try:
             with progress_bar("games", games) as show:
                 for outcomes in rounds(

@@ -3,13 +3,14 @@
 import os.path
 import sys
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from tilewright.cli import options, output
+from tilewright.cli.interrupts import abandoned_on_interrupt
 from tilewright.core.errors import InputError, require_int
 from tilewright.core.generator import MAX_SEED, require_seed
 from tilewright.core.imports import require_extra
@@ -108,6 +109,11 @@ def runner_on(
 
     files = {side.weights for each in first_games for side in each.sides if side.weights}
     return open_cluster(cluster, files, output.note)
+
+
+def warming_up(cluster: str | None) -> AbstractContextManager[None]:
+    """Until the first game, Ctrl-C has nothing to wait for but the removal of a cluster's files."""
+    return abandoned_on_interrupt() if cluster is None else nullcontext()
 
 
 def note_if_stopped(played: int, games: int) -> None:

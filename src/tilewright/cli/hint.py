@@ -20,6 +20,7 @@ from tilewright.cli.follow import follow_game
 from tilewright.cli.games.blocks import Blocks
 from tilewright.cli.games.descriptor import RuleOptions
 from tilewright.cli.inputs import EXAMPLE
+from tilewright.cli.interrupts import abandoned_on_interrupt
 from tilewright.core.errors import InputError
 from tilewright.core.generator import require_seed
 from tilewright.core.limit import Limit, limit_in_ms
@@ -51,6 +52,7 @@ def _hint_for_blocks(
         write_hint(stream, diagram, state, adviser, limit, as_json)
 
 
+@abandoned_on_interrupt()
 def hint(
     words: Annotated[
         list[str] | None,

@@ -16,6 +16,7 @@ from tilewright.blocks.timeline import Timeline
 from tilewright.cli import blocks_coach, inputs, options, output
 from tilewright.cli.advice import chance_fields
 from tilewright.cli.games import GAMES, game_with
+from tilewright.cli.interrupts import abandoned_on_interrupt
 from tilewright.core.errors import InputError, require_int
 from tilewright.core.limit import limit_in_ms
 from tilewright.core.outputs import check_outputs
@@ -133,6 +134,7 @@ def _write_text(stream: TextIO, review: Review, top: int) -> None:
     print(*parts, sep="\n\n", file=stream, flush=True)
 
 
+@abandoned_on_interrupt()
 def review(
     files: Annotated[
         list[str] | None,

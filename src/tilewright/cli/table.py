@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tilewright.cli import options, output
+from tilewright.cli.interrupts import abandoned_on_interrupt
 from tilewright.cli.options import option
 from tilewright.core.errors import InputError
 from tilewright.render.text import chance_text, compact, table_text
@@ -63,6 +64,7 @@ def _report(table: "Table", seconds: float, as_json: bool) -> None:
 
 
 @app.command()
+@abandoned_on_interrupt()
 def build(
     size: Annotated[str | None, option("--size", "WxH", "A whole board, such as 3x3.")] = None,
     formation: Annotated[
@@ -145,6 +147,7 @@ def list_(as_json: options.AsJson = False) -> None:
 
 
 @app.command()
+@abandoned_on_interrupt()
 def verify(
     name: TableName,
     boards: Annotated[
@@ -182,6 +185,7 @@ def remove(name: TableName) -> None:
 
 
 @app.command()
+@abandoned_on_interrupt()
 def distil(
     name: TableName,
     out: Annotated[Path, option("--out", "FILE", "For the smaller table.")],

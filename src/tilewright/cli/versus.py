@@ -150,7 +150,8 @@ def versus(
             is_resumed = journal is not None and journal.is_resumed
             folder.require_room(seeds, {seed for _, seed in known}, is_resumed=is_resumed)
         keep = functools.partial(_keep, journal, folder)
-        warm_up(runner, play_duel, [first])
+        with contest.warming_up(cluster):
+            warm_up(runner, play_duel, [first])
         try:
             with progress_bar("games", games) as show:
                 for (duel,) in rounds(runner, play_duel, [first], games, known, keep):

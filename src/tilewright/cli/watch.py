@@ -9,6 +9,7 @@ from typing import Any, TextIO
 import typer
 
 from tilewright.cli import output
+from tilewright.cli.interrupts import abandoned_on_interrupt
 from tilewright.cli.shows import Show
 from tilewright.core.limit import Limit
 from tilewright.core.processes import ignoring_interrupts
@@ -29,7 +30,8 @@ def watch(
 ) -> None:
     from tilewright.cli.terminal import live_view
 
-    show.prepare(limit, is_recorded=out is not None)
+    with abandoned_on_interrupt():
+        show.prepare(limit, is_recorded=out is not None)
     if not as_json:
         title = f"{show.name} plays {show.settings}, seed {show.game.seed}"
         print(output.printable(title), file=stream, flush=True)

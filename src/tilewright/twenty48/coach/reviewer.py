@@ -46,7 +46,8 @@ class Reviewer:
         def assess(turns: Sequence[int], is_thorough: bool) -> list[Assessment]:
             per_thread.judge = getattr(per_thread, "judge", None) or _Judge(self, transcript, stop)
             moments = itertools.islice(transcript.moments(turns[0]), len(turns))
-            return [per_thread.judge.assess(each, is_thorough) for each in moments]
+            wanted = itertools.takewhile(lambda _: not stop.cancelled, moments)
+            return [per_thread.judge.assess(each, is_thorough) for each in wanted]
 
         # A user's own player may not be safe on two threads.
         threads = ThreadPoolExecutor(self.jobs if parse_player(self.player).is_built_in else 1)
