@@ -16,6 +16,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 
@@ -95,9 +96,18 @@ def distinct(times, values):
     return set(zip(times[is_new].tolist(), values[is_new].tolist(), strict=True))
 
 
+def build_from_zero(project, folder, *, with_ports):
+    """As the other simulators do, this starts each register that has no initial value at 0."""
+    with (
+        mock.patch("tilewright.verilog.staging.uninitialised_registers", return_value=()),
+        mock.patch("tilewright.virtual.build_cache.cache_folder", return_value=folder / "zero"),
+    ):
+        return build(project, None, (), with_ports, lambda message: None)
+
+
 def race(project, switches, folder):
     """Frames a second for us and for Verilator, and whether the pins did the same."""
-    ours = build(project, None, (), False, lambda message: None)
+    ours = build_from_zero(project, folder, with_ports=False)
     simulation, log = ours.simulation, np.zeros(LOG_WORDS, np.int64)
     peer = verilated(Bench(project, ours, folder))
     seconds, logs, turns = [0, 0], ([], []), [*presses(ours.board), 0]
@@ -124,7 +134,7 @@ def race(project, switches, folder):
 
 
 def beside_icarus(project, switches, folder, frames):
-    ours = build(project, None, (), True, lambda message: None)
+    ours = build_from_zero(project, folder, with_ports=True)
     until, inputs = frames * ours.simulation.tick_hz // FRAMES_A_SECOND, ours.simulation.inputs
     turns = [*presses(ours.board), 0]
     script = [Setting(1, "switches", switches)]

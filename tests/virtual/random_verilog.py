@@ -26,7 +26,7 @@ def pin_file(pins):
 
 class RandomVerilog:
     def __init__(self, seed):
-        self._chance, self._lines = random.Random(seed), []
+        self._chance, self._lines, self._started = random.Random(seed), [], []
         self._widths = {"sw": 6, "key": 1, "count": 16, "noise": 31}
         self._readable = list(self._widths)
         self._clocks = ["clock", "clock", "other_clock"]
@@ -60,6 +60,7 @@ class RandomVerilog:
         width, sign = chance.choice(WIDTHS), chance.choice(("", "", " signed"))
         has_start = has_start and kind == "reg" and chance.random() < 0.5
         start = f" = {self._number(width)}" * has_start
+        self._started += [name] * has_start
         self._lines.append(f"{kind}{sign} [{width - 1}:0] {name}{start};")
         self._widths[name] = width
         self._readable.append(name)
@@ -205,7 +206,9 @@ class RandomVerilog:
         if self._chance.random() < 0.4:
             reset = f"reset{self._chance.randrange(2)}"
             start = " ".join(f"{name} <= {self._number(self._widths[name])};" for name in targets)
-            self._lines.append(f"always @({self._edge()}, posedge {reset})")
+            # Icarus would not start them at their reset values.
+            zeros = (f"initial {name} = 0;" for name in targets if name not in self._started)
+            self._lines += [*zeros, f"always @({self._edge()}, posedge {reset})"]
             self._lines.append(f"if ({reset}) begin {start} end else `ON begin {body} end")
         else:
             self._lines.append(f"always @({self._edge()}) `ON begin {body} end")

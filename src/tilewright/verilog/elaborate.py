@@ -7,7 +7,7 @@ from collections.abc import Callable
 from tilewright.core.errors import InputError
 from tilewright.core.imports import require_extra
 from tilewright.core.janitor import workspace
-from tilewright.verilog.netlist import Netlist, Place, netlist_of
+from tilewright.verilog.netlist import Netlist, Place, mark_uninitialised, netlist_of
 from tilewright.verilog.places import at, placer
 from tilewright.verilog.project import Project
 from tilewright.verilog.yosys import ADVICE, run_yosys
@@ -70,4 +70,5 @@ def elaborate(
             module = json.loads((folder / "netlist.json").read_bytes())["modules"][project.top]
         except json.JSONDecodeError:
             raise InputError(f"Yosys's netlist was cut short; is {folder.parent} full?") from None
+    mark_uninitialised(module, staged.uninitialised, place)
     return netlist_of(module, tuple(staged.warnings), place)

@@ -1,6 +1,6 @@
 """Last touches to the module that Yosys writes."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from tilewright.boards.board import Port
@@ -13,6 +13,9 @@ FLOATING = "floating$"
 """A wire with no driver, which stands for z."""
 OUT_OF_ORDER = "; are its ports in the right order?"
 """Ends a warning that may explain why a design does nothing."""
+
+UNINITIALISED = "uninitialised"
+"""An attribute of the registers and memories to which the design gives no initial value."""
 
 ONE_DRIVER = "a signal can have only one driver"
 
@@ -75,6 +78,16 @@ def pulled_nets(module: Module) -> dict[int | str, int]:
         if (level := _PULLED.get(name.rpartition(".")[2])) is not None
         for net in wire["bits"]
     }
+
+
+def mark_uninitialised(module: Module, declared: Collection[tuple[str, str]], place: Place) -> None:
+    """`declared` has the place and the name of each."""
+    memories = {n: cell for n, cell in module["cells"].items() if cell["type"] == "$mem_v2"}
+    names = {name for _, name in declared}
+    for path, each in (*module["netnames"].items(), *memories.items()):
+        name, attributes = path.rpartition(".")[2], each["attributes"]
+        if name in names and (place(attributes.get("src", "")), name) in declared:
+            attributes[UNINITIALISED] = "1"
 
 
 def netlist_of(module: Module, warnings: tuple[str, ...], place: Place) -> Netlist:

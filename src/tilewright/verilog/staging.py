@@ -1,6 +1,6 @@
 """Writes a project out as plain SystemVerilog, for Yosys or for another simulator."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,6 +22,7 @@ from tilewright.verilog.repairs import (
 )
 from tilewright.verilog.simulators import text_for_any_tool
 from tilewright.verilog.syntax import with_deep_stack
+from tilewright.verilog.uninitialised import uninitialised_registers
 from tilewright.verilog.vendor_models import add_models
 
 _PLL = "tilewright_pll"
@@ -51,6 +52,8 @@ class Staged(NamedTuple):
     file_names: Sequence[str]
     """Those that the marks in the text count."""
     warnings: Sequence[str]
+    uninitialised: Collection[tuple[str, str]]
+    """The place and name of each register that the design gives no initial value."""
 
 
 def _stage(project: Project, folder: Path) -> Staged:
@@ -62,6 +65,7 @@ def _stage(project: Project, folder: Path) -> Staged:
         raise InputError(
             f"{project.modules[project.top].name}: an `ifdef leaves out the top, {project.top}"
         )
+    uninitialised = uninitialised_registers(design)
     add_models(design)
     for repair in _REPAIRS:
         repair(design)
@@ -75,7 +79,7 @@ def _stage(project: Project, folder: Path) -> Staged:
     design.commit()
     text = text_for_any_tool(design)
     write_atomically(source := folder / "design.sv", text.encode())
-    return Staged(source, text, design.file_names, design.warnings)
+    return Staged(source, text, design.file_names, design.warnings, uninitialised)
 
 
 def stage(project: Project, folder: Path) -> Staged:

@@ -18,7 +18,8 @@ class Cell:
         self.kind: str = description["type"]
         self.ports: Mapping[str, list[Net]] = description["connections"]
         self.parameters: Mapping[str, str] = description["parameters"]
-        self.source: str = description["attributes"].get("src", "")
+        self.attributes: Mapping[str, str] = description["attributes"]
+        self.source = self.attributes.get("src", "")
         self._place = place
 
     def __getitem__(self, port: str) -> list[Net]:

@@ -112,6 +112,9 @@ class Nets:
         places = ((node, bit) for node in nodes for bit in range(self._circuit.width(node)))
         self._bits.update(zip(nets, places, strict=True))
 
+    def is_built(self, net: Net) -> bool:
+        return net in self._bits
+
     def _unbuilt(self, nets: Bus) -> list[Driver]:
         missing = (net for net in nets if net not in self._bits and net in self._drivers)
         return list(dict.fromkeys(self._drivers[net][0] for net in missing))

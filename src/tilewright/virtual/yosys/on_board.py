@@ -268,7 +268,7 @@ class DesignOnBoard:
 
     def finish(self) -> tuple[Circuit, list[str]]:
         """With warnings."""
-        circuit = self._translation.finish()
+        circuit = self._translation.finish(is_xilinx=self._board.device.lower().startswith("xc"))
         live = set(circuit.live(circuit.watched.values()))
         latches = [
             name

@@ -5,6 +5,7 @@ from collections import Counter, deque
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from tilewright.verilog.netlist import UNINITIALISED
 from tilewright.virtual.circuit import (
     MAX_CELLS,
     MAX_MEMORY_ROWS,
@@ -19,7 +20,9 @@ from tilewright.virtual.yosys.cell import Cell, number_of_bits
 from tilewright.virtual.yosys.clocks import Clocks
 from tilewright.virtual.yosys.logic import Arm, Logic
 from tilewright.virtual.yosys.nets import Bus, Driver, Net, Nets, spans
+from tilewright.virtual.yosys.power_up import PowerUp, Uninitialised, is_named_as_reset
 from tilewright.virtual.yosys.scrambles import tabulated
+from tilewright.virtual.yosys.state_machines import StateMachines
 
 PLL = "tilewright_pll"
 
@@ -36,12 +39,17 @@ class Translation:
         self._place = place
         self._names: dict[Net, tuple[str, str]] = {}
         self._initially_high: set[Net] = set()
+        self._uninitialised: set[Net] = set()
+        self._registers: list[Uninitialised] = []
+        self._memories: list[Memory] = []
+        """Like `_registers`, those that have no initial value."""
         self._modules: dict[tuple[str, str], int] = {}
         self._unfinished: deque[Callable[[], None]] = deque()
         self._read_names(module["netnames"])
         if len(module["cells"]) > MAX_CELLS:
             raise UnsupportedDesignError(f"the design has more than {MAX_CELLS:,} cells")
         cells = [Cell(each, place) for each in module["cells"].values()]
+        self._machines = StateMachines(cells, (port["bits"] for port in module["ports"].values()))
         self._logic = Logic(circuit, self.nets)
         self._add_multiplexers(cells)
         for cell in cells:
@@ -54,6 +62,7 @@ class Translation:
             bits, attributes = netnames[name]["bits"], netnames[name]["attributes"]
             levels = zip(bits, reversed(attributes.get("init", "")), strict=False)
             self._initially_high.update(net for net, level in levels if level == "1")
+            self._uninitialised.update(bits if UNINITIALISED in attributes else ())
             if bits and not netnames[name]["hide_name"] and "$" not in name:
                 self.signals[name] = bits
                 self._names.update(dict.fromkeys(bits, (name, attributes.get("src", ""))))
@@ -120,6 +129,8 @@ class Translation:
         block = (self._names.get(outputs[0], ("", ""))[0].rpartition(".")[0], cell.source)
         module = self._modules.setdefault(block, len(self._modules))
         held = self.circuit.add_store(Store(len(outputs), init, module))
+        if mask := sum(1 << bit for bit, net in enumerate(outputs) if net in self._uninitialised):
+            self._registers.append(Uninitialised(held, mask, self._machines.includes(cell)))
         self._unfinished.append(functools.partial(self._finish_store, cell, span, held))
         return [held]
 
@@ -174,6 +185,7 @@ class Translation:
         ends = range(len(image), image.find("1"), -width) if "1" in image else ()
         init = [number_of_bits(image[max(0, end - width) : end]) for end in ends]
         self.circuit.memories.append(memory := Memory(width, depth, init))
+        self._memories += [memory] if UNINITIALISED in cell.attributes else []
         self._unfinished.append(functools.partial(self._finish_memory, cell, memory))
         return len(self.circuit.memories) - 1
 
@@ -193,7 +205,16 @@ class Translation:
         while self._unfinished:
             self._unfinished.popleft()()
 
-    def finish(self) -> Circuit:
+    def _power_up(self, is_xilinx: bool) -> None:
+        named = (bus for name, bus in self.signals.items() if is_named_as_reset(name))
+        resets = [bus for bus in named if len(bus) == 1 and self.nets.is_built(bus[0])]
+        power_up = PowerUp(self.circuit, map(self.nets.value, resets))
+        power_up.start_registers(self._registers, is_xilinx=is_xilinx)
+        for memory in self._memories if is_xilinx else ():
+            power_up.start_array(memory)
+
+    def finish(self, *, is_xilinx: bool) -> Circuit:
         self.catch_up()
+        self._power_up(is_xilinx)
         self.clocks.fuse()
         return self.circuit
