@@ -1,10 +1,12 @@
 """`tilewright train 2048`."""
 
+import contextlib
 import math
 from dataclasses import replace
 from pathlib import Path
 
 from tilewright.cli import options, output
+from tilewright.cli.interrupts import abandoned_on_interrupt
 from tilewright.cli.train_options import TrainOptions
 from tilewright.core.checkpoints import USUAL_CHECKPOINT_SECONDS
 from tilewright.core.errors import InputError
@@ -32,7 +34,7 @@ def train_2048(asked: TrainOptions) -> None:
     if plot is not None:
         check_plot_path(plot)
         check_outputs(out, plot, pack, may_replace=Costly.NETWORK)
-    with open_session(
+    opening = open_session(
         out,
         recipe,
         resume=asked.resume,
@@ -40,7 +42,10 @@ def train_2048(asked: TrainOptions) -> None:
         jobs=asked.jobs,
         checkpoint_seconds=USUAL_CHECKPOINT_SECONDS if checkpoint is None else checkpoint,
         pack=pack,
-    ) as session:
+    )
+    with contextlib.ExitStack() as stack:
+        with abandoned_on_interrupt():
+            session = stack.enter_context(opening)
         if seconds or not asked.resume:
             with (
                 output.results() as stream,

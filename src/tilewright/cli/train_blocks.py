@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from tilewright.blocks.players import is_network
 from tilewright.blocks.rules import Rules, is_guideline, is_research
 from tilewright.cli import options, output
+from tilewright.cli.interrupts import abandoned_on_interrupt
 from tilewright.cli.train_options import TrainOptions
 from tilewright.core.errors import InputError, require_int
 
@@ -114,7 +115,9 @@ def _train_bot(asked: TrainOptions) -> None:
         _run(session, asked, heading, _progress_of_bot, "versus --player {}")
 
 
+@abandoned_on_interrupt()
 def train_blocks(asked: TrainOptions) -> None:
+    """Each generation is saved as it ends, so Ctrl-C finds nothing to save."""
     of_2048 = vars(asked.recipe) | {"checkpoint": asked.checkpoint, "plot": asked.plot}
     _refuse(of_2048 | {"rules": None, "alpha": None}, "training 2048, not blocks")
     usual = "versus" if asked.resume and is_network(str(asked.out)) else "research"
