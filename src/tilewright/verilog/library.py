@@ -55,7 +55,7 @@ class Library:
             self._cores.setdefault(path.stem.removesuffix("_bb"), path)
         elif suffix in _FOREIGN:
             if suffix.startswith(".vhd"):
-                names = re.findall(r"(?im)^\s*entity\s+(\w+)\s+is\b", read_text(path))
+                names = re.findall(r"(?im)^[ \t]*entity\s+(\w+)\s+is\b", read_text(path))
             reason = f"{_FOREIGN[suffix]} ({path.name}), and only Verilog can be run"
             self.obstacles |= {name.lower(): reason for name in names}
 

@@ -12,8 +12,8 @@ WORD = re.compile(r"[A-Za-z_][\w$]*", re.ASCII)
 
 _OPENING = r"(?:macro)?module|interface|package|primitive"
 _UNIT = re.compile(rf"\b({_OPENING})\s+(?:automatic\s+)?({WORD.pattern})(?=\s*(?:[;(#`]|import\b))")
-_DIRECTION = re.compile(r"(?:input|output|inout)\b((?:\[[^\]]*\]|[^;)])*)")
-_INSTANCE = r"\s*(?:[#(]|[\w\\`]\S*?\s*(?:\[[^\]]*\]\s*)?\()"
+_DIRECTION = re.compile(r"(?:input|output|inout)\b((?:\[[^][]*+\]|[^;)])*+)")
+_INSTANCE = r"\s*(?:[#(]|[\w\\`]\S*?\s*(?:\[[^][]*+\]\s*)?\()"
 _BEFORE_AN_INSTANCE = re.compile(
     r"(?:[;)\]\"]|\b(?:begin|else|(?:end)?generate|end\w*)|[:`]\s*\w*(?:\s+\w+)?|`.*\n)\s*\Z"
 )
@@ -21,7 +21,7 @@ _ENCRYPTED_CORE = re.compile(r"_mem_gen_v\d|_MEM_GEN_V\d")
 _IMAGE = r'ram_init_file\s*=\s*"\s*(?P<file>[^"\n]*)"'
 _ARRAY = r"\b(?P<array>\w+)\s*\[[^][;]*\]\s*"
 _QUARTUS_IMAGES = (
-    re.compile(rf"\(\*[^;*]*{_IMAGE}[^;]*?{_ARRAY};"),
+    re.compile(rf"\(\*[^;*]{{0,200}}{_IMAGE}[^;]{{0,400}}?{_ARRAY};"),
     re.compile(rf"{_ARRAY}/\*\s*synthesis\s+{_IMAGE}\s*\*/\s*;"),
 )
 _KEPT = re.compile(

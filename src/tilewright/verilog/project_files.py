@@ -16,7 +16,7 @@ SUFFIXES = (".qsf", ".xise", ".xpr")
 _QUARTUS_FILE = re.compile(
     r"(SYSTEM)?VERILOG_(INCLUDE_)?FILE|(QIP|VHDL|BDF|AHDL|QSYS|SOURCE|MIF|HEX)_FILE"
 )
-_BESIDE_THE_QIP = re.compile(r'\[\s*file\s+join\s+\S+\s+"?(.*?)"?\s*\]')
+_BESIDE_THE_QIP = re.compile(r'^\[\s*file\s+join\s+\S+\s+"?([^"]*?)"?\s*+\]')
 _ISE = "{http://www.xilinx.com/XMLSchema}"
 
 
@@ -61,7 +61,7 @@ class Listing:
 
 def _read_quartus(path: Path, folder: Folder, listing: Listing) -> None:
     # The reader of pins reports a faulty line. Here it must only not hide the others.
-    lines = re.findall(r"(?im)^\s*set_global_assignment\b(?:\\\n|.)*", read_text(path))
+    lines = re.findall(r"(?im)^[ \t]*set_global_assignment\b(?:\\\n|.)*", read_text(path))
     for line in lines:
         try:
             words = next(commands(line))[1]

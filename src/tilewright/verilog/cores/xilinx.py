@@ -25,8 +25,8 @@ class _Settings:
     def __init__(self, path: Path, text: str) -> None:
         self.path = path
         if path.suffix.lower() == ".xco":
-            pairs = re.findall(r"(?m)^\s*CSET\s+(\w+)\s*=(.*)", text)
-            selected = re.search(r"(?m)^\s*SELECT\s.*", text)
+            pairs = re.findall(r"(?m)^[ \t]*CSET\s+(\w+)\s*=(.*)", text)
+            selected = re.search(r"(?m)^[ \t]*SELECT\s.*", text)
             reference = selected[0] if selected else ""
         elif text.lstrip().startswith("{"):
             try:
