@@ -17,7 +17,7 @@ class Case(NamedTuple):
     """A module's body. `t` counts the rising edges of `clk`, and `expected(t)` is `y`."""
 
     body: str
-    expected: Callable[[int], int]
+    expected: Callable[[int], int] | None
     warning: str = ""
     """What follows the file's name."""
     header: str = HEADER
@@ -54,15 +54,15 @@ def on_the_board(project, names):
     return built.warnings, values
 
 
-def under_icarus(project, names, folder):
-    source = stage(project, folder).source
+def under_icarus(project, names, folder, *, as_written=False):
+    sources = project.sources if as_written else [stage(project, folder).source]
     shown = "".join(f'$display("{name} %0d", top.y_{name});' for name in names)
     (folder / "bench.sv").write_text(
         f"""module bench; reg clk = 0; top top(clk, );
         initial repeat ({CYCLES}) begin #1 {shown} #1 clk = 1; #1 clk = 0; end endmodule"""
     )
     subprocess.run(
-        ["iverilog", "-g2012", "-s", "bench", source.name, "bench.sv"], cwd=folder, check=True
+        ["iverilog", "-g2012", "-s", "bench", *sources, "bench.sv"], cwd=folder, check=True
     )
     said = subprocess.run(["vvp", "a.out"], cwd=folder, check=True, capture_output=True, text=True)
     lines = [line.split() for line in said.stdout.splitlines()]

@@ -169,8 +169,8 @@ CASES = {
         lambda t: t % 3,
         "3: q is assigned with both",
     ),
-    "mixed_last_counts": Case(
-        f"{COUNTS}always @(posedge clk) begin q <= q + 1; if (q == 3) q = 0; end", lambda t: t % 4
+    "mixed_delayed_wins": Case(
+        f"{COUNTS}always @(posedge clk) begin q <= q + 1; if (q == 3) q = 0; end", lambda t: t
     ),
     "mixed_array": Case(
         f"{COUNTS}reg [7:0] m[0:1]; always @(posedge clk) begin m[0] = m[0] + 2; "

@@ -5,6 +5,7 @@ import random
 import pytest
 
 from benchmarks.verilog_bench import Bench, Setting
+from tests.virtual.random_modules import design_of, random_modules
 from tests.virtual.random_verilog import PINS, RandomVerilog, pin_file
 from tilewright.boards.catalogue import load_board
 from tilewright.core.errors import InputError
@@ -41,7 +42,7 @@ class Folder:
     def simulation(self, ports, body, **options):
         return self.build(f"{HEAD}, {ports});\n{body}\nendmodule", **options).simulation
 
-    def changes_beside_icarus(self, text, seed=0, **options):
+    def changes_beside_icarus(self, text, seed=0, cycles=CYCLES, **options):
         built, chance = self.build(text, **options), random.Random(seed)
         cycle = built.simulation.tick_hz // 50_000_000
         script = [
@@ -49,10 +50,10 @@ class Folder:
                 start * cycle + chance.randrange(cycle),
                 *chance.choice([("switches", chance.getrandbits(6)), ("buttons", start % 2)]),
             )
-            for start in range(0, CYCLES, 37)
+            for start in range(0, cycles, 37)
         ]
         bench = Bench(find_project([self.path]), built, self.path.parent, as_written=True)
-        found = bench.compare(script, CYCLES * cycle)
+        found = bench.compare(script, cycles * cycle)
         assert (found.difference, found.unknown) == (None, 0)
         return found.changes
 
@@ -70,6 +71,10 @@ def run_cycles(simulation, cycles):
 @pytest.mark.parametrize("seed", range(12))
 def test_random_designs(folder, seed):
     assert folder.changes_beside_icarus(RandomVerilog(seed).text, seed) > 50
+
+
+def test_random_functions_tasks_and_loops(folder):
+    assert folder.changes_beside_icarus(design_of(random_modules(0, 4)), cycles=150) >= 150
 
 
 def test_very_wide_values_and_tables(folder):

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from tilewright.core.errors import InputError
 from tilewright.core.imports import require_extra
 from tilewright.core.janitor import workspace
-from tilewright.verilog.netlist import Netlist, Place, mark_uninitialised, netlist_of
+from tilewright.verilog.netlist import SHARED, Netlist, Place, mark_uninitialised, netlist_of
 from tilewright.verilog.places import at, placer
 from tilewright.verilog.project import Project
 from tilewright.verilog.yosys import ADVICE, run_yosys
@@ -28,7 +28,8 @@ _READ = (
 # With -noscopeinfo, a cell's place would be mixed up with its instance's.
 _FLATTEN = "flatten; delete t:$scopeinfo; tribuf; memory_collect"
 _KEEP_NAMED = "setattr -set keep 1 w:* w:$* %d"
-_WRITE = "opt_merge -nomux; opt_clean; write_json netlist.json"
+# A register that is merged with one driver of a shared variable would get its other drivers too.
+_WRITE = f"opt_merge -nomux a:{SHARED} %ci2 %n; opt_clean; write_json netlist.json"
 _ERROR = re.compile(r"(?m)^(\S+:\d+)?[\d:. ]*ERROR: ?(.*?)(?: \[-.*\])?$")
 _IN_PLAIN_WORDS = {
     "unroll limit": f"this loop does not end within {MOST_LOOP_STEPS:,} steps; "

@@ -1,5 +1,6 @@
 """Last touches to the module that Yosys writes."""
 
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import Any, NamedTuple
 
@@ -11,6 +12,10 @@ Place = Callable[[str], str]
 
 FLOATING = "floating$"
 """A wire with no driver, which stands for z."""
+SHARED = "tilewright_shared"
+"""The attribute of a variable that several always blocks assign."""
+RESET_CAUSES = "$causes"
+"""Ends the name of a vector: a block's reset, and above it the signals that it is the OR of."""
 OUT_OF_ORDER = "; are its ports in the right order?"
 """Ends a warning that may explain why a design does nothing."""
 
@@ -47,16 +52,36 @@ def _float(module: Module) -> None:
         each["bits"] = ["z" if net in floating else net for net in each["bits"]]
 
 
+def _seen_at_ports(module: Module) -> set[int | str]:
+    """The nets that can have an effect on a port."""
+    feeders: defaultdict[int | str, list[Any]] = defaultdict(list)
+    for cell in module["cells"].values():
+        buses = dict(cell["connections"])
+        for port in buses.keys() & {"Q", "Y", "RD_DATA", "clock"}:
+            for net in buses.pop(port):
+                feeders[net].append(buses)
+    seen: set[int | str] = set()
+    waiting = [port["bits"] for port in module["ports"].values()]
+    while waiting:
+        seen |= (fresh := set(waiting.pop()) - seen)
+        for buses in (each for net in fresh for each in feeders[net]):
+            waiting += buses.values()
+            buses.clear()
+    return seen
+
+
 def _fights(module: Module, place: Place) -> Iterator[str]:
-    """Signals that two cells drive, unless both may be off."""
+    """Signals that two cells drive, unless both may be off or nothing depends on them."""
     owners: dict[int, tuple[str, str]] = {}
-    pairs: dict[tuple[str, str], int] = {}
+    fights: list[tuple[tuple[str, str], int]] = []
     for cell in module["cells"].values():
         buses, source = cell["connections"], cell["attributes"].get("src", "")
         for net in buses.get("Q", buses.get("Y", ())):
             kind, other = owners.setdefault(net, (cell["type"], source))
             if other != source and not _MAY_SHARE.issuperset((kind, cell["type"])):
-                pairs[other, source] = net
+                fights.append(((other, source), net))
+    seen = _seen_at_ports(module) if fights else set()
+    pairs = {sources: net for sources, net in fights if net in seen}
     for sources, net in list(pairs.items())[:_MOST_NAMED]:
         names = (name for name, wire in module["netnames"].items() if net in wire["bits"])
         name = min(names, key=lambda name: ("$" in name, name.count(".")))

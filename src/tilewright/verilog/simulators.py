@@ -4,7 +4,7 @@ from pyslang.syntax import SyntaxKind as Kind
 
 from tilewright.verilog.design import Design
 from tilewright.verilog.repairs.processes import edges_of
-from tilewright.verilog.repairs.signals import VARIABLES, signals, statements
+from tilewright.verilog.repairs.signals import VARIABLES, each_word, signals, statements
 from tilewright.verilog.syntax import (
     BLOCKING,
     NAMES,
@@ -31,7 +31,7 @@ def _clear_arrays(design: Design, module: Node) -> None:
     for statement, declared in statements(module):
         for signal in declared:
             if signal.kind in VARIABLES and signal.unpacked and not signal.value:
-                loops, indices = signal.each_word()
+                loops, indices = each_word(signal.declarator)
                 word = escaped(signal.name) + indices
                 clearing = f"initial {loops}if (^{word} === 1'bx) {word} = 0;"
                 design.after(statement, f"\n`ifndef SYNTHESIS\n{clearing}\n`endif\n")

@@ -11,11 +11,15 @@ from tilewright.verilog.images import stage_images
 from tilewright.verilog.joining import join
 from tilewright.verilog.project import Project
 from tilewright.verilog.repairs import (
+    arguments,
     assignments,
     declarations,
+    initial_blocks,
     instances,
+    jumps,
     loops,
     processes,
+    sharing,
     simulation,
     tristates,
     values,
@@ -29,16 +33,21 @@ _PLL = "tilewright_pll"
 _UNKNOWN = "is in none of the project's Verilog files, and is not a primitive that has a model here"
 _REPAIRS = (
     simulation.drop_delays_and_tasks,
+    arguments.repair_arguments,
     instances.repair_instances,
     instances.name_open_connections,
-    simulation.repair_initial_values,
+    initial_blocks.repair_initial_values,
+    initial_blocks.copy_tasks_that_delay,
     tristates.repair_floating_registers,
     tristates.warn_of_second_drivers,
     tristates.repair_wired_ors,
+    tristates.repair_pulls,
     declarations.repair_declarations,
     processes.repair_sensitivity,
+    sharing.separate_temporaries,
     loops.repair_loops,
     assignments.repair_mixed_assignments,
+    jumps.repair_disables,
     processes.repair_resets,
     processes.flatten_long_chains,
     tristates.repair_floating_values,

@@ -1,94 +1,155 @@
-"""A variable that one block assigns with both `=` and `<=` takes the last value given."""
+"""Yosys refuses a variable that one block assigns with both `=` and `<=`.
+
+In Verilog an `=` acts at once, and each `<=` lands after the block has ended.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 
 from pyslang.syntax import SyntaxKind as Kind
 
 from tilewright.verilog.design import Design
-from tilewright.verilog.repairs.loops import LOOPS
+from tilewright.verilog.repairs.flow import Path, can_follow, paths_to
 from tilewright.verilog.repairs.processes import declare_before, edges_of
-from tilewright.verilog.repairs.signals import Signal, signals
-from tilewright.verilog.syntax import (
-    BLOCKING,
-    NAMES,
-    Node,
-    ancestors,
-    assigned,
-    escaped,
-    find,
-    left_of,
-    span,
-    target_nodes,
-    targets,
-    text_of,
+from tilewright.verilog.repairs.scopes import (
+    ROUTINES,
+    WRITES,
+    Access,
+    Scopes,
+    Symbol,
+    Use,
+    enclosing,
+    is_repeated,
+    name_of,
 )
-
-_CHOICES = (Kind.ConditionalStatement, Kind.CaseStatement)
-
-
-def _can_follow(step: Node, read: Node) -> bool:
-    """Whether the read comes after the step, and not in another arm of the same choice."""
-    offset = span(read)[0]
-    shared = [each for each in (step, *ancestors(step)) if span(each)[0] <= offset < span(each)[1]]
-    if any(each.kind in LOOPS for each in shared):
-        return True
-    return offset >= span(step)[1] and shared[0].kind not in _CHOICES
+from tilewright.verilog.repairs.signals import each_word, variable_of
+from tilewright.verilog.syntax import ALWAYS, Node, ancestors, bare, escaped, span, target_nodes
 
 
-def _unmix(design: Design, block: Node, signal: Signal) -> None:
-    """All become `<=`. If a read may follow an `=`, it goes to a copy that the `=` sets first."""
-    name, body = signal.name, block.statement.statement
-    steps = [
-        each
-        for each in find(body, *BLOCKING, Kind.NonblockingAssignmentExpression)
-        if name in targets(left_of(each))
-    ]
-    blocking = [each for each in steps if each.kind in BLOCKING]
-    written = {span(each) for step in steps for each in target_nodes(left_of(step))}
-    reads = [
-        each
-        for each in find(body, *NAMES)
-        if each.identifier.valueText == name and span(each) not in written
-    ]
-    if all(
-        step.kind == Kind.AssignmentExpression
-        and step.left.kind in NAMES
-        and not any(_can_follow(step, read) for read in reads)
-        for step in blocking
-    ):
-        for step in blocking:
-            design.replace(step.operatorToken, "<=")
-        return
-    copy, own = escaped(f"{name}$now{span(block)[0]}"), escaped(name)
-    loops, indices = signal.each_word()
-    declare_before(
-        design, block, f"{signal.kind} {signal.signing} {signal.packed} {copy} {signal.unpacked};"
+def _any_follows(firsts: Iterable[Path], seconds: Sequence[Path]) -> bool:
+    return any(can_follow(first, second) for first in firsts for second in seconds)
+
+
+def _is_plain(write: Access) -> bool:
+    """Whether it is a statement that assigns this variable alone."""
+    return (
+        write.step.kind in (Kind.AssignmentExpression, Kind.NonblockingAssignmentExpression)
+        and write.step.parent.kind == Kind.ExpressionStatement
+        and bare(write.step.left).kind != Kind.ConcatenationExpression
     )
-    design.before(body, f"begin {loops}{copy}{indices} = {own}{indices};")
-    design.after(body, "end")
-    for read in reads:
-        design.replace(read.identifier, copy)
-    for step in blocking:
-        for target in (
-            each for each in target_nodes(left_of(step)) if each.identifier.valueText == name
-        ):
-            design.replace(target.identifier, copy)
-            if step.parent.kind == Kind.ExpressionStatement:
-                part = text_of(*getattr(target, "selectors", ()))
-                design.before(step.parent, "begin")
-                design.after(step.parent, f"{own}{part} <= {copy}{part}; end")
+
+
+def _path_to(symbol: Symbol) -> str:
+    """Its name as seen from outside the named blocks and the task that it may be declared in."""
+    names = [symbol.name, *filter(None, map(name_of, ancestors(symbol.declaration)))]
+    return ".".join(map(escaped, reversed(names)))
+
+
+class _Unmixer:
+    """Repairs one always block, with the tasks that it calls."""
+
+    def __init__(
+        self, design: Design, scopes: Scopes, block: Node, writers: Counter[Symbol]
+    ) -> None:
+        self._design, self._scopes, self._block, self._writers = design, scopes, block, writers
+        self._writes: defaultdict[tuple[Symbol, Use], list[Access]] = defaultdict(list)
+        for access in scopes.reached(block):
+            if access.use in WRITES:
+                self._writes[access.symbol, access.use].append(access)
+
+    def _change_operators(self, symbol: Symbol) -> bool:
+        """Makes all its assignments alike, if nothing could tell. A memory then stays a memory."""
+        paths: defaultdict[Use, list[Path]] = defaultdict(list)
+        for access, path in paths_to(self._scopes, self._block, {symbol}):
+            paths[access.use].append(path)
+        if _any_follows(paths[Use.DELAYED_WRITE], paths[Use.WRITE]):
+            return False
+        use, operator = (Use.WRITE, "<=") if edges_of(self._block) else (Use.DELAYED_WRITE, "=")
+        writes = self._writes[symbol, use]
+        if not all(map(_is_plain, writes)) or _any_follows(paths[use], paths[Use.READ]):
+            return False
+        for write in writes:
+            self._design.replace(write.step.operatorToken, operator)
+        return True
+
+    def _with_partners(self, symbols: Sequence[Symbol]) -> list[Symbol]:
+        """Adds those that share a `<=` with them, as in `{a, b} <= c`."""
+        found = list(symbols)
+        for symbol in found:
+            for write in self._writes[symbol, Use.DELAYED_WRITE]:
+                for each in self._scopes.accesses(write.step):
+                    if each.use is Use.DELAYED_WRITE and each.symbol not in found:
+                        found.append(each.symbol)
+        return found
+
+    def _copy(self, name: str, role: str) -> str:
+        return escaped(f"{name}${role}{span(self._block)[0]}")
+
+    def _landing(self, symbol: Symbol, indices: str) -> str:
+        """The statement that gives one word of the variable what `<=` has left for it."""
+        own, loop = _path_to(symbol), ""
+        if self._writers[symbol] > 1 or is_repeated(self._block, symbol):
+            # A bit at a time, so that the block drives none of another's.
+            loop = f"for (int b$ = $low({own}{indices}); b$ <= $high({own}{indices}); b$++)"
+            indices += "[b$]"
+        value, mask = (self._copy(symbol.name, role) + indices for role in ("next", "mask"))
+        return f"{loop} if ({mask}) {own}{indices} = {own}{indices} & ~{mask} | {value};"
+
+    def _note_instead(self, step: Node) -> None:
+        """Turns a `<=` into an `=` to the copies, and marks the bits that it assigns."""
+        design, pieces, done = self._design, [], span(step.left)[0]
+        for name in target_nodes(step.left):
+            start, end = span(name.identifier)
+            pieces += [design.text[done:start], self._copy(name.identifier.valueText, "mask")]
+            design.replace(name.identifier, self._copy(name.identifier.valueText, "next"))
+            done = end
+        design.replace(step.operatorToken, "=")
+        design.before(step.parent, "begin")
+        design.after(
+            step.parent, f"{''.join(pieces)}{design.text[done : span(step.left)[1]]} = '1; end"
+        )
+
+    def _defer(self, symbols: Sequence[Symbol]) -> None:
+        """Each `<=` is noted in a copy, and lands with an `=` at the end of the block."""
+        design, body = self._design, self._block.statement.statement
+        steps = {each.step: None for s in symbols for each in self._writes[s, Use.DELAYED_WRITE]}
+        declarations, clearings, landings = "", "", ""
+        for symbol in symbols:
+            signal, (loops, indices) = (
+                variable_of(symbol.declaration),
+                each_word(symbol.declaration),
+            )
+            for copy in (self._copy(symbol.name, role) for role in ("next", "mask")):
+                declarations += f"{signal.kind or 'reg'} {signal.packed} {copy} {signal.unpacked};"
+                clearings += f"{loops}{copy}{indices} = '0;"
+            landings += loops + self._landing(symbol, indices)
+        design.before(body, f"begin {clearings}")
+        for step in steps:
+            self._note_instead(step)
+        design.after(body, f"{landings} end")
+        users = (enclosing(step, *ALWAYS, *ROUTINES) for step in steps)
+        first = min([self._block, *users], key=lambda user: (len([*ancestors(user)]), span(user)))
+        declare_before(design, first, declarations)
+
+    def repair(self) -> None:
+        mixed = [
+            symbol
+            for symbol, use in self._writes
+            if use is Use.WRITE and (symbol, Use.DELAYED_WRITE) in self._writes
+        ]
+        for symbol in mixed:
+            wording = "{} is assigned with both = and <= here; a <= lands after every ="
+            self._design.warn(self._block, wording, symbol.name)
+        if deferred := self._with_partners([s for s in mixed if not self._change_operators(s)]):
+            self._defer(deferred)
 
 
 def repair_mixed_assignments(design: Design) -> None:
-    for module in design.modules.values():
-        declared = signals(module)
-        for block in find(module, Kind.AlwaysBlock):
-            delayed = assigned(block, Kind.NonblockingAssignmentExpression) & declared.keys()
-            for name in sorted(delayed and delayed & assigned(block, *BLOCKING)):
-                design.warn(
-                    block, "{} is assigned with both = and <= here; the last one counts", name
-                )
-                if edges_of(block):
-                    _unmix(design, block, declared[name])
-                    continue
-                for step in find(block, Kind.NonblockingAssignmentExpression):
-                    if name in targets(left_of(step)):
-                        design.replace(step.operatorToken, "=")
+    scopes, blocks = Scopes(design.tree.root), design.find(Kind.AlwaysBlock)
+    writers = Counter(
+        symbol
+        for block in blocks
+        for symbol in {each.symbol for each in scopes.reached(block) if each.use in WRITES}
+    )
+    for block in blocks:
+        _Unmixer(design, scopes, block, writers).repair()

@@ -1,10 +1,12 @@
 """Gives each signal one declaration, of the kind that its use calls for, and a first value."""
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 
 from pyslang.syntax import SyntaxKind as Kind
 
 from tilewright.verilog.design import Design
+from tilewright.verilog.repairs.scopes import Scopes, Symbol
 from tilewright.verilog.repairs.signals import (
     NETS,
     VARIABLES,
@@ -18,21 +20,24 @@ from tilewright.verilog.repairs.tristates import DRIVEN
 from tilewright.verilog.syntax import ALWAYS, ASSIGNMENTS, Node, find, items, span, targets
 
 
-def _driven_by_instances(module: Node, outputs: Mapping[str, Mapping[str, bool]]) -> set[str]:
-    driven: set[str] = set()
+def _driven_by_instances(
+    scopes: Scopes, module: Node, outputs: Mapping[str, Mapping[str, bool]]
+) -> set[Symbol]:
+    driven: set[Symbol] = set()
     for instance in find(module, Kind.HierarchicalInstance):
         if instance.parent.kind == Kind.PrimitiveInstantiation:
             is_output: Mapping[str, bool] = {"": True}
         else:
             is_output = outputs.get(instance.parent.type.valueText, {})
-        by_order = list(is_output.values())
+        by_order, names = list(is_output.values()), list[str]()
         for number, each in enumerate(items(instance.connections)):
             if each.kind == Kind.WildcardPortConnection:
-                driven.update(filter(is_output.get, is_output))
+                names += filter(is_output.get, is_output)
             elif each.kind == Kind.NamedPortConnection and is_output.get(each.name.valueText):
-                driven.update(targets(each.expr) if each.openParen else [each.name.valueText])
+                names += targets(each.expr) if each.openParen else [each.name.valueText]
             elif each.kind == Kind.OrderedPortConnection and any(by_order[number : number + 1]):
-                driven.update(targets(each.expr))
+                names += targets(each.expr)
+        driven.update(filter(None, (scopes.look_up(name, instance) for name in names)))
     return driven
 
 
@@ -67,6 +72,12 @@ def _settle(
         signal.kind, signal.value = "wire", ""
     if signal.kind in ("supply0", "supply1"):
         signal.kind, signal.value = "wire", f"'{signal.kind[-1]}"
+    elif signal.kind == "tri0" and signal.direction not in ("input", "inout"):
+        signal.kind = "wire"
+    elif signal.kind == "tri1" and not (signal.direction or signal.value or name in continuous):
+        signal.kind, signal.value = "wire", "'1"
+    elif signal.kind == "tri1" and signal.direction not in ("input", "inout"):
+        raise design.error(signal.declarator, "a tri1 net that has a driver is not supported")
     elif signal.kind in ("wor", "wand", "trior", "triand", "trireg"):
         raise design.error(signal.declarator, f"a {signal.kind} net is not supported")
     elif signal.direction in ("input", "inout"):
@@ -88,40 +99,53 @@ def _settle(
         signal.value = signal.value or "0"
 
 
-def _started_whole(module: Node) -> set[str]:
-    return {
-        assignment.left.identifier.valueText
+def _started_whole(scopes: Scopes, module: Node) -> set[Symbol]:
+    return scopes.symbols_of(
+        assignment.left
         for block in find(module, Kind.InitialBlock)
         for assignment in find(block, *ASSIGNMENTS)
         if assignment.left.kind == Kind.IdentifierName
-    }
+    )
 
 
-def _repair(design: Design, module: Node, outputs: Mapping[str, Mapping[str, bool]]) -> None:
+def _by_scope(symbols: Iterable[Symbol]) -> defaultdict[Node, set[str]]:
+    names: defaultdict[Node, set[str]] = defaultdict(set)
+    for symbol in symbols:
+        names[symbol.scope].add(symbol.name)
+    return names
+
+
+def _repair(
+    design: Design, scopes: Scopes, module: Node, outputs: Mapping[str, Mapping[str, bool]]
+) -> None:
     in_header, body = header_ports(module), list(statements(module))
     everything = [*in_header, *(signal for _, each in body for signal in each)]
     before = {id(signal): str(signal) for signal in everything}
-    assigned = assigned_in(module, Kind.ContinuousAssign)
-    continuous = assigned | _driven_by_instances(module, outputs)
-    procedural, started = assigned_in(module, *ALWAYS, Kind.TaskDeclaration), _started_whole(module)
+    assigned = scopes.assigned(*find(module, Kind.ContinuousAssign))
+    continuous = _by_scope(assigned | _driven_by_instances(scopes, module, outputs))
+    procedural = _by_scope(scopes.assigned(*find(module, *ALWAYS, Kind.TaskDeclaration)))
+    started = _by_scope(_started_whole(scopes, module))
     firsts: dict[tuple[int, str], Signal] = {}
     texts: dict[int, str] = {}
     for signal in everything:
         first = firsts.setdefault((span(signal.scope)[0], signal.name), signal)
         if first is not signal:
             _merge(design, first, signal, is_in_header=any(first is port for port in in_header))
-            is_assign = bool(signal.value) and first.is_net and signal.name not in procedural
+            is_assign = (
+                bool(signal.value) and first.is_net and signal.name not in procedural[signal.scope]
+            )
             texts[id(signal)] = (
                 f"assign {signal.declarator.name.rawText} = {signal.value};" * is_assign
             )
             first.value = first.value if is_assign else signal.value or first.value
     for signal in firsts.values():
-        if signal.direction == "input" and signal.name in assigned:
+        scope = signal.scope
+        if signal.direction == "input" and scopes.declared[scope][signal.name] in assigned:
             design.warn(
                 signal.declarator, "{} is assigned, so it is taken as an output", signal.name
             )
             signal.direction = "output"
-        _settle(design, signal, procedural, continuous, started)
+        _settle(design, signal, procedural[scope], continuous[scope], started[scope])
 
     if any(str(port) != before[id(port)] for port in in_header):
         for port in in_header:
@@ -149,5 +173,6 @@ def _outputs(module: Node) -> dict[str, bool]:
 
 def repair_declarations(design: Design) -> None:
     outputs = {name: _outputs(module) for name, module in design.modules.items()}
+    scopes = Scopes(design.tree.root)
     for module in design.modules.values():
-        _repair(design, module, outputs)
+        _repair(design, scopes, module, outputs)

@@ -8,7 +8,8 @@ from pyslang.syntax import SyntaxKind as Kind
 from tilewright.verilog.design import Design
 from tilewright.verilog.netlist import OUT_OF_ORDER
 from tilewright.verilog.outline import WORD
-from tilewright.verilog.repairs.signals import Signal, assigned_in, ports, signals
+from tilewright.verilog.repairs.scopes import Scopes
+from tilewright.verilog.repairs.signals import Signal, ports, signals
 from tilewright.verilog.syntax import (
     ALWAYS,
     Node,
@@ -17,7 +18,7 @@ from tilewright.verilog.syntax import (
     items,
     names_in,
     span,
-    targets,
+    target_nodes,
     text_of,
 )
 
@@ -37,11 +38,13 @@ def _remove(design: Design, nodes: list[Node], dropped: list[Node]) -> None:
 
 
 class _Repairer:
-    def __init__(self, design: Design, module: Node, all_ports: Mapping[str, Ports]) -> None:
+    def __init__(
+        self, design: Design, scopes: Scopes, module: Node, all_ports: Mapping[str, Ports]
+    ) -> None:
         self._design, self._module, self._all_ports = design, module, all_ports
         self._declared = signals(module)
         self._taken = set(self._declared)
-        self._procedural = assigned_in(module, *ALWAYS)
+        self._scopes, self._procedural = scopes, scopes.assigned(*find(module, *ALWAYS))
         self._types: dict[str, str] = {}
 
     def _is_model(self, name: str) -> bool:
@@ -158,9 +161,12 @@ class _Repairer:
             port, expression = self._all_ports[kind][name], getattr(connection, "expr", None)
             if port is None or port.direction != "output" or expression is None:
                 continue
-            names = targets(expression)
-            registers = (self._declared.get(each) for each in self._procedural.intersection(names))
-            if not names or any(each and each.kind == "reg" for each in registers):
+            names = target_nodes(expression)
+            registers = self._procedural & self._scopes.symbols_of(names)
+            kinds = (
+                self._declared[each.name].kind for each in registers if each.name in self._declared
+            )
+            if not names or "reg" in kinds:
                 wording = "output {} of {} cannot drive {}, so it is left open"
                 wording += OUT_OF_ORDER * (connection.kind == Kind.OrderedPortConnection)
                 self._design.warn(connection, wording, name, kind, text_of(expression))
@@ -205,8 +211,9 @@ def repair_instances(design: Design) -> None:
         advice = "put the instance outside it, and use its outputs within"
         raise design.error(misplaced, f"a module cannot be used in a procedural block; {advice}")
     all_ports = {name: ports(module) for name, module in design.modules.items()}
+    scopes = Scopes(design.tree.root)
     for module in design.modules.values():
-        _Repairer(design, module, all_ports).repair()
+        _Repairer(design, scopes, module, all_ports).repair()
 
 
 def name_open_connections(design: Design) -> None:

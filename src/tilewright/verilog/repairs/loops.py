@@ -3,6 +3,8 @@
 from pyslang.syntax import SyntaxKind as Kind
 
 from tilewright.verilog.design import Design
+from tilewright.verilog.repairs.flow import statements_of
+from tilewright.verilog.repairs.scopes import name_of
 from tilewright.verilog.repairs.signals import assigned_in, signals
 from tilewright.verilog.syntax import (
     ALWAYS,
@@ -14,13 +16,13 @@ from tilewright.verilog.syntax import (
     bare,
     find,
     items,
+    names_in,
     span,
     text_of,
 )
 
-LOOPS = (Kind.ForLoopStatement, Kind.LoopStatement, Kind.ForeachLoopStatement)
-
 _WIDEST_BOUND = 10
+_JUMPS = (Kind.DisableStatement, Kind.JumpStatement, Kind.ReturnStatement)
 _UPWARDS = (Kind.LessThanExpression, Kind.LessThanEqualExpression)
 _DOWNWARDS = (Kind.GreaterThanExpression, Kind.GreaterThanEqualExpression)
 _GROWING = (Kind.AddExpression, Kind.MultiplyExpression, Kind.ParenthesizedExpression)
@@ -36,7 +38,13 @@ def _grows_with(name: Node, bound: Node) -> bool:
     return True
 
 
-def _bound_by_signals(design: Design, loop: Node, changing: set[str]) -> None:
+def _is_counter_read_later(loop: Node, module: Node) -> bool:
+    """Whether anything reads its counter outside the loops that count with it."""
+    own = _counters(loop)
+    return any(name.identifier.valueText in own - _counters(name) for name in find(module, *NAMES))
+
+
+def _bound_by_signals(design: Design, module: Node, loop: Node, changing: set[str]) -> None:
     """`i < length` goes on to the most that `length` can hold, and skips the steps past it."""
 
     def signals_in(*nodes: Node) -> list[Node]:
@@ -65,7 +73,9 @@ def _bound_by_signals(design: Design, loop: Node, changing: set[str]) -> None:
         design.warn(loop, wording, text_of(bound), (1 << _WIDEST_BOUND) - 1)
         design.replace(bound, f"(2 ** ({bits} < {_WIDEST_BOUND} ? {bits} : {_WIDEST_BOUND}) - 1)")
     if bounds:
-        design.before(loop.statement, f"begin if ({text_of(test)})")
+        # A `break` leaves the right value in the counter, but nests each step in the one before.
+        leaves = "; else break;" * _is_counter_read_later(loop, module)
+        design.before(loop.statement, f"begin if ({text_of(test)}) {leaves}")
         design.after(loop.statement, "end")
 
 
@@ -76,34 +86,44 @@ def _counters(loop: Node) -> set[str]:
     return {name for start in starts for name in assigned(start, *BLOCKING)}
 
 
-def _jump_for(disable: Node) -> str | None:
-    """Verilog leaves a loop by disabling the block round it, or its body."""
-    loop = next((each for each in ancestors(disable) if each.kind in LOOPS), None)
-    if loop is None:
-        return None
+def _skips_rest_of(body: Node, jump: Node) -> bool:
+    if jump.kind == Kind.DisableStatement:
+        return text_of(jump.name) == name_of(body)
+    return text_of(jump).startswith("continue")
 
-    def is_named(block: Node) -> bool:
-        label = getattr(block, "blockName", None)
-        return label is not None and label.name.valueText == text_of(disable.name)
 
-    if is_named(loop.statement):
-        return "continue;"
-    return (
-        "break;"
-        if is_named(loop.parent) and span(list(loop.parent.items)[-1]) == span(loop)
-        else None
-    )
+def _while_as_for(design: Design, loop: Node) -> None:
+    """After a jump that may be taken, Yosys knows a counter's value only in a `for` loop's step."""
+    body = loop.statement
+    if body.kind != Kind.SequentialBlockStatement or not (jumps := find(body, *_JUMPS)):
+        return
+    last = statements_of(body)[-1]
+    if (
+        last.kind == Kind.ExpressionStatement
+        and last.expr.kind in BLOCKING
+        and assigned(last, *BLOCKING) & names_in(loop.expr)
+        and not any(_skips_rest_of(body, each) for each in jumps)
+    ):
+        design.replace(loop.repeatOrWhile, "for")
+        design.after(loop.openParen, ";")
+        design.before(loop.closeParen, f"; {text_of(last.expr)}")
+        design.replace(last, "")
+
+
+def _repeat_as_for(design: Design, loop: Node) -> None:
+    """The count is worked out once, since the body may change what it depends on."""
+    start = span(loop.repeatOrWhile)[0]
+    count = f"begin : repeat${start} int steps$; steps$ = {text_of(loop.expr)} ;"
+    design.splice(start, span(loop.closeParen)[1], f"{count} for (int i$ = 0; i$ < steps$; i$++) ")
+    design.after(loop, "end")
 
 
 def repair_loops(design: Design) -> None:
     for loop in design.find(Kind.LoopStatement):
         if text_of(loop.repeatOrWhile) == "repeat":
-            header = f"for (int step$ = 0; step$ < ({text_of(loop.expr)}); step$++)"
-            design.splice(span(loop.repeatOrWhile)[0], span(loop.closeParen)[1], header)
-    for disable in design.find(Kind.DisableStatement):
-        if (jump := _jump_for(disable)) is None:
-            raise design.error(disable, "disable is supported only as a way out of a loop")
-        design.replace(disable, jump)
+            _repeat_as_for(design, loop)
+        else:
+            _while_as_for(design, loop)
     for module in design.modules.values():
         for block in find(module, *ALWAYS):
             if loops := find(block, Kind.ForLoopStatement):
@@ -111,4 +131,4 @@ def repair_loops(design: Design) -> None:
                 changing |= assigned(module, Kind.NonblockingAssignmentExpression)
                 changing |= assigned_in(module, *ALWAYS) - assigned(block, *BLOCKING)
                 for loop in loops:
-                    _bound_by_signals(design, loop, changing - _counters(loop))
+                    _bound_by_signals(design, module, loop, changing - _counters(loop))

@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from pyslang.syntax import SyntaxKind as Kind
 
 from tilewright.verilog.design import Design
+from tilewright.verilog.netlist import RESET_CAUSES
+from tilewright.verilog.repairs.flow import statements_of
 from tilewright.verilog.repairs.signals import Signal, signals
 from tilewright.verilog.syntax import (
     ALWAYS,
@@ -60,7 +62,16 @@ def repair_sensitivity(design: Design) -> None:
                 design.replace(statement.timingControl, "@*")
 
 
+def _repair_iff(design: Design, block: Node) -> None:
+    """Yosys would ignore the condition of `@(posedge clock iff enable)`."""
+    for event in (each for each in _events(block) if each.iffClause):
+        if len(_events(block)) > 1:
+            raise design.error(event, "iff is not supported in a list of edges; use an if")
+        design.before(block.statement.statement, f"if ({text_of(event.iffClause.expr)})")
+
+
 def _repair_edges(design: Design, block: Node, declared: Mapping[str, Signal]) -> None:
+    _repair_iff(design, block)
     kept = []
     for event in _events(block):
         name = text_of(event.expr)
@@ -78,6 +89,9 @@ def _repair_edges(design: Design, block: Node, declared: Mapping[str, Signal]) -
         kept.append(f"{text_of(event.edge)} {name}")
     if kept != [text_of(event) for event in _events(block)]:
         design.replace(block.statement.timingControl, f"@({' or '.join(kept)})")
+    if len(_resets(block.statement.statement, kept)) < len(kept) - 1:
+        wording = "this block does not start by testing its reset, so all of it runs at each edge"
+        design.warn(block, wording)
 
 
 def declare_before(design: Design, block: Node, declarations: str) -> None:
@@ -103,8 +117,10 @@ def _tested(condition: Node) -> str:
 
 def _resets(statement: Node, edges: list[str]) -> list[str]:
     """The edges that the first arms of a chain of `if` and `else` test."""
-    while statement.kind == Kind.SequentialBlockStatement and len(statement.items) == 1:
-        statement = statement.items[0]
+    while statement.kind == Kind.SequentialBlockStatement:
+        if len(inner := statements_of(statement)) != 1:
+            break
+        statement = inner[0]
     if statement.kind != Kind.ConditionalStatement or len(edges) < 2:
         return []
     if (edge := _tested(statement.predicate.conditions[0].expr)) not in edges:
@@ -122,11 +138,6 @@ def repair_resets(design: Design) -> None:
         resets = _resets(body, edges)
         if len(edges) == 2 and resets and find(body, Kind.ConditionalStatement)[0].elseClause:
             continue
-        if len(resets) < len(edges) - 1:
-            wording = (
-                "this block does not start by testing its reset, so all of it runs at each edge"
-            )
-            design.warn(block, wording)
         read = names_in(body)
         clock = text_of(min(events, key=lambda e: (text_of(e) in resets, bool(names_in(e) & read))))
         levels = [
@@ -139,7 +150,12 @@ def repair_resets(design: Design) -> None:
         design.after(
             body, f"endtask always @({clock} or posedge {reset}) if ({reset}) {task}; else {task};"
         )
-        declare_before(design, block, f"wire {reset} = {' || '.join(levels) or 0}; task {task};")
+        wires = f"wire {reset} = {' || '.join(levels) or 0};"
+        if len(levels) > 1:
+            wires += (
+                f"wire [{len(levels)}:0] {reset}{RESET_CAUSES} = {{{', '.join(levels)}, {reset}}};"
+            )
+        declare_before(design, block, f"{wires} task {task};")
 
 
 def flatten_long_chains(design: Design) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 
 from pyslang.syntax import SyntaxKind as Kind
 
@@ -38,24 +39,25 @@ class Signal:
     def scope(self) -> Node:
         return next(each for each in ancestors(self.declarator) if each.kind in _SCOPES[:2])
 
-    def each_word(self) -> tuple[str, str]:
-        """Loops over an array's words, and the indices of one. For any other signal, nothing."""
-        loops, indices = "", ""
-        for number, dimension in enumerate(self.declarator.dimensions):
-            bounds, i = getattr(dimension.specifier, "selector", None), f"i${number}"
-            a, b = "0", f"({text_of(bounds)} - 1)"
-            if bounds and bounds.kind == Kind.SimpleRangeSelect:
-                a, b = f"({text_of(bounds.left)})", f"({text_of(bounds.right)})"
-            loops += f"for (int {i} = {a} < {b} ? {a} : {b}; {i} <= {a} || {i} <= {b}; {i}++) "
-            indices += f"[{i}]"
-        return loops, indices
-
     def __str__(self) -> str:
         name = f"{self.declarator.name.rawText} {self.unpacked}"
         value = f"= {self.value}" if self.value else ""
         return " ".join(
             filter(None, (self.direction, self.kind, self.signing, self.packed, name, value))
         )
+
+
+def each_word(declarator: Node) -> tuple[str, str]:
+    """Loops over an array's words, and the indices of one. For any other signal, nothing."""
+    loops, indices = "", ""
+    for number, dimension in enumerate(declarator.dimensions):
+        bounds, i = getattr(dimension.specifier, "selector", None), f"i${number}"
+        a, b = "0", f"({text_of(bounds)} - 1)"
+        if bounds and bounds.kind == Kind.SimpleRangeSelect:
+            a, b = f"({text_of(bounds.left)})", f"({text_of(bounds.right)})"
+        loops += f"for (int {i} = {a} < {b} ? {a} : {b}; {i} <= {a} || {i} <= {b}; {i}++) "
+        indices += f"[{i}]"
+    return loops, indices
 
 
 def _signal(declarator: Node, direction: str, net_type: str, data_type: Node) -> Signal:
@@ -68,6 +70,22 @@ def _signal(declarator: Node, direction: str, net_type: str, data_type: Node) ->
     return Signal(
         declarator, direction, kind, signing, packed, text_of(*declarator.dimensions), value
     )
+
+
+def variable_of(declarator: Node) -> Signal:
+    """The signal of a declarator that is a variable, a port or an argument, wherever it is."""
+    outer = declarator.parent
+    if outer.kind == Kind.ImplicitAnsiPort:
+        module = outer.parent.parent.parent
+        return next(each for each in header_ports(module) if each.declarator is declarator)
+    if outer.kind == Kind.FunctionPort:
+        # One with neither a direction nor a type has those of the one before.
+        earlier = takewhile(lambda each: each is not outer, items(outer.parent.ports))
+        typed = [each for each in (*earlier, outer) if text_of(each.direction, each.dataType)]
+        return _signal(declarator, "", "", typed[-1].dataType if typed else None)
+    if outer.kind == Kind.PortDeclaration:
+        return _port(declarator, outer.header)
+    return _signal(declarator, "", text_of(getattr(outer, "netType", None)), outer.type)
 
 
 def _port(declarator: Node, header: Node) -> Signal:
@@ -104,10 +122,15 @@ def statements(module: Node) -> Iterator[tuple[Node, list[Signal]]]:
             yield node, [_signal(each, "", net_type, node.type) for each in declarators]
 
 
+def declarations_of(module: Node) -> list[Signal]:
+    """All of them, even where several have one name."""
+    return [*header_ports(module), *(signal for _, each in statements(module) for signal in each)]
+
+
 def signals(module: Node) -> dict[str, Signal]:
     """A port that is declared twice comes as one."""
     found: dict[str, Signal] = {}
-    for signal in (*header_ports(module), *(s for _, each in statements(module) for s in each)):
+    for signal in declarations_of(module):
         first = found.setdefault(signal.name, signal)
         first.direction, first.kind = first.direction or signal.direction, first.kind or signal.kind
         first.packed, first.value = first.packed or signal.packed, first.value or signal.value

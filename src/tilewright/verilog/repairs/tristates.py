@@ -7,7 +7,8 @@ from pyslang.syntax import SyntaxKind as Kind
 
 from tilewright.verilog.design import Design
 from tilewright.verilog.netlist import FLOATING, ONE_DRIVER
-from tilewright.verilog.repairs.signals import Signal, signals
+from tilewright.verilog.repairs.scopes import WRITES, Access, Scopes, Symbol, enclosing
+from tilewright.verilog.repairs.signals import Signal, ports, signals, variable_of
 from tilewright.verilog.syntax import (
     ALWAYS,
     ASSIGNMENTS,
@@ -18,6 +19,7 @@ from tilewright.verilog.syntax import (
     escaped,
     find,
     items,
+    names_in,
     span,
     targets,
     text_of,
@@ -48,53 +50,72 @@ def _is_on(value: Node) -> str:
     return _OFF if _ALL_Z.fullmatch(text_of(value).replace(" ", "")) else "1'b1"
 
 
-def _split(design: Design, module: Node, signal: Signal, steps: list[Node]) -> None:
+def _can_float(value: Node) -> bool:
+    arms = [value]
+    for arm in map(bare, arms):
+        if arm.kind == Kind.ConditionalExpression:
+            arms += [arm.left, arm.right]
+        elif _is_on(arm) == _OFF:
+            return True
+    return False
+
+
+def _split(design: Design, symbol: Symbol, signal: Signal, uses: list[Access]) -> None:
     """Into a register for the value, one for whether it drives, and a buffer."""
     value, is_on = escaped(signal.name + DRIVEN), escaped(f"{signal.name}$on")
     clause = signal.declarator.initializer
     starts_on = _is_on(clause.expr) if clause else _OFF
     start = "" if starts_on == _OFF else f"= {signal.value}"
     design.before(
-        module.endmodule,
+        symbol.scope.endmodule if hasattr(symbol.scope, "endmodule") else symbol.scope.end,
         f"reg {signal.signing} {signal.packed} {value} {start};"
         f"reg {is_on} = {starts_on};"
         f"assign {escaped(signal.name)} = {is_on} ? {value} : 'z;",
     )
-    for step in steps:
-        design.replace(step.left.identifier, value)
-        design.before(
-            step.parent, f"begin {is_on} {text_of(step.operatorToken)} {_is_on(step.right)};"
+    for use in uses:
+        if use.use in WRITES or signal.direction != "inout":
+            design.replace(use.name.identifier, value)
+        if (step := use.step).kind in ASSIGNMENTS and step.parent.kind == Kind.ExpressionStatement:
+            operator = text_of(step.operatorToken)
+            design.before(step.parent, f"begin {is_on} {operator} {_is_on(step.right)};")
+            design.after(step.parent, "end")
+
+
+def _repair_floating_registers(design: Design, scopes: Scopes, module: Node) -> None:
+    declared = signals(module)
+    inouts = {name for name, each in declared.items() if each.direction == "inout"}
+    if not inouts and not _ANY_Z.search(design.text, *span(module)):
+        return
+    # In a procedure that assigns it, a read means the value that was assigned.
+    uses: defaultdict[Symbol, list[Access]] = defaultdict(list)
+    for procedure in find(module, *ALWAYS, Kind.InitialBlock, Kind.TaskDeclaration):
+        own = scopes.assigned(procedure)
+        for access in scopes.accesses(procedure):
+            if access.symbol in own and access.symbol.is_signal and access.symbol.name in declared:
+                uses[access.symbol].append(access)
+    for symbol, accesses in uses.items():
+        writes = [each for each in accesses if each.step.kind in ASSIGNMENTS]
+        if symbol.name not in inouts and not any(_can_float(each.step.right) for each in writes):
+            continue
+        signal = (
+            declared[symbol.name] if symbol.scope is module else variable_of(symbol.declaration)
         )
-        design.after(step.parent, "end")
+        parts = [
+            each.name
+            for each in writes
+            if each.name.kind != Kind.IdentifierName and not _is_whole(each.name, signal)
+        ]
+        if not parts:
+            _split(design, symbol, signal, accesses)
+        elif symbol.name in inouts:
+            message = f"a part of {symbol.name}, an inout, is assigned in an always block"
+            raise design.error(parts[0], f"{message}; use assign")
 
 
 def repair_floating_registers(design: Design) -> None:
+    scopes = Scopes(design.tree.root)
     for module in design.modules.values():
-        declared = signals(module)
-        chosen = {name for name, each in declared.items() if each.direction == "inout"}
-        if not chosen and not _ANY_Z.search(design.text, *span(module)):
-            continue
-        steps = [
-            step
-            for block in find(module, *ALWAYS, Kind.InitialBlock, Kind.TaskDeclaration)
-            for step in find(block, *ASSIGNMENTS)
-            if step.left.kind in NAMES and step.parent.kind == Kind.ExpressionStatement
-        ]
-        chosen |= {step.left.identifier.valueText for step in steps if _OFF in _is_on(step.right)}
-        for name in sorted(chosen & declared.keys()):
-            own = [step for step in steps if step.left.identifier.valueText == name]
-            parts = [
-                s
-                for s in own
-                if s.left.kind != Kind.IdentifierName and not _is_whole(s.left, declared[name])
-            ]
-            if own and not parts:
-                _split(design, module, declared[name], own)
-            elif own and declared[name].direction == "inout":
-                raise design.error(
-                    parts[0],
-                    f"a part of {name}, an inout, is assigned in an always block; use assign",
-                )
+        _repair_floating_registers(design, scopes, module)
 
 
 def _is_whole(name: Node, signal: Signal) -> bool:
@@ -163,6 +184,18 @@ def repair_wired_ors(design: Design) -> None:
             if step.parent.kind == Kind.ContinuousAssign and names & set(targets(step.left)):
                 design.before(step.right, "~(~(")
                 design.after(step.right, "))")
+
+
+def repair_pulls(design: Design) -> None:
+    """Yosys takes a resistor for a driver that always wins. What floats reads as 0 anyway."""
+    for gate in design.find(Kind.PrimitiveInstantiation):
+        if (kind := text_of(gate.type)) not in ("pullup", "pulldown"):
+            continue
+        module = enclosing(gate, Kind.ModuleDeclaration)
+        if kind == "pullup" and not names_in(gate) <= ports(module).keys():
+            raise design.error(gate, "only a pin can be pulled up; drive this net with 1 instead")
+        design.warn(gate, "{} is ignored; a pin's resistor is set in the pin file", kind)
+        design.replace(gate, "if (1) begin end")
 
 
 def warn_of_second_drivers(design: Design) -> None:

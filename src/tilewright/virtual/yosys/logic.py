@@ -36,6 +36,11 @@ def _is_undefined(bus: Bus) -> bool:
     return all(net == "x" for net in bus)
 
 
+def _differ_in_kind(a: Net, b: Net) -> bool:
+    """Whether one is x or z and the other is not. A signal in hardware is neither."""
+    return a != b and not {a, b}.isdisjoint("xz")
+
+
 class Logic:
     def __init__(self, circuit: Circuit, nets: Nets) -> None:
         self._circuit, self._nets, self._value = circuit, nets, nets.value
@@ -152,6 +157,8 @@ class Logic:
             return circuit.add(sign + _ORDERS[kind], 1, self._value(a), self._value(b))
         if kind not in ("$eq", "$eqx", "$ne", "$nex"):
             return None
+        if kind in ("$eqx", "$nex") and any(map(_differ_in_kind, a, b)):
+            return circuit.const(1, 0)
         words = (
             circuit.add("==", 1, self._value(a[at]), self._value(b[at])) for at in spans(len(a))
         )
@@ -170,11 +177,22 @@ class Logic:
             return circuit.apply("-", a)
         if kind != "$pow":
             cell.refuse(f"Yosys's cell {kind}")
-        result = circuit.const(width, 1)
-        for net in cell["B"]:
-            result = circuit.mux(self._value([net]), circuit.apply("*", result, a), result)
-            a = circuit.apply("*", a, a)
-        return result
+        return self._power(cell, a)
+
+    def _power(self, cell: Cell, base: int) -> int:
+        circuit, width, exponent = self._circuit, len(cell["Y"]), cell["B"]
+        result, square = circuit.const(width, 1), base
+        for net in exponent:
+            result = circuit.mux(self._value([net]), circuit.apply("*", result, square), result)
+            square = circuit.apply("*", square, square)
+        if not cell.number("B_SIGNED"):
+            return result
+        # A negative power is 0, except of 1 and -1.
+        whole = circuit.const(width, 0)
+        for unit in (1, -1) if cell.number("A_SIGNED") else (1,):
+            is_unit = circuit.add("==", 1, base, circuit.const(width, unit))
+            whole = circuit.mux(is_unit, result, whole)
+        return circuit.mux(self._value(exponent[-1:]), whole, result)
 
     def _divide(self, cell: Cell) -> int:
         """Verilog rounds towards 0."""

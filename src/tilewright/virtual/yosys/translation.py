@@ -5,7 +5,7 @@ from collections import Counter, deque
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from tilewright.verilog.netlist import UNINITIALISED
+from tilewright.verilog.netlist import RESET_CAUSES, UNINITIALISED
 from tilewright.virtual.circuit import (
     MAX_CELLS,
     MAX_MEMORY_ROWS,
@@ -43,6 +43,7 @@ class Translation:
         self._registers: list[Uninitialised] = []
         self._memories: list[Memory] = []
         """Like `_registers`, those that have no initial value."""
+        self._causes: dict[Net, Bus] = {}
         self._modules: dict[tuple[str, str], int] = {}
         self._unfinished: deque[Callable[[], None]] = deque()
         self._read_names(module["netnames"])
@@ -63,6 +64,8 @@ class Translation:
             levels = zip(bits, reversed(attributes.get("init", "")), strict=False)
             self._initially_high.update(net for net, level in levels if level == "1")
             self._uninitialised.update(bits if UNINITIALISED in attributes else ())
+            if name.endswith(RESET_CAUSES):
+                self._causes[bits[0]] = bits[1:]
             if bits and not netnames[name]["hide_name"] and "$" not in name:
                 self.signals[name] = bits
                 self._names.update(dict.fromkeys(bits, (name, attributes.get("src", ""))))
@@ -152,7 +155,8 @@ class Translation:
             polarity = cell.number(f"{port}_POLARITY")
             mask = circuit.extend(self._active(nets, polarity), store.width, is_signed=True)
             taken, forced = (circuit.blend(mask, overrides[port], each) for each in (taken, forced))
-            resets += [(net, polarity) for net in dict.fromkeys(nets)]
+            causes = (cause for net in nets for cause in self._causes.get(net, [net]))
+            resets += [(net, polarity) for net in dict.fromkeys(causes)]
         if not cell["CLK"]:
             store.follows = taken
             self.latches[held] = circuit.names[held] = self._describe(cell["Q"][0], cell.source)
@@ -173,7 +177,9 @@ class Translation:
             self.nets.add(Driver(address, cell["RD_DATA"][span], functools.partial(read, address)))
 
     def _row(self, cell: Cell, address: Bus) -> int:
-        circuit, node = self.circuit, self.nets.value(address)
+        # With a bit to spare, an address below the first row cannot wrap round to another row.
+        circuit, spare = self.circuit, ["0"] * (cell.integer("OFFSET") > 0)
+        node = self.nets.value([*address, *spare])
         return circuit.apply("+", node, circuit.const(circuit.width(node), -cell.integer("OFFSET")))
 
     def _memory(self, cell: Cell) -> int:

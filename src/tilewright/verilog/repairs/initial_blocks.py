@@ -1,0 +1,163 @@
+"""Leaves in initial blocks only what can be worked out before power-up."""
+
+import functools
+import re
+
+from pyslang.syntax import SyntaxKind as Kind
+
+from tilewright.verilog.design import Design
+from tilewright.verilog.repairs.scopes import Access, Scopes, Symbol, Use
+from tilewright.verilog.repairs.signals import declarations_of, each_word, signals
+from tilewright.verilog.syntax import ASSIGNMENTS, NAMES, Node, escaped, find, span, text_of
+
+_WAITS = (
+    Kind.EventControl,
+    Kind.EventControlWithExpression,
+    Kind.ImplicitEventControl,
+    Kind.ForeverStatement,
+    Kind.WaitStatement,
+)
+_ZERO = re.compile(r"\{?(?:\w+\{)?(?:\w*'s?[bodh]?)?[0_]+\}*")
+_STATEMENTS = (
+    Kind.ExpressionStatement,
+    Kind.ConditionalStatement,
+    Kind.CaseStatement,
+    Kind.ForLoopStatement,
+)
+
+
+class _Starter:
+    """Repairs the initial blocks and initial values of one module."""
+
+    def __init__(self, design: Design, scopes: Scopes, module: Node) -> None:
+        self._design, self._scopes, self._module = design, scopes, module
+        self._declared, self._blocks = signals(module), find(module, Kind.InitialBlock)
+        self._touched: set[Symbol] = set()
+
+    def _is_a_net(self, symbol: Symbol) -> bool:
+        signal = self._declared.get(symbol.name)
+        return symbol.is_signal and not symbol.is_variable and signal is not None and signal.is_net
+
+    def _net_in(self, expression: Node) -> str | None:
+        used = self._scopes.symbols_of(find(expression, *NAMES))
+        return min((each.name for each in used if self._is_a_net(each)), default=None)
+
+    @functools.cached_property
+    def _words_read(self) -> set[Symbol]:
+        """The module's arrays that its initial blocks read."""
+        return {
+            each.symbol
+            for block in self._blocks
+            for each in self._scopes.reached(block)
+            if each.use is Use.READ
+            and each.name.kind == Kind.IdentifierSelectName
+            and each.symbol.is_signal
+            and len(each.symbol.declaration.dimensions)
+        }
+
+    def _keep_from_memory(self, array: Symbol) -> None:
+        """Yosys cannot read a memory before power-up. An array that a task assigns is no memory."""
+        loops, indices = each_word(array.declaration)
+        task = (
+            f"task {escaped(array.name + '$unused')}; {loops}{escaped(array.name)}{indices} = '0;"
+        )
+        self._design.after(array.declaration.parent, f"{task} endtask")
+
+    def _only_clears(self, loop: Node) -> bool:
+        """A memory starts at 0 anyway, and a long loop takes Yosys seconds."""
+        steps = [each.expr for each in find(loop, Kind.ExpressionStatement)]
+        if not all(
+            step.kind in ASSIGNMENTS and _ZERO.fullmatch(text_of(step.right).replace(" ", ""))
+            for step in steps
+        ):
+            return False
+        cleared = self._scopes.assigned(*steps)
+        return (
+            all(not each.is_routine and len(each.declaration.dimensions) for each in cleared)
+            and cleared.isdisjoint(self._touched)
+            and cleared.isdisjoint(self._words_read)
+        )
+
+    def _repair_block(self, block: Node) -> None:
+        design, cleared = self._design, 0
+        if find(block, *_WAITS):
+            design.warn(block, "an initial block cannot wait in hardware, so it is ignored")
+            design.replace(block.statement, "begin end")
+            return
+        for statement in find(block, *_STATEMENTS):
+            if span(statement)[0] < cleared:
+                continue
+            if statement.kind == Kind.ForLoopStatement:
+                if self._only_clears(statement):
+                    design.replace(statement, "begin end")
+                    cleared = span(statement)[1]
+                continue
+            is_an_if = statement.kind == Kind.ConditionalStatement
+            read = statement.predicate if is_an_if else statement.expr
+            self._touched.update(each.symbol for each in self._scopes.reached(read))
+            if net := self._net_in(read):
+                design.warn(statement, "{} has no value before power-up, so this is ignored", net)
+                design.replace(statement, "begin end")
+            elif read.kind == Kind.NonblockingAssignmentExpression:
+                design.replace(read.operatorToken, "=")
+
+    def repair(self) -> None:
+        for block in self._blocks:
+            self._repair_block(block)
+        for array in sorted(self._words_read, key=lambda each: each.name):
+            if array.is_variable:
+                self._keep_from_memory(array)
+        for signal in declarations_of(self._module):
+            clause = signal.declarator.initializer
+            if clause and not signal.is_net and (net := self._net_in(clause)):
+                wording = "{} has no value before power-up, so {} starts at 0"
+                self._design.warn(clause, wording, net, signal.name)
+                self._design.replace(clause, "")
+
+
+def repair_initial_values(design: Design) -> None:
+    scopes = Scopes(design.tree.root)
+    for module in design.modules.values():
+        _Starter(design, scopes, module).repair()
+
+
+def _copy_name(task: Symbol) -> str:
+    return escaped(f"{task.name}$initial")
+
+
+def _copy(design: Design, task: Symbol, accesses: list[Access], copied: set[Symbol]) -> str:
+    """The task's text, with `=` for `<=`, and with calls to the other copies."""
+    node = task.declaration
+    edits = {span(node.prototype.name): _copy_name(task)}
+    for access in accesses:
+        if access.use is Use.DELAYED_WRITE:
+            edits[span(access.step.operatorToken)] = "="
+        elif access.use is Use.CALL and access.symbol in copied:
+            edits[span(access.name)] = _copy_name(access.symbol)
+    for disable in find(node, Kind.DisableStatement):
+        if text_of(disable.name) == task.name:
+            edits[span(disable.name)] = _copy_name(task)
+    pieces, done = [], span(node)[0]
+    for (start, end), text in sorted(edits.items()):
+        pieces += [design.text[done:start], text]
+        done = end
+    return "".join(pieces) + design.text[done : span(node.end)[1]]
+
+
+def copy_tasks_that_delay(design: Design) -> None:
+    """Yosys takes no `<=` before power-up, but an always block may need the task as it is."""
+    scopes = Scopes(design.tree.root)
+    tasks = {
+        each
+        for each in scopes.routines
+        if any(use.use is Use.DELAYED_WRITE for use in scopes.reached(each.declaration))
+    }
+    blocks = design.find(Kind.InitialBlock) if tasks else []
+    copied = {each.symbol for block in blocks for each in scopes.reached(block)} & tasks
+    for task in copied:
+        design.before(
+            task.declaration, _copy(design, task, scopes.accesses(task.declaration), copied)
+        )
+    for call in (each for block in blocks for each in scopes.accesses(block)):
+        if call.symbol in copied:
+            design.replace(call.name, _copy_name(call.symbol))
