@@ -145,6 +145,17 @@ def test_garbage_changes_no_piece_and_its_record_replays(tmp_path):
     assert Timeline(game).at(3).rows == game.rows
 
 
+def test_a_timeline_has_the_garbage_that_waited_when_a_piece_appeared():
+    match, waiting = Match(seed=3), [0]
+    players = [make_player("dellacherie"), make_player("bot")]
+    while not match.over:
+        play_round(match, players, Limit(nodes=2000))
+        waiting.append(match.games[0].state.garbage)
+    timeline = Timeline(match.games[0])
+    assert [timeline.at(pieces).state.garbage for pieces in range(len(waiting))] == waiting
+    assert any(waiting)
+
+
 def played(seed, specs=("bot", "dellacherie")):
     match, players = Match(seed=seed), [make_player(spec) for spec in specs]
     while not match.over:

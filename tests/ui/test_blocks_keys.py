@@ -97,8 +97,9 @@ def test_lines_as_people_type_them():
         ("sound = loud", "on or off"),
         ("volume = 101", "volume must be"),
         ("#\n" * 2000, "the limit is 1,000 lines"),
+        (f"hold{' ' * 500_000}c", "a line must look like"),
     ],
-    ids=range(13),
+    ids=range(14),
 )
 def test_a_mistake_is_named(text, cause):
     with pytest.raises(InputError, match=cause):

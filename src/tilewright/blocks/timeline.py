@@ -41,7 +41,10 @@ def rewound(game: Game, pieces: int, *, is_practice: bool) -> Game:
 
 
 class Timeline:
-    """A point on it is the moment that a piece appears, or last the end of the record."""
+    """A point on it is the moment that a piece appears, or last the end of the record.
+
+    It has the garbage that arrives in that moment, as all of a match's does.
+    """
 
     def __init__(self, game: Game) -> None:
         self.game, self.rules, self.seed = copy.copy(game), game.rules, game.seed
@@ -52,7 +55,8 @@ class Timeline:
         self._checkpoints = [continuation_of(again)]
         for done, event in enumerate(self._events, 1):
             retrace(again, [event])
-            if again.pieces == len(self._starts):
+            is_garbage_next = done < len(self._events) and isinstance(self._events[done], int)
+            if again.pieces == len(self._starts) and not is_garbage_next:
                 self._starts.append(done)
                 self._ticks.append(again.ticks)
                 if again.pieces % _CHECKPOINT_INTERVAL == 0:

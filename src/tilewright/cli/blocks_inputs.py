@@ -3,19 +3,16 @@
 import os.path
 import re
 import sys
-from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
 from tilewright import formats
-from tilewright.blocks.diagram import Diagram, Origin, diagram_of
+from tilewright.blocks.diagram import Diagram, diagram_of
 from tilewright.blocks.fumen.pasted import holds_fumen
 from tilewright.blocks.game import Game
 from tilewright.blocks.notation import read_diagram
-from tilewright.blocks.rules import Rules
 from tilewright.blocks.start import Start, held_in, pieces_in
 from tilewright.cli import inputs
-from tilewright.cli.games.descriptor import RuleOptions
 from tilewright.core.errors import InputError
 
 _LIKE_A_FILE = re.compile(r".*[^\W_]\.(txt|json|fumen)", re.IGNORECASE)
@@ -39,13 +36,6 @@ class PositionOptions(NamedTuple):
         return replace(start, **{name: each for name, each in counts.items() if each is not None})
 
 
-class Found(NamedTuple):
-    diagram: Diagram
-    rules: Rules
-    game: Game | None = None
-    """The recorded game whose last position it is."""
-
-
 def _is_read(word: str) -> bool:
     return word == inputs.STANDARD_INPUT or os.path.exists(word)  # noqa: PTH110
 
@@ -61,21 +51,10 @@ def is_for_blocks(words: list[str]) -> bool:
     return any(map(holds_fumen, words))
 
 
-def _completed(asked: RuleOptions, origin: Origin, width: int) -> RuleOptions:
-    size = None if origin.height is None else f"{width}x{origin.height}"
-    return asked._replace(
-        name=asked.name or origin.preset, size=asked.size or size, mode=asked.mode or origin.mode
-    )
-
-
 def position_in(
-    words: list[str],
-    position: PositionOptions,
-    asked: RuleOptions,
-    rules_for: Callable[[RuleOptions], Rules],
-) -> Found:
-    """With no words, the field is empty. Rules that are not asked for are the position's own."""
-    width = rules_for(asked).width
+    words: list[str], width: int, asked: PositionOptions
+) -> tuple[Diagram, Game | None]:
+    """Returns it with the recorded game that it ends, if any. With no words, the field is empty."""
     inputs.refuse_options([word for word in words if len(word) != width])
     text: str | Game = "\n".join(words)
     if len(words) == 1 and (_is_read(words[0]) or _LIKE_A_FILE.fullmatch(words[0])):
@@ -84,12 +63,6 @@ def position_in(
         # A script may give only a queue, and nothing on standard input.
         if isinstance(text, str) and not text.strip() and words != [inputs.STANDARD_INPUT]:
             raise InputError(f"{name} holds no position")
-    if isinstance(text, Game):
-        game, diagram, width = text, diagram_of(text), text.rules.width
-    else:
-        game, diagram = None, read_diagram(text, width, position.page)
-    if game and asked == RuleOptions():
-        rules = game.rules
-    else:
-        rules = rules_for(_completed(asked, diagram.origin, width))
-    return Found(diagram._replace(start=position.applied_to(diagram.start)), rules, game)
+    game = text if isinstance(text, Game) else None
+    diagram = diagram_of(text) if isinstance(text, Game) else read_diagram(text, width, asked.page)
+    return diagram._replace(start=asked.applied_to(diagram.start)), game

@@ -15,7 +15,7 @@ from tilewright.blocks.rules import is_research
 from tilewright.cli import inputs, options, output
 from tilewright.cli.advice import advice_fields, advice_text
 from tilewright.cli.blocks_coach import write_hint
-from tilewright.cli.blocks_inputs import PositionOptions, is_for_blocks, position_in
+from tilewright.cli.blocks_inputs import PositionOptions, is_for_blocks
 from tilewright.cli.follow import follow_game
 from tilewright.cli.games.blocks import Blocks
 from tilewright.cli.games.descriptor import RuleOptions
@@ -41,7 +41,7 @@ def _hint_for_blocks(
 ) -> None:
     if not words and sys.stdin and not sys.stdin.isatty():
         words = [inputs.STANDARD_INPUT]
-    diagram, rules, game = position_in(words, position, asked, Blocks().rules)
+    diagram, rules, game = Blocks().position(words, position, asked)
     if is_research(rules):
         raise InputError("the research game is for solve, bench and train")
     if not diagram.start.queue:

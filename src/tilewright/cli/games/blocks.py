@@ -3,8 +3,10 @@
 import functools
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from tilewright.blocks.autoplay import new_game
+from tilewright.blocks.diagram import Diagram
 from tilewright.blocks.game import Game, practice_at
 from tilewright.blocks.modes import Mode, describe, mode_of, with_mode
 from tilewright.blocks.players import BUILT_IN, make_player, parse_player
@@ -63,6 +65,13 @@ def _opponent_named(text: str) -> str:
         raise InputError(f"opponent must be {one_of([*STRENGTHS, 'a player'])}, not {quoted(text)}")
     parse_player(name)
     return name
+
+
+class Found(NamedTuple):
+    diagram: Diagram
+    rules: Rules
+    game: Game | None
+    """The recorded game whose last position it is."""
 
 
 class Blocks(GameDescriptor):
@@ -144,11 +153,24 @@ class Blocks(GameDescriptor):
 
         return game_window(launch, warn)
 
+    def position(self, words: list[str], position: PositionOptions, asked: RuleOptions) -> Found:
+        """Reads a position. Rules that are not asked for are those of the game that it is from."""
+        width = self.rules(asked).width
+        diagram, game = position_in(words, width, position)
+        if game and asked == RuleOptions():
+            return Found(diagram, game.rules, game)
+        preset, height, mode, _ = diagram.origin
+        size = None if height is None else f"{game.rules.width if game else width}x{height}"
+        asked = asked._replace(
+            name=asked.name or preset, size=asked.size or size, mode=asked.mode or mode
+        )
+        return Found(diagram, self.rules(asked), game)
+
     def game_at(self, start: StartOptions, asked: RuleOptions, seed: int | None) -> Game:
         refuse(start, "endgame nibbles", "2048, not blocks")
         words = [] if start.position is None else [start.position]
         position = PositionOptions(start.queue, start.hold, start.page)
-        diagram, rules, _ = position_in(words, position, asked, self.rules)
+        diagram, rules, _ = self.position(words, position, asked)
         for note in diagram.notes:
             output.note(note)
         return practice_at(diagram.start, rules, seed)

@@ -166,10 +166,10 @@ def _setting_in(line: str) -> tuple[str, str, str] | None:
     line = _COLOUR_HASH.sub(r"\1", line)
     if not (text := _COMMENT.sub("", line).strip()):
         return None
-    if not (match := re.fullmatch(r"(.*?)\s*[=:]\s*(.*)", text)):
+    if not (match := re.fullmatch(r"([^=:]*)[=:](.*)", text)):
         raise InputError(f"a line must look like hold = c, not {quoted(text)}")
-    name = re.sub(r"[\s-]+", "_", match[1].lower()).replace("color", "colour")
-    return name, _unquoted(match[2]), line.strip().removeprefix(text)
+    name = re.sub(r"[\s-]+", "_", match[1].strip().lower()).replace("color", "colour")
+    return name, _unquoted(match[2].strip()), line.strip().removeprefix(text)
 
 
 class _Reader:
