@@ -1,3 +1,4 @@
+import contextlib
 import os
 import signal
 from pathlib import Path
@@ -22,6 +23,18 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 def run_forked():
     with fork_server.serving() as run:
         yield run
+
+
+@pytest.fixture(scope="session", autouse=True)
+def skip_tests_that_link_where_the_system_cannot(tmp_path_factory):
+    """Windows makes symbolic links only in Developer Mode, and Wine 8 only pretends to."""
+    link = tmp_path_factory.mktemp("links") / "link"
+    with contextlib.suppress(OSError):
+        link.symlink_to("anything")
+    with pytest.MonkeyPatch.context() as patch:
+        if not link.is_symlink():
+            patch.setattr(os, "symlink", lambda *_, **__: pytest.skip("no symbolic links here"))
+        yield
 
 
 @pytest.fixture(autouse=True)

@@ -1,12 +1,14 @@
 """Runs each command in a fork of one process, so that the libraries are imported only once.
 
 A fork is a whole process, with its own streams, environment and exit. Tests of start-up itself
-use `subprocess`.
+use `subprocess`. Windows cannot fork, and macOS's libraries do not survive it, so there each
+command gets a new interpreter.
 """
 
 import contextlib
 import gc
 import importlib
+import io
 import json
 import os
 import subprocess
@@ -39,10 +41,21 @@ def read_all(descriptor):
         return stream.read()
 
 
-@contextlib.contextmanager
+def run_afresh(script, arguments, *, cwd, stdin):
+    command = [sys.executable, "-P", "-c", script, *map(str, arguments)]
+    finished = subprocess.run(command, cwd=cwd, input=stdin.encode(), capture_output=True)
+    # On Windows a pipe gets the system's code page, and its line ends.
+    outputs = (io.TextIOWrapper(io.BytesIO(each)) for each in (finished.stdout, finished.stderr))
+    return CommandResult(finished.returncode, *(each.read() for each in outputs))
+
+
 def serving():
     """Yields a function that does what `python -P -c SCRIPT ARGUMENTS` would."""
+    return forking() if sys.platform == "linux" else contextlib.nullcontext(run_afresh)
 
+
+@contextlib.contextmanager
+def forking():
     def run(script, arguments, *, cwd, stdin):
         assert python_settings() == settings, "Python reads these only as it starts"
         near.send((script, [*map(str, arguments)], cwd, dict(os.environ)))
@@ -52,8 +65,8 @@ def serving():
             os.close(stream)
         with ThreadPoolExecutor(2) as readers:
             outputs = readers.map(read_all, (our_out, our_err))
-            with contextlib.suppress(BrokenPipeError), os.fdopen(our_in, "w") as stream:
-                stream.write(stdin)
+            with contextlib.suppress(BrokenPipeError), os.fdopen(our_in, "wb") as stream:
+                stream.write(stdin.encode())
             return CommandResult(near.recv(), *outputs)
 
     (near, far), settings = Pipe(), python_settings()

@@ -1,11 +1,11 @@
 import json
-import signal
 import subprocess
 import sys
 
 import pytest
 
 from tests.blocks.test_tbp import plain
+from tests.systems import Interruptible
 from tilewright.blocks import read_record
 
 TIMES = ("seconds", "pieces_per_second")
@@ -66,9 +66,9 @@ def test_a_resumed_training_equals_an_unbroken_one_whatever_the_jobs(tilewright,
 
 def test_ctrl_c_keeps_the_training(tmp_path):
     command = [sys.executable, "-m", "tilewright", "train", "blocks", "--minutes", "5", "--json"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, cwd=tmp_path) as training:
+    with Interruptible(command, stdout=subprocess.PIPE, cwd=tmp_path) as training:
         training.stdout.readline()
-        training.send_signal(signal.SIGINT)
+        training.press_ctrl_c()
         assert training.wait(60) == 130
     assert json.loads((tmp_path / "blocks-weights.json").read_text())["training"]["generation"] > 0
 

@@ -1,6 +1,5 @@
 """`tilewright table`, and what `hint` and `review` make of tables."""
 
-import signal
 import subprocess
 import sys
 import time
@@ -39,8 +38,8 @@ def test_a_killed_build_goes_on(tilewright, tmp_path):
     with subprocess.Popen([sys.executable, "-m", "tilewright", *build]) as process:
         while process.poll() is None and not (valued.exists() and valued.stat().st_size > 10**5):
             time.sleep(0.005)
+        assert process.poll() is None
         process.kill()
-    assert process.returncode == -signal.SIGKILL
     assert "unfinished" in tilewright("table", "verify", tmp_path / "t").err
     assert tilewright(*build).objects[0]["opening_value"] == pytest.approx(0.869756, abs=1e-6)
 

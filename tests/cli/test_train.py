@@ -1,10 +1,10 @@
 import json
-import signal
 import subprocess
 import sys
 
 import pytest
 
+from tests.systems import Interruptible
 from tilewright.twenty48.learning.weights_file import read_header
 
 SMALL = ["train", "2048", "--network", "2x4", "--jobs", "1", "--seed", "4"]
@@ -34,20 +34,20 @@ def test_train_resume_pack_and_play(tilewright, tmp_path):
     assert "packed for play" in tilewright("train", "--out", packed, "--resume").err
 
 
-@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.parametrize("how", ["press_ctrl_c", "kill"])
 def test_a_stopped_run_goes_on(tilewright, tmp_path, how):
     out = tmp_path / "w"
     command = [sys.executable, "-m", "tilewright", *SMALL, "--out", out, "--checkpoint", "0.1"]
-    with subprocess.Popen([*command, "--json"], stdout=subprocess.PIPE) as process:
+    with Interruptible([*command, "--json"], stdout=subprocess.PIPE) as process:
         while not out.exists():
             with pytest.raises(subprocess.TimeoutExpired):
                 process.wait(0.05)
         second = tilewright("train", "--out", out, "--resume", "--games", 5)
         assert (second.code, "another run is writing it" in second.err) == (2, True)
-        process.send_signal(how)
+        getattr(process, how)()
         lines = process.communicate()[0].splitlines()
     games = read_header(out).training.games
-    if how == signal.SIGINT:
+    if how == "press_ctrl_c":
         assert (process.returncode, json.loads(lines[-1])["games"]) == (130, games)
     resumed = tilewright("train", "--out", out, "--resume", "--games", 5, "--json")
     assert resumed.objects[-1]["all_games"] == games + 5

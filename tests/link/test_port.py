@@ -129,7 +129,7 @@ def windows_refusal(system_error):
 )
 def test_a_port_in_use_is_told_from_other_refusals(monkeypatch, refusal, is_busy):
     monkeypatch.setattr(serial, "Serial", mock.Mock(side_effect=refusal))
-    monkeypatch.setattr(port.list_ports, "comports", list)
+    monkeypatch.setattr("serial.tools.list_ports.comports", list)
     with pytest.raises(PortError, match="cannot open COM3") as caught:
         port.ScreenPort("COM3", 115_200)
     assert ("another program is using it" in str(caught.value)) == is_busy

@@ -14,7 +14,7 @@ from tilewright.native.cache import KernelCache, sources_of
 from tilewright.native.jit import kernel
 
 PACKAGE = Path(notice.__file__).parents[1]
-WITH_KERNELS = sorted(path for path in PACKAGE.rglob("*.py") if "\n@kernel" in path.read_text())
+WITH_KERNELS = sorted(path for path in PACKAGE.rglob("*.py") if b"\n@kernel" in path.read_bytes())
 
 KERNEL = """
 from tilewright.native.jit import kernel, subroutine
@@ -66,7 +66,7 @@ def test_an_edit_to_a_kernel_compiles_it_again(tmp_path):
 
 def imports_by_parser(path):
     """The files of the modules from which a module's first-level statements import."""
-    for node in ast.parse(path.read_text()).body:
+    for node in ast.parse(path.read_text("utf-8")).body:
         if isinstance(node, ast.Import):
             assert not any(alias.name.startswith("tilewright") for alias in node.names)
         if isinstance(node, ast.ImportFrom):

@@ -8,7 +8,6 @@ import time
 from collections.abc import Iterator
 
 import serial
-from serial.tools import list_ports
 
 from tilewright.core.errors import PortError, one_of, quoted
 from tilewright.link.screen import Shown, read_screen
@@ -47,6 +46,9 @@ def _open(name: str, baud: int) -> serial.Serial:
             raise PortError(f"cannot open {name}: another program is using it") from error
         if "configure" in str(error):
             raise PortError(f"{name} is not a serial port") from error
+        # Imported here because it loads system libraries that only this message needs.
+        from serial.tools import list_ports
+
         found = [port.device for port in list_ports.comports() if port.device != name]
         others = f"; try {one_of(found)}" if found else ""
         raise PortError(f"cannot open {name}: {_reason(error)}{others}") from error
