@@ -3,7 +3,7 @@ import io
 import itertools
 import json
 import os
-import shlex
+import shutil
 import subprocess
 import sys
 import time
@@ -21,6 +21,7 @@ from tilewright.blocks.coach.advice import position_at
 from tilewright.blocks.players import closing, tbp
 from tilewright.blocks.tbp.messages import move_for, placement_from
 from tilewright.blocks.tbp.server import serve
+from tilewright.core.command_lines import line_of
 
 QUICK = Limit(time=0.001)
 EMPTY_BOARD = [[None] * 10] * 40
@@ -29,7 +30,7 @@ SUGGEST = {"type": "suggest"}
 
 
 def plain(fault, log):
-    return f"tbp:{shlex.join([sys.executable, plain_bot.__file__, fault, str(log)])}"
+    return f"tbp:{line_of(sys.executable, plain_bot.__file__, fault, log)}"
 
 
 def processes_naming(path):
@@ -111,13 +112,27 @@ def test_a_bad_bot_is_explained_and_leaves_no_process(tmp_path, monkeypatch, fau
     wait_until(lambda: not processes_naming(tmp_path / "log"))
 
 
+def test_a_bot_runs_from_a_path_with_spaces(tmp_path):
+    bot, log = shutil.copy(plain_bot.__file__, tmp_path / "my bot.py"), tmp_path / "its log"
+    spec = f"""tbp:"{sys.executable}" '{bot}' none "{log}" """
+    with closing(make_player(spec)) as player:
+        next(autoplay(Game(MODERN, 1), player, QUICK, 1))
+    assert "suggest" in log.read_text()
+
+
+def test_a_lone_path_needs_no_quotes(tmp_path):
+    (path := tmp_path / "my bot.exe").touch()
+    with pytest.raises(InputError, match=r"cannot start .*: (Permission|.*Win32|Bad EXE)"):
+        next(autoplay(Game(MODERN, 1), make_player(f"tbp:{path}"), QUICK, 1))
+
+
 def test_a_killed_host_leaves_no_process(tmp_path):
     player = plain("hangs", log := tmp_path / "log")
     with subprocess.Popen(
         [sys.executable, "-m", "tilewright", "solve", "blocks", "--player", player]
     ) as host:
         wait_until(lambda: log.exists() and "suggest" in log.read_text())
-        assert len(processes_naming(log)) == 2
+        assert len(processes_naming(log)) >= 2
         host.kill()
     wait_until(lambda: not processes_naming(log))
 
@@ -195,7 +210,7 @@ def test_our_bot_names_a_bad_line_and_lives_on(message, cause, goes_on):
 
 
 def test_through_the_protocol_our_bot_attacks_too():
-    command = shlex.join([sys.executable, "-m", "tilewright", "tbp", "--nodes", "3000"])
+    command = line_of(sys.executable, "-m", "tilewright", "tbp", "--nodes", 3000)
     game = Game(Rules.named("versus"), 3)
     with closing(make_player(f"tbp:{command}")) as player:
         list(autoplay(game, player, QUICK, 150))

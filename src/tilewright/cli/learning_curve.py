@@ -1,7 +1,6 @@
 """How `train 2048` shows its progress: as JSON, as a table, or as a live curve in a terminal."""
 
 import contextlib
-import shlex
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TextIO
@@ -11,6 +10,7 @@ from rich.live import Live
 from rich.text import Text
 
 from tilewright.cli import output
+from tilewright.core.command_lines import line_of
 from tilewright.render.plot import plot_learning
 from tilewright.render.text import curve_text
 from tilewright.twenty48.learning.learner import Learner
@@ -59,7 +59,7 @@ class Reporter(Observer):
         if self._live is not None:
             self._live.stop()
         self._show(seconds, self._trainer.progress, is_total=True)
-        path = shlex.quote(str(self._path))
+        path = line_of(self._path)
         output.note(f"Saved. Try: tilewright bench --weights {path} --depth 1 --games 1000")
 
     def _show(self, seconds: float, scored: Progress, *, is_total: bool) -> None:

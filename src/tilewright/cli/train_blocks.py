@@ -2,7 +2,6 @@
 
 import contextlib
 import math
-import shlex
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,6 +11,7 @@ from tilewright.blocks.rules import Rules, is_guideline, is_research
 from tilewright.cli import options, output
 from tilewright.cli.interrupts import abandoned_on_interrupt
 from tilewright.cli.train_options import TrainOptions
+from tilewright.core.command_lines import line_of
 from tilewright.core.errors import InputError, require_int
 
 if TYPE_CHECKING:
@@ -78,9 +78,7 @@ def _run(
                     print(line, file=stream, flush=True)
         finally:
             if session.training is not before:
-                output.note(
-                    f"Saved. Try: tilewright {trial.format(shlex.quote(str(session.path)))}"
-                )
+                output.note(f"Saved. Try: tilewright {trial.format(line_of(session.path))}")
 
 
 def _train_weights(asked: TrainOptions) -> None:

@@ -1,6 +1,7 @@
 """Child processes, and the moments that Ctrl-C must not cut into."""
 
 import contextlib
+import ctypes
 import multiprocessing
 import os
 import signal
@@ -30,6 +31,12 @@ def safe_import_path() -> Iterator[None]:
             del os.environ[_SAFE_PATH]
 
 
+def _set_deaf_to_console(is_deaf: bool) -> None:
+    """On Windows a child inherits this setting, and not an ignored signal."""
+    if sys.platform == "win32":
+        ctypes.windll.kernel32.SetConsoleCtrlHandler(None, is_deaf)
+
+
 @contextlib.contextmanager
 def ignoring_interrupts() -> Iterator[None]:
     """Ctrl-C does nothing here. A child that starts here inherits that, from its first line."""
@@ -37,9 +44,11 @@ def ignoring_interrupts() -> Iterator[None]:
         yield
         return
     before = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    _set_deaf_to_console(True)
     try:
         yield
     finally:
+        _set_deaf_to_console(before == signal.SIG_IGN)
         signal.signal(signal.SIGINT, before)
 
 

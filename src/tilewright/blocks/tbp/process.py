@@ -5,48 +5,40 @@ import contextlib
 import json
 import os
 import queue
-import shlex
-import signal
 import subprocess
-import sys
 import threading
 import time
 import weakref
 from collections.abc import Iterator
 from typing import IO
 
+from tilewright.blocks.tbp.group import ProcessGroup
 from tilewright.blocks.tbp.messages import MAX_LINE_BYTES, Message, parse_line
+from tilewright.core.command_lines import words_of
 from tilewright.core.errors import InputError, PlayerError, quoted
 
-_HAS_GROUPS = hasattr(os, "killpg")
 _SECONDS_TO_QUIT = 0.5
 _MOST_LINES_WAITING = 16
 _LONGEST_COMPLAINT = 200
-# It waits for the end of its input, which comes however our process ends, and then kills the bot.
-_GUARD = "import os, sys; sys.stdin.read(); getattr(os, 'killpg', os.kill)(int(sys.argv[1]), 9)"
-
-Popen = subprocess.Popen[bytes]
+# On Windows, Ctrl-C does not cut a wait short.
+_LONGEST_WAIT_SECONDS = 0.2
 
 
-def _words_of(command: str) -> list[str]:
+def _start(command: str) -> ProcessGroup:
+    # The user's shell has already taken the quotes from around a lone path with spaces.
+    is_a_path = os.path.dirname(command) and os.path.isfile(command)  # noqa: PTH113, PTH120
     try:
-        words = shlex.split(command, posix=os.name == "posix")
+        words = [command] if is_a_path else words_of(command)
     except ValueError as error:
         raise InputError(f"the command {quoted(command)} cannot be read: {error}") from None
     if not words:
         raise InputError("name the bot's program, as in tbp:./my-bot")
-    return [os.path.expanduser(words[0]), *words[1:]]  # noqa: PTH111
-
-
-def _start(words: list[str], output: int) -> Popen:
-    """In a group of its own, so that Ctrl-C reaches only us, and its children can be found."""
+    program = os.path.expanduser(words[0])  # noqa: PTH111
     try:
-        return subprocess.Popen(
-            words, stdin=subprocess.PIPE, stdout=output, stderr=output, start_new_session=True
-        )
+        return ProcessGroup([program, *words[1:]])
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", error)
-        raise InputError(f"cannot start {quoted(words[0])}: {cause}") from None
+        raise InputError(f"cannot start {quoted(program)}: {cause}") from None
 
 
 def _lines_of(stream: IO[bytes]) -> Iterator[bytes]:
@@ -70,32 +62,24 @@ def _write(stream: IO[bytes], lines: "queue.SimpleQueue[bytes]") -> None:
             stream.flush()
 
 
-def _signal(bot: Popen, name: str) -> None:
-    if _HAS_GROUPS:
-        with contextlib.suppress(OSError):
-            os.killpg(bot.pid, getattr(signal, name))
-
-
-def _outlast(bot: Popen) -> None:
+def _outlast(group: ProcessGroup) -> None:
     """Its output ends only when its children, which share that, have gone too."""
-    bot.wait()
-    _signal(bot, "SIGKILL")
+    group.leader.wait()
+    group.kill()
 
 
-def _end(
-    bot: Popen, guard: Popen, lines: "queue.SimpleQueue[bytes]", ended: threading.Event
-) -> None:
+def _end(group: ProcessGroup, lines: "queue.SimpleQueue[bytes]", ended: threading.Event) -> None:
     ended.set()
     lines.put(b'{"type": "quit"}\n')
     lines.put(b"")
-    _signal(bot, "SIGCONT")
+    group.resume()
     try:
         with contextlib.suppress(subprocess.TimeoutExpired):
-            bot.wait(_SECONDS_TO_QUIT)
+            group.leader.wait(_SECONDS_TO_QUIT)
     finally:
-        guard.communicate()
-        bot.kill()
-        bot.wait()
+        group.close()
+        group.leader.kill()
+        group.leader.wait()
 
 
 class BotProcess:
@@ -103,13 +87,13 @@ class BotProcess:
 
     def __init__(self, command: str) -> None:
         self._name = f"the bot {quoted(command)}"
-        self._bot = bot = _start(_words_of(command), subprocess.PIPE)
-        guard = _start([sys.executable, "-IS", "-c", _GUARD, str(bot.pid)], subprocess.DEVNULL)
+        self._group = group = _start(command)
+        self._bot = bot = group.leader
         self._incoming: queue.Queue[bytes] = queue.Queue(_MOST_LINES_WAITING)
         self._outgoing: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self._complaints: collections.deque[bytes] = collections.deque(maxlen=1)
         ended = threading.Event()
-        self.close = weakref.finalize(self, _end, bot, guard, self._outgoing, ended)
+        self.close = weakref.finalize(self, _end, group, self._outgoing, ended)
         assert bot.stderr is not None
         self._threads = [
             threading.Thread(target=job, args=arguments, daemon=True)
@@ -117,7 +101,7 @@ class BotProcess:
                 (self._complaints.extend, _lines_of(bot.stderr)),
                 (_read, bot.stdout, self._incoming, ended),
                 (_write, bot.stdin, self._outgoing),
-                (_outlast, bot),
+                (_outlast, group),
             )
         ]
         for thread in self._threads:
@@ -128,11 +112,11 @@ class BotProcess:
         return self._bot.pid
 
     def suspend(self) -> None:
-        """Where the system can. A bot would otherwise think on, in its opponent's time."""
-        _signal(self._bot, "SIGSTOP")
+        """A bot would otherwise think on, in its opponent's time."""
+        self._group.suspend()
 
     def resume(self) -> None:
-        _signal(self._bot, "SIGCONT")
+        self._group.resume()
 
     def failure(self, what: str) -> PlayerError:
         self.close()
@@ -152,9 +136,9 @@ class BotProcess:
     def receive(self, kind: str, seconds: float) -> Message:
         """The next message of this type. Those of other types are skipped."""
         deadline = time.monotonic() + seconds
-        with contextlib.suppress(queue.Empty):
-            while (left := deadline - time.monotonic()) > 0:
-                if not (line := self._incoming.get(timeout=left)):
+        while (left := deadline - time.monotonic()) > 0:
+            with contextlib.suppress(queue.Empty):
+                if not (line := self._incoming.get(timeout=min(left, _LONGEST_WAIT_SECONDS))):
                     raise self._ending()
                 try:
                     message = parse_line(line)
