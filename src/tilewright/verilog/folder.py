@@ -108,9 +108,12 @@ class Folder:
             return path
         target = Path(os.path.realpath(path))
         what = f"{self.shown(path)} is a link to {target}, which" if self._covers(path) else target
+        above = next(
+            (each for each in self.root.parents if target.is_relative_to(each)), target.parent
+        )
         raise OutsideError(
             f"{what} is outside {self._readable[0]}. A design may read only under the folder "
-            "that you named, or under the one that you give with --root"
+            f"that you named, or under --root; to allow this file, add --root {above}"
         )
 
     def ending_in(self, *suffixes: str) -> list[Path]:
