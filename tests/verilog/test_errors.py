@@ -80,6 +80,20 @@ def test_errors(tmp_path, line, message):
         netlist_of(tmp_path, line)
 
 
+@pytest.mark.parametrize(
+    ("inside", "message"),
+    [
+        ("if (N < 60) begin twig #(N + 1) a(c), b(c); end", "passes the limit of 500 instances"),
+        ("if (N == 0) twig #(1) a[0:9999][0:9999](c);", "too many instances"),
+    ],
+)
+def test_a_design_that_multiplies_is_refused(tmp_path, monkeypatch, inside, message):
+    monkeypatch.setattr("tilewright.verilog.design.MOST_INSTANCES", 500)
+    twig = f"module twig #(N = 0) (input c); {inside} endmodule"
+    with pytest.raises(InputError, match=rf"^twig\.v:1: .*{message}"):
+        netlist_of(write(tmp_path, {"twig.v": twig}), "twig t(clk);")
+
+
 def test_two_drivers_and_the_files_left_alone(tmp_path):
     netlist = netlist_of(tmp_path, "always @(posedge clk) q <= a;\nalways @(negedge clk) q <= ~a;")
     assert netlist.warnings == (

@@ -3,14 +3,17 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from pyslang import Bag
-from pyslang.ast import Compilation, CompilationFlags, CompilationOptions
+from pyslang.ast import Compilation, CompilationFlags, CompilationOptions, SymbolKind, VisitAction
 from pyslang.syntax import SyntaxKind as Kind
 
 from tilewright.core.errors import InputError
 from tilewright.verilog.places import MARK, at, file_number_at, is_in_a_model, place_at
 from tilewright.verilog.syntax import Node, find, message_of, parse, span
+
+MOST_INSTANCES = 100_000
 
 _MOST_OF_A_KIND = 3
 
@@ -50,9 +53,28 @@ class Design:
         options = CompilationOptions()
         options.topModules, options.errorLimit = {top}, 0
         options.flags = CompilationFlags.AllowUseBeforeDeclare
+        # slang makes a whole array of instances at once, before they can be counted.
+        arrays = (each.decl for each in self.find(Kind.HierarchicalInstance) if each.decl)
+        dimensions = max((len(each.dimensions) for each in arrays), default=0)
+        options.maxInstanceArray = int(MOST_INSTANCES ** (1 / max(1, dimensions)))
         compilation = Compilation(Bag([options]))
         compilation.addSyntaxTree(self.tree)
+        self._count_instances(compilation)
         return compilation
+
+    def _count_instances(self, compilation: Compilation) -> None:
+        """slang elaborates only what is visited, so this stops a design that keeps doubling."""
+        offsets = []
+
+        def count(symbol: Any) -> VisitAction:
+            offsets.append(symbol.location.offset)
+            return VisitAction.Interrupt if len(offsets) > MOST_INSTANCES else VisitAction.Advance
+
+        visitors = dict.fromkeys((SymbolKind.Instance, SymbolKind.GenerateBlock), count)
+        compilation.getRoot().visit(lookup_table=visitors)
+        if len(offsets) > MOST_INSTANCES:
+            limit = f"the limit of {MOST_INSTANCES:,} instances and generate blocks"
+            raise self.error(offsets[-1], f"here the design passes {limit}")
 
     def is_model(self, where: Node | int) -> bool:
         return is_in_a_model(self.text, _offset(where))

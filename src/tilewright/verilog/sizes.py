@@ -25,6 +25,8 @@ def _too_large(design: Design, offset: int, name: str, size: str) -> InputError:
 def check_sizes(design: Design, compilation: Compilation) -> None:
     """Also warns of a bound that has overflowed, which leaves a huge array with two words."""
     for diagnostic in compilation.getAllDiagnostics():
+        if diagnostic.code == Diags.MaxInstanceArrayExceeded:
+            raise design.error(diagnostic.location.offset, "this array has too many instances")
         if diagnostic.code in _BEYOND_SLANG:
             offset = diagnostic.location.offset
             names = (each.name for each in design.find(Kind.Declarator) if span(each)[1] > offset)
