@@ -160,7 +160,7 @@ class Journal:
         self.is_of_this_release = header.get("release") == __version__
         digests = [*map(_digest, modules)]
         changed = _changed_sides(header.get("modules"), digests)
-        self._header = header | {"version": VERSION, "modules": digests}
+        self._header: dict[str, Any] = header | {"version": VERSION, "modules": digests}
         self._forgotten: set[Key] = set()
         self.changed_modules = list(dict.fromkeys(modules[side] for side in changed))
         self.backup = unused_path(path.parent, f"earlier-{path.stem}", path.suffix)

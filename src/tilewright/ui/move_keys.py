@@ -5,6 +5,7 @@ the one of W, A, S and D that the layout has elsewhere.
 """
 
 import string
+from collections.abc import Sequence
 
 import pygame
 
@@ -18,7 +19,7 @@ _COMMAND_KEYS = [key for key in map(ord, string.ascii_lowercase) if chr(key) not
 # A keyboard for another alphabet has QWERTY's letters on it too.
 _LATIN_KEYS = range(ord("!"), 0x250)
 # Pygame indexes this by the scancode that a key has in the present layout.
-_SCANCODE_OF = pygame.key.ScancodeWrapper(range(512))
+_SCANCODE_OF: Sequence[int] = pygame.key.ScancodeWrapper(range(512))  # type: ignore[arg-type]
 
 
 def _letter_for(command: int) -> int:

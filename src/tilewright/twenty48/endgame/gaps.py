@@ -1,8 +1,9 @@
 """Finds a layer that is missing from a table, whose boards would otherwise all count as lost."""
 
-from collections.abc import Callable, Collection
+import itertools
+from collections.abc import Callable, Collection, Iterable
 
-from tilewright.twenty48.endgame.problem import Problem
+from tilewright.twenty48.endgame.problem import MOST_START_TILES, Problem
 from tilewright.twenty48.endgame.solver import NO_LAYER, Solver
 from tilewright.twenty48.endgame.table_file import StoredLayer
 
@@ -32,4 +33,12 @@ def first_gap(
             for new_tile in 2, 4:
                 if (layer := layer_of(tile_sum - new_tile)) and _leads_on(solver, layer, new_tile):
                     return tile_sum
+    return None
+
+
+def first_gap_in_distilled(sums: Iterable[int]) -> int | None:
+    """Distilling may empty a layer. But play cannot pass over two, since a new tile is 2 or 4."""
+    for before, after in itertools.pairwise(sorted(sums)):
+        if after - before > 4 and after > 4 * MOST_START_TILES:
+            return before + 2
     return None

@@ -24,7 +24,7 @@ _HIGHEST_GOAL = 1 << LARGE - 1
 _MOST_SPARE = 96
 _LEAST_SPARE = 16
 # A formation is solved from every board whose small tiles are so few.
-_MOST_START_TILES = 3
+MOST_START_TILES = 3
 
 
 @dataclass(frozen=True)
@@ -219,7 +219,7 @@ class Problem:
     def _first_boards(self) -> Iterator[tuple[int, ...]]:
         rules = self.rules
         if self.formation is not None:
-            for placing, count in itertools.product(self.placings, range(_MOST_START_TILES + 1)):
+            for placing, count in itertools.product(self.placings, range(MOST_START_TILES + 1)):
                 if len(placing.large) + count < CELLS:
                     yield from self.with_new_tiles(placing, count)
             return

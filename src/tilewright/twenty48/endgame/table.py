@@ -10,7 +10,7 @@ import numpy as np
 from tilewright.core.errors import InputError
 from tilewright.core.files import explaining_os_errors
 from tilewright.native.jit import Array
-from tilewright.twenty48.endgame.gaps import first_gap
+from tilewright.twenty48.endgame.gaps import first_gap, first_gap_in_distilled
 from tilewright.twenty48.endgame.prober import Prober
 from tilewright.twenty48.endgame.solver import NO_LAYER, Layer
 from tilewright.twenty48.endgame.table_file import DamageError, Header, StoredLayer, read_ending
@@ -36,12 +36,14 @@ class Table(Prober):
         super().__init__(self.header.problem)
         self._entries = {entry.tile_sum: entry for entry in sorted(entries)}
         self._layers: dict[int, StoredLayer] = {}
-        if self.header.is_complete:
-            self._require_every_layer()
+        self._require_every_layer()
 
     def _require_every_layer(self) -> None:
-        with explaining_os_errors(self.path, "read"):
-            gap = first_gap(self.problem, self._entries, self.stored)
+        if self.header.is_complete:
+            with explaining_os_errors(self.path, "read"):
+                gap = first_gap(self.problem, self._entries, self.stored)
+        else:
+            gap = first_gap_in_distilled(self._entries)
         if gap is not None:
             raise InputError(
                 f"{self.path} lacks the boards of sum {gap}, so its values are wrong; "
