@@ -2,6 +2,7 @@ import contextlib
 import os
 import signal
 from pathlib import Path
+from unittest import mock
 
 import pytest
 from hypothesis import settings
@@ -25,6 +26,10 @@ def run_forked():
         yield run
 
 
+class NoLinksError(pytest.skip.Exception, Exception):
+    """It skips a test, but pytest's own attempts at links catch it and go on."""
+
+
 @pytest.fixture(scope="session", autouse=True)
 def skip_tests_that_link_where_the_system_cannot(tmp_path_factory):
     """Windows makes symbolic links only in Developer Mode, and Wine 8 only pretends to."""
@@ -33,7 +38,7 @@ def skip_tests_that_link_where_the_system_cannot(tmp_path_factory):
         link.symlink_to("anything")
     with pytest.MonkeyPatch.context() as patch:
         if not link.is_symlink():
-            patch.setattr(os, "symlink", lambda *_, **__: pytest.skip("no symbolic links here"))
+            patch.setattr(os, "symlink", mock.Mock(side_effect=NoLinksError("no symbolic links")))
         yield
 
 
