@@ -4,7 +4,7 @@ from pathlib import Path
 
 from tilewright.core.files import prefixing_errors
 from tilewright.verilog.cores import quartus, xilinx
-from tilewright.verilog.cores.xilinx import UnsupportedCoreError
+from tilewright.verilog.cores.xilinx_settings import UnsupportedCoreError
 from tilewright.verilog.strings import as_bytes
 from tilewright.verilog.text import read_text, read_verilog
 
@@ -21,11 +21,11 @@ def is_description(path: Path) -> bool:
 
 
 def verilog_of(path: Path) -> str:
-    """A source's own text, or for a description, a module on one line."""
+    """A source's own text, or for a description, a module that stands for it."""
     if not is_description(path):
         return read_verilog(path)
     text, name = read_text(path), path.stem.removesuffix("_bb")
     with prefixing_errors(path):
         is_xilinx = path.suffix.lower() in SUFFIXES
         module = xilinx.module(path, text) if is_xilinx else quartus.module(name, text)
-    return as_bytes(module.replace("\n", " "))
+    return as_bytes(module)

@@ -3,6 +3,8 @@
 import re
 from collections import defaultdict
 
+from tilewright.verilog.cores.lines import on_their_lines, one_line
+
 _SETTING = r"(?m)^(?://|--) Retrieval info: "
 _CONSTANT = re.compile(rf'{_SETTING}CONSTANT: (\w+) (\w+) "([^"\n]*)"')
 _PORT = re.compile(
@@ -39,17 +41,19 @@ def module(name: str, text: str) -> str:
         for end, width, offset in (connection[:3], connection[3:]):
             if end.startswith("@"):
                 widths[end[1:]] = max(widths[end[1:]], int(offset) + max(1, int(width)))
-            constant = {"GND": "0", "VCC": "-1"}.get(end)
-            ends.append(constant or _bits(end.replace("@", "core_"), width, offset))
+            level = {"GND": "0", "VCC": "-1"}.get(end)
+            ends.append(level or _bits(end.replace("@", "core_"), width, offset))
         assignments.append("assign {} = {};".format(*ends))
-    parameters = [
-        f".{key.lower()}({value if kind == 'NUMERIC' else f'{chr(34)}{value}{chr(34)}'})"
-        for key, kind, value in _CONSTANT.findall(text)
-    ]
-    return f"""
+    parameters, line, counted = [], 1, 0
+    for constant in _CONSTANT.finditer(text):
+        line, counted = line + text.count("\n", counted, constant.start()), constant.start()
+        key, kind, value = constant.groups()
+        quote = "" if kind == "NUMERIC" else '"'
+        parameters.append((line, f".{key.lower()}({quote}{value}{quote})"))
+    head = f"""
         module {name}({", ".join(ports[port] for port in dict.fromkeys([*order, *ports]))});
         {" ".join(f"wire [{width - 1}:0] core_{port};" for port, width in widths.items())}
         {" ".join(assignments)}
-        {_KIND.findall(text)[0]} #({", ".join(parameters)})
-        core({", ".join(f".{port}(core_{port})" for port in widths)});
-        endmodule"""
+        {_KIND.findall(text)[0]}"""
+    connections = ", ".join(f".{port}(core_{port})" for port in widths)
+    return f"{one_line(head)} #({on_their_lines(parameters)}) core({connections}); endmodule"

@@ -42,26 +42,50 @@ module OBUFDS(output O, output OB, input I);
 endmodule
 
 // Each clock has a register of its own, and Q is the two XORed, so it follows the later edge.
-module ODDR2 #(parameter [0:0] INIT = 0, parameter DDR_ALIGNMENT = "NONE")
+module ODDR2 #(parameter [0:0] INIT = 0, parameter DDR_ALIGNMENT = "NONE", SRTYPE = "SYNC")
     (output Q, input C0, input C1, input tri1 CE, input D0, input D1, input R, input S);
-  reg first = INIT, second = 0, held0 = 0, held1 = 0;
+  reg first = INIT, second = 0, held0 = INIT, held1 = INIT;
+  wire clear = SRTYPE == "ASYNC" && R, preset = SRTYPE == "ASYNC" && S && !R;
   wire d0 = DDR_ALIGNMENT == "C1" ? held0 : D0, d1 = DDR_ALIGNMENT == "C0" ? held1 : D1;
-  always @(posedge C0) if (R || S || CE) {first, held1} <= {second ^ (!R && (S || d0)), D1};
-  always @(posedge C1) if (R || S || CE) {second, held0} <= {first ^ (!R && (S || d1)), D0};
+  always @(posedge C0 or posedge clear or posedge preset)
+    if (clear) {first, held1} <= 2'b00;
+    else if (preset) {first, held1} <= 2'b11;
+    else if (R || S) {first, held1} <= {second ^ !R, !R};
+    else {first, held1} <= CE ? {second ^ d0, D1} : {first, Q};
+  always @(posedge C1 or posedge clear or posedge preset)
+    if (clear) {second, held0} <= 2'b00;
+    else if (preset) {second, held0} <= 2'b01;
+    else if (R || S) {second, held0} <= {first ^ !R, !R};
+    else {second, held0} <= CE ? {first ^ d1, D0} : {second, Q};
   assign Q = first ^ second;
 endmodule
 
-module ODDR #(parameter [0:0] INIT = 0, parameter DDR_CLK_EDGE = "OPPOSITE_EDGE")
+module ODDR #(parameter [0:0] INIT = 0, parameter DDR_CLK_EDGE = "OPPOSITE_EDGE", SRTYPE = "SYNC")
     (output Q, input C, input tri1 CE, input D1, input D2, input R, input S);
-  ODDR2 #(INIT, DDR_CLK_EDGE == "SAME_EDGE" ? "C0" : "NONE") both(Q, C, !C, CE, D1, D2, R, S);
+  ODDR2 #(INIT, DDR_CLK_EDGE == "SAME_EDGE" ? "C0" : "NONE", SRTYPE)
+    both(Q, C, !C, CE, D1, D2, R, S);
 endmodule
 
-module FDRE #(parameter [0:0] INIT = 0) (output reg Q = INIT, input C, CE, D, R);
+module FDRE #(parameter [0:0] INIT = 0) (output reg Q = INIT, input C, input tri1 CE, input D, R);
   always @(posedge C) if (R || CE) Q <= D && !R;
 endmodule
 
-module FDCE #(parameter [0:0] INIT = 0) (output reg Q = INIT, input C, CE, CLR, D);
+module FDSE #(parameter [0:0] INIT = 1) (output reg Q = INIT, input C, input tri1 CE, input D, S);
+  always @(posedge C) if (S || CE) Q <= D || S;
+endmodule
+
+module FDCE #(parameter [0:0] INIT = 0) (output reg Q = INIT, input C, input tri1 CE, input CLR, D);
   always @(posedge C or posedge CLR)
     if (CLR) Q <= 0;
     else if (CE) Q <= D;
+endmodule
+
+module FDPE #(parameter [0:0] INIT = 1) (output reg Q = INIT, input C, input tri1 CE, input D, PRE);
+  always @(posedge C or posedge PRE)
+    if (PRE) Q <= 1;
+    else if (CE) Q <= D;
+endmodule
+
+// A core passes this the settings that its model ignores, so that each gets a warning.
+module tilewright_ignoring();
 endmodule

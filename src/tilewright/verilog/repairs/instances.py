@@ -1,11 +1,13 @@
 """Names instances, drops what they connect to nothing, and ties off the inputs left open."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping
 
 from pyslang.syntax import SyntaxKind as Kind
 
 from tilewright.verilog.design import Design
+from tilewright.verilog.ignored_parameters import could_matter
 from tilewright.verilog.netlist import OUT_OF_ORDER
 from tilewright.verilog.outline import WORD
 from tilewright.verilog.repairs.scopes import Scopes
@@ -23,6 +25,8 @@ from tilewright.verilog.syntax import (
 )
 
 Ports = Mapping[str, Signal | None]
+
+_GROUNDED = re.compile(r"\bassign\s+(\w+)\s*=\s*(?:1'b)?0\s*;")
 
 
 def _remove(design: Design, nodes: list[Node], dropped: list[Node]) -> None:
@@ -60,18 +64,21 @@ class _Repairer:
         self._design.replace(token, alike)
         return alike
 
-    def _keeps_parameter(self, token: Node, owner: str) -> bool:
+    def _keeps_parameter(self, token: Node, value: Node, owner: str) -> bool:
         declarations = find(
             self._design.modules[owner], Kind.ParameterDeclaration, Kind.TypeParameterDeclaration
         )
         names = [each.name.valueText for node in declarations for each in items(node.declarators)]
-        if self._spelt(token, names, owner) is None and not self._is_model(owner):
-            self._design.warn(
-                token, "{} has no parameter {}, so it is ignored", owner, token.valueText
-            )
-        return token.valueText in names or (
-            self._is_model(owner) and token.valueText.lower() in map(str.lower, names)
-        )
+        if self._spelt(token, names, owner) is not None:
+            return True
+        name, written = token.valueText, text_of(value)
+        if not self._is_model(owner):
+            self._design.warn(token, "{} has no parameter {}, so it is ignored", owner, name)
+        elif could_matter(name, written):
+            # A core is known by its own name, and not by those of our parts.
+            block = self._module.header.name.valueText if owner.startswith("tilewright_") else owner
+            self._design.warn(token, "the model of {} ignores {} = {}", block, name, written)
+        return False
 
     def _name(self, instance: Node, kind: str) -> None:
         design, name = self._design, instance.decl and instance.decl.name.valueText
@@ -94,8 +101,11 @@ class _Repairer:
         """The wizards tie a port that they do not use to a constant, or to a wire for it alone."""
         if connection.expr is None:
             return False
-        mentions = Counter(WORD.findall(str(self._module)))
-        return any(mentions[name] > 2 for name in names_in(connection.expr))
+        mentions, grounded = (
+            Counter(WORD.findall(text := str(self._module))),
+            _GROUNDED.findall(text),
+        )
+        return any(mentions[name] > 2 for name in names_in(connection.expr).difference(grounded))
 
     def _connections(self, instance: Node, kind: str) -> dict[str, Node]:
         """By port. The others are removed."""
@@ -180,7 +190,7 @@ class _Repairer:
             if statement.parameters:
                 nodes = items(statement.parameters.parameters)
                 named = [each for each in nodes if each.kind == Kind.NamedParamAssignment]
-                dropped = [each for each in named if not self._keeps_parameter(each.name, kind)]
+                dropped = [n for n in named if not self._keeps_parameter(n.name, n.expr, kind)]
                 if len(dropped) == len(nodes):
                     design.replace(statement.parameters, "")
                 _remove(design, nodes, dropped)
@@ -193,7 +203,9 @@ class _Repairer:
             nodes, dropped = items(statement.assignments), []
             for each in nodes:
                 owner = self._types.get(text_of(getattr(each.name, "left", None)))
-                if owner and not self._keeps_parameter(each.name.right.identifier, owner):
+                if owner and not self._keeps_parameter(
+                    each.name.right.identifier, each.setter.expr, owner
+                ):
                     dropped.append(each)
             if len(dropped) == len(nodes):
                 design.replace(statement, "")

@@ -163,7 +163,9 @@ class Translation:
             return
         store.nexts[self._edge(cell["CLK"][0], cell.number("CLK_POLARITY"))] = taken
         for net, polarity in resets:
-            store.nexts[self._edge(net, polarity, is_reset=True)] = forced
+            # A reset that is tied off would only make the register slower to simulate.
+            if circuit.number(self._active([net], polarity)) != 0:
+                store.nexts[self._edge(net, polarity, is_reset=True)] = forced
 
     def _add_memory(self, cell: Cell) -> None:
         width, address_bits = cell.number("WIDTH"), cell.number("ABITS")

@@ -1,0 +1,48 @@
+"""Which of the parameters that our models lack could change what a design does.
+
+Wizards write dozens that set only electrical or layout matters, or that leave a feature off. Any
+other is worth a warning, and so is a misspelt name.
+"""
+
+import re
+
+_OFF = re.compile(r"(\d*'[bdh])?[0.]+|false|none|off|no|unused|", re.IGNORECASE)
+_ANY = ".*"
+# For names in lower case, the values that change nothing here.
+_HARMLESS = {
+    # Any of Altera's blocks
+    r"lpm_type|lpm_hint|intended_device_family|maximum_depth|width_eccstatus": _ANY,
+    # altsyncram. The ports' other registers must be on the clock of their addresses.
+    r"numwords_b|byte_size|implement_in_les|power_up_uninitialized": _ANY,
+    r"(indata|wrcontrol_wraddress|rdcontrol|byteena)_reg_b": _ANY,
+    r"ram_block_type": r"auto|m\d+k|m512|m-ram",
+    r"read_during_write_mode_mixed_ports": r"old_data|dont_care",
+    r"clock_enable_core_[ab]": r"use_input_clken",
+    # dcfifo
+    r"add_usedw_msb_bit|add_ram_output_register|add_width": _ANY,
+    # altpll
+    r"port_\w+|pll_type|operation_mode|compensate_clock|bandwidth(_type)?|(in)?valid_lock_multiplier"
+    r"|self_reset_on_\w+|lock_(high|low)|primary_clock|inclk1_input_frequency|switch_over_\w+"
+    r"|width_phasecounterselect|scan_chain_mif_file|using_fbmimicbidir_port": _ANY,
+    # Xilinx's buffers
+    r"iostandard|drive|slew|capacitance|ibuf_low_pwr|i(buf|fd)_delay_value|loc|sim_\w+": _ANY,
+    r"clk_sel_type|ce_type|divide_bypass": r"sync|true",
+    r"divide": r"1",
+    # Xilinx's clocks
+    r"clkin\d?_period|ref_jitter\d?|compensation|startup_wait|reset_on_loss_of_lock": _ANY,
+    r"clk_feedback|deskew_adjust|d(fs|ll)_frequency_mode|duty_cycle_correction|factory_jf": _ANY,
+    r"clkfx_md_max|dfs_bandwidth|ss_mode|ss_mod_period|clkout_phase_shift": _ANY,
+}
+# These change something by being off.
+_MUST_BE = {"use_eab": "on"}
+
+
+def could_matter(name: str, value: str) -> bool:
+    """Tells of a parameter that a model lacks. The value is as it was written."""
+    name, value = name.lower(), value.strip('" ').lower()
+    if name in _MUST_BE:
+        return value != _MUST_BE[name]
+    return not _OFF.fullmatch(value) and not any(
+        re.fullmatch(names, name) and re.fullmatch(values, value)
+        for names, values in _HARMLESS.items()
+    )
