@@ -91,6 +91,10 @@ LEGAL = {
         initial begin m[0] = 1; for (i = 1; i < 8; i = i + 1) m[i] = m[i - 1] * 3; end""",
     "write_below_the_first_row": """reg [7:0] m[1:4]; wire [1:0] at = t; assign y = m[4];
         initial m[4] = 9; always @(posedge clk) m[at] <= t;""",
+    "negative_index_writes_nothing": """reg [7:0] m[0:7]; wire signed [2:0] at = t;
+        assign y = m[7]; initial m[7] = 9; always @(posedge clk) m[at] <= t;""",
+    "rows_below_zero": """reg [7:0] m[-2:1]; assign y = m[$signed(t[1:0])] + m[1];
+        initial begin m[-2] = 3; m[-1] = 5; m[0] = 7; m[1] = 11; end""",
     "compared_with_x": "assign y = {t[0] === 1'bx, t[1] !== 1'bx, t[2] === 1'bz};",
     "negative_power": """wire signed [2:0] base = t | 1, power = t >> 1;
         wire signed [7:0] r = base ** power; assign y = r;""",

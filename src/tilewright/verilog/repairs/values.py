@@ -24,6 +24,7 @@ from tilewright.verilog.syntax import (
 
 _OUT_OF_RANGE = (Diags.IndexOOB, Diags.RangeOOB)
 _NOT_VALUES = (Kind.ExpressionStatement, Kind.InvocationExpression, Kind.NamedType)
+_INT_BITS = 32
 _OF_PORTS = (Diags.PortWidthTruncate, Diags.PortWidthExpand)
 
 
@@ -55,6 +56,23 @@ def _round_reals(design: Design, compilation: Compilation) -> None:
             )
             design.splice(extent[0], extent[0], "int'(")
             design.splice(extent[1], extent[1], ")")
+
+
+def _widen_indices(design: Design, compilation: Compilation) -> None:
+    """Yosys takes a memory's address as unsigned, and wraps it round at its own width."""
+    selects: list[Any] = []
+    compilation.getRoot().visit(lookup_table={ExpressionKind.ElementSelect: selects.append})
+    casts = {}
+    for select in selects:
+        array, index = select.value.type, select.selector
+        if not (array.isUnpackedArray and array.hasFixedRange) or index.type.bitWidth >= _INT_BITS:
+            continue
+        if index.type.isSigned or array.fixedRange.lower < 0:
+            extent = index.sourceRange.start.offset, index.sourceRange.end.offset
+            casts[extent] = "$signed" if index.type.isSigned else "$unsigned"
+    for (start, end), cast in casts.items():
+        design.splice(start, start, f"int'({cast}(")
+        design.splice(end, end, "))")
 
 
 def _innermost(nodes: list[Node], offset: int) -> Node | None:
@@ -116,4 +134,5 @@ def repair_by_types(design: Design, top: str) -> list[tuple[int, str]]:
             design.replace(name.selectors[len(name.selectors) - 1], "")
     if design.find(Kind.RealLiteralExpression):
         _round_reals(design, compilation)
+    _widen_indices(design, compilation)
     return unknown
