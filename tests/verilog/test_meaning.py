@@ -95,6 +95,16 @@ LEGAL = {
         assign y = m[7]; initial m[7] = 9; always @(posedge clk) m[at] <= t;""",
     "rows_below_zero": """reg [7:0] m[-2:1]; assign y = m[$signed(t[1:0])] + m[1];
         initial begin m[-2] = 3; m[-1] = 5; m[0] = 7; m[1] = 11; end""",
+    "time_in_a_message": f'{Q}always @(posedge clk) begin q <= t; $display("at %t", $time); end',
+    "exit_by_the_counter": f"""{Q}always @(t) begin q = 0;
+        for (i = 0; i < 4; i = i + 1) if (t[i]) begin q = i; i = 4; end q = q + 16 * i; end""",
+    "argument_declared_twice": f"""{Q}task next; input [7:0] a; output [7:0] b; reg [7:0] b, c;
+        begin c = a; b = c + 1; end endtask always @(t) next(t, q);""",
+    "output_sized_by_the_tasks_parameter": f"""{Q}task next; localparam W = 8; input [7:0] a;
+        output [W - 1:0] b; b = a + 1; endtask always @(t) next(t, q);""",
+    "scratch_filled_in_parts": f"""{PAIR}reg [3:0] s;
+        always @(t) begin s[1:0] = t; s[3:2] = ~t; p = s; end
+        always @(t) begin s[0] = t[3]; s[3:1] = t; q = s; end""",
     "compared_with_x": "assign y = {t[0] === 1'bx, t[1] !== 1'bx, t[2] === 1'bz};",
     "negative_power": """wire signed [2:0] base = t | 1, power = t >> 1;
         wire signed [7:0] r = base ** power; assign y = r;""",
@@ -104,6 +114,7 @@ LEGAL = {
 # Icarus lacks these, or their result depends on the order in which it runs the blocks.
 OTHERS = {
     "edge_with_iff": Case(f"{Q}always @(posedge clk iff t[0]) q <= q + 1;", lambda t: t // 2),
+    "cast_as_a_statement": Case(f"{Q}always @* $cast(q, t);", lambda t: t),
     "shared_static_local": Case(
         f"""{PAIR}function [3:0] sum(input [3:0] a); reg [3:0] n; begin n = n + a; sum = n; end
         endfunction always @* p = sum(t); always @* q = sum(1 | t >> 4);""",
@@ -120,6 +131,12 @@ OTHERS = {
         "reg [7:0] q; assign y = q; always @* q = t;\nalways @* q = t;",
         lambda t: t,
         "2: q is also assigned in the block at two_blocks_drive_a_variable.v:3",
+    ),
+    "side_effect_in_an_assign": Case(
+        """reg n; function [6:0] f(input [6:0] a); begin n = 1; f = a; end endfunction
+        assign y = {n, f(t)};""",
+        lambda t: t,
+        "3: f cannot assign n",
     ),
     "side_effect_in_an_operand": Case(
         f"""{Q}reg [7:0] n = 0; function f(input a); begin n = n + 1; f = a; end endfunction

@@ -149,7 +149,8 @@ class Writer:
     def value(self, place, depth=2):
         chance = self.chance
         if depth == 0:
-            others = (self.number(), f'"{chance.choice(WORDS)}"', *place.indices[:1])
+            # Icarus gets `~` wrong on a constant that is nothing but a string.
+            others = (self.number(), f'{{1\'b0, "{chance.choice(WORDS)}"}}', *place.indices[:1])
             return self._sized(place) if chance.random() < 0.8 else chance.choice(others)
         a, b = self.value(place, depth - 1), self.value(place, chance.randrange(depth))
         choices = [
@@ -218,7 +219,8 @@ class Writer:
     def _loop(self, place, depth):
         chance = self.chance
         if not place.counters or chance.random() < 0.15:
-            count = chance.choice(("2", "3", self._few_bits(2)))
+            # Icarus never ends a `repeat` whose count is x, as an input is at first.
+            count = chance.choice(("2", "3", f"{{{self._few_bits(1)} === 1'b1, 1'b1}}"))
             return f"repeat ({count}) {self.statement(place, depth)}"
         i, *free = place.counters
         body = self.statement(replace(place, counters=tuple(free)).plus(indices=[i]), depth)
@@ -323,7 +325,10 @@ class RandomModule:
             counters, place = "", replace(place, counters=("k",))
         else:
             counters, place = "integer i, j;", replace(place, counters=("i", "j"))
-        place = place.plus(labels=["body", *[name] * keyword.startswith("task")])
+        # Calls within the loops of what is itself called in loops would take Yosys minutes.
+        place = replace(place, functions=()).plus(
+            labels=["body", *[name] * keyword.startswith("task")]
+        )
         self._lines += [
             f"{keyword} {name}{head} reg {local.type} {local.name}; {counters}",
             f"begin : body {' '.join(starts)}\n{writer.statements(place, 2)}",
@@ -358,7 +363,8 @@ class RandomModule:
             start += f" scratch = {writer.value(place, 1)};"
             place = place.plus(readable=[Variable("scratch", 7, 0)])
         place = place.plus(labels=[label] * (self._chance.random() < 0.3), counters="ij")
-        return f"begin : {label} {start}\n{writer.statements(place, 3)}\nend"
+        depth = self._chance.choice((2, 2, 3))
+        return f"begin : {label} {start}\n{writer.statements(place, depth)}\nend"
 
     def _add_clocked(self):
         chance, writer = self._chance, self._writer

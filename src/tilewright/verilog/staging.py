@@ -33,10 +33,12 @@ _PLL = "tilewright_pll"
 _UNKNOWN = "is in none of the project's Verilog files, and is not a primitive that has a model here"
 _REPAIRS = (
     simulation.drop_delays_and_tasks,
+    arguments.merge_declarations,
     arguments.repair_arguments,
     instances.repair_instances,
     instances.name_open_connections,
     initial_blocks.repair_initial_values,
+    simulation.refuse_simulator_values,
     initial_blocks.copy_tasks_that_delay,
     tristates.repair_floating_registers,
     tristates.warn_of_second_drivers,
@@ -47,6 +49,7 @@ _REPAIRS = (
     sharing.separate_temporaries,
     loops.repair_loops,
     assignments.repair_mixed_assignments,
+    jumps.repair_exits_by_counter,
     jumps.repair_disables,
     processes.repair_resets,
     processes.flatten_long_chains,

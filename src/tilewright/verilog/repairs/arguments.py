@@ -1,12 +1,39 @@
-"""Yosys has no `inout` arguments, and fails on an output that is not as wide as its receiver."""
+"""Arguments of tasks that Yosys fails on: an `inout`, one that is declared twice, and an output
+that is not as wide as the variable that receives it."""
 
 from pyslang.syntax import SyntaxKind as Kind
 
 from tilewright.verilog.design import Design
 from tilewright.verilog.repairs.flow import statements_of
-from tilewright.verilog.repairs.scopes import Scopes, Symbol
+from tilewright.verilog.repairs.scopes import ROUTINES, Scopes, Symbol
 from tilewright.verilog.repairs.signals import variable_of
-from tilewright.verilog.syntax import Node, bare, escaped, find, items, span, text_of
+from tilewright.verilog.syntax import Node, bare, escaped, find, items, names_in, span, text_of
+
+
+def merge_declarations(design: Design) -> None:
+    """`output [7:0] q; reg [7:0] q;` in a function or task becomes one declaration."""
+    for routine in design.find(*ROUTINES):
+        declared = {
+            statement: [variable_of(each) for each in items(statement.declarators)]
+            for statement in routine.items
+            if statement.kind in (Kind.PortDeclaration, Kind.DataDeclaration)
+        }
+        variables = [each for group in declared.values() for each in group]
+        arguments = {each.name: each for each in variables if each.direction}
+        repeats = [each for each in variables if not each.direction and each.name in arguments]
+        for again in repeats:
+            first = arguments[again.name]
+            first.kind, first.signing = again.kind, first.signing or again.signing
+            first.packed = again.packed or first.packed * (again.kind in ("reg", "logic"))
+        for statement, group in declared.items():
+            if any(each.name == again.name for each in group for again in repeats):
+                design.replace(statement, "".join(f"{e};" for e in group if e not in repeats))
+
+
+def _can_name_type(scopes: Scopes, formal: Symbol, call: Node) -> bool:
+    """Whether the names in the argument's type mean the same where the task is called."""
+    names = names_in(formal.declaration.parent)
+    return all(scopes.look_up(n, call) is scopes.look_up(n, formal.declaration) for n in names)
 
 
 def _like(formal: Symbol, name: str) -> str:
@@ -49,7 +76,11 @@ def _repair_call(design: Design, scopes: Scopes, call: Node) -> None:
             is_named = any(each.kind == Kind.NamedArgument for each in call.arguments.parameters)
             added = f".{_input_for(formal)}({given})" if is_named else given
             design.before(call.arguments.closeParen, f", {added}")
-        if call.parent.kind == Kind.ExpressionStatement and not len(formal.declaration.dimensions):
+        if (
+            call.parent.kind == Kind.ExpressionStatement
+            and not len(formal.declaration.dimensions)
+            and _can_name_type(scopes, formal, call)
+        ):
             copy = f"output${span(argument)[0]}"
             declarations += f"{_like(formal, copy)};"
             assignments += f"{given}= {copy};"

@@ -23,8 +23,8 @@ from tilewright.verilog.syntax import (
 
 _WIDEST_BOUND = 10
 _JUMPS = (Kind.DisableStatement, Kind.JumpStatement, Kind.ReturnStatement)
-_UPWARDS = (Kind.LessThanExpression, Kind.LessThanEqualExpression)
-_DOWNWARDS = (Kind.GreaterThanExpression, Kind.GreaterThanEqualExpression)
+UPWARDS = (Kind.LessThanExpression, Kind.LessThanEqualExpression)
+DOWNWARDS = (Kind.GreaterThanExpression, Kind.GreaterThanEqualExpression)
 _GROWING = (Kind.AddExpression, Kind.MultiplyExpression, Kind.ParenthesizedExpression)
 _SHRINKING = (Kind.SubtractExpression, Kind.DivideExpression)
 
@@ -57,11 +57,11 @@ def _bound_by_signals(design: Design, module: Node, loop: Node, changing: set[st
             and not any(outer.kind == Kind.ArgumentList for outer in ancestors(each))
         ]
 
-    if (test := bare(loop.stopExpr)) is None or test.kind not in (*_UPWARDS, *_DOWNWARDS):
+    if (test := bare(loop.stopExpr)) is None or test.kind not in (*UPWARDS, *DOWNWARDS):
         return
     bounds, others = signals_in(test.right), signals_in(test.left, *items(loop.initializers))
     others += [
-        each for each in bounds if test.kind in _DOWNWARDS or not _grows_with(each, test.right)
+        each for each in bounds if test.kind in DOWNWARDS or not _grows_with(each, test.right)
     ]
     if others:
         raise design.error(

@@ -8,12 +8,11 @@ from pyslang.syntax import SyntaxKind as Kind
 from tilewright.verilog.design import Design
 from tilewright.verilog.netlist import RESET_CAUSES
 from tilewright.verilog.repairs.flow import statements_of
+from tilewright.verilog.repairs.scopes import WRITES, Scopes
 from tilewright.verilog.repairs.signals import Signal, signals
 from tilewright.verilog.syntax import (
     ALWAYS,
-    ASSIGNMENTS,
     Node,
-    assigned,
     bare,
     find,
     names_in,
@@ -37,8 +36,15 @@ def edges_of(block: Node) -> list[Node]:
     return [event for event in _events(block) if text_of(event.edge)]
 
 
+def _only_read(scopes: Scopes, body: Node) -> set[str]:
+    used = {each.symbol for each in scopes.accesses(body) if each.symbol.is_signal}
+    written = {each.symbol for each in scopes.reached(body) if each.use in WRITES}
+    return {each.name for each in used - written}
+
+
 def repair_sensitivity(design: Design) -> None:
     """Every block ends up as `always @*`, or with a list of edges of single bits."""
+    scopes = Scopes(design.tree.root)
     for module in design.modules.values():
         declared = signals(module)
         for block in find(module, *ALWAYS):
@@ -55,7 +61,7 @@ def repair_sensitivity(design: Design) -> None:
             elif statement.timingControl.kind != Kind.ImplicitEventControl:
                 body = statement.statement
                 listed = set(re.findall(r"\w+", text_of(statement.timingControl)))
-                missing = (names_in(body) & declared.keys()) - listed - assigned(body, *ASSIGNMENTS)
+                missing = (_only_read(scopes, body) & declared.keys()) - listed
                 if events and missing:
                     wording = "{} is not in the sensitivity list, but hardware follows it anyway"
                     design.warn(block, wording, min(missing))

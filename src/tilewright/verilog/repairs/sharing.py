@@ -3,8 +3,9 @@
 Yosys makes one wire of each static variable, and so joins all that its users assign to it.
 """
 
+import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from pyslang.syntax import SyntaxKind as Kind
 
@@ -27,6 +28,8 @@ from tilewright.verilog.repairs.scopes import (
 from tilewright.verilog.repairs.signals import each_word
 from tilewright.verilog.syntax import ALWAYS, Node, ancestors, escaped, find, span, text_of
 
+_WHOLE = ""
+_PLAIN_SELECT = re.compile(r"\[(\d{1,4})(?::(\d{1,4}))?\]")
 _SKIPPING = (Kind.ConditionalExpression, Kind.LogicalAndExpression, Kind.LogicalOrExpression)
 _CONTINUOUS = (
     Kind.ContinuousAssign,
@@ -36,15 +39,18 @@ _CONTINUOUS = (
 )
 
 
-def _bits_written(write: Access) -> str:
-    """Nothing for the whole variable. Otherwise a text that is equal for the same bits."""
+def _parts_written(write: Access) -> Iterable[int | str]:
+    """The indices if they are plain numbers, or else a text that is equal for the same bits."""
     if write.name.parent.kind == Kind.ScopedName:
-        return text_of(write.name.parent)
+        return [text_of(write.name.parent)]
     if write.name.kind == Kind.IdentifierName:
-        return ""
+        return [_WHOLE]
+    if numbers := _PLAIN_SELECT.fullmatch(text_of(*write.name.selectors).replace(" ", "")):
+        ends = [int(each) for each in numbers.groups() if each]
+        return range(min(ends), max(ends) + 1)
     loops = (each for each in ancestors(write.name) if each.kind == Kind.ForLoopStatement)
     ranges = (part for loop in loops for part in (*loop.initializers, loop.stopExpr, *loop.steps))
-    return text_of(write.name, *ranges).replace(" ", "")
+    return [text_of(write.name, *ranges).replace(" ", "")]
 
 
 class _Separator:
@@ -119,12 +125,13 @@ class _Separator:
 
     def _overlapping(self, symbol: Symbol) -> list[Node]:
         """The always blocks that assign the same bits of a variable with `=`, if there are any."""
-        writers: defaultdict[str, dict[Node, None]] = defaultdict(dict)
+        writers: defaultdict[int | str, dict[Node, None]] = defaultdict(dict)
         for block, accesses in self._users[symbol].items():
             for access in accesses:
                 if access.use is Use.WRITE and block.kind in ALWAYS:
-                    writers[_bits_written(access)][block] = None
-        whole = writers.pop("", {})
+                    for part in _parts_written(access):
+                        writers[part][block] = None
+        whole = writers.pop(_WHOLE, {})
         groups = [whole | blocks for blocks in writers.values()] or [whole]
         found = {block for group in groups if len(group) > 1 for block in group}
         found |= {block for block in whole if is_repeated(block, symbol)}
@@ -169,12 +176,14 @@ class _Separator:
         self._design.after(block.statement.statement, f"{endings} end")
         declare_before(self._design, block, wires)
 
-    def _warn_of_side_effects(self, call: Access) -> None:
-        """Yosys runs both arms of a `?:`, and both sides of `&&` and `||`."""
-        offset = span(call.step)[0]
-        if not any(
-            each.kind in _SKIPPING and span(each[0])[1] <= offset for each in ancestors(call.step)
-        ):
+    def _warn_of_side_effects(self, process: Node, call: Access) -> None:
+        """Yosys runs both arms of a `?:` and both sides of `&&`, and drives only in a procedure."""
+        offset, outer = span(call.step)[0], ancestors(call.step)
+        if process.kind in _CONTINUOUS:
+            wording = "{} cannot assign {} when it is called outside an always block"
+        elif any(each.kind in _SKIPPING and span(each[0])[1] <= offset for each in outer):
+            wording = "{} assigns {} even if this operand is skipped; call it in an if"
+        else:
             return
         for access in self._scopes.reached(call.symbol.declaration):
             if (
@@ -182,16 +191,15 @@ class _Separator:
                 and access.symbol.is_signal
                 and not self._is_scratch(access.symbol)
             ):
-                wording = "{} assigns {} even if this operand is skipped; call it in an if"
                 self._design.warn(call.step, wording, call.symbol.name, access.symbol.name)
 
     def repair(self) -> None:
         for routine in self._scopes.routines:
             if self._is_shared(routine):
                 self._make_automatic(routine)
-            for calls in self._users[routine].values():
+            for process, calls in self._users[routine].items():
                 for call in (each for each in calls if each.use is Use.CALL):
-                    self._warn_of_side_effects(call)
+                    self._warn_of_side_effects(process, call)
         for symbol in list(self._users):
             if symbol.is_signal and (blocks := self._overlapping(symbol)):
                 self._separate(symbol, blocks)

@@ -6,7 +6,9 @@ from pyslang.syntax import SyntaxKind as Kind
 
 from tilewright.verilog.design import Design
 from tilewright.verilog.syntax import (
+    Node,
     find,
+    items,
     span,
     text_of,
 )
@@ -30,6 +32,16 @@ def repair_syntax(design: Design) -> None:
             design.splice(*comma.span(), "")
 
 
+def _in_hardware(design: Design, name: Node, call: Node) -> str:
+    """The statement that stands for a call of a system task."""
+    arguments = items(call.arguments.parameters) if getattr(call, "arguments", None) else []
+    if text_of(name) == "$cast" and len(arguments) == 2:
+        return f"{text_of(arguments[0])} = {text_of(arguments[1])} ;"
+    if text_of(name).startswith(("$sformat", "$swrite")):
+        design.warn(name, "{} works only in a simulator, so it is ignored", text_of(name))
+    return "begin end"
+
+
 def drop_delays_and_tasks(design: Design) -> None:
     for delay in design.find(Kind.DelayControl, Kind.Delay3):
         if text_of(getattr(delay.parent, "type", None)) in design.modules:
@@ -41,12 +53,7 @@ def drop_delays_and_tasks(design: Design) -> None:
     for name in design.find(Kind.SystemName):
         call = name.parent if name.parent.kind == Kind.InvocationExpression else name
         if call.parent.kind == Kind.ExpressionStatement and "$readmem" not in text_of(name):
-            design.replace(call.parent, "begin end")
-        elif text_of(name) in ("$random", "$urandom", "$urandom_range", "$time"):
-            hint = "use a counter" + " or a shift register with feedback" * (
-                "rand" in text_of(name)
-            )
-            raise design.error(name, f"{text_of(name)} works only in a simulator; {hint}")
+            design.replace(call.parent, _in_hardware(design, name, call))
     for node in design.find(Kind.AttributeInstance, Kind.SpecifyBlock, Kind.EmptyMember):
         is_a_body = node.kind == Kind.EmptyMember and node.parent.kind in (
             Kind.IfGenerate,
@@ -59,3 +66,13 @@ def drop_delays_and_tasks(design: Design) -> None:
     for statement in design.find(Kind.ProceduralAssignStatement):
         design.warn(statement, "assign has no place in an always block, so the word is ignored")
         design.replace(statement.keyword, "")
+
+
+def refuse_simulator_values(design: Design) -> None:
+    """Comes after the repairs that drop statements, such as `$display("%t", $time)`."""
+    for name in design.find(Kind.SystemName):
+        if text_of(name) in ("$random", "$urandom", "$urandom_range", "$time"):
+            hint = "use a counter" + " or a shift register with feedback" * (
+                "rand" in text_of(name)
+            )
+            raise design.error(name, f"{text_of(name)} works only in a simulator; {hint}")
