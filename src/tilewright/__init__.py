@@ -17,7 +17,7 @@ from tilewright.core.errors import IllegalMoveError, InputError, PlayerError, Ti
 from tilewright.core.limit import Cancellation, Limit
 from tilewright.core.player import Analysis, Player, ValueKind
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 __all__ = [
     "Analysis",

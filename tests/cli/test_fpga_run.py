@@ -52,6 +52,7 @@ def pixels_of(path):
         ("examples/square --frames 0", "frames must be"),
         ("examples/square --frames 1 --time 1s", "choose --frames or --time"),
         ("examples/square --time 5", "must have a unit"),
+        ("examples/square --root README.md", "--root must be a folder"),
         ("examples/square --probe x", "goes with --vcd"),
         ("examples/square --frame picture.gif", "must end in"),
         ("examples/square --bounce-ms 50", "from 0 to 10"),
