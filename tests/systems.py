@@ -1,9 +1,13 @@
 """What tests have to do differently on Windows."""
 
+import io
 import os
 import signal
 import subprocess
 import sys
+import sysconfig
+import zipfile
+from pathlib import Path
 
 IS_WINDOWS = sys.platform == "win32"
 
@@ -35,3 +39,21 @@ class Interruptible(subprocess.Popen):
     def __exit__(self, *error):
         self.kill()
         super().__exit__(*error)
+
+
+def write_program(path, source):
+    """Makes a program out of Python source, and returns its file.
+
+    On Windows that is pip's launcher, taken from our own command, with a zip file after it.
+    """
+    if not IS_WINDOWS:
+        path.write_text(f'#!/bin/sh\n"exec" "{sys.executable}" "$0" "$@"\n{source}\n', "utf-8")
+        path.chmod(0o755)
+        return path
+    command = Path(sysconfig.get_path("scripts"), "tilewright.exe")
+    with zipfile.ZipFile(command) as archive:
+        launcher = command.read_bytes()[: archive.infolist()[0].header_offset]
+    with zipfile.ZipFile(script := io.BytesIO(), "w") as archive:
+        archive.writestr("__main__.py", source)
+    (path := path.with_suffix(".exe")).write_bytes(launcher + script.getvalue())
+    return path

@@ -1,11 +1,10 @@
 """The commands that lead to a real board, with stand-ins for the vendors' tools."""
 
 import re
-import sys
 
 import pytest
 
-needs_sh = pytest.mark.skipif(sys.platform == "win32", reason="the stand-ins are shell scripts")
+from tests.systems import IS_WINDOWS, write_program
 
 
 @pytest.mark.parametrize(
@@ -67,17 +66,12 @@ def test_verilog_with_no_clock_documents_none(tilewright):
 @pytest.fixture
 def install(tmp_path, monkeypatch):
     (folder := tmp_path / "bin").mkdir()
-    (folder / "sh").symlink_to("/bin/sh")
+    if not IS_WINDOWS:
+        (folder / "sh").symlink_to("/bin/sh")
     monkeypatch.setenv("PATH", str(folder))
-
-    def install(name, script):
-        (folder / name).write_text(f"#!/bin/sh\n{script}\n")
-        (folder / name).chmod(0o755)
-
-    return install
+    return lambda name, source: write_program(folder / name, source)
 
 
-@needs_sh
 @pytest.mark.parametrize(
     ("board", "file", "lines"),
     [
@@ -93,7 +87,6 @@ def test_a_project_is_written_with_no_tools(tilewright, tmp_path, install, board
     assert not re.search("altiobuf|altera_std|\\.py", (tmp_path / "my project/top.v").read_text())
 
 
-@needs_sh
 def test_a_students_own_files_and_edits_are_never_overwritten(tilewright, tmp_path, install):
     def build(*options):
         return tilewright("fpga", "build", "--out", tmp_path / "out", *options)
@@ -110,7 +103,6 @@ def test_a_students_own_files_and_edits_are_never_overwritten(tilewright, tmp_pa
     assert (pins.read_text(), verilog.read_text() != before) == ("LVCMOS25", True)
 
 
-@needs_sh
 def test_the_tools_are_run_and_only_a_fresh_bitstream_is_programmed(tilewright, tmp_path, install):
     def build(*options):
         return tilewright(
@@ -119,17 +111,17 @@ def test_the_tools_are_run_and_only_a_fresh_bitstream_is_programmed(tilewright, 
         )
 
     assert "--program needs openFPGALoader" in build().err
-    install("openFPGALoader", 'echo "loading $@"')
+    install("openFPGALoader", "import sys; print('loading', *sys.argv[1:])")
     assert "nothing to program" in build().err
     for tool in ("xst", "ngdbuild", "map", "par"):
-        install(tool, f"echo {tool} ran")
-    install("bitgen", "echo > top.bit")
+        install(tool, f"print('{tool} ran')")
+    install("bitgen", "open('top.bit', 'w').close()")
     run = build()
     assert run.objects[0]["bitstream"] == str(tmp_path / "out/top.bit")
     assert re.search("xst ran.*par ran\nloading --board mine top.bit", run.err, re.S)
-    install("map", "exit 1")
+    broken = install("map", "raise SystemExit(1)")
     run = build()
     assert (run.code, "ISE made no bitstream" in run.err, "loading" in run.err) == (1, True, False)
-    (tmp_path / "bin/map").unlink()
+    broken.unlink()
     assert "loading --cable ft232 top.bit" in build("--cable", "ft232").err
     assert "older than the design" in build("--baud", 9600).err

@@ -10,7 +10,7 @@ from tilewright.twenty48 import read_record
 
 COMMAND = [sys.executable, "-m", "tilewright"]
 SOLVE = ["solve", "--player", "random", "--seed", "1", "--max-moves", "5"]
-needs_posix = pytest.mark.skipif(sys.platform == "win32", reason="it needs a POSIX shell or pipe")
+needs_posix = pytest.mark.skipif(sys.platform == "win32", reason="its shells cannot close a stream")
 
 
 @pytest.fixture(autouse=True)
@@ -42,7 +42,6 @@ def test_the_virtual_boards_terminal_needs_standard_input():
     assert (finished.returncode, "which is closed" in finished.stderr) == (2, True)
 
 
-@needs_posix
 @pytest.mark.parametrize("arguments", [["--version"], ["--help"], SOLVE], ids=" ".join)
 def test_a_closed_pipe_ends_a_command_quietly(arguments):
     reader, writer = os.pipe()

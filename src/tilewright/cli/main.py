@@ -1,6 +1,7 @@
 """Runs the `tilewright` command, and turns the way that it ends into an exit status."""
 
 import contextlib
+import errno
 import os
 import sys
 import warnings
@@ -9,6 +10,9 @@ from tilewright.cli import output
 from tilewright.core.errors import FailedCheckError, TilewrightError
 from tilewright.core.warning import on_warning
 from tilewright.native.notice import on_wait
+
+# As after `| head`. Windows calls that an invalid argument.
+_CLOSED_PIPE = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (errno.EPIPE,)
 
 
 def _run_command() -> None:
@@ -42,7 +46,7 @@ def main() -> None:
         sys.exit(output.FAILED_CHECK if isinstance(error, FailedCheckError) else output.BAD_INPUT)
     except OSError as error:
         # Standard output has failed, as on a full disk. A normal exit would try it again.
-        if not isinstance(error, BrokenPipeError):
+        if error.errno not in _CLOSED_PIPE:
             output.error(error)
         os._exit(1)
     except KeyboardInterrupt:
