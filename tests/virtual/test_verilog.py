@@ -98,6 +98,20 @@ def test_very_wide_values_and_tables(folder):
     assert folder.changes_beside_icarus(text) >= CYCLES
 
 
+def test_the_default_of_a_narrow_case(folder):
+    blocks = "".join(
+        f"""always @(posedge clock) case (count[{bits - 1}:0])
+        0, 1, 3: seen[{bits - 3}] <= 0; default: seen[{bits - 3}] <= 1; endcase
+        reg [3:0] code{bits}; always @(count) begin code{bits} = 0;
+        if (count[7]) case (count[{bits - 1}:0]) 0: ; 1: ; 3: ; default: code{bits} = 1; endcase end
+        assign codes[{bits - 3}] = code{bits};"""
+        for bits in range(3, 7)
+    )
+    text = f"""{HEAD}, output reg [3:0] seen, output [3:0] codes);
+    reg [7:0] count = 0; always @(posedge clock) count <= count + 1; {blocks} endmodule"""
+    assert folder.changes_beside_icarus(text, cycles=300) > 100
+
+
 def test_registers_that_take_each_others_old_values(folder):
     text = f"""{HEAD}, output reg [7:0] a, b, c, d);
     always @(posedge clock) begin

@@ -7,6 +7,9 @@ import llvmlite.binding as llvm
 
 _PROTOTYPE = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_int64)
 
+# LLVM 22 turns a switch on up to six bits into a table that lacks the row for all ones.
+llvm.set_option("tilewright", "-switch-to-lookup=false")
+
 
 def _machine(level: int) -> llvm.TargetMachine:
     llvm.initialize_native_target()
