@@ -1,5 +1,6 @@
 """The files that a design may read, found by the names that another machine knew them by."""
 
+import contextlib
 import functools
 import os
 import re
@@ -57,13 +58,17 @@ def distance(first: Path, second: Path) -> int:
 
 
 def _entry(folder: Path, name: str) -> Path:
-    """In any case, as on Windows."""
+    """In any case, as on Windows. One file has one path, spelt as its folder spells it."""
     if name == "..":
         return folder.parent
-    if os.path.lexists(folder / name) or not os.access(folder, os.R_OK) or not folder.is_dir():
-        return folder / name
-    alike = (each for each in sorted(folder.iterdir()) if each.name.lower() == name.lower())
-    return next(alike, folder / name)
+    is_spelt_so = os.path.lexists(folder / name) and not os.path.lexists(folder / name.swapcase())
+    if not is_spelt_so:
+        with contextlib.suppress(OSError):
+            alike = sorted(
+                each.name for each in folder.iterdir() if each.name.lower() == name.lower()
+            )
+            name = name if name in alike or not alike else alike[0]
+    return folder / name
 
 
 def as_written(name: str, bases: Sequence[Path]) -> list[Path]:
