@@ -11,11 +11,11 @@ from typing import NamedTuple
 from amaranth import Module
 
 from tilewright.core.errors import FailedCheckError, InputError
-from tilewright.core.processes import safe_import_path
 from tilewright.gateware import blocks
 from tilewright.gateware.boards import FpgaBoard
 from tilewright.gateware.designs import Design
 from tilewright.gateware.flow import tools
+from tilewright.gateware.flow.conversion import converting
 from tilewright.gateware.flow.folder import write_folder
 from tilewright.gateware.flow.verilog import plain, self_starting
 from tilewright.gateware.timing import Timing
@@ -68,7 +68,7 @@ class Project:
             top.submodules.core = core = design.build(timing)
             wire(top, platform, core)
             options = f"--report {_REPORT}"
-            with safe_import_path():
+            with converting():
                 plan = platform.prepare(top, TOP, emit_src=False, nextpnr_opts=options)
         self.toolchain: str = platform.toolchain
         self.is_open_source = set(platform.required_tools) == set(tools.OPEN_TOOLS)

@@ -61,7 +61,7 @@ def prove(claim: Claim, report: tools.Report) -> Verdict:
     yosys = tools.open_tool("yosys")
     with workspace() as space:
         folder = space.folder
-        (folder / "claim.il").write_text(source, encoding="utf-8")
+        (folder / "claim.il").write_bytes(source.encode())
         if not tools.run([yosys, "-q", "-l", "sat.log", "-p", _SCRIPT], folder, report):
             raise FailedCheckError("Yosys failed before it came to a verdict")
         log = (folder / "sat.log").read_text(encoding="utf-8")

@@ -10,8 +10,8 @@ from amaranth.lib import wiring
 from tilewright import __version__
 from tilewright.core.errors import InputError
 from tilewright.core.files import explaining_os_errors
-from tilewright.core.processes import safe_import_path
 from tilewright.gateware.designs import Design
+from tilewright.gateware.flow.conversion import converting
 from tilewright.gateware.timing import Timing
 
 _STRING_OR_ESCAPED_NAME = re.compile(r'"(?:[^"\\\n]|\\.)*"|\\(\S+) ')
@@ -106,7 +106,7 @@ def require_generated(path: Path) -> None:
 
 def verilog_of(design: Design, timing: Timing) -> str:
     """One file. Its top module has the design's name, and its ports in the order documented."""
-    with design.blamed(), safe_import_path():
+    with design.blamed(), converting():
         text = verilog.convert(
             design.build(timing), name=design.name, emit_src=False, strip_internal_attrs=True
         )
