@@ -65,6 +65,11 @@ def netlist_of(folder, line):
             "hex.mem:1: '1f' is not a number in base 2",
         ),
         ("reg [7:0] m[0:1]; initial $readmemh(q, m);", "my top.v:5: the name and the addresses"),
+        (
+            "always @* begin : one q = a; end always @(posedge clk) disable one;",
+            "my top.v:5: hardware can disable only a block or task that it is in",
+        ),
+        ("always @(posedge clk iff a, posedge a) q <= 0;", "my top.v:5: iff is not supported"),
         (ENDLESS, "my top.v:5: this loop does not end"),
         ("reg [31:0] b, m[0:1<<30], c;", "my top.v:5: m is too large; an FPGA"),
         ("reg [31:0] m[0:(1<<22)-1];", "my top.v:5: m is too large: it has 16 MB"),

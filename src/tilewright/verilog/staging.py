@@ -43,7 +43,6 @@ _REPAIRS = (
     tristates.repair_floating_registers,
     tristates.warn_of_second_drivers,
     tristates.repair_wired_ors,
-    tristates.repair_pulls,
     declarations.repair_declarations,
     processes.repair_sensitivity,
     sharing.separate_temporaries,

@@ -72,12 +72,6 @@ def _settle(
         signal.kind, signal.value = "wire", ""
     if signal.kind in ("supply0", "supply1"):
         signal.kind, signal.value = "wire", f"'{signal.kind[-1]}"
-    elif signal.kind == "tri0" and signal.direction not in ("input", "inout"):
-        signal.kind = "wire"
-    elif signal.kind == "tri1" and not (signal.direction or signal.value or name in continuous):
-        signal.kind, signal.value = "wire", "'1"
-    elif signal.kind == "tri1" and signal.direction not in ("input", "inout"):
-        raise design.error(signal.declarator, "a tri1 net that has a driver is not supported")
     elif signal.kind in ("wor", "wand", "trior", "triand", "trireg"):
         raise design.error(signal.declarator, f"a {signal.kind} net is not supported")
     elif signal.direction in ("input", "inout"):

@@ -7,8 +7,8 @@ from pyslang.syntax import SyntaxKind as Kind
 
 from tilewright.verilog.design import Design
 from tilewright.verilog.netlist import FLOATING, ONE_DRIVER
-from tilewright.verilog.repairs.scopes import WRITES, Access, Scopes, Symbol, enclosing
-from tilewright.verilog.repairs.signals import Signal, ports, signals, variable_of
+from tilewright.verilog.repairs.scopes import WRITES, Access, Scopes, Symbol
+from tilewright.verilog.repairs.signals import Signal, signals, variable_of
 from tilewright.verilog.syntax import (
     ALWAYS,
     ASSIGNMENTS,
@@ -19,7 +19,6 @@ from tilewright.verilog.syntax import (
     escaped,
     find,
     items,
-    names_in,
     span,
     targets,
     text_of,
@@ -184,18 +183,6 @@ def repair_wired_ors(design: Design) -> None:
             if step.parent.kind == Kind.ContinuousAssign and names & set(targets(step.left)):
                 design.before(step.right, "~(~(")
                 design.after(step.right, "))")
-
-
-def repair_pulls(design: Design) -> None:
-    """Yosys takes a resistor for a driver that always wins. What floats reads as 0 anyway."""
-    for gate in design.find(Kind.PrimitiveInstantiation):
-        if (kind := text_of(gate.type)) not in ("pullup", "pulldown"):
-            continue
-        module = enclosing(gate, Kind.ModuleDeclaration)
-        if kind == "pullup" and not names_in(gate) <= ports(module).keys():
-            raise design.error(gate, "only a pin can be pulled up; drive this net with 1 instead")
-        design.warn(gate, "{} is ignored; a pin's resistor is set in the pin file", kind)
-        design.replace(gate, "if (1) begin end")
 
 
 def warn_of_second_drivers(design: Design) -> None:
