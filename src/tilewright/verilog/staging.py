@@ -45,6 +45,7 @@ _REPAIRS = (
     tristates.repair_wired_ors,
     declarations.repair_declarations,
     processes.repair_sensitivity,
+    initial_blocks.turn_cases_into_chains,
     sharing.separate_temporaries,
     loops.repair_loops,
     assignments.repair_mixed_assignments,

@@ -8,7 +8,7 @@ from pyslang.syntax import SyntaxKind as Kind
 from tilewright.verilog.design import Design
 from tilewright.verilog.repairs.scopes import Access, Scopes, Symbol, Use
 from tilewright.verilog.repairs.signals import declarations_of, each_word, signals
-from tilewright.verilog.syntax import ASSIGNMENTS, NAMES, Node, escaped, find, span, text_of
+from tilewright.verilog.syntax import ASSIGNMENTS, NAMES, Node, escaped, find, items, span, text_of
 
 _WAITS = (
     Kind.EventControl,
@@ -161,3 +161,38 @@ def copy_tasks_that_delay(design: Design) -> None:
     for call in (each for block in blocks for each in scopes.accesses(block)):
         if call.symbol in copied:
             design.replace(call.name, _copy_name(call.symbol))
+
+
+def run_before_power_up(design: Design, kind: Kind) -> list[Node]:
+    """The statements of a kind that are in initial blocks, or in what those call."""
+    if not (blocks := design.find(Kind.InitialBlock)):
+        return []
+    scopes = Scopes(design.tree.root)
+    accesses = (each for block in blocks for each in scopes.reached(block))
+    routines = dict.fromkeys(each.symbol.declaration for each in accesses if each.use is Use.CALL)
+    return [statement for node in (*blocks, *routines) for statement in find(node, kind)]
+
+
+def _matches(case: Node, arm: Node) -> str:
+    """The condition on which an arm's labels match."""
+    selector, labels = text_of(case.expr), map(text_of, items(arm.expressions))
+    if text_of(case.matchesOrInside):
+        return f"({selector}) inside {{{', '.join(labels)}}}"
+    equals = "===" if text_of(case.caseKeyword) == "case" else "==?"
+    return " || ".join(f"({selector}) {equals} ({label})" for label in labels)
+
+
+def turn_cases_into_chains(design: Design) -> None:
+    """Before power-up, Yosys runs arms of a `case` that it should not. It gets `if` right."""
+    for case in run_before_power_up(design, Kind.CaseStatement):
+        arms = list(case.items)
+        tests = {arm: _matches(case, arm) for arm in arms if arm.kind == Kind.StandardCaseItem}
+        start, opening = span(case.uniqueOrPriority or case.caseKeyword)[0], "begin"
+        for arm in arms:
+            if arm in tests:
+                opening += f" if ({tests[arm]})"
+            elif arm is not arms[-1]:
+                opening += f" if (!({' || '.join(tests.values())}))"
+            design.splice(start, span(arm.clause)[0], f" {opening} begin ")
+            start, opening = span(arm.clause)[1], "end else"
+        design.splice(start, span(case)[1], " end end " if arms else " begin end ")

@@ -8,6 +8,7 @@ from pyslang.syntax import SyntaxKind as Kind
 from tilewright.verilog.design import Design
 from tilewright.verilog.netlist import RESET_CAUSES
 from tilewright.verilog.repairs.flow import statements_of
+from tilewright.verilog.repairs.initial_blocks import run_before_power_up
 from tilewright.verilog.repairs.scopes import WRITES, Scopes
 from tilewright.verilog.repairs.signals import Signal, signals
 from tilewright.verilog.syntax import (
@@ -166,8 +167,9 @@ def repair_resets(design: Design) -> None:
 
 def flatten_long_chains(design: Design) -> None:
     """Yosys's memory grows with the square of a chain of `else if`, but not of a `case`."""
+    initial = set(run_before_power_up(design, Kind.ConditionalStatement))
     for first in design.find(Kind.ConditionalStatement):
-        if first.parent.kind == Kind.ElseClause:
+        if first.parent.kind == Kind.ElseClause or first in initial:
             continue
         chain = [first]
         while (rest := chain[-1].elseClause) and rest.clause.kind == Kind.ConditionalStatement:
