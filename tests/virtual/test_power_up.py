@@ -8,6 +8,7 @@ from tests.verilog.folders import write
 from tilewright.boards.catalogue import load_board
 from tilewright.verilog.project import find_project
 from tilewright.virtual.build import build
+from tilewright.virtual.yosys.power_up import is_named_as_reset
 
 pytestmark = pytest.mark.tools
 
@@ -50,6 +51,23 @@ CASES = {
     ),
     "declared": (
         f"reg [7:0] q = 0; assign y = q; {ASYNCHRONOUS} if (rst) q <= 7; else q <= q + 1;",
+        0,
+        0,
+    ),
+    "twins": (
+        f"reg a = 0, b; assign y = {{a, b}}; {ASYNCHRONOUS} if (rst) a <= 1; else a <= go;"
+        f"{ASYNCHRONOUS} if (rst) b <= 1; else b <= go;",
+        1,
+        1,
+    ),
+    "only_shown_at_first": (
+        f"{R} initial begin $monitor(q); for (int q = 0; q < 2; q++); end"
+        f" {ASYNCHRONOUS} if (rst) q <= 13; else q <= q + 1;",
+        13,
+        13,
+    ),
+    "named_otherwise": (
+        f"reg q; assign y = q; wire playerStart = go; {SYNCHRONOUS} if (playerStart) q <= 1;",
         0,
         0,
     ),
@@ -125,3 +143,9 @@ def started(request, tmp_path_factory):
 def test_value_at_power_up(started, name):
     simulation, is_xilinx = started
     assert simulation[f"top.y_{name}"] == CASES[name][1 + is_xilinx]
+
+
+def test_names_of_resets():
+    resets = ["rst", "RSTN", "iRST_N", "a.b.nrst", "sysReset", "CPU_RESETN", "rstBtn", "rst1"]
+    others = ["first", "burst_on", "timerStart", "COLORSTATE", "counterstop", "reset.done"]
+    assert list(filter(is_named_as_reset, resets + others)) == resets

@@ -28,8 +28,8 @@ _READ = (
 # With -noscopeinfo, a cell's place would be mixed up with its instance's.
 _FLATTEN = "flatten; delete t:$scopeinfo; tribuf; memory_collect"
 _KEEP_NAMED = "setattr -set keep 1 w:* w:$* %d"
-# A register that is merged with one driver of a shared variable would get its other drivers too.
-_WRITE = f"opt_merge -nomux a:{SHARED} %ci2 %n; opt_clean; write_json netlist.json"
+# Registers stay apart: twins may differ in how they power up, or in what else drives them.
+_WRITE = f"opt_merge -nomux a:{SHARED} %ci2 t:*dff* %u %n; opt_clean; write_json netlist.json"
 _ERROR = re.compile(r"(?m)^(\S+:\d+)?[\d:. ]*ERROR: ?(.*?)(?: \[-.*\])?$")
 _IN_PLAIN_WORDS = {
     "unroll limit": f"this loop does not end within {MOST_LOOP_STEPS:,} steps; "
@@ -47,7 +47,8 @@ def _failure(log: str, place: Place) -> InputError:
         return InputError(f"Yosys failed ({last_words}){advice}")
     message = next((plain for key, plain in _IN_PLAIN_WORDS.items() if key in error[2]), error[2])
     # An error with no place of its own comes after a dump of what it is about.
-    return InputError(at(place(error[1] or log[: error.start()][-2000:]), message))
+    dump = re.sub(r"(?im)^.*warning:.*", "", log[: error.start()][-2000:])
+    return InputError(at(place(error[1] or dump), message))
 
 
 def elaborate(

@@ -14,12 +14,15 @@ from tilewright.virtual.circuit import Circuit, Edge, Memory, Store
 
 # Vivado's control_set_opt_threshold for the 7 series: fewer bits do not get a reset pin.
 _FEWEST_BITS = 4
+_RESET_WORD = re.compile(r"(?i).*(?<!fi|bu|wo)rst(?:[nblh]|in|btn)?|.*reset.*")
 _DEEPEST = 40
 _GATES = ("~", "&", "|", "r|", "m", "cat")
 
 
 def is_named_as_reset(path: str) -> bool:
-    return bool(re.search(r"(?i)(?<!fi|bu|wo)rst|reset", path.rpartition(".")[2]))
+    """As `iRST_N` and `sysReset` are, but not `first` or `playerStart`."""
+    words = re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", path.rpartition(".")[2])
+    return any(map(_RESET_WORD.fullmatch, words))
 
 
 class Known(NamedTuple):
