@@ -88,6 +88,54 @@ def test_a_macro_serves_in_a_file_that_is_read_earlier(tmp_path):
     assert "o = 12;" in text
 
 
+def inner(value, before=""):
+    return f"{before}\nmodule inner(output o); assign o = {value}; endmodule"
+
+
+FLAG = "`ifdef FAST 1 `else 2 `endif"
+DEFAULT = "`ifndef W\n`define W 3\n`endif"
+LISTED = "set_global_assignment -name VERILOG_FILE settings.v"
+
+
+@pytest.mark.parametrize(
+    ("before", "files", "value"),
+    [
+        ('`define W 4\n`include "inner.v"\n`undef W', {"inner.v": inner("`W")}, 4),
+        ('`define W 5\n`include "inner.v"', {"inner.v": inner("`W", DEFAULT)}, 5),
+        (
+            '`include "a.vh"\n`include "inner.v"',
+            {"inner.v": inner(FLAG), "a.vh": "`define FAST"},
+            1,
+        ),
+        ('`include "a.vh"', {"inner.v": inner(FLAG), "a.vh": "`define FAST"}, 1),
+        ('`include "quick.v"', {"inner.v": inner(6), "quick.v": inner(7)}, 7),
+        ('`include "a.vh"', {"inner.v": inner("`W"), "a.vh": '`define W 8\n`include "inner.v"'}, 8),
+        ("", {"inner.v": inner("`W", DEFAULT), "settings.v": "`define W 9", "a.qsf": LISTED}, 9),
+        ("", {"inner.v": inner("`W", DEFAULT), "settings.v": "`define W 9"}, 3),
+        (
+            "",
+            {
+                "inner.v": inner("`W", '`include "a.vh"'),
+                "a.vh": "`ifdef FAST\n`define W 1\n`else\n`define W 2\n`endif",
+                "settings.v": "`define FAST",
+                "a.qsf": LISTED,
+            },
+            1,
+        ),
+        (
+            "",
+            {"inner.v": inner("\n// // synthesis translate_off\n4\n// synthesis translate_on\n")},
+            4,
+        ),
+    ],
+)
+def test_each_module_sees_the_macros_that_its_author_meant(tmp_path, before, files, value):
+    files |= {"top.v": f"{before}\n{HEAD}inner i();\nendmodule", "pins.xdc": CLOCK_PIN}
+    project = find_project([write(tmp_path, files)], top="top", pins=tmp_path / "pins.xdc")
+    text = re.sub(r"/\*.*?\*/|\s", "", join(project.code)[0])
+    assert (re.findall(r"assigno=(\d*)", text), project.warnings) == ([str(value)], ())
+
+
 def test_no_backtick_is_left_for_slang(tmp_path):
     body = 'wire [999:0] s = """\n`define I "`include <x>"\n`I """; wire \\"`include ;'
     assert "`" not in expanded(tmp_path, body)

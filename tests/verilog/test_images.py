@@ -86,6 +86,11 @@ CASES = {
         'rom #({"page", 8\'d48 + n[7:0], ".dat"}) r(2\'d0, q[n]); end assign y = q[t[0]];',
         lambda t: 0x20 + t % 2,
     ),
+    "padded": Case(
+        "wire [7:0] q[0:1]; genvar n; for (n = 0; n < 2; n = n + 1) begin : pages\n"
+        'rom #({"page", n + "0", ".dat"}) r(2\'d0, q[n]); end assign y = q[t[0]];',
+        lambda t: 0x20 + t % 2,
+    ),
     "no_suffix": loaded('$readmemh("font", m)', range(0x11, 0x15)),
     "lone_backslashes": loaded(r'$readmemh("D:\xilinx\data\new_é.mem", m)', range(0x31, 0x35)),
     "moved": loaded(

@@ -41,6 +41,9 @@ def look_up(folder, name, copies, **settings):
         ("/home/me/test/x.mif", ["test/x.mif", "a/x.mif"], {}, False),
         ("mem/x.mif", ["data/x.mif", "backup/mem/x.mif"], {}, True),
         ("b/x.mif", ["a/x.mif"], {}, True),
+        ("C:/lab/b/x.mif", ["a/x.mif"], {}, True),
+        ("C:/Desktop/x.mif", ["src/x.mif"], {}, False),
+        ("x.vh", ["src/x.vh", "a/x.vh"], {"VERILOG_FILE": "a/x.vh"}, False),
     ],
 )
 def test_the_first_copy_is_the_one_meant(tmp_path, name, copies, settings, is_a_guess):
@@ -142,6 +145,12 @@ def test_links_to_an_image_and_a_folder_outside_are_refused(student):
         with pytest.raises(InputError, match="is a link to .*secret.vh, which" + REFUSAL):
             references.find(name, [])
     assert references.find("own.mem", []).path == student / "own.mem"
+
+
+def test_a_wildcard_that_leads_through_a_link_is_refused(student):
+    link(student / "src/rtl", student.parent / "teacher")
+    with pytest.raises(InputError, match=r"is a link to .*inner.v, which is outside"):
+        find_project([student / "src/top.v", student / "src/rtl/inner.v", student / "pins.xdc"])
 
 
 def test_a_list_of_files_opens_only_their_folders(student):

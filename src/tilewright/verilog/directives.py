@@ -36,7 +36,8 @@ _CONDITIONALS = ("ifdef", "ifndef", "elsif", "else", "endif")
 # Those that mean nothing to synthesis, with what follows each.
 _IGNORED = {
     "timescale": r"[\s\d./]*(?:[munpf]?s\b[\s\d./]*){0,2}",
-    "default_nettype": r"\s*\w*",
+    **dict.fromkeys(("default_nettype", "unconnected_drive"), r"\s*\w*"),
+    **dict.fromkeys(("default_decay_time", "default_trireg_strength"), r"\s*[\w.]*"),
     **dict.fromkeys(("begin_keywords", "line", "pragma"), ".*"),
     **dict.fromkeys(("resetall", "celldefine", "endcelldefine", "end_keywords"), ""),
     **dict.fromkeys(("nounconnected_drive", "protect", "endprotect"), ""),
@@ -108,6 +109,8 @@ class Preprocessor:
         self.definitions = {n: Definition(Macro(n, body), None) for n, body in predefined.items()}
         self.unknown: dict[str, str] = {}
         """Where each macro that has no definition is first used. It stands for nothing."""
+        self.absent: dict[str, tuple[Path, Path]] = {}
+        """For each macro that a condition found undefined, the first such file and its source."""
         self._files: list[_File] = []
         self._uses = self._nested_uses = self._macro_bytes = self._includes = self._file_bytes = 0
 
@@ -182,6 +185,8 @@ class Preprocessor:
         if directive not in ("else", "endif"):
             name, end = self._name_after(directive, text, end)
             holds = (name in self.definitions) != (directive == "ifndef")
+            if name not in self.definitions:
+                self.absent.setdefault(name, (file.path, self._files[0].path))
         if directive.startswith("if"):
             file.conditions.append(_Condition(False, not file.is_active, file.offset))
         if not file.conditions:

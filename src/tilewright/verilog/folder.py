@@ -15,6 +15,7 @@ from tilewright.verilog.text import read_text
 MOST_FILES = 20_000
 
 _LONGEST_NAME = 4096
+_HEADER_SUFFIXES = (".v", ".sv", ".vh", ".svh", ".h", ".inc")
 _TOOLS_OWN = re.compile(
     r"\..*|.*\.(runs|cache|sim|hw|ip_user_files|sdk)|(incremental_)?db|simulation|greybox_tmp"
     r"|isim|netgen|xst|_ngo|example_design|planahead_run_\d+|__macosx|node_modules|site-packages",
@@ -143,10 +144,12 @@ class Folder:
         own = [path for path in listed if path.name.lower() == parts[-1].lower()]
         if written and not exact and not own:
             self.checked(written[0])
+        # Every tool takes the header that lies beside the file that includes it.
+        is_a_header = parts[-1].lower().endswith(_HEADER_SUFFIXES)
 
         def standing(path: Path) -> Standing:
             ending = shared_ending(path, name)
-            is_certain = path in exact and (len(parts) > 1 or path in own)
+            is_certain = path in exact and (len(parts) > 1 or path in own or is_a_header)
             is_vouched_for = path in exact or path in own
             rank = (
                 not is_certain,

@@ -18,6 +18,7 @@ class Load(NamedTuple):
 
     call: Node
     name: bytes
+    """With the zeros that pad any part of it."""
     word_bits: int
     dimensions: tuple[tuple[int, int], ...]
     """The left and right bound of each, the outermost first."""
@@ -29,7 +30,7 @@ class Load(NamedTuple):
 
 def _bytes_of(string: Any) -> bytes:
     number = int(string.convertToInt().value.toString(LiteralBase.Hex, False), 16)
-    return number.to_bytes(-(-number.bit_length() // 8)).replace(b"\0", b"")
+    return number.to_bytes(-(-number.bit_length() // 8))
 
 
 def _arms(statement: Any, context: EvalContext) -> list[Any] | None:
@@ -68,7 +69,7 @@ def _instance_offsets(scope: Any) -> Iterator[int]:
 def _load(design: Design, call: Any, context: EvalContext) -> Load:
     name, target, *addresses = call.arguments
     values = [each.eval(context) for each in (name, *addresses)]
-    if not all(values):
+    if not all(each and not each.hasUnknown() for each in values):
         raise design.error(
             call.syntax,
             f"the name and the addresses in {call.subroutineName} must be constants or parameters",

@@ -74,7 +74,7 @@ class _Images:
         self._read = functools.cache(read_image)
 
     def _name_of(self, load: Load) -> str:
-        name = load.name
+        name = load.name.replace(b"\0", b"")
         for value, path in self._windows_paths.items():
             if name.startswith(value) or name.endswith(value):
                 name = name.replace(value, path)
@@ -116,8 +116,10 @@ def _tests(load: Load) -> list[str]:
     """Conditions in Verilog that hold in the instances that load as this one does."""
     name, memory, *addresses = map(text_of, items(load.call.arguments.parameters))
     size = math.prod(abs(left - right) + 1 for left, right in load.dimensions)
+    # A string literal cannot hold the zeros that pad a part of the name.
+    padded = f"{8 * len(load.name)}'h{load.name.hex()}"
     values = {
-        f"({name})": literal_of(load.name),
+        f"({name})": padded if 0 in load.name else literal_of(load.name),
         f"$bits({memory})": load.word_bits * size,
         f"$left({memory})": load.dimensions[0][0],
         f"$right({memory})": load.dimensions[0][1],
@@ -141,6 +143,8 @@ def _replace_call(design: Design, loads: Sequence[tuple[Load, str]]) -> None:
         needed = {next(a for a, b in zip(tests, o, strict=False) if a != b): 1 for o in others}
         action = f'$readmemh("{file}", {memory});' if file else "begin end"
         arms.append(f"if ({' && '.join(needed) or 1}) {action}")
+    # An instance that no arm serves must be an error, and not an empty memory.
+    arms.append(f'$readmemh("an image whose name is not known", {memory});')
     design.replace(call.parent, f"begin {' else '.join(dict.fromkeys(arms))} end")
 
 

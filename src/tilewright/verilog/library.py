@@ -84,6 +84,15 @@ class Library:
     def is_listed(self, path: Path) -> bool:
         return path in self._listed
 
+    @functools.cached_property
+    def _included_names(self) -> set[str]:
+        outlines = (each for path, each in self.outlines.items() if not self.is_set_aside(path))
+        return {name for outline in outlines for name in outline.included_names}
+
+    def is_included(self, path: Path) -> bool:
+        """Whether an include names a file like it."""
+        return path.name.lower() in self._included_names
+
     def is_set_aside(self, path: Path) -> bool:
         return path not in self._listed and self._folder.is_set_aside(path)
 
@@ -114,9 +123,9 @@ class Library:
         return units[self._settle(f"module {name}", choose(standings, lambda p: units[p].text))]
 
     def _standing(self, path: Path, near: Path, is_stub: bool, is_namesake: bool) -> Standing:
-        is_listed, is_set_aside = self.is_listed(path), self.is_set_aside(path)
-        rank = (is_stub, not is_listed, is_set_aside, not is_namesake, distance(path.parent, near))
-        return Standing(rank, (not is_stub, is_listed))
+        evidence = (not is_stub, self.is_listed(path), self.is_included(path))
+        guesses = (self.is_set_aside(path), not is_namesake, distance(path.parent, near))
+        return Standing((*(not each for each in evidence), *guesses), evidence)
 
     def _settle(self, what: str, choice: Choice) -> Path:
         remedy = "give a list of files in place of the folder"

@@ -6,6 +6,7 @@ from collections.abc import Container
 from pathlib import Path
 
 from tilewright.verilog.cores import verilog_of
+from tilewright.verilog.strings import as_text
 from tilewright.verilog.text import STRING, code_of
 
 WORD = re.compile(r"[A-Za-z_][\w$]*", re.ASCII)
@@ -95,6 +96,16 @@ class Outline:
     def macros(self) -> dict[str, str]:
         """Those that it defines, each with the rest of its line."""
         return dict(re.findall(r"`define\s+(\w+)(.*)", self.code))
+
+    @functools.cached_property
+    def tested_macros(self) -> set[str]:
+        return set(re.findall(r"`(?:ifn?def|elsif)\s+(\w+)", self.code))
+
+    @functools.cached_property
+    def included_names(self) -> set[str]:
+        """The files that it may include, itself or by a macro: in lower case, with no folder."""
+        names = re.findall(r'`(?:include|define\s+\w+)\s*+["<]([^">\n]*)', self.code)
+        return {re.split(r"[\\/]", as_text(name))[-1].lower() for name in names}
 
     def code_with(self, wanted: Container[Unit]) -> str:
         """The other units give way to empty lines, but for their directives."""

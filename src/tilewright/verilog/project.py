@@ -56,12 +56,34 @@ def _existing(path: Path) -> Path:
     return path.resolve() if path.is_dir() else path.parent.resolve() / path.name
 
 
+def _is_a_source(path: Path) -> bool:
+    return path.suffix.lower() in sources.SUFFIXES and not path.is_dir()
+
+
+def _named(paths: Sequence[Path]) -> list[Path]:
+    """Links are followed only as far as the folder that all the sources are under.
+
+    Below it, a shell's wildcard may have led through a link that a student made.
+    """
+    found = list(map(_existing, paths))
+    written = {path: Path(os.path.abspath(path)) for path in filter(_is_a_source, paths)}  # noqa: PTH100
+    if len({path.anchor for path in written.values()}) > 1:
+        raise InputError("the sources must all be on one drive")
+    if len(written) < 2:
+        return found
+    above = Path(os.path.commonpath([path.parent for path in written.values()]))
+    return [
+        above.resolve() / written[path].relative_to(above) if path in written else otherwise
+        for path, otherwise in zip(paths, found, strict=True)
+    ]
+
+
 def _folder_of(paths: Sequence[Path], root: Path | None) -> Folder:
     if len(paths) == 1 and (paths[0].is_dir() or paths[0].suffix.lower() in _PROJECT_SUFFIXES):
         folders = [paths[0] if paths[0].is_dir() else paths[0].parent]
     elif folder := next(filter(Path.is_dir, paths), None):
         raise InputError(f"{folder} is a folder; give one folder, or a list of files")
-    elif not (folders := [p.parent for p in paths if p.suffix.lower() in sources.SUFFIXES]):
+    elif not (folders := [path.parent for path in filter(_is_a_source, paths)]):
         kinds = one_of((".v", ".sv", *project_files.SUFFIXES))
         raise InputError(f"{paths[0]} is not a folder, and its name does not end in {kinds}")
     if root and not root.is_dir():
@@ -95,12 +117,12 @@ def find_project(
 
     The design may read only under that folder or those of the files, and under `root`.
     """
-    paths, pins = [_existing(path) for path in paths], pins and _existing(pins)
+    paths, pins = _named(paths), pins and _existing(pins)
     folder = _folder_of(paths, root and _existing(root))
-    for link in filter(Path.is_symlink, [*paths, *filter(None, [pins])]):
-        if not link.resolve().is_relative_to(link.parent):
-            folder.checked(link)
-    is_list = len(paths) > 1 or (paths[0].is_file() and paths[0].suffix.lower() in sources.SUFFIXES)
+    for path in [*paths, *filter(None, [pins])]:
+        if not path.resolve().is_relative_to(path.parent):
+            folder.checked(path)
+    is_list = len(paths) > 1 or _is_a_source(paths[0])
     listing = Listing(files=paths) if is_list else _listing_of(paths[0], folder, top, pins)
     library = Library(folder, listing, is_whole=len(paths) > 1)
 

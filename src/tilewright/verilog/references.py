@@ -42,7 +42,8 @@ class References:
             return Found(None, [])
         parts, shown = parts_of(name), self._folder.shown
         warnings = choice.warnings(quoted(parts[-1]), shown, "write the path of the right one")
-        names_a_folder = not is_absolute(name) and set(parts[:-1]) - {".."}
+        is_vouched_for = choice.best in self._listed or choice.best.parent in bases
+        names_a_folder = set(parts[:-1]) - {".."} and not (is_absolute(name) and is_vouched_for)
         if names_a_folder and shared_ending(choice.best, name) == 1 and not warnings:
             wanted = quoted("/".join(parts[-2:]))
             warnings = [f"cannot find {wanted}, so {shown(choice.best)} is taken"]

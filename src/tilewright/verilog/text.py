@@ -13,7 +13,7 @@ STRING = r'"(?:[^"\\\n]|\\[\s\S])*+"?'
 
 _PRAGMA = r"/[/*][ \t]*+(?:synthesis|synopsys|pragma|xilinx|altera|exemplar)[ \t]++translate_"
 _COMMENT_OR_STRING = re.compile(rf"{STRING}|//.*|/\*(?s:.*?)(?:\*/|\Z)|[^\t\n -~]+")
-_NOT_FOR_SYNTHESIS = re.compile(rf"{_PRAGMA}off\b.*?(?:(?={_PRAGMA}on\b)|(?P<open>\Z))", re.DOTALL)
+_OFF, _ON = (re.compile(rf"{_PRAGMA}{word}\b") for word in ("off", "on"))
 
 
 def _with_plain_line_ends(text: str) -> str:
@@ -55,5 +55,12 @@ def code_of(verilog: str) -> str:
 
     Only strings keep bytes that are not ASCII. A comment that is never closed leaves its opening.
     """
-    verilog = _NOT_FOR_SYNTHESIS.sub(lambda m: blank(m[0]) if m["open"] is None else m[0], verilog)
-    return _COMMENT_OR_STRING.sub(_without_comment, verilog)
+    last_on = max((match.start() for match in _ON.finditer(verilog)), default=0)
+    pieces, done, is_hidden = [], 0, False
+    for match in _COMMENT_OR_STRING.finditer(verilog):
+        piece = verilog[done : match.start()] + _without_comment(match)
+        pieces.append(blank(piece) if is_hidden else piece)
+        done = match.end()
+        if (_ON if is_hidden else _OFF).match(match[0]):
+            is_hidden = not is_hidden and match.start() < last_on
+    return "".join([*pieces, verilog[done:]])
