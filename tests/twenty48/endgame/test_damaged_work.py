@@ -4,6 +4,7 @@ import contextlib
 import functools
 import random
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -16,7 +17,7 @@ from tilewright.twenty48.coach.lookup import chances_on
 from tilewright.twenty48.endgame import small_boards
 from tilewright.twenty48.endgame.table_file import ending_content
 from tilewright.twenty48.endgame.work_files import unfinished_files
-from tilewright.twenty48.tables import Table, build_table, distil_table
+from tilewright.twenty48.tables import Table, build_table, distil_table, open_table, verify_table
 
 FORMATION = "LLLL/LLLL/LL.."
 
@@ -109,6 +110,30 @@ def test_a_table_that_was_distilled_from_one_with_a_gap_is_refused(tmp_path):
         Table(distilled.path)
 
 
+def assert_part_of(whole, part):
+    for tile_sum in part.sums:
+        boards, values = part.layer(tile_sum)
+        assert values == pytest.approx(whole.values_of(tile_sum, boards), abs=1e-4)
+    verify_table(part, boards=50)
+
+
+@pytest.mark.parametrize(
+    ("formation", "goal"), [("LLLL/LLLL/LLLL/LL..", 16), ("LLLL/LLLL/LLLL", 32), (FORMATION, 128)]
+)
+def test_distilling_passes_over_a_sum_that_cannot_occur(tmp_path, formation, goal):
+    whole = build_table(formation=formation, goal=goal)
+    assert max(np.diff(whole.sums)) == 4
+    for rarest in 1, 1e-3, 1e-7, 1e-30:
+        assert_part_of(whole, part := distil_table(whole, tmp_path / "part", rarest=rarest))
+    assert part.sums == whole.sums
+
+
+def test_a_stored_table_opens_without_the_layers_that_were_misfiled():
+    part = Table(Path(__file__).parents[2] / "samples" / "table-misfiled-v1.table")
+    assert part.sums == list(range(0, 30, 2))
+    assert_part_of(build_table(formation="LLLL/LLLL/LLLL", goal=32), part)
+
+
 @pytest.mark.parametrize("left", [0, 1])
 def test_either_work_file_of_another_table_is_kept(home, left):
     (home / "tables").mkdir(parents=True)
@@ -147,3 +172,19 @@ def test_a_table_in_the_library_is_not_trusted_by_its_name(home):
         misnamed.unlink()
         found = chances_on(Board.from_rows(rows), NARROW, 16)
     assert found.by_move == pytest.approx(PerfectPlay(NARROW, 16).moves(rows), abs=1e-6)
+
+
+def test_every_command_refuses_a_table_under_the_name_of_another(home, tmp_path):
+    small, formation = build_table(NARROW, goal=8), build_table(formation=FORMATION, goal=8)
+    wrong = ["3x2-16", "3x2-score", "3x3-8", "3x2-step-8"]
+    names = {small: wrong, formation: ["3x2-32", formation.path.stem.removesuffix("8") + "16"]}
+    for table, each in ((owner, name) for owner in names for name in names[owner]):
+        path = shutil.copy(table.path, home / "tables" / f"{each}.table")
+        assert "holds another table" in own_tables()[each]
+        for name in each, path:
+            with pytest.raises(InputError, match="holds another table"):
+                open_table(name)
+        assert open_table(shutil.move(path, tmp_path)).problem == table.problem
+    for free in "mine-16", "3x2-2027", "block-16":
+        shutil.copy(formation.path, home / "tables" / f"{free}.table")
+        assert open_table(free).problem == formation.problem

@@ -8,7 +8,6 @@ file has lost are listed again.
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from tilewright.core.errors import InputError
 from tilewright.core.files import explaining_os_errors
 from tilewright.core.outputs import Costly, check_outputs, sole_writer
 from tilewright.native.jit import Array
@@ -17,7 +16,7 @@ from tilewright.twenty48.endgame.gaps import first_gap
 from tilewright.twenty48.endgame.problem import Problem
 from tilewright.twenty48.endgame.sequel import sequel_values
 from tilewright.twenty48.endgame.solver import Layer, Solver
-from tilewright.twenty48.endgame.table import Table
+from tilewright.twenty48.endgame.table import Table, misnamed
 from tilewright.twenty48.endgame.table_file import Header
 from tilewright.twenty48.endgame.work_files import (
     LayerFile,
@@ -91,7 +90,7 @@ def _header_for(problem: Problem) -> Header:
 def open_built(problem: Problem, path: Path) -> Table:
     """The table that `build` has made at `path`. It is known by its header, and not by its name."""
     if (table := Table(path)).header != _header_for(problem):
-        raise InputError(f"{path} holds another table, of {table.header}; move it or remove it")
+        raise misnamed(table)
     return table
 
 

@@ -12,7 +12,13 @@ from tilewright.core.outputs import Costly, check_outputs, sole_writer
 from tilewright.twenty48.endgame import USUAL_RAREST
 from tilewright.twenty48.endgame.solver import NO_LAYER, Layer, Solver
 from tilewright.twenty48.endgame.table import Table
-from tilewright.twenty48.endgame.table_file import Header, LayerEntry, ending_content, layer_content
+from tilewright.twenty48.endgame.table_file import (
+    DamageError,
+    Header,
+    LayerEntry,
+    ending_content,
+    layer_content,
+)
 from tilewright.twenty48.endgame.work_files import require_no_other_build
 
 _VALUE_BITS = 14
@@ -38,13 +44,16 @@ def _write_distilled(
 ) -> None:
     problem, starts = table.problem, table.problem.starts()
     by_two = by_four = NO_LAYER
-    entries = []
+    # Play can pass over a layer that has no boards, so the table's own sums are not enough.
+    entries, sums = [], range(0, max(table.sums, default=0) + 1, 2)
     with Solver(problem, 1) as solver, replacing(path) as file:
         file.write(header.content)
-        for done, tile_sum in enumerate(table.sums, 1):
+        for done, tile_sum in enumerate(sums, 1):
             first = list(starts.get(tile_sum, ()))
             boards = solver.successors(by_two.boards, by_four.boards, first)
-            values = np.nan_to_num(table.values_of(tile_sum, boards))
+            values = table.values_of(tile_sum, boards)
+            if np.isnan(values).any():
+                raise DamageError(table.path)
             slip = _OPENING_SLIP if tile_sum <= _OPENING_SUM else _SLIP
             visits = solver.visits(Layer(boards, values), by_two, by_four, slip)
             visits[np.searchsorted(boards, first)] += 1 / sum(map(len, starts.values()))
@@ -53,7 +62,7 @@ def _write_distilled(
             if kept.any():
                 entries.append(LayerEntry(tile_sum, int(kept.sum()), file.tell()))
                 file.write(layer_content(header, tile_sum, boards[kept], values[kept], solver.map))
-            on_progress(done / len(table.sums))
+            on_progress(done / len(sums))
         file.write(ending_content(entries, file.tell()))
 
 

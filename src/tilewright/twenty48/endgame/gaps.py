@@ -1,9 +1,9 @@
 """Finds a layer that is missing from a table, whose boards would otherwise all count as lost."""
 
 import itertools
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 
-from tilewright.twenty48.endgame.problem import MOST_START_TILES, Problem
+from tilewright.twenty48.endgame.problem import Problem
 from tilewright.twenty48.endgame.solver import NO_LAYER, Solver
 from tilewright.twenty48.endgame.table_file import StoredLayer
 
@@ -23,11 +23,18 @@ def first_gap(
 ) -> int | None:
     """The lowest sum that play reaches, and that is not among the `sums` of the layers."""
     missing = [each for each in range(0, problem.last_sum + 1, 2) if each not in sums]
-    if not missing:
+    return first_reached(problem, missing, layer_of)
+
+
+def first_reached(
+    problem: Problem, sums: Sequence[int], layer_of: Callable[[int], StoredLayer | None]
+) -> int | None:
+    """The first of `sums` that has a start, or to which play leads from the layers before it."""
+    if not sums:
         return None
     starts = problem.starts()
     with Solver(problem, 1) as solver:
-        for tile_sum in missing:
+        for tile_sum in sums:
             if tile_sum in starts:
                 return tile_sum
             for new_tile in 2, 4:
@@ -36,9 +43,12 @@ def first_gap(
     return None
 
 
-def first_gap_in_distilled(sums: Iterable[int]) -> int | None:
-    """Distilling may empty a layer. But play cannot pass over two, since a new tile is 2 or 4."""
+def first_leap(problem: Problem, sums: Iterable[int]) -> int | None:
+    """The first of two empty layers in a row that the `sums` pass over, with no start after them.
+
+    Distilling may empty a layer. But play cannot pass over two, since a new tile is 2 or 4.
+    """
     for before, after in itertools.pairwise(sorted(sums)):
-        if after - before > 4 and after > 4 * MOST_START_TILES:
+        if after - before > 4 and after not in problem.starts():
             return before + 2
     return None

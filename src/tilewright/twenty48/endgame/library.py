@@ -9,7 +9,7 @@ from tilewright.core.files import explaining_os_errors, home
 from tilewright.core.outputs import TABLE_MAGIC, sole_writer
 from tilewright.twenty48.endgame.problem import Problem
 from tilewright.twenty48.endgame.shipped import SHIPPED_FOLDER, SUFFIX
-from tilewright.twenty48.endgame.table import Table
+from tilewright.twenty48.endgame.table import Table, misnamed
 from tilewright.twenty48.endgame.work_files import KINDS, unfinished_files
 
 Name = str | os.PathLike[str]
@@ -62,7 +62,11 @@ def open_table(name: Name) -> Table:
     path = _path_of(name)
     if not path.exists():
         raise InputError(f"{path} is unfinished; build it again to go on")
-    return Table(path)
+    table = Table(path)
+    is_own = path.suffix == SUFFIX and path.parent.resolve() == _folder().resolve()
+    if is_own and table.problem.is_belied_by(path.stem):
+        raise misnamed(table)
+    return table
 
 
 def _listing(name: str, path: Path) -> Listing:

@@ -4,6 +4,7 @@ import functools
 import hashlib
 import itertools
 import operator
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any, Self
@@ -24,7 +25,9 @@ _HIGHEST_GOAL = 1 << LARGE - 1
 _MOST_SPARE = 96
 _LEAST_SPARE = 16
 # A formation is solved from every board whose small tiles are so few.
-MOST_START_TILES = 3
+_MOST_START_TILES = 3
+_SMALL_BOARD_NAME = re.compile(rf"\dx\d(-(step|idle|{'|'.join(Spawn)}|start\d+|stop\d+))*")
+_GOAL_NAMES = {"score", *(str(1 << rank) for rank in range(1, LARGE))}
 
 
 @dataclass(frozen=True)
@@ -129,6 +132,12 @@ class Problem:
         sequel = ["then", self.sequel.name] if self.sequel else []
         return "-".join([*parts, str(self.goal or "score"), *sequel])
 
+    def is_belied_by(self, name: str) -> bool:
+        """Whether that is the name of another small board, or of this problem with another goal."""
+        stem, _, goal = name.rpartition("-")
+        is_usual = _SMALL_BOARD_NAME.fullmatch(stem) or stem == self.name.rpartition("-")[0]
+        return bool(is_usual) and goal in _GOAL_NAMES and name != self.name
+
     def __str__(self) -> str:
         aim = f"the chance of {self.goal}" if self.goal else "the expected score"
         place = f" in the formation {self.formation}" if self.formation else ""
@@ -219,7 +228,7 @@ class Problem:
     def _first_boards(self) -> Iterator[tuple[int, ...]]:
         rules = self.rules
         if self.formation is not None:
-            for placing, count in itertools.product(self.placings, range(MOST_START_TILES + 1)):
+            for placing, count in itertools.product(self.placings, range(_MOST_START_TILES + 1)):
                 if len(placing.large) + count < CELLS:
                     yield from self.with_new_tiles(placing, count)
             return

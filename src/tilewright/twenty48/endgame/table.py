@@ -10,7 +10,7 @@ import numpy as np
 from tilewright.core.errors import InputError
 from tilewright.core.files import explaining_os_errors
 from tilewright.native.jit import Array
-from tilewright.twenty48.endgame.gaps import first_gap, first_gap_in_distilled
+from tilewright.twenty48.endgame.gaps import first_gap, first_leap, first_reached
 from tilewright.twenty48.endgame.prober import Prober
 from tilewright.twenty48.endgame.solver import NO_LAYER, Layer
 from tilewright.twenty48.endgame.table_file import DamageError, Header, StoredLayer, read_ending
@@ -36,14 +36,16 @@ class Table(Prober):
         super().__init__(self.header.problem)
         self._entries = {entry.tile_sum: entry for entry in sorted(entries)}
         self._layers: dict[int, StoredLayer] = {}
-        self._require_every_layer()
-
-    def _require_every_layer(self) -> None:
         if self.header.is_complete:
-            with explaining_os_errors(self.path, "read"):
-                gap = first_gap(self.problem, self._entries, self.stored)
-        else:
-            gap = first_gap_in_distilled(self._entries)
+            with explaining_os_errors(path, "read"):
+                self._refuse_gap(first_gap(self.problem, self._entries, self.stored))
+        elif (leap := first_leap(self.problem, self._entries)) is not None:
+            with explaining_os_errors(path, "read"):
+                self._refuse_gap(first_reached(self.problem, [leap], self.stored))
+            # Release 0.2 filed boards under the wrong sums after a layer that no play reaches.
+            self._entries = {at: entry for at, entry in self._entries.items() if at < leap}
+
+    def _refuse_gap(self, gap: int | None) -> None:
         if gap is not None:
             raise InputError(
                 f"{self.path} lacks the boards of sum {gap}, so its values are wrong; "
@@ -88,6 +90,11 @@ class Table(Prober):
                 with explaining_os_errors(self.path, "read"):
                     values[asked] = Layer(*_block(stored, index)).values_of(numbers[asked])
         return values
+
+
+def misnamed(table: Table) -> InputError:
+    """The error for a sound table that stands under the name of another."""
+    return InputError(f"{table.path} holds another table, of {table.header}; move it or remove it")
 
 
 def _groups(labels: Array) -> Iterator[tuple[int, Array]]:
