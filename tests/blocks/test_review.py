@@ -2,7 +2,7 @@ import pytest
 
 from tests.blocks.staging import LAB, MODERN
 from tilewright import InputError, Limit
-from tilewright.blocks import Game, Piece, Spin, choices_in, make_player
+from tilewright.blocks import Game, Input, Piece, Spin, choices_in, make_player
 from tilewright.blocks.coach.advice import advise, marked_rows, plan_marks
 from tilewright.blocks.coach.review import Reviewer
 from tilewright.blocks.start import Start
@@ -56,3 +56,13 @@ def test_a_plan_is_drawn_on_the_field_as_it_stands_before_any_clear():
     rows = marked_rows(start.rows, 10, plan_marks(plan))
     assert rows[-2:] == ["#111######", "##1#######"]
     assert ("".join(rows).count("2"), "".join(rows).count("#")) == (4, 18)
+
+
+@pytest.mark.parametrize("has_held", [False, True])
+def test_a_hold_that_was_used_before_the_start_is_no_part_of_the_first_move(has_held):
+    game = Game(MODERN, 1, start=Start((), (Piece.T, Piece.O), Piece.S, has_held=has_held))
+    game.follow([Input.HOLD, Input.HARD_DROP] * 2)
+    *_, review = Reviewer(limit=Limit(nodes=50)).steps(Timeline(game))
+    played = [(each.played.piece, each.played.uses_hold) for each in review.verdicts]
+    expected = [(Piece.T, False), (Piece.S, True)], [(Piece.S, True), (Piece.T, True)]
+    assert played == expected[not has_held]

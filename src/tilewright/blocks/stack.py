@@ -28,6 +28,7 @@ class Lock(NamedTuple):
     clear: Clear
     points: int
     used_hold: bool
+    """In this game, and not before its start."""
     fault: Fault | None = None
 
 
@@ -108,7 +109,8 @@ class Stack:
         return full
 
     def _lock(self, placement: Placement) -> Lock:
-        used_hold = self.state.has_held
+        began_held = not self.pieces and self.start is not None and self.start.has_held
+        used_hold = self.state.has_held and not began_held
         self.state = self.state.advance(placement, self._digger)
         self._deal()
         clear = self.state.last_clear
