@@ -1,3 +1,4 @@
+import json
 import os
 import shutil
 import subprocess
@@ -84,3 +85,17 @@ def test_only_its_own_command_replaces_a_costly_file(tmp_path, content, kind):
             check_outputs(path, may_replace=other)
     shutil.copy(SAMPLES / "blocks-game-versus-v2.json", path)
     check_outputs(path)
+
+
+def test_a_game_with_a_hint_is_kept_where_it_can_be_told_from_an_ais(home, tmp_path):
+    record = json.loads((SAMPLES / "game-v1.json").read_bytes())
+    helped = json.dumps(record | {"ai_used": True, "undo_used": False})
+    (past := home / "2048" / "games").mkdir(parents=True)
+    for folder in past, home:
+        (folder / "game.json").write_text(helped, "utf-8")
+    check_outputs(home / "game.json")
+    versus = json.loads((SAMPLES / "blocks-game-versus-v2.json").read_bytes())
+    (keyed := tmp_path / "keyed.json").write_text(json.dumps(versus | {"keys": "pp"}), "utf-8")
+    for path in past / "game.json", keyed:
+        with pytest.raises(InputError, match="a game that a person played"):
+            check_outputs(path)

@@ -9,7 +9,13 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from tilewright.core.errors import InputError
-from tilewright.core.files import check_writable, explaining_os_errors, hidden_beside, remove_drafts
+from tilewright.core.files import (
+    check_writable,
+    explaining_os_errors,
+    hidden_beside,
+    home,
+    remove_drafts,
+)
 
 TABLE_MAGIC = b"TILEWRIGHT-TABLE"
 """The first bytes of an endgame table."""
@@ -17,6 +23,8 @@ TABLE_MAGIC = b"TILEWRIGHT-TABLE"
 _HEAD_BYTES = 1 << 20
 _FORMAT = re.compile(rb'"format"\s*:\s*"tilewright-([\w-]+)"')
 _SIGN_OF_A_PERSON = re.compile(rb'"ai_used"\s*:\s*false|"undo_used"\s*:\s*true')
+# Only a person's record of Blocks has them. They come after its rival's.
+_PRESSED_KEYS = re.compile(rb'"keys"\s*:\s*"')
 
 
 class Costly(enum.StrEnum):
@@ -37,6 +45,16 @@ _KIND_OF_FORMAT = {
 }
 
 
+def _is_own_game(path: Path, format_name: str, text: bytes) -> bool:
+    """A record of 2048 does not tell a hint from an AI's play, so the window's are all kept."""
+    saved_games = home() / format_name.removesuffix("-game")
+    return bool(
+        _SIGN_OF_A_PERSON.search(text.partition(b'"rival"')[0])
+        or _PRESSED_KEYS.search(text)
+        or path.resolve().is_relative_to(saved_games.resolve())
+    )
+
+
 def _costly_kind(path: Path) -> Costly | None:
     with path.open("rb") as file:
         head = file.read(_HEAD_BYTES)
@@ -48,8 +66,7 @@ def _costly_kind(path: Path) -> Costly | None:
     # With its zero bytes gone, ASCII reads the same in UTF-16 as in UTF-8.
     if not (named := _FORMAT.search(text := head.replace(b"\0", b""))):
         return None
-    own_part = text.partition(b'"rival"')[0]
-    if named[1].endswith(b"-game") and _SIGN_OF_A_PERSON.search(own_part):
+    if named[1].endswith(b"-game") and _is_own_game(path, named[1].decode(), text):
         return Costly.OWN_GAME
     return _KIND_OF_FORMAT.get(named[1])
 
