@@ -253,6 +253,11 @@ CASES = {
         lambda t: 2 * t + 7,
         "11: z is declared twice",
     ),
+    "counter_hides_a_wire": Case(
+        "wire c = t[0]; reg [7:0] s; assign y = s + c;"
+        "always @* begin s = t; for (int c = 0; c < 4; c += 1) s = s + c; end",
+        lambda t: t + 6 + t % 2,
+    ),
     "hex_image": Case(
         'reg [7:0] m[3:0]; initial $readmemh("C:\\\\Users\\\\Zoë B\\\\data\\\\table.mem", '
         "m); assign y = m[t[1:0]];",

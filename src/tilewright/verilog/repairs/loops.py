@@ -82,8 +82,9 @@ def _bound_by_signals(design: Design, module: Node, loop: Node, changing: set[st
 def _counters(loop: Node) -> set[str]:
     """Its own, and those of the loops round it. Elsewhere each may be an ordinary register."""
     loops = (each for each in (loop, *ancestors(loop)) if each.kind == Kind.ForLoopStatement)
-    starts = (start for each in loops for start in items(each.initializers))
-    return {name for start in starts for name in assigned(start, *BLOCKING)}
+    starts = [start for each in loops for start in items(each.initializers)]
+    declared = {each.name.valueText for start in starts for each in find(start, Kind.Declarator)}
+    return declared | {name for start in starts for name in assigned(start, *BLOCKING)}
 
 
 def _skips_rest_of(body: Node, jump: Node) -> bool:
