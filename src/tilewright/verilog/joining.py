@@ -42,9 +42,8 @@ def _uses_keywords_as_names(path: Path, text: str) -> bool:
     ):
         return False
     code = text.replace(HEADER, " ")
-    return _syntax_errors(code, LanguageVersion.v1364_2005) <= _syntax_errors(
-        code, LanguageVersion.v1800_2017
-    )
+    errors = _syntax_errors(code, LanguageVersion.v1800_2017)
+    return errors > 0 and _syntax_errors(code, LanguageVersion.v1364_2005) <= errors
 
 
 def join(sources: Sequence[Expanded]) -> tuple[str, list[Path]]:
