@@ -64,6 +64,18 @@ with distributed.LocalCluster(n_workers=1, threads_per_worker=1, **loopback) as 
     status = subprocess.call([sys.executable, *command])
 sys.exit(status)
 """
+# A read that times out gives nothing on Windows, and error 1460 under Wine 8.
+WITH_WINES_TIMEOUTS = """
+import serial, tilewright.cli.main
+def read(port, size, usual=serial.Serial.read):
+    try:
+        return usual(port, size)
+    except serial.SerialException as error:
+        assert "1460" in str(error), error
+        return b""
+serial.Serial.read = read
+tilewright.cli.main.main()
+"""
 STEPPING_AN_ENVIRONMENT = """
 import gymnasium, tilewright.envs
 boards = gymnasium.make_vec("tilewright/2048-v0", 4)
@@ -176,12 +188,13 @@ def check_serial_port(wheel):
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as board:
         try:
             port = re.search(r"/dev/\S+", board.stderr.readline().decode())[0]
-            if wheel.system.startswith("win32") and sys.platform != "win32":
+            script = None
+            if wheel.system.startswith("win32"):
                 (WINE_PORTS / "com99").unlink(missing_ok=True)
                 (WINE_PORTS / "com99").symlink_to(port)
-                port = "COM99"
+                port, script = "COM99", WITH_WINES_TIMEOUTS
             connect = "fpga", "connect", "--port", port, "--player", "random", "--max-moves", 3
-            assert wheel.result_of(*connect)["moves"] == 3
+            assert wheel.result_of(*connect, script=script)["moves"] == 3
         finally:
             board.kill()
 

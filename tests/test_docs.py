@@ -51,7 +51,7 @@ tilewright.cli.main.main()
 
 
 def blocks(page, language):
-    return re.findall(rf"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text(), re.S)
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text("utf-8"), re.S)
 
 
 @pytest.mark.parametrize("page", ["api.md", "environments.md"])
@@ -72,7 +72,7 @@ def test_the_python_examples(page, tmp_path, monkeypatch):
     ],
 )
 def test_the_api_page_lists_exactly_the_public_names(module):
-    page = (ROOT / "docs" / "api.md").read_text()
+    page = (ROOT / "docs" / "api.md").read_text("utf-8")
     (names,) = re.findall(rf"^\| `{module.__name__}` \|(.*)", page, re.M)
     assert sorted(re.findall(r"\w+", names)) == sorted(module.__all__)
 
@@ -89,7 +89,7 @@ def examples():
     """Each block of commands, and whether it is a long one."""
     for page in PAGES:
         found = re.findall(
-            r"^```(\w*)\n(.*?)^```|((?:^ {4}[^\n]*\n)+)", page.read_text(), re.M | re.S
+            r"^```(\w*)\n(.*?)^```|((?:^ {4}[^\n]*\n)+)", page.read_text("utf-8"), re.M | re.S
         )
         for language, fenced, indented in found:
             if commands := commands_in(fenced if language == "sh" else indented):
@@ -128,17 +128,19 @@ def test_the_command_examples(run_forked, monkeypatch, tmp_path, home, commands,
 
 
 def test_no_command_example_is_overlooked():
-    written = sum(len(re.findall(r"^ *tilewright ", page.read_text(), re.M)) for page in PAGES)
+    written = sum(
+        len(re.findall(r"^ *tilewright ", page.read_text("utf-8"), re.M)) for page in PAGES
+    )
     assert sum(len(example.values[0]) for example in examples()) >= written > 0
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links(page):
-    for name, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text()):
+    for name, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
         target = page.parent / (name or page.name)
         assert target.exists()
         if anchor:
-            headings = re.findall("^#+ (.*)", target.read_text(), re.M)
+            headings = re.findall("^#+ (.*)", target.read_text("utf-8"), re.M)
             assert anchor in [
                 re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings
             ]
