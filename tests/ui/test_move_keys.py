@@ -7,8 +7,9 @@ import pygame
 import pytest
 
 from tests.ui.driver import driven
-from tilewright.twenty48 import Move, Rules
+from tilewright.twenty48 import Board, Move, Rules
 from tilewright.ui import move_keys
+from tilewright.ui.twenty48.editor import Editor
 from tilewright.ui.twenty48.window import game_window
 
 PLACES = [
@@ -66,3 +67,21 @@ def test_the_virtual_board_is_sent_the_letters_of_qwerty():
     assert move_keys.letter_meant(pygame.K_r, "\N{CYRILLIC SMALL LETTER KA}") == "r"
     assert move_keys.letter_meant(pygame.K_UNKNOWN, "w") == ""
     assert move_keys.letter_meant(pygame.K_3, "#") == "#"
+
+
+@pytest.mark.parametrize(
+    ("key", "place", "tile"),
+    [
+        ("-", pygame.KSCAN_MINUS, 4),
+        ("-", pygame.KSCAN_6, 4),
+        ("6", pygame.KSCAN_6, 4),
+        ("=", pygame.KSCAN_EQUALS, 16),
+        ("+", pygame.KSCAN_1, 16),
+    ],
+)
+def test_the_editors_signs_act_wherever_they_lie(key, place, tile):
+    board = Board.from_rows([[8, 0], [0, 2]])
+    with driven(game_window) as window:
+        window.screen._cover_with(editor := Editor(board, Rules(width=2, height=2)), lambda: None)
+        window.post(pygame.KEYDOWN, key=ord(key), scancode=place)
+        assert editor.board.rows[0][0] == tile

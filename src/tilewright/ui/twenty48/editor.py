@@ -16,6 +16,8 @@ _EXPONENTS = range(18)
 _OFFSETS = {Move.UP: (0, -1), Move.RIGHT: (1, 0), Move.DOWN: (0, 1), Move.LEFT: (-1, 0)}
 _CHANGES = dict.fromkeys((pygame.K_PLUS, pygame.K_EQUALS, pygame.K_KP_PLUS, pygame.K_SPACE), 1)
 _CHANGES |= dict.fromkeys((pygame.K_MINUS, pygame.K_KP_MINUS), -1)
+# The top row counts as digits on every layout, but has - on AZERTY and + on Swiss and Czech keys.
+_CHANGES |= {pygame.K_6: -1, pygame.K_1: 1}
 
 
 class Editor(Page):
