@@ -101,9 +101,10 @@ def test_a_finished_table_without_any_one_of_its_layers_is_refused(tmp_path):
             Table(path)
 
 
-def test_a_table_that_was_distilled_from_one_with_a_gap_is_refused(tmp_path):
+@pytest.mark.parametrize("lost", [(18,), (18, 20)])
+def test_a_table_that_was_distilled_from_one_with_a_gap_is_refused(tmp_path, lost):
     distilled = distil_table(build_table(formation=FORMATION, goal=16), tmp_path / "distilled")
-    entries = [distilled.stored(each).entry for each in distilled.sums if each not in (18, 20)]
+    entries = [distilled.stored(each).entry for each in distilled.sums if each not in lost]
     layers = distilled.path.read_bytes()[: distilled.stored(distilled.sums[-1]).end]
     distilled.path.write_bytes(layers + ending_content(entries, len(layers)))
     with pytest.raises(InputError, match="lacks the boards of sum 18,"):

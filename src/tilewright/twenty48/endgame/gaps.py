@@ -3,6 +3,8 @@
 import itertools
 from collections.abc import Callable, Collection, Iterable, Sequence
 
+import numpy as np
+
 from tilewright.twenty48.endgame.problem import Problem
 from tilewright.twenty48.endgame.solver import NO_LAYER, Solver
 from tilewright.twenty48.endgame.table_file import StoredLayer
@@ -51,4 +53,20 @@ def first_leap(problem: Problem, sums: Iterable[int]) -> int | None:
     for before, after in itertools.pairwise(sorted(sums)):
         if after - before > 4 and after not in problem.starts():
             return before + 2
+    return None
+
+
+def first_false_skip(
+    problem: Problem, sums: Iterable[int], layer_of: Callable[[int], StoredLayer | None]
+) -> int | None:
+    """The first lone empty layer across which a new 4 does not lead to every board."""
+    for before, after in itertools.pairwise(sorted(sums)):
+        if after - before == 4 and after not in problem.starts():
+            earlier, later = layer_of(before), layer_of(after)
+            assert earlier is not None
+            assert later is not None
+            with Solver(problem, 1) as solver:
+                reached = solver.successors(NO_LAYER.boards, earlier.whole()[0])
+            if not np.isin(later.whole()[0], reached).all():
+                return before + 2
     return None

@@ -10,7 +10,7 @@ import numpy as np
 from tilewright.core.errors import InputError
 from tilewright.core.files import explaining_os_errors
 from tilewright.native.jit import Array
-from tilewright.twenty48.endgame.gaps import first_gap, first_leap, first_reached
+from tilewright.twenty48.endgame.gaps import first_false_skip, first_gap, first_leap, first_reached
 from tilewright.twenty48.endgame.prober import Prober
 from tilewright.twenty48.endgame.solver import NO_LAYER, Layer
 from tilewright.twenty48.endgame.table_file import DamageError, Header, StoredLayer, read_ending
@@ -36,17 +36,21 @@ class Table(Prober):
         super().__init__(self.header.problem)
         self._entries = {entry.tile_sum: entry for entry in sorted(entries)}
         self._layers: dict[int, StoredLayer] = {}
+        with explaining_os_errors(path, "read"):
+            self._require_every_layer()
+
+    def _first_gap(self) -> int | None:
         if self.header.is_complete:
-            with explaining_os_errors(path, "read"):
-                self._refuse_gap(first_gap(self.problem, self._entries, self.stored))
-        elif (leap := first_leap(self.problem, self._entries)) is not None:
-            with explaining_os_errors(path, "read"):
-                self._refuse_gap(first_reached(self.problem, [leap], self.stored))
+            return first_gap(self.problem, self._entries, self.stored)
+        if (leap := first_leap(self.problem, self._entries)) is not None:
+            if first_reached(self.problem, [leap], self.stored) is not None:
+                return leap
             # Release 0.2 filed boards under the wrong sums after a layer that no play reaches.
             self._entries = {at: entry for at, entry in self._entries.items() if at < leap}
+        return first_false_skip(self.problem, self._entries, self.stored)
 
-    def _refuse_gap(self, gap: int | None) -> None:
-        if gap is not None:
+    def _require_every_layer(self) -> None:
+        if (gap := self._first_gap()) is not None:
             raise InputError(
                 f"{self.path} lacks the boards of sum {gap}, so its values are wrong; "
                 "remove it and build it again, with any table that was made from it"
