@@ -161,7 +161,8 @@ def check_blocks(wheel):
     assert wheel.result_of(*solve, "--opponent", "beginner")["won"]
     assert wheel.result_of("hint", "v115@bhI8KeAgWCAouBAA", "--queue", "I")["best"]["piece"] == "I"
     assert wheel.same_as_here("bench", "blocks", "--games", 4, fields="mean_lines")["mean_lines"]
-    assert json.loads(wheel.run("tbp", typed='{"type": "quit"}\n').stdout)["type"] == "info"
+    # This also compiles the bot, which under emulation takes longer than a host waits.
+    assert '"ready"' in wheel.run("tbp", "--player", "tuned", typed='{"type": "rules"}\n').stdout
     bot = f'tbp:"{wheel.command}" tbp --player tuned'
     match = wheel.result_of("versus", "--player", bot, "--games", 1, "--max-pieces", 5)
     assert (match["forfeits"], match["mean_pieces"]) == (0, 5)

@@ -1,5 +1,6 @@
 """What tests have to do differently on Windows."""
 
+import ctypes
 import io
 import os
 import signal
@@ -9,7 +10,13 @@ import sysconfig
 import zipfile
 from pathlib import Path
 
+import pytest
+
 IS_WINDOWS = sys.platform == "win32"
+needs_batch_files = pytest.mark.skipif(
+    IS_WINDOWS and hasattr(ctypes.windll.ntdll, "wine_get_version"),
+    reason="Wine 8's cmd runs what follows || even after a success",
+)
 
 # Ctrl-C goes to every process on a console, and only one of them can send it.
 _PRESS_CTRL_C = """

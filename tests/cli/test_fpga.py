@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.systems import IS_WINDOWS, write_program
+from tests.systems import IS_WINDOWS, needs_batch_files, write_program
 
 
 @pytest.mark.parametrize(
@@ -103,6 +103,7 @@ def test_a_students_own_files_and_edits_are_never_overwritten(tilewright, tmp_pa
     assert (pins.read_text(), verilog.read_text() != before) == ("LVCMOS25", True)
 
 
+@needs_batch_files
 def test_the_tools_are_run_and_only_a_fresh_bitstream_is_programmed(tilewright, tmp_path, install):
     def build(*options):
         return tilewright(
