@@ -7,6 +7,7 @@ Blocks share counters and static tasks, but Icarus runs a named block to its end
 
 import itertools
 import random
+import re
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -273,6 +274,7 @@ class RandomModule:
         for _ in range(2):
             self._place = self._place.plus(functions=[self._function(self._place)])
         self._place = self._place.plus(tasks=[self._task_with_outputs()])
+        self._add_initial()
         kinds = (self._add_clocked, self._add_combinational, self._add_wire, self._add_generated)
         for add in (self._add_clocked, *chance.choices(kinds, (2, 2, 1, 1), k=3)):
             add()
@@ -365,6 +367,23 @@ class RandomModule:
         place = place.plus(labels=[label] * (self._chance.random() < 0.3), counters="ij")
         depth = self._chance.choice((2, 2, 3))
         return f"begin : {label} {start}\n{writer.statements(place, depth)}\nend"
+
+    def _add_initial(self):
+        """It fills a ROM and a register before power-up, with an `a` of its own."""
+        writer, made = self._writer, (self._register(is_array=True), self._register())
+        late = self._register()
+        targets = [(each, "=") for each in made] + [(late, "<="), (late, "=")]
+        place = self._place.plus(readable=(*made, late), targets=targets)
+        self._lines += [
+            f"initial begin : fill reg [31:0] a; a = {self._chance.getrandbits(31)};",
+            f"repeat (3) begin a = a * 1664525 + 1013904223 ^ a >> 13; {self._body(place)} end end",
+        ]
+        if self._chance.random() < 0.5:
+            value = re.sub(r"\ba\b", "TEXT", writer.value(self._place))
+            made = [writer.variable(writer.name("r"))]
+            self._lines.append(f"reg {made[0].type} {made[0].name} = {value};")
+            self._shown.append((made[0].name, made[0].width))
+        self._place = self._place.plus(readable=made)
 
     def _add_clocked(self):
         chance, writer = self._chance, self._writer

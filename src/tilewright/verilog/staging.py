@@ -18,6 +18,7 @@ from tilewright.verilog.repairs import (
     instances,
     jumps,
     loops,
+    misreadings,
     processes,
     sharing,
     simulation,
@@ -33,10 +34,12 @@ _PLL = "tilewright_pll"
 _UNKNOWN = "is in none of the project's Verilog files, and is not a primitive that has a model here"
 _REPAIRS = (
     simulation.drop_delays_and_tasks,
+    misreadings.copy_references,
     arguments.merge_declarations,
     arguments.repair_arguments,
     instances.repair_instances,
     instances.name_open_connections,
+    assignments.defer_in_initial_blocks,
     initial_blocks.repair_initial_values,
     simulation.refuse_simulator_values,
     initial_blocks.copy_tasks_that_delay,
@@ -45,6 +48,7 @@ _REPAIRS = (
     tristates.repair_wired_ors,
     declarations.repair_declarations,
     processes.repair_sensitivity,
+    misreadings.refuse_misreadings,
     initial_blocks.turn_cases_into_chains,
     sharing.separate_temporaries,
     loops.repair_loops,
@@ -53,6 +57,8 @@ _REPAIRS = (
     jumps.repair_disables,
     processes.repair_resets,
     processes.flatten_long_chains,
+    misreadings.repair_misreadings,
+    initial_blocks.settle_unknown_conditions,
     tristates.repair_floating_values,
 )
 

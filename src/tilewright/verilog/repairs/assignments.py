@@ -10,6 +10,7 @@ from pyslang.syntax import SyntaxKind as Kind
 
 from tilewright.verilog.design import Design
 from tilewright.verilog.repairs.flow import Path, can_follow, paths_to
+from tilewright.verilog.repairs.initial_blocks import waits
 from tilewright.verilog.repairs.processes import declare_before, edges_of
 from tilewright.verilog.repairs.scopes import (
     ROUTINES,
@@ -23,7 +24,16 @@ from tilewright.verilog.repairs.scopes import (
     name_of,
 )
 from tilewright.verilog.repairs.signals import each_word, variable_of
-from tilewright.verilog.syntax import ALWAYS, Node, ancestors, bare, escaped, span, target_nodes
+from tilewright.verilog.syntax import (
+    ALWAYS,
+    Node,
+    ancestors,
+    bare,
+    escaped,
+    span,
+    target_nodes,
+    text_of,
+)
 
 
 def _any_follows(firsts: Iterable[Path], seconds: Sequence[Path]) -> bool:
@@ -39,6 +49,11 @@ def _is_plain(write: Access) -> bool:
     )
 
 
+def _is_loaded(name: Node) -> bool:
+    call = enclosing(name, Kind.InvocationExpression)
+    return call is not None and text_of(call.left).startswith("$readmem")
+
+
 def _path_to(symbol: Symbol) -> str:
     """Its name as seen from outside the named blocks and the task that it may be declared in."""
     names = [symbol.name, *filter(None, map(name_of, ancestors(symbol.declaration)))]
@@ -46,7 +61,7 @@ def _path_to(symbol: Symbol) -> str:
 
 
 class _Unmixer:
-    """Repairs one always block, with the tasks that it calls."""
+    """Repairs one always or initial block, with the tasks that it calls."""
 
     def __init__(
         self, design: Design, scopes: Scopes, block: Node, writers: Counter[Symbol]
@@ -57,11 +72,15 @@ class _Unmixer:
             if access.use in WRITES:
                 self._writes[access.symbol, access.use].append(access)
 
-    def _change_operators(self, symbol: Symbol) -> bool:
-        """Makes all its assignments alike, if nothing could tell. A memory then stays a memory."""
+    def _paths(self, symbol: Symbol) -> defaultdict[Use, list[Path]]:
         paths: defaultdict[Use, list[Path]] = defaultdict(list)
         for access, path in paths_to(self._scopes, self._block, {symbol}):
             paths[access.use].append(path)
+        return paths
+
+    def _change_operators(self, symbol: Symbol) -> bool:
+        """Makes all its assignments alike, if nothing could tell. A memory then stays a memory."""
+        paths = self._paths(symbol)
         if _any_follows(paths[Use.DELAYED_WRITE], paths[Use.WRITE]):
             return False
         use, operator = (Use.WRITE, "<=") if edges_of(self._block) else (Use.DELAYED_WRITE, "=")
@@ -109,9 +128,9 @@ class _Unmixer:
             step.parent, f"{''.join(pieces)}{design.text[done : span(step.left)[1]]} = '1; end"
         )
 
-    def _defer(self, symbols: Sequence[Symbol]) -> None:
+    def _defer(self, symbols: Sequence[Symbol], body: Node) -> None:
         """Each `<=` is noted in a copy, and lands with an `=` at the end of the block."""
-        design, body = self._design, self._block.statement.statement
+        design = self._design
         steps = {each.step: None for s in symbols for each in self._writes[s, Use.DELAYED_WRITE]}
         declarations, clearings, landings = "", "", ""
         for symbol in symbols:
@@ -127,7 +146,7 @@ class _Unmixer:
         for step in steps:
             self._note_instead(step)
         design.after(body, f"{landings} end")
-        users = (enclosing(step, *ALWAYS, *ROUTINES) for step in steps)
+        users = (enclosing(step, Kind.InitialBlock, *ALWAYS, *ROUTINES) for step in steps)
         first = min([self._block, *users], key=lambda user: (len([*ancestors(user)]), span(user)))
         declare_before(design, first, declarations)
 
@@ -141,7 +160,32 @@ class _Unmixer:
             wording = "{} is assigned with both = and <= here; a <= lands after every ="
             self._design.warn(self._block, wording, symbol.name)
         if deferred := self._with_partners([s for s in mixed if not self._change_operators(s)]):
-            self._defer(deferred)
+            self._defer(deferred, self._block.statement.statement)
+
+    def _is_used_before_landing(self, symbol: Symbol) -> bool:
+        paths = self._paths(symbol)
+        # An image that is loaded after a clearing loop is meant to stay.
+        reads = [each for each in paths[Use.READ] if not _is_loaded(each[-1])]
+        return _any_follows(paths[Use.DELAYED_WRITE], reads + paths[Use.WRITE])
+
+    def repair_initial(self) -> None:
+        delayed = [symbol for symbol, use in self._writes if use is Use.DELAYED_WRITE]
+        deferred = self._with_partners(list(filter(self._is_used_before_landing, delayed)))
+        for symbol in deferred:
+            for write in self._writes[symbol, Use.DELAYED_WRITE]:
+                if enclosing(write.step, *ROUTINES):
+                    message = f"an initial block uses {symbol.name} before this <= lands; use ="
+                    raise self._design.error(write.step, message)
+        if deferred:
+            self._defer(deferred, self._block.statement)
+
+
+def defer_in_initial_blocks(design: Design) -> None:
+    """Leaves in initial blocks only those `<=` that mean the same as `=`."""
+    scopes = Scopes(design.tree.root)
+    for block in design.find(Kind.InitialBlock):
+        if not waits(block):
+            _Unmixer(design, scopes, block, Counter()).repair_initial()
 
 
 def repair_mixed_assignments(design: Design) -> None:

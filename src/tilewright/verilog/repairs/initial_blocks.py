@@ -6,7 +6,10 @@ import re
 from pyslang.syntax import SyntaxKind as Kind
 
 from tilewright.verilog.design import Design
-from tilewright.verilog.repairs.scopes import Access, Scopes, Symbol, Use
+from tilewright.verilog.repairs.flow import LOOPS
+from tilewright.verilog.repairs.loops import is_counter_read_later
+from tilewright.verilog.repairs.misreadings import has_unknown_digits
+from tilewright.verilog.repairs.scopes import Access, Scopes, Symbol, Use, enclosing
 from tilewright.verilog.repairs.signals import declarations_of, each_word, signals
 from tilewright.verilog.syntax import ASSIGNMENTS, NAMES, Node, escaped, find, items, span, text_of
 
@@ -18,12 +21,18 @@ _WAITS = (
     Kind.WaitStatement,
 )
 _ZERO = re.compile(r"\{?(?:\w+\{)?(?:\w*'s?[bodh]?)?[0_]+\}*")
+_DIGITS = re.compile(r"(?i)^\d+$|(?<='[bodh])[\w? ]+$")
+_CONSTANTS = (Kind.ParameterDeclaration, Kind.EnumType)
 _STATEMENTS = (
     Kind.ExpressionStatement,
     Kind.ConditionalStatement,
     Kind.CaseStatement,
     Kind.ForLoopStatement,
 )
+
+
+def waits(block: Node) -> bool:
+    return bool(find(block, *_WAITS))
 
 
 class _Starter:
@@ -74,13 +83,19 @@ class _Starter:
         cleared = self._scopes.assigned(*steps)
         return (
             all(not each.is_routine and len(each.declaration.dimensions) for each in cleared)
+            and not any(each.declaration.initializer for each in cleared)
+            and enclosing(loop, *LOOPS) is None
+            and not any(
+                is_counter_read_later(each, self._module)
+                for each in find(loop, Kind.ForLoopStatement)
+            )
             and cleared.isdisjoint(self._touched)
             and cleared.isdisjoint(self._words_read)
         )
 
     def _repair_block(self, block: Node) -> None:
         design, cleared = self._design, 0
-        if find(block, *_WAITS):
+        if waits(block):
             design.warn(block, "an initial block cannot wait in hardware, so it is ignored")
             design.replace(block.statement, "begin end")
             return
@@ -173,20 +188,52 @@ def run_before_power_up(design: Design, kind: Kind) -> list[Node]:
     return [statement for node in (*blocks, *routines) for statement in find(node, kind)]
 
 
-def _matches(case: Node, arm: Node) -> str:
+def settle_unknown_conditions(design: Design) -> None:
+    """Before power-up, Yosys runs both arms of an `if` whose condition is x."""
+    for choice in run_before_power_up(design, Kind.ConditionalStatement):
+        design.after(choice.openParen, "!(")
+        design.before(choice.closeParen, ") === 1'b0")
+
+
+def _selector(case: Node) -> str:
+    """With the width and the sign that all the labels together give it."""
+    labels = (
+        text_of(each) for arm in case.items for each in items(getattr(arm, "expressions", ()))
+    )
+    unlike = {_DIGITS.sub("", label): f"({label})" for label in labels}
+    if len(unlike) < 2 or text_of(case.matchesOrInside):
+        return text_of(case.expr)
+    return f"1'b1 ? ({text_of(case.expr)}) : {' | '.join(unlike.values())}"
+
+
+def _may_have_wildcards(scopes: Scopes, label: Node) -> bool:
+    """A label that is made of variables has none, and Yosys takes `==?` only with a constant."""
+    named = scopes.symbols_of(find(label, *NAMES))
+    return has_unknown_digits(label) or all(
+        each.declaration.parent.kind in _CONSTANTS for each in named
+    )
+
+
+def _matches(scopes: Scopes, case: Node, selector: str, arm: Node) -> str:
     """The condition on which an arm's labels match."""
-    selector, labels = text_of(case.expr), map(text_of, items(arm.expressions))
+    labels = items(arm.expressions)
     if text_of(case.matchesOrInside):
-        return f"({selector}) inside {{{', '.join(labels)}}}"
-    equals = "===" if text_of(case.caseKeyword) == "case" else "==?"
-    return " || ".join(f"({selector}) {equals} ({label})" for label in labels)
+        return f"({selector}) inside {{{', '.join(map(text_of, labels))}}}"
+    is_wild = text_of(case.caseKeyword) != "case"
+    return " || ".join(
+        f"({selector}) {'==?' if is_wild and _may_have_wildcards(scopes, each) else '==='} "
+        f"({text_of(each)})"
+        for each in labels
+    )
 
 
 def turn_cases_into_chains(design: Design) -> None:
     """Before power-up, Yosys runs arms of a `case` that it should not. It gets `if` right."""
+    scopes = Scopes(design.tree.root)
     for case in run_before_power_up(design, Kind.CaseStatement):
-        arms = list(case.items)
-        tests = {arm: _matches(case, arm) for arm in arms if arm.kind == Kind.StandardCaseItem}
+        arms, selector = list(case.items), _selector(case)
+        labelled = (arm for arm in arms if arm.kind == Kind.StandardCaseItem)
+        tests = {arm: _matches(scopes, case, selector, arm) for arm in labelled}
         start, opening = span(case.uniqueOrPriority or case.caseKeyword)[0], "begin"
         for arm in arms:
             if arm in tests:

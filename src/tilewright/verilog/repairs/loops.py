@@ -1,5 +1,7 @@
 """Yosys unrolls only `for` and `while`, and only up to a constant."""
 
+import re
+
 from pyslang.syntax import SyntaxKind as Kind
 
 from tilewright.verilog.design import Design
@@ -14,6 +16,7 @@ from tilewright.verilog.syntax import (
     ancestors,
     assigned,
     bare,
+    escaped,
     find,
     items,
     names_in,
@@ -27,6 +30,12 @@ UPWARDS = (Kind.LessThanExpression, Kind.LessThanEqualExpression)
 DOWNWARDS = (Kind.GreaterThanExpression, Kind.GreaterThanEqualExpression)
 _GROWING = (Kind.AddExpression, Kind.MultiplyExpression, Kind.ParenthesizedExpression)
 _SHRINKING = (Kind.SubtractExpression, Kind.DivideExpression)
+_EMPTYING = (
+    r"{0}(={0}(>>>?|<<)|>>>?=|<<=)[1-9]\d*;",
+    r"{0}(={0}/|/=)([2-9]|[1-9]\d+);",
+    r"{0}(={0}&|&=)\(?{0}-1\)?;",
+)
+"""Statements, without their spaces, that take at least one bit out of a variable."""
 
 
 def _grows_with(name: Node, bound: Node) -> bool:
@@ -38,7 +47,7 @@ def _grows_with(name: Node, bound: Node) -> bool:
     return True
 
 
-def _is_counter_read_later(loop: Node, module: Node) -> bool:
+def is_counter_read_later(loop: Node, module: Node) -> bool:
     """Whether anything reads its counter outside the loops that count with it."""
     own = _counters(loop)
     return any(name.identifier.valueText in own - _counters(name) for name in find(module, *NAMES))
@@ -74,7 +83,7 @@ def _bound_by_signals(design: Design, module: Node, loop: Node, changing: set[st
         design.replace(bound, f"(2 ** ({bits} < {_WIDEST_BOUND} ? {bits} : {_WIDEST_BOUND}) - 1)")
     if bounds:
         # A `break` leaves the right value in the counter, but nests each step in the one before.
-        leaves = "; else break;" * _is_counter_read_later(loop, module)
+        leaves = "; else break;" * is_counter_read_later(loop, module)
         design.before(loop.statement, f"begin if ({text_of(test)}) {leaves}")
         design.after(loop.statement, "end")
 
@@ -111,6 +120,33 @@ def _while_as_for(design: Design, loop: Node) -> None:
         design.replace(last, "")
 
 
+def _emptied_by(loop: Node) -> str | None:
+    """The variable that a loop tests, and shifts or divides until nothing is left of it."""
+    body, terms = loop.statement, [bare(loop.expr)]
+    for term in terms:
+        if term.kind == Kind.LogicalAndExpression:
+            terms += [bare(term.left), bare(term.right)]
+    steps = statements_of(body) if body.kind == Kind.SequentialBlockStatement else [body]
+    if any(_skips_rest_of(body, each) for each in find(body, *_JUMPS)):
+        return None
+    for name in (min(names) for names in map(names_in, terms) if len(names) == 1):
+        writes = [
+            text_of(step).replace(" ", "") for step in steps if name in assigned(step, *BLOCKING)
+        ]
+        if len(writes) == 1 and re.fullmatch(
+            "|".join(_EMPTYING).format(re.escape(name)), writes[0]
+        ):
+            return name
+    return None
+
+
+def _bound_by_width(design: Design, loop: Node, name: str) -> None:
+    """`while (v) v = v >> 1` takes no more steps than `v` has bits."""
+    steps = f"for (int i$ = 0; i$ < $bits({escaped(name)}); i$++)"
+    design.replace(loop.repeatOrWhile, f"{steps} begin if")
+    design.after(loop, "end")
+
+
 def _repeat_as_for(design: Design, loop: Node) -> None:
     """The count is worked out once, since the body may change what it depends on."""
     start = span(loop.repeatOrWhile)[0]
@@ -123,6 +159,8 @@ def repair_loops(design: Design) -> None:
     for loop in design.find(Kind.LoopStatement):
         if text_of(loop.repeatOrWhile) == "repeat":
             _repeat_as_for(design, loop)
+        elif name := _emptied_by(loop):
+            _bound_by_width(design, loop, name)
         else:
             _while_as_for(design, loop)
     for module in design.modules.values():

@@ -146,6 +146,10 @@ def repair_resets(design: Design) -> None:
         if len(edges) == 2 and resets and find(body, Kind.ConditionalStatement)[0].elseClause:
             continue
         read = names_in(body)
+        # Of both edges of one clock, the rise is the reset, which is then idle at power-up.
+        events.sort(
+            key=lambda each: f"negedge {text_of(each.expr)}" in set(edges) - {text_of(each)}
+        )
         clock = text_of(min(events, key=lambda e: (text_of(e) in resets, bool(names_in(e) & read))))
         levels = [
             f"{'!' * each.startswith('neg')}({each.partition(' ')[2]})"

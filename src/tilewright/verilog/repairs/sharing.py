@@ -12,6 +12,7 @@ from pyslang.syntax import SyntaxKind as Kind
 from tilewright.verilog.design import Design
 from tilewright.verilog.netlist import ONE_DRIVER, SHARED
 from tilewright.verilog.repairs.flow import Flow, statements_of
+from tilewright.verilog.repairs.misreadings import may_be_skipped
 from tilewright.verilog.repairs.processes import declare_before, edges_of
 from tilewright.verilog.repairs.scopes import (
     HOLDERS,
@@ -30,7 +31,6 @@ from tilewright.verilog.syntax import ALWAYS, Node, ancestors, escaped, find, sp
 
 _WHOLE = ""
 _PLAIN_SELECT = re.compile(r"\[(\d{1,4})(?::(\d{1,4}))?\]")
-_SKIPPING = (Kind.ConditionalExpression, Kind.LogicalAndExpression, Kind.LogicalOrExpression)
 _CONTINUOUS = (
     Kind.ContinuousAssign,
     Kind.NetDeclaration,
@@ -178,10 +178,9 @@ class _Separator:
 
     def _warn_of_side_effects(self, process: Node, call: Access) -> None:
         """Yosys runs both arms of a `?:` and both sides of `&&`, and drives only in a procedure."""
-        offset, outer = span(call.step)[0], ancestors(call.step)
         if process.kind in _CONTINUOUS:
             wording = "{} cannot assign {} when it is called outside an always block"
-        elif any(each.kind in _SKIPPING and span(each[0])[1] <= offset for each in outer):
+        elif may_be_skipped(call.step):
             wording = "{} assigns {} even if this operand is skipped; call it in an if"
         else:
             return

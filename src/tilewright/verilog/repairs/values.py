@@ -123,6 +123,8 @@ def repair_by_types(design: Design, top: str) -> list[tuple[int, str]]:
             _read_as_zero(design, offset)
         elif diagnostic.code in _OF_PORTS:
             _warn_of_width(design, connections, diagnostic)
+        elif diagnostic.code == Diags.SignedIntegerOverflow:
+            design.warn(offset, "a number with no size has 32 bits and a sign, so this one wraps")
         elif diagnostic.code in _OUT_OF_RANGE:
             design.warn(offset, "{}", message_of(diagnostic, design.tree))
         elif diagnostic.code == Diags.CannotIndexScalar and (
