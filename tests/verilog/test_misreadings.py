@@ -11,6 +11,9 @@ from tilewright.verilog.staging import stage
 pytestmark = pytest.mark.tools
 
 TWO_ARMS = "case (t[1:0]) 1: r {0} t; 2: r {0} 1; endcase"
+FUNCTION = (
+    "function [7:0] f(input [3:0] x); case (x) 1, 2: f = 7; default: f = 9; endcase endfunction"
+)
 COUNTING = "always @* begin v = t * 17; r = 0; while ({}) begin r = r + 1; {} end end"
 
 CASES = {
@@ -35,8 +38,28 @@ CASES = {
         "always @* r = m[t[1:0]];",
         lambda t: (0, 0, 3, 4)[t % 4],
     ),
+    "case_in_an_initial_value": Case(
+        f"{FUNCTION} reg [3:0] k = 1; reg [7:0] s = f(k); always @* r = s + t;", lambda t: t + 7
+    ),
+    "case_in_another_module": Case(
+        "holder u(); reg [7:0] s; initial begin v = 1; s = u.f(v); end always @* r = s + t;"
+        f"endmodule module holder; {FUNCTION}",
+        lambda t: t + 7,
+    ),
+    "word_in_an_initial_value": Case(
+        "reg [7:0] m[4] = '{1, 2, 3, 4}; reg [7:0] s = m[2]; always @* r = s + m[t[1:0]];",
+        lambda t: 4 + t % 4,
+    ),
+    "word_stepped": Case(
+        "reg [7:0] m[2] = '{0, 0}; always @(posedge clk) begin m[t[0]]++; "
+        "if (t == 9) --m[t[1]]; end always @* r = m[0];",
+        lambda t: (t + 1) // 2 - (t > 9),
+    ),
     "equal_to_x": Case(
         "always @* if (t[1:0] == 2'b1x) r = 1; else r = 2;", lambda t: 2, "nothing equals 2'b1x"
+    ),
+    "x_on_the_left": Case(
+        "always @* if (2'b1x == t[1:0]) r = 1; else r = 2;", lambda t: 2, "nothing equals 2'b1x"
     ),
     "unequal_to_x": Case(
         "always @* if (t[1:0] != 2'b1x) r = 1; else r = 2;",
@@ -60,6 +83,7 @@ CASES = {
     ),
 }
 REFUSED = {
+    "initial for (v = 0; v < 4; v++) r = v * 1.5;": "1.5 is a real number",
     "always @* casez ({t[0], 1'bz}) 1: r = 1; default: r = 2; endcase": "not in its head",
     "always @* begin v = 0; r = t[0] && v++; end": r"v\+\+ must be a statement",
     "always @* begin v = 0; r = t; r[v++] += 1; end": r"v\+\+ must be a statement",

@@ -53,6 +53,7 @@ _REPAIRS = (
     sharing.separate_temporaries,
     loops.repair_loops,
     assignments.repair_mixed_assignments,
+    assignments.spell_out_steps,
     jumps.repair_exits_by_counter,
     jumps.repair_disables,
     processes.repair_resets,

@@ -26,6 +26,7 @@ from tilewright.verilog.repairs.scopes import (
 from tilewright.verilog.repairs.signals import each_word, variable_of
 from tilewright.verilog.syntax import (
     ALWAYS,
+    BLOCKING,
     Node,
     ancestors,
     bare,
@@ -178,6 +179,18 @@ class _Unmixer:
                     raise self._design.error(write.step, message)
         if deferred:
             self._defer(deferred, self._block.statement)
+
+
+def spell_out_steps(design: Design) -> None:
+    """Yosys takes `counts[i] += 1`, but not `counts[i]++`."""
+    for step in design.find(*BLOCKING):
+        if (
+            hasattr(step, "operand")
+            and step.parent.kind == Kind.ExpressionStatement
+            and "[" in text_of(step)
+        ):
+            design.replace(step.operatorToken, "")
+            design.before(step.parent.semi, f"{text_of(step.operatorToken)[0]}= 1")
 
 
 def defer_in_initial_blocks(design: Design) -> None:

@@ -9,9 +9,19 @@ from tilewright.verilog.design import Design
 from tilewright.verilog.repairs.flow import LOOPS
 from tilewright.verilog.repairs.loops import is_counter_read_later
 from tilewright.verilog.repairs.misreadings import has_unknown_digits
-from tilewright.verilog.repairs.scopes import Access, Scopes, Symbol, Use, enclosing
+from tilewright.verilog.repairs.scopes import ROUTINES, Access, Scopes, Symbol, Use, enclosing
 from tilewright.verilog.repairs.signals import declarations_of, each_word, signals
-from tilewright.verilog.syntax import ASSIGNMENTS, NAMES, Node, escaped, find, items, span, text_of
+from tilewright.verilog.syntax import (
+    ALWAYS,
+    ASSIGNMENTS,
+    NAMES,
+    Node,
+    escaped,
+    find,
+    items,
+    span,
+    text_of,
+)
 
 _WAITS = (
     Kind.EventControl,
@@ -23,6 +33,7 @@ _WAITS = (
 _ZERO = re.compile(r"\{?(?:\w+\{)?(?:\w*'s?[bodh]?)?[0_]+\}*")
 _DIGITS = re.compile(r"(?i)^\d+$|(?<='[bodh])[\w? ]+$")
 _CONSTANTS = (Kind.ParameterDeclaration, Kind.EnumType)
+_INITIALISED = (Kind.DataDeclaration, Kind.ImplicitAnsiPort, Kind.PortDeclaration)
 _STATEMENTS = (
     Kind.ExpressionStatement,
     Kind.ConditionalStatement,
@@ -35,12 +46,21 @@ def waits(block: Node) -> bool:
     return bool(find(block, *_WAITS))
 
 
+def _initial_values(node: Node) -> list[Node]:
+    """Those in the declarations of variables and ports."""
+    declarators = (each for each in find(node, Kind.Declarator) if each.initializer)
+    return [each.initializer for each in declarators if each.parent.kind in _INITIALISED]
+
+
 class _Starter:
     """Repairs the initial blocks and initial values of one module."""
 
     def __init__(self, design: Design, scopes: Scopes, module: Node) -> None:
         self._design, self._scopes, self._module = design, scopes, module
         self._declared, self._blocks = signals(module), find(module, Kind.InitialBlock)
+        self._values = [
+            each for each in _initial_values(module) if not enclosing(each, *ALWAYS, *ROUTINES)
+        ]
         self._touched: set[Symbol] = set()
 
     def _is_a_net(self, symbol: Symbol) -> bool:
@@ -53,10 +73,10 @@ class _Starter:
 
     @functools.cached_property
     def _words_read(self) -> set[Symbol]:
-        """The module's arrays that its initial blocks read."""
+        """The module's arrays that its initial blocks and initial values read."""
         return {
             each.symbol
-            for block in self._blocks
+            for block in (*self._blocks, *self._values)
             for each in self._scopes.reached(block)
             if each.use is Use.READ
             and each.name.kind == Kind.IdentifierSelectName
@@ -179,13 +199,20 @@ def copy_tasks_that_delay(design: Design) -> None:
 
 
 def run_before_power_up(design: Design, kind: Kind) -> list[Node]:
-    """The statements of a kind that are in initial blocks, or in what those call."""
-    if not (blocks := design.find(Kind.InitialBlock)):
-        return []
-    scopes = Scopes(design.tree.root)
-    accesses = (each for block in blocks for each in scopes.reached(block))
-    routines = dict.fromkeys(each.symbol.declaration for each in accesses if each.use is Use.CALL)
-    return [statement for node in (*blocks, *routines) for statement in find(node, kind)]
+    """The statements of a kind that initial blocks and initial values run, with what they call."""
+    nodes = design.find(Kind.InitialBlock)
+    if design.find(*ROUTINES):
+        scopes = Scopes(design.tree.root)
+        nodes += _initial_values(design.tree.root)
+        for node in nodes:
+            # A call through an instance, as in `table.word(i)`, is known only by its name.
+            members = {text_of(each.right) for each in find(node, Kind.ScopedName)}
+            called = [each.symbol for each in scopes.accesses(node) if each.use is Use.CALL]
+            called += [each for each in scopes.routines if each.name in members]
+            nodes += [
+                each.declaration for each in dict.fromkeys(called) if each.declaration not in nodes
+            ]
+    return list(dict.fromkeys(statement for node in nodes for statement in find(node, kind)))
 
 
 def settle_unknown_conditions(design: Design) -> None:

@@ -5,7 +5,7 @@ import re
 from pyslang.syntax import SyntaxKind as Kind
 
 from tilewright.verilog.design import Design
-from tilewright.verilog.syntax import BLOCKING, Node, ancestors, bare, find, span, text_of
+from tilewright.verilog.syntax import BLOCKING, Node, ancestors, bare, find, names_in, span, text_of
 
 _SKIPPING = (Kind.ConditionalExpression, Kind.LogicalAndExpression, Kind.LogicalOrExpression)
 _UNKNOWN_DIGIT = re.compile(r"[xz?]", re.IGNORECASE)
@@ -36,14 +36,15 @@ def has_unknown_digits(node: Node) -> bool:
 
 def _repair_comparison(design: Design, comparison: Node) -> None:
     """Where Verilog's answer is x, an `if` takes it as false. Yosys would compare with 0."""
-    if not has_unknown_digits(comparison.right):
+    known, unknown = sorted((comparison.left, comparison.right), key=has_unknown_digits)
+    if not has_unknown_digits(unknown):
         return
     wording = "nothing equals {}; for bits that do not matter, use casez"
-    design.warn(comparison, wording, text_of(comparison.right))
+    design.warn(comparison, wording, text_of(unknown))
     if comparison.kind == Kind.EqualityExpression:
         design.replace(comparison, "1'b0")
-    elif bare(comparison.right).kind == Kind.IntegerVectorExpression:
-        design.replace(comparison.operatorToken, "!=?")
+    elif not names_in(unknown):
+        design.replace(comparison, f"(({text_of(known)}) !=? {text_of(unknown)})")
 
 
 def refuse_misreadings(design: Design) -> None:

@@ -4,7 +4,7 @@ import difflib
 from typing import Any
 
 from pyslang import Diagnostic, Diags
-from pyslang.ast import Compilation, ExpressionKind
+from pyslang.ast import BinaryOperator, Compilation, ExpressionKind
 from pyslang.syntax import SyntaxKind as Kind
 
 from tilewright.verilog.design import Design
@@ -24,6 +24,7 @@ from tilewright.verilog.syntax import (
 
 _OUT_OF_RANGE = (Diags.IndexOOB, Diags.RangeOOB)
 _NOT_VALUES = (Kind.ExpressionStatement, Kind.InvocationExpression, Kind.NamedType)
+_SCALING = (BinaryOperator.Multiply, BinaryOperator.Divide)
 _INT_BITS = 32
 _OF_PORTS = (Diags.PortWidthTruncate, Diags.PortWidthExpand)
 
@@ -38,7 +39,7 @@ def _round_reals(design: Design, compilation: Compilation) -> None:
     """As in `count < 25e6`. Hardware has no real numbers."""
     operations: list[Any] = []
     compilation.getRoot().visit(lookup_table={ExpressionKind.BinaryOp: operations.append})
-    done = set()
+    done, initial_blocks = set(), design.find(Kind.InitialBlock)
     for operation in operations:
         sides = [operation.left, operation.right]
         if not sides[0].type.isFloating or len(constants := list(filter(_is_constant, sides))) != 1:
@@ -48,12 +49,13 @@ def _round_reals(design: Design, compilation: Compilation) -> None:
             constant = constant.operand
         extent = constant.sourceRange.start.offset, constant.sourceRange.end.offset
         if constant.type.isFloating and extent not in done:
+            text = " ".join(design.text[slice(*extent)].split())
+            if operation.op in _SCALING and _innermost(initial_blocks, extent[0]):
+                # A vendor's tool would fill the table exactly, so rounding first would differ.
+                advice = "in an initial block, scale by whole numbers or load an image"
+                raise design.error(extent[0], f"{text} is a real number; {advice}")
             done.add(extent)
-            design.warn(
-                extent[0],
-                "{} is a real number, so it is rounded",
-                " ".join(design.text[slice(*extent)].split()),
-            )
+            design.warn(extent[0], "{} is a real number, so it is rounded", text)
             design.splice(extent[0], extent[0], "int'(")
             design.splice(extent[1], extent[1], ")")
 
