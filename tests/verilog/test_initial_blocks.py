@@ -47,6 +47,7 @@ BODIES = {
     "counter_read_after": "initial begin for (i = 0; i < 15; i = i + 1) m[i] = 0; m[i] = 7; end",
     "cleared_again": f"integer j; initial for (j = 0; j < 2; j = j + 1) begin {EACH} m[i] = 0;"
     "m[j] = 7; end",
+    "x_in_a_casez": f"initial {EACH} casez (i[1:0]) 2'b1x: m[i] = 1; default: m[i] = 3; endcase",
     "images": f'initial begin {EACH} m[i] = 0; case (P) 1: $readmemh("a.mem", m, 0, 1);'
     'default: $readmemh("b.mem", m); endcase end',
 }

@@ -58,8 +58,10 @@ CASES = {
     "equal_to_x": Case(
         "always @* if (t[1:0] == 2'b1x) r = 1; else r = 2;", lambda t: 2, "nothing equals 2'b1x"
     ),
-    "x_on_the_left": Case(
-        "always @* if (2'b1x == t[1:0]) r = 1; else r = 2;", lambda t: 2, "nothing equals 2'b1x"
+    "x_in_a_parameter": Case(
+        "localparam X = 2'b1x; always @* if (X == t[1:0]) r = 1; else r = 2;",
+        lambda t: 2,
+        "nothing equals X",
     ),
     "unequal_to_x": Case(
         "always @* if (t[1:0] != 2'b1x) r = 1; else r = 2;",

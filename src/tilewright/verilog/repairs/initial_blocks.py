@@ -32,6 +32,7 @@ _WAITS = (
 )
 _ZERO = re.compile(r"\{?(?:\w+\{)?(?:\w*'s?[bodh]?)?[0_]+\}*")
 _DIGITS = re.compile(r"(?i)^\d+$|(?<='[bodh])[\w? ]+$")
+_X_DIGIT = re.compile(r"(?i)'s?[bodh] ?[\w?]*x")
 _CONSTANTS = (Kind.ParameterDeclaration, Kind.EnumType)
 _INITIALISED = (Kind.DataDeclaration, Kind.ImplicitAnsiPort, Kind.PortDeclaration)
 _STATEMENTS = (
@@ -106,7 +107,7 @@ class _Starter:
             and not any(each.declaration.initializer for each in cleared)
             and enclosing(loop, *LOOPS) is None
             and not any(
-                is_counter_read_later(each, self._module)
+                is_counter_read_later(each, enclosing(loop, Kind.InitialBlock))
                 for each in find(loop, Kind.ForLoopStatement)
             )
             and cleared.isdisjoint(self._touched)
@@ -233,12 +234,13 @@ def _selector(case: Node) -> str:
     return f"1'b1 ? ({text_of(case.expr)}) : {' | '.join(unlike.values())}"
 
 
-def _may_have_wildcards(scopes: Scopes, label: Node) -> bool:
-    """A label that is made of variables has none, and Yosys takes `==?` only with a constant."""
-    named = scopes.symbols_of(find(label, *NAMES))
-    return has_unknown_digits(label) or all(
-        each.declaration.parent.kind in _CONSTANTS for each in named
-    )
+def _operator(scopes: Scopes, case: Node, label: Node) -> str:
+    """`==?` takes x as a wildcard too, and Yosys takes it only with a constant."""
+    keyword, named = text_of(case.caseKeyword), scopes.symbols_of(find(label, *NAMES))
+    if keyword == "case" or (keyword == "casez" and _X_DIGIT.search(text_of(label))):
+        return "==="
+    is_constant = all(each.declaration.parent.kind in _CONSTANTS for each in named)
+    return "==?" if is_constant or has_unknown_digits(label) else "==="
 
 
 def _matches(scopes: Scopes, case: Node, selector: str, arm: Node) -> str:
@@ -246,11 +248,8 @@ def _matches(scopes: Scopes, case: Node, selector: str, arm: Node) -> str:
     labels = items(arm.expressions)
     if text_of(case.matchesOrInside):
         return f"({selector}) inside {{{', '.join(map(text_of, labels))}}}"
-    is_wild = text_of(case.caseKeyword) != "case"
     return " || ".join(
-        f"({selector}) {'==?' if is_wild and _may_have_wildcards(scopes, each) else '==='} "
-        f"({text_of(each)})"
-        for each in labels
+        f"({selector}) {_operator(scopes, case, each)} ({text_of(each)})" for each in labels
     )
 
 

@@ -47,10 +47,10 @@ def _grows_with(name: Node, bound: Node) -> bool:
     return True
 
 
-def is_counter_read_later(loop: Node, module: Node) -> bool:
-    """Whether anything reads its counter outside the loops that count with it."""
+def is_counter_read_later(loop: Node, within: Node) -> bool:
+    """Whether anything there reads its counter outside the loops that count with it."""
     own = _counters(loop)
-    return any(name.identifier.valueText in own - _counters(name) for name in find(module, *NAMES))
+    return any(name.identifier.valueText in own - _counters(name) for name in find(within, *NAMES))
 
 
 def _bound_by_signals(design: Design, module: Node, loop: Node, changing: set[str]) -> None:

@@ -5,6 +5,7 @@ import re
 from pyslang.syntax import SyntaxKind as Kind
 
 from tilewright.verilog.design import Design
+from tilewright.verilog.repairs.scopes import Scopes
 from tilewright.verilog.syntax import BLOCKING, Node, ancestors, bare, find, names_in, span, text_of
 
 _SKIPPING = (Kind.ConditionalExpression, Kind.LogicalAndExpression, Kind.LogicalOrExpression)
@@ -34,17 +35,29 @@ def has_unknown_digits(node: Node) -> bool:
     return node.kind == Kind.IntegerVectorExpression and bool(_UNKNOWN_DIGIT.search(text_of(node)))
 
 
-def _repair_comparison(design: Design, comparison: Node) -> None:
+def _repair_comparison(design: Design, scopes: Scopes, comparison: Node) -> None:
     """Where Verilog's answer is x, an `if` takes it as false. Yosys would compare with 0."""
-    known, unknown = sorted((comparison.left, comparison.right), key=has_unknown_digits)
-    if not has_unknown_digits(unknown):
+
+    def may_be_unknown(side: Node) -> bool:
+        if (side := bare(side)).kind != Kind.IdentifierName:
+            return has_unknown_digits(side) and not names_in(side)
+        return any(
+            each.declaration.parent.kind == Kind.ParameterDeclaration
+            and each.declaration.initializer
+            and has_unknown_digits(each.declaration.initializer.expr)
+            for each in scopes.symbols_of([side])
+        )
+
+    known, unknown = sorted((comparison.left, comparison.right), key=may_be_unknown)
+    if not may_be_unknown(unknown):
         return
-    wording = "nothing equals {}; for bits that do not matter, use casez"
-    design.warn(comparison, wording, text_of(unknown))
+    value, pattern = text_of(known), text_of(unknown)
+    design.warn(comparison, "nothing equals {}, which has x or z bits; use casez", pattern)
     if comparison.kind == Kind.EqualityExpression:
-        design.replace(comparison, "1'b0")
-    elif not names_in(unknown):
-        design.replace(comparison, f"(({text_of(known)}) !=? {text_of(unknown)})")
+        # An instance may give a parameter another value.
+        design.replace(comparison, f"(^{pattern} !== 1'bx && ({value}) == {pattern} )")
+    else:
+        design.replace(comparison, f"(({value}) !=? {pattern} )")
 
 
 def refuse_misreadings(design: Design) -> None:
@@ -63,8 +76,9 @@ def repair_misreadings(design: Design) -> None:
         if text_of(case.uniqueOrPriority):
             # Where no label matches, or two do, Yosys would assign anything.
             design.replace(case.uniqueOrPriority, "")
+    scopes = Scopes(design.tree.root)
     for comparison in design.find(Kind.EqualityExpression, Kind.InequalityExpression):
-        _repair_comparison(design, comparison)
+        _repair_comparison(design, scopes, comparison)
 
 
 def copy_references(design: Design) -> None:
