@@ -135,7 +135,8 @@ class VirtualBoard(Controls):
 
     def picture_faults(self) -> list[str]:
         if (frame := self.monitor.frame) is None:
-            return [f"Monitor: {self.monitor.trouble}."] if "vga" in self.parts else []
+            sentence = f"Monitor: {self.monitor.trouble}.".replace("?.", "?")
+            return [sentence] if "vga" in self.parts else []
         if stray := frame.signal.stray_cycles * self.clock_hz // self.tick_hz:
             return [f"Monitor: colour is not 0 in {stray:,} cycles outside the picture."]
         return []
