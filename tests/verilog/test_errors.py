@@ -65,6 +65,7 @@ def netlist_of(folder, line):
             "hex.mem:1: '1f' is not a number in base 2",
         ),
         ("reg [7:0] m[0:1]; initial $readmemh(8'bx, m);", "my top.v:5: the name and the addresses"),
+        ("always @* q = a * 0.5;", "my top.v:5: hardware cannot scale by 0.5"),
         ("reg [7:0] m[0:1]; initial $readmemh(q, m);", "my top.v:5: the name and the addresses"),
         (
             "always @* begin : one q = a; end always @(posedge clk) disable one;",

@@ -4,7 +4,7 @@ import difflib
 from typing import Any
 
 from pyslang import Diagnostic, Diags
-from pyslang.ast import BinaryOperator, Compilation, ExpressionKind
+from pyslang.ast import BinaryOperator, Compilation, EvalContext, ExpressionKind
 from pyslang.syntax import SyntaxKind as Kind
 
 from tilewright.verilog.design import Design
@@ -54,6 +54,10 @@ def _round_reals(design: Design, compilation: Compilation) -> None:
                 # A vendor's tool would fill the table exactly, so rounding first would differ.
                 advice = "in an initial block, scale by whole numbers or load an image"
                 raise design.error(extent[0], f"{text} is a real number; {advice}")
+            value = constant.eval(EvalContext(compilation.getRoot()))
+            if operation.op in _SCALING and value and value.convertToReal().value % 1:
+                advice = "multiply and divide by whole numbers, as in x * 3 / 4"
+                raise design.error(extent[0], f"hardware cannot scale by {text}; {advice}")
             done.add(extent)
             design.warn(extent[0], "{} is a real number, so it is rounded", text)
             design.splice(extent[0], extent[0], "int'(")
