@@ -17,6 +17,7 @@ from tilewright.core.errors import InputError
 from tilewright.gateware.designs import GAMES, find_design
 from tilewright.gateware.flow.catalogue import find_board
 from tilewright.gateware.flow.project import Project
+from tilewright.gateware.flow.tools import on_path
 from tilewright.gateware.flow.verilog import verilog_of
 from tilewright.gateware.timing import Timing
 
@@ -160,3 +161,13 @@ def test_the_verilog_starts_by_itself_in_either_language(tmp_path, game, board, 
     assert set(new[lively]) == {"0", "1"}
     assert [name for name, values in new.items() if "x" in "".join(values)] == []
     assert old == new
+
+
+def test_a_tool_is_never_taken_from_the_current_folder(tmp_path, monkeypatch):
+    (tmp_path / "bin").mkdir()
+    for name in ("stray.exe", "bin/real.exe"):
+        (tmp_path / name).touch(0o755)
+    monkeypatch.chdir(tmp_path)
+    folders = os.pathsep.join([".", str(tmp_path / "bin")])
+    assert on_path("stray.exe", folders) is None
+    assert on_path("real.exe", folders) == str(tmp_path / "bin/real.exe")

@@ -34,8 +34,6 @@ def main() -> None:
     # The search has threads of its own and no linear algebra, so BLAS need not start any.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
-    # Windows would look for a tool in the current folder before the PATH.
-    os.environ.setdefault("NoDefaultCurrentDirectoryInExePath", "1")
     output.prepare_streams()
     on_wait(output.note_wait)
     on_warning(output.warn_once)

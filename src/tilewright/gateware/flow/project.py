@@ -2,7 +2,6 @@
 
 import json
 import re
-import shutil
 import sys
 from collections.abc import Mapping
 from pathlib import Path
@@ -39,7 +38,7 @@ class Fit(NamedTuple):
 
 
 def programmer() -> str:
-    if found := shutil.which(_PROGRAMMER):
+    if found := tools.on_path(_PROGRAMMER):
         return found
     raise InputError(f"--program needs {_PROGRAMMER}, which is not on the PATH")
 

@@ -23,6 +23,12 @@ def variable_for(tool: str) -> str:
     return tool.upper().replace("-", "_")
 
 
+def on_path(program: str, folders: str | None = None) -> str | None:
+    """Finds a program, but never in the current folder, where Windows looks first."""
+    found = shutil.which(program, path=folders)
+    return found if found and Path(found).parent != Path() else None
+
+
 def open_tool(tool: str) -> str:
     """The one that the environment names, or the `fpga` extra's, or the system's."""
     variable = variable_for(tool)
@@ -32,7 +38,7 @@ def open_tool(tool: str) -> str:
         raise InputError(f"{variable} is set to {chosen}, which is not a program")
     # The environment that holds Tilewright need not be activated.
     folders = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
-    if found := shutil.which(f"yowasp-{tool}", path=folders) or shutil.which(tool):
+    if found := on_path(f"yowasp-{tool}", folders) or on_path(tool):
         return found
     raise InputError(how_to_install(f"this needs {tool}", "fpga"))
 
