@@ -13,9 +13,12 @@ from pathlib import Path
 import pytest
 
 IS_WINDOWS = sys.platform == "win32"
+_IS_WINE = IS_WINDOWS and hasattr(ctypes.windll.ntdll, "wine_get_version")
 needs_batch_files = pytest.mark.skipif(
-    IS_WINDOWS and hasattr(ctypes.windll.ntdll, "wine_get_version"),
-    reason="Wine 8's cmd runs what follows || even after a success",
+    _IS_WINE, reason="Wine 8's cmd runs what follows || even after a success"
+)
+needs_list_of_ports = pytest.mark.skipif(
+    _IS_WINE, reason="Wine 8 lacks CM_MapCrToWin32Err, with which pyserial lists the ports"
 )
 
 # Ctrl-C goes to every process on a console, and only one of them can send it.

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.systems import IS_WINDOWS, needs_batch_files, write_program
+from tests.systems import IS_WINDOWS, needs_batch_files, needs_list_of_ports, write_program
 
 
 @pytest.mark.parametrize(
@@ -39,7 +39,11 @@ from tests.systems import IS_WINDOWS, needs_batch_files, write_program
         ("build --out README.md", "cannot write to README.md"),
         ("build --cable ft232", "goes with --program"),
         ("prove --plant-bug all", "merge, spawn or ending"),
-        ("connect --port no/such/port", "cannot open no/such/port: No such file"),
+        pytest.param(
+            "connect --port no/such/port",
+            "cannot open no/such/port: No such file",
+            marks=needs_list_of_ports,
+        ),
         ("connect --port README.md", "not a serial port"),
         ("connect --port x --player nobody", "player must be"),
     ],

@@ -100,7 +100,7 @@ def test_late_starts_are_played_by_the_tables_and_are_not_games():
 def test_one_job_repeats_however_the_run_is_cut():
     cut = Trainer(new_learner(Header(SMALL, Rules(), Training(seed=1))), 1, 300)
     while not cut.is_finished:
-        cut.run(0.001)
+        cut.run(0)
     assert np.array_equal(cut.learner.weights, trained(300).learner.weights)
     assert not np.array_equal(cut.learner.weights, trained(300, seed=2).learner.weights)
 

@@ -117,7 +117,7 @@ class Trainer:
     def _play_until(self, worker: Record, deadline: float, stop: threading.Event) -> bool:
         """Returns whether the worker has games left to play."""
         curve = self.learner.curve
-        while time.perf_counter() < deadline and not stop.is_set():
+        while not stop.is_set():
             if not self._play(worker, _ROUNDS):
                 return False
             moves, games, _ = curve[-1] if curve else (0, 0, 0)
@@ -125,6 +125,9 @@ class Trainer:
                 point = self._curve_point()
                 if point[0] >= _CURVE_GROWTH * moves and point[1] >= games + CURVE_GAMES:
                     curve.append(point)
+            # Checked last, since starting a thread may take longer than a short run.
+            if time.perf_counter() >= deadline:
+                break
         return True
 
     def run(self, seconds: float) -> None:
