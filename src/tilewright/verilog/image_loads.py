@@ -33,30 +33,18 @@ def _bytes_of(string: Any) -> bytes:
     return number.to_bytes(-(-number.bit_length() // 8))
 
 
-def _arms(statement: Any, context: EvalContext) -> list[Any] | None:
-    """What an `if` or a `case` on constants runs. None if it is not on constants."""
-    if statement.kind == StatementKind.Conditional:
-        value = statement.conditions[0].expr.eval(context)
-        return [statement.ifTrue if value.isTrue() else statement.ifFalse] if value else None
-    value = statement.expr.eval(context)
-    keys = [(key.eval(context), item.stmt) for item in statement.items for key in item.expressions]
-    if not all(each and not each.hasUnknown() for each in (value, *(key for key, _ in keys))):
-        return None
-    return [next((arm for key, arm in keys if key == value), statement.defaultCase)]
-
-
 def _calls_in(node: Any, context: EvalContext) -> list[Any]:
-    """Without those that a parameter switches off."""
+    """Without those that a parameter switches off. The repairs have made each `case` an `if`."""
     calls: list[Any] = []
 
     def choose(statement: Any) -> VisitAction:
-        if (arms := _arms(statement, context)) is None:
+        if not (value := statement.conditions[0].expr.eval(context)):
             return VisitAction.Advance
-        calls.extend(call for arm in arms if arm is not None for call in _calls_in(arm, context))
+        if (arm := statement.ifTrue if value.isTrue() else statement.ifFalse) is not None:
+            calls.extend(_calls_in(arm, context))
         return VisitAction.Skip
 
-    choices: dict[object, object] = {StatementKind.Conditional: choose, StatementKind.Case: choose}
-    node.visit(lookup_table={ExpressionKind.Call: calls.append, **choices})
+    node.visit(lookup_table={ExpressionKind.Call: calls.append, StatementKind.Conditional: choose})
     return [call for call in calls if call.subroutineName in RADIXES]
 
 
