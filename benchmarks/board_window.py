@@ -10,11 +10,11 @@ import time
 
 import pygame
 
+from tilewright.fpga.sim.game_board import GameBoard
 from tilewright.gateware.designs import GAMES
 from tilewright.gateware.timing import DEFAULT_BAUD, Timing
 from tilewright.ui.board.legend import Legend
 from tilewright.ui.board.window import board_window
-from tilewright.virtual.game_board import GameBoard
 
 PRESSES = 200
 KEYS = (pygame.K_LEFT, pygame.K_DOWN, pygame.K_RIGHT, pygame.K_DOWN)

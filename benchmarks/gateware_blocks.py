@@ -15,18 +15,18 @@ import numpy as np
 
 from tilewright import Limit
 from tilewright.blocks import Field, Game, Input, make_player
+from tilewright.fpga.link.picture import Shown, read_picture
+from tilewright.fpga.link.pilot import presses_for
+from tilewright.fpga.link.referee import keys_to_start
+from tilewright.fpga.sim.frame import Signal
+from tilewright.fpga.sim.game_board import FRAME_CYCLES, GameBoard
+from tilewright.fpga.sim.simulation import number_of
 from tilewright.gateware.blocks.engine import Step
 from tilewright.gateware.blocks.payloads import BOXES, FIGURES, RULES, VIEW, Action, Status
 from tilewright.gateware.blocks.ports import BUTTONS, SWITCH_NAMES
 from tilewright.gateware.designs import GAMES
 from tilewright.gateware.lib.vga import FRAME, LINE
 from tilewright.gateware.timing import PIXEL_CLOCK_HZ, Timing
-from tilewright.link.picture import Shown, read_picture
-from tilewright.link.pilot import presses_for
-from tilewright.link.referee import keys_to_start
-from tilewright.virtual.frame import Signal
-from tilewright.virtual.game_board import FRAME_CYCLES, GameBoard
-from tilewright.virtual.simulation import number_of
 
 SCALED = Timing(clock_hz=PIXEL_CLOCK_HZ, baud=PIXEL_CLOCK_HZ // 4, debounce_ms=0.00064, tick_ms=4.1)
 SRAM_PINS = ("sram_we_n", "sram_addr", "sram_dq_o")

@@ -12,13 +12,13 @@ import random
 import time
 
 from tilewright import Limit
+from tilewright.fpga.link import referee
+from tilewright.fpga.link.screen import board_rules, read_screen
+from tilewright.fpga.sim.game_board import GameBoard
 from tilewright.gateware.designs import GAMES
 from tilewright.gateware.timing import DEFAULT_BAUD, Timing
 from tilewright.gateware.twenty48.ports import BUTTONS, switches_for
-from tilewright.link import referee
-from tilewright.link.screen import board_rules, read_screen
 from tilewright.twenty48 import Board, Game, Move, Spawn, make_player
-from tilewright.virtual.game_board import GameBoard
 
 SCALED = Timing(clock_hz=4 * DEFAULT_BAUD, debounce_ms=0.1)
 SETTINGS = [board_rules(name, spawn) for name in ("classic", "lab") for spawn in Spawn]

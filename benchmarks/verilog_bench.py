@@ -6,10 +6,10 @@ from collections import defaultdict
 from fractions import Fraction
 from typing import NamedTuple
 
-from tilewright.verilog.elaborate import elaborate
-from tilewright.verilog.staging import stage
-from tilewright.virtual.simulation import number_of
-from tilewright.virtual.yosys.translation import PLL
+from tilewright.fpga.sim.simulation import number_of
+from tilewright.fpga.sim.yosys.translation import PLL
+from tilewright.fpga.verilog.elaborate import elaborate
+from tilewright.fpga.verilog.staging import stage
 
 # So a delay in a design, which an FPGA ignores, is over within the tick.
 STEPS_A_TICK = 1000

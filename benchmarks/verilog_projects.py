@@ -22,9 +22,9 @@ import numpy as np
 
 from benchmarks.verilog_bench import Bench, Setting
 from tilewright.core.errors import InputError
+from tilewright.fpga.sim.build import build
+from tilewright.fpga.verilog.project import find_project
 from tilewright.render.text import table_text
-from tilewright.verilog.project import find_project
-from tilewright.virtual.build import build
 
 FRAMES_A_SECOND, FRAMES_A_TURN = 60, 4
 LOG_WORDS = 1 << 24
@@ -99,8 +99,8 @@ def distinct(times, values):
 def build_from_zero(project, folder, *, with_ports):
     """As the other simulators do, this starts each register that has no initial value at 0."""
     with (
-        mock.patch("tilewright.verilog.staging.uninitialised_registers", return_value=()),
-        mock.patch("tilewright.virtual.build_cache.cache_folder", return_value=folder / "zero"),
+        mock.patch("tilewright.fpga.verilog.staging.uninitialised_registers", return_value=()),
+        mock.patch("tilewright.fpga.sim.build_cache.cache_folder", return_value=folder / "zero"),
     ):
         return build(project, None, (), with_ports, lambda message: None)
 

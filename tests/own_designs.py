@@ -4,7 +4,7 @@ from amaranth import Cat, ClockDomain, Elaboratable, Module, Mux, ResetSignal, S
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
-from tilewright.boards.catalogue import load_board
+from tilewright.fpga.boards.catalogue import load_board
 from tilewright.gateware import blocks
 from tilewright.gateware.boards._described import DescribedBoard
 from tilewright.gateware.lib import UartReceiver, UartTransmitter, segments_of

@@ -6,11 +6,11 @@ import pytest
 from amaranth_boards.de10_lite import DE10LitePlatform
 from amaranth_boards.nexys4ddr import Nexys4DDRPlatform
 
-from tilewright.boards.board import Signal
-from tilewright.boards.catalogue import board_names, choose_board, load_board
-from tilewright.boards.parts import uses_of_pins
-from tilewright.boards.pin_files import Assignment
 from tilewright.core.errors import InputError
+from tilewright.fpga.boards.board import Signal
+from tilewright.fpga.boards.catalogue import board_names, choose_board, load_board
+from tilewright.fpga.boards.parts import uses_of_pins
+from tilewright.fpga.boards.pin_files import Assignment
 
 SAMPLE = Path(__file__).parents[1] / "samples/board-v1.toml"
 VGA = {

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tilewright.boards.pin_files import SUFFIXES, read_pin_file
-from tilewright.boards.tcl import commands
 from tilewright.core.errors import InputError
+from tilewright.fpga.boards.pin_files import SUFFIXES, read_pin_file
+from tilewright.fpga.boards.tcl import commands
 
 FORMS = {
     ".ucf": [

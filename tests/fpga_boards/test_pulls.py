@@ -1,9 +1,9 @@
 import pytest
 
 from tests.fpga_boards.test_pin_files import read
-from tilewright.boards.board import Port
-from tilewright.boards.catalogue import load_board
-from tilewright.boards.pulls import pulled_levels, unused_level
+from tilewright.fpga.boards.board import Port
+from tilewright.fpga.boards.catalogue import load_board
+from tilewright.fpga.boards.pulls import pulled_levels, unused_level
 
 PORTS = {"key": Port("input", (1, 2, 3)), "sda": Port("inout", (0,))}
 UP = "set_instance_assignment -name WEAK_PULL_UP_RESISTOR"

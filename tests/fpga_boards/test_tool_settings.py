@@ -8,9 +8,9 @@ import subprocess
 import pytest
 
 from tests.gateware.test_projects import SMALL_DESIGNS, built
-from tilewright.boards.catalogue import load_board
-from tilewright.boards.tool_settings import settings_for
 from tilewright.core.errors import InputError
+from tilewright.fpga.boards.catalogue import load_board
+from tilewright.fpga.boards.tool_settings import settings_for
 
 BASES = {"Quartus": "de2", "Vivado": "basys3", "ISE": "nexys3"}
 PLAIN = [

@@ -1,9 +1,9 @@
 import pytest
 
-from tilewright.boards.board import Port, PortBit
-from tilewright.boards.catalogue import load_board
-from tilewright.boards.pin_files import Assignment
-from tilewright.boards.wiring import wire
+from tilewright.fpga.boards.board import Port, PortBit
+from tilewright.fpga.boards.catalogue import load_board
+from tilewright.fpga.boards.pin_files import Assignment
+from tilewright.fpga.boards.wiring import wire
 
 IN, OUT = Port("input", (0,)), Port("output", (0,))
 

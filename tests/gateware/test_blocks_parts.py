@@ -6,15 +6,15 @@ import random
 from tests.blocks import reference
 from tests.blocks.staging import dealt
 from tests.gateware.streams import receiver, sender, simulate
+from tilewright.fpga.sim.compiler import compiled
+from tilewright.fpga.sim.netlist import circuit_of
+from tilewright.fpga.sim.simulation import Simulation
 from tilewright.gateware.blocks.clearer import RowClearer
 from tilewright.gateware.blocks.fit import FitChecker
 from tilewright.gateware.blocks.payloads import PLACED, RULES
 from tilewright.gateware.blocks.pieces import PieceGenerator
 from tilewright.gateware.blocks.scorer import Scorer
 from tilewright.gateware.lib.repeater import Repeater
-from tilewright.virtual.compiler import compiled
-from tilewright.virtual.netlist import circuit_of
-from tilewright.virtual.simulation import Simulation
 
 
 def served(part, cells, payload):

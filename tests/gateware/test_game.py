@@ -7,12 +7,12 @@ import pytest
 
 from benchmarks.gateware_games import NEARLY_WON, SETTINGS, Rig
 from tilewright import Limit
+from tilewright.fpga.link import referee
+from tilewright.fpga.sim.serial_line import edges_of
 from tilewright.gateware.timing import NEXYS3_CLOCK_HZ, Timing
 from tilewright.gateware.twenty48.ports import BUTTONS, switches_for
-from tilewright.link import referee
 from tilewright.twenty48 import Board, Game, Move, Rules, make_player
 from tilewright.twenty48.rules import describe
-from tilewright.virtual.serial_line import edges_of
 
 CLASSIC, LAB = Rules.named("classic", stop_at=2048), Rules.named("lab")
 

@@ -10,6 +10,10 @@ from amaranth.lib.wiring import Out
 
 from tests import reference
 from tests.gateware.streams import receiver, sender, simulate, transform
+from tilewright.fpga.sim.compiler import compiled
+from tilewright.fpga.sim.netlist import circuit_of
+from tilewright.fpga.sim.serial_line import edges_of
+from tilewright.fpga.sim.simulation import Simulation
 from tilewright.gateware.lib import Xoshiro128
 from tilewright.gateware.timing import Timing
 from tilewright.gateware.twenty48.controls import Controls
@@ -18,10 +22,6 @@ from tilewright.gateware.twenty48.payloads import Key, Placement
 from tilewright.gateware.twenty48.spawner import Spawner
 from tilewright.gateware.twenty48.tallier import Tallier
 from tilewright.twenty48 import Move
-from tilewright.virtual.compiler import compiled
-from tilewright.virtual.netlist import circuit_of
-from tilewright.virtual.serial_line import edges_of
-from tilewright.virtual.simulation import Simulation
 
 
 def tiles_of(exponents):

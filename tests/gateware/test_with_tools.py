@@ -12,15 +12,15 @@ from benchmarks import gateware_blocks
 from benchmarks.gateware_games import SCALED
 from benchmarks.gateware_size import size
 from tests.boards import random_game
+from tilewright.fpga.link import referee
+from tilewright.fpga.link.picture import read_picture
+from tilewright.fpga.link.screen import board_rules, read_screen
+from tilewright.fpga.sim.game_board import GameBoard
+from tilewright.fpga.sim.terminal import Terminal
 from tilewright.gateware.designs import GAMES
 from tilewright.gateware.flow.verilog import verilog_of
 from tilewright.gateware.twenty48.ports import switches_for
-from tilewright.link import referee
-from tilewright.link.picture import read_picture
-from tilewright.link.screen import board_rules, read_screen
 from tilewright.twenty48 import Game
-from tilewright.virtual.game_board import GameBoard
-from tilewright.virtual.terminal import Terminal
 
 pytestmark = pytest.mark.tools
 

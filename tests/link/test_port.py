@@ -9,8 +9,8 @@ import pytest
 import serial
 
 from tilewright.core.errors import FailedCheckError, PortError
-from tilewright.link import port, referee
-from tilewright.link.screen import board_rules
+from tilewright.fpga.link import port, referee
+from tilewright.fpga.link.screen import board_rules
 from tilewright.twenty48 import Game, Move
 
 pytest.importorskip("termios")

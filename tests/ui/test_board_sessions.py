@@ -3,17 +3,17 @@
 import pytest
 
 from tilewright import InputError
-from tilewright.boards.board import PortBit
-from tilewright.boards.catalogue import load_board
 from tilewright.cli.fpga.monitor_text import picture_text
+from tilewright.fpga.boards.board import PortBit
+from tilewright.fpga.boards.catalogue import load_board
+from tilewright.fpga.link.picture import read_picture
+from tilewright.fpga.sim import calibration
 from tilewright.gateware.designs import GAMES
-from tilewright.link.picture import read_picture
 from tilewright.twenty48 import Game, Move, Rules
 from tilewright.ui.board.blocks import BlocksSession
 from tilewright.ui.board.legend import with_places_by_port
 from tilewright.ui.board.session import Setup
 from tilewright.ui.board.twenty48 import Twenty48Session
-from tilewright.virtual import calibration
 
 
 def test_keys_play_the_softwares_2048():

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from tests.verilog.folders import CLOCK_PIN, write
-from tilewright.verilog.project import find_project
-from tilewright.verilog.staging import stage
-from tilewright.virtual.build import build
+from tilewright.fpga.sim.build import build
+from tilewright.fpga.verilog.project import find_project
+from tilewright.fpga.verilog.staging import stage
 
 CYCLES = 16
 HEADER = "(input clk, input [7:0] t, output [7:0] y);"

@@ -13,8 +13,8 @@ from pyslang.syntax import SyntaxTree
 
 from tests.verilog.folders import CLOCK_PIN, write
 from tilewright.core.errors import InputError
-from tilewright.verilog.joining import join
-from tilewright.verilog.project import find_project
+from tilewright.fpga.verilog.joining import join
+from tilewright.fpga.verilog.project import find_project
 
 HEAD = "module top(input clk);\n"
 

@@ -11,9 +11,9 @@ from tests.verilog.folders import CLOCK_PIN, write
 from tilewright.core import machine
 from tilewright.core.errors import InputError
 from tilewright.core.janitor import workspace
-from tilewright.verilog import yosys
-from tilewright.verilog.elaborate import elaborate
-from tilewright.verilog.project import find_project
+from tilewright.fpga.verilog import yosys
+from tilewright.fpga.verilog.elaborate import elaborate
+from tilewright.fpga.verilog.project import find_project
 
 pytestmark = pytest.mark.tools
 
@@ -95,7 +95,7 @@ def test_errors(tmp_path, line, message):
     ],
 )
 def test_a_design_that_multiplies_is_refused(tmp_path, monkeypatch, inside, message):
-    monkeypatch.setattr("tilewright.verilog.design.MOST_INSTANCES", 500)
+    monkeypatch.setattr("tilewright.fpga.verilog.design.MOST_INSTANCES", 500)
     twig = f"module twig #(N = 0) (input c); {inside} endmodule"
     with pytest.raises(InputError, match=rf"^twig\.v:1: .*{message}"):
         netlist_of(write(tmp_path, {"twig.v": twig}), "twig t(clk);")

@@ -8,8 +8,8 @@ pytest.importorskip("pyslang")
 
 from tests.verilog.folders import CLOCK_PIN, write
 from tests.verilog.test_models import json_xci, wizard, xco, xml_xci
-from tilewright.verilog.project import find_project
-from tilewright.verilog.staging import stage
+from tilewright.fpga.verilog.project import find_project
+from tilewright.fpga.verilog.staging import stage
 
 pytestmark = pytest.mark.tools
 

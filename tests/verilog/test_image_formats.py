@@ -3,7 +3,7 @@ import re
 import pytest
 
 from tilewright.core.errors import InputError
-from tilewright.verilog.image_formats import read_image
+from tilewright.fpga.verilog.image_formats import read_image
 
 MIF = "WIDTH=8;DEPTH=6;\nADDRESS_RADIX=DEC;DATA_RADIX={};\nCONTENT BEGIN\n{}\nEND;\n"
 COE = "memory_initialization_radix = {};\nmemory_initialization_vector =\n{}"

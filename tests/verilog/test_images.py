@@ -7,8 +7,8 @@ pytest.importorskip("pyslang")
 from tests.verilog.designs import Case, expected_of, on_the_board, project_of
 from tests.verilog.folders import CLOCK_PIN, write
 from tilewright.core.errors import InputError
-from tilewright.verilog.project import find_project
-from tilewright.virtual.build import build
+from tilewright.fpga.sim.build import build
+from tilewright.fpga.verilog.project import find_project
 
 pytestmark = pytest.mark.tools
 

@@ -6,7 +6,7 @@ pytest.importorskip("pyslang")
 
 from tests.verilog.designs import Case, expected_of, on_the_board, project_of
 from tilewright.core.errors import InputError
-from tilewright.verilog.staging import stage
+from tilewright.fpga.verilog.staging import stage
 
 pytestmark = pytest.mark.tools
 

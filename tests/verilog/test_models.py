@@ -16,9 +16,9 @@ from tests.verilog.designs import (
     under_icarus,
 )
 from tests.verilog.folders import CLOCK_PIN, write
-from tilewright.verilog.elaborate import elaborate
-from tilewright.verilog.project import find_project
-from tilewright.virtual.build import build
+from tilewright.fpga.sim.build import build
+from tilewright.fpga.verilog.elaborate import elaborate
+from tilewright.fpga.verilog.project import find_project
 
 pytestmark = pytest.mark.tools
 

@@ -7,8 +7,8 @@ import pytest
 
 from tests.verilog.folders import CLOCK_PIN, write
 from tilewright.core.errors import InputError
-from tilewright.verilog import folder as folders
-from tilewright.verilog.project import find_project
+from tilewright.fpga.verilog import folder as folders
+from tilewright.fpga.verilog.project import find_project
 
 TOP = "module game(input clk, output led);\n  blink #(3) b(clk, led);\nendmodule\n"
 BLINK = "module blink #(parameter N = 1) (input c, output o); assign o = c; endmodule\n"

@@ -7,7 +7,7 @@ import pytest
 
 from tests.verilog.folders import CLOCK_PIN, write
 from tilewright.core.errors import InputError
-from tilewright.verilog.project import find_project
+from tilewright.fpga.verilog.project import find_project
 
 TOP = "module top(input clk); inner i(clk); endmodule"
 INNER = "module inner(input c); wire w = c; endmodule"

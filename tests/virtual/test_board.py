@@ -8,15 +8,15 @@ from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
 from tilewright import InputError
-from tilewright.boards.board import PortBit
-from tilewright.boards.catalogue import load_board
-from tilewright.virtual.board import VirtualBoard
-from tilewright.virtual.compiler import compiled
-from tilewright.virtual.controls import Hand
-from tilewright.virtual.netlist import circuit_of
-from tilewright.virtual.script import Script
-from tilewright.virtual.simulation import Simulation
-from tilewright.virtual.steps import read_steps
+from tilewright.fpga.boards.board import PortBit
+from tilewright.fpga.boards.catalogue import load_board
+from tilewright.fpga.sim.board import VirtualBoard
+from tilewright.fpga.sim.compiler import compiled
+from tilewright.fpga.sim.controls import Hand
+from tilewright.fpga.sim.netlist import circuit_of
+from tilewright.fpga.sim.script import Script
+from tilewright.fpga.sim.simulation import Simulation
+from tilewright.fpga.sim.steps import read_steps
 
 HZ, A_MS = 1_000_000, 1000
 PORTS = {"buttons": "btn", "switches": "level", "uart_rx": "rx"}

@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pytest
 
-from tilewright.virtual.monitor import Monitor
+from tilewright.fpga.sim.monitor import Monitor
 
 # Visible, front porch, sync and back porch, of a line and of a frame.
 VGA = (640, 16, 96, 48), (480, 10, 2, 33)

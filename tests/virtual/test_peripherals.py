@@ -3,10 +3,10 @@ import random
 import numpy as np
 import pytest
 
+from tilewright.fpga.sim.display import MultiplexedDisplay
+from tilewright.fpga.sim.serial_line import SerialListener, edges_of
+from tilewright.fpga.sim.terminal import Terminal
 from tilewright.gateware.lib import segments_of
-from tilewright.virtual.display import MultiplexedDisplay
-from tilewright.virtual.serial_line import SerialListener, edges_of
-from tilewright.virtual.terminal import Terminal
 
 
 def heard(edges, cycles_a_bit, step):

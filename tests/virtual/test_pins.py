@@ -5,11 +5,11 @@ import pytest
 pytest.importorskip("pyslang")
 
 from tests.verilog.folders import write
-from tilewright.boards.catalogue import load_board
-from tilewright.verilog.project import find_project
-from tilewright.virtual.board import VirtualBoard
-from tilewright.virtual.build import build
-from tilewright.virtual.controls import Hand
+from tilewright.fpga.boards.catalogue import load_board
+from tilewright.fpga.sim.board import VirtualBoard
+from tilewright.fpga.sim.build import build
+from tilewright.fpga.sim.controls import Hand
+from tilewright.fpga.verilog.project import find_project
 
 pytestmark = pytest.mark.tools
 

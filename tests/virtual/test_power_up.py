@@ -5,10 +5,10 @@ import pytest
 pytest.importorskip("pyslang")
 
 from tests.verilog.folders import write
-from tilewright.boards.catalogue import load_board
-from tilewright.verilog.project import find_project
-from tilewright.virtual.build import build
-from tilewright.virtual.yosys.power_up import is_named_as_reset
+from tilewright.fpga.boards.catalogue import load_board
+from tilewright.fpga.sim.build import build
+from tilewright.fpga.sim.yosys.power_up import is_named_as_reset
+from tilewright.fpga.verilog.project import find_project
 
 pytestmark = pytest.mark.tools
 

@@ -12,15 +12,15 @@ from benchmarks import gateware_blocks
 from benchmarks.gateware_games import SCALED
 from tests.gateware.streams import simulate
 from tests.virtual.random_designs import RandomDesign
+from tilewright.fpga.sim.circuit import UnsupportedDesignError
+from tilewright.fpga.sim.compiler import compiled
+from tilewright.fpga.sim.netlist import circuit_of
+from tilewright.fpga.sim.serial_line import edges_of
+from tilewright.fpga.sim.simulation import Simulation
+from tilewright.fpga.sim.sram import WithSram
 from tilewright.gateware import lib
 from tilewright.gateware.designs import GAMES
 from tilewright.gateware.twenty48.engine import Engine
-from tilewright.virtual.circuit import UnsupportedDesignError
-from tilewright.virtual.compiler import compiled
-from tilewright.virtual.netlist import circuit_of
-from tilewright.virtual.serial_line import edges_of
-from tilewright.virtual.simulation import Simulation
-from tilewright.virtual.sram import WithSram
 
 pytestmark = pytest.mark.filterwarnings("ignore::SyntaxWarning")
 

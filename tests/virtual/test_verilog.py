@@ -7,11 +7,11 @@ import pytest
 from benchmarks.verilog_bench import Bench, Setting
 from tests.virtual.random_modules import design_of, random_modules
 from tests.virtual.random_verilog import PINS, RandomVerilog, pin_file
-from tilewright.boards.catalogue import load_board
 from tilewright.core.errors import InputError
-from tilewright.verilog.project import find_project
-from tilewright.virtual.build import build
-from tilewright.virtual.circuit import UnsupportedDesignError
+from tilewright.fpga.boards.catalogue import load_board
+from tilewright.fpga.sim.build import build
+from tilewright.fpga.sim.circuit import UnsupportedDesignError
+from tilewright.fpga.verilog.project import find_project
 
 pytestmark = pytest.mark.tools
 
@@ -60,7 +60,7 @@ class Folder:
 
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
-    monkeypatch.setattr("tilewright.virtual.build_cache.cache_folder", lambda: tmp_path / "cache")
+    monkeypatch.setattr("tilewright.fpga.sim.build_cache.cache_folder", lambda: tmp_path / "cache")
     return Folder(tmp_path)
 
 

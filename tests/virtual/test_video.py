@@ -7,15 +7,15 @@ from amaranth.lib import wiring
 from amaranth.lib.wiring import In
 
 from tests.own_designs import Bars
+from tilewright.fpga.sim.compiler import compiled
+from tilewright.fpga.sim.game_board import GameBoard
+from tilewright.fpga.sim.netlist import circuit_of
+from tilewright.fpga.sim.simulation import Simulation
+from tilewright.fpga.sim.sram import WithSram
+from tilewright.fpga.sim.sram_faults import FaultLog
 from tilewright.gateware.blocks import PORTS
 from tilewright.gateware.designs import GAMES, Design
 from tilewright.gateware.timing import Timing
-from tilewright.virtual.compiler import compiled
-from tilewright.virtual.game_board import GameBoard
-from tilewright.virtual.netlist import circuit_of
-from tilewright.virtual.simulation import Simulation
-from tilewright.virtual.sram import WithSram
-from tilewright.virtual.sram_faults import FaultLog
 
 WANTED = np.add.outer((np.arange(480) & 15) << 4, np.arange(640) & 15) | 0x800
 

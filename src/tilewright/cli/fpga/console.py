@@ -9,11 +9,11 @@ from typing import TextIO
 
 from tilewright.cli.fpga.monitor_text import picture_text
 from tilewright.core.errors import InputError
+from tilewright.fpga.sim.bridge import RxFeed, require_posix
+from tilewright.fpga.sim.frame import Frame
+from tilewright.fpga.sim.game_board import GameBoard
+from tilewright.fpga.sim.pace import Pacer
 from tilewright.gateware.pinout import LEDS
-from tilewright.virtual.bridge import RxFeed, require_posix
-from tilewright.virtual.frame import Frame
-from tilewright.virtual.game_board import GameBoard
-from tilewright.virtual.pace import Pacer
 
 _POLL_SECONDS = 0.004
 _WORK_SECONDS = 0.02

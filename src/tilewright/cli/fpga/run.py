@@ -68,9 +68,9 @@ def run(
     check_recordings([screenshot, frame], vcd, probes)
 
     from tilewright.cli.fpga.run_session import Presentation, run_project
+    from tilewright.fpga.sim.controls import DEFAULT_BOUNCE_MS
+    from tilewright.fpga.sim.steps import milliseconds_in, read_steps
     from tilewright.ui.board.project import ProjectSetup
-    from tilewright.virtual.controls import DEFAULT_BOUNCE_MS
-    from tilewright.virtual.steps import milliseconds_in, read_steps
 
     inputs = {"switch": switches, "press": presses, "ps2": ps2_keys, "type": typed, "send": sent}
     setup = ProjectSetup(

@@ -11,12 +11,12 @@ from tilewright.cli import output
 from tilewright.cli.fpga.console import play_in_terminal, run_until_ended
 from tilewright.cli.fpga.ending import ending_like_ctrl_c, print_pins
 from tilewright.core.errors import FailedCheckError, NoDisplayError
+from tilewright.fpga.sim.board import VirtualBoard
+from tilewright.fpga.sim.bridge import RxFeed, serial_port
+from tilewright.fpga.sim.waveform import recording
 from tilewright.gateware.pinout import LEDS
 from tilewright.ui.board.legend import Legend
 from tilewright.ui.board.session import BoardSession
-from tilewright.virtual.board import VirtualBoard
-from tilewright.virtual.bridge import RxFeed, serial_port
-from tilewright.virtual.waveform import recording
 
 
 class Presentation(NamedTuple):

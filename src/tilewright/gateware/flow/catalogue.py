@@ -2,9 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from tilewright.boards.description import SHIPPED
 from tilewright.core.errors import InputError, explain, one_of, quoted
 from tilewright.core.imports import is_class_path, load_class
+from tilewright.fpga.boards.description import SHIPPED
 
 if TYPE_CHECKING:
     from tilewright.gateware.boards import FpgaBoard
@@ -31,7 +31,7 @@ def _from_class(path: str) -> "FpgaBoard":
 
 def find_board(text: str) -> tuple[str, "FpgaBoard"]:
     """Its name, and the board."""
-    from tilewright.boards.catalogue import board_names, find_description
+    from tilewright.fpga.boards.catalogue import board_names, find_description
     from tilewright.gateware.boards._described import DescribedBoard
 
     if is_class_path(path := _CLASSES.get(text.strip().lower(), text.strip())):

@@ -1,8 +1,8 @@
 """Where things are, in the units of the design."""
 
+from tilewright.fpga.sim.board import VirtualBoard
 from tilewright.render.canvas import Box
 from tilewright.ui.board.legend import FEWEST_IN_A_CROSS
-from tilewright.virtual.board import VirtualBoard
 
 DESIGN, DESIGN_WITH_MONITOR = (1180, 640), (1290, 640)
 CIRCUIT_BOARD = Box(20, 20, 560, 570)

@@ -3,12 +3,12 @@
 import numpy as np
 import pygame
 
+from tilewright.fpga.sim.board import VirtualBoard
+from tilewright.fpga.sim.frame import Frame
 from tilewright.render import palette
 from tilewright.render.canvas import Box, Canvas
 from tilewright.ui.board import layout
 from tilewright.ui.board.terminal_view import PAPER
-from tilewright.virtual.board import VirtualBoard
-from tilewright.virtual.frame import Frame
 
 _MASKS = (0xFF0000, 0xFF00, 0xFF, 0)
 _BLACK = (0, 0, 0)

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Sequence
 
+from tilewright.fpga.sim.board import VirtualBoard
 from tilewright.render import palette
 from tilewright.render.canvas import Box, Canvas
 from tilewright.ui.board import layout
 from tilewright.ui.board.keys import KEY_NAMES, SWITCH_KEYS
 from tilewright.ui.board.legend import Legend
-from tilewright.virtual.board import VirtualBoard
 
 SOLDER_MASK = (18, 78, 84)
 SILK = (222, 238, 236)

@@ -8,16 +8,16 @@ from typing import Any
 
 from tilewright.core.errors import InputError, require_int, require_number
 from tilewright.core.outputs import check_outputs
+from tilewright.fpga.sim.board import MOST_FRAMES, VirtualBoard
+from tilewright.fpga.sim.build import Build, Report, build
+from tilewright.fpga.sim.controls import DEFAULT_BOUNCE_MS, Hand
+from tilewright.fpga.sim.script import Script
+from tilewright.fpga.sim.steps import Step
+from tilewright.fpga.sim.waveform import recording
+from tilewright.fpga.verilog.netlist import OUT_OF_ORDER
+from tilewright.fpga.verilog.project import Project, find_project
 from tilewright.gateware.timing import DEFAULT_BAUD, require_baud
 from tilewright.ui.board.legend import legend_for, with_places_by_port
-from tilewright.verilog.netlist import OUT_OF_ORDER
-from tilewright.verilog.project import Project, find_project
-from tilewright.virtual.board import MOST_FRAMES, VirtualBoard
-from tilewright.virtual.build import Build, Report, build
-from tilewright.virtual.controls import DEFAULT_BOUNCE_MS, Hand
-from tilewright.virtual.script import Script
-from tilewright.virtual.steps import Step
-from tilewright.virtual.waveform import recording
 
 _LONGEST_BOUNCE_MS = 10
 # After the last step, for the design to answer it.

@@ -7,11 +7,11 @@ from concurrent.futures import Future, wait
 from pathlib import Path
 
 from tilewright.core.errors import TilewrightError
+from tilewright.fpga.sim.build import Build
 from tilewright.ui import shell
 from tilewright.ui.board.foot_view import Notice
 from tilewright.ui.board.project import ProjectSession
 from tilewright.ui.board.window import BoardScreen, board_window
-from tilewright.virtual.build import Build
 
 _LOOK_SECONDS = 0.25
 

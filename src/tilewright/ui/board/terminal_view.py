@@ -1,9 +1,9 @@
 """A terminal's screen, magnified to the part of it that is in use."""
 
+from tilewright.fpga.sim.terminal import Terminal
 from tilewright.render import palette
 from tilewright.render.canvas import Box, Canvas
 from tilewright.render.palette import Colour
-from tilewright.virtual.terminal import Terminal
 
 PAPER = (10, 12, 18)
 _FEWEST_COLUMNS, _FEWEST_LINES = 40, 16

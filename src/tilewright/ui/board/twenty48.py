@@ -2,11 +2,11 @@
 
 from typing import Any, ClassVar
 
+from tilewright.fpga.link.referee import keys_to_start
+from tilewright.fpga.link.screen import read_screen
 from tilewright.gateware.designs import Design
 from tilewright.gateware.timing import DEFAULT_BAUD, NEXYS3_CLOCK_HZ, require_baud
 from tilewright.gateware.twenty48.ports import switches_for
-from tilewright.link.referee import keys_to_start
-from tilewright.link.screen import read_screen
 from tilewright.ui.board.session import BoardSession, Setup
 
 # A slow clock does the same work in fewer cycles, so that any computer keeps true time.

@@ -6,6 +6,8 @@ from pathlib import Path
 import pygame
 
 from tilewright.core.files import write_atomically
+from tilewright.fpga.sim.board import VirtualBoard
+from tilewright.fpga.sim.frame import Frame
 from tilewright.render import palette
 from tilewright.render.canvas import Box, Canvas
 from tilewright.ui.board import layout, parts_view
@@ -13,8 +15,6 @@ from tilewright.ui.board.legend import Legend
 from tilewright.ui.board.monitor_view import draw_monitor, surface_of
 from tilewright.ui.board.parts_view import FAINT_SILK, METAL, PLASTIC, SILK, SOLDER_MASK, Lights
 from tilewright.ui.board.terminal_view import PAPER, draw_terminal
-from tilewright.virtual.board import VirtualBoard
-from tilewright.virtual.frame import Frame
 
 _PINS_A_SIDE = 12
 

@@ -8,6 +8,11 @@ from collections.abc import Iterator
 import pygame
 
 from tilewright.core.segment_font import SEGMENTS
+from tilewright.fpga.sim.board import VirtualBoard
+from tilewright.fpga.sim.bridge import RxFeed
+from tilewright.fpga.sim.circuit import UnsupportedDesignError
+from tilewright.fpga.sim.frame import Frame
+from tilewright.fpga.sim.pace import BackgroundPacer
 from tilewright.render.canvas import Box, Canvas
 from tilewright.ui import shell
 from tilewright.ui.board import foot_view, layout, parts_view, view
@@ -16,11 +21,6 @@ from tilewright.ui.board.keys import KeyRouter, Target
 from tilewright.ui.board.legend import Legend
 from tilewright.ui.board.monitor_view import draw_picture
 from tilewright.ui.move_keys import letter_meant, shown_key, shown_move_keys
-from tilewright.virtual.board import VirtualBoard
-from tilewright.virtual.bridge import RxFeed
-from tilewright.virtual.circuit import UnsupportedDesignError
-from tilewright.virtual.frame import Frame
-from tilewright.virtual.pace import BackgroundPacer
 
 _TRUE_SPEED_FROM = 0.98
 _ICON_SIDE = 96

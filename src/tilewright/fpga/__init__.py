@@ -1,0 +1,1 @@
+"""Designs on a virtual board: those of students in Verilog, and ours in Amaranth."""

@@ -1,0 +1,99 @@
+"""Finds a board: by its name, from a file, or from what a project says."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from tilewright.core.errors import InputError, one_of, quoted
+from tilewright.core.files import home
+from tilewright.fpga.boards.board import Board
+from tilewright.fpga.boards.description import SHIPPED, read_description
+from tilewright.fpga.boards.parts import uses_of_pins
+from tilewright.fpga.boards.pin_files import Assignment
+
+SUFFIX = ".toml"
+# A board must know this share of a project's pins.
+_GOOD_FIT = 0.8
+
+
+def _descriptions() -> dict[str, Path]:
+    """A user's board takes the place of ours of the same name."""
+    paths = [*SHIPPED.glob("*"), *sorted((home() / "boards").glob("[!.]*"))]
+    return {path.stem.lower(): path for path in paths if path.suffix.lower() == SUFFIX}
+
+
+def board_names() -> list[str]:
+    return sorted(_descriptions())
+
+
+def _boards() -> Iterator[Board]:
+    return (read_description(path) for _, path in sorted(_descriptions().items()))
+
+
+def _spelling(name: str) -> str:
+    """Nexys4 DDR, nexys-4-ddr and nexys4ddr are one name."""
+    return re.sub(r"[\s_-]", "", name.lower())
+
+
+def find_description(name_or_path: str) -> Board | None:
+    text = name_or_path.strip()
+    if text.lower().endswith(SUFFIX):
+        return read_description(Path(text).expanduser())
+    for name, path in _descriptions().items():
+        if _spelling(name) == _spelling(text):
+            return read_description(path)
+    return next(
+        (each for each in _boards() if _spelling(text) in map(_spelling, each.aliases)), None
+    )
+
+
+def load_board(name_or_path: str) -> Board:
+    if (board := find_description(name_or_path)) is None:
+        choices = one_of([*board_names(), f"a {SUFFIX} file"])
+        raise InputError(f"board must be {choices}, not {quoted(name_or_path)}")
+    return board
+
+
+def _has_device(board: Board, device: str) -> bool:
+    """The grades of speed and temperature do not matter, nor where in the name they stand."""
+    if board.fpga is None:
+        return False
+    chip, package = re.escape(board.fpga.chip), re.escape(board.fpga.package)
+    return bool(re.match(rf"{chip}($|(?!\d).*{package})", device.strip(), re.IGNORECASE))
+
+
+def _pins_on_parts(board: Board, pins: set[str]) -> int:
+    """None count unless it looks like this board's file: most known, and a clock or many parts."""
+    on_parts = pins & uses_of_pins(board).keys()
+    known = on_parts | pins & {pin for each in board.other_parts.values() for pin in each}
+    # A large chip's headers hold most names of pins, so to be known is not enough.
+    is_likely = on_parts & board.oscillators.keys() or len(on_parts) >= _GOOD_FIT * len(pins)
+    return len(on_parts) if is_likely and len(known) >= _GOOD_FIT * len(pins) else 0
+
+
+def _best_fits(boards: list[Board], pins: set[str]) -> list[Board]:
+    counts = [_pins_on_parts(board, pins) for board in boards]
+    return [board for board, count in zip(boards, counts, strict=True) if 0 < count == max(counts)]
+
+
+def _parts(board: Board) -> tuple[object, object]:
+    return board.oscillators, board.signals
+
+
+def choose_board(device: str | None, assignments: Sequence[Assignment]) -> Board:
+    """By the device if that settles it, and otherwise by the pins."""
+    boards = list(_boards())
+    with_device = [board for board in boards if device and _has_device(board, device)]
+    if len(with_device) == 1:
+        return with_device[0]
+    fitting = _best_fits(with_device or boards, {each.pin for each in assignments})
+    # Boards that differ only in their chip are one virtual board. The plainest name stands for it.
+    if fitting and all(_parts(board) == _parts(fitting[0]) for board in fitting):
+        return min(fitting, key=lambda board: len(board.name))
+    if candidates := fitting or with_device:
+        names = one_of(board.name for board in candidates)
+        raise InputError(f"this project could be for {names}: choose with --board")
+    cause = "these pins fit no board" if assignments else "nothing says which board this is for"
+    if device:
+        cause = f"no board has the device {quoted(device)}, and {cause.replace('no board', 'none')}"
+    raise InputError(f"{cause}: give --board {one_of([*board_names(), f'your own {SUFFIX} file'])}")

@@ -1,0 +1,136 @@
+"""The whole design as one text and its syntax tree, and the edits that repair it."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from pyslang import Bag
+from pyslang.ast import Compilation, CompilationFlags, CompilationOptions, SymbolKind, VisitAction
+from pyslang.syntax import SyntaxKind as Kind
+
+from tilewright.core.errors import InputError
+from tilewright.fpga.verilog.places import MARK, at, file_number_at, is_in_a_model, place_at
+from tilewright.fpga.verilog.syntax import Node, find, message_of, parse, span
+
+MOST_INSTANCES = 100_000
+
+_MOST_OF_A_KIND = 3
+
+
+def _offset(where: Node | int) -> int:
+    return where if isinstance(where, int) else span(where)[0]
+
+
+class Design:
+    def __init__(self, text: str, files: Sequence[Path]) -> None:
+        self._files, self.file_names = files, [path.name for path in files]
+        self._edits: list[tuple[int, int, str]] = []
+        self._warnings: dict[str, dict[str, None]] = defaultdict(dict)
+        self._take(text)
+
+    def _take(self, text: str) -> None:
+        self.text, self.tree = text, parse(text)
+        root: Node = self.tree.root
+        members = root.members if root.kind == Kind.CompilationUnit else [root]
+        self.modules: dict[str, Node] = {
+            each.header.name.valueText: each
+            for each in members
+            if each.kind == Kind.ModuleDeclaration
+        }
+
+    def find(self, *kinds: Kind) -> list[Node]:
+        return find(self.tree.root, *kinds)
+
+    def place(self, where: Node | int) -> str:
+        return place_at(self.text, _offset(where), self.file_names)
+
+    def file_at(self, offset: int) -> Path | None:
+        return [None, *self._files][file_number_at(self.text, offset)]
+
+    def compile(self, top: str) -> Compilation:
+        """The design as slang elaborates it, with types and the parameters' values."""
+        options = CompilationOptions()
+        options.topModules, options.errorLimit = {top}, 0
+        options.flags = CompilationFlags.AllowUseBeforeDeclare
+        # slang makes a whole array of instances at once, before they can be counted.
+        arrays = (each.decl for each in self.find(Kind.HierarchicalInstance) if each.decl)
+        dimensions = max((len(each.dimensions) for each in arrays), default=0)
+        options.maxInstanceArray = int(MOST_INSTANCES ** (1 / max(1, dimensions)))
+        compilation = Compilation(Bag([options]))
+        compilation.addSyntaxTree(self.tree)
+        self._count_instances(compilation)
+        return compilation
+
+    def _count_instances(self, compilation: Compilation) -> None:
+        """slang elaborates only what is visited, so this stops a design that keeps doubling."""
+        offsets = []
+
+        def count(symbol: Any) -> VisitAction:
+            offsets.append(symbol.location.offset)
+            return VisitAction.Interrupt if len(offsets) > MOST_INSTANCES else VisitAction.Advance
+
+        visitors = dict.fromkeys((SymbolKind.Instance, SymbolKind.GenerateBlock), count)
+        compilation.getRoot().visit(lookup_table=visitors)
+        if len(offsets) > MOST_INSTANCES:
+            limit = f"the limit of {MOST_INSTANCES:,} instances and generate blocks"
+            raise self.error(offsets[-1], f"here the design passes {limit}")
+
+    def is_model(self, where: Node | int) -> bool:
+        return is_in_a_model(self.text, _offset(where))
+
+    def error(self, where: Node | int, message: str) -> InputError:
+        return InputError(at(self.place(where), message))
+
+    def check_syntax(self) -> None:
+        if errors := [each for each in self.tree.diagnostics if each.isError()]:
+            first = min(errors, key=lambda each: each.location.offset)
+            raise self.error(first.location.offset, message_of(first, self.tree))
+
+    def warn(self, where: Node | int, wording: str, *names: object) -> None:
+        """The `names` go in the wording's braces. Our own models get no warnings."""
+        if not self.is_model(where):
+            self._warnings[wording][at(self.place(where), wording.format(*names))] = None
+
+    @property
+    def warnings(self) -> list[str]:
+        shown = []
+        for alike in self._warnings.values():
+            shown += list(alike)[:_MOST_OF_A_KIND]
+            if len(alike) > _MOST_OF_A_KIND:
+                shown[-1] += f" (and {len(alike) - _MOST_OF_A_KIND} more like it)"
+        return shown
+
+    def splice(self, start: int, end: int, text: str) -> None:
+        """What follows keeps its place in the student's file."""
+        marks = [mark[0] for mark in MARK.finditer(self.text, start, end)]
+        self._edits.append((start, end, f"{text}\n{marks[-1]}" if marks else text))
+
+    def replace(self, node: Node, text: str) -> None:
+        self.splice(*span(node), f" {text} ")
+
+    def before(self, node: Node, text: str) -> None:
+        self.splice(span(node)[0], span(node)[0], f" {text} ")
+
+    def after(self, node: Node, text: str) -> None:
+        self.splice(span(node)[1], span(node)[1], f" {text} ")
+
+    def append(self, text: str) -> None:
+        self.splice(len(self.text), len(self.text), f"\n{text}")
+
+    def edited(self) -> str:
+        """An edit within text that another replaces is dropped."""
+        pieces, done = [], 0
+        for start, end, text in sorted(self._edits, key=lambda e: (e[0], e[1] > e[0], -e[1])):
+            if start >= done:
+                pieces += [self.text[done:start], text]
+                done = end
+        return "".join([*pieces, self.text[done:]])
+
+    def commit(self) -> bool:
+        """Makes the edits, after which all nodes are stale. Returns whether there were any."""
+        if not self._edits:
+            return False
+        self._take(self.edited())
+        self._edits = []
+        return True

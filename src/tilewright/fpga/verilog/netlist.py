@@ -1,0 +1,121 @@
+"""Last touches to the module that Yosys writes."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator, Mapping
+from typing import Any, NamedTuple
+
+from tilewright.fpga.boards.board import Port
+from tilewright.fpga.verilog.places import at
+
+Module = Mapping[str, Any]
+Place = Callable[[str], str]
+
+FLOATING = "floating$"
+"""A wire with no driver, which stands for z."""
+SHARED = "tilewright_shared"
+"""The attribute of a variable that several always blocks assign."""
+RESET_CAUSES = "$causes"
+"""Ends the name of a vector: a block's reset, and above it the signals that it is the OR of."""
+OUT_OF_ORDER = "; are its ports in the right order?"
+"""Ends a warning that may explain why a design does nothing."""
+
+UNINITIALISED = "uninitialised"
+"""An attribute of the registers and memories to which the design gives no initial value."""
+
+ONE_DRIVER = "a signal can have only one driver"
+
+_MOST_NAMED = 3
+_PULLED = {"pulled_down$": 0, "pulled_up$": 1}
+# What is assigned to a `wor` goes through a $not.
+_MAY_SHARE = {"$mux", "$pmux", "$tribuf", "$not"}
+
+
+class Netlist(NamedTuple):
+    module: Module
+    """The flattened top, from `write_json`."""
+    ports: dict[str, Port]
+    warnings: tuple[str, ...]
+    place: Place
+    """Turns a `src` attribute into such as `top.v:12`, or into nothing."""
+
+
+def _float(module: Module) -> None:
+    names = module["netnames"]
+    floating = {net for name in names if name.endswith(FLOATING) for net in names[name]["bits"]}
+    for cell in module["cells"].values():
+        if cell["type"] == "$_TBUF_":
+            cell["type"], cell["connections"]["EN"] = "$tribuf", cell["connections"].pop("E")
+        for bus in cell["connections"].values():
+            if not floating.isdisjoint(bus):
+                bus[:] = ["z" if net in floating else net for net in bus]
+    for each in (*names.values(), *module["ports"].values()):
+        each["bits"] = ["z" if net in floating else net for net in each["bits"]]
+
+
+def _seen_at_ports(module: Module) -> set[int | str]:
+    """The nets that can have an effect on a port."""
+    feeders: defaultdict[int | str, list[Any]] = defaultdict(list)
+    for cell in module["cells"].values():
+        buses = dict(cell["connections"])
+        for port in buses.keys() & {"Q", "Y", "RD_DATA", "clock"}:
+            for net in buses.pop(port):
+                feeders[net].append(buses)
+    seen: set[int | str] = set()
+    waiting = [port["bits"] for port in module["ports"].values()]
+    while waiting:
+        seen |= (fresh := set(waiting.pop()) - seen)
+        for buses in (each for net in fresh for each in feeders[net]):
+            waiting += buses.values()
+            buses.clear()
+    return seen
+
+
+def _fights(module: Module, place: Place) -> Iterator[str]:
+    """Signals that two cells drive, unless both may be off or nothing depends on them."""
+    owners: dict[int, tuple[str, str]] = {}
+    fights: list[tuple[tuple[str, str], int]] = []
+    for cell in module["cells"].values():
+        buses, source = cell["connections"], cell["attributes"].get("src", "")
+        for net in buses.get("Q", buses.get("Y", ())):
+            kind, other = owners.setdefault(net, (cell["type"], source))
+            if other != source and not _MAY_SHARE.issuperset((kind, cell["type"])):
+                fights.append(((other, source), net))
+    seen = _seen_at_ports(module) if fights else set()
+    pairs = {sources: net for sources, net in fights if net in seen}
+    for sources, net in list(pairs.items())[:_MOST_NAMED]:
+        names = (name for name, wire in module["netnames"].items() if net in wire["bits"])
+        name = min(names, key=lambda name: ("$" in name, name.count(".")))
+        first, second = sorted(map(place, sources))
+        yield at(first, f"{name} is also driven from {second}; {ONE_DRIVER}")
+
+
+def _port(description: Mapping[str, Any]) -> Port:
+    start = description.get("offset", 0)
+    indices = tuple(range(start, start + len(description["bits"])))
+    return Port(description["direction"], indices[::-1] if description.get("upto") else indices)
+
+
+def pulled_nets(module: Module) -> dict[int | str, int]:
+    """Gives the level of each net that a PULLUP or a PULLDOWN is on."""
+    return {
+        net: level
+        for name, wire in module["netnames"].items()
+        if (level := _PULLED.get(name.rpartition(".")[2])) is not None
+        for net in wire["bits"]
+    }
+
+
+def mark_uninitialised(module: Module, declared: Collection[tuple[str, str]], place: Place) -> None:
+    """`declared` has the place and the name of each."""
+    memories = {n: cell for n, cell in module["cells"].items() if cell["type"] == "$mem_v2"}
+    names = {name for _, name in declared}
+    for path, each in (*module["netnames"].items(), *memories.items()):
+        name, attributes = path.rpartition(".")[2], each["attributes"]
+        if name in names and (place(attributes.get("src", "")), name) in declared:
+            attributes[UNINITIALISED] = "1"
+
+
+def netlist_of(module: Module, warnings: tuple[str, ...], place: Place) -> Netlist:
+    _float(module)
+    ports = {name: _port(description) for name, description in module["ports"].items()}
+    return Netlist(module, ports, (*warnings, *_fights(module, place)), place)

@@ -1,0 +1,117 @@
+"""What a Verilog file defines and uses, by patterns: quick, and not put off by its errors."""
+
+import functools
+import re
+from collections.abc import Container
+from pathlib import Path
+
+from tilewright.fpga.verilog.cores import verilog_of
+from tilewright.fpga.verilog.strings import as_text
+from tilewright.fpga.verilog.text import STRING, code_of
+
+WORD = re.compile(r"[A-Za-z_][\w$]*", re.ASCII)
+
+_OPENING = r"(?:macro)?module|interface|package|primitive"
+_UNIT = re.compile(rf"\b({_OPENING})\s+(?:automatic\s+)?({WORD.pattern})(?=\s*(?:[;(#`]|import\b))")
+_DIRECTION = re.compile(r"(?:input|output|inout)\b((?:\[[^][]*+\]|[^;)])*+)")
+_INSTANCE = r"\s*(?:[#(]|[\w\\`]\S*?\s*(?:\[[^][]*+\]\s*)?\()"
+_BEFORE_AN_INSTANCE = re.compile(
+    r"(?:[;)\]\"]|\b(?:begin|else|(?:end)?generate|end\w*)|[:`]\s*\w*(?:\s+\w+)?|`.*\n)\s*\Z"
+)
+_ENCRYPTED_CORE = re.compile(r"_mem_gen_v\d|_MEM_GEN_V\d")
+_IMAGE = r'ram_init_file\s*=\s*"\s*(?P<file>[^"\n]*)"'
+_ARRAY = r"\b(?P<array>\w+)\s*\[[^][;]*\]\s*"
+_QUARTUS_IMAGES = (
+    re.compile(rf"\(\*[^;*]{{0,200}}{_IMAGE}[^;]{{0,400}}?{_ARRAY};"),
+    re.compile(rf"{_ARRAY}/\*\s*synthesis\s+{_IMAGE}\s*\*/\s*;"),
+)
+_KEPT = re.compile(
+    r"`(?:define\b(?:\\[ \t]*\n|.)*|(?:ifn?def|elsif|undef)[ \t]+\w+|else\b|endif\b)|\n"
+)
+_BEHAVIOUR = re.compile(r"\b(?:assign|always\w*|initial)\b|[=(]")
+
+
+def _with_images_read(verilog: str) -> str:
+    """Quartus fills an array from the file that an attribute or a comment names."""
+    if "ram_init_file" not in verilog:
+        return verilog
+    for pattern in _QUARTUS_IMAGES:
+        verilog = pattern.sub(r'\g<0> initial $readmemh("\g<file>", \g<array>);', verilog)
+    return verilog
+
+
+class Unit:
+    """A module, or an interface or package."""
+
+    def __init__(self, path: Path, kind: str, name: str, start: int, text: str) -> None:
+        self.path, self.kind, self.name, self.start, self.text = path, kind, name, start, text
+
+    @functools.cached_property
+    def words(self) -> set[str]:
+        return set(WORD.findall(self.text))
+
+    @functools.cached_property
+    def ports(self) -> set[str]:
+        """In lower case, and with the other words of their declarations."""
+        return set(WORD.findall(" ".join(_DIRECTION.findall(self.text)).lower()))
+
+    @functools.cached_property
+    def is_stub(self) -> bool:
+        """It has only ports, or only wraps what the vendor keeps secret."""
+        body = self.text.partition(";")[2]
+        return not _BEHAVIOUR.search(body) or bool(_ENCRYPTED_CORE.search(body))
+
+    def instantiates(self, name: str) -> bool:
+        return any(
+            _BEFORE_AN_INSTANCE.search(self.text[max(0, match.start() - 200) : match.start()])
+            for match in re.finditer(
+                rf"{re.escape(name)}\b(?<![\w$]{'.' * len(name)}){_INSTANCE}", self.text
+            )
+        )
+
+    def uses(self, modules: Container[str], others: Container[str]) -> list[str]:
+        """Those of the `modules` that it has instances of, and the `others` that it mentions."""
+        return [
+            word
+            for word in sorted(self.words - {self.name})
+            if word in others or (word in modules and self.instantiates(word))
+        ]
+
+
+class Outline:
+    def __init__(self, path: Path) -> None:
+        self.path, self.code = path, code_of(_with_images_read(verilog_of(path)))
+        self.units: list[Unit] = []
+        plain = re.sub(STRING, lambda match: '"' * len(match[0]), self.code)
+        at = 0
+        while opening := _UNIT.search(plain, at):
+            kind, name = opening[1].removeprefix("macro"), opening[2]
+            closing = re.compile(rf"end{kind}\b(\s*:\s*\w+)?").search(plain, opening.end())
+            at = closing.end() if closing else len(plain)
+            self.units.append(
+                Unit(path, kind, name, opening.start(), self.code[opening.start() : at])
+            )
+
+    @functools.cached_property
+    def macros(self) -> dict[str, str]:
+        """Those that it defines, each with the rest of its line."""
+        return dict(re.findall(r"`define\s+(\w+)(.*)", self.code))
+
+    @functools.cached_property
+    def tested_macros(self) -> set[str]:
+        return set(re.findall(r"`(?:ifn?def|elsif)\s+(\w+)", self.code))
+
+    @functools.cached_property
+    def included_names(self) -> set[str]:
+        """The files that it may include, itself or by a macro: in lower case, with no folder."""
+        names = re.findall(r'`(?:include|define\s+\w+)\s*+["<]([^">\n]*)', self.code)
+        return {re.split(r"[\\/]", as_text(name))[-1].lower() for name in names}
+
+    def code_with(self, wanted: Container[Unit]) -> str:
+        """The other units give way to empty lines, but for their directives."""
+        pieces, done = [], 0
+        for unit in self.units:
+            if unit not in wanted:
+                pieces += [self.code[done : unit.start], " ".join(_KEPT.findall(unit.text))]
+                done = unit.start + len(unit.text)
+        return "".join([*pieces, self.code[done:]])

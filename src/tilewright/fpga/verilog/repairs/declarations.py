@@ -1,0 +1,172 @@
+"""Gives each signal one declaration, of the kind that its use calls for, and a first value."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+
+from pyslang.syntax import SyntaxKind as Kind
+
+from tilewright.fpga.verilog.design import Design
+from tilewright.fpga.verilog.repairs.scopes import Scopes, Symbol
+from tilewright.fpga.verilog.repairs.signals import (
+    NETS,
+    VARIABLES,
+    Signal,
+    assigned_in,
+    header_ports,
+    ports,
+    statements,
+)
+from tilewright.fpga.verilog.repairs.tristates import DRIVEN
+from tilewright.fpga.verilog.syntax import ALWAYS, ASSIGNMENTS, Node, find, items, span, targets
+
+
+def _driven_by_instances(
+    scopes: Scopes, module: Node, outputs: Mapping[str, Mapping[str, bool]]
+) -> set[Symbol]:
+    driven: set[Symbol] = set()
+    for instance in find(module, Kind.HierarchicalInstance):
+        if instance.parent.kind == Kind.PrimitiveInstantiation:
+            is_output: Mapping[str, bool] = {"": True}
+        else:
+            is_output = outputs.get(instance.parent.type.valueText, {})
+        by_order, names = list(is_output.values()), list[str]()
+        for number, each in enumerate(items(instance.connections)):
+            if each.kind == Kind.WildcardPortConnection:
+                names += filter(is_output.get, is_output)
+            elif each.kind == Kind.NamedPortConnection and is_output.get(each.name.valueText):
+                names += targets(each.expr) if each.openParen else [each.name.valueText]
+            elif each.kind == Kind.OrderedPortConnection and any(by_order[number : number + 1]):
+                names += targets(each.expr)
+        driven.update(filter(None, (scopes.look_up(name, instance) for name in names)))
+    return driven
+
+
+def _merge(design: Design, first: Signal, again: Signal, *, is_in_header: bool) -> None:
+    """`output q; reg q;` is as the standard has it. The rest are not."""
+    name, widths = first.name, {first.packed.replace(" ", ""), again.packed.replace(" ", "")}
+    if len(widths) > 1:
+        first.packed = again.packed or first.packed
+        wording = "{} is declared again with another width, and is taken as {}"
+        design.warn(again.declarator, wording, name, first.packed)
+    elif is_in_header or bool(first.direction) == bool(again.direction):
+        design.warn(again.declarator, "{} is declared twice", name)
+    first.direction, first.signing = (
+        first.direction or again.direction,
+        first.signing or again.signing,
+    )
+    first.unpacked = first.unpacked or again.unpacked
+    if first.kind in ("", "wire"):
+        first.kind = again.kind or first.kind
+    if first.kind in ("integer", "int"):
+        first.packed = ""
+
+
+def _settle(
+    design: Design, signal: Signal, procedural: set[str], continuous: set[str], started: set[str]
+) -> None:
+    name = signal.name
+    if signal.direction in ("input", "inout") and signal.kind == "reg" and name not in procedural:
+        design.warn(
+            signal.declarator, "{} is an {}, so it is taken as a wire", name, signal.direction
+        )
+        signal.kind, signal.value = "wire", ""
+    if signal.kind in ("supply0", "supply1"):
+        signal.kind, signal.value = "wire", f"'{signal.kind[-1]}"
+    elif signal.kind in ("wor", "wand", "trior", "triand", "trireg"):
+        raise design.error(signal.declarator, f"a {signal.kind} net is not supported")
+    elif signal.direction in ("input", "inout"):
+        signal.kind = "wire" if signal.kind in NETS else signal.kind
+    elif signal.is_net and name in procedural and name not in continuous:
+        design.warn(
+            signal.declarator, "{} is assigned in an always block, so it is taken as a reg", name
+        )
+        signal.kind = "reg"
+    elif (
+        signal.kind in ("reg", "logic") and name in continuous and name not in procedural | started
+    ):
+        if signal.kind == "reg" and name + DRIVEN not in procedural:
+            design.warn(signal.declarator, "{} is driven like a wire, so it is taken as one", name)
+        signal.kind, signal.value = "wire", ""
+    if signal.kind in VARIABLES and not (
+        signal.is_net or signal.unpacked or name in continuous | started
+    ):
+        signal.value = signal.value or "0"
+
+
+def _started_whole(scopes: Scopes, module: Node) -> set[Symbol]:
+    return scopes.symbols_of(
+        assignment.left
+        for block in find(module, Kind.InitialBlock)
+        for assignment in find(block, *ASSIGNMENTS)
+        if assignment.left.kind == Kind.IdentifierName
+    )
+
+
+def _by_scope(symbols: Iterable[Symbol]) -> defaultdict[Node, set[str]]:
+    names: defaultdict[Node, set[str]] = defaultdict(set)
+    for symbol in symbols:
+        names[symbol.scope].add(symbol.name)
+    return names
+
+
+def _repair(
+    design: Design, scopes: Scopes, module: Node, outputs: Mapping[str, Mapping[str, bool]]
+) -> None:
+    in_header, body = header_ports(module), list(statements(module))
+    everything = [*in_header, *(signal for _, each in body for signal in each)]
+    before = {id(signal): str(signal) for signal in everything}
+    assigned = scopes.assigned(*find(module, Kind.ContinuousAssign))
+    continuous = _by_scope(assigned | _driven_by_instances(scopes, module, outputs))
+    procedural = _by_scope(scopes.assigned(*find(module, *ALWAYS, Kind.TaskDeclaration)))
+    started = _by_scope(_started_whole(scopes, module))
+    firsts: dict[tuple[int, str], Signal] = {}
+    texts: dict[int, str] = {}
+    for signal in everything:
+        first = firsts.setdefault((span(signal.scope)[0], signal.name), signal)
+        if first is not signal:
+            _merge(design, first, signal, is_in_header=any(first is port for port in in_header))
+            is_assign = (
+                bool(signal.value) and first.is_net and signal.name not in procedural[signal.scope]
+            )
+            texts[id(signal)] = (
+                f"assign {signal.declarator.name.rawText} = {signal.value};" * is_assign
+            )
+            first.value = first.value if is_assign else signal.value or first.value
+    for signal in firsts.values():
+        scope = signal.scope
+        if signal.direction == "input" and scopes.declared[scope][signal.name] in assigned:
+            design.warn(
+                signal.declarator, "{} is assigned, so it is taken as an output", signal.name
+            )
+            signal.direction = "output"
+        _settle(design, signal, procedural[scope], continuous[scope], started[scope])
+
+    if any(str(port) != before[id(port)] for port in in_header):
+        for port in in_header:
+            design.replace(port.declarator.parent, str(port))
+    for statement, declared in body:
+        if all(id(each) not in texts and str(each) == before[id(each)] for each in declared):
+            continue
+        # Each name gets a statement of its own, on the line where it was.
+        start = span(statement)[0]
+        for signal in declared:
+            design.splice(start, span(signal.declarator)[0], " ")
+            design.replace(signal.declarator, texts.get(id(signal), f"{signal};"))
+            start = span(signal.declarator)[1]
+        design.splice(start, span(statement)[1], "")
+
+
+def _outputs(module: Node) -> dict[str, bool]:
+    """For each port, whether the module can drive it."""
+    assigned = assigned_in(module, Kind.ContinuousAssign)
+    return {
+        name: name in assigned or (port is not None and port.direction != "input")
+        for name, port in ports(module).items()
+    }
+
+
+def repair_declarations(design: Design) -> None:
+    outputs = {name: _outputs(module) for name, module in design.modules.items()}
+    scopes = Scopes(design.tree.root)
+    for module in design.modules.values():
+        _repair(design, scopes, module, outputs)

@@ -1,0 +1,71 @@
+"""Makes a simulator run the repaired text as hardware would, by macros."""
+
+from pyslang.syntax import SyntaxKind as Kind
+
+from tilewright.fpga.verilog.design import Design
+from tilewright.fpga.verilog.repairs.processes import edges_of
+from tilewright.fpga.verilog.repairs.signals import VARIABLES, each_word, signals, statements
+from tilewright.fpga.verilog.syntax import (
+    BLOCKING,
+    NAMES,
+    Node,
+    assigned,
+    escaped,
+    find,
+    names_in,
+    span,
+)
+
+_PRELUDE = """\
+`ifdef __ICARUS__
+`define COMBINATIONAL always_comb
+`define IN_ICARUS(text, otherwise) text
+`else
+`define COMBINATIONAL always @*
+`define IN_ICARUS(text, otherwise) otherwise
+`endif
+"""
+
+
+def _clear_arrays(design: Design, module: Node) -> None:
+    for statement, declared in statements(module):
+        for signal in declared:
+            if signal.kind in VARIABLES and signal.unpacked and not signal.value:
+                loops, indices = each_word(signal.declarator)
+                word = escaped(signal.name) + indices
+                clearing = f"initial {loops}if (^{word} === 1'bx) {word} = 0;"
+                design.after(statement, f"\n`ifndef SYNTHESIS\n{clearing}\n`endif\n")
+
+
+def _end_races(design: Design, module: Node, block: Node) -> None:
+    """Other blocks must not see what a clocked one assigns with `=` until after the edge."""
+    body = block.statement.statement
+    if not (names := assigned(body, *BLOCKING)):
+        return
+    for routine in find(module, Kind.TaskDeclaration, Kind.FunctionDeclaration):
+        names -= names_in(routine)
+    for name, signal in signals(module).items():
+        if name not in names or signal.unpacked or block.parent.kind != Kind.ModuleDeclaration:
+            continue
+        own, copy = escaped(name), escaped(f"{name}$early{span(block)[0]}")
+        design.before(
+            block, f"`IN_ICARUS({signal.kind} {signal.signing} {signal.packed} {copy};, )"
+        )
+        design.before(body, f"`IN_ICARUS(begin {copy} = {own};, )")
+        design.after(body, f"`IN_ICARUS({own} <= {copy}; end, )")
+        for each in find(body, *NAMES):
+            if each.identifier.valueText == name:
+                design.replace(each.identifier, f"`IN_ICARUS({copy}, {own})")
+
+
+def text_for_any_tool(design: Design) -> str:
+    for module in design.modules.values():
+        _clear_arrays(design, module)
+        for block in find(module, Kind.AlwaysBlock):
+            if edges_of(block):
+                _end_races(design, module, block)
+            else:
+                # Unlike always @*, this runs once at the start.
+                design.replace(block.keyword, "`COMBINATIONAL")
+                design.replace(block.statement.timingControl, "")
+    return _PRELUDE + design.edited()
