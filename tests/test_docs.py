@@ -1,6 +1,7 @@
-"""The manual's examples run, and its links lead somewhere."""
+"""The manual's examples run and print what it shows, and its links lead somewhere."""
 
 import doctest
+import importlib
 import os
 import re
 import shlex
@@ -10,18 +11,9 @@ from pathlib import Path
 
 import pytest
 
-import tilewright
-import tilewright.blocks
-import tilewright.twenty48
-import tilewright.twenty48.tables
-from tilewright.gateware import blocks as blocks_gateware
-from tilewright.gateware import boards, lib, twenty48
+from tests.manual import PAGES, ROOT, blocks_on, commands_in, files_on, is_shown_truly, name_of
 
-ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-
-# Options that cut a long example short, by the command's first words. The long examples are the
-# indented ones and the README's. Those in the other `sh` blocks run as they are written.
+# Options that cut a long example short, by the command's first words.
 SMALL = {
     "bench": "--games 2 --max-moves 3 --jobs 1",
     "solve": "--max-moves 3",
@@ -33,13 +25,6 @@ SMALL = {
 }
 # These need a second program or an extra. Other tests run them, and here their options are checked.
 RUN_ELSEWHERE = ("bench --cluster", "fpga connect", "fpga prove", "fpga sim 2048 --pty")
-# The files that the pages tell a reader to save.
-SAVED_FROM = {
-    "corner.py": "players.md",
-    "flat.py": "blocks-players.md",
-    "stripes.py": "fpga-blocks.md",
-    "counter.py": "fpga.md",
-}
 TYPED_BOARD = "2 2 0 0 / 4 0 0 0 / 16 2 2 0 / 2 8 16 2\n"
 # The command, with a user who closes its window after ten frames.
 TILEWRIGHT = """
@@ -48,99 +33,115 @@ frames, get = itertools.count(), pygame.event.get
 pygame.event.get = lambda: get() if next(frames) < 10 else [pygame.event.Event(pygame.QUIT)]
 tilewright.cli.main.main()
 """
+STATUS_BY_MARK = {"": 0, "long": 0, "figures vary": 0, "fails a check": 1, "bad input": 2}
 
 
-def blocks(page, language):
-    return re.findall(rf"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text("utf-8"), re.S)
+def python_on(page):
+    return "\n".join(block.text for block in blocks_on(page) if block.language == "pycon")
 
 
-@pytest.mark.parametrize("page", ["api.md", "environments.md"])
+def save_files_of(page, folder):
+    shutil.copytree(ROOT / "examples", folder / "examples")
+    for name, text in files_on(page).items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text, "utf-8")
+
+
+@pytest.mark.parametrize("page", list(filter(python_on, PAGES)), ids=name_of)
 def test_the_python_examples(page, tmp_path, monkeypatch):
+    save_files_of(page, tmp_path)
     monkeypatch.chdir(tmp_path)
-    examples = doctest.DocTestParser().get_doctest(
-        "".join(blocks(page, "pycon")), {}, "api", None, 0
-    )
+    examples = doctest.DocTestParser().get_doctest(python_on(page), {}, name_of(page), None, 0)
     failed, attempted = doctest.DocTestRunner().run(examples)
-    assert (failed, attempted > 8) == (0, True)
+    assert (failed, attempted > 0) == (0, True)
 
 
-@pytest.mark.parametrize(
-    "module",
-    [
-        *(tilewright, tilewright.twenty48, tilewright.twenty48.tables, tilewright.blocks),
-        *(lib, twenty48, blocks_gateware, boards),
-    ],
-)
-def test_the_api_page_lists_exactly_the_public_names(module):
-    page = (ROOT / "docs" / "api.md").read_text("utf-8")
-    (names,) = re.findall(rf"^\| `{module.__name__}` \|(.*)", page, re.M)
-    assert sorted(re.findall(r"\w+", names)) == sorted(module.__all__)
-
-
-def commands_in(block):
-    """The arguments of each `tilewright` command."""
-    lines = re.split(r"\n|&&", block.replace("\\\n", " "))
-    return [
-        shlex.split(line, comments=True)[1:] for line in lines if line.split()[:1] == ["tilewright"]
-    ]
+def test_the_api_pages_list_exactly_the_public_names():
+    text = "".join(page.read_text("utf-8") for page in PAGES if page.name.startswith("api"))
+    rows = re.findall(r"^\| `(tilewright[\w.]*)` \|(.*)", text, re.M)
+    assert len(rows) >= 8
+    for module, names in rows:
+        assert sorted(re.findall(r"\w+", names)) == sorted(importlib.import_module(module).__all__)
 
 
 def examples():
-    """Each block of commands, and whether it is a long one."""
     for page in PAGES:
-        found = re.findall(
-            r"^```(\w*)\n(.*?)^```|((?:^ {4}[^\n]*\n)+)", page.read_text("utf-8"), re.M | re.S
-        )
-        for language, fenced, indented in found:
-            if commands := commands_in(fenced if language == "sh" else indented):
-                is_long = bool(indented) or page.name == "README.md"
-                needs_yosys = any(each[:2] == ["fpga", "run"] for each in commands)
+        for block in blocks_on(page):
+            if commands := commands_in(block):
+                needs_yosys = any(each.arguments[:2] == ["fpga", "run"] for each in commands)
                 yield pytest.param(
+                    page,
+                    block.mark,
                     commands,
-                    is_long,
-                    id=f"{page.name}: {shlex.join(commands[0])}",
+                    id=f"{page.name}: {shlex.join(commands[0].arguments)}",
                     marks=[pytest.mark.tools] if needs_yosys else [],
                 )
 
 
-def added_options(arguments, is_long):
+def added_options(arguments, mark):
     line = " ".join(arguments)
     if line.startswith(RUN_ELSEWHERE):
         return ["--help"]
     small = (options for start, options in SMALL.items() if line.startswith(start))
-    return next(small, "").split() if is_long else []
+    return next(small, "").split() if mark == "long" else []
 
 
-@pytest.mark.parametrize(("commands", "is_long"), list(examples()))
-def test_the_command_examples(run_forked, monkeypatch, tmp_path, home, commands, is_long):
+@pytest.mark.parametrize(("page", "mark", "commands"), list(examples()))
+def test_the_command_examples(run_forked, monkeypatch, tmp_path, home, page, mark, commands):
     """The commands of a block follow each other in one folder, for a user with some past games."""
     shutil.copytree(ROOT / "tests" / "samples" / "home-v1", home)
-    shutil.copytree(ROOT / "examples", tmp_path / "examples")
-    for name, page in SAVED_FROM.items():
-        (tmp_path / name).write_text(*blocks(page, "python"))
+    save_files_of(page, tmp_path)
     # An example may start `tilewright tbp` as a bot.
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.defpath}")
-    for arguments in commands:
-        added = added_options(arguments, is_long)
+    monkeypatch.setenv("COLUMNS", "100")
+    for arguments, shown in commands:
+        added = added_options(arguments, mark)
         typed = TYPED_BOARD if "--follow" in arguments else ""
-        finished = run_forked(TILEWRIGHT, arguments + added, cwd=tmp_path, stdin=typed)
-        assert finished.code == 0, f"{shlex.join(arguments + added)}\n{finished.err}"
+        code, out, err = run_forked(TILEWRIGHT, arguments + added, cwd=tmp_path, stdin=typed)
+        report = f"$ tilewright {shlex.join(arguments + added)}\n{err}{out}"
+        assert code == (STATUS_BY_MARK[mark] if arguments is commands[-1].arguments else 0), report
+        if shown and mark != "long" and not added:
+            assert is_shown_truly(shown, out, err, figures_vary=mark == "figures vary"), report
+
+
+@pytest.mark.parametrize(
+    ("shown", "figures_vary", "is_true"),
+    [
+        ("score 12\ntook 0.5 s\n", False, True),
+        ("slow\nscore 12\n...\n", False, True),
+        ("score 13\ntook 0.5 s\n", False, False),
+        ("score 12\n", False, False),
+        ("score 12\ntook 10.25 s\n", True, True),
+        ("score 12\ntook 0.5 ms\n", True, False),
+    ],
+)
+def test_the_comparison_of_output(shown, figures_vary, is_true):
+    out, err = "score 12\ntook 0.5 s\n", "slow\n"
+    assert is_shown_truly(shown, out, err, figures_vary=figures_vary) == is_true
 
 
 def test_no_command_example_is_overlooked():
-    written = sum(
-        len(re.findall(r"^ *tilewright ", page.read_text("utf-8"), re.M)) for page in PAGES
-    )
-    assert sum(len(example.values[0]) for example in examples()) >= written > 0
+    for page in PAGES:
+        written = re.findall(r"^ *(?:\$ )?tilewright [a-z-]", page.read_text("utf-8"), re.M)
+        run = [command for block in blocks_on(page) for command in commands_in(block)]
+        assert len(run) >= len(written), name_of(page)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_links(page):
-    for name, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+    text = page.read_text("utf-8")
+    links = re.findall(r"\]\((?!https:)([^)]*)\)", text) + re.findall(r'src="([^"]*)"', text)
+    for name, _, anchor in (link.partition("#") for link in links):
         target = page.parent / (name or page.name)
-        assert target.exists()
+        assert target.exists(), name
         if anchor:
             headings = re.findall("^#+ (.*)", target.read_text("utf-8"), re.M)
             assert anchor in [
                 re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings
-            ]
+            ], name
+
+
+def test_the_source_names_only_pages_that_exist():
+    for path in [*(ROOT / "src").rglob("*.py"), *(ROOT / "benchmarks").glob("*.py")]:
+        for name in re.findall(r"docs/[\w/-]+\.md", path.read_text("utf-8")):
+            assert (ROOT / name).exists(), f"{path.name} names {name}"
