@@ -22,8 +22,8 @@ import numpy as np
 
 from benchmarks.verilog_bench import Bench, Setting
 from tilewright.core.errors import InputError
+from tilewright.fpga.project.discovery import find_project
 from tilewright.fpga.sim.build import build
-from tilewright.fpga.verilog.project import find_project
 from tilewright.render.text import table_text
 
 FRAMES_A_SECOND, FRAMES_A_TURN = 60, 4

@@ -4,12 +4,12 @@ import pytest
 
 pytest.importorskip("pyslang")
 
-from tests.verilog.folders import write
+from tests.fpga.verilog.folders import write
 from tilewright.fpga.boards.catalogue import load_board
+from tilewright.fpga.project.discovery import find_project
 from tilewright.fpga.sim.board import VirtualBoard
 from tilewright.fpga.sim.build import build
 from tilewright.fpga.sim.controls import Hand
-from tilewright.fpga.verilog.project import find_project
 
 pytestmark = pytest.mark.tools
 

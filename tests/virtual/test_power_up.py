@@ -4,11 +4,11 @@ import pytest
 
 pytest.importorskip("pyslang")
 
-from tests.verilog.folders import write
+from tests.fpga.verilog.folders import write
 from tilewright.fpga.boards.catalogue import load_board
+from tilewright.fpga.project.discovery import find_project
 from tilewright.fpga.sim.build import build
 from tilewright.fpga.sim.yosys.power_up import is_named_as_reset
-from tilewright.fpga.verilog.project import find_project
 
 pytestmark = pytest.mark.tools
 

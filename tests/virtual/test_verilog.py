@@ -9,9 +9,9 @@ from tests.virtual.random_modules import design_of, random_modules
 from tests.virtual.random_verilog import PINS, RandomVerilog, pin_file
 from tilewright.core.errors import InputError
 from tilewright.fpga.boards.catalogue import load_board
+from tilewright.fpga.project.discovery import find_project
 from tilewright.fpga.sim.build import build
 from tilewright.fpga.sim.circuit import UnsupportedDesignError
-from tilewright.fpga.verilog.project import find_project
 
 pytestmark = pytest.mark.tools
 

@@ -11,7 +11,7 @@ from tilewright.cli import output
 from tilewright.cli.fpga.ending import ending_like_ctrl_c, print_pins
 from tilewright.cli.terminal import progress_bar
 from tilewright.core.errors import FailedCheckError, NoDisplayError
-from tilewright.fpga.verilog.project import Project
+from tilewright.fpga.project.discovery import Project
 from tilewright.ui.board.project import ProjectSession, ProjectSetup
 
 _MS_TO_LOCK = 100

@@ -8,12 +8,12 @@ from tilewright.fpga.boards.catalogue import choose_board, load_board
 from tilewright.fpga.boards.pin_files import Assignment, PinFile, read_pin_file
 from tilewright.fpga.boards.pulls import unused_level
 from tilewright.fpga.boards.wiring import wire
+from tilewright.fpga.project.discovery import Project
 from tilewright.fpga.sim.build_cache import BuildCache
 from tilewright.fpga.sim.circuit import Circuit
 from tilewright.fpga.sim.compiler import Trial, compiled
 from tilewright.fpga.sim.program import Program
 from tilewright.fpga.sim.simulation import Simulation
-from tilewright.fpga.verilog.project import Project
 
 Report = Callable[[str], None]
 

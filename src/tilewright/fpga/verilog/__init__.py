@@ -1,1 +1,1 @@
-"""A folder of Verilog, from its project files to a netlist."""
+"""Reads a design's Verilog, repairs it to mean what a vendor's tool takes it to, and runs Yosys."""

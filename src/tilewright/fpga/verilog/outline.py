@@ -5,9 +5,9 @@ import re
 from collections.abc import Container
 from pathlib import Path
 
-from tilewright.fpga.verilog.cores import verilog_of
 from tilewright.fpga.verilog.strings import as_text
 from tilewright.fpga.verilog.text import STRING, code_of
+from tilewright.fpga.verilog.vendors.cores import verilog_of
 
 WORD = re.compile(r"[A-Za-z_][\w$]*", re.ASCII)
 

@@ -7,9 +7,8 @@ from typing import NamedTuple
 from tilewright.core.errors import InputError
 from tilewright.core.files import write_atomically
 from tilewright.fpga.verilog.design import Design
-from tilewright.fpga.verilog.images import stage_images
-from tilewright.fpga.verilog.joining import join
-from tilewright.fpga.verilog.project import Project
+from tilewright.fpga.verilog.images.staging import stage_images
+from tilewright.fpga.verilog.preprocessing.joining import join
 from tilewright.fpga.verilog.repairs import (
     arguments,
     assignments,
@@ -26,9 +25,10 @@ from tilewright.fpga.verilog.repairs import (
     values,
 )
 from tilewright.fpga.verilog.simulators import text_for_any_tool
+from tilewright.fpga.verilog.sources import Sources
 from tilewright.fpga.verilog.syntax import with_deep_stack
 from tilewright.fpga.verilog.uninitialised import uninitialised_registers
-from tilewright.fpga.verilog.vendor_models import add_models
+from tilewright.fpga.verilog.vendors.primitives import add_models
 
 _PLL = "tilewright_pll"
 _UNKNOWN = "is in none of the project's Verilog files, and is not a primitive that has a model here"
@@ -75,7 +75,7 @@ class Staged(NamedTuple):
     """The place and name of each register that the design gives no initial value."""
 
 
-def _stage(project: Project, folder: Path) -> Staged:
+def _stage(project: Sources, folder: Path) -> Staged:
     design = Design(*join(project.code))
     simulation.repair_syntax(design)
     design.commit()
@@ -101,6 +101,6 @@ def _stage(project: Project, folder: Path) -> Staged:
     return Staged(source, text, design.file_names, design.warnings, uninitialised)
 
 
-def stage(project: Project, folder: Path) -> Staged:
+def stage(project: Sources, folder: Path) -> Staged:
     """Run a simulator in `folder`, so that it finds the memory images."""
     return with_deep_stack(lambda: _stage(project, folder))

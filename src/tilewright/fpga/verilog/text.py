@@ -3,7 +3,9 @@
 import codecs
 import re
 from pathlib import Path
+from xml.etree import ElementTree
 
+from tilewright.core.errors import InputError
 from tilewright.core.files import read_limited_bytes, read_limited_text
 from tilewright.core.text import decode
 
@@ -32,6 +34,13 @@ def read_verilog(path: Path) -> str:
     if 0 in content[:4]:
         content = decode(content).encode()
     return _with_plain_line_ends(content.removeprefix(codecs.BOM_UTF8).decode("latin-1"))
+
+
+def parse_xml(text: str) -> ElementTree.Element:
+    try:
+        return ElementTree.fromstring(text.strip())
+    except ElementTree.ParseError as error:
+        raise InputError(f"it is not valid XML: {error}") from None
 
 
 def blank(text: str) -> str:

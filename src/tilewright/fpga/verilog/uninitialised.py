@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pyslang.syntax import SyntaxKind as Kind
 
 from tilewright.fpga.verilog.design import Design
-from tilewright.fpga.verilog.image_loads import RADIXES
+from tilewright.fpga.verilog.images.loads import RADIXES
 from tilewright.fpga.verilog.repairs.processes import edges_of
 from tilewright.fpga.verilog.repairs.scopes import WRITES, Scopes, Symbol
 from tilewright.fpga.verilog.syntax import ALWAYS, NAMES, Node, find, text_of

@@ -7,7 +7,6 @@ from collections.abc import Mapping
 from pyslang.syntax import SyntaxKind as Kind
 
 from tilewright.fpga.verilog.design import Design
-from tilewright.fpga.verilog.ignored_parameters import could_matter
 from tilewright.fpga.verilog.netlist import OUT_OF_ORDER
 from tilewright.fpga.verilog.outline import WORD
 from tilewright.fpga.verilog.repairs.scopes import Scopes
@@ -23,6 +22,7 @@ from tilewright.fpga.verilog.syntax import (
     target_nodes,
     text_of,
 )
+from tilewright.fpga.verilog.vendors.ignored_parameters import could_matter
 
 Ports = Mapping[str, Signal | None]
 

@@ -1,0 +1,144 @@
+"""Finds a design's sources, top module, pin files and device. It starts no tool."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from tilewright.core.errors import InputError, one_of
+from tilewright.core.files import explaining_os_errors
+from tilewright.fpga.boards import pin_files
+from tilewright.fpga.project import library as sources
+from tilewright.fpga.project import project_files
+from tilewright.fpga.project.choices import choose_listing, choose_pins, choose_top, read_pins
+from tilewright.fpga.project.folder import Folder
+from tilewright.fpga.project.library import Library
+from tilewright.fpga.project.project_files import Listing, read_listing
+from tilewright.fpga.project.read_order import preprocess
+from tilewright.fpga.project.references import References
+from tilewright.fpga.verilog.sources import Sources
+
+_PROJECT_SUFFIXES = (*project_files.SUFFIXES, ".qpf", ".qip")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Project(Sources):
+    folder: Path
+    pin_files: tuple[Path, ...]
+    device: str | None
+    warnings: tuple[str, ...]
+    files: tuple[Path, ...]
+    """The sources, headers, pin files and project files."""
+    references: References
+
+    @property
+    def sources(self) -> list[Path]:
+        return [each.path for each in self.code]
+
+    @property
+    def inputs(self) -> list[Path]:
+        """All the files whose change calls for a new build, as far as they are known."""
+        return list(dict.fromkeys([*self.files, *self.references.paths]))
+
+
+def _existing(path: Path) -> Path:
+    """A file that is a link stays one, since the user named only the folder that it is in."""
+    with explaining_os_errors(path, "read"):
+        path.stat()
+    return path.resolve() if path.is_dir() else path.parent.resolve() / path.name
+
+
+def _is_a_source(path: Path) -> bool:
+    return path.suffix.lower() in sources.SUFFIXES and not path.is_dir()
+
+
+def _named(paths: Sequence[Path]) -> list[Path]:
+    """Links are followed only as far as the folder that all the sources are under.
+
+    Below it, a shell's wildcard may have led through a link that a student made.
+    """
+    found = list(map(_existing, paths))
+    written = {path: Path(os.path.abspath(path)) for path in filter(_is_a_source, paths)}  # noqa: PTH100
+    if len({path.anchor for path in written.values()}) > 1:
+        raise InputError("the sources must all be on one drive")
+    if len(written) < 2:
+        return found
+    above = Path(os.path.commonpath([path.parent for path in written.values()]))
+    return [
+        above.resolve() / written[path].relative_to(above) if path in written else otherwise
+        for path, otherwise in zip(paths, found, strict=True)
+    ]
+
+
+def _folder_of(paths: Sequence[Path], root: Path | None) -> Folder:
+    if len(paths) == 1 and (paths[0].is_dir() or paths[0].suffix.lower() in _PROJECT_SUFFIXES):
+        folders = [paths[0] if paths[0].is_dir() else paths[0].parent]
+    elif folder := next(filter(Path.is_dir, paths), None):
+        raise InputError(f"{folder} is a folder; give one folder, or a list of files")
+    elif not (folders := [path.parent for path in filter(_is_a_source, paths)]):
+        kinds = one_of((".v", ".sv", *project_files.SUFFIXES))
+        raise InputError(f"{paths[0]} is not a folder, and its name does not end in {kinds}")
+    if root and not root.is_dir():
+        raise InputError(f"--root must be a folder, not {root}")
+    return Folder(Path(os.path.commonpath(folders)), [*folders, *filter(None, [root])])
+
+
+def _listing_of(path: Path, folder: Folder, top: str | None, pins: Path | None) -> Listing:
+    """Of a folder or a project file."""
+    if path.is_dir():
+        listing = choose_listing(folder, top, pins)
+    elif path.suffix.lower() != ".qpf":
+        listing = read_listing(path, folder)
+    elif settings := folder.find(f"{path.stem}.qsf", [path.parent]):
+        listing = read_listing(settings.best, folder)
+    else:
+        listing = choose_listing(folder, None, None)
+    if listing.refusal:
+        raise listing.refusal
+    return listing
+
+
+def find_project(
+    paths: Sequence[Path],
+    *,
+    top: str | None = None,
+    pins: Path | None = None,
+    root: Path | None = None,
+) -> Project:
+    """`paths` is a folder, a project file, or a list of files.
+
+    The design may read only under that folder or those of the files, and under `root`.
+    """
+    paths, pins = _named(paths), pins and _existing(pins)
+    folder = _folder_of(paths, root and _existing(root))
+    for path in [*paths, *filter(None, [pins])]:
+        if not path.resolve().is_relative_to(path.parent):
+            folder.checked(path)
+    is_list = len(paths) > 1 or _is_a_source(paths[0])
+    listing = Listing(files=paths) if is_list else _listing_of(paths[0], folder, top, pins)
+    library = Library(folder, listing, is_whole=len(paths) > 1)
+
+    listed = [path for path in listing.files if path.suffix.lower() in pin_files.SUFFIXES]
+    given = read_pins([pins] if pins else listed)
+    candidates = given if given or pins else read_pins(folder.ending_in(*pin_files.SUFFIXES))
+    if is_list and len(paths) == 1 and not top:
+        listing.top = library.top_within(paths[0])
+    chosen_top = choose_top(library, folder, listing, top, candidates)
+    units = library.hierarchy(chosen_top)
+    chosen = [pins] if pins else list(given) or choose_pins(library, folder, chosen_top, candidates)
+
+    references = References(folder, listing)
+    code, warnings = preprocess(library, references, units, listing.macros)
+    files = [*(each.path for each in code), *references.paths, *chosen, *listing.read]
+    return Project(
+        folder=folder.root,
+        code=tuple(code),
+        top=chosen_top.name,
+        pin_files=tuple(chosen),
+        device=listing.device or None,
+        warnings=tuple(dict.fromkeys([*library.warnings, *warnings])),
+        files=tuple(dict.fromkeys(files)),
+        modules={unit.name: unit.path for unit in units},
+        references=references,
+        obstacles=library.obstacles,
+    )

@@ -1,0 +1,159 @@
+"""All the modules that a project could use, and which copy of each it means."""
+
+import functools
+import re
+from collections import defaultdict
+from pathlib import Path
+
+from tilewright.fpga.project.copies import Choice, Standing, choose
+from tilewright.fpga.project.folder import Folder, distance
+from tilewright.fpga.project.project_files import Listing
+from tilewright.fpga.verilog.outline import Outline, Unit
+from tilewright.fpga.verilog.text import MOST_BYTES, read_text
+from tilewright.fpga.verilog.vendors import cores
+
+VERILOG_SUFFIXES = (".v", ".sv", ".vh", ".svh", ".vlg", ".verilog")
+_FOREIGN = {
+    **dict.fromkeys((".vhd", ".vhdl"), "is in VHDL"),
+    **dict.fromkeys((".bdf", ".sch"), "is a schematic"),
+    **dict.fromkeys((".bd", ".qsys"), "is a block design"),
+    **dict.fromkeys((".ngc", ".edf", ".edn"), "is a vendor's netlist"),
+    ".tdf": "is in AHDL",
+}
+SUFFIXES = (*VERILOG_SUFFIXES, *cores.SUFFIXES, *_FOREIGN)
+
+_GENERATED = re.compile(r".*_(inst|syn|sim_netlist|funcsim|timesim|synthesis|rfs)", re.IGNORECASE)
+
+
+class Library:
+    def __init__(self, folder: Folder, listing: Listing, *, is_whole: bool) -> None:
+        """Unless the listing `is_whole`, the folder's files count too."""
+        self._folder, self._listed = folder, set(listing.files)
+        self.warnings: list[str] = []
+        self.obstacles: dict[str, str] = {}
+        """Why a module, named in lower case, cannot be had."""
+        self.outlines: dict[Path, Outline] = {}
+        self.copies: dict[str, list[Unit]] = defaultdict(list)
+        self._cores: dict[str, Path] = {}
+        for name in listing.absent:
+            reason = f"should be in {name}, which {listing.read[0].name} lists but is not there"
+            self.obstacles[Path(name).stem.lower()] = reason
+        others = [] if is_whole else folder.ending_in(*SUFFIXES)
+        others = [path for path in others if not _GENERATED.fullmatch(path.stem)]
+        for path in dict.fromkeys([*listing.files, *others]):
+            self._add(path)
+
+    def _add(self, path: Path) -> None:
+        suffix, names = path.suffix.lower(), [path.stem]
+        if suffix in SUFFIXES and path.stat().st_size > MOST_BYTES:
+            limit = f"the limit of {MOST_BYTES >> 20} MB"
+            self.obstacles[path.stem.lower()] = f"is in {path.name}, which is larger than {limit}"
+        elif suffix in VERILOG_SUFFIXES and not cores.is_description(path):
+            for unit in self.outline(path).units:
+                self.copies[unit.name].append(unit)
+        elif suffix in SUFFIXES and cores.is_description(path):
+            self._cores.setdefault(path.stem.removesuffix("_bb"), path)
+        elif suffix in _FOREIGN:
+            if suffix.startswith(".vhd"):
+                names = re.findall(r"(?im)^[ \t]*entity\s+(\w+)\s+is\b", read_text(path))
+            reason = f"{_FOREIGN[suffix]} ({path.name}), and only Verilog can be run"
+            self.obstacles |= {name.lower(): reason for name in names}
+
+    def outline(self, path: Path) -> Outline:
+        if path not in self.outlines:
+            self.outlines[path] = Outline(path)
+        return self.outlines[path]
+
+    @functools.cached_property
+    def _names(self) -> tuple[set[str], set[str]]:
+        """Of modules, and of the other units."""
+        others = {
+            name for name, units in self.copies.items() if units[0].kind in ("package", "interface")
+        }
+        return {*self.copies, *self._cores} - others, others
+
+    def used_by(self, unit: Unit) -> list[str]:
+        return unit.uses(*self._names)
+
+    def top_within(self, path: Path) -> str | None:
+        """The only module of a file that has ports and no instance there."""
+        units = [unit for unit in self.outline(path).units if unit.ports]
+        tops = {unit.name for unit in units} - {n for unit in units for n in self.used_by(unit)}
+        return tops.pop() if len(tops) == 1 else None
+
+    def is_listed(self, path: Path) -> bool:
+        return path in self._listed
+
+    @functools.cached_property
+    def _included_names(self) -> set[str]:
+        outlines = (each for path, each in self.outlines.items() if not self.is_set_aside(path))
+        return {name for outline in outlines for name in outline.included_names}
+
+    def is_included(self, path: Path) -> bool:
+        """Whether an include names a file like it."""
+        return path.name.lower() in self._included_names
+
+    def is_set_aside(self, path: Path) -> bool:
+        return path not in self._listed and self._folder.is_set_aside(path)
+
+    def choose(self, name: str, near: Path) -> Unit | None:
+        copies = self.copies.get(name, [])
+        is_hollow = all(unit.is_stub for unit in copies)
+        if name in self._cores and is_hollow:
+            try:
+                return self.outline(self._cores[name]).units[0]
+            except cores.UnsupportedCoreError as error:
+                self.obstacles[name.lower()] = str(error)
+                return None
+        for unit in copies:
+            if is_hollow and unit.path.stem in (f"{name}_stub", f"{name}_bb"):
+                reason = f"has only its ports, in {unit.path.name}; add the core's own files"
+                self.obstacles.setdefault(name.lower(), reason)
+        if is_hollow and name.lower() in self.obstacles:
+            return None
+
+        if len(copies) < 2:
+            return next(iter(copies), None)
+        # Two copies in one file are the arms of an `ifdef.
+        units = {unit.path: unit for unit in reversed(copies)}
+        standings = {
+            path: self._standing(path, near, unit.is_stub, path.stem.lower() == name.lower())
+            for path, unit in reversed(units.items())
+        }
+        return units[self._settle(f"module {name}", choose(standings, lambda p: units[p].text))]
+
+    def _standing(self, path: Path, near: Path, is_stub: bool, is_namesake: bool) -> Standing:
+        evidence = (not is_stub, self.is_listed(path), self.is_included(path))
+        guesses = (self.is_set_aside(path), not is_namesake, distance(path.parent, near))
+        return Standing((*(not each for each in evidence), *guesses), evidence)
+
+    def _settle(self, what: str, choice: Choice) -> Path:
+        remedy = "give a list of files in place of the folder"
+        for warning in choice.warnings(what, self._folder.shown, remedy):
+            self.warnings.append(f"{warning[0].upper()}{warning[1:]}.")
+        return choice.best
+
+    def hierarchy(self, top: Unit) -> list[Unit]:
+        """Each after those that it uses."""
+        seen, ordered = {top.name}, []
+        stack = [(top, iter(self._needs(top)))]
+        while stack:
+            unit, needs = stack[-1]
+            if (name := next(needs, None)) is None:
+                ordered.append(stack.pop()[0])
+            elif name not in seen:
+                seen.add(name)
+                if used := self.choose(name, unit.path.parent):
+                    stack.append((used, iter(self._needs(used))))
+        return ordered
+
+    def _needs(self, unit: Unit) -> list[str]:
+        imported = re.findall(r"import\s+(\w+)\s*::", self.outlines[unit.path].code)
+        return [*imported, *self.used_by(unit)]
+
+    def definer_of(self, macro: str, near: Path) -> Path | None:
+        texts = {p: each.macros[macro] for p, each in self.outlines.items() if macro in each.macros}
+        if not texts:
+            return None
+        standings = {path: self._standing(path, near, False, False) for path in texts}
+        return self._settle(f"macro {macro}", choose(standings, texts.__getitem__))

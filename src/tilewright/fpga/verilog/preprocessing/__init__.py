@@ -1,0 +1,1 @@
+"""The Verilog preprocessor: macros, conditional compilation and included headers."""

@@ -1,0 +1,1 @@
+"""Stand-ins for what the vendors' tools supply: primitives, and the cores that wizards make."""

@@ -1,0 +1,55 @@
+"""Our models of the vendors' primitives, for a design that uses them and has none of its own."""
+
+import functools
+import re
+from collections import defaultdict
+from pathlib import Path
+
+from pyslang.syntax import SyntaxKind as Kind
+
+from tilewright.fpga.verilog.design import Design
+from tilewright.fpga.verilog.outline import Outline
+from tilewright.fpga.verilog.places import mark_for_model
+from tilewright.fpga.verilog.syntax import escaped, span
+from tilewright.fpga.verilog.vendors.pull_resistors import name_pull_resistors
+
+# Those that differ from a model only in their names: the model, and what to rename in it.
+_ALIASES: dict[str, tuple[str, dict[str, str]]] = {
+    **{name: ("MMCME2_ADV", {}) for name in ("MMCME2_BASE", "PLLE2_ADV", "PLLE2_BASE", "PLL_ADV")},
+    "PLL_BASE": ("MMCME2_ADV", {"CLKIN1": "CLKIN"}),
+    "DCM": ("DCM_SP", {}),
+    **{name: ("BUFG", {}) for name in ("BUFGP", "BUFH", "BUFIO", "IBUF", "IBUFG", "OBUF")},
+    "BUFGMUX_CTRL": ("BUFGMUX", {}),
+    "BUFHCE": ("BUFGCE", {}),
+    **{name: ("BUFG", {"I": "in", "O": "out"}) for name in ("lcell", "global")},
+    "dcfifo": ("dcfifo_mixed_widths", {}),
+}
+
+
+@functools.cache
+def _models() -> dict[str, tuple[str, str]]:
+    """The name and text of each, by its name in lower case."""
+    paths = sorted(Path(__file__).with_name("models").glob("*.v"))
+    texts = {unit.name: unit.text for path in paths for unit in Outline(path).units}
+    for name, (model, changes) in _ALIASES.items():
+        texts[name] = texts[model]
+        for old, new in {model: name, **changes}.items():
+            texts[name] = re.sub(rf"\b{old}\b", escaped(new).replace("\\", r"\\"), texts[name])
+    return {name.lower(): (name, text) for name, text in texts.items()}
+
+
+def add_models(design: Design) -> None:
+    """Appends the models that the design uses, and those that they use."""
+    name_pull_resistors(design)
+    while True:
+        uses = defaultdict(list)
+        for statement in design.find(Kind.HierarchyInstantiation):
+            name = statement.type.valueText
+            if name not in design.modules and (model := _models().get(name.lower())):
+                uses[model[0]].append(span(statement.type)[0])
+                if name != model[0]:
+                    design.replace(statement.type, escaped(model[0]))
+        for name in sorted(uses.keys() - design.modules.keys()):
+            design.append(mark_for_model(design.text, uses[name]) + _models()[name.lower()][1])
+        if not design.commit():
+            return
