@@ -46,7 +46,7 @@ tilewright.cli.main.main()
 """
 WATCHING_THE_AI = """
 import sys
-from tilewright.ui.launch import Launch
+from tilewright.app.play.launch import Launch
 from tilewright.ui.twenty48.window import game_window
 with game_window(Launch(player="auto"), sys.exit) as (screen, frames):
     assert any(screen.session.game.move_count >= 3 for _ in zip(range(6000), frames))

@@ -11,9 +11,9 @@ import tempfile
 import time
 
 from tilewright import Limit
+from tilewright.app.play.launch import Launch
 from tilewright.core.machine import available_cores
 from tilewright.twenty48 import Rules
-from tilewright.ui.launch import Launch
 from tilewright.ui.twenty48.session import PACES
 from tilewright.ui.twenty48.window import game_window
 

@@ -5,7 +5,7 @@ import time
 
 import pygame
 
-from tilewright.ui.launch import Launch
+from tilewright.app.play.launch import Launch
 
 PATIENCE_SECONDS = 120
 

@@ -6,6 +6,7 @@ import pygame
 from tests.boards import TRAP, random_game
 from tests.ui.driver import Driver, driven
 from tilewright import Limit, blocks
+from tilewright.app.play.launch import Launch
 from tilewright.blocks.game import log_of
 from tilewright.blocks.timeline import Timeline
 from tilewright.core.player import ValueKind
@@ -13,7 +14,6 @@ from tilewright.render.reels import BlocksReel, Twenty48Reel
 from tilewright.twenty48 import Game, Rules
 from tilewright.twenty48.transcript import Transcript
 from tilewright.ui.blocks import window as blocks_window
-from tilewright.ui.launch import Launch
 from tilewright.ui.replay import layout
 from tilewright.ui.replay.window import replay_window
 from tilewright.ui.twenty48.window import game_window

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
+from tilewright.app.play.launch import Launch
 from tilewright.cli import options, output
 from tilewright.cli.games import game_named
 from tilewright.cli.games.descriptor import GameDescriptor, RuleOptions, StartOptions
@@ -13,7 +14,6 @@ from tilewright.core.errors import NoDisplayError, one_of
 from tilewright.core.generator import require_seed
 from tilewright.core.limit import limit_in_ms
 from tilewright.twenty48.coach.practice import ENDGAMES
-from tilewright.ui.launch import Launch
 
 
 def open_game(game: GameDescriptor, launch: Launch[Any]) -> None:

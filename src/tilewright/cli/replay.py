@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from tilewright.app.play.launch import Launch
 from tilewright.blocks.fumen import fumen_of_game
 from tilewright.blocks.timeline import Timeline
 from tilewright.cli import inputs, options, output
@@ -16,7 +17,6 @@ from tilewright.core.errors import InputError, NoDisplayError, require_int
 from tilewright.core.limit import limit_in_ms
 from tilewright.core.outputs import check_outputs
 from tilewright.twenty48.transcript import Transcript
-from tilewright.ui.launch import Launch
 
 if TYPE_CHECKING:
     from tilewright.render.reels import Reel

@@ -5,11 +5,11 @@ import contextlib
 from collections.abc import Callable
 from typing import Any
 
+from tilewright.app.play.launch import Launch
 from tilewright.core.errors import PlayerError
 from tilewright.core.player_spec import PlayerSpec
 from tilewright.core.processes import Child
 from tilewright.core.warning import Warned, warn
-from tilewright.ui.launch import Launch
 from tilewright.ui.thinker import Answer, Failure, Request, Think, Waiting, serve
 
 FLAT_OUT = float("inf")

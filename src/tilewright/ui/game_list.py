@@ -8,6 +8,7 @@ from typing import Generic, NamedTuple
 
 import pygame
 
+from tilewright.app.background import in_background
 from tilewright.core.errors import InputError
 from tilewright.core.past_games import SummaryT
 from tilewright.render import palette
@@ -40,7 +41,7 @@ class GameList(shell.Screen, Generic[SummaryT]):
         self.list = RowList([], selected)
         self.chosen: SummaryT | None = None
         self.goes_on = False
-        self._loading: Future[None] | None = shell.in_background(self._load)
+        self._loading: Future[None] | None = in_background(self._load)
 
     @abc.abstractmethod
     def _read(self) -> tuple[list[SummaryT], list[InputError]]:

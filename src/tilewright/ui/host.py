@@ -5,6 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Any, TypeVar
 
+from tilewright.app.background import in_background
 from tilewright.core.errors import InputError
 from tilewright.ui import shell
 from tilewright.ui.menus import Menu
@@ -54,7 +55,7 @@ class Host(shell.Screen):
     def _load(self, read: Callable[[], T], show: Callable[[T], None]) -> None:
         """A long game takes seconds to read."""
         self.session.notices.say("Opening...")
-        self._loading = shell.in_background(read), show
+        self._loading = in_background(read), show
 
     def _show_if_loaded(self) -> None:
         if self._loading is not None and self._loading[0].done():

@@ -5,9 +5,9 @@ import functools
 from collections.abc import Callable
 from typing import Generic
 
+from tilewright.app.background import BackgroundWriter
 from tilewright.core.errors import InputError
 from tilewright.core.storage import GameFiles, GameT, Storage
-from tilewright.ui.saver import Saver
 
 # A person's every move is saved at once. An AI's can be made again, and come too fast for that.
 _SECONDS_BETWEEN_AI_SAVES = 0.5
@@ -16,7 +16,7 @@ _SECONDS_BETWEEN_AI_SAVES = 0.5
 class Ledger(Generic[GameT]):
     def __init__(self, files: GameFiles[GameT], warn: Callable[[str], None]) -> None:
         self._files = files
-        self._saver = Saver(warn)
+        self._saver = BackgroundWriter(warn, "The game")
         self._storage: Storage[GameT] | None = None
         self._best: dict[str, int] = {}
         self._unsaved: GameT | None = None

@@ -4,10 +4,10 @@ import abc
 from collections.abc import Callable
 from typing import Any, Generic
 
+from tilewright.app.play.launch import Launch
 from tilewright.core.errors import PlayerError
 from tilewright.core.storage import GameFiles, GameT
 from tilewright.ui.ai_link import AiLink
-from tilewright.ui.launch import Launch
 from tilewright.ui.ledger import Ledger
 from tilewright.ui.notices import Notices
 from tilewright.ui.thinker import Answer

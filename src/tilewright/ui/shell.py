@@ -4,15 +4,15 @@ import abc
 import contextlib
 import os
 import sys
-import threading
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, wait
+from concurrent.futures import wait
 from pathlib import Path
 from typing import TypeVar
 
 import pygame
 
+from tilewright.app.background import in_background
 from tilewright.core.errors import NoDisplayError
 from tilewright.render import palette
 from tilewright.render.canvas import Canvas
@@ -167,20 +167,6 @@ def open_window(title: str, size: tuple[int, int], icon: pygame.Surface) -> Iter
 
 class ClosedEarlyError(Exception):
     """The window was closed while it was waiting."""
-
-
-def in_background(load: Callable[[], T]) -> Future[T]:
-    result: Future[T] = Future()
-
-    def run() -> None:
-        try:
-            result.set_result(load())
-        except Exception as error:
-            result.set_exception(error)
-
-    # A daemon, so that closing need not wait for it.
-    threading.Thread(target=run, daemon=True).start()
-    return result
 
 
 def while_loading(window: pygame.Window, design: tuple[int, int], load: Callable[[], T]) -> T:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from tilewright.app.play.launch import Launch
 from tilewright.blocks.autoplay import new_game
 from tilewright.blocks.diagram import Diagram
 from tilewright.blocks.game import Game, practice_at
@@ -36,7 +37,6 @@ from tilewright.core.errors import (
 )
 from tilewright.core.limit import Limit
 from tilewright.core.player_spec import PlayerSpec
-from tilewright.ui.launch import Launch
 
 _USUAL_PIECES, _USUAL_RESEARCH_PIECES = 1_000, 1_000_000
 _MOST_PIECES, _MOST_RESEARCH_PIECES = 100_000, 10**15

@@ -10,13 +10,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from tilewright.app.play.launch import Launch
 from tilewright.cli.shows import Show
 from tilewright.cli.train_options import TrainOptions
 from tilewright.core.errors import InputError
 from tilewright.core.limit import Limit
 from tilewright.core.player_spec import PlayerSpec
 from tilewright.core.storage import GameFiles
-from tilewright.ui.launch import Launch
 
 if TYPE_CHECKING:
     from tilewright.arena.games import Play, Standing

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from tilewright.app.play.launch import Launch
 from tilewright.cli import inputs, options
 from tilewright.cli.games.descriptor import (
     Contest,
@@ -26,7 +27,6 @@ from tilewright.twenty48.players import make_player, parse_player
 from tilewright.twenty48.record import MAX_MOVES
 from tilewright.twenty48.rules import Rules, describe
 from tilewright.twenty48.storage import FILES
-from tilewright.ui.launch import Launch
 
 
 class Twenty48(GameDescriptor):

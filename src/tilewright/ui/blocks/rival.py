@@ -2,6 +2,7 @@
 
 import contextlib
 
+from tilewright.app.play.launch import Launch
 from tilewright.blocks.game import continuation_of
 from tilewright.blocks.players import TBP, parse_player
 from tilewright.blocks.rules import Rules
@@ -9,7 +10,6 @@ from tilewright.blocks.versus import VersusGame, opponent_in
 from tilewright.core.errors import InputError
 from tilewright.ui.ai_link import AiLink
 from tilewright.ui.blocks.thinking import think_for_rival
-from tilewright.ui.launch import Launch
 
 
 class RivalLink:

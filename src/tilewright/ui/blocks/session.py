@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 
+from tilewright.app.play.launch import Launch
 from tilewright.blocks.autoplay import new_keyed_game
 from tilewright.blocks.field import Placement
 from tilewright.blocks.finesse import Touch
@@ -29,7 +30,6 @@ from tilewright.ui.blocks.repeat import AutoRepeat
 from tilewright.ui.blocks.rival import RivalLink
 from tilewright.ui.blocks.sound import Sounds
 from tilewright.ui.blocks.thinking import think
-from tilewright.ui.launch import Launch
 from tilewright.ui.session import GameSession
 from tilewright.ui.widgets import stepped
 

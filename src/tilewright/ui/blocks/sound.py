@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 import pygame
 
-from tilewright.ui import shell
+from tilewright.app.background import in_background
 
 _RATE = 22_050
 _BUFFER = 256
@@ -70,7 +70,7 @@ class Sounds:
         self.volume = 0.0
         with contextlib.suppress(pygame.error, NotImplementedError, OSError), _without_complaints():
             pygame.mixer.init(_RATE, -16, 1, _BUFFER, allowedchanges=0)
-        self._sounds = shell.in_background(_made_sounds) if self.has_device else None
+        self._sounds = in_background(_made_sounds) if self.has_device else None
 
     @property
     def has_device(self) -> bool:

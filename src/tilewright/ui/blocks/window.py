@@ -9,6 +9,7 @@ from pathlib import Path
 import pygame
 
 from tilewright import formats
+from tilewright.app.play.launch import Launch
 from tilewright.blocks.game import Game, practice_at
 from tilewright.blocks.modes import Mode, with_mode
 from tilewright.blocks.motion import Input
@@ -33,7 +34,6 @@ from tilewright.ui.blocks.session import Session
 from tilewright.ui.blocks.settings import SettingsScreen
 from tilewright.ui.blocks.sound import Sounds
 from tilewright.ui.host import Host
-from tilewright.ui.launch import Launch
 from tilewright.ui.menus import Menu
 from tilewright.ui.replay.session import Session as ReplaySession
 from tilewright.ui.replay.window import ReplayScreen

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from concurrent.futures import Future, wait
 from pathlib import Path
 
+from tilewright.app.background import in_background
 from tilewright.core.errors import TilewrightError
 from tilewright.fpga.sim.build import Build
-from tilewright.ui import shell
 from tilewright.ui.board.foot_view import Notice
 from tilewright.ui.board.project import ProjectSession
 from tilewright.ui.board.window import BoardScreen, board_window
@@ -62,7 +62,7 @@ class Rebuilder:
         screen = self._screen
         self._built, self._was_paused = self._seen, screen.pacer.is_paused
         screen.notice, screen.pacer.is_paused = Notice("Building..."), True
-        self._building = shell.in_background(self._session.rebuild)
+        self._building = in_background(self._session.rebuild)
 
     def _finish(self, building: Future[Build]) -> None:
         session, screen = self._session, self._screen

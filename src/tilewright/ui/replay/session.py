@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from tilewright.app.play.launch import Launch
 from tilewright.blocks import players as blocks_players
 from tilewright.blocks.coach.review import Review as BlocksReview
 from tilewright.core.errors import InputError, PlayerError
@@ -11,7 +12,6 @@ from tilewright.render.reels import Reel, Twenty48Reel
 from tilewright.twenty48.coach.review import Review
 from tilewright.twenty48.players import parse_player
 from tilewright.ui.ai_link import AiLink
-from tilewright.ui.launch import Launch
 from tilewright.ui.notices import Notices
 from tilewright.ui.replay.jobs import GifExport, blocks_review_steps, review_steps
 from tilewright.ui.widgets import stepped

@@ -6,6 +6,7 @@ from typing import Any
 
 import pygame
 
+from tilewright.app.play.launch import Launch
 from tilewright.blocks.diagram import diagram_of
 from tilewright.blocks.fumen import fumen_of_diagram, fumen_of_game
 from tilewright.blocks.timeline import Timeline, rewound
@@ -15,7 +16,6 @@ from tilewright.render.tiles import tile_icon
 from tilewright.twenty48.coach.practice import game_at
 from tilewright.ui import shell
 from tilewright.ui.blocks.copying import copy_fumen
-from tilewright.ui.launch import Launch
 from tilewright.ui.replay import view
 from tilewright.ui.replay.layout import TALL, WIDE, Layout
 from tilewright.ui.replay.session import Session

@@ -5,13 +5,13 @@ import enum
 from collections.abc import Callable
 from typing import NamedTuple
 
+from tilewright.app.background import BackgroundWriter
 from tilewright.twenty48.coach.advice import Advice
 from tilewright.twenty48.coach.notebook import Card, Notebook
 from tilewright.twenty48.coach.verdict import MISTAKE, Verdict, accuracy_of, by_chance
 from tilewright.twenty48.game import Game
 from tilewright.twenty48.rules import Move
 from tilewright.ui.ai_link import AiLink
-from tilewright.ui.saver import Saver
 from tilewright.ui.twenty48.thinking import Question
 
 _MOST_REMEMBERED = 64
@@ -33,7 +33,7 @@ class Coaching:
 
     def __init__(self, ai: AiLink, warn: Callable[[str], None]) -> None:
         self._ai, self._notebook = ai, Notebook(warn)
-        self._saver = Saver(warn, "The notebook")
+        self._saver = BackgroundWriter(warn, "The notebook")
         self.goal: int | None = None
         self.last_grade: Grade | None = None
         self.verdicts: list[Verdict] = []

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from tilewright.app.play.launch import Launch
 from tilewright.core.errors import InputError, PlayerError
 from tilewright.render.canvas import Box, Canvas
 from tilewright.render.text import compact
@@ -11,7 +12,6 @@ from tilewright.twenty48.players import parse_player
 from tilewright.twenty48.rules import Rules, describe, preset_of
 from tilewright.ui.ai_link import AiLink
 from tilewright.ui.game_list import GameList, Row
-from tilewright.ui.launch import Launch
 from tilewright.ui.progress_plot import draw_progress
 from tilewright.ui.twenty48.thinking import find_accuracies
 

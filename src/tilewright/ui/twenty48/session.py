@@ -5,6 +5,7 @@ import math
 import time
 from collections.abc import Callable
 
+from tilewright.app.play.launch import Launch
 from tilewright.render.tiles import Transition
 from tilewright.twenty48.board import Board, has_stopped
 from tilewright.twenty48.coach.advice import Advice
@@ -16,7 +17,6 @@ from tilewright.twenty48.record import MAX_MOVES
 from tilewright.twenty48.rules import Move, Rules
 from tilewright.twenty48.storage import FILES
 from tilewright.ui.ai_link import FLAT_OUT, AiLink
-from tilewright.ui.launch import Launch
 from tilewright.ui.notices import NOTICE_SECONDS
 from tilewright.ui.session import GameSession
 from tilewright.ui.thinker import Answer

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pygame
 
+from tilewright.app.play.launch import Launch
 from tilewright.core.errors import InputError
 from tilewright.render.canvas import Canvas
 from tilewright.render.reels import Twenty48Reel
@@ -23,7 +24,6 @@ from tilewright.twenty48.rules import Rules, describe
 from tilewright.twenty48.transcript import Transcript
 from tilewright.ui import shell
 from tilewright.ui.host import Host
-from tilewright.ui.launch import Launch
 from tilewright.ui.menus import Menu
 from tilewright.ui.replay.session import Session as ReplaySession
 from tilewright.ui.replay.window import ReplayScreen

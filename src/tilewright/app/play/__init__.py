@@ -1,0 +1,1 @@
+"""Playing, practising and reviewing either game, for any front end to show."""
