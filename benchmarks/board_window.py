@@ -10,7 +10,7 @@ import time
 
 import pygame
 
-from tilewright.fpga.sim.game_board import GameBoard
+from tilewright.fpga.virtual.game_board import GameBoard
 from tilewright.gateware.designs import GAMES
 from tilewright.gateware.timing import DEFAULT_BAUD, Timing
 from tilewright.ui.board.legend import Legend

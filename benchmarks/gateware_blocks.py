@@ -15,16 +15,16 @@ import numpy as np
 
 from tilewright import Limit
 from tilewright.blocks import Field, Game, Input, make_player
-from tilewright.fpga.link.picture import Shown, read_picture
-from tilewright.fpga.link.pilot import presses_for
-from tilewright.fpga.link.referee import keys_to_start
-from tilewright.fpga.sim.frame import Signal
-from tilewright.fpga.sim.game_board import FRAME_CYCLES, GameBoard
 from tilewright.fpga.sim.simulation import number_of
+from tilewright.fpga.virtual.frame import Signal
+from tilewright.fpga.virtual.game_board import FRAME_CYCLES, GameBoard
 from tilewright.gateware.blocks.engine import Step
 from tilewright.gateware.blocks.payloads import BOXES, FIGURES, RULES, VIEW, Action, Status
 from tilewright.gateware.blocks.ports import BUTTONS, SWITCH_NAMES
 from tilewright.gateware.designs import GAMES
+from tilewright.gateware.host.picture import Shown, read_picture
+from tilewright.gateware.host.pilot import presses_for
+from tilewright.gateware.host.referee import keys_to_start
 from tilewright.gateware.lib.vga import FRAME, LINE
 from tilewright.gateware.timing import PIXEL_CLOCK_HZ, Timing
 

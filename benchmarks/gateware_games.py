@@ -12,10 +12,10 @@ import random
 import time
 
 from tilewright import Limit
-from tilewright.fpga.link import referee
-from tilewright.fpga.link.screen import board_rules, read_screen
-from tilewright.fpga.sim.game_board import GameBoard
+from tilewright.fpga.virtual.game_board import GameBoard
 from tilewright.gateware.designs import GAMES
+from tilewright.gateware.host import referee
+from tilewright.gateware.host.screen import board_rules, read_screen
 from tilewright.gateware.timing import DEFAULT_BAUD, Timing
 from tilewright.gateware.twenty48.ports import BUTTONS, switches_for
 from tilewright.twenty48 import Board, Game, Move, Spawn, make_player

@@ -7,9 +7,9 @@ import time
 from unittest import mock
 
 from tilewright.blocks import make_player
-from tilewright.fpga.link.pilot import Pilot
-from tilewright.fpga.sim.game_board import GameBoard
+from tilewright.fpga.virtual.game_board import GameBoard
 from tilewright.gateware.designs import GAMES
+from tilewright.gateware.host.pilot import Pilot
 from tilewright.gateware.timing import PIXEL_CLOCK_HZ, Timing
 from tilewright.ui.board import monitor_view
 from tilewright.ui.board.legend import Legend

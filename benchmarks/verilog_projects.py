@@ -23,7 +23,7 @@ import numpy as np
 from benchmarks.verilog_bench import Bench, Setting
 from tilewright.core.errors import InputError
 from tilewright.fpga.project.discovery import find_project
-from tilewright.fpga.sim.build import build
+from tilewright.fpga.virtual.build import build
 from tilewright.render.text import table_text
 
 FRAMES_A_SECOND, FRAMES_A_TURN = 60, 4
@@ -100,7 +100,9 @@ def build_from_zero(project, folder, *, with_ports):
     """As the other simulators do, this starts each register that has no initial value at 0."""
     with (
         mock.patch("tilewright.fpga.verilog.staging.uninitialised_registers", return_value=()),
-        mock.patch("tilewright.fpga.sim.build_cache.cache_folder", return_value=folder / "zero"),
+        mock.patch(
+            "tilewright.fpga.virtual.build_cache.cache_folder", return_value=folder / "zero"
+        ),
     ):
         return build(project, None, (), with_ports, lambda message: None)
 

@@ -13,7 +13,7 @@ import pytest
 from vcd.reader import TokenKind, tokenize
 
 from tests.ui.driver import PATIENCE_SECONDS
-from tilewright.fpga.link.screen import read_screen
+from tilewright.gateware.host.screen import read_screen
 from tilewright.twenty48 import Game, Move, Rules
 from tilewright.ui.board.project import ProjectSession, ProjectSetup
 from tilewright.ui.board.rebuilding import Rebuilder

@@ -7,13 +7,13 @@ import pytest
 
 from benchmarks.gateware_blocks import SCALED, Rig, play_game, shown_for
 from tilewright.blocks import Game
-from tilewright.fpga.link.picture import read_picture
-from tilewright.fpga.sim.game_board import FRAME_CYCLES, GameBoard
+from tilewright.fpga.virtual.game_board import FRAME_CYCLES, GameBoard
 from tilewright.gateware.blocks import top
 from tilewright.gateware.blocks.claims import HastyEngine
 from tilewright.gateware.blocks.payloads import FIGURES, RULES, Status
 from tilewright.gateware.blocks.picture import BACKGROUND, FACES
 from tilewright.gateware.designs import GAMES
+from tilewright.gateware.host.picture import read_picture
 from tilewright.gateware.timing import PIXEL_CLOCK_HZ, Timing
 
 TRUE = Timing(clock_hz=PIXEL_CLOCK_HZ)

@@ -6,8 +6,8 @@ import random
 from tests.blocks import reference
 from tests.blocks.staging import dealt
 from tests.gateware.streams import receiver, sender, simulate
+from tilewright.fpga.sim.amaranth import circuit_of
 from tilewright.fpga.sim.compiler import compiled
-from tilewright.fpga.sim.netlist import circuit_of
 from tilewright.fpga.sim.simulation import Simulation
 from tilewright.gateware.blocks.clearer import RowClearer
 from tilewright.gateware.blocks.fit import FitChecker

@@ -7,8 +7,8 @@ import pytest
 
 from benchmarks.gateware_games import NEARLY_WON, SETTINGS, Rig
 from tilewright import Limit
-from tilewright.fpga.link import referee
-from tilewright.fpga.sim.serial_line import edges_of
+from tilewright.fpga.virtual.serial_line import edges_of
+from tilewright.gateware.host import referee
 from tilewright.gateware.timing import NEXYS3_CLOCK_HZ, Timing
 from tilewright.gateware.twenty48.ports import BUTTONS, switches_for
 from tilewright.twenty48 import Board, Game, Move, Rules, make_player

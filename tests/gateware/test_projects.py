@@ -10,10 +10,10 @@ from pathlib import Path
 import pytest
 
 from tilewright.core.errors import InputError
-from tilewright.fpga.boards.board import Port
 from tilewright.fpga.boards.catalogue import board_names, choose_board, load_board
 from tilewright.fpga.boards.pin_files import read_pin_file
 from tilewright.fpga.boards.wiring import wire
+from tilewright.fpga.pinout import Port
 from tilewright.gateware.designs import GAMES, find_design
 from tilewright.gateware.flow.catalogue import find_board
 from tilewright.gateware.flow.project import Project

@@ -12,13 +12,13 @@ from benchmarks import gateware_blocks
 from benchmarks.gateware_games import SCALED
 from benchmarks.gateware_size import size
 from tests.boards import random_game
-from tilewright.fpga.link import referee
-from tilewright.fpga.link.picture import read_picture
-from tilewright.fpga.link.screen import board_rules, read_screen
-from tilewright.fpga.sim.game_board import GameBoard
-from tilewright.fpga.sim.terminal import Terminal
+from tilewright.fpga.virtual.game_board import GameBoard
+from tilewright.fpga.virtual.terminal import Terminal
 from tilewright.gateware.designs import GAMES
 from tilewright.gateware.flow.verilog import verilog_of
+from tilewright.gateware.host import referee
+from tilewright.gateware.host.picture import read_picture
+from tilewright.gateware.host.screen import board_rules, read_screen
 from tilewright.gateware.twenty48.ports import switches_for
 from tilewright.twenty48 import Game
 

@@ -4,11 +4,11 @@ import pytest
 
 from tilewright import InputError
 from tilewright.cli.fpga.monitor_text import picture_text
-from tilewright.fpga.boards.board import PortBit
 from tilewright.fpga.boards.catalogue import load_board
-from tilewright.fpga.link.picture import read_picture
-from tilewright.fpga.sim import calibration
+from tilewright.fpga.pinout import PortBit
+from tilewright.fpga.virtual import calibration
 from tilewright.gateware.designs import GAMES
+from tilewright.gateware.host.picture import read_picture
 from tilewright.twenty48 import Game, Move, Rules
 from tilewright.ui.board.blocks import BlocksSession
 from tilewright.ui.board.legend import with_places_by_port

@@ -9,10 +9,10 @@ from benchmarks.gateware_games import Rig
 from tests.blocks.staging import play
 from tests.ui.driver import PATIENCE_SECONDS
 from tilewright import blocks
-from tilewright.fpga.link.picture import read_picture
-from tilewright.fpga.sim.game_board import GameBoard
+from tilewright.fpga.virtual.game_board import GameBoard
 from tilewright.gateware.blocks.picture import FACES
 from tilewright.gateware.designs import GAMES
+from tilewright.gateware.host.picture import read_picture
 from tilewright.gateware.timing import Timing
 from tilewright.twenty48 import Game, Move, Rules
 from tilewright.ui.board import layout

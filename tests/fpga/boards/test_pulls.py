@@ -1,9 +1,9 @@
 import pytest
 
 from tests.fpga.boards.test_pin_files import read
-from tilewright.fpga.boards.board import Port
 from tilewright.fpga.boards.catalogue import load_board
 from tilewright.fpga.boards.pulls import pulled_levels, unused_level
+from tilewright.fpga.pinout import Port
 
 PORTS = {"key": Port("input", (1, 2, 3)), "sda": Port("inout", (0,))}
 UP = "set_instance_assignment -name WEAK_PULL_UP_RESISTOR"

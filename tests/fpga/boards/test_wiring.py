@@ -1,9 +1,9 @@
 import pytest
 
-from tilewright.fpga.boards.board import Port, PortBit
 from tilewright.fpga.boards.catalogue import load_board
 from tilewright.fpga.boards.pin_files import Assignment
 from tilewright.fpga.boards.wiring import wire
+from tilewright.fpga.pinout import Port, PortBit
 
 IN, OUT = Port("input", (0,)), Port("output", (0,))
 

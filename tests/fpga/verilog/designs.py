@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from tests.fpga.verilog.folders import CLOCK_PIN, write
 from tilewright.fpga.project.discovery import find_project
-from tilewright.fpga.sim.build import build
 from tilewright.fpga.verilog.staging import stage
+from tilewright.fpga.virtual.build import build
 
 CYCLES = 16
 HEADER = "(input clk, input [7:0] t, output [7:0] y);"

@@ -8,7 +8,7 @@ from tests.fpga.verilog.designs import Case, expected_of, on_the_board, project_
 from tests.fpga.verilog.folders import CLOCK_PIN, write
 from tilewright.core.errors import InputError
 from tilewright.fpga.project.discovery import find_project
-from tilewright.fpga.sim.build import build
+from tilewright.fpga.virtual.build import build
 
 pytestmark = pytest.mark.tools
 

@@ -17,8 +17,8 @@ from tests.fpga.verilog.designs import (
 )
 from tests.fpga.verilog.folders import CLOCK_PIN, write
 from tilewright.fpga.project.discovery import find_project
-from tilewright.fpga.sim.build import build
 from tilewright.fpga.verilog.elaborate import elaborate
+from tilewright.fpga.virtual.build import build
 
 pytestmark = pytest.mark.tools
 

@@ -42,8 +42,8 @@ def connect(
     as_json: options.AsJson = False,
 ) -> None:
     """Let an AI play a new game on a board, and check every screen against the rules."""
-    from tilewright.fpga.link import referee
-    from tilewright.fpga.link.port import ScreenPort
+    from tilewright.gateware.host import referee
+    from tilewright.gateware.host.port import ScreenPort
 
     if not gateware_named(game_name).sends_screens:
         raise InputError("Blocks sends no screens to connect to; try fpga sim blocks --player auto")

@@ -9,10 +9,10 @@ from typing import TextIO
 
 from tilewright.cli.fpga.monitor_text import picture_text
 from tilewright.core.errors import InputError
-from tilewright.fpga.sim.bridge import RxFeed, require_posix
-from tilewright.fpga.sim.frame import Frame
-from tilewright.fpga.sim.game_board import GameBoard
-from tilewright.fpga.sim.pace import Pacer
+from tilewright.fpga.virtual.bridge import RxFeed, require_posix
+from tilewright.fpga.virtual.frame import Frame
+from tilewright.fpga.virtual.game_board import GameBoard
+from tilewright.fpga.virtual.pace import Pacer
 from tilewright.gateware.pinout import LEDS
 
 _POLL_SECONDS = 0.004

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tilewright.fpga.sim.frame import Picture
+from tilewright.fpga.virtual.frame import Picture
 
 _SQUARE = 10
 # That leaves the last line of 24 free.

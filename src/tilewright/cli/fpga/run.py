@@ -68,8 +68,8 @@ def run(
     check_recordings([screenshot, frame], vcd, probes)
 
     from tilewright.cli.fpga.run_session import Presentation, run_project
-    from tilewright.fpga.sim.controls import DEFAULT_BOUNCE_MS
-    from tilewright.fpga.sim.steps import milliseconds_in, read_steps
+    from tilewright.fpga.virtual.controls import DEFAULT_BOUNCE_MS
+    from tilewright.fpga.virtual.steps import milliseconds_in, read_steps
     from tilewright.ui.board.project import ProjectSetup
 
     inputs = {"switch": switches, "press": presses, "ps2": ps2_keys, "type": typed, "send": sent}

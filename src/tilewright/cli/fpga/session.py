@@ -11,9 +11,9 @@ from tilewright.cli import output
 from tilewright.cli.fpga.console import play_in_terminal, run_until_ended
 from tilewright.cli.fpga.ending import ending_like_ctrl_c, print_pins
 from tilewright.core.errors import FailedCheckError, NoDisplayError
-from tilewright.fpga.sim.board import VirtualBoard
-from tilewright.fpga.sim.bridge import RxFeed, serial_port
-from tilewright.fpga.sim.waveform import recording
+from tilewright.fpga.virtual.board import VirtualBoard
+from tilewright.fpga.virtual.bridge import RxFeed, serial_port
+from tilewright.fpga.virtual.waveform import recording
 from tilewright.gateware.pinout import LEDS
 from tilewright.ui.board.legend import Legend
 from tilewright.ui.board.session import BoardSession

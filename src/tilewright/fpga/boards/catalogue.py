@@ -6,10 +6,11 @@ from pathlib import Path
 
 from tilewright.core.errors import InputError, one_of, quoted
 from tilewright.core.files import home
-from tilewright.fpga.boards.board import Board
-from tilewright.fpga.boards.description import SHIPPED, read_description
+from tilewright.fpga.boards import SHIPPED
+from tilewright.fpga.boards.description import read_description
 from tilewright.fpga.boards.parts import uses_of_pins
 from tilewright.fpga.boards.pin_files import Assignment
+from tilewright.fpga.pinout import Board
 
 SUFFIX = ".toml"
 # A board must know this share of a project's pins.

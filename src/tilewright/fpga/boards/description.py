@@ -16,11 +16,11 @@ from tilewright.core.errors import (
     require_int,
 )
 from tilewright.core.files import prefixing_errors, read_limited_text
-from tilewright.fpga.boards.board import Board, Fpga, Signal
+from tilewright.fpga.boards import SHIPPED
 from tilewright.fpga.boards.parts import PARTS, WITHOUT_POLARITY, check_complete
 from tilewright.fpga.boards.pin_files import pin_named
+from tilewright.fpga.pinout import Board, Fpga, Signal
 
-SHIPPED = Path(__file__).with_name("descriptions")
 _MOST_BYTES = 1 << 20
 _FORMAT, _VERSION = "tilewright-board", 1
 _TABLES = ("fpga", "oscillators", "signals", "other_parts")

@@ -4,7 +4,7 @@ from collections.abc import Set
 from typing import NamedTuple
 
 from tilewright.core.errors import InputError
-from tilewright.fpga.boards.board import Board
+from tilewright.fpga.pinout import Board
 
 MOST_DIGITS = 16
 _SEGMENT_NAMES = (*(f"segment {letter}" for letter in "abcdefg"), "the point")

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from tilewright.fpga.boards.board import Board, Port, PortBit
+from tilewright.fpga.pinout import Board, Port, PortBit
 
 _RANGE = re.compile(r"(.+)\[(\d{1,9})(?:\.\.|:)(\d{1,9})\]")
 # Later families of Altera's pull unused pins up, and Xilinx's pull them down.

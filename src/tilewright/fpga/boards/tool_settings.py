@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from tilewright.core.errors import InputError, quoted
 from tilewright.fpga.boards import tcl, ucf
-from tilewright.fpga.boards.board import Fpga
+from tilewright.fpga.pinout import Fpga
 
 _WORD = r"\w[\w.+-]*"
 _WORDS = r"\w[\w .+-]*"

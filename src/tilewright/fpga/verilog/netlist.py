@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import Any, NamedTuple
 
-from tilewright.fpga.boards.board import Port
+from tilewright.fpga.pinout import Port
+from tilewright.fpga.sim.yosys.marks import UNINITIALISED
 from tilewright.fpga.verilog.places import at
 
 Module = Mapping[str, Any]
@@ -14,13 +15,8 @@ FLOATING = "floating$"
 """A wire with no driver, which stands for z."""
 SHARED = "tilewright_shared"
 """The attribute of a variable that several always blocks assign."""
-RESET_CAUSES = "$causes"
-"""Ends the name of a vector: a block's reset, and above it the signals that it is the OR of."""
 OUT_OF_ORDER = "; are its ports in the right order?"
 """Ends a warning that may explain why a design does nothing."""
-
-UNINITIALISED = "uninitialised"
-"""An attribute of the registers and memories to which the design gives no initial value."""
 
 ONE_DRIVER = "a signal can have only one driver"
 

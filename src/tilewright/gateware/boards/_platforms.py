@@ -9,9 +9,9 @@ from amaranth.build.run import BuildPlan
 from amaranth.vendor import AlteraPlatform, XilinxPlatform
 from amaranth_boards.resources import UARTResource, VGAResource
 
-from tilewright.fpga.boards.board import Board, Fpga
 from tilewright.fpga.boards.parts import PARTS, UART, VGA
 from tilewright.fpga.boards.tool_settings import check_for_tools, settings_for
+from tilewright.fpga.pinout import Board, Fpga
 
 _DIRECTIONS = {"input": "i", "output": "o", "inout": "io"}
 

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from tilewright.core.errors import InputError, explain, one_of, quoted
 from tilewright.core.imports import is_class_path, load_class
-from tilewright.fpga.boards.description import SHIPPED
+from tilewright.fpga.boards import SHIPPED
 
 if TYPE_CHECKING:
     from tilewright.gateware.boards import FpgaBoard

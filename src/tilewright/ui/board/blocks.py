@@ -5,13 +5,13 @@ from typing import Any, ClassVar
 from tilewright.blocks.players import make_player
 from tilewright.blocks.start import EMPTY
 from tilewright.core.errors import InputError
-from tilewright.fpga.link.picture import Shown, read_picture
-from tilewright.fpga.link.pilot import Pilot
-from tilewright.fpga.link.referee import keys_to_start
-from tilewright.fpga.sim.calibration import sustainable_clock_hz
-from tilewright.fpga.sim.game_board import FRAME_CYCLES
+from tilewright.fpga.virtual.calibration import sustainable_clock_hz
+from tilewright.fpga.virtual.game_board import FRAME_CYCLES
 from tilewright.gateware.blocks.ports import SWITCH_NAMES
 from tilewright.gateware.designs import Design
+from tilewright.gateware.host.picture import Shown, read_picture
+from tilewright.gateware.host.pilot import Pilot
+from tilewright.gateware.host.referee import keys_to_start
 from tilewright.gateware.timing import PIXEL_CLOCK_HZ
 from tilewright.ui.board.session import BoardSession, Setup
 

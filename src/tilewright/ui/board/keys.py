@@ -6,8 +6,8 @@ from collections.abc import Callable
 
 import pygame
 
-from tilewright.fpga.sim.board import VirtualBoard
-from tilewright.fpga.sim.scan_codes import MAKE_CODES
+from tilewright.fpga.virtual.board import VirtualBoard
+from tilewright.fpga.virtual.scan_codes import MAKE_CODES
 
 KEY_NAMES = {place: place for place in ("up", "right", "down", "left")}
 KEY_NAMES |= {"centre": "space", "reset": "home"}

@@ -1,6 +1,6 @@
 """Where things are, in the units of the design."""
 
-from tilewright.fpga.sim.board import VirtualBoard
+from tilewright.fpga.virtual.board import VirtualBoard
 from tilewright.render.canvas import Box
 from tilewright.ui.board.legend import FEWEST_IN_A_CROSS
 

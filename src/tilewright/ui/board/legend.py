@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from tilewright.fpga.boards.board import Board, PortBit, Signal
+from tilewright.fpga.pinout import Board, PortBit, Signal
 
 FEWEST_IN_A_CROSS = 5
 _LONGEST_CAPTION = 9

@@ -3,8 +3,8 @@
 import numpy as np
 import pygame
 
-from tilewright.fpga.sim.board import VirtualBoard
-from tilewright.fpga.sim.frame import Frame
+from tilewright.fpga.virtual.board import VirtualBoard
+from tilewright.fpga.virtual.frame import Frame
 from tilewright.render import palette
 from tilewright.render.canvas import Box, Canvas
 from tilewright.ui.board import layout

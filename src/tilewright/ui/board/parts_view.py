@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from tilewright.fpga.sim.board import VirtualBoard
+from tilewright.fpga.virtual.board import VirtualBoard
 from tilewright.render import palette
 from tilewright.render.canvas import Box, Canvas
 from tilewright.ui.board import layout

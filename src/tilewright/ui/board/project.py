@@ -9,13 +9,13 @@ from typing import Any
 from tilewright.core.errors import InputError, require_int, require_number
 from tilewright.core.outputs import check_outputs
 from tilewright.fpga.project.discovery import Project, find_project
-from tilewright.fpga.sim.board import MOST_FRAMES, VirtualBoard
-from tilewright.fpga.sim.build import Build, Report, build
-from tilewright.fpga.sim.controls import DEFAULT_BOUNCE_MS, Hand
-from tilewright.fpga.sim.script import Script
-from tilewright.fpga.sim.steps import Step
-from tilewright.fpga.sim.waveform import recording
 from tilewright.fpga.verilog.netlist import OUT_OF_ORDER
+from tilewright.fpga.virtual.board import MOST_FRAMES, VirtualBoard
+from tilewright.fpga.virtual.build import Build, Report, build
+from tilewright.fpga.virtual.controls import DEFAULT_BOUNCE_MS, Hand
+from tilewright.fpga.virtual.script import Script
+from tilewright.fpga.virtual.steps import Step
+from tilewright.fpga.virtual.waveform import recording
 from tilewright.gateware.timing import DEFAULT_BAUD, require_baud
 from tilewright.ui.board.legend import legend_for, with_places_by_port
 

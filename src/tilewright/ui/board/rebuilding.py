@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tilewright.app.background import in_background
 from tilewright.core.errors import TilewrightError
-from tilewright.fpga.sim.build import Build
+from tilewright.fpga.virtual.build import Build
 from tilewright.ui.board.foot_view import Notice
 from tilewright.ui.board.project import ProjectSession
 from tilewright.ui.board.window import BoardScreen, board_window

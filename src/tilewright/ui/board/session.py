@@ -8,8 +8,8 @@ from typing import Any, ClassVar
 
 from tilewright.core.errors import InputError, one_of, quoted, require_int
 from tilewright.core.generator import require_seed
-from tilewright.fpga.sim.board import MOST_FRAMES
-from tilewright.fpga.sim.game_board import GameBoard
+from tilewright.fpga.virtual.board import MOST_FRAMES
+from tilewright.fpga.virtual.game_board import GameBoard
 from tilewright.gateware.designs import Design
 from tilewright.gateware.timing import DEFAULT_BAUD, DEFAULT_DEBOUNCE_MS, Timing
 from tilewright.twenty48.rules import Rules

@@ -2,9 +2,9 @@
 
 from typing import Any, ClassVar
 
-from tilewright.fpga.link.referee import keys_to_start
-from tilewright.fpga.link.screen import read_screen
 from tilewright.gateware.designs import Design
+from tilewright.gateware.host.referee import keys_to_start
+from tilewright.gateware.host.screen import read_screen
 from tilewright.gateware.timing import DEFAULT_BAUD, NEXYS3_CLOCK_HZ, require_baud
 from tilewright.gateware.twenty48.ports import switches_for
 from tilewright.ui.board.session import BoardSession, Setup

@@ -6,8 +6,8 @@ from pathlib import Path
 import pygame
 
 from tilewright.core.files import write_atomically
-from tilewright.fpga.sim.board import VirtualBoard
-from tilewright.fpga.sim.frame import Frame
+from tilewright.fpga.virtual.board import VirtualBoard
+from tilewright.fpga.virtual.frame import Frame
 from tilewright.render import palette
 from tilewright.render.canvas import Box, Canvas
 from tilewright.ui.board import layout, parts_view

@@ -8,11 +8,11 @@ from collections.abc import Iterator
 import pygame
 
 from tilewright.core.segment_font import SEGMENTS
-from tilewright.fpga.sim.board import VirtualBoard
-from tilewright.fpga.sim.bridge import RxFeed
 from tilewright.fpga.sim.circuit import UnsupportedDesignError
-from tilewright.fpga.sim.frame import Frame
-from tilewright.fpga.sim.pace import BackgroundPacer
+from tilewright.fpga.virtual.board import VirtualBoard
+from tilewright.fpga.virtual.bridge import RxFeed
+from tilewright.fpga.virtual.frame import Frame
+from tilewright.fpga.virtual.pace import BackgroundPacer
 from tilewright.render.canvas import Box, Canvas
 from tilewright.ui import shell
 from tilewright.ui.board import foot_view, layout, parts_view, view

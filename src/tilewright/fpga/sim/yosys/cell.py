@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, NoReturn
 
 from tilewright.fpga.sim.circuit import UnsupportedDesignError
-from tilewright.fpga.sim.yosys.nets import Net
+from tilewright.fpga.sim.nets import Net
 
 
 def number_of_bits(text: str) -> int:

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from tilewright.fpga.sim.blocks import WORD_BITS
 from tilewright.fpga.sim.circuit import MAX_DIVIDED_WIDTH, Circuit
+from tilewright.fpga.sim.nets import Bus, Driver, Net, Nets, spans
 from tilewright.fpga.sim.yosys.cell import Cell
-from tilewright.fpga.sim.yosys.nets import Bus, Driver, Net, Nets, spans
 from tilewright.fpga.sim.yosys.scrambles import tabulated
 
 _BITWISE = {"$and": "&", "$or": "|", "$xor": "^", "$xnor": "^"}

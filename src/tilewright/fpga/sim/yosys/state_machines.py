@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
+from tilewright.fpga.sim.nets import Bus, Net
 from tilewright.fpga.sim.yosys.cell import Cell
-from tilewright.fpga.sim.yosys.nets import Bus, Net
 
 _CHOICES = ("$mux", "$pmux", "$dlatch")
 _COMPARISONS = ("$eq", "$ne", "$eqx", "$nex", "$logic_not", "$reduce_bool", "$reduce_or")

@@ -15,14 +15,14 @@ from tilewright.fpga.sim.circuit import (
     UnsupportedDesignError,
     Write,
 )
+from tilewright.fpga.sim.nets import Bus, Driver, Net, Nets, spans
 from tilewright.fpga.sim.yosys.cell import Cell, number_of_bits
 from tilewright.fpga.sim.yosys.clocks import Clocks
 from tilewright.fpga.sim.yosys.logic import Arm, Logic
-from tilewright.fpga.sim.yosys.nets import Bus, Driver, Net, Nets, spans
+from tilewright.fpga.sim.yosys.marks import RESET_CAUSES, UNINITIALISED
 from tilewright.fpga.sim.yosys.power_up import PowerUp, Uninitialised, is_named_as_reset
 from tilewright.fpga.sim.yosys.scrambles import tabulated
 from tilewright.fpga.sim.yosys.state_machines import StateMachines
-from tilewright.fpga.verilog.netlist import RESET_CAUSES, UNINITIALISED
 
 PLL = "tilewright_pll"
 

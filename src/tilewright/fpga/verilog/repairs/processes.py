@@ -5,8 +5,8 @@ from collections.abc import Mapping
 
 from pyslang.syntax import SyntaxKind as Kind
 
+from tilewright.fpga.sim.yosys.marks import RESET_CAUSES
 from tilewright.fpga.verilog.design import Design
-from tilewright.fpga.verilog.netlist import RESET_CAUSES
 from tilewright.fpga.verilog.repairs.flow import statements_of
 from tilewright.fpga.verilog.repairs.initial_blocks import run_before_power_up
 from tilewright.fpga.verilog.repairs.scopes import WRITES, Scopes
