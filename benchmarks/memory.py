@@ -18,6 +18,7 @@ WINDOW_SECONDS = 20
 COMMANDS = {
     "solve, compiling first": ["solve", "--seed", "1"],
     "hint": ["hint", "0 0 2 4 / 0 4 8 16 / 2 16 32 64 / 128 256 512 1024"],
+    "bench --own-limit --games 2": ["bench", "--own-limit", "--games", "2"],
     "bench --player ntuple --depth 1 --games 50": [*GREEDY_BENCH, "--games", "50"],
     "bench --player ntuple --depth 1 --games 2000": [*GREEDY_BENCH, "--games", "2000"],
     "play --player auto": ["play", "--player", "auto"],

@@ -31,7 +31,7 @@ class Risks(NamedTuple):
 
 
 HYBRID_RISKS = Risks((0.995, 0.9, 0.18, 0.015, 0.003, 0.0007, 0.0003, 0.0001), 16)
-"""As docs/benchmarks.md measures them."""
+"""As docs/internals/measurements.md measures them."""
 
 
 def search_risks(cells: int) -> Risks:

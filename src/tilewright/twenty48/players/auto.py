@@ -1,4 +1,4 @@
-"""The strongest player for the rules at hand, as docs/benchmarks.md measures them."""
+"""The strongest player for the rules at hand. docs/internals/measurements.md has the evidence."""
 
 import functools
 
