@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 # Each worker takes its own run of tests, so that two seldom compile the same kernel at once.
 PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
-.PHONY: run test test-fpga test-windows test-arm lint clean
+.PHONY: run test test-fpga test-windows test-arm lint docs clean
 
 run: $(VENV)/.game
 	@$(BIN)/tilewright $(ARGS)
@@ -28,6 +28,9 @@ lint: $(VENV)/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: $(VENV)/.game
+	$(BIN)/python docs/make_commands.py
 
 clean:
 	rm -rf $(VENV) build dist .systems .*_cache .hypothesis

@@ -62,9 +62,13 @@ def _on_one_line(continued):
 
 
 def is_shown_truly(shown, out, err, *, figures_vary):
-    """Whether a page shows what a command printed. `...` stands for what it leaves out."""
+    """Whether a page shows what a command printed. `...` stands for what it leaves out.
+
+    The time that a search took is never compared.
+    """
 
     def lines(text):
+        text = re.sub(r"(?<= )[\d.]+ s\)", "# s)", text)
         if figures_vary:
             text = re.sub(r" +", " ", re.sub(r"[-+]?\d[\d,.]*(e[-+]\d+)?[kMG]?", " # ", text))
         return [line.strip() if figures_vary else line.rstrip() for line in text.splitlines()]

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from docs import make_commands
 from tests.manual import PAGES, ROOT, blocks_on, commands_in, files_on, is_shown_truly, name_of
 
 # Options that cut a long example short, by the command's first words.
@@ -64,6 +65,10 @@ def test_the_api_pages_list_exactly_the_public_names():
         assert sorted(re.findall(r"\w+", names)) == sorted(importlib.import_module(module).__all__)
 
 
+def test_the_page_of_commands_is_made_from_the_code():
+    assert make_commands.PAGE.read_text("utf-8") == make_commands.whole_page(), "run make docs"
+
+
 def examples():
     for page in PAGES:
         for block in blocks_on(page):
@@ -94,6 +99,7 @@ def test_the_command_examples(run_forked, monkeypatch, tmp_path, home, page, mar
     # An example may start `tilewright tbp` as a bot.
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.defpath}")
     monkeypatch.setenv("COLUMNS", "100")
+    monkeypatch.setenv("PYGAME_HIDE_SUPPORT_PROMPT", "1")
     for arguments, shown in commands:
         added = added_options(arguments, mark)
         typed = TYPED_BOARD if "--follow" in arguments else ""

@@ -1,4 +1,4 @@
-"""Exact tables for 2048: to build, open, check and remove them. docs/api.md describes this."""
+"""The public functions that build, open, check and remove exact tables for 2048."""
 
 import os
 from collections.abc import Callable
