@@ -10,7 +10,7 @@ from tilewright.blocks import record as blocks_record
 from tilewright.blocks.fumen.pasted import holds_fumen
 from tilewright.core.errors import InputError
 from tilewright.core.files import parse_document, prefixing_errors
-from tilewright.core.text import LOOK_AHEAD, decode, read_lines, with_first_line_at_hand
+from tilewright.core.text import decode, peek_text, read_lines, with_first_line_at_hand
 from tilewright.twenty48 import record
 from tilewright.twenty48.board import Board
 from tilewright.twenty48.notation import BoardFormat, read_boards
@@ -26,10 +26,6 @@ _PIECE_BYTES = 1 << 20
 # The longest record has a list of three numbers for each move, and a few other fields.
 _MOST_LISTS = record.MAX_MOVES + 1000
 _MOST_VALUES = 3 * _MOST_LISTS
-
-
-def _start_of(stream: io.BufferedReader) -> str:
-    return decode(stream.peek(LOOK_AHEAD)[:LOOK_AHEAD])
 
 
 def _require_size(size: int, name: str, most_bytes: int) -> None:
@@ -61,7 +57,7 @@ def _recorded_games(text: str, name: str) -> Sequence[AnyGame]:
 
 
 def _games_in(stream: io.BufferedReader, name: str) -> Iterator[AnyGame | InputError]:
-    start = _start_of(stream)
+    start = peek_text(stream)
     if holds_replay(start):
         for game in read_replays(_text_of(stream, name)):
             yield InputError(f"{name}: {game}") if isinstance(game, InputError) else game
@@ -81,13 +77,13 @@ def games_in(stream: io.BufferedReader, name: str) -> Iterator[AnyGame | InputEr
 
 def holds_blocks(stream: io.BufferedReader) -> bool:
     """Whether it begins with a fumen or a record of Blocks. Nothing is taken from it."""
-    kind = _RECORD.match(start := _start_of(stream))
+    kind = _RECORD.match(start := peek_text(stream))
     return kind[1] == "blocks-game" if kind else holds_fumen(start)
 
 
 def blocks_in(stream: io.BufferedReader, name: str) -> blocks.Game | str:
     """The game in a record, or else the text of a position."""
-    if not _RECORD.match(_start_of(stream := with_first_line_at_hand(stream))):
+    if not _RECORD.match(peek_text(stream := with_first_line_at_hand(stream))):
         _require_size(len(content := stream.read(_PIECE_BYTES + 1)), name, _PIECE_BYTES)
         return decode(content)
     game, *others = _recorded_games(_text_of(stream, name), name)
@@ -100,7 +96,7 @@ def games_or_boards_in(
     stream: io.BufferedReader, name: str, board_format: BoardFormat | None = None
 ) -> Iterator[AnyGame | Board | InputError]:
     stream = with_first_line_at_hand(stream)
-    start = _start_of(stream)
+    start = peek_text(stream)
     if holds_replay(start) or _RECORD.match(start):
         yield from _games_in(stream, name)
     else:

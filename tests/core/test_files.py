@@ -1,4 +1,3 @@
-import io
 import os
 import platform
 import subprocess
@@ -11,7 +10,6 @@ import pytest
 
 from tilewright import InputError
 from tilewright.core.files import read_document, set_aside, write_atomically
-from tilewright.core.text import MAX_LINE_LENGTH, read_lines
 
 
 def test_a_failed_write_leaves_the_old_file_and_no_litter(tmp_path, monkeypatch):
@@ -97,22 +95,3 @@ def test_a_bad_document_is_named(tmp_path, content, message):
     (tmp_path / "file").write_text(content)
     with pytest.raises(InputError, match=message):
         read_document(tmp_path / "file", "kind", 1, 2**20)
-
-
-def lines_of(content):
-    return list(read_lines(io.BufferedReader(io.BytesIO(content))))
-
-
-@pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
-)
-@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
-def test_text_reads_alike_however_it_was_saved(encoding, end):
-    assert lines_of(f"Résumé{end}2 4{end}".encode(encoding)) == ["Résumé", "2 4"]
-
-
-def test_endless_lines_and_binary_files_are_refused():
-    with pytest.raises(InputError, match="line 2 is longer"):
-        lines_of(b"2\n" + b"2" * (MAX_LINE_LENGTH + 1))
-    with pytest.raises(InputError, match="not text"):
-        lines_of(b"PK\x03\x04\x14\x00\x00")

@@ -169,10 +169,10 @@ def read_limited_text(path: Path, most_bytes: int) -> str:
 
 def read_document(path: Path, kind: str, version: int, most_bytes: int) -> dict[str, Any]:
     """A JSON object whose `format` is `kind` and whose `version` is at most `version`."""
-    return parse_document(read_limited_text(path, most_bytes), path, kind, version)
+    return parse_document(read_limited_bytes(path, most_bytes), path, kind, version)
 
 
-def parse_document(text: str, path: Path | str, kind: str, version: int) -> dict[str, Any]:
+def parse_document(text: str | bytes, path: Path | str, kind: str, version: int) -> dict[str, Any]:
     try:
         document = json.loads(text)
     except RecursionError:
