@@ -6,10 +6,10 @@ from collections import defaultdict
 from fractions import Fraction
 from typing import NamedTuple
 
+from tests.fpga.verilog.simulators import stage_for_simulators
 from tilewright.fpga.sim.simulation import number_of
 from tilewright.fpga.sim.yosys.translation import PLL
 from tilewright.fpga.verilog.elaborate import elaborate
-from tilewright.fpga.verilog.staging import stage
 
 # So a delay in a design, which an FPGA ignores, is over within the tick.
 STEPS_A_TICK = 1000
@@ -86,7 +86,7 @@ class Bench:
     def __init__(self, project, build, folder, *, as_written=False):
         self._build, self.folder, self._top = build, folder, project.top
         self._module = elaborate(project, lambda message: None).module
-        sources = project.sources if as_written else [stage(project, folder).source]
+        sources = project.sources if as_written else [stage_for_simulators(project, folder)]
         self.files = [*sources, folder / "bench.sv"]
         self.clocks, self._lines, self._arms = [], [], []
         self.widths = {name: build.simulation.widths[name] for name in build.recorded}

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from tests.fpga.verilog.folders import CLOCK_PIN, write
+from tests.fpga.verilog.simulators import stage_for_simulators
 from tilewright.fpga.project.discovery import find_project
-from tilewright.fpga.verilog.staging import stage
 from tilewright.fpga.virtual.build import build
 
 CYCLES = 16
@@ -55,7 +55,7 @@ def on_the_board(project, names):
 
 
 def under_icarus(project, names, folder, *, as_written=False):
-    sources = project.sources if as_written else [stage(project, folder).source]
+    sources = project.sources if as_written else [stage_for_simulators(project, folder)]
     shown = "".join(f'$display("{name} %0d", top.y_{name});' for name in names)
     (folder / "bench.sv").write_text(
         f"""module bench; reg clk = 0; top top(clk, );

@@ -1,5 +1,6 @@
 """The whole design as one text and its syntax tree, and the edits that repair it."""
 
+import functools
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
@@ -23,7 +24,8 @@ def _offset(where: Node | int) -> int:
 
 
 class Design:
-    def __init__(self, text: str, files: Sequence[Path]) -> None:
+    def __init__(self, text: str, files: Sequence[Path], top: str) -> None:
+        self.top = top
         self._files, self.file_names = files, [path.name for path in files]
         self._edits: list[tuple[int, int, str]] = []
         self._warnings: dict[str, dict[str, None]] = defaultdict(dict)
@@ -31,6 +33,7 @@ class Design:
 
     def _take(self, text: str) -> None:
         self.text, self.tree = text, parse(text)
+        vars(self).pop("compilation", None)
         root: Node = self.tree.root
         members = root.members if root.kind == Kind.CompilationUnit else [root]
         self.modules: dict[str, Node] = {
@@ -48,10 +51,11 @@ class Design:
     def file_at(self, offset: int) -> Path | None:
         return [None, *self._files][file_number_at(self.text, offset)]
 
-    def compile(self, top: str) -> Compilation:
+    @functools.cached_property
+    def compilation(self) -> Compilation:
         """The design as slang elaborates it, with types and the parameters' values."""
         options = CompilationOptions()
-        options.topModules, options.errorLimit = {top}, 0
+        options.topModules, options.errorLimit = {self.top}, 0
         options.flags = CompilationFlags.AllowUseBeforeDeclare
         # slang makes a whole array of instances at once, before they can be counted.
         arrays = (each.decl for each in self.find(Kind.HierarchicalInstance) if each.decl)

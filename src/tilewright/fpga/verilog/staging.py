@@ -24,7 +24,6 @@ from tilewright.fpga.verilog.repairs import (
     tristates,
     values,
 )
-from tilewright.fpga.verilog.simulators import text_for_any_tool
 from tilewright.fpga.verilog.sources import Sources
 from tilewright.fpga.verilog.syntax import with_deep_stack
 from tilewright.fpga.verilog.uninitialised import uninitialised_registers
@@ -76,7 +75,7 @@ class Staged(NamedTuple):
 
 
 def _stage(project: Sources, folder: Path) -> Staged:
-    design = Design(*join(project.code))
+    design = Design(*join(project.code), project.top)
     simulation.repair_syntax(design)
     design.commit()
     design.check_syntax()
@@ -89,14 +88,13 @@ def _stage(project: Sources, folder: Path) -> Staged:
     for repair in _REPAIRS:
         repair(design)
         design.commit()
-    for offset, name in values.repair_by_types(design, project.top):
+    for offset, name in values.repair_by_types(design):
         if name != _PLL:
             reason = project.obstacles.get(name.lower(), _UNKNOWN)
             raise design.error(offset, f"module {name} {reason}")
     design.commit()
-    stage_images(design, project.top, project.references, folder)
-    design.commit()
-    text = text_for_any_tool(design)
+    stage_images(design, project.references, folder)
+    text = design.edited()
     write_atomically(source := folder / "design.sv", text.encode())
     return Staged(source, text, design.file_names, design.warnings, uninitialised)
 

@@ -76,11 +76,11 @@ def _load(design: Design, call: Any, context: EvalContext) -> Load:
     )
 
 
-def loads_in(design: Design, top: str) -> list[Load]:
+def loads_in(design: Design) -> list[Load]:
     calls = [span(name)[0] for name in design.find(Kind.SystemName) if text_of(name) in RADIXES]
     if not calls:
         return []
-    compilation, blocks = design.compile(top), []
+    compilation, blocks = design.compilation, []
 
     def keep(block: Any) -> VisitAction:
         if block.syntax is not None and not block.parentScope.isUninstantiated:

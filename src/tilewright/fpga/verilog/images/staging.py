@@ -148,9 +148,9 @@ def _replace_call(design: Design, loads: Sequence[tuple[Load, str]]) -> None:
     design.replace(call.parent, f"begin {' else '.join(dict.fromkeys(arms))} end")
 
 
-def stage_images(design: Design, top: str, references: FileFinder, folder: Path) -> None:
+def stage_images(design: Design, references: FileFinder, folder: Path) -> None:
     """Writes each image into the folder, and has its call load that file."""
-    if not (loads := loads_in(design, top)):
+    if not (loads := loads_in(design)):
         return
     images, files = _Images(design, references), {"": ""}
     by_call = defaultdict(list)

@@ -116,9 +116,9 @@ def _read_as_zero(design: Design, offset: int) -> None:
         design.replace(name, "1'b0")
 
 
-def repair_by_types(design: Design, top: str) -> list[tuple[int, str]]:
+def repair_by_types(design: Design) -> list[tuple[int, str]]:
     """What shows only once parameters have values. Returns where each unknown module is used."""
-    compilation = design.compile(top)
+    compilation = design.compilation
     check_sizes(design, compilation)
     unknown, connections = [], design.find(Kind.NamedPortConnection, Kind.OrderedPortConnection)
     for diagnostic in compilation.getAllDiagnostics():

@@ -1,10 +1,13 @@
-"""Makes a simulator run the repaired text as hardware would, by macros."""
+"""Makes Icarus and Verilator run a repaired design as hardware would."""
+
+from pathlib import Path
 
 from pyslang.syntax import SyntaxKind as Kind
 
 from tilewright.fpga.verilog.design import Design
 from tilewright.fpga.verilog.repairs.processes import edges_of
 from tilewright.fpga.verilog.repairs.signals import VARIABLES, each_word, signals, statements
+from tilewright.fpga.verilog.staging import stage
 from tilewright.fpga.verilog.syntax import (
     BLOCKING,
     NAMES,
@@ -14,6 +17,7 @@ from tilewright.fpga.verilog.syntax import (
     find,
     names_in,
     span,
+    with_deep_stack,
 )
 
 _PRELUDE = """\
@@ -58,7 +62,7 @@ def _end_races(design: Design, module: Node, block: Node) -> None:
                 design.replace(each.identifier, f"`IN_ICARUS({copy}, {own})")
 
 
-def text_for_any_tool(design: Design) -> str:
+def _text_for_simulators(design: Design) -> str:
     for module in design.modules.values():
         _clear_arrays(design, module)
         for block in find(module, Kind.AlwaysBlock):
@@ -69,3 +73,14 @@ def text_for_any_tool(design: Design) -> str:
                 design.replace(block.keyword, "`COMBINATIONAL")
                 design.replace(block.statement.timingControl, "")
     return _PRELUDE + design.edited()
+
+
+def text_for_simulators(repaired: str) -> str:
+    return with_deep_stack(lambda: _text_for_simulators(Design(repaired, [], top="")))
+
+
+def stage_for_simulators(project, folder: Path) -> Path:
+    """Writes the design as one file, which must be run in `folder` to find its memory images."""
+    staged = stage(project, folder)
+    staged.source.write_bytes(text_for_simulators(staged.text).encode())
+    return staged.source
