@@ -16,9 +16,9 @@ from distributed.comm.addressing import get_address_host_port
 
 import tilewright
 from tilewright.arena.games import Fixture
-from tilewright.arena.runner import Runner, attempt
 from tilewright.core.errors import InputError, PlayerError, TilewrightError, explain, quoted
 from tilewright.core.files import explaining_os_errors, write_atomically
+from tilewright.core.runner import Runner, attempt
 
 MOST_WEIGHT_BYTES = 10**9
 

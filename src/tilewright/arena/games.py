@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from tilewright.arena.runner import Runner
 from tilewright.arena.statistics import Ratio, Tally
 from tilewright.core.limit import Limit
+from tilewright.core.runner import Runner
 
 
 @dataclass(frozen=True)

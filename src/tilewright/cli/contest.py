@@ -21,7 +21,7 @@ from tilewright.core.player_spec import PlayerSpec
 if TYPE_CHECKING:
     from tilewright.arena.games import Fixture
     from tilewright.arena.journal import Journal
-    from tilewright.arena.runner import Runner
+    from tilewright.core.runner import Runner
 
 FirstSeed = Annotated[
     int, typer.Option("--seed", metavar="N", help="The first game's. The rest count up.")
@@ -101,7 +101,7 @@ def runner_on(
     cluster: str | None, cores: int, first_games: list["Fixture"]
 ) -> AbstractContextManager["Runner"]:
     if cluster is None:
-        from tilewright.arena.pool import Pool
+        from tilewright.core.pool import Pool
 
         return Pool(cores)
     require_extra("distributed", "--cluster needs Dask", "cluster")

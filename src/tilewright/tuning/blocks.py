@@ -9,13 +9,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tilewright.arena.pool import Pool
 from tilewright.blocks.features import FEATURES, SPREADS
 from tilewright.blocks.rules import Rules
 from tilewright.blocks.search.research import ResearchTotals, run_research
 from tilewright.blocks.weights import read_weights_file, weights_from, write_weights
 from tilewright.core.errors import InputError, require_int
 from tilewright.core.generator import MAX_SEED, require_seed
+from tilewright.core.pool import Pool
 from tilewright.tuning.cross_entropy import Belief
 
 # `bench` counts its seeds up from 0, so it never meets these.

@@ -10,10 +10,10 @@ from collections.abc import Callable, Iterator
 from multiprocessing.connection import Connection, wait
 from typing import Any, Self, cast
 
-from tilewright.arena.runner import Runner, Task, attempt
 from tilewright.core.errors import PlayerError
 from tilewright.core.machine import MAX_JOBS
 from tilewright.core.processes import Child
+from tilewright.core.runner import Runner, Task, attempt
 from tilewright.core.warning import Warned, on_warning, warn
 from tilewright.native.notice import Listener, on_wait, wait_listener
 

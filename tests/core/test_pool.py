@@ -1,6 +1,6 @@
 from multiprocessing.connection import wait
 
-from tilewright.arena import pool
+from tilewright.core import pool
 
 
 def test_no_call_waits_on_more_pipes_than_the_system_allows(monkeypatch):
