@@ -153,7 +153,7 @@ def _board(name: str, document: Mapping[str, Any]) -> Board:
     described = _table("signals", document["signals"])
     for key in described:
         if key not in PARTS:
-            raise InputError(f"there is no signal {quoted(key)}; see docs/boards.md for the list")
+            raise InputError(f"there is no signal {quoted(key)}; see docs/reference/boards.md")
     signals = {key: _signal(key, value) for key, value in described.items()}
     check_complete(signals.keys())
     pins = Counter([*oscillators, *(pin for each in signals.values() for pin in each.pins)])
