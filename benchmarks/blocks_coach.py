@@ -9,7 +9,7 @@ import time
 from tilewright import Limit
 from tilewright.blocks import Game, Rules, choices_in, make_player
 from tilewright.blocks.autoplay import plan_for
-from tilewright.blocks.coach.review import Reviewer
+from tilewright.blocks.coach.reviewer import Reviewer
 from tilewright.blocks.modes import Mode, with_mode
 from tilewright.blocks.timeline import Timeline
 from tilewright.blocks.versus import STRENGTHS

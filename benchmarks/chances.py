@@ -15,7 +15,7 @@ import statistics
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-from boards import RULES, boards_of_a_game, player_for, playout
+from boards import RULES, boards_of_a_game, playout
 
 from tilewright import Limit
 from tilewright.render.text import table_text
@@ -28,7 +28,7 @@ MOST_A_BOARD = 12
 
 @functools.cache
 def coach():
-    return Coach(player_for("auto"), is_default=True)
+    return Coach(jobs=1)
 
 
 def estimates_of_a_game(seed):

@@ -11,20 +11,17 @@ import time
 from pathlib import Path
 
 from tilewright import Limit
-from tilewright.twenty48 import Game, Rules, make_player, write_record
+from tilewright.twenty48 import Game, Rules, coach, make_player, write_record
 from tilewright.twenty48.coach.chances import Care, Chance, Chances, next_goal
 from tilewright.twenty48.coach.estimator import Estimator
 from tilewright.twenty48.coach.lookup import chances_on
 from tilewright.twenty48.coach.practice import dealt
-from tilewright.twenty48.coach.reviewer import Reviewer
 from tilewright.twenty48.coach.verdict import INACCURACY, MISTAKE, by_chance
 from tilewright.twenty48.tables import open_table
-from tilewright.twenty48.transcript import Transcript
 
 GAMES, MOVES, TIMED_MOVES = 5, 3000, 10_000
 PLAYERS = "auto", "ntuple:depth=3", "expectimax:depth=4", "expectimax:depth=2", "greedy", "random"
 SETTINGS = {"4x2": Rules(height=2), "3x3": Rules(width=3, height=3), "block": None, "snake": None}
-REVIEWER = Reviewer(player="auto", weights=None, limit=Limit(), jobs=2)
 
 
 def play(spec, game, is_done):
@@ -35,7 +32,7 @@ def play(spec, game, is_done):
 
 
 def summary(name, games):
-    reviews = [REVIEWER.review(Transcript.of(game)) for game in games]
+    reviews = [coach.review(game, jobs=2) for game in games]
     moves, mistakes = sum(len(r.verdicts) for r in reviews), sum(len(r.mistakes) for r in reviews)
     accuracy = statistics.mean(review.accuracy for review in reviews)
     print(f"{name:20} accuracy {accuracy:.1%}, {mistakes} mistakes in {moves:,} moves", flush=True)

@@ -1,23 +1,35 @@
-"""Tells what a file holds by its content, and reads it: boards, replays, or a game's record."""
+"""Tells what a file or a text holds by its content, and reads it: a position, or games."""
 
+import contextlib
 import io
+import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import TypeVar, cast
 
 from tilewright import blocks
 from tilewright.blocks import match
 from tilewright.blocks import record as blocks_record
+from tilewright.blocks.coach.setup import Overrides, Setup, setup_of
 from tilewright.blocks.fumen.pasted import holds_fumen
-from tilewright.core.errors import InputError
-from tilewright.core.files import parse_document, prefixing_errors
+from tilewright.blocks.notation import read_diagram
+from tilewright.core.errors import InputError, quoted, require_bool, require_int
+from tilewright.core.files import explaining_os_errors, parse_document, prefixing_errors
+from tilewright.core.reviews import require_type
 from tilewright.core.text import decode, peek_text, read_lines, with_first_line_at_hand
-from tilewright.twenty48 import record
+from tilewright.twenty48 import notation, record
 from tilewright.twenty48.board import Board
-from tilewright.twenty48.notation import BoardFormat, read_boards
+from tilewright.twenty48.notation import BoardFormat, Size
 from tilewright.twenty48.notation.replays import holds_replay, read_replays
+from tilewright.twenty48.rules import MAX_SIDE, MIN_SIDE
 from tilewright.twenty48.transcript import Transcript
 
+__all__ = ["read_boards", "read_games", "read_position"]
+
 AnyGame = Transcript | blocks.Game
+File = str | os.PathLike[str] | io.BufferedIOBase
+T = TypeVar("T")
 
 _RECORD = re.compile(
     r'\s*\{.*"format"\s*:\s*"tilewright-(2048-game|blocks-game|blocks-match)"', re.DOTALL
@@ -34,7 +46,7 @@ def _require_size(size: int, name: str, most_bytes: int) -> None:
 
 
 def _text_of(stream: io.BufferedReader, name: str) -> str:
-    """In pieces, because one `read` would reserve the whole limit for the smallest file."""
+    """Reads it all, in pieces, because one `read` would reserve the whole limit."""
     content = io.BytesIO()
     while piece := stream.read(_PIECE_BYTES):
         content.write(piece)
@@ -68,7 +80,7 @@ def _games_in(stream: io.BufferedReader, name: str) -> Iterator[AnyGame | InputE
 
 
 def games_in(stream: io.BufferedReader, name: str) -> Iterator[AnyGame | InputError]:
-    """The games in a file opened with "rb", which messages call `name`.
+    """Reads the games in a file opened with "rb", which messages call `name`.
 
     A file that cannot be read raises InputError. One bad replay gives its error in its place.
     """
@@ -82,7 +94,7 @@ def holds_blocks(stream: io.BufferedReader) -> bool:
 
 
 def blocks_in(stream: io.BufferedReader, name: str) -> blocks.Game | str:
-    """The game in a record, or else the text of a position."""
+    """Reads the game in a record, or else the text of a position."""
     if not _RECORD.match(peek_text(stream := with_first_line_at_hand(stream))):
         _require_size(len(content := stream.read(_PIECE_BYTES + 1)), name, _PIECE_BYTES)
         return decode(content)
@@ -100,14 +112,115 @@ def games_or_boards_in(
     if holds_replay(start) or _RECORD.match(start):
         yield from _games_in(stream, name)
     else:
-        yield from read_boards(read_lines(stream), board_format)
+        yield from notation.read_boards(read_lines(stream), board_format)
 
 
 def boards_in(
     stream: io.BufferedReader, name: str, board_format: BoardFormat | None = None
 ) -> Iterator[Board | InputError]:
-    """The same for boards of 2048. Of a whole game, that is its last board."""
+    """Reads boards of 2048, with an error in the place of a bad one. A game gives its last."""
     for found in games_or_boards_in(stream, name, board_format):
         if isinstance(found, blocks.Game):
             raise InputError(f"{name} is a game of Blocks, not of 2048")
         yield found.last.board if isinstance(found, Transcript) else found
+
+
+def is_top_left_high(nibbles: str | None) -> bool | None:
+    """Reads which end of a bitboard is the top left, as `BoardFormat` takes it."""
+    order = None if nibbles is None else str(nibbles).strip().lower()
+    if order not in (None, "low", "high"):
+        raise InputError(f"nibbles must be low or high, not {quoted(nibbles)}")
+    return None if order is None else order == "high"
+
+
+@contextlib.contextmanager
+def opened(file: File | None, text: str | None = None) -> Iterator[tuple[io.BufferedReader, str]]:
+    """Opens a file or a text as a stream, and gives the name that messages call it by."""
+    if (file is None) == (text is None):
+        raise InputError("give either a file or text=")
+    if file is None:
+        require_type("text", text, (str,), "a string")
+        yield io.BufferedReader(io.BytesIO(str(text).encode(errors="replace"))), "the text"
+    elif isinstance(file, str | os.PathLike):
+        with explaining_os_errors(Path(file), "read"), Path(file).open("rb") as stream:
+            yield stream, os.fspath(file)
+    else:
+        require_type("file", file, (io.BufferedIOBase,), 'a path, or a file opened with "rb"')
+        yield cast(io.BufferedReader, file), str(getattr(file, "name", "the file"))
+
+
+def _without_errors(
+    found: Iterator[T | InputError], on_error: Callable[[InputError], None] | None
+) -> Iterator[T]:
+    for each in found:
+        if not isinstance(each, InputError):
+            yield each
+        elif on_error is None:
+            raise each
+        else:
+            on_error(each)
+
+
+def read_games(
+    file: File | None = None,
+    *,
+    text: str | None = None,
+    on_error: Callable[[InputError], None] | None = None,
+) -> Iterator[AnyGame]:
+    """Yields the games in a record of either game, a match, or 2048verse replays.
+
+    A bad replay raises InputError, or is handed to `on_error` so that the rest are still read.
+    """
+    with opened(file, text) as (stream, name):
+        yield from _without_errors(games_in(stream, name), on_error)
+
+
+def read_boards(
+    file: File | None = None,
+    *,
+    text: str | None = None,
+    size: tuple[int, int] | None = None,
+    exponents: bool = False,
+    columns: str | None = None,
+    nibbles: str = "low",
+    on_error: Callable[[InputError], None] | None = None,
+) -> Iterator[Board]:
+    """Yields the boards of 2048, in any form that `tilewright hint` reads. A game gives its last.
+
+    A bad board raises InputError, or is handed to `on_error` so that the rest are still read.
+    """
+    if size is not None and not (isinstance(size, tuple | list) and len(size) == 2):
+        raise InputError(f"size must be a width and a height, not {quoted(size)}")
+    require_type("columns", columns, (str, type(None)), 'a string such as "2-17"')
+    board_format = BoardFormat(
+        size=size and Size(*(require_int("size", side, MIN_SIDE, MAX_SIDE) for side in size)),
+        exponents=require_bool("exponents", exponents),
+        columns=columns,
+        is_top_left_high=is_top_left_high(nibbles),
+    )
+    with opened(file, text) as (stream, name):
+        yield from _without_errors(boards_in(stream, name, board_format), on_error)
+
+
+def read_position(
+    file: File | None = None,
+    *,
+    text: str | None = None,
+    rules: blocks.Rules | None = None,
+    page: int | None = None,
+    queue: str | None = None,
+    hold: str | None = None,
+    combo: int | None = None,
+    back_to_back: bool | None = None,
+    garbage: int | None = None,
+) -> Setup:
+    """Reads a position of Blocks: a page of a fumen, typed rows, or the end of a record.
+
+    `rules`, and the options from `queue` on, take the place of what the position says.
+    """
+    require_type("rules", rules, (blocks.Rules, type(None)), "Rules of Blocks")
+    with opened(file, text) as (stream, name):
+        found = blocks_in(stream, name)
+    width = (rules or blocks.Rules()).width
+    position = read_diagram(found, width, page) if isinstance(found, str) else found
+    return setup_of(position, rules, Overrides(queue, hold, combo, back_to_back, garbage))

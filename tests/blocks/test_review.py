@@ -4,7 +4,7 @@ from tests.blocks.staging import LAB, MODERN
 from tilewright import InputError, Limit
 from tilewright.blocks import Game, Input, Piece, Spin, choices_in, make_player
 from tilewright.blocks.coach.advice import advise, marked_rows, plan_marks
-from tilewright.blocks.coach.review import Reviewer
+from tilewright.blocks.coach.reviewer import Reviewer
 from tilewright.blocks.start import Start
 from tilewright.blocks.timeline import Timeline
 
@@ -33,7 +33,7 @@ def review_of(game):
 @pytest.mark.parametrize("rules", [MODERN, LAB])
 def test_the_coachs_own_game_is_clean_and_planted_misdrops_are_found(rules):
     own = review_of(game_with_misdrops(rules, ()))
-    assert (own.accuracy, own.mistakes, own.faults) == (1, [], [])
+    assert (own.accuracy, own.mistakes, own.faults) == (1, (), ())
     spoilt = review_of(game_with_misdrops(rules, (9, 18)))
     assert sorted(each.turn for each in spoilt.mistakes) == [9, 18]
     assert spoilt.unit == ("lines of attack" if rules is MODERN else None)
@@ -41,7 +41,7 @@ def test_the_coachs_own_game_is_clean_and_planted_misdrops_are_found(rules):
 
 def test_a_game_with_no_piece_has_no_accuracy():
     (review,) = Reviewer().steps(Timeline(Game(LAB)))
-    assert (review.accuracy, review.mistakes) == (None, [])
+    assert (review.accuracy, review.mistakes) == (None, ())
 
 
 def test_a_bot_without_values_cannot_judge():
@@ -51,7 +51,7 @@ def test_a_bot_without_values_cannot_judge():
 
 def test_a_plan_is_drawn_on_the_field_as_it_stands_before_any_clear():
     start = Start(("GG.GGGGGGG", "G...GGGGGG", "GG........"), (Piece.T, Piece.O))
-    _, plan = advise(start.state_under(MODERN), make_player(), Limit())
+    plan = advise(start.state_under(MODERN)).plan
     assert (plan[0].placement.spin, plan[0].clear.attack) == (Spin.FULL, 4)
     rows = marked_rows(start.rows, 10, plan_marks(plan))
     assert rows[-2:] == ["#111######", "##1#######"]

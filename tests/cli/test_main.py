@@ -67,6 +67,8 @@ def test_without_a_display_play_refuses_and_the_bare_command_solves(tilewright, 
     ("module", "unwanted"),
     [
         ("cli.commands", {"numba", "numpy", "pygame", "rich"}),
+        ("formats", {"numba"}),
+        ("twenty48.coach", {"numba"}),
         ("ui.twenty48.window", {"numba"}),
         ("ui.blocks.window", {"numba"}),
     ],

@@ -7,7 +7,8 @@ from tilewright.blocks.game import Game
 from tilewright.blocks.modes import Mode, mode_of
 from tilewright.blocks.pieces import Piece
 from tilewright.blocks.rules import Rules, Turning
-from tilewright.blocks.start import EMPTY, Start
+from tilewright.blocks.start import EMPTY, GARBAGE, Start
+from tilewright.blocks.state import State
 
 
 class Origin(NamedTuple):
@@ -49,10 +50,15 @@ def origin_of(rules: Rules, level: int | None) -> Origin:
     return Origin(preset, height, mode, level)
 
 
-def diagram_of(game: Game) -> Diagram:
-    state = game.state
+def diagram_of_state(state: State, rows: Sequence[str] = (), level: int | None = None) -> Diagram:
+    """Draws a state. Without `rows` to give their colours, the filled cells are garbage."""
+    field = state.field
+    rows = rows or [
+        "".join(GARBAGE if field.is_filled(x, y) else EMPTY for x in range(field.width))
+        for y in range(max(field.heights))
+    ]
     start = Start(
-        game.rows,
+        tuple(rows),
         state.queue,
         state.held,
         combo=state.combo,
@@ -61,4 +67,8 @@ def diagram_of(game: Game) -> Diagram:
         bag=state.bag or (),
         has_held=state.has_held,
     )
-    return Diagram(start, origin_of(game.rules, game.level))
+    return Diagram(start, origin_of(state.rules, level))
+
+
+def diagram_of(game: Game) -> Diagram:
+    return diagram_of_state(game.state, game.rows, game.level)

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from typing import TextIO
 
 from tilewright.blocks.coach.advice import (
+    Advice,
     Planned,
-    advise,
     clear_kind,
     marked_rows,
     placement_text,
     plan_marks,
 )
-from tilewright.blocks.coach.review import Review, Verdict
-from tilewright.blocks.diagram import Diagram, diagram_of, origin_of
+from tilewright.blocks.coach.findings import Review, Verdict
+from tilewright.blocks.diagram import Diagram, diagram_of
 from tilewright.blocks.field import Placement
 from tilewright.blocks.figures import CLEARS, clear_counts, clear_name, figure_texts, figures_of
 from tilewright.blocks.finesse import strokes_text
@@ -21,12 +21,9 @@ from tilewright.blocks.fumen import fumen_of_diagram
 from tilewright.blocks.game import Game
 from tilewright.blocks.modes import describe, mode_of
 from tilewright.blocks.start import Start, letters_of
-from tilewright.blocks.state import State
 from tilewright.blocks.timeline import Timeline
 from tilewright.cli import output
 from tilewright.core.errors import InputError
-from tilewright.core.limit import Limit
-from tilewright.core.player import Player
 
 
 def _placement_fields(placement: Placement) -> dict[str, object]:
@@ -79,12 +76,9 @@ def _plan_lines(plan: Sequence[Planned]) -> list[str]:
     ]
 
 
-def write_hint(
-    stream: TextIO, diagram: Diagram, state: State, player: Player, limit: Limit, as_json: bool
-) -> None:
-    start, level = diagram.start, diagram.origin.level
-    analysis, plan = advise(state, player, limit, level)
-    diagram = diagram._replace(origin=origin_of(state.rules, level))
+def write_hint(stream: TextIO, advice: Advice, as_json: bool) -> None:
+    state, diagram, analysis, plan = advice.state, advice.diagram, advice.analysis, advice.plan
+    start = diagram.start
     if as_json:
         ranked = sorted(analysis.items(), key=lambda each: -each[1])
         fields = {

@@ -1,17 +1,14 @@
 """`tilewright hint`."""
 
 import functools
-import os
 import sys
 from collections.abc import Callable
 from typing import Annotated
 
 import typer
 
-from tilewright import blocks
-from tilewright.blocks import notation
-from tilewright.blocks.players import closing
-from tilewright.blocks.rules import is_research
+from tilewright.blocks import coach as blocks_coach
+from tilewright.blocks.coach.setup import Setup, setup_of
 from tilewright.cli import inputs, options, output
 from tilewright.cli.advice import advice_fields, advice_text
 from tilewright.cli.blocks_coach import write_hint
@@ -23,33 +20,27 @@ from tilewright.cli.inputs import EXAMPLE
 from tilewright.cli.interrupts import abandoned_on_interrupt
 from tilewright.core.errors import InputError
 from tilewright.core.generator import require_seed
-from tilewright.core.limit import Limit, limit_in_ms
-from tilewright.core.player import Player
+from tilewright.core.limit import limit_in_ms
 from tilewright.render.text import board_text
 from tilewright.twenty48.board import Board
 from tilewright.twenty48.coach.advice import Advice, Coach
-from tilewright.twenty48.players import make_player
+from tilewright.twenty48.players.weights_option import check_weights
 
 
 def _hint_for_blocks(
     words: list[str],
     position: PositionOptions,
     asked: RuleOptions,
-    make_adviser: Callable[[], Player],
-    limit: Limit,
+    advise: Callable[[Setup], blocks_coach.Advice],
     as_json: bool,
 ) -> None:
     if not words and sys.stdin and not sys.stdin.isatty():
         words = [inputs.STANDARD_INPUT]
     diagram, rules, game = Blocks().position(words, position, asked)
-    if is_research(rules):
-        raise InputError("the research game is for solve, bench and train")
-    if not diagram.start.queue:
-        raise InputError(f"no piece is known, so name them, as in: hint blocks {notation.EXAMPLE}")
     is_as_recorded = position == PositionOptions() and asked == RuleOptions()
-    state = game.state if game and is_as_recorded else diagram.start.state_under(rules)
-    with output.results() as stream, closing(make_adviser()) as adviser:
-        write_hint(stream, diagram, state, adviser, limit, as_json)
+    setup = setup_of(game) if game and is_as_recorded else setup_of(diagram, rules)
+    with output.results() as stream:
+        write_hint(stream, advise(setup), as_json)
 
 
 @abandoned_on_interrupt()
@@ -124,22 +115,19 @@ def hint(
         if flag := next((name for name, value in of_2048.items() if value), None):
             raise InputError(f"--{flag} is for 2048, not blocks")
         asked = RuleOptions(rules, size, spawn, stop_at, mode=mode)
-        make_adviser = functools.partial(blocks.make_player, player, seed=seed, jobs=cores)
-        _hint_for_blocks(words[is_named:], position, asked, make_adviser, limit, as_json)
+        adviser = functools.partial(
+            blocks_coach.advise, player=player, limit=limit, seed=seed, jobs=cores
+        )
+        _hint_for_blocks(words[is_named:], position, asked, adviser, as_json)
         return
-
-    from tilewright.twenty48.endgame.library import open_table
 
     goal = options.goal_from(goal)
     game_rules = options.rules_from(rules, size, spawn, stop_at)
     board_format = inputs.board_format_from(size, nibbles, exponents=exponents, columns=columns)
-    options.check_weights(weights, [player], game_rules)
+    check_weights(weights, [player], game_rules)
     answered = failed = 0
     with output.results() as stream:
-        own = [open_table(name) for name in tables or ()]
-        paths = os.pathsep.join(str(table.path.absolute()) for table in own)
-        adviser = make_player(player, seed=seed, jobs=cores, weights=weights, tables=paths or None)
-        coach = Coach(adviser, is_default=player == "auto" and weights is None, tables=own)
+        coach = Coach(player=player, weights=weights, tables=tables or (), seed=seed, jobs=cores)
 
         def advise(board: Board) -> Advice:
             is_passed = follow and board.max_tile >= (goal or 0)

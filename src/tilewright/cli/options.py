@@ -1,7 +1,6 @@
 """The options that mean the same in every command."""
 
 import re
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -13,10 +12,10 @@ from tilewright.blocks import rules as blocks
 from tilewright.blocks.modes import Mode
 from tilewright.blocks.versus import STRENGTHS
 from tilewright.core.errors import InputError, one_of, quoted, require_int
-from tilewright.core.machine import MAX_JOBS, available_cores
+from tilewright.core.machine import require_jobs
 from tilewright.twenty48.endgame import require_goal
 from tilewright.twenty48.notation import Size
-from tilewright.twenty48.players import BUILT_IN, parse_player
+from tilewright.twenty48.players import BUILT_IN
 from tilewright.twenty48.rules import MAX_SIDE, MIN_SIDE, Rules, Spawn
 
 BLOCKS_PLAYERS = (
@@ -146,21 +145,9 @@ def blocks_rules_from(name: str, size: str | None, level: int | None) -> blocks.
     return blocks.Rules.named(name, **changes)
 
 
-def check_weights(weights: Path | None, players: Sequence[str], rules: Rules) -> None:
-    """Refuses a --weights that no player of 2048 would use."""
-    if weights is None:
-        return
-    if not any(parse_player(player).is_open_to("weights") for player in players):
-        raise InputError(
-            f"--weights is for auto, hybrid and ntuple, and not used by {one_of(players)}"
-        )
-    if (rules.width, rules.height) != (4, 4):
-        raise InputError(f"--weights is for 4x4, not {rules.width}x{rules.height}")
-
-
 def goal_from(goal: int | None) -> int | None:
     return None if goal is None else require_goal(goal)
 
 
 def jobs_from(jobs: int | None) -> int:
-    return available_cores() if jobs is None else require_int("jobs", jobs, 1, MAX_JOBS)
+    return require_jobs(jobs)

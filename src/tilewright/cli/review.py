@@ -10,7 +10,7 @@ from typing import Annotated, TextIO
 
 import typer
 
-from tilewright.blocks.coach import review as blocks_review
+from tilewright.blocks.coach import reviewer as blocks_review
 from tilewright.blocks.game import Game
 from tilewright.blocks.timeline import Timeline
 from tilewright.cli import blocks_coach, inputs, options, output
@@ -20,10 +20,11 @@ from tilewright.cli.interrupts import abandoned_on_interrupt
 from tilewright.core.errors import InputError, require_int
 from tilewright.core.limit import limit_in_ms
 from tilewright.core.outputs import check_outputs
+from tilewright.core.reviews import run_review
 from tilewright.render.review_text import account_text, cost_text, downfall_text
 from tilewright.render.text import board_text
+from tilewright.twenty48.coach.findings import Account, Review
 from tilewright.twenty48.coach.keeping import keep_findings
-from tilewright.twenty48.coach.review import Account, Review
 from tilewright.twenty48.coach.reviewer import Reviewer
 from tilewright.twenty48.coach.verdict import Verdict
 from tilewright.twenty48.rules import describe
@@ -193,15 +194,13 @@ def review(
                 continue
             with progress_bar("reviewing", 1) as show:
                 start = time.perf_counter()
-                found = reviewer().review(game, show)
+                found = run_review(reviewer().steps(game), limit, show)
             if as_json:
                 output.write_json(stream, _fields(found, time.perf_counter() - start))
             else:
                 _write_text(stream, found, top)
             if keep:
-                keep_findings(
-                    found, reviewer(), (lambda _: None) if as_json else output.note, output.note
-                )
+                keep_findings(found, tell=None if as_json else output.note, warn=output.note)
             if plot is not None:
                 plot_review(plot, _title(game), found)
     if failed:

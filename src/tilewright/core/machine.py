@@ -5,7 +5,7 @@ import os
 import re
 from pathlib import Path
 
-from tilewright.core.errors import InputError
+from tilewright.core.errors import InputError, require_int
 
 MAX_JOBS = 256
 
@@ -22,6 +22,11 @@ _KILLED = -9
 def available_cores() -> int:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return min(cores or 1, MAX_JOBS)
+
+
+def require_jobs(jobs: int | None) -> int:
+    """Returns how many cores to use, which is all of them if none is given."""
+    return available_cores() if jobs is None else require_int("jobs", jobs, 1, MAX_JOBS)
 
 
 def address_space_cap() -> int | None:

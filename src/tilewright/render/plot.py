@@ -14,8 +14,8 @@ from tilewright.render.chances import goal_text
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from tilewright.blocks.coach.review import Review as BlocksReview
-    from tilewright.twenty48.coach.review import Review
+    from tilewright.blocks.coach.findings import Review as BlocksReview
+    from tilewright.twenty48.coach.findings import Review
 
 _SUFFIXES = (".png", ".svg", ".pdf")
 # Okabe and Ito's colours, with a marker each, stay apart for colour-blind readers.

@@ -1,7 +1,7 @@
 """A review's findings in words, for the terminal and the window alike."""
 
 from tilewright.render.chances import about_text, fall_text, goal_text
-from tilewright.twenty48.coach.review import Account, Downfall, Review
+from tilewright.twenty48.coach.findings import Account, Downfall, Review
 from tilewright.twenty48.coach.verdict import Verdict
 
 

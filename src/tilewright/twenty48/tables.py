@@ -4,8 +4,8 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
-from tilewright.core.errors import InputError, require_int
-from tilewright.core.machine import MAX_JOBS, available_cores
+from tilewright.core.errors import InputError
+from tilewright.core.machine import require_jobs
 from tilewright.twenty48.endgame import builder
 from tilewright.twenty48.endgame.distiller import distil_table
 from tilewright.twenty48.endgame.estimate import Estimate, estimate
@@ -33,10 +33,6 @@ def _problem_from(rules: Rules | None, formation: str | None, goal: int | None) 
     return Problem.of(Rules() if rules is None else rules, shape, goal)
 
 
-def _threads(jobs: int | None) -> int:
-    return available_cores() if jobs is None else require_int("jobs", jobs, 1, MAX_JOBS)
-
-
 def estimate_table(
     rules: Rules | None = None,
     *,
@@ -44,7 +40,7 @@ def estimate_table(
     goal: int | None = None,
     jobs: int | None = None,
 ) -> Estimate:
-    return estimate(_problem_from(rules, formation, goal), _threads(jobs))
+    return estimate(_problem_from(rules, formation, goal), require_jobs(jobs))
 
 
 def build_table(
@@ -66,4 +62,4 @@ def build_table(
             )
         problem = problem.followed_by(sequel.problem)
     target = usual_path(problem) if path is None else Path(path).expanduser()
-    return builder.build(problem, target, _threads(jobs), on_progress, sequel=sequel)
+    return builder.build(problem, target, require_jobs(jobs), on_progress, sequel=sequel)

@@ -23,7 +23,7 @@ SURE = [[16384, 8192, 4096, 2048], [128, 256, 512, 1024], [64, 32, 16, 8], [0, 2
 
 @pytest.fixture(scope="module")
 def advise():
-    coach = Coach(make_player(jobs=1), is_default=True)
+    coach = Coach(jobs=1)
     return lambda board, goal=None: coach.advise(board, Rules(), Limit(), goal, is_deep=False)
 
 

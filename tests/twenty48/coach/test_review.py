@@ -5,17 +5,15 @@ import pytest
 from tests.boards import TRAP, random_game
 from tests.twenty48.endgame.plain import PerfectPlay, frozen
 from tilewright import Limit
-from tilewright.twenty48 import Board, Game, Move, Rules, make_player, read_record
+from tilewright.twenty48 import Board, Game, Move, Rules, coach, make_player, read_record
 from tilewright.twenty48.autoplay import autoplay
 from tilewright.twenty48.coach.practice import dealt
-from tilewright.twenty48.coach.reviewer import Reviewer
 from tilewright.twenty48.game import NewTile, was_helped
 from tilewright.twenty48.transcript import Transcript
 
 
 def review_of(game, player="auto", jobs=2):
-    reviewer = Reviewer(player=player, weights=None, limit=Limit(), jobs=jobs)
-    return reviewer.review(Transcript.of(game))
+    return coach.review(game, player=player, jobs=jobs)
 
 
 def played(spec, game, moves=10_000):
@@ -50,9 +48,9 @@ def test_a_loss_after_the_best_move_is_put_down_to_the_tile(player):
     transcript = Transcript(Rules(), Board.from_rows(rows))
     transcript.add(Move.RIGHT, NewTile(0, 0, 4))
     assert not transcript.last.board.legal_moves(Rules())
-    review = Reviewer(player=player, weights=None, limit=Limit(), jobs=1).review(transcript)
+    review = review_of(transcript, player, 1)
     assert (review.downfall.turn, review.downfall.is_own_fault) == (0, False)
-    assert (review.downfall.before > 0, review.downfall.after, review.mistakes) == (True, 0, [])
+    assert (review.downfall.before > 0, review.downfall.after, review.mistakes) == (True, 0, ())
 
 
 @pytest.mark.parametrize("rules", [Rules.named("lab", stop_at=32), Rules(width=3, spawn="closest")])
@@ -75,14 +73,13 @@ def test_a_lost_endgame_was_lost_near_its_end():
 def test_perfect_games_are_clean(seed):
     small = played("perfect", Game(Rules(width=3, height=2), seed))
     block = played("auto", Game(seed=seed, start=dealt("block", seed)), 270)
-    assert [review_of(game).mistakes for game in (small, block)] == [[], []]
+    assert [review_of(game).mistakes for game in (small, block)] == [(), ()]
 
 
 def test_on_a_small_board_costs_and_luck_are_those_of_the_plain_recursion():
     rules = Rules(width=3, height=2)
     game, plain = random_game(rules, 4), PerfectPlay(rules, 64)
-    reviewer = Reviewer(player="auto", weights=None, limit=Limit(), jobs=1, goal=64)
-    review = reviewer.review(transcript := Transcript.of(game))
+    review = coach.review(transcript := Transcript.of(game), goal=64, jobs=1)
     chances = [plain.moves(frozen(each.board.rows)) for each in transcript.moments()]
     best = [max(each.values(), default=0) for each in chances]
     own = [each[move] for each, move in zip(chances, game.moves, strict=False)]
@@ -107,7 +104,7 @@ def test_random_play_is_poor_on_any_board():
 
 def test_a_game_with_no_moves():
     review = review_of(Game(seed=0))
-    assert (review.accuracy, review.mistakes, review.downfall) == (None, [], None)
+    assert (review.accuracy, review.mistakes, review.downfall) == (None, (), None)
 
 
 def test_taking_over_keeps_the_score_and_the_tiles_and_counts_as_help():

@@ -17,9 +17,9 @@ from tilewright.blocks.players.linear import Tuned
 from tilewright.blocks.position import Position, check_position, check_rules, position_of
 from tilewright.blocks.rules import Rules, is_guideline
 from tilewright.blocks.stack import Stack
-from tilewright.core.errors import InputError, require_int, require_member
+from tilewright.core.errors import InputError, require_member
 from tilewright.core.limit import Limit, in_force
-from tilewright.core.machine import MAX_JOBS, available_cores
+from tilewright.core.machine import require_jobs
 from tilewright.core.player import Analysis
 from tilewright.native.jit import Record
 
@@ -35,7 +35,7 @@ class Bot(BuiltInPlayer):
         self, aim: str | None = None, weights: str | None = None, jobs: int | None = None
     ) -> None:
         self.aim = None if aim is None else require_member("aim", aim, Aim)
-        self.jobs = available_cores() if jobs is None else require_int("jobs", jobs, 1, MAX_JOBS)
+        self.jobs = require_jobs(jobs)
         own = None if weights is None else read_network(Path(str(weights)).expanduser())
         self._network = own or shipped_network()
         self._start_afresh()

@@ -24,6 +24,7 @@ from tilewright.twenty48.autoplay import default_max_moves
 from tilewright.twenty48.coach.practice import dealt, game_at
 from tilewright.twenty48.game import Game
 from tilewright.twenty48.players import make_player, parse_player
+from tilewright.twenty48.players.weights_option import check_weights
 from tilewright.twenty48.record import MAX_MOVES
 from tilewright.twenty48.rules import Rules, describe
 from tilewright.twenty48.storage import FILES
@@ -50,7 +51,7 @@ class Twenty48(GameDescriptor):
         return parse_player(text)
 
     def check_weights(self, weights: Path | None, players: Sequence[str], rules: Rules) -> None:
-        options.check_weights(weights, players, rules)
+        check_weights(weights, players, rules)
 
     def show(
         self,

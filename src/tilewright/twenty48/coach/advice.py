@@ -1,15 +1,22 @@
 """A hint: each move's chance on one board, beside a player's values."""
 
+import os
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from tilewright.core.generator import require_seed
 from tilewright.core.limit import Limit
-from tilewright.core.player import Analysis, Player, ValueKind
+from tilewright.core.machine import require_jobs
+from tilewright.core.player import Analysis, ValueKind
+from tilewright.core.reviews import require_limit, require_type
 from tilewright.twenty48.board import Board
 from tilewright.twenty48.coach.chances import Care, Chances, next_goal
-from tilewright.twenty48.players import consult, hint_limit, prepare, searcher_of
+from tilewright.twenty48.endgame import require_goal
+from tilewright.twenty48.game import Game
+from tilewright.twenty48.players import consult, hint_limit, make_player, prepare, searcher_of
+from tilewright.twenty48.players.weights_option import check_weights
 from tilewright.twenty48.rules import Move, Rules
 
 if TYPE_CHECKING:
@@ -21,13 +28,17 @@ _JUST_BEHIND = 1 - 1e-6
 
 @dataclass(frozen=True)
 class Advice:
+    """The coach's answer on one board."""
+
     board: Board
     rules: Rules
     analysis: Analysis[Move]
+    """The player's value of each legal move."""
     seconds: float
+    """How long the player searched."""
     chances: Chances
     has_own_goal: bool
-    """Whether the user chose it."""
+    """Whether the user chose the goal of the chances."""
 
     @property
     def plays_for_goal(self) -> bool:
@@ -35,7 +46,7 @@ class Advice:
 
     @property
     def best(self) -> Move | None:
-        """Between chances that cannot be told apart, the player decides."""
+        """The move to make. Between chances that cannot be told apart, the player decides."""
         moves = [*self.analysis]
         if self.plays_for_goal:
             moves = [move for move in moves if not self.chances.given_away(move)]
@@ -43,14 +54,31 @@ class Advice:
 
 
 class Coach:
-    """The chances are those of the default player, whichever `player` picks the move."""
+    """Advises on one board after another, with one player.
 
-    def __init__(self, player: Player, *, is_default: bool, tables: Sequence["Table"] = ()) -> None:
+    The chances are those of the default player, whichever `player` picks the move.
+    """
+
+    def __init__(
+        self,
+        *,
+        player: str = "auto",
+        weights: str | os.PathLike[str] | None = None,
+        tables: Sequence["Table | str | os.PathLike[str]"] = (),
+        seed: int = 0,
+        jobs: int | None = None,
+    ) -> None:
         from tilewright.twenty48.coach.estimator import Estimator
+        from tilewright.twenty48.endgame.library import open_table
+        from tilewright.twenty48.endgame.table import Table
 
-        self._player, self._is_default, self._estimator = player, is_default, Estimator(tables)
+        own = [each if isinstance(each, Table) else open_table(each) for each in tables]
+        paths = os.pathsep.join(str(table.path.absolute()) for table in own) or None
+        self._player = make_player(player, seed=seed, jobs=jobs, weights=weights, tables=paths)
+        self._is_default, self._estimator = player == "auto" and weights is None, Estimator(own)
 
     def _in_points(self, ranking: Analysis[Move], board: Board) -> Analysis[Move]:
+        """Turns `hybrid`'s ranking into a forecast of the further score, in the same order."""
         if (best := ranking.best) is None:
             return ranking
         points = self._estimator.further_scores(board)
@@ -72,7 +100,7 @@ class Coach:
         *,
         is_deep: bool = True,
     ) -> Advice:
-        """Unless it `is_deep`, it is as quick as a review's second look at a move."""
+        """Gives a hint. Unless it `is_deep`, it is as quick as a review's second look at a move."""
         from tilewright.twenty48.players.hybrid import Hybrid
 
         player = self._player
@@ -88,3 +116,34 @@ class Coach:
         if isinstance(searcher, Hybrid) and searcher.is_at_home(rules):
             analysis = self._in_points(analysis, board)
         return Advice(board, rules, analysis, seconds, chances, goal is not None)
+
+
+def advise(
+    position: Board | Game,
+    rules: Rules | None = None,
+    *,
+    goal: int | None = None,
+    player: str = "auto",
+    weights: str | os.PathLike[str] | None = None,
+    tables: Sequence["Table | str | os.PathLike[str]"] = (),
+    limit: Limit | None = None,
+    seed: int = 0,
+    jobs: int | None = None,
+) -> Advice:
+    """Finds the best move and each move's chance of a goal tile, as `tilewright hint` does.
+
+    With no `rules`, a game has its own and a board has the classic ones.
+    """
+    require_type("position", position, (Board, Game), "a Board or a Game of 2048")
+    require_type("rules", rules, (Rules, type(None)), "Rules of 2048")
+    require_type("tables", tables, (list, tuple), "a list of tables or of their names")
+    require_type("player", player, (str,), "a player's name")
+    require_type("weights", weights, (str, os.PathLike, type(None)), "a path")
+    board, own = (
+        (position.board, position.rules) if isinstance(position, Game) else (position, None)
+    )
+    rules, limit = rules or own or Rules(), require_limit(limit)
+    goal, seed = None if goal is None else require_goal(goal), require_seed(seed)
+    check_weights(weights, [player], rules)
+    coach = Coach(player=player, weights=weights, tables=tables, seed=seed, jobs=require_jobs(jobs))
+    return coach.advise(board, rules, limit, goal)

@@ -13,7 +13,7 @@ from tilewright.core.presets import fields_to_store, stored_rules
 from tilewright.core.storage import SharedFile
 from tilewright.twenty48.board import Board
 from tilewright.twenty48.coach.chances import Chance, Chances
-from tilewright.twenty48.coach.review import Review
+from tilewright.twenty48.coach.findings import Review
 from tilewright.twenty48.endgame import require_goal
 from tilewright.twenty48.endgame.words import SYMMETRIES
 from tilewright.twenty48.rules import Move, Rules

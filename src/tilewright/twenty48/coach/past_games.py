@@ -15,7 +15,7 @@ from tilewright.core.presets import stored_rules
 from tilewright.core.storage import SharedFile
 from tilewright.twenty48 import record
 from tilewright.twenty48.board import Board, has_stopped
-from tilewright.twenty48.coach.review import Review
+from tilewright.twenty48.coach.findings import Review
 from tilewright.twenty48.game import Game, is_staged
 from tilewright.twenty48.rules import Move, Rules
 from tilewright.twenty48.storage import FILES

@@ -2,19 +2,23 @@
 
 import heapq
 import itertools
+import os
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from tilewright.core.errors import InputError
 from tilewright.core.limit import Cancellation, Limit, is_unbounded
+from tilewright.core.machine import require_jobs
+from tilewright.core.reviews import require_limit, require_type, run_review
 from tilewright.twenty48.coach.chances import Care, next_goal
-from tilewright.twenty48.coach.review import Assessment, Review
+from tilewright.twenty48.coach.findings import Assessment, Review
 from tilewright.twenty48.coach.verdict import INACCURACY
-from tilewright.twenty48.endgame import is_small
+from tilewright.twenty48.endgame import is_small, require_goal
+from tilewright.twenty48.game import Game
 from tilewright.twenty48.players import consult, make_player, parse_player, prepare, searcher_of
+from tilewright.twenty48.players.weights_option import check_weights
 from tilewright.twenty48.transcript import MOST_MOVES, Moment, Transcript
 
 _MOVES_A_TASK = 100
@@ -28,14 +32,16 @@ _FIRST_PASS_SHARE = 0.7
 
 @dataclass(frozen=True, kw_only=True)
 class Reviewer:
+    """Judges games by their chances, or by the values of a player that the user named."""
+
     player: str
-    weights: Path | None
+    weights: str | os.PathLike[str] | None
     limit: Limit
     jobs: int
     goal: int | None = None
 
-    def steps(self, transcript: Transcript) -> Iterator[float | Review]:
-        """The share of the work that is done, from time to time, and last the review."""
+    def steps(self, transcript: Transcript) -> Generator[float | Review, None, None]:
+        """Yields the share of the work that is done, from time to time, and last the review."""
         if (count := len(transcript)) > MOST_MOVES:
             raise InputError(f"a review takes at most {MOST_MOVES:,} moves, not {count:,}")
         per_thread, stop = threading.local(), Cancellation()
@@ -57,7 +63,7 @@ class Reviewer:
             for part in threads.map(assess, spans, itertools.repeat(False)):
                 assessments += part
                 yield _FIRST_PASS_SHARE * len(assessments) / count
-            turns = first_judge.doubtful_turns(Review(transcript, assessments))
+            turns = first_judge.doubtful_turns(Review(transcript, tuple(assessments), self.goal))
             parts = threads.map(assess, [[turn] for turn in turns], itertools.repeat(True))
             for done, (turn, part) in enumerate(zip(turns, parts, strict=True)):
                 assessments[turn] = part[0]
@@ -65,20 +71,11 @@ class Reviewer:
         finally:
             stop.cancel()
             threads.shutdown(cancel_futures=True)
-        yield Review(transcript, assessments)
-
-    def review(
-        self, transcript: Transcript, on_progress: Callable[[float], None] | None = None
-    ) -> Review:
-        steps = self.steps(transcript)
-        while not isinstance(step := next(steps), Review):
-            if on_progress:
-                on_progress(step)
-        return step
+        yield Review(transcript, tuple(assessments), self.goal)
 
 
 class _Judge:
-    """One thread's estimator and player."""
+    """Assesses positions on one thread, with an estimator and a player of its own."""
 
     def __init__(self, reviewer: Reviewer, transcript: Transcript, stop: Cancellation) -> None:
         from tilewright.twenty48.coach.estimator import Estimator, is_played_out
@@ -121,3 +118,29 @@ class _Judge:
         turns = range(len(review.assessments))
         suspects = (turn for turn in turns if behind(turn) >= INACCURACY)
         return sorted({*heapq.nlargest(self._most_looks, suspects, behind), *turns[-_LAST_MOVES:]})
+
+
+def review(
+    game: Game | Transcript,
+    *,
+    goal: int | None = None,
+    player: str = "auto",
+    weights: str | os.PathLike[str] | None = None,
+    limit: Limit | None = None,
+    jobs: int | None = None,
+    on_progress: Callable[[float], None] | None = None,
+) -> Review:
+    """Grades each move of a game, as `tilewright review --no-keep` does.
+
+    `on_progress` is called with the share of the work that is done.
+    """
+    require_type("game", game, (Game, Transcript), "a Game of 2048, or one from read_games")
+    require_type("player", player, (str,), "a player's name")
+    require_type("weights", weights, (str, os.PathLike, type(None)), "a path")
+    check_weights(weights, [player], game.rules)
+    goal, limit = None if goal is None else require_goal(goal), require_limit(limit)
+    reviewer = Reviewer(
+        player=player, weights=weights, limit=limit, jobs=require_jobs(jobs), goal=goal
+    )
+    transcript = Transcript.of(game) if isinstance(game, Game) else game
+    return run_review(reviewer.steps(transcript), limit, on_progress)

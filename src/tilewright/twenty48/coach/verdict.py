@@ -1,8 +1,10 @@
-"""The grade of one move. docs/coach.md gives the terms."""
+"""The grade of one move."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from tilewright.core.player import Analysis, ValueKind
+from tilewright.core.reviews import Grade, grade_of
 from tilewright.twenty48.coach.chances import Chances
 from tilewright.twenty48.rules import Move
 
@@ -15,19 +17,22 @@ _HEURISTIC_STAKE = 1 / 200
 
 
 class Verdict(NamedTuple):
+    """The judgement of one move."""
+
     played: Move
     best: Move
     cost: float = 0.0
     """The chance given away, or where a named player judges, its own units."""
     share: float = 0.0
+    """The cost, as a share of what was at stake."""
     mattered: bool = False
     """Whether any move there would have been less than good."""
     turn: int = 0
+    """How many moves came before it."""
 
     @property
-    def grade(self) -> str:
-        grades = {"blunder": BLUNDER, "mistake": MISTAKE, "inaccuracy": INACCURACY}
-        return next((name for name, least in grades.items() if self.share >= least), "good")
+    def grade(self) -> Grade:
+        return grade_of(self.share, INACCURACY, MISTAKE, BLUNDER)
 
 
 def by_chance(chances: Chances, played: Move) -> Verdict:
@@ -49,7 +54,7 @@ def by_values(analysis: Analysis[Move], played: Move, score: int, *, is_heuristi
     return Verdict(played, analysis.best, cost, min(1, cost / stake), mattered=True)
 
 
-def accuracy_of(verdicts: list[Verdict]) -> float | None:
-    """Of the moves that mattered, the share that were good."""
+def accuracy_of(verdicts: Sequence[Verdict]) -> float | None:
+    """Returns the share of good moves, among those that mattered."""
     counted = [each.share < INACCURACY for each in verdicts if each.mattered]
     return sum(counted) / len(counted) if counted else 1.0 if verdicts else None

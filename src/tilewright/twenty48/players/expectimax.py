@@ -7,9 +7,9 @@ from concurrent.futures import ThreadPoolExecutor, wait
 
 import numpy as np
 
-from tilewright.core.errors import require_int, require_number
+from tilewright.core.errors import require_number
 from tilewright.core.limit import Limit
-from tilewright.core.machine import MAX_JOBS, available_cores
+from tilewright.core.machine import MAX_JOBS, require_jobs
 from tilewright.core.meter import halt
 from tilewright.native.jit import Record
 from tilewright.native.memory import aligned_zeros
@@ -61,7 +61,7 @@ class Expectimax(SearchPlayer):
     ) -> None:
         super().__init__(eval=eval)
         self.cutoff = None if cutoff is None else require_number("cutoff", cutoff, 0, 1)
-        jobs = available_cores() if jobs is None else require_int("jobs", jobs, 1, MAX_JOBS)
+        jobs = require_jobs(jobs)
         self._table = aligned_zeros(_MOST_ENTRIES * ENTRY_BYTES)
         self._workspaces = [np.zeros(1, WORKSPACE)[0] for _ in range(jobs)]
         for thread, work in enumerate(self._workspaces):

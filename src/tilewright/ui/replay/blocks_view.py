@@ -1,7 +1,7 @@
 """A piece of Blocks as it was played, beside the judge's plan."""
 
 from tilewright.blocks.coach.advice import placement_text
-from tilewright.blocks.coach.review import MISTAKE, Review, Verdict
+from tilewright.blocks.coach.findings import MISTAKE, Review, Verdict
 from tilewright.blocks.figures import figure_texts
 from tilewright.blocks.finesse import strokes_text
 from tilewright.blocks.game import Game

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from multiprocessing.connection import Connection
 from pathlib import Path
 
-from tilewright.blocks.coach import review as blocks_review
+from tilewright.blocks.coach import reviewer as blocks_review
 from tilewright.core.errors import TilewrightError
 from tilewright.core.player import Analysis
 from tilewright.core.processes import Child
 from tilewright.render.reels import Reel
+from tilewright.twenty48.coach.findings import Review
 from tilewright.twenty48.coach.keeping import keep_findings
-from tilewright.twenty48.coach.review import Review
 from tilewright.twenty48.coach.reviewer import Reviewer
 from tilewright.ui.thinker import Request, Thought
 
@@ -28,7 +28,7 @@ def review_steps(request: Request) -> Iterator[Thought]:
     for step in reviewer.steps(transcript):
         news: list[str] = []
         if isinstance(step, Review):
-            keep_findings(step, reviewer, news.append, news.append)
+            keep_findings(step, tell=news.append, warn=news.append)
         yield from ((Analysis({}), each) for each in (*news, step))
 
 

@@ -5,11 +5,11 @@ from typing import Any
 
 from tilewright.app.play.launch import Launch
 from tilewright.blocks import players as blocks_players
-from tilewright.blocks.coach.review import Review as BlocksReview
+from tilewright.blocks.coach.findings import Review as BlocksReview
 from tilewright.core.errors import InputError, PlayerError
 from tilewright.core.files import explaining_os_errors, home, unused_path
 from tilewright.render.reels import Reel, Twenty48Reel
-from tilewright.twenty48.coach.review import Review
+from tilewright.twenty48.coach.findings import Review
 from tilewright.twenty48.players import parse_player
 from tilewright.ui.ai_link import AiLink
 from tilewright.ui.notices import Notices

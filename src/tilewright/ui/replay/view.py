@@ -7,7 +7,7 @@ from tilewright.render.canvas import Box, Canvas
 from tilewright.render.palette import ACCENT, BAR, EMPTY_CELL, FAINT_TEXT, PANEL, TEXT, WARNING
 from tilewright.render.reels import BlocksReel
 from tilewright.render.review_text import cost_text
-from tilewright.twenty48.coach.review import Review
+from tilewright.twenty48.coach.findings import Review
 from tilewright.twenty48.coach.verdict import MISTAKE
 from tilewright.ui import widgets
 from tilewright.ui.replay import blocks_view

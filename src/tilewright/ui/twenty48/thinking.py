@@ -7,15 +7,14 @@ from typing import NamedTuple
 
 from tilewright.core.errors import InputError
 from tilewright.core.player import Analysis
+from tilewright.twenty48 import coach
 from tilewright.twenty48.autoplay import autoplay
 from tilewright.twenty48.board import Board
 from tilewright.twenty48.coach.advice import Coach
 from tilewright.twenty48.coach.past_games import keep_accuracy
-from tilewright.twenty48.coach.reviewer import Reviewer
 from tilewright.twenty48.players import make_player, prepare
 from tilewright.twenty48.record import MAX_MOVES, read_record
 from tilewright.twenty48.rules import Rules
-from tilewright.twenty48.transcript import Transcript
 from tilewright.ui.thinker import Request, Thought
 
 _player_for = functools.lru_cache(maxsize=2)(make_player)
@@ -23,7 +22,7 @@ _player_for = functools.lru_cache(maxsize=2)(make_player)
 
 @functools.lru_cache(maxsize=1)
 def _coach_for(jobs: int, weights: Path | None) -> Coach:
-    return Coach(make_player(jobs=jobs, weights=weights), is_default=weights is None)
+    return Coach(jobs=jobs, weights=weights)
 
 
 class Question(NamedTuple):
@@ -36,8 +35,8 @@ class Question(NamedTuple):
 
 def _advice(request: Request) -> Iterator[Thought]:
     board, rules, goal = request.game
-    coach = _coach_for(request.jobs, request.weights)
-    advice = coach.advise(board, rules, request.limit, goal, is_deep=request.is_hint)
+    adviser = _coach_for(request.jobs, request.weights)
+    advice = adviser.advise(board, rules, request.limit, goal, is_deep=request.is_hint)
     yield advice.analysis, advice
 
 
@@ -52,10 +51,9 @@ def think(request: Request) -> Iterator[Thought]:
 
 def find_accuracies(request: Request) -> Iterator[Thought]:
     """Of past games: for each, its fingerprint and its accuracy, or None if it cannot be had."""
-    reviewer = Reviewer(player="auto", weights=None, limit=request.limit, jobs=request.jobs)
     for game in request.game:
         try:
-            review = reviewer.review(Transcript.of(read_record(game.path)))
+            review = coach.review(read_record(game.path), limit=request.limit, jobs=request.jobs)
             keep_accuracy(review, print)
         except InputError:
             yield Analysis({}), (game.fingerprint, None)

@@ -1,25 +1,26 @@
-"""What a game's moves cost, once all their chances are known. docs/coach.md gives the terms."""
+"""What a review of 2048 has found: the cost of each move, and where the game was lost."""
 
 import functools
 import itertools
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from tilewright.core.errors import require_int
 from tilewright.core.player import Analysis, ValueKind
-from tilewright.twenty48.board import has_stopped
+from tilewright.twenty48.board import Board, has_stopped
 from tilewright.twenty48.coach.chances import Chances
 from tilewright.twenty48.coach.verdict import MISTAKE, Verdict, accuracy_of, by_chance, by_values
-from tilewright.twenty48.rules import Move
+from tilewright.twenty48.rules import Move, Rules
 from tilewright.twenty48.transcript import Transcript
 
 
 class Assessment(NamedTuple):
-    """Of the position before one move."""
+    """What is known of the position before one move."""
 
     chances: Chances
     score: int
     values: Analysis[Move] | None = None
-    """Those of a judge that the user named. They then grade the move."""
+    """The values of a judge that the user named, which then grade the move."""
     is_heuristic: bool = False
 
 
@@ -34,7 +35,7 @@ class Downfall(NamedTuple):
 
 
 class Account(NamedTuple):
-    """Of the way to one goal: `start` - `given_away` + `luck` = `end`."""
+    """The chances on the way to one goal: `start` - `given_away` + `luck` = `end`."""
 
     goal: int
     turns: range
@@ -49,12 +50,24 @@ class Account(NamedTuple):
 
 @dataclass(frozen=True)
 class Review:
+    """The verdicts on a game, with one for each move."""
+
     transcript: Transcript
-    assessments: list[Assessment]
+    assessments: tuple[Assessment, ...]
+    goal: int | None = None
+    """The goal tile that the user chose, if any."""
+
+    @property
+    def rules(self) -> Rules:
+        return self.transcript.rules
+
+    def position_before(self, turn: int) -> Board:
+        """Returns the board after so many moves."""
+        return self.transcript.before(require_int("turn", turn, 0, len(self.transcript))).board
 
     @functools.cached_property
-    def chances(self) -> list[Chances]:
-        return [each.chances for each in self.assessments]
+    def chances(self) -> tuple[Chances, ...]:
+        return tuple(each.chances for each in self.assessments)
 
     @property
     def is_by_chance(self) -> bool:
@@ -79,8 +92,8 @@ class Review:
         return by_values(values, played, score, is_heuristic=is_heuristic)
 
     @functools.cached_property
-    def verdicts(self) -> list[Verdict]:
-        return [self._verdict_on(n)._replace(turn=n) for n in range(len(self.assessments))]
+    def verdicts(self) -> tuple[Verdict, ...]:
+        return tuple(self._verdict_on(n)._replace(turn=n) for n in range(len(self.assessments)))
 
     @functools.cached_property
     def prospects(self) -> list[float]:
@@ -92,12 +105,12 @@ class Review:
         return accuracy_of(self.verdicts)
 
     @functools.cached_property
-    def mistakes(self) -> list[Verdict]:
-        """Blunders included, the worst first."""
+    def mistakes(self) -> tuple[Verdict, ...]:
+        """The mistakes and blunders, the worst first."""
         found = [each for each in self.verdicts if each.share >= MISTAKE]
         if self.is_by_chance or self.is_in_points:
-            return sorted(found, key=lambda each: -each.cost)
-        return sorted(found, key=lambda each: (-each.share, -each.cost))
+            return tuple(sorted(found, key=lambda each: -each.cost))
+        return tuple(sorted(found, key=lambda each: (-each.share, -each.cost)))
 
     @property
     def _is_lost(self) -> bool:
@@ -105,8 +118,8 @@ class Review:
         return not (board.legal_moves(rules) or has_stopped(board, rules))
 
     @functools.cached_property
-    def accounts(self) -> list[Account]:
-        """One for each goal in turn. Chances of different goals are never compared."""
+    def accounts(self) -> tuple[Account, ...]:
+        """An account for each goal in turn. Chances of different goals are never compared."""
         found, chances, move = [], self.chances, self.transcript.move
         for goal, group in itertools.groupby(range(len(chances)), lambda n: chances[n].goal):
             turns = list(group)
@@ -117,11 +130,11 @@ class Review:
             found.append(
                 Account(goal, range(first, last + 1), self.prospects[first], given_away, end)
             )
-        return found
+        return tuple(found)
 
     @functools.cached_property
     def downfall(self) -> Downfall | None:
-        """Nothing, unless the game was lost."""
+        """Where the game was lost, or None if it was not."""
         if not self.accounts or not self._is_lost:
             return None
         falls, best_later, account = [], 0.0, self.accounts[-1]

@@ -1,16 +1,14 @@
-"""Each placement of a game beside the judge's."""
+"""Reviews a game of Blocks, by comparing each placement with the judge's."""
 
-import functools
 import statistics
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+from collections.abc import Callable, Generator
+from dataclasses import replace
 
 from tilewright.blocks.autoplay import plan_for
 from tilewright.blocks.bot import POINTS_A_LINE, Aim
-from tilewright.blocks.coach.advice import Planned, plan_from, position_at
+from tilewright.blocks.coach.advice import plan_from, position_at
+from tilewright.blocks.coach.findings import WORST_SHARE, Review, Verdict
 from tilewright.blocks.field import Placement
-from tilewright.blocks.finesse import Fault
 from tilewright.blocks.game import Game
 from tilewright.blocks.players import TBP, aim_of, consult, make_player, parse_player
 from tilewright.blocks.position import Position
@@ -19,74 +17,18 @@ from tilewright.blocks.rules import Rules
 from tilewright.blocks.timeline import Timeline
 from tilewright.core.errors import InputError
 from tilewright.core.limit import Limit, is_unbounded
+from tilewright.core.machine import require_jobs
 from tilewright.core.player import Analysis
+from tilewright.core.reviews import require_limit, require_type, run_review
 
 MOST_PIECES = 20_000
-INACCURACY, MISTAKE, BLUNDER = 0.25, 0.5, 1.0
-"""As shares of what a placement that is picked at random typically loses."""
-
-_WORST_SHARE = 3.0
 _PIECES_TO_SET_THE_SCALE = 21
 _LINE_LIMIT, _PLAN_LIMIT = Limit(nodes=20_000), Limit(nodes=3_000)
 
 
-class Verdict(NamedTuple):
-    turn: int
-    played: Placement
-    plan: list[Planned]
-    """The judge's."""
-    share: float
-    cost: float | None
-    """An estimate, in the review's unit. There is none for a loss beyond `_WORST_SHARE`."""
-    fault: Fault | None
-
-    @property
-    def best(self) -> Placement:
-        return self.plan[0].placement
-
-    @property
-    def grade(self) -> str:
-        grades = {"blunder": BLUNDER, "mistake": MISTAKE, "inaccuracy": INACCURACY}
-        return next((name for name, least in grades.items() if self.share >= least), "good")
-
-
-@dataclass(frozen=True)
-class Review:
-    verdicts: list[Verdict]
-    aim: Aim | None
-    """None for another judge than the bot."""
-    prospects: list[float]
-    """Before each piece, the share of the field's height that is free."""
-
-    @functools.cached_property
-    def mistakes(self) -> list[Verdict]:
-        """The worst first."""
-        found = (each for each in self.verdicts if each.share >= MISTAKE)
-        return sorted(found, key=lambda each: -each.share)
-
-    @property
-    def faults(self) -> list[Verdict]:
-        return [each for each in self.verdicts if each.fault]
-
-    @functools.cached_property
-    def accuracy(self) -> float | None:
-        shares = [min(each.share, 1) for each in self.verdicts]
-        return 1 - statistics.fmean(shares) if shares else None
-
-    @property
-    def unit(self) -> str | None:
-        units = {Aim.ATTACK: "lines of attack", Aim.SCORE: "points"}
-        return units.get(self.aim) if self.aim else None
-
-    def cost_text(self, verdict: Verdict) -> str:
-        if verdict.share >= _WORST_SHARE:
-            return "It is far worse than a random placement, and may lose the game"
-        if verdict.cost is None:
-            return f"It loses about {verdict.share:.0%} of what a random placement does"
-        return f"It costs about {verdict.cost:,.{int(self.aim is Aim.ATTACK)}f} {self.unit}"
-
-
 class Reviewer:
+    """Judges games by the values that one player gives to placements."""
+
     def __init__(self, player: str = "auto", limit: Limit | None = None, jobs: int | None = None):
         if parse_player(player).name == TBP:
             raise InputError("a TBP bot gives no values, and so cannot judge a game")
@@ -100,7 +42,7 @@ class Reviewer:
         return bots_limit if is_usual else self._limit
 
     def _loss(self, position: Position, rules: Rules, best: Placement, other: Placement) -> float:
-        """Each is searched alone. In a shared search, a poor start is soon given up."""
+        """Searches each placement alone, since a shared search soon gives up a poor start."""
         first, second = (
             self._analyse(replace(position, placements=(each,)), rules, _LINE_LIMIT)
             for each in (best, other)
@@ -111,7 +53,7 @@ class Reviewer:
         return max(first[best] - second[other], 0.0)
 
     def _scale(self, rules: Rules) -> float:
-        """What the middling placement of a position typically loses, in the judge's own game."""
+        """Measures what a position's median placement typically loses, in the judge's own game."""
         game, losses = Game(replace(rules, start_level=1), 0), []
         while game.pieces < _PIECES_TO_SET_THE_SCALE and not game.over:
             position = choices_in(game)[0]
@@ -123,11 +65,8 @@ class Reviewer:
         return statistics.median(usable) if usable else 1.0
 
     def _verdict(self, before: Game, after: Game, scale: float) -> Verdict:
-        lock, rules, position = (
-            after.last_lock,
-            before.rules,
-            position_at(before.state, before.level),
-        )
+        lock, rules = after.last_lock, before.rules
+        position = position_at(before.state, before.level)
         assert lock is not None
         played = lock.placement.canonical._replace(uses_hold=lock.used_hold)
         # `played` is not added if only a half turn or quicker keys reach it, so that a hint agrees.
@@ -139,13 +78,13 @@ class Reviewer:
         plan = plan_from(before.state, first, self._judge, self._limit_for(rules, _PLAN_LIMIT))
         worths = {Aim.ATTACK: 1, Aim.SCORE: POINTS_A_LINE * before.level}
         worth = worths.get(aim) if (aim := aim_of(self._judge, rules)) else None
-        cost = worth * loss if worth and loss < _WORST_SHARE * scale else None
+        cost = worth * loss if worth and loss < WORST_SHARE * scale else None
         return Verdict(
-            before.pieces, played, plan, min(loss / scale, _WORST_SHARE), cost, lock.fault
+            before.pieces, played, plan, min(loss / scale, WORST_SHARE), cost, lock.fault
         )
 
-    def steps(self, timeline: Timeline) -> Iterator[float | Review]:
-        """The share that is done after each piece, and last the review."""
+    def steps(self, timeline: Timeline) -> Generator[float | Review, None, None]:
+        """Yields the share that is done after each piece, and last the review."""
         if len(timeline) > MOST_PIECES:
             raise InputError(
                 f"a review takes at most {MOST_PIECES:,} pieces, not {len(timeline):,}"
@@ -157,4 +96,22 @@ class Reviewer:
             prospects.append(max(1 - max(before.field.heights) / rules.height, 0))
             before = after
             yield after.pieces / len(timeline)
-        yield Review(verdicts, aim_of(self._judge, rules), prospects)
+        yield Review(timeline, tuple(verdicts), aim_of(self._judge, rules), tuple(prospects))
+
+
+def review(
+    game: Game,
+    *,
+    player: str = "auto",
+    limit: Limit | None = None,
+    jobs: int | None = None,
+    on_progress: Callable[[float], None] | None = None,
+) -> Review:
+    """Grades each placement of a game, as `tilewright review` does.
+
+    `on_progress` is called with the share of the work that is done.
+    """
+    require_type("game", game, (Game,), "a Game of Blocks")
+    require_type("player", player, (str,), "a player's name")
+    reviewer = Reviewer(player, limit := require_limit(limit), require_jobs(jobs))
+    return run_review(reviewer.steps(Timeline(game)), limit, on_progress)
