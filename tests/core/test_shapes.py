@@ -31,7 +31,7 @@ def test_good_data_becomes_the_type():
         ({}, "the field 'moves' is missing from game"),
         ({"moves": [{}]}, "the field 'column' is missing from game.moves[0]"),
         ({"moves": [], "a\nb": 1}, r"game has no field 'a\nb'; it may have moves, title or bests"),
-        ({"moves": [], "title": 5}, "game.title must be a text or null, not 5"),
+        ({"moves": [], "title": 5}, "game.title must be a text in quotes or null, not 5"),
         ({"moves": [{"column": True}]}, "game.moves[0].column must be a whole number, not True"),
         ({"moves": [{"column": -1}]}, "game.moves[0].column must be a whole number >= 0, not -1"),
         ({"moves": [], "bests": {"a": ""}}, "game.bests[...] must be a whole number"),

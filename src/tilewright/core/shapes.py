@@ -10,7 +10,7 @@ T = TypeVar("T")
 _TYPES_IN_WORDS = {
     "int": "a whole number",
     "float": "a number",
-    "str": "a text",
+    "str": "a text in quotes",
     "bool": "true or false",
     "array": "a list",
     "object": "a table",

@@ -18,7 +18,7 @@ _GOOD_FIT = 0.8
 
 
 def _descriptions() -> dict[str, Path]:
-    """A user's board takes the place of ours of the same name."""
+    """Maps each board's name to its file. A user's board replaces ours of the same name."""
     paths = [*SHIPPED.glob("*"), *sorted((home() / "boards").glob("[!.]*"))]
     return {path.stem.lower(): path for path in paths if path.suffix.lower() == SUFFIX}
 
@@ -32,11 +32,12 @@ def _boards() -> Iterator[Board]:
 
 
 def _spelling(name: str) -> str:
-    """Nexys4 DDR, nexys-4-ddr and nexys4ddr are one name."""
+    """Simplifies a name, so that Nexys4 DDR, nexys-4-ddr and nexys4ddr are one."""
     return re.sub(r"[\s_-]", "", name.lower())
 
 
 def find_description(name_or_path: str) -> Board | None:
+    """Reads the board with that name, alias or file, if there is one."""
     text = name_or_path.strip()
     if text.lower().endswith(SUFFIX):
         return read_description(Path(text).expanduser())
@@ -56,7 +57,7 @@ def load_board(name_or_path: str) -> Board:
 
 
 def _has_device(board: Board, device: str) -> bool:
-    """The grades of speed and temperature do not matter, nor where in the name they stand."""
+    """Tells whether the board has the device, in any grade of speed or temperature."""
     if board.fpga is None:
         return False
     chip, package = re.escape(board.fpga.chip), re.escape(board.fpga.package)
@@ -64,7 +65,10 @@ def _has_device(board: Board, device: str) -> bool:
 
 
 def _pins_on_parts(board: Board, pins: set[str]) -> int:
-    """None count unless it looks like this board's file: most known, and a clock or many parts."""
+    """Counts the pins that go to the board's parts, or gives 0 if they seem another board's.
+
+    They seem its own if it knows most of them, and they include its clock or are mostly on parts.
+    """
     on_parts = pins & uses_of_pins(board).keys()
     known = on_parts | pins & {pin for each in board.other_parts.values() for pin in each}
     # A large chip's headers hold most names of pins, so to be known is not enough.
@@ -77,19 +81,16 @@ def _best_fits(boards: list[Board], pins: set[str]) -> list[Board]:
     return [board for board, count in zip(boards, counts, strict=True) if 0 < count == max(counts)]
 
 
-def _parts(board: Board) -> tuple[object, object]:
-    return board.oscillators, board.signals
-
-
 def choose_board(device: str | None, assignments: Sequence[Assignment]) -> Board:
-    """By the device if that settles it, and otherwise by the pins."""
+    """Picks the board by the project's device if that settles it, and otherwise by its pins."""
     boards = list(_boards())
     with_device = [board for board in boards if device and _has_device(board, device)]
     if len(with_device) == 1:
         return with_device[0]
     fitting = _best_fits(with_device or boards, {each.pin for each in assignments})
     # Boards that differ only in their chip are one virtual board. The plainest name stands for it.
-    if fitting and all(_parts(board) == _parts(fitting[0]) for board in fitting):
+    layouts = [(board.oscillators, board.signals) for board in fitting]
+    if fitting and all(layout == layouts[0] for layout in layouts):
         return min(fitting, key=lambda board: len(board.name))
     if candidates := fitting or with_device:
         names = one_of(board.name for board in candidates)

@@ -11,6 +11,8 @@ _SEGMENT_NAMES = (*(f"segment {letter}" for letter in "abcdefg"), "the point")
 
 
 class Part(NamedTuple):
+    """A kind of signal: its direction, how many pins it may have, and what messages call it."""
+
     direction: str
     """The FPGA's: input, output or inout."""
     widths: range
@@ -71,6 +73,8 @@ def check_complete(names: Set[str]) -> None:
 
 
 class Use(NamedTuple):
+    """What a board connects to one pin."""
+
     direction: str
     meaning: str
     """Such as "button BTNU"."""

@@ -30,14 +30,16 @@ _ALWAYS_TRUE = ["if", "$make_assignments"]
 
 
 class Assignment(NamedTuple):
+    """One line of a pin file, which puts a port or a bit of it on a pin."""
+
     port: str
     index: int | None  # type: ignore[assignment]
-    """As the port is declared."""
+    """The index as the port is declared, or None for a whole port."""
     pin: str
     place: str
-    """file:line"""
+    """The file and the line, such as `top.xdc:12`."""
     minds_case: bool = False
-    """Vivado does. ISE and Quartus match a port's name in any case."""
+    """Whether the port's name must match in case, as in Vivado but not in ISE or Quartus."""
 
 
 class PinFile(NamedTuple):
@@ -50,7 +52,7 @@ class PinFile(NamedTuple):
 
 
 def pin_named(text: str) -> str | None:
-    """In capitals, and without Quartus's prefix."""
+    """Gives a pin's name in capitals and without Quartus's prefix, or None if it is no pin."""
     match = _PIN.fullmatch(text.strip())
     return match and match[1].upper()
 
@@ -121,7 +123,7 @@ class _Reader:
                     self._assign(line, words[1], after[0] if after else "")
 
     def _closed_commands(self, text: str, first_line: int) -> Iterator[tuple[int, list[str]]]:
-        """Goes on after a few lines that are left open."""
+        """Yields the commands, and skips a few lines whose brackets or quotes are left open."""
         for _ in range(_MOST_WARNINGS):
             try:
                 yield from tcl.commands(text, first_line)

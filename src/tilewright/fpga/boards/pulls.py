@@ -18,7 +18,7 @@ class Pull(NamedTuple):
     ports: str
     """A name, such as `key`, `key[0]` or `key[3..0]`, in which `*` and `?` are wild."""
     level: int | None
-    """With none, the resistor is taken away."""
+    """1 pulls up, 0 pulls down, and None takes the resistor away."""
     minds_case: bool = False
 
 

@@ -38,7 +38,7 @@ def _end_of_group(text: str, start: int) -> int | None:
 
 
 def _word_at(text: str, start: int) -> tuple[str, int] | None:
-    """The word and where it ends, unless it never does."""
+    """Gives the word that starts there and where it ends, or None if it is never closed."""
     if text[start] == '"':
         match = _QUOTED.match(text, start)
         return match and (_unescaped(match[1]), match.end())
@@ -60,7 +60,7 @@ def _end_of(pattern: re.Pattern[str], text: str, start: int) -> int:
 
 
 def commands(text: str, first_line: int = 1) -> Iterator[tuple[int, list[str]]]:
-    """Each with the number of its first line.
+    """Yields the words of each command, with the number of its first line.
 
     A word loses its quotes or outer braces. A `[command]` stays as written, within its word.
     """

@@ -8,7 +8,7 @@ _STATEMENTS = {"NET", "INST", "PIN", "TIMESPEC", "TIMEGRP", "CONFIG"}
 
 
 def statements(text: str) -> Iterator[tuple[int, list[str]]]:
-    """Yields each with its line. One that lacks its `;` ends where the next line starts another."""
+    """Yields each statement's line and words. One with no `;` ends where another begins a line."""
     words: list[str] = []
     first_line, line, counted = 1, 1, 0
     for token in _TOKEN.finditer(text):
@@ -26,7 +26,7 @@ def statements(text: str) -> Iterator[tuple[int, list[str]]]:
 
 
 def constraints(words: Sequence[str]) -> dict[str, str]:
-    """Gives those after a net's name, such as `LOC = B8 | PULLUP`, by their names in capitals."""
+    """Reads the constraints after a net's name, such as `LOC = B8 | PULLUP`, into a table."""
     found, rest = {}, [word for word in words if word != "|"]
     while rest:
         name = rest.pop(0).upper()

@@ -21,6 +21,7 @@ def _listed(names: Iterable[str]) -> str:
 
 
 def _slices(name: str, indices: Iterable[int]) -> str:
+    """Writes some bits of a port as Verilog's selects, such as `led[7:4], led[0]`."""
     runs: list[list[int]] = []
     for index in sorted(indices, reverse=True):
         if runs and runs[-1][-1] == index + 1:
@@ -40,9 +41,9 @@ class _Wirer:
         self._out_of_range: dict[str, list[Assignment]] = defaultdict(list)
         self._unused: dict[str, Assignment] = {}
         self.pins: dict[str, PortBit] = {}
-        self._sort(assignments)
+        self._place(assignments)
 
-    def _sort(self, assignments: Sequence[Assignment]) -> None:
+    def _place(self, assignments: Sequence[Assignment]) -> None:
         in_any_case = {name.lower(): name for name in self._ports}
         for each in assignments:
             is_exact = each.minds_case or each.port in self._ports
@@ -81,13 +82,17 @@ class _Wirer:
     def missing_pins(self, pulled: Mapping[PortBit, int]) -> Iterator[str]:
         is_master_file = len(self._unused) >= _NAMES_IN_A_MASTER_FILE
         for name, (direction, indices) in self._ports.items():
-            bare = [bit for bit in range(len(indices)) if PortBit(name, bit) not in self._placed]
+            unplaced = [
+                bit for bit in range(len(indices)) if PortBit(name, bit) not in self._placed
+            ]
             fault = self._range_fault(name) if name in self._out_of_range else None
-            if bare:
-                is_pulled = direction == "input" and any(pulled.get(PortBit(name, n)) for n in bare)
+            if unplaced:
+                is_pulled = direction == "input" and any(
+                    pulled.get(PortBit(name, n)) for n in unplaced
+                )
                 fate = "reads its pull-up" if is_pulled else _WITHOUT_A_PIN[direction]
                 yield (
-                    f"{direction} {self._named(name, bare)} has no pin, so it "
+                    f"{direction} {self._named(name, unplaced)} has no pin, so it "
                     f"{fate}: {fault or self._hint(name)}"
                 )
             elif fault and not is_master_file:
@@ -165,7 +170,10 @@ def wire(
     assignments: Sequence[Assignment],
     pulls: Iterable[Pull] = (),
 ) -> Wiring:
-    """A later assignment overrides an earlier one. Those for ports that are absent are ignored."""
+    """Connects the ports to the board's pins, with a warning for each doubtful one.
+
+    A later assignment overrides an earlier one. Those for ports that the design lacks are ignored.
+    """
     wirer, pulled = _Wirer(board, ports, assignments), pulled_levels(pulls, ports)
     warnings = (*wirer.missing_pins(pulled), *wirer.connect(), *wirer.absent_parts())
     return Wiring(wirer.pins, warnings, pulled)
