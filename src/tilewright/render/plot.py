@@ -79,6 +79,7 @@ def plot_comparison(
     scores.invert_yaxis()
     scores.set_xlabel(f"mean {score}, with its 95% interval")
     scores.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
+    scores.locator_params(axis="x", nbins=4)
     reach.set(xlabel=milestone, ylabel="games that reached it", ylim=(-0.03, 1.03))
     reach.yaxis.set_major_formatter(PercentFormatter(1))
     reach.legend(reach.lines, names, frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
