@@ -1,4 +1,4 @@
-"""Gymnasium environments. Importing this registers them; docs/environments.md describes them."""
+"""Gymnasium environments. Importing this registers them. See docs/reference/environments.md."""
 
 from tilewright.core.imports import require_extra
 
