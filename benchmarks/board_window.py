@@ -10,10 +10,11 @@ import time
 
 import pygame
 
+from tilewright.app.board.desk import Desk
+from tilewright.app.board.legend import Legend
 from tilewright.fpga.virtual.game_board import GameBoard
 from tilewright.gateware.designs import GAMES
 from tilewright.gateware.timing import DEFAULT_BAUD, Timing
-from tilewright.ui.board.legend import Legend
 from tilewright.ui.board.window import board_window
 
 PRESSES = 200
@@ -27,14 +28,14 @@ def main():
     print(f"Compiled in {time.perf_counter() - start:.1f} s")
     start = time.perf_counter()
     for _ in range(PRESSES):
-        board.tap("btn_reset")
+        board.buttons.tap("btn_reset")
         board.settle()
     print(f"{board.cycle / (time.perf_counter() - start) / 1e6:.1f} million cycles a second")
 
     received = bytearray()
-    board.on_bytes.append(received.extend)
+    board.uart.on_bytes.append(received.extend)
     delays = []
-    with board_window(board, Legend("2048")) as (_, frames):
+    with board_window(Desk(board, Legend("2048"))) as (_, frames):
         for key in itertools.islice(itertools.cycle(KEYS), PRESSES):
             for _ in range(4):
                 next(frames)

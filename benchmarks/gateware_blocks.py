@@ -15,8 +15,8 @@ import numpy as np
 
 from tilewright import Limit
 from tilewright.blocks import Field, Game, Input, make_player
-from tilewright.fpga.sim.simulation import number_of
-from tilewright.fpga.virtual.frame import Signal
+from tilewright.fpga.parts.lib.frame import Measurements
+from tilewright.fpga.sim.pin_log import number_of
 from tilewright.fpga.virtual.game_board import FRAME_CYCLES, GameBoard
 from tilewright.gateware.blocks.engine import Step
 from tilewright.gateware.blocks.payloads import BOXES, FIGURES, RULES, VIEW, Action, Status
@@ -30,7 +30,9 @@ from tilewright.gateware.timing import PIXEL_CLOCK_HZ, Timing
 
 SCALED = Timing(clock_hz=PIXEL_CLOCK_HZ, baud=PIXEL_CLOCK_HZ // 4, debounce_ms=0.00064, tick_ms=4.1)
 SRAM_PINS = ("sram_we_n", "sram_addr", "sram_dq_o")
-TRUE_SIGNAL = Signal(line_cycles=800, hsync_cycles=96, lines=525, vsync_cycles=1600, stray_cycles=0)
+TRUE_SIGNAL = Measurements(
+    line_cycles=800, hsync_cycles=96, lines=525, vsync_cycles=1600, stray_cycles=0
+)
 BLANK_CYCLES = sum(LINE) * (sum(FRAME) - FRAME.visible)
 INPUTS = {
     Action.ROTATE: Input.ANTICLOCKWISE,
@@ -146,37 +148,37 @@ class Rig:
     def start(self, seed):
         self._seeds.append(seed)
         self._pressed += [Action.RESET, Action.START]
-        self.board.send(keys_to_start(seed))
+        self.board.uart.send(keys_to_start(seed))
 
     def press(self, action, chance):
         """By button, switch or serial line."""
         self._pressed.append(action)
         if chance.random() < 0.4:
-            self.board.send(LETTERS[action : action + 1])
+            self.board.uart.send(LETTERS[action : action + 1])
             # A byte takes longer than a button to come through.
-            self.board.set_switches(self.board.switches)
+            self.board.switches.set_all(self.board.switches.levels)
         elif action is Action.HOLD or (action is Action.DROP and chance.random() < 0.5):
-            self.board.flip(SWITCH_NAMES.index(action.name.lower()))
+            self.board.switches.flip(SWITCH_NAMES.index(action.name.lower()))
         else:
-            self.board.tap(BUTTONS[action])
+            self.board.buttons.tap(BUTTONS[action])
 
     def press_near_tick(self, action, offset):
         """With an offset of 0, it comes out of the debouncer in the very cycle of the tick."""
         board = self.board
         debounce = board.ticks_in(board.timing.debounce_ms)
-        tick = (max(board.done_at, board.cycle) // self.tick_cycles + 2) * self.tick_cycles
+        tick = (max(board.hand.done_at, board.cycle) // self.tick_cycles + 2) * self.tick_cycles
         self._pressed.append(action)
-        board.drive(BUTTONS[action], 1, tick - debounce + 1 + offset)
-        board.drive(BUTTONS[action], 0, tick + 3 * debounce)
+        board.set_input(tick - debounce + 1 + offset, "buttons", -1, mask=1 << action)
+        board.set_input(tick + 3 * debounce, "buttons", 0, mask=1 << action)
 
     def run_frame(self):
         """From the top of one picture to the top of the next."""
         board, wanted = self.board, self.game and shown_for(self.game)
         board.run(FRAME_CYCLES)
-        assert board.monitor.signal == TRUE_SIGNAL
-        assert not board.sram.messages
+        assert board.monitor.frame.signal == TRUE_SIGNAL
+        assert not board.sram.has_faults
         assert wanted is None or read_picture(board.monitor.picture) == wanted
-        assert self.game is None or board.display.text(board.cycle) == str(self.game.score)
+        assert self.game is None or board.digits.text == str(self.game.score)
         self.seen["frames"] += 1
 
     def catch_up(self):

@@ -34,12 +34,12 @@ class Rig:
 
     def shown(self):
         self.board.settle()
-        return read_screen(self.board.terminal.text)
+        return read_screen(self.board.uart.terminal.text)
 
     def start(self, rules, seed, loaded=None):
         """`loaded` is written into the board's registers, where no pin could put it."""
-        self.board.set_switches(switches_for(rules))
-        self.board.send(referee.keys_to_start(seed))
+        self.board.switches.set_all(switches_for(rules))
+        self.board.uart.send(referee.keys_to_start(seed))
         self.check(Game(rules, seed))
         if loaded is not None:
             cells = sum(exponent << 4 * at for at, exponent in enumerate(loaded.exponents))
@@ -49,9 +49,9 @@ class Rig:
     def play(self, game, move):
         """An illegal move is made too, and must change nothing."""
         if (way := next(self._ways)) == "button":
-            self.board.tap(BUTTONS[move])
+            self.board.buttons.tap(BUTTONS[move])
         else:
-            self.board.send(ARROWS[move] if way == "arrow" else b"wdsa"[move : move + 1])
+            self.board.uart.send(ARROWS[move] if way == "arrow" else b"wdsa"[move : move + 1])
         if move in game.board.legal_moves(game.rules):
             game.play(move)
         self.check(game)
@@ -60,8 +60,8 @@ class Rig:
         referee.check(self.shown(), game)
         is_lost = game.over and not game.won
         digits = "Good" if game.won else "LoSt" if is_lost else str(game.board.max_tile)
-        assert self.board.display.text(self.board.cycle) == digits
-        assert self.board.leds == switches_for(game.rules) | game.won << 3 | is_lost << 4
+        assert self.board.digits.text == digits
+        assert self.board.leds.levels == switches_for(game.rules) | game.won << 3 | is_lost << 4
 
     def finish(self, game, choose):
         while not game.over:

@@ -6,13 +6,14 @@ It needs a display, such as Xvfb. An AI plays, so that the picture has something
 import time
 from unittest import mock
 
+from tilewright.app.board.desk import Desk
+from tilewright.app.board.legend import Legend
 from tilewright.blocks import make_player
 from tilewright.fpga.virtual.game_board import GameBoard
 from tilewright.gateware.designs import GAMES
 from tilewright.gateware.host.pilot import Pilot
 from tilewright.gateware.timing import PIXEL_CLOCK_HZ, Timing
 from tilewright.ui.board import monitor_view
-from tilewright.ui.board.legend import Legend
 from tilewright.ui.board.window import board_window
 
 SECONDS = 30
@@ -37,7 +38,7 @@ def main():
 
     with (
         mock.patch.object(monitor_view, "surface_of", count),
-        board_window(board, Legend("blocks")) as (_, frames),
+        board_window(Desk(board, Legend("blocks"))) as (_, frames),
     ):
         # The first frames load fonts.
         for _ in zip(range(120), frames, strict=False):

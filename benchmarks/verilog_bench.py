@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from tests.fpga.verilog.simulators import stage_for_simulators
-from tilewright.fpga.sim.simulation import number_of
+from tilewright.fpga.sim.pin_log import number_of
 from tilewright.fpga.sim.yosys.translation import PLL
 from tilewright.fpga.verilog.elaborate import elaborate
 

@@ -46,7 +46,7 @@ def test_a_students_design_is_told_of_its_faults(tilewright, tmp_path):
     shutil.copy(Path(__file__).parents[1] / "own_designs.py", tmp_path)
     command = "fpga", "sim", "blocks", "--design", "mine:Mine", "--frames", 1, "--json"
     run = tilewright(*command, cwd=tmp_path)
-    assert "no cycle between them (first in cycle 5;" in run.err
+    assert "the data bus at once (first in cycle 5;" in run.err
     assert "colour is not 0 in 1,440 cycles" in run.err
     assert (run.objects[0]["frames"], run.objects[0]["field"]) == (1, None)
 

@@ -13,10 +13,9 @@ import pytest
 from vcd.reader import TokenKind, tokenize
 
 from tests.ui.driver import PATIENCE_SECONDS
+from tilewright.app.board.project import ProjectSession, ProjectSetup
 from tilewright.gateware.host.screen import read_screen
 from tilewright.twenty48 import Game, Move, Rules
-from tilewright.ui.board.project import ProjectSession, ProjectSetup
-from tilewright.ui.board.rebuilding import Rebuilder
 from tilewright.ui.board.window import board_window
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "square"
@@ -151,25 +150,23 @@ def test_the_window_rebuilds_and_outlives_an_error(keys_project, tmp_path):
     source, said = shutil.copytree(keys_project, tmp_path / "keys") / "keys.v", []
     setup = ProjectSetup(paths=[source.parent])
     session = ProjectSession(setup.find(), setup, said.append)
-    with board_window(session.board, session.legend) as (screen, frames):
-        rebuilder = Rebuilder(session, screen)
+    with board_window(desk := session.desk()) as (_, frames):
 
         def wait_until(condition):
             deadline = time.monotonic() + PATIENCE_SECONDS
             while not condition():
                 assert time.monotonic() < deadline
                 next(frames)
-                rebuilder.poll()
 
         pygame.event.post(pygame.Event(pygame.KEYDOWN, key=pygame.K_F2))
         source.write_text(KEYS.replace("assign", "assign = ="))
-        wait_until(lambda: screen.notice and screen.notice.is_error)
-        assert ("keys.v:5" in screen.notice.text, "keys.v:5" in said[-1]) == (True, True)
+        wait_until(lambda: desk.notice() and desk.notice().is_error)
+        assert ("keys.v:5" in desk.notice().text, "keys.v:5" in said[-1]) == (True, True)
         pygame.event.post(pygame.Event(pygame.KEYDOWN, key=pygame.K_a))
-        wait_until(lambda: screen.board.leds == 0x1C)
+        wait_until(lambda: desk.board.leds.levels == 0x1C)
         source.write_text(KEYS.replace("bits[8:1]", "40 + rst_n"))
-        wait_until(lambda: screen.board.leds == 41)
-        assert screen.notice is None
+        wait_until(lambda: desk.board.leds.levels == 41)
+        assert desk.notice() is None
 
 
 @pytest.mark.tools

@@ -29,7 +29,7 @@ def board():
 
 
 def shown(board, typed=b""):
-    board.send(typed)
+    board.uart.send(typed)
     board.settle()
     return read_picture(board.monitor.picture)
 
@@ -107,8 +107,8 @@ def test_gravity_and_pause_in_true_time(board):
     shown(board, b"#5\r")
     board.run(board.ticks_in(1000))
     assert lowest_row(board) == 20 - 3
-    board.flip(2)
-    assert (shown(board, b"").status, board.leds) == (Status.PAUSED, 0b010)
+    board.switches.flip(2)
+    assert (shown(board, b"").status, board.leds.levels) == (Status.PAUSED, 0b010)
     paused = shown(board, b"aw c")
     board.run(board.ticks_in(500))
     assert (shown(board), lowest_row(board)) == (paused, 20 - 3)
@@ -120,21 +120,21 @@ def test_a_bouncing_button_is_one_step_and_a_held_one_repeats(board):
         return min(column for column, _ in shown(board).cells)
 
     start = min(column for column, _ in shown(board, b"#5\r").cells)
-    board.press("btn_right")
+    board.buttons.press("btn_right")
     board.run(board.ticks_in(150))
-    board.release("btn_right")
+    board.buttons.release("btn_right")
     assert column() == start + 1
-    board.press("btn_left")
+    board.buttons.press("btn_left")
     board.run(board.ticks_in(400))
-    board.release("btn_left")
+    board.buttons.release("btn_left")
     assert column() == 0
 
 
 def test_game_over_stays_until_reset(board):
     over = shown(board, b"#5\r" + b" " * 30)
-    assert (over.status, over.piece, board.leds) == (Status.OVER, None, 0b100)
+    assert (over.status, over.piece, board.leds.levels) == (Status.OVER, None, 0b100)
     assert shown(board, b"wasd cp\r") == over
-    board.flip(3)
+    board.switches.flip(3)
     waiting = shown(board)
     assert (waiting.status, waiting.rows[0], waiting.next) == (Status.WAITING, "." * 10, None)
 
@@ -145,9 +145,9 @@ def test_the_seed_is_typed_or_else_the_moment(board):
     seeds = set()
     for _ in range(3):
         shown(board, b"r")
-        board.flip(0)
+        board.switches.flip(0)
         assert shown(board).status is Status.WAITING, "a switch that is up at power-up starts none"
-        board.tap("btn_up")
+        board.buttons.tap("btn_up")
         game = shown(board)
         assert game == shown_for(Game(RULES, game.seed))
         seeds.add(game.seed)
@@ -163,4 +163,4 @@ def test_large_scores_are_never_shown_wrong(board, score, display):
     board.simulation["engine.figures"] = FIGURES.const(figures).as_bits()
     game = shown(board, b"x")
     assert (game.score, game.lines, game.level) == tuple(figures.values())
-    assert board.display.text(board.cycle) == display
+    assert board.digits.text == display

@@ -10,10 +10,10 @@ from amaranth.lib.wiring import Out
 
 from tests import reference
 from tests.gateware.streams import receiver, sender, simulate, transform
+from tilewright.fpga.parts.uart import edges_of
 from tilewright.fpga.sim.amaranth import circuit_of
 from tilewright.fpga.sim.compiler import compiled
 from tilewright.fpga.sim.simulation import Simulation
-from tilewright.fpga.virtual.serial_line import edges_of
 from tilewright.gateware.lib import Xoshiro128
 from tilewright.gateware.timing import Timing
 from tilewright.gateware.twenty48.controls import Controls

@@ -12,8 +12,8 @@ from benchmarks import gateware_blocks
 from benchmarks.gateware_games import SCALED
 from benchmarks.gateware_size import size
 from tests.boards import random_game
+from tilewright.fpga.parts.lib.terminal import Terminal
 from tilewright.fpga.virtual.game_board import GameBoard
-from tilewright.fpga.virtual.terminal import Terminal
 from tilewright.gateware.designs import GAMES
 from tilewright.gateware.flow.verilog import verilog_of
 from tilewright.gateware.host import referee
@@ -141,7 +141,7 @@ def test_the_exported_verilog_draws_the_same_frame(tmp_path, simulator):
     design, timing = GAMES["blocks"], gateware_blocks.SCALED
     typed = b"2\raaa wddddd ca cdd "
     board = GameBoard(design.build(timing), timing)
-    board.send(typed)
+    board.uart.send(typed)
     board.run_frames(1)
     assert read_picture(board.monitor.picture).score == 100
 

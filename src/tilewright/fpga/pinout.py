@@ -1,6 +1,6 @@
-"""A development board: its oscillators, and which pin goes to which part."""
+"""Plain values: which of a board's pins goes to which part, and which port is on each pin."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -42,17 +42,7 @@ class Fpga(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Board:
-    """A board has any of these signals. Directions are the FPGA's.
-
-    in:    buttons, switches, uart_rx
-    out:   leds, uart_tx
-           segments (a to g, then the point) and anodes (the rightmost first), if multiplexed
-           digit0 (the rightmost), digit1 and so on, each a to g and maybe the point, if steady
-           vga_red, vga_green, vga_blue, vga_hsync, vga_vsync; a DAC's vga_clock, vga_blank
-           and vga_sync (on green, which is ignored)
-           sram_address, sram_enable, sram_output_enable, sram_write, sram_lanes (the lower first)
-    both:  sram_data, ps2_clock, ps2_data
-    """
+    """A board's description. Each part in `fpga/parts` says which signals it may have."""
 
     name: str
     title: str
@@ -66,6 +56,18 @@ class Board:
     other_parts: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """The pins of what the real board has and the virtual one lacks."""
     fpga: Fpga | None = None
+
+    @property
+    def clock_hz(self) -> int:
+        """The rate of the main oscillator."""
+        return next(iter(self.oscillators.values()))
+
+    def pins_of(self, signal: str) -> tuple[str, ...]:
+        """Returns a signal's pins, or none if the board lacks it."""
+        return self.signals[signal].pins if signal in self.signals else ()
+
+    def has_port_on(self, signal: str, used_pins: Container[str]) -> bool:
+        return any(pin in used_pins for pin in self.pins_of(signal))
 
 
 class PortBit(NamedTuple):

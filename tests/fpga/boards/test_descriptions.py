@@ -8,8 +8,8 @@ from amaranth_boards.nexys4ddr import Nexys4DDRPlatform
 
 from tilewright.core.errors import InputError
 from tilewright.fpga.boards.catalogue import board_names, choose_board, load_board
-from tilewright.fpga.boards.parts import uses_of_pins
 from tilewright.fpga.boards.pin_files import Assignment
+from tilewright.fpga.boards.pin_uses import uses_of_pins
 from tilewright.fpga.pinout import Signal
 
 SAMPLE = Path(__file__).parents[2] / "samples/board-v1.toml"

@@ -5,7 +5,8 @@ import re
 import numpy as np
 import pytest
 
-from tilewright.fpga.virtual.monitor import Monitor
+from tests.fpga.parts.benches import bare_bench, pin_log
+from tilewright.fpga.parts.monitor import Monitor
 
 # Visible, front porch, sync and back porch, of a line and of a frame.
 VGA = (640, 16, 96, 48), (480, 10, 2, 33)
@@ -25,12 +26,14 @@ def shown(line, frame, pixel_hz, *, ticks=4, high=(0, 0), picture=None, depths=(
     raster[sum(frame[:2]) : sum(frame[:3])] |= 1 << 25
     raster = raster.ravel() ^ ((not high[0]) << 24 | (not high[1]) << 25)
     changed = np.flatnonzero(np.diff(raster, prepend=-1))
-    monitor = Monitor(round(pixel_hz * ticks), depths)
+    widths = dict(zip(("vga_red", "vga_green", "vga_blue"), depths, strict=True))
+    monitor = Monitor(bare_bench(round(pixel_hz * ticks), **widths))
     for number in range(3):
         for batch in np.array_split(changed, 3):
             times = (batch + number * len(raster)) * ticks
-            monitor.watch(times, raster[batch])
-            monitor.announce(int(times[-1]))
+            monitor.watch(pin_log(times, vga=raster[batch]))
+            monitor.bench.now = int(times[-1])
+            monitor.poll()
     return monitor
 
 
@@ -117,6 +120,7 @@ def test_it_says_why_it_cannot_lock(line, frame, pixel_hz, cause):
 
 def test_it_goes_dark_when_the_syncs_stop():
     monitor = shown(*VGA, 25e6)
-    monitor.announce(60_000_000)
-    monitor.announce(120_000_000)
+    for now in (60_000_000, 120_000_000):
+        monitor.bench.now = now
+        monitor.poll()
     assert (monitor.frame, "stand still" in monitor.trouble) == (None, True)

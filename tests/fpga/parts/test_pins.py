@@ -6,10 +6,11 @@ pytest.importorskip("pyslang")
 
 from tests.fpga.verilog.folders import write
 from tilewright.fpga.boards.catalogue import load_board
+from tilewright.fpga.parts.lib.bench import BenchSettings
+from tilewright.fpga.parts.lib.hand import HandTimes
 from tilewright.fpga.project.discovery import find_project
 from tilewright.fpga.virtual.board import VirtualBoard
 from tilewright.fpga.virtual.build import build
-from tilewright.fpga.virtual.controls import Hand
 
 pytestmark = pytest.mark.tools
 
@@ -31,10 +32,8 @@ TRI_STATED = 'set_global_assignment -name RESERVE_ALL_UNUSED_PINS_WEAK_PULLUP "A
 
 def running(folder, name, files):
     built = build(find_project([write(folder, files)]), name, [], False, print)
-    pins, simulation = built.wiring.pins, built.simulation
-    board = VirtualBoard(
-        simulation, built.board, pins, tick_hz=simulation.tick_hz, baud=9600, hand=Hand(0)
-    )
+    settings = BenchSettings(9600, HandTimes(0))
+    board = VirtualBoard(built.simulation, built.board, built.wiring.pins, settings)
     return board, built.warnings
 
 
@@ -58,7 +57,7 @@ def with_a_dac(folder, name, verilog=STRIPES, without="", setting=""):
 
 
 def lit_columns(board, switches=0):
-    board.set_switches(switches)
+    board.switches.set_all(switches)
     board.run(board.ticks_in(70))
     picture = board.monitor.picture
     return None if picture is None else int((picture[100] != 0).sum())
@@ -124,7 +123,7 @@ def test_what_floats_reads_its_pull(tmp_path):
         board, warnings = running(tmp_path, "basys3", {"top.v": PULLED, "top.tcl": pins + pulls})
         assert f"{board.readings()['leds']:012b}" == "011011111100"
         assert any("input nowhere has no pin, so it reads its pull-up" in each for each in warnings)
-    board.set_switches(1)
+    board.switches.set_all(1)
     board.run(board.ticks_in(1))
     assert f"{board.readings()['leds']:012b}" == "100011101101"
     board, _ = running(tmp_path, "basys3", {"top.tcl": pins})

@@ -1,5 +1,6 @@
 """The netlist compiler beside Amaranth's simulator, cycle by cycle."""
 
+import dataclasses
 import random
 
 import pytest
@@ -12,12 +13,11 @@ from benchmarks import gateware_blocks
 from benchmarks.gateware_games import SCALED
 from tests.fpga.sim.random_designs import RandomDesign
 from tests.gateware.streams import simulate
+from tilewright.fpga.parts.uart import edges_of
 from tilewright.fpga.sim.amaranth import circuit_of
 from tilewright.fpga.sim.circuit import UnsupportedDesignError
 from tilewright.fpga.sim.compiler import compiled
 from tilewright.fpga.sim.simulation import Simulation
-from tilewright.fpga.virtual.serial_line import edges_of
-from tilewright.fpga.virtual.sram import WithSram
 from tilewright.gateware import lib
 from tilewright.gateware.designs import GAMES
 from tilewright.gateware.twenty48.engine import Engine
@@ -116,7 +116,7 @@ def test_long_mazes_of_choices():
 
 def test_the_whole_of_blocks():
     def blocks():
-        return WithSram(GAMES["blocks"].build(gateware_blocks.SCALED))
+        return dataclasses.replace(GAMES["blocks"], has_sram=False).build(gateware_blocks.SCALED)
 
     script = {2200 + at: [("rx", level)] for at, level in edges_of(b"7\ra ", 4)}
     assert compare(blocks, 55_000, lambda cycle: script.get(cycle, ())) > 200

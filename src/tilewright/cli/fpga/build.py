@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tilewright.cli import options, output
-from tilewright.cli.fpga.games import gateware_named
-from tilewright.cli.fpga.options import Baud, DebounceMs, DesignPath
+from tilewright.cli.fpga.options import Baud, DebounceMs, DesignPath, gateware_named
 from tilewright.core.errors import InputError
 from tilewright.gateware.flow.catalogue import find_board, shipped_board_names
 from tilewright.gateware.timing import DEFAULT_BAUD, DEFAULT_DEBOUNCE_MS
@@ -61,6 +60,7 @@ def build(
     as_json: options.AsJson = False,
 ) -> None:
     """Write a real board's project, and make its bitstream if the tools are here."""
+    from tilewright.app.board.hardware import build_json
     from tilewright.gateware.designs import find_design
     from tilewright.gateware.flow.project import Project, programmer
 
@@ -80,14 +80,7 @@ def build(
             output.note(f"Running {project.toolchain}. This takes a minute{first_run}.")
             fit = project.make_bitstream(output.note)
         if as_json:
-            result = {
-                "board": name,
-                "folder": str(project.folder),
-                "bitstream": str(project.bitstream) if project.has_bitstream else None,
-                "clock_hz": project.clock_hz,
-                "fit": fit and fit._asdict(),
-            }
-            output.write_json(stream, result)
+            output.write_json(stream, build_json(name, project, fit))
         else:
             print(*map(output.printable, _report(project, fit)), sep="\n", file=stream, flush=True)
         if program:

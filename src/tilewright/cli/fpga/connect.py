@@ -4,8 +4,7 @@ import contextlib
 from typing import Annotated
 
 from tilewright.cli import options, output
-from tilewright.cli.fpga.games import gateware_named
-from tilewright.cli.fpga.options import Baud
+from tilewright.cli.fpga.options import Baud, gateware_named
 from tilewright.cli.games import game_named
 from tilewright.cli.shows import Twenty48Show
 from tilewright.cli.watch import watch

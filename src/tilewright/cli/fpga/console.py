@@ -1,4 +1,4 @@
-"""The user's own terminal as a virtual board's."""
+"""Joins a virtual board's serial line to the user's own terminal, or to a pseudo-terminal."""
 
 import contextlib
 import os
@@ -7,16 +7,15 @@ import sys
 from collections.abc import Callable, Iterator
 from typing import TextIO
 
+from tilewright.app.board.game_session import GameSession
+from tilewright.app.board.serial_bridge import RxFeed, require_posix, serial_port
+from tilewright.cli import output
 from tilewright.cli.fpga.monitor_text import picture_text
-from tilewright.core.errors import InputError
-from tilewright.fpga.virtual.bridge import RxFeed, require_posix
-from tilewright.fpga.virtual.frame import Frame
-from tilewright.fpga.virtual.game_board import GameBoard
-from tilewright.fpga.virtual.pace import Pacer
-from tilewright.gateware.pinout import LEDS
+from tilewright.cli.fpga.session import open_window
+from tilewright.core.errors import InputError, NoDisplayError
+from tilewright.fpga.parts.lib.frame import Frame
+from tilewright.fpga.virtual.board import VirtualBoard
 
-_POLL_SECONDS = 0.004
-_WORK_SECONDS = 0.02
 _QUIET_MS = 5
 _NO_CURSOR = "\x1b[?25l"
 _OTHER_SCREEN, _BACK = "\x1b[?1049h\x1b[2J\x1b[H", "\x1b[m\x1b[?25h\x1b[?1049l"
@@ -28,19 +27,9 @@ def require_terminal() -> None:
         raise InputError("--terminal reads keys from standard input, which is closed")
 
 
-def run_until_ended(board: GameBoard, feed: RxFeed) -> Iterator[None]:
-    """Keeps true time, and yields every few milliseconds."""
-    pacer = Pacer(board)
-    while not feed.has_ended:
-        feed.poll(_POLL_SECONDS if pacer.is_in_step else 0)
-        pacer.catch_up(_WORK_SECONDS)
-        yield
-    board.settle()
-
-
 @contextlib.contextmanager
 def _keys_at_once(descriptor: int) -> Iterator[None]:
-    """No echo, and no waiting for Enter. Ctrl-C still interrupts."""
+    """Turns off the echo and the wait for Enter. Ctrl-C still interrupts."""
     import termios
     import tty
 
@@ -56,10 +45,10 @@ def _keys_at_once(descriptor: int) -> Iterator[None]:
         termios.tcsetattr(descriptor, termios.TCSAFLUSH, before)
 
 
-def _bottom_line(board: GameBoard, keys: str) -> str:
-    """It leaves the cursor where the design put it."""
-    leds = "".join(".*"[board.leds >> number & 1] for number in reversed(range(LEDS)))
-    text = f"Display [{board.display.text(board.cycle):>4}]  LEDs {leds}  {keys}Ctrl-C leaves"
+def _bottom_line(board: VirtualBoard, keys: str) -> str:
+    """Returns the escapes that show the lights, and leave the cursor where the design put it."""
+    leds = f"{board.leds.levels:0{len(board.leds.pins)}b}".replace("0", ".").replace("1", "*")
+    text = f"Display [{board.digits.text:>4}]  LEDs {leds}  {keys}Ctrl-C leaves"
     columns, lines = shutil.get_terminal_size()
     return f"\x1b7\x1b[{lines};1H\x1b[m{text[: columns - 1]}\x1b[K\x1b8"
 
@@ -76,8 +65,9 @@ def _frame_printer(show: Callable[[bytes], None]) -> Callable[[Frame], None]:
     return show_if_new
 
 
-def play_in_terminal(board: GameBoard, stream: TextIO, sent_so_far: bytes, keys: str) -> None:
-    """Until Ctrl-C or the end of the input. Into a pipe, nothing is drawn."""
+def play_in_terminal(session: GameSession, stream: TextIO) -> None:
+    """Plays until Ctrl-C or the end of the input. Into a pipe, nothing is drawn."""
+    board, keys = session.board, session.terminal_hint if session.design.is_game else ""
 
     def show(message: bytes) -> None:
         stream.buffer.write(message)
@@ -88,19 +78,36 @@ def play_in_terminal(board: GameBoard, stream: TextIO, sent_so_far: bytes, keys:
             stack.enter_context(_keys_at_once(sys.stdin.fileno()))
         if is_live := stream.isatty():
             stack.callback(show, _BACK.encode())
-            show(_OTHER_SCREEN.encode() + sent_so_far)
-            board.on_bytes.append(show)
-            stack.callback(board.on_bytes.remove, show)
+            show(_OTHER_SCREEN.encode() + board.uart.received)
+            board.uart.on_bytes.append(show)
+            stack.callback(board.uart.on_bytes.remove, show)
             board.monitor.on_frame.append(print_frame := _frame_printer(show))
             stack.callback(board.monitor.on_frame.remove, print_frame)
         drawn = None
-        for _ in run_until_ended(board, RxFeed(board, sys.stdin.fileno())):
+        for _ in RxFeed(board, sys.stdin.fileno()).run_until_ended():
             # A file of keys would outrun the design, and overflow its queue.
-            if board.unanswered and not is_typed:
+            if board.hand.unanswered and not is_typed:
                 board.settle()
             # Between screens, so as not to land inside one of the design's escape sequences.
-            is_quiet = board.cycle - board.listener.last_edge > board.ticks_in(_QUIET_MS)
-            state = (line := _bottom_line(board, keys), board.terminal.bytes_received)
+            is_quiet = board.uart.is_quiet_for(_QUIET_MS)
+            state = (line := _bottom_line(board, keys), len(board.uart.received))
             if is_live and is_quiet and state != drawn:
                 show(line.encode())
                 drawn = state
+
+
+def serve_port(session: GameSession, stream: TextIO, *, as_json: bool) -> None:
+    """Offers the serial line as a port, with a window if there is a display."""
+    with serial_port(session.board) as (path, feed):
+        if as_json:
+            output.note(f"Serial port: {path}")
+        else:
+            print(f"Serial port: {path}", file=stream, flush=True)
+        output.note(f"Try: {session.serial_program} {path}    Ctrl-C ends this.")
+        desk = session.desk()
+        desk.feed, desk.legend = feed, desk.legend._replace(hint=path)
+        try:
+            open_window(desk)
+        except NoDisplayError:
+            for _ in feed.run_until_ended():
+                pass

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tilewright.fpga.virtual.frame import Picture
+from tilewright.fpga.parts.lib.frame import Picture
 
 _SQUARE = 10
 # That leaves the last line of 24 free.
@@ -13,7 +13,7 @@ _FIRST_OF_CUBE = 16
 
 
 def picture_text(picture: Picture) -> str:
-    """Only a colour that fills most of a square is kept, since small print would be mere specks."""
+    """Draws each square in the colour that fills most of it, since small print would be specks."""
     # A picture of another mode is sampled down to 640x480.
     height, width = picture.shape
     picture = picture[np.arange(_SHOWN_LINES) * height // 480][:, np.arange(640) * width // 640]

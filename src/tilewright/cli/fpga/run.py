@@ -6,8 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from tilewright.cli import options, output
-from tilewright.cli.fpga.ending import check_recordings
-from tilewright.cli.fpga.options import Baud, Screenshot, Vcd
+from tilewright.cli.fpga.options import Baud, Screenshot, Vcd, check_recordings
 from tilewright.cli.options import option
 from tilewright.core.outputs import check_outputs
 from tilewright.gateware.timing import DEFAULT_BAUD
@@ -67,10 +66,10 @@ def run(
     """Run your own Verilog project, unchanged, on a virtual board."""
     check_recordings([screenshot, frame], vcd, probes)
 
-    from tilewright.cli.fpga.run_session import Presentation, run_project
-    from tilewright.fpga.virtual.controls import DEFAULT_BOUNCE_MS
+    from tilewright.app.board.project import ProjectSession, ProjectSetup
+    from tilewright.cli.fpga.session import play, run_session, save_pictures
+    from tilewright.fpga.parts.lib.hand import DEFAULT_BOUNCE_MS
     from tilewright.fpga.virtual.steps import milliseconds_in, read_steps
-    from tilewright.ui.board.project import ProjectSetup
 
     inputs = {"switch": switches, "press": presses, "ps2": ps2_keys, "type": typed, "send": sent}
     setup = ProjectSetup(
@@ -92,4 +91,12 @@ def run(
     check_outputs(screenshot, frame, vcd, inputs=[*project.files, Path(board) if board else None])
     wants_window = not any((frames, time, presses, ps2_keys, typed, sent, as_json))
     with output.results() as stream:
-        run_project(project, setup, Presentation(wants_window, screenshot, frame, as_json), stream)
+        session = ProjectSession(project, setup, output.note)
+        leaves_files = any((screenshot, frame, vcd))
+        run_session(
+            session,
+            lambda: play(session, wants_window=wants_window, can_do_without=leaves_files),
+            lambda: save_pictures(session, whole=screenshot, frame=frame),
+            stream,
+            as_json=as_json,
+        )

@@ -8,8 +8,6 @@ import typer
 
 from tilewright.blocks.players import parse_player
 from tilewright.cli import options, output
-from tilewright.cli.fpga.ending import check_recordings
-from tilewright.cli.fpga.games import gateware_named
 from tilewright.cli.fpga.options import (
     Baud,
     BlockRam,
@@ -18,6 +16,8 @@ from tilewright.cli.fpga.options import (
     RulesName,
     Screenshot,
     Vcd,
+    check_recordings,
+    gateware_named,
 )
 from tilewright.core.errors import InputError, quoted
 from tilewright.core.imports import source_file_of
@@ -85,17 +85,18 @@ def sim(
     typed_from = _STANDARD_INPUT if terminal else None
     check_outputs(screenshot, vcd, inputs=[source_file_of(design), typed_from, *player_files])
 
-    from tilewright.cli.fpga.session import Presentation, run_board
+    from tilewright.app.board.game_session import GameSetup
+    from tilewright.cli.fpga.console import play_in_terminal, serve_port
+    from tilewright.cli.fpga.session import play, run_session, save_pictures
     from tilewright.gateware.designs import find_design
-    from tilewright.ui.board.session import Setup
 
     wants_window = keys is None and frames is None and not as_json
-    setup = Setup(
+    setup = GameSetup(
         clock_hz=clock_hz,
         baud=baud,
         debounce_ms=debounce_ms,
         probes=probes or (),
-        with_ports=vcd is not None,
+        vcd=vcd,
         rules=options.rules_from(rules, None, spawn, None),
         seed=seed,
         keys=re.findall(r"[^,;\s]+", keys or ""),
@@ -103,9 +104,21 @@ def sim(
         player=player,
         is_live=terminal or pty or wants_window,
     )
-    presentation = Presentation(
-        terminal=terminal, pty=pty, screenshot=screenshot, vcd=vcd, as_json=as_json
-    )
+
+    def show() -> None:
+        if terminal:
+            play_in_terminal(session, stream)
+        elif pty:
+            serve_port(session, stream, as_json=as_json)
+        else:
+            play(session, wants_window=wants_window, can_do_without=any((screenshot, vcd, player)))
+
+    def save() -> None:
+        """Saves the monitor's picture alone, if there is one."""
+        whole = None if session.board.monitor.frame else screenshot
+        save_pictures(session, whole=whole, frame=screenshot)
+
     with output.results() as stream:
         found = find_design(game.name, design, has_sram=not block_ram)
-        run_board(game.session(found, setup), presentation, stream)
+        session = game.session(found, setup, output.note)
+        run_session(session, show, save, stream, as_json=as_json)

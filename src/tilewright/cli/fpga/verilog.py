@@ -4,9 +4,7 @@ from pathlib import Path
 from typing import Annotated
 
 from tilewright.cli import options, output
-from tilewright.cli.fpga.games import gateware_named
-from tilewright.cli.fpga.options import Baud, BlockRam, DebounceMs, DesignPath
-from tilewright.core.errors import InputError
+from tilewright.cli.fpga.options import Baud, BlockRam, DebounceMs, DesignPath, gateware_named
 from tilewright.core.files import write_atomically
 from tilewright.core.imports import source_file_of
 from tilewright.core.outputs import check_outputs
@@ -33,13 +31,7 @@ def verilog(
 
     game = gateware_named(game_name)
     game.refuse_foreign_flags({"--block-ram": block_ram})
-    if clock_hz is None:
-        clock_hz = game.usual_clock_hz
-    elif design is None and (allowed := game.pixel_clocks_hz) and clock_hz not in allowed:
-        raise InputError(
-            f"{game.name.title()} draws a pixel a cycle, so its clock must be "
-            f"{allowed[0] / 1e6:g} to {allowed[-1] / 1e6:g} MHz, not {clock_hz:,}"
-        )
+    clock_hz = game.export_clock_hz(clock_hz, is_own_design=design is not None)
     timing = Timing(clock_hz=clock_hz, baud=baud, debounce_ms=debounce_ms)
     check_outputs(out, inputs=[source_file_of(design)])
     if out is not None:

@@ -8,8 +8,8 @@ from tilewright.core.errors import InputError, one_of, quoted
 from tilewright.core.files import home
 from tilewright.fpga.boards import SHIPPED
 from tilewright.fpga.boards.description import read_description
-from tilewright.fpga.boards.parts import uses_of_pins
 from tilewright.fpga.boards.pin_files import Assignment
+from tilewright.fpga.boards.pin_uses import uses_of_pins
 from tilewright.fpga.pinout import Board
 
 SUFFIX = ".toml"

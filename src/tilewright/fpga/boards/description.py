@@ -12,8 +12,8 @@ from tilewright.core.errors import FileAccessError, InputError, one_of, quoted, 
 from tilewright.core.files import prefixing_errors, read_limited_text
 from tilewright.core.shapes import shaped
 from tilewright.fpga.boards import SHIPPED
-from tilewright.fpga.boards.parts import PARTS, WITHOUT_POLARITY, check_complete
 from tilewright.fpga.boards.pin_files import pin_named
+from tilewright.fpga.parts import PARTS, SIGNALS
 from tilewright.fpga.pinout import Board, Fpga, Signal
 
 _MOST_BYTES = 1 << 20
@@ -85,17 +85,17 @@ def _word_for_each_pin(name: str, value: object, pins: tuple[str, ...]) -> tuple
 
 
 def _signal(name: str, fields: _Table) -> Signal:
-    if (part := PARTS.get(name)) is None:
+    if (kind := SIGNALS.get(name)) is None:
         raise InputError(f"there is no signal {quoted(name)}; see docs/reference/boards.md")
-    allowed = ["pins"] + ["active_low"] * (name not in WITHOUT_POLARITY)
-    allowed += ["labels"] * bool(part.label_stem) + ["places", "debounced"] * (name == "buttons")
+    allowed = ["pins"] + ["active_low"] * kind.has_polarity
+    allowed += ["labels"] * bool(kind.label_stem) + ["places", "debounced"] * (name == "buttons")
     if unknown := [key for key in fields if key not in allowed]:
         raise InputError(f"{name} has no field {quoted(unknown[0])}; it may have {one_of(allowed)}")
-    pins, widths = _pins(name, fields.get("pins", "")), part.widths
+    pins, widths = _pins(name, fields.get("pins", "")), kind.widths
     if len(pins) not in widths:
         wanted = f"{widths[0]} to {widths[-1]}" if len(widths) > 1 else widths[0]
         raise InputError(f"the number of pins of {name} must be {wanted}, not {len(pins)}")
-    labels = tuple(f"{part.label_stem}{number}" for number in range(len(pins)) if part.label_stem)
+    labels = tuple(f"{kind.label_stem}{number}" for number in range(len(pins)) if kind.label_stem)
     if "labels" in fields:
         labels = _word_for_each_pin(f"{name}.labels", fields["labels"], pins)
     is_debounced = shaped(fields.get("debounced", False), bool, f"{name}.debounced")
@@ -153,7 +153,8 @@ def _board(name: str, description: _Description) -> Board:
         for key, value in description.signals.items()
     }
     signals = {key: _signal(key, table) for key, table in tables.items()}
-    check_complete(signals.keys())
+    for part in PARTS:
+        part.check_signals(signals)
     pins = Counter([*oscillators, *(pin for each in signals.values() for pin in each.pins)])
     if repeated := [pin for pin, count in pins.items() if count > 1]:
         raise InputError(f"pin {repeated[0]} is used twice")

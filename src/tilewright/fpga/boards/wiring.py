@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from tilewright.core.errors import first_of, one_of
-from tilewright.fpga.boards.parts import uses_of_pins
 from tilewright.fpga.boards.pin_files import Assignment
+from tilewright.fpga.boards.pin_uses import uses_of_pins
 from tilewright.fpga.boards.pulls import Pull, pulled_levels
 from tilewright.fpga.pinout import Board, Port, PortBit, Wiring
 

@@ -1,1 +1,1 @@
-"""Gateware on a PC: a netlist compiler, and models of what a board wires to the pins."""
+"""The netlist compiler: it turns an Amaranth or a Verilog design into native code."""

@@ -1,4 +1,4 @@
-"""An Amaranth component as a circuit. This is the only file that uses Amaranth's internals."""
+"""The front end for Amaranth. This is the only file that uses Amaranth's internals."""
 
 import fnmatch
 import functools
@@ -24,6 +24,8 @@ from tilewright.fpga.sim.circuit import (
     UnsupportedDesignError,
     Write,
 )
+from tilewright.fpga.sim.nets import Driver
+from tilewright.fpga.sim.open_design import OpenDesign, PortNets
 
 MAX_WIDTH = 4096
 
@@ -46,7 +48,7 @@ _LOGIC = (
     _nir.AsyncReadPort,
 )
 
-Nets = Sequence[Any]
+NirNets = Sequence[Any]
 Unit = tuple[int, int, int]
 """A cell's index, and the start and stop of those of its bits that are worked out together."""
 
@@ -67,9 +69,9 @@ def _is_bitwise(cell: Any) -> bool:
 
 
 class _Translation:
-    def __init__(self, netlist: Any) -> None:
-        self.circuit = Circuit()
-        self._edge = self.circuit.trigger(Tick(Fraction(1), Fraction(1)))
+    def __init__(self, netlist: Any, clock_hz: int) -> None:
+        self.circuit, cycle = Circuit(base_hz=clock_hz), Fraction(1, clock_hz)
+        self._edge = self.circuit.trigger(Tick(cycle, cycle))
         self._cells = netlist.cells
         self._clock = _nir.Net.from_cell(0, netlist.top.ports_i["clk"][0])
         self._bits: dict[int, tuple[int, int]] = {}
@@ -88,7 +90,7 @@ class _Translation:
         self.stores[nets] = len(circuit.stores)
         self._define(cell, start, circuit.add_store(store))
 
-    def value(self, nets: Nets) -> int:
+    def value(self, nets: NirNets) -> int:
         """The node for some nets. None at all count as one bit that is 0."""
         circuit = self.circuit
         if self._clock in nets:
@@ -273,8 +275,8 @@ def _check_domains(fragment: Fragment) -> None:
         _check_domains(part)
 
 
-def circuit_of(design: wiring.Component, probes: Sequence[str] = ()) -> Circuit:
-    """Its ports are watched, and any inner signal that a pattern such as `engine.*` names."""
+def circuit_of(design: wiring.Component, probes: Sequence[str] = (), clock_hz: int = 1) -> Circuit:
+    """Translates a design, and watches its ports and whatever patterns such as `engine.*` name."""
     top = Module()
     top.domains.sync = domain = ClockDomain()
     top.submodules.design = fragment = Fragment.get(design, None)
@@ -296,7 +298,7 @@ def circuit_of(design: wiring.Component, probes: Sequence[str] = ()) -> Circuit:
     if len(netlist.cells) > MAX_CELLS:
         raise UnsupportedDesignError(f"the design has more than {MAX_CELLS:,} cells")
 
-    translation = _Translation(netlist)
+    translation = _Translation(netlist, clock_hz)
     for name, signal in inputs.items():
         start, width = netlist.top.ports_i[f"port {name}"]
         translation.add_store(0, start, Store(width, signal.init % (1 << width), module=0))
@@ -317,3 +319,42 @@ def circuit_of(design: wiring.Component, probes: Sequence[str] = ()) -> Circuit:
         if nets in translation.stores
     }
     return circuit
+
+
+class AmaranthDesign(OpenDesign):
+    """An Amaranth design for a board. Ports `NAME_i`, `NAME_o` and `NAME_oe` make one inout."""
+
+    def __init__(self, design: wiring.Component, probes: Sequence[str], clock_hz: int) -> None:
+        super().__init__(circuit := circuit_of(design, probes, clock_hz), lambda net: "a bus")
+        self.signals, circuit.watched = circuit.watched, {}
+        """The node of each port, and of each signal that was probed."""
+        for name, member in design.signature.members.items():
+            node, is_input = self.signals[name], member.flow == wiring.In
+            bits = self.nets.new_bus(circuit.width(node))
+            self.ports[name] = PortNets("input" if is_input else "output", bits)
+            if is_input:
+                del circuit.settable[name]
+            else:
+                self.nets.add(Driver((), bits, functools.partial(list, [node])))
+        for name in [name for name in self.ports if name.endswith("_oe")]:
+            self._add_inout(name.removesuffix("_oe"))
+
+    def _add_inout(self, name: str) -> None:
+        pads, out, (enable,) = (self.ports[f"{name}_{end}"].bits for end in ("i", "o", "oe"))
+        floating = ["z"] * len(pads)
+
+        def build() -> list[int]:
+            return [self.circuit.mux(*map(self.nets.value, ([enable], out, floating)))]
+
+        self.nets.add(Driver([enable, *out], list(pads), build, (enable, out, floating)))
+        self.ports[name] = PortNets("inout", pads)
+
+    def finish(self) -> Circuit:
+        circuit = self.circuit
+        inputs = [name for name, port in self.ports.items() if port.direction == "input"]
+        for name in inputs:
+            circuit.names[self.signals[name]] = name
+            circuit.store_of(self.signals[name]).follows = self.nets.value(self.ports[name].bits)
+        for name in inputs:
+            circuit.inline(self.signals[name])
+        return circuit

@@ -151,6 +151,15 @@ class Circuit:
         self.stores.append(store)
         return self.held(len(self.stores) - 1)
 
+    def add_register(self, width: int, init: int = 0) -> tuple[int, Store]:
+        """Returns the node of a new store, and the store, whose `nexts` are still to be given."""
+        return self.add_store(store := Store(width, init)), store
+
+    def add_input(self, name: str, width: int, init: int = 0) -> int:
+        """Returns the node of a new store that a simulation can set by that name."""
+        self.settable[name] = len(self.stores)
+        return self.add_store(Store(width, init))
+
     def held(self, store: int) -> int:
         return self._intern("store", self.stores[store].width, detail=store)
 
@@ -327,6 +336,29 @@ class Circuit:
             if not changed.keys().isdisjoint(operands := self.nodes[index].operands):
                 changed[index] = self._like(index, [changed.get(each, each) for each in operands])
         return {root: changed.get(root, root) for root in roots}
+
+    def inline(self, held: int) -> None:
+        """Replaces a store by the node that it follows, unless the store cuts a loop."""
+        source = self.store_of(held).follows
+        if source is None or held in self.cone([source]):
+            return
+        users: list[Store | Write] = [*self.stores]
+        users += (write for memory in self.memories for write in memory.writes)
+        edges = {at: each for at, each in enumerate(self.triggers) if isinstance(each, Edge)}
+        roots = [node for user in users for node in user.inputs]
+        roots += (*self.watched.values(), *(edge.node for edge in edges.values()))
+        new = self.replaced(roots, held, source)
+        self.watched = {name: new[node] for name, node in self.watched.items()}
+        for at, edge in edges.items():
+            self.triggers[at] = edge._replace(node=new[edge.node])
+        for store in self.stores:
+            store.nexts = {trigger: new[node] for trigger, node in store.nexts.items()}
+            store.follows = None if store.follows is None else new[store.follows]
+        for memory in self.memories:
+            memory.writes = [
+                Write(new[address], new[data], new[mask], trigger)
+                for address, data, mask, trigger in memory.writes
+            ]
 
     def cone(self, roots: Iterable[int], leaves: Container[int] = ()) -> list[int]:
         """Every node that `roots` depend on, as far as `leaves`, each after its operands."""

@@ -1,4 +1,4 @@
-"""Yosys connects single bits. This finds the node for any of them, and builds it on demand."""
+"""Single-bit nets, which may be tri-state. The node of each is built when it is first needed."""
 
 import itertools
 from collections import defaultdict
@@ -40,6 +40,9 @@ class Nets:
     def add(self, driver: Driver) -> None:
         for net in driver.outputs:
             self._drivers[net].append(driver)
+
+    def new_bus(self, width: int) -> list[Net]:
+        return [next(self._unused) for _ in range(width)]
 
     def _detach(self, net: Net) -> list[Net]:
         """Moves each driver of a net to a new one."""
@@ -98,15 +101,17 @@ class Nets:
             )
         return self._enables[key]
 
-    def attach(self, pads: Bus, needs: Bus, resolve: Callable[[int, int], int]) -> tuple[Bus, Bus]:
-        """Puts a part on some pins. `resolve` gets what the design drives and where, and gives
-        the levels. Returns the nets of those two."""
+    def attach(self, pads: Bus, needs: Bus, resolve: Callable[[int, int], int]) -> Bus:
+        """Puts a part on some pins, and returns the nets of their levels.
+
+        `resolve` is given what the design drives and a mask of where, and returns those levels.
+        """
         enables = [self.enable_of(net) for net in pads]
         own = [net if isinstance(net, str) else next(iter(self._detach(net)), "0") for net in pads]
         outputs: list[Net] = [next(self._unused) if isinstance(n, str) else n for n in pads]
         inputs = [*own, *enables, *needs]
         self.add(Driver(inputs, outputs, lambda: [resolve(self.value(own), self.value(enables))]))
-        return own, enables
+        return outputs
 
     def _define(self, nets: Bus, nodes: Iterable[int]) -> None:
         places = ((node, bit) for node in nodes for bit in range(self._circuit.width(node)))

@@ -19,8 +19,9 @@ Report = Callable[[str], None]
 
 
 class Build(NamedTuple):
+    """A project that has been compiled together with its board's parts."""
+
     simulation: Simulation
-    """With the signals that `yosys/on_board.py` lists."""
     board: Board
     wiring: Wiring
     assignments: Sequence[Assignment]
@@ -30,7 +31,7 @@ class Build(NamedTuple):
 
 
 def trials_for(circuit: Circuit) -> list[Trial]:
-    """Past a long reset, then with the switches up and each button down: one may be a reset."""
+    """Plans the draft's run: past a long reset, and then each contact, as one may be a reset."""
     trials = [Trial({}, 1_500_000, 0.3), Trial({}, 500_000, 0.2)]
     if "switches" in circuit.settable:
         trials += [Trial({"switches": -1}, 200_000, 0.1), Trial({"switches": 0}, 0, 0)]
@@ -50,17 +51,15 @@ def _compile(
 ) -> tuple[Program, dict[str, Any]]:
     # A start from the cache has no time for these.
     from tilewright.fpga.verilog.elaborate import elaborate
-    from tilewright.fpga.virtual.on_board import DesignOnBoard
+    from tilewright.fpga.virtual.verilog_circuit import circuit_on_board
 
     netlist = elaborate(project, report, keeps_unused=bool(probes))
     assignments = [each for file in pin_files for each in file.assignments]
     wiring = wire(board, netlist.ports, assignments, [p for file in pin_files for p in file.pulls])
     setting = next((file.unused_pins for file in pin_files if file.unused_pins), None)
-    design = DesignOnBoard(
-        netlist.module, netlist.place, board, wiring, unused_level(board, setting)
+    circuit, recorded, warnings = circuit_on_board(
+        netlist, board, wiring, unused_level(board, setting), project.top, probes, with_ports
     )
-    recorded = design.record(project.top, probes, with_ports=with_ports)
-    circuit, warnings = design.finish()
     notes = {
         "pins": wiring.pins,
         "pulled": list(wiring.pulled.items()),
@@ -75,6 +74,7 @@ def _compile(
 def build(
     project: Project, board: str | None, probes: Sequence[str], with_ports: bool, report: Report
 ) -> Build:
+    """Compiles a project for the board of that name, or else for the one that its pins suggest."""
     pin_files = [read_pin_file(path) for path in project.pin_files]
     assignments = [each for file in pin_files for each in file.assignments]
     device = next(filter(None, [project.device, *(file.device for file in pin_files)]), None)

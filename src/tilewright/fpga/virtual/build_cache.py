@@ -22,7 +22,7 @@ _BUILDERS = ("fpga", "native")
 
 
 def _digest(files: Iterable[Path]) -> bytes:
-    """It stands for a version too: any change to the code that builds makes another."""
+    """Hashes the files and the code that builds, so the hash stands for a version too."""
     own = (path for name in _BUILDERS for path in (_PACKAGE / name).rglob("*.*"))
     digest = hashlib.sha256(machine_identity().encode())
     for path in (*sorted(each for each in own if each.suffix != ".pyc"), *files):
@@ -38,7 +38,7 @@ class BuildCache:
         self._digest = _digest(self._files)
 
     def load(self) -> tuple[Program, dict[str, Any]] | None:
-        """With the notes that it was saved with."""
+        """Returns the program and the notes that it was saved with, if they are still good."""
         try:
             if not (stored := self._path.read_bytes()).startswith(self._digest):
                 return None

@@ -4,20 +4,21 @@ from collections.abc import Mapping, Sequence
 
 from amaranth.lib import wiring
 
-from tilewright.fpga.pinout import Board, Signal
-from tilewright.fpga.sim.amaranth import circuit_of
-from tilewright.fpga.sim.circuit import Circuit
+from tilewright.fpga.parts import SIGNALS, connect_parts
+from tilewright.fpga.parts.lib.bench import BenchSettings
+from tilewright.fpga.parts.lib.hand import HandTimes
+from tilewright.fpga.parts.lib.pins import Pins
+from tilewright.fpga.parts.sram import FAULTS
+from tilewright.fpga.parts.uart import FRAME_BITS
+from tilewright.fpga.pinout import Board, PortBit, Signal, Wiring
+from tilewright.fpga.sim.amaranth import AmaranthDesign
 from tilewright.fpga.sim.compiler import compiled
+from tilewright.fpga.sim.open_design import PortNets
 from tilewright.fpga.sim.simulation import Simulation
-from tilewright.fpga.virtual.board import COLOURS, VirtualBoard
-from tilewright.fpga.virtual.controls import Hand
-from tilewright.fpga.virtual.serial_line import FRAME_BITS
-from tilewright.fpga.virtual.sram import WithSram
-from tilewright.fpga.virtual.sram_faults import FAULTS
-from tilewright.gateware.blocks.ports import COLOUR_BITS, SEGMENTS_A_DIGIT, SWITCH_NAMES
+from tilewright.fpga.virtual.board import VirtualBoard
+from tilewright.gateware.blocks.ports import SEGMENTS_A_DIGIT, SWITCH_NAMES
 from tilewright.gateware.lib.arbiter import QUEUE_DEPTH
 from tilewright.gateware.lib.vga import FRAME, LINE
-from tilewright.gateware.pinout import SWITCHES
 from tilewright.gateware.timing import PIXEL_CLOCK_HZ, Timing
 
 FRAME_CYCLES = sum(LINE) * sum(FRAME)
@@ -29,111 +30,112 @@ _LONGEST_ANSWER_FRAMES = 1000
 # The game carries out at least so many actions between two frames.
 _ACTIONS_A_FRAME = 10
 _PLACES = {"btn_reset": "reset", "btn_drop": "centre"}
-_INPUT_PORTS = {"switches": "sw", "uart_rx": "rx"}
+# The ports on each of the board's signals, but for the buttons and the steady digits.
+_PORTS = {
+    "switches": "sw",
+    "leds": "led",
+    "uart_rx": "rx",
+    "uart_tx": "tx",
+    "segments": "seg_n",
+    "anodes": "an_n",
+    "vga_red": "vga_r",
+    "vga_green": "vga_g",
+    "vga_blue": "vga_b",
+    "vga_hsync": "vga_hs_n",
+    "vga_vsync": "vga_vs_n",
+    "vga_blank": "vga_blank_n",
+    "sram_address": "sram_addr",
+    "sram_data": "sram_dq",
+    "sram_enable": "sram_ce_n",
+    "sram_output_enable": "sram_oe_n",
+    "sram_write": "sram_we_n",
+    "sram_lanes": "sram_lb_n sram_ub_n",
+}
 
 
-def _outputs_of(circuit: Circuit) -> dict[str, int]:
-    """What the parts watch, made from the design's ports."""
-    ports = circuit.watched
-    outputs = {"leds": ports["led"], "uart_tx": ports["tx"]}
-    outputs |= {name: ports[name] for fault in FAULTS if (name := f"sram_{fault}") in ports}
-    if "an_n" in ports:
-        outputs["segments"] = circuit.apply("~", ports["seg_n"])
-        outputs["anodes"] = circuit.apply("~", ports["an_n"])
-    if "hex_n" in ports:
-        lit = circuit.apply("~", ports["hex_n"])
-        for number, start in enumerate(range(0, circuit.width(lit), SEGMENTS_A_DIGIT)):
-            outputs[f"digit{number}"] = circuit.slice(lit, start, start + SEGMENTS_A_DIGIT)
-    if "vga_r" in ports:
-        padding = circuit.const(8 - COLOUR_BITS, 0)
-        colour = circuit.cat([each for name in "bgr" for each in (padding, ports[f"vga_{name}"])])
-        colour = circuit.mux(ports["vga_blank_n"], colour, circuit.const(24, 0))
-        outputs["vga"] = circuit.cat([colour, ports["vga_hs_n"], ports["vga_vs_n"]])
-    return outputs
+def _board_for(ports: Mapping[str, PortNets], clock_hz: int) -> tuple[Board, Wiring]:
+    """Describes a board that has a pin for each bit of a port, with the name of that bit."""
 
+    def bits_of(names: Sequence[str]) -> list[PortBit]:
+        widths = {name: len(ports[name].bits) for name in names if name in ports}
+        return [PortBit(name, bit) for name in widths for bit in range(widths[name])]
 
-def _description_of(buttons: Sequence[str], outputs: Mapping[str, int], clock_hz: int) -> Board:
-    """`outputs` has the width of each. A pin has the name of its label."""
-    widths = {**outputs, "switches": SWITCHES, "uart_rx": 1}
-    widths |= dict.fromkeys(COLOURS if "vga" in outputs else (), COLOUR_BITS)
-    stems = {"switches": "sw", "leds": "led"}
-    pins = {
-        name: tuple(f"{stems.get(name, name)}{bit}" for bit in range(width))
-        for name, width in widths.items()
-    } | {"buttons": tuple(buttons)}
-    return Board(
+    def pin_of(bit: PortBit) -> str:
+        return f"{bit.port}{bit.bit}" if len(ports[bit.port].bits) > 1 else bit.port
+
+    buttons, segments = [name for name in ports if name.startswith("btn_")], bits_of(["hex_n"])
+    wired = {name: bits for name in _PORTS if (bits := bits_of(_PORTS[name].split()))}
+    wired["buttons"] = bits_of(buttons)
+    for number, start in enumerate(range(0, len(segments), SEGMENTS_A_DIGIT)):
+        wired[f"digit{number}"] = segments[start : start + SEGMENTS_A_DIGIT]
+    signals = {}
+    for name, bits in wired.items():
+        pins = tuple(map(pin_of, bits))
+        is_active_low = SIGNALS[name].has_polarity and bits[0].port.endswith("_n")
+        signals[name] = Signal(pins, is_active_low, labels=pins)
+    board = Board(
         name="virtual",
         title="Tilewright",
         device="",
         oscillators={"clk": clock_hz},
-        signals={name: Signal(each, labels=each) for name, each in pins.items()},
+        signals=signals,
         button_places=tuple(_PLACES.get(name, name.removeprefix("btn_")) for name in buttons),
     )
+    return board, Wiring({pin_of(bit): bit for bits in wired.values() for bit in bits}, (), {})
 
 
 class GameBoard(VirtualBoard):
-    """A tick is a cycle, and the hand is as quick as the design's debouncer allows."""
+    """A board on which a tick is a cycle, and the hand is as quick as the debouncer allows."""
 
     def __init__(
         self,
-        design: wiring.Component,
+        component: wiring.Component,
         timing: Timing,
         probes: Sequence[str] = (),
         *,
         with_ports: bool = False,
     ) -> None:
-        if "sram_addr" in design.signature.members:
-            design = WithSram(design)
-        ports, circuit = design.signature.members, circuit_of(design, probes)
-        self.timing, outputs = timing, _outputs_of(circuit)
+        design = AmaranthDesign(component, probes, timing.clock_hz)
+        description, wired = _board_for(design.ports, timing.clock_hz)
+        connect_parts(Pins(design, description, wired))
+        watched = design.circuit.watched
+        faults = {name: watched[name] for name in FAULTS if with_ports and name in watched}
         # An inner signal may have the name of a part's.
         recorded = {
             f"board.{name}": node
-            for name, node in circuit.watched.items()
-            if with_ports or name in probes or name not in ports
+            for name, node in (design.signals | faults).items()
+            if with_ports or name in probes or name not in design.ports
         }
-        self.recorded = list(recorded)
+        watched |= recorded
+        self.timing, self.recorded = timing, list(recorded)
         """What the probes found, and the design's ports if `with_ports`, each as `board.NAME`."""
-        circuit.watched = recorded | outputs
-        buttons = [name for name in ports if name.startswith("btn_")]
-        widths = {name: circuit.width(node) for name, node in outputs.items()}
-        description = _description_of(buttons, widths, timing.clock_hz)
         bounce_ms, stay_ms = _BOUNCE * timing.debounce_ms, _SHORTEST_STAY * timing.debounce_ms
-        super().__init__(
-            Simulation(compiled(circuit)),
-            description,
-            {pin for signal in description.signals.values() for pin in signal.pins},
-            tick_hz=timing.clock_hz,
-            baud=timing.baud,
-            hand=Hand(bounce_ms, stay_ms, stay_ms, (1 + _BOUNCE) * timing.debounce_ms),
-            persistence_ms=_PERSISTENCE_MS,
-            has_ideal_monitor=True,
-        )
+        hand = HandTimes(bounce_ms, stay_ms, stay_ms, (1 + _BOUNCE) * timing.debounce_ms)
+        settings = BenchSettings(timing.baud, hand, _PERSISTENCE_MS, has_ideal_monitor=True)
+        super().__init__(Simulation(compiled(design.finish())), description, wired.pins, settings)
         self._frame_cycles = FRAME_CYCLES * max(1, round(timing.clock_hz / PIXEL_CLOCK_HZ))
 
-    def _set_input(self, part: str, levels: int) -> None:
-        if part == "buttons":
-            for bit, port in enumerate(self.pins_of(part)):
-                self.simulation[port] = levels >> bit & 1
-        else:
-            self.simulation[_INPUT_PORTS[part]] = levels
+    @property
+    def backlog(self) -> int:
+        """The number of cycles until all that the player has done has reached the pins."""
+        return self.hand.backlog
 
     @property
     def tap_ms(self) -> float:
-        """From one tap of a button to the next."""
-        return self.hand.press_ms + self.hand.rest_ms
+        """The time from one tap of a button to the next."""
+        return self.hand.times.press_ms + self.hand.times.rest_ms
 
     def tap_key(self, key: str) -> None:
-        """By what it does in Blocks, as `rotate` or `hold`. What has no button flips a switch."""
-        if (button := "btn_up" if key == "rotate" else f"btn_{key}") in self.labels("buttons"):
-            self.tap(button)
+        """Taps a key of Blocks, such as `rotate`. One that has no button flips a switch."""
+        if (button := "btn_up" if key == "rotate" else f"btn_{key}") in self.buttons.labels:
+            self.buttons.tap(button)
         else:
-            self.flip(SWITCH_NAMES.index(key))
+            self.switches.flip(SWITCH_NAMES.index(key))
 
     def settle(self) -> None:
         """Runs until the design has answered all that was done, or for long enough to have."""
-        unanswered, self.unanswered = self.unanswered, 0
-        if "vga" in self.parts:
+        unanswered, self.hand.unanswered = self.hand.unanswered, 0
+        if self.monitor.is_wired:
             self._wait_for_picture(unanswered)
         else:
             self._wait_for_quiet_line(unanswered)
@@ -141,17 +143,15 @@ class GameBoard(VirtualBoard):
     def _wait_for_picture(self, unanswered: int) -> None:
         if unanswered:
             frames = 2 + min(unanswered, QUEUE_DEPTH) // _ACTIONS_A_FRAME
-            self.run(self.done_at + frames * self._frame_cycles - self.now)
+            self.run(self.hand.done_at + frames * self._frame_cycles - self.now)
         if not self.monitor.frames:
             self.run_frames(1, patience=3 * self._frame_cycles // self.slice_ticks)
 
     def _wait_for_quiet_line(self, unanswered: int) -> None:
-        frame = FRAME_BITS * self.tick_hz // self.baud
+        frame = FRAME_BITS * self.tick_hz // self.uart.baud
         quiet = max(self.ticks_in(_QUIET_MS), 2 * frame)
-        done = max(self.now, self.done_at)
+        done = max(self.now, self.hand.done_at)
         limit = done + quiet + (1 + unanswered) * _LONGEST_ANSWER_FRAMES * frame
-        asked = self.now + self.backlog
-        while (
-            end := min(limit, max(done, max(asked, self.listener.last_edge) + quiet))
-        ) > self.now:
+        asked, listener = self.now + self.backlog, self.uart.listener
+        while (end := min(limit, max(done, max(asked, listener.last_edge) + quiet))) > self.now:
             self.run(min(end - self.now, 4 * quiet))

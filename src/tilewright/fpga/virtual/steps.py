@@ -1,10 +1,11 @@
-"""What is to be done to a board, and when: `btnC@1s`, `SW3=1@20ms`, `left@30f+200ms`."""
+"""Reads the steps of a script, such as `btnC@1s`, `SW3=1@20ms`, `left@30f+200ms`."""
 
 import re
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple
 
 from tilewright.core.errors import InputError, quoted
+from tilewright.fpga.parts import STEPS
+from tilewright.fpga.parts.lib.part import Step
 
 _MS_IN = {"ns": 1e-6, "us": 1e-3, "\N{MICRO SIGN}s": 1e-3, "ms": 1, "s": 1000, "min": 60_000}
 _NUMBER = r"(\d{1,12}(?:\.\d*)?|\.\d+)\s*"
@@ -24,31 +25,19 @@ def milliseconds_in(text: str, name: str) -> float:
     return milliseconds
 
 
-class Step(NamedTuple):
-    kind: str
-    """press, switch, ps2, type or send"""
-    subject: str
-    at_ms: float
-    """From power-up, or from the end of frame number `frame`."""
-    frame: int = 0
-    held_ms: float | None = None
-
-    def __str__(self) -> str:
-        return f"--{self.kind} {quoted(self.subject)}"
-
-
 def _step_of(kind: str, text: str, last: Step | None) -> Step:
-    is_text = kind in ("type", "send")
+    is_text, can_be_held, starts_at_power_up = STEPS[kind]
     match = re.fullmatch(r"(.*)(?<!\\)@(\s*[\d.].*)" if is_text else "(.+)@(.*)", text, re.S)
     subject, when = match.groups() if match else (text, None)
     subject = _unescaped(subject) if is_text else subject.strip()
     if when is None:
-        if kind == "switch" or last is None:
-            return Step(kind, subject, 0 if kind == "switch" else _FIRST_MS)
+        if starts_at_power_up or last is None:
+            return Step(kind, subject, 0 if starts_at_power_up else _FIRST_MS)
         return Step(kind, subject, last.at_ms + (last.held_ms or 0) + _NEXT_MS, last.frame)
     start, has_length, length = when.partition("+")
-    if has_length and kind not in ("press", "ps2"):
-        raise InputError(f"only --press and --ps2 are held for a time, not --{kind} {quoted(text)}")
+    if has_length and not can_be_held:
+        held = " and ".join(f"--{name}" for name in STEPS if STEPS[name].can_be_held)
+        raise InputError(f"only {held} are held for a time, not --{kind} {quoted(text)}")
     held_ms = milliseconds_in(length, f"the length of --{kind}") if has_length else None
     if frame := re.fullmatch(r"(\d{1,9})\s*(f|frames?)", start.strip().lower()):
         return Step(kind, subject, 0, int(frame[1]), held_ms)
@@ -66,12 +55,11 @@ def _unescaped(text: str) -> str:
 
 
 def read_steps(options: Mapping[str, Iterable[str]]) -> list[Step]:
-    """From the values of each kind of option. All but text may be lists, with commas."""
+    """Reads the values that were given for each kind of step. All but text may be lists."""
     steps: list[Step] = []
     for kind, values in options.items():
-        last = None
+        last, is_text = None, STEPS[kind].is_text
         for value in values:
-            is_text = kind in ("type", "send")
             for text in [value] if is_text else filter(str.strip, re.split("[,;\n]", value)):
                 steps.append(last := _step_of(kind, text, last))
     if sum(len(step.subject) for step in steps) > _MOST_CHARACTERS:

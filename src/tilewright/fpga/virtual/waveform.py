@@ -10,7 +10,7 @@ import numpy as np
 from vcd import VCDWriter
 
 from tilewright.core.files import explaining_os_errors, replacing
-from tilewright.fpga.sim.simulation import Changes, number_of
+from tilewright.fpga.sim.pin_log import Changes, number_of
 from tilewright.fpga.virtual.board import VirtualBoard
 
 _UNITS = {10**9: "1 ns", 10**12: "1 ps"}
@@ -18,7 +18,7 @@ _UNITS = {10**9: "1 ns", 10**12: "1 ps"}
 
 @contextlib.contextmanager
 def recording(board: VirtualBoard, names: Sequence[str], path: Path) -> Iterator[None]:
-    """Each name has its scopes before it, as in `top.vga.x`."""
+    """Records watched signals while the context lasts. A name has its scopes, as `top.vga.x`."""
     tick_hz = board.tick_hz
     # Nanoseconds do for a clock's rising edges, and for ticks that are whole numbers of them.
     units_hz = 10**9 if tick_hz == board.clock_hz or 10**9 % tick_hz == 0 else 10**12

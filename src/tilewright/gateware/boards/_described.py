@@ -8,7 +8,7 @@ from amaranth.lib import io, wiring
 
 from tilewright.core.errors import InputError, explain
 from tilewright.core.segment_font import SEGMENTS
-from tilewright.fpga.boards.parts import uses_of_pins
+from tilewright.fpga.boards.pin_uses import uses_of_pins
 from tilewright.fpga.pinout import Board
 from tilewright.gateware import blocks, twenty48
 from tilewright.gateware.boards._base import FpgaBoard

@@ -31,7 +31,7 @@ _CYCLES_UNTIL_SHOWN = 5 * sum(LINE) * sum(FRAME) // 2
 
 
 class Controls(Protocol):
-    """What a pilot needs of a board. `virtual.game_board.GameBoard` has and explains these."""
+    """What a pilot needs of a board. `GameBoard` has and explains these."""
 
     timing: Timing
 

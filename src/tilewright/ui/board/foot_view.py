@@ -1,20 +1,13 @@
 """Draws what the window adds to a board: its commands, its speed and its notices."""
 
-from typing import NamedTuple
-
+from tilewright.app.board.desk import Notice
+from tilewright.app.board.keys import KeyRouter, Target
 from tilewright.render import palette
 from tilewright.render.canvas import Box, Canvas
 from tilewright.ui.board import layout
-from tilewright.ui.board.keys import KeyRouter, Target
 
 _MOST_LINES = 12
 _LINE_HEIGHT = 25
-
-
-class Notice(NamedTuple):
-    heading: str
-    text: str = ""
-    is_error: bool = False
 
 
 def _draw_chip(canvas: Canvas, box: Box, text: str, *, is_on: bool) -> None:
@@ -43,7 +36,7 @@ def draw_speed(canvas: Canvas, text: str, *, is_true: bool) -> None:
 
 
 def draw_notice(canvas: Canvas, notice: Notice) -> None:
-    """Over the circuit board, where no frame covers it."""
+    """Draws a notice over the circuit board, where no frame covers it."""
     box = layout.CIRCUIT_BOARD.inflate(-24, 0)
     text = "".join(each if each.isprintable() else " " for each in notice.text)
     lines = canvas.wrap(text, 23, box.width - 32)[:_MOST_LINES] if text else []

@@ -1,8 +1,8 @@
 """Where things are, in the units of the design."""
 
+from tilewright.app.board.legend import FEWEST_IN_A_CROSS
 from tilewright.fpga.virtual.board import VirtualBoard
 from tilewright.render.canvas import Box
-from tilewright.ui.board.legend import FEWEST_IN_A_CROSS
 
 DESIGN, DESIGN_WITH_MONITOR = (1180, 640), (1290, 640)
 CIRCUIT_BOARD = Box(20, 20, 560, 570)
@@ -26,12 +26,12 @@ _CROSS = {"up": (0, -1), "right": (1, 0), "down": (0, 1), "left": (-1, 0), "cent
 
 
 def size_for(board: VirtualBoard) -> tuple[int, int]:
-    return DESIGN_WITH_MONITOR if "vga" in board.parts else DESIGN
+    return DESIGN_WITH_MONITOR if board.monitor.is_wired else DESIGN
 
 
 def buttons(board: VirtualBoard) -> list[Box]:
-    """Five or more are a cross. Fewer are a row with the first on the right, as on the DE2."""
-    places = board.description.button_places
+    """Lays out five or more buttons as a cross, and fewer as a row from the right, as on a DE2."""
+    places = board.buttons.places
     if len(places) < FEWEST_IN_A_CROSS:
         spots = [((len(places) - 1) / 2 - number, 0.0) for number in range(len(places))]
     else:
@@ -41,21 +41,21 @@ def buttons(board: VirtualBoard) -> list[Box]:
 
 
 def _pitch(board: VirtualBoard) -> float:
-    columns = max(1, len(board.labels("switches")), len(led_rows(board)[0]))
+    columns = max(1, len(board.switches.labels), len(led_rows(board)[0]))
     return min(_WIDEST_PITCH, _ROW_WIDTH / columns)
 
 
 def led_rows(board: VirtualBoard) -> list[range]:
-    count, length = len(board.labels("leds")), len(board.labels("switches"))
+    count, length = len(board.leds.labels), len(board.switches.labels)
     length = max(_FEWEST_LEDS_A_ROW, length)
     return [range(start, min(count, start + length)) for start in range(0, count or 1, length)]
 
 
 def switches(board: VirtualBoard) -> list[Box]:
-    """Switch 0 is on the right."""
+    """Returns the box of each switch. Switch 0 is on the right."""
     pitch = _pitch(board)
     box = Box(0, 470, min(30, 0.72 * pitch), 62)
-    count = len(board.labels("switches"))
+    count = len(board.switches.labels)
     return [box.move_to(centerx=_ROW_RIGHT - pitch * (number + 0.5)) for number in range(count)]
 
 
@@ -71,7 +71,7 @@ def leds(board: VirtualBoard) -> list[Box]:
 
 
 def digit(place: int, digits: int = _DIGITS_AT_FULL_SIZE) -> Box:
-    """Counted from the left."""
+    """Returns the box of a digit, counted from the left."""
     size = min(1, _DIGITS_AT_FULL_SIZE / digits)
     box = Box(0, 0, 48 * size, 84 * size)
     return box.move_to(left=DISPLAY.left + 12 + (10 + 72 * place) * size, centery=DISPLAY.centery)

@@ -3,8 +3,8 @@
 import numpy as np
 import pygame
 
+from tilewright.fpga.parts.lib.frame import Frame
 from tilewright.fpga.virtual.board import VirtualBoard
-from tilewright.fpga.virtual.frame import Frame
 from tilewright.render import palette
 from tilewright.render.canvas import Box, Canvas
 from tilewright.ui.board import layout
@@ -33,7 +33,7 @@ def _draw_trouble(canvas: Canvas, trouble: str) -> None:
 
 
 def _draw_last_serial_line(canvas: Canvas, board: VirtualBoard) -> None:
-    strip, line = layout.UNDER_MONITOR, board.terminal.text.rpartition("\n")[2]
+    strip, line = layout.UNDER_MONITOR, board.uart.terminal.text.rpartition("\n")[2]
     canvas.box(strip, PAPER, 8)
     canvas.text("UART", (strip.left + 12, strip.centery), 20, palette.FAINT_TEXT)
     canvas.text(line, (strip.left + 66, strip.centery), 22, palette.TEXT, "left", strip.width - 80)
@@ -44,7 +44,7 @@ def draw_monitor(canvas: Canvas, board: VirtualBoard, frame: Frame | None, speed
     canvas.box(layout.MONITOR_FOOT, palette.PANEL, 8)
     canvas.box(case, palette.KEY_CAP, 12)
     canvas.fill(screen, _BLACK)
-    if board.terminal.bytes_received:
+    if board.uart.received:
         _draw_last_serial_line(canvas, board)
     if frame is None:
         _draw_trouble(canvas, board.monitor.trouble)

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Sequence
 
+from tilewright.app.board.keys import BUTTON_KEYS, SWITCH_KEYS
+from tilewright.app.board.legend import Legend
+from tilewright.fpga.parts.lib.part import LabelledPart
 from tilewright.fpga.virtual.board import VirtualBoard
 from tilewright.render import palette
 from tilewright.render.canvas import Box, Canvas
 from tilewright.ui.board import layout
-from tilewright.ui.board.keys import KEY_NAMES, SWITCH_KEYS
-from tilewright.ui.board.legend import Legend
 
 SOLDER_MASK = (18, 78, 84)
 SILK = (222, 238, 236)
@@ -43,7 +44,7 @@ Lights = tuple[list[list[float]], list[float]]
 
 
 def lights_of(board: VirtualBoard) -> Lights:
-    digits, leds = board.display.brightness(board.now), board.led_brightness
+    digits, leds = board.digits.brightness(), board.leds.brightness()
     digits = (_SCAN_MARGIN * digits).clip(max=1)
     return (digits**_GAMMA).round(1).tolist(), (leds**_GAMMA).round(1).tolist()
 
@@ -54,13 +55,9 @@ def draw_lights(canvas: Canvas, board: VirtualBoard, lights: Lights) -> None:
         canvas.box(layout.DISPLAY, PLASTIC, 6)
     for place, brightness in enumerate(digits):
         draw_digit(canvas, layout.digit(place, len(digits)), brightness)
-    for box, label, share in zip(layout.leds(board), board.labels("leds"), leds, strict=True):
+    for box, label, share in zip(layout.leds(board), board.leds.labels, leds, strict=True):
         lit = _RED if label.startswith("LEDR") else _GREEN
         canvas.fill(box, palette.mixed(_LED_OFF, lit, share))
-
-
-def _is_used(board: VirtualBoard, part: str) -> list[bool]:
-    return [pin in board.used_pins for pin in board.pins_of(part)]
 
 
 def _print_row(
@@ -76,21 +73,21 @@ def _print_row(
         canvas.text(label.removeprefix(stem), (box.centerx, y), 18, ink, "centre", pitch - 4)
 
 
-def _captions(board: VirtualBoard, part: str, legend: Legend) -> list[str]:
-    return [legend.captions.get(label, label) for label in board.labels(part)]
+def _captions(part: LabelledPart, legend: Legend) -> list[str]:
+    return [legend.captions.get(label, label) for label in part.labels]
 
 
 def draw_led_labels(canvas: Canvas, board: VirtualBoard, legend: Legend) -> None:
-    labels, boxes = _captions(board, "leds", legend), layout.leds(board)
+    labels, boxes = _captions(board.leds, legend), layout.leds(board)
     for numbers in filter(None, layout.led_rows(board)):
         row, y = slice(numbers.start, numbers.stop), boxes[numbers.start].top - 11
-        _print_row(canvas, labels[row], boxes[row], y, _is_used(board, "leds")[row])
+        _print_row(canvas, labels[row], boxes[row], y, board.leds.used[row])
 
 
 def draw_switches(canvas: Canvas, board: VirtualBoard, legend: Legend) -> None:
-    boxes, used = layout.switches(board), _is_used(board, "switches")
+    boxes, used = layout.switches(board), board.switches.used
     for number, box in enumerate(boxes):
-        is_on, (shifts, key) = board.switches >> number & 1, divmod(number, len(SWITCH_KEYS))
+        is_on, (shifts, key) = board.switches.levels >> number & 1, divmod(number, len(SWITCH_KEYS))
         canvas.box(box, PLASTIC, 4)
         knob = Box(box.left + 4, box.top + 4 if is_on else box.centery, box.width - 8, 27)
         canvas.box(knob, palette.ACCENT if is_on else METAL if used[number] else _UNUSED, 3)
@@ -99,19 +96,19 @@ def draw_switches(canvas: Canvas, board: VirtualBoard, legend: Legend) -> None:
                 at = box.centerx, box.bottom + 31 + 13 * line
                 canvas.text(text, at, 16, FAINT_SILK, "centre", box.width + 4)
     if boxes:
-        _print_row(canvas, _captions(board, "switches", legend), boxes, boxes[0].bottom + 14, used)
+        _print_row(canvas, _captions(board.switches, legend), boxes, boxes[0].bottom + 14, used)
 
 
 def draw_buttons(canvas: Canvas, board: VirtualBoard, legend: Legend) -> None:
-    labels, places = board.labels("buttons"), board.description.button_places
-    used, captions = _is_used(board, "buttons"), _captions(board, "buttons", legend)
+    labels, places = board.buttons.labels, board.buttons.places
+    used, captions = board.buttons.used, _captions(board.buttons, legend)
     for number, box in enumerate(layout.buttons(board)):
-        is_held = labels[number] in board.held
+        is_held = labels[number] in board.buttons.held
         canvas.box(box, METAL if used[number] else _UNUSED, 6)
         cap = box.inflate(-14, -14) if is_held else box.inflate(-8, -8)
         canvas.box(cap, palette.ACCENT if is_held else PLASTIC, cap.width / 2)
         ink = SILK if used[number] else _UNUSED
         canvas.text(captions[number], (box.centerx, box.bottom + 10), 18, ink, "centre", 76)
         if used[number] and not is_held:
-            key = KEY_NAMES[places[number]].title()
+            key = BUTTON_KEYS[places[number]].title()
             canvas.text(key, cap.center, 17, palette.FAINT_TEXT, "centre")

@@ -1,6 +1,6 @@
 """A terminal's screen, magnified to the part of it that is in use."""
 
-from tilewright.fpga.virtual.terminal import Terminal
+from tilewright.fpga.parts.lib.terminal import Terminal
 from tilewright.render import palette
 from tilewright.render.canvas import Box, Canvas
 from tilewright.render.palette import Colour

@@ -5,13 +5,13 @@ from pathlib import Path
 
 import pygame
 
+from tilewright.app.board.legend import Legend
 from tilewright.core.files import write_atomically
+from tilewright.fpga.parts.lib.frame import Frame
 from tilewright.fpga.virtual.board import VirtualBoard
-from tilewright.fpga.virtual.frame import Frame
 from tilewright.render import palette
 from tilewright.render.canvas import Box, Canvas
 from tilewright.ui.board import layout, parts_view
-from tilewright.ui.board.legend import Legend
 from tilewright.ui.board.monitor_view import draw_monitor, surface_of
 from tilewright.ui.board.parts_view import FAINT_SILK, METAL, PLASTIC, SILK, SOLDER_MASK, Lights
 from tilewright.ui.board.terminal_view import PAPER, draw_terminal
@@ -32,8 +32,7 @@ def _draw_chip(canvas: Canvas, name: str, clock_hz: int) -> None:
 
 
 def _draw_sram(canvas: Canvas, board: VirtualBoard) -> None:
-    has_faults = board.sram.counts.total() > 0
-    text, colour = ("SRAM: faults", palette.WARNING) if has_faults else ("SRAM", SILK)
+    text, colour = ("SRAM: faults", palette.WARNING) if board.sram.has_faults else ("SRAM", SILK)
     canvas.box(layout.SRAM, PLASTIC, 4)
     canvas.text(text, layout.SRAM.center, 22, colour, "centre", layout.SRAM.width - 10)
 
@@ -44,13 +43,13 @@ def _draw_terminal_window(canvas: Canvas, board: VirtualBoard) -> None:
     canvas.box(
         Box(window.left + 2, window.top + 32, window.width - 4, window.height - 34), PAPER, 8
     )
-    is_wired = "uart_tx" in board.parts
-    title = f"{board.baud} baud, 8N1" if is_wired else "No port on VGA or on the UART's output"
+    is_wired = board.uart.has_tx
+    title = f"{board.uart.baud} baud, 8N1" if is_wired else "No port on VGA or on the UART's output"
     canvas.text(title, (window.left + 16, window.top + 17), 22, palette.TEXT)
-    if broken := board.listener.broken_frames:
+    if broken := board.uart.listener.broken_frames:
         warning = f"{broken:,} broken frames: is the baud right?"
         canvas.text(warning, (window.right - 16, window.top + 17), 22, palette.WARNING, "right")
-    draw_terminal(canvas, layout.TERMINAL_TEXT, board.terminal)
+    draw_terminal(canvas, layout.TERMINAL_TEXT, board.uart.terminal)
 
 
 def _draw_circuit_board(canvas: Canvas, board: VirtualBoard, legend: Legend) -> None:
@@ -66,7 +65,7 @@ def _draw_circuit_board(canvas: Canvas, board: VirtualBoard, legend: Legend) -> 
     parts_view.draw_buttons(canvas, board, legend)
     parts_view.draw_switches(canvas, board, legend)
     parts_view.draw_led_labels(canvas, board, legend)
-    if "sram_contention" in board.parts:
+    if board.sram.is_wired:
         _draw_sram(canvas, board)
 
 
@@ -78,13 +77,13 @@ def draw_board(
     frame: Frame | None,
     speed: float = 1,
 ) -> None:
-    """With its monitor, or else its terminal."""
+    """Draws the board with its monitor, or else with its terminal."""
     canvas.clear(palette.BACKGROUND)
     _draw_circuit_board(canvas, board, legend)
     parts_view.draw_lights(canvas, board, lights)
     canvas.fill(layout.CABLE, palette.KEY_CAP)
     canvas.box(layout.SOCKET, METAL, 5)
-    if "vga" in board.parts:
+    if board.monitor.is_wired:
         canvas.text("VGA", layout.SOCKET.center, 22, PLASTIC, "centre")
         draw_monitor(canvas, board, frame, speed)
     else:
@@ -99,7 +98,7 @@ def _save(surface: pygame.Surface, path: Path) -> None:
 
 
 def save_frame(frame: Frame, path: Path) -> None:
-    """Pixel for pixel."""
+    """Saves a frame pixel for pixel."""
     _save(surface_of(frame), path)
 
 

@@ -1,1 +1,1 @@
-"""The JSON netlist of a Verilog design as a circuit."""
+"""The front end for Verilog, which translates the JSON netlist that Yosys writes."""

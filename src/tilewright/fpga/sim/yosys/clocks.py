@@ -4,6 +4,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from tilewright.fpga.sim.circuit import Circuit, Edge, Store, Tick, Write
+from tilewright.fpga.sim.open_design import Oscillation
 from tilewright.fpga.sim.yosys.cell import Cell
 
 _FASTEST_HZ = 10**9
@@ -59,14 +60,14 @@ class Clocks:
             rise = self._circuit.trigger(self._oscillators[level].rise)
             self._circuit.store_of(level).nexts[rise] = enable
 
-    def oscillation(self, node: int) -> tuple[Fraction, int] | None:
-        """Gives the period of a node that is an oscillator or its inverse, and what enables it."""
+    def oscillation(self, node: int) -> Oscillation | None:
+        """Describes a node that is an oscillator's output, or its inverse."""
         circuit = self._circuit
         level = node if node in self else circuit.apply("~", node)
         if level not in self:
             return None
         rise = self._oscillators[level].rise
-        return rise.period, circuit.store_of(level).nexts[circuit.trigger(rise)]
+        return Oscillation(rise.period, circuit.store_of(level).nexts[circuit.trigger(rise)])
 
     def _causes(self, node: int) -> dict[int, int]:
         """Triggers that together equal the rise of a node, each with what must be high for it to

@@ -1,10 +1,12 @@
 """A flattened module's cells, with its registers, latches and memories."""
 
+import fnmatch
 import functools
 from collections import Counter, deque
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from tilewright.core.errors import InputError, quoted
 from tilewright.fpga.sim.circuit import (
     MAX_CELLS,
     MAX_MEMORY_ROWS,
@@ -15,7 +17,8 @@ from tilewright.fpga.sim.circuit import (
     UnsupportedDesignError,
     Write,
 )
-from tilewright.fpga.sim.nets import Bus, Driver, Net, Nets, spans
+from tilewright.fpga.sim.nets import Bus, Driver, Net, spans
+from tilewright.fpga.sim.open_design import OpenDesign, Oscillation, PortNets
 from tilewright.fpga.sim.yosys.cell import Cell, number_of_bits
 from tilewright.fpga.sim.yosys.clocks import Clocks
 from tilewright.fpga.sim.yosys.logic import Arm, Logic
@@ -27,15 +30,21 @@ from tilewright.fpga.sim.yosys.state_machines import StateMachines
 PLL = "tilewright_pll"
 
 
-class Translation:
-    """Attach parts to `nets`, put the values of others in `circuit.watched`, and `finish`."""
+class Translation(OpenDesign):
+    """A Verilog design for a board. Only what can affect a watched node is ever translated."""
 
-    def __init__(self, module: Mapping[str, Any], place: Callable[[str], str]) -> None:
-        self.circuit = circuit = Circuit()
-        self.nets, self.clocks = Nets(circuit, self._describe), Clocks(circuit)
+    def __init__(
+        self, module: Mapping[str, Any], place: Callable[[str], str], *, is_xilinx: bool
+    ) -> None:
+        super().__init__(circuit := Circuit(), self._describe)
+        self.ports = {
+            name: PortNets(port["direction"], port["bits"])
+            for name, port in module["ports"].items()
+        }
+        self.clocks, self._is_xilinx = Clocks(circuit), is_xilinx
         self.signals: dict[str, Bus] = {}
-        """Those that have names in the Verilog."""
-        self.latches: dict[int, str] = {}
+        """The nets of each signal that has a name in the Verilog."""
+        self._latches: dict[int, str] = {}
         self._place = place
         self._names: dict[Net, tuple[str, str]] = {}
         self._initially_high: set[Net] = set()
@@ -50,7 +59,7 @@ class Translation:
         if len(module["cells"]) > MAX_CELLS:
             raise UnsupportedDesignError(f"the design has more than {MAX_CELLS:,} cells")
         cells = [Cell(each, place) for each in module["cells"].values()]
-        self._machines = StateMachines(cells, (port["bits"] for port in module["ports"].values()))
+        self._machines = StateMachines(cells, (port.bits for port in self.ports.values()))
         self._logic = Logic(circuit, self.nets)
         self._add_multiplexers(cells)
         for cell in cells:
@@ -159,7 +168,7 @@ class Translation:
             resets += [(net, polarity) for net in dict.fromkeys(causes)]
         if not cell["CLK"]:
             store.follows = taken
-            self.latches[held] = circuit.names[held] = self._describe(cell["Q"][0], cell.source)
+            self._latches[held] = circuit.names[held] = self._describe(cell["Q"][0], cell.source)
             return
         store.nexts[self._edge(cell["CLK"][0], cell.number("CLK_POLARITY"))] = taken
         for net, polarity in resets:
@@ -208,21 +217,52 @@ class Translation:
             data, mask = (self.nets.value(cell[name][span]) for name in ("WR_DATA", "WR_EN"))
             memory.writes.append(Write(row, data, mask, trigger))
 
-    def catch_up(self) -> None:
+    def _catch_up(self) -> None:
         """Builds what feeds the registers, memories and PLLs that have been asked for so far."""
         while self._unfinished:
             self._unfinished.popleft()()
 
-    def _power_up(self, is_xilinx: bool) -> None:
+    def _power_up(self) -> None:
         named = (bus for name, bus in self.signals.items() if is_named_as_reset(name))
         resets = [bus for bus in named if len(bus) == 1 and self.nets.is_built(bus[0])]
         power_up = PowerUp(self.circuit, map(self.nets.value, resets))
-        power_up.start_registers(self._registers, is_xilinx=is_xilinx)
-        for memory in self._memories if is_xilinx else ():
+        power_up.start_registers(self._registers, is_xilinx=self._is_xilinx)
+        for memory in self._memories if self._is_xilinx else ():
             power_up.start_array(memory)
 
-    def finish(self, *, is_xilinx: bool) -> Circuit:
-        self.catch_up()
-        self._power_up(is_xilinx)
+    def oscillation(self, node: int) -> Oscillation | None:
+        self._catch_up()
+        return self.clocks.oscillation(node)
+
+    def ports_but_clocks(self) -> list[str]:
+        """Returns the ports that a waveform shows unasked. A clock would be most of it."""
+        cones = {
+            name: self.circuit.cone([self.nets.value(port.bits)])
+            for name, port in self.ports.items()
+            if name in self.signals
+        }
+        return [name for name in cones if not any(node in self.clocks for node in cones[name])]
+
+    def signals_like(self, probe: str, top: str) -> list[str]:
+        """Returns the signals that a pattern such as `vga.*` or `top.vga.*` names."""
+        patterns = (probe.strip(), probe.strip().removeprefix(f"{top}."))
+        found = (fnmatch.filter(self.signals, each.replace("[", "[[]")) for each in patterns)
+        if not (names := [name for each in found for name in each]):
+            raise InputError(f"the design has no signal named like {quoted(probe)}")
+        return names
+
+    def finish(self) -> Circuit:
+        self._catch_up()
+        self._power_up()
         self.clocks.fuse()
         return self.circuit
+
+    def latches(self) -> list[str]:
+        """Names the latches that can hold a value and affect a pin, once the design is finished."""
+        circuit = self.circuit
+        live = set(circuit.live(circuit.watched.values()))
+        return [
+            name
+            for held, name in self._latches.items()
+            if held in live and held in circuit.cone([circuit.store_of(held).follows or 0])
+        ]
