@@ -3,10 +3,11 @@ import pytest
 from tests.blocks.staging import LAB, MODERN
 from tilewright import InputError, Limit
 from tilewright.blocks import Game, Input, Piece, Spin, choices_in, make_player
-from tilewright.blocks.coach.advice import advise, marked_rows, plan_marks
+from tilewright.blocks.coach.advice import advise
 from tilewright.blocks.coach.reviewer import Reviewer
 from tilewright.blocks.start import Start
 from tilewright.blocks.timeline import Timeline
+from tilewright.render.blocks_text import marked_rows, plan_marks
 
 
 def holes_in(field):

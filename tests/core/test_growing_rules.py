@@ -73,7 +73,7 @@ def test_a_save_with_a_rule_from_a_later_release_is_left_alone():
 def journal(path, rules):
     limit = Limit(nodes=10_000)
     games = [Fixture(name, 0, rules, limit, 100_000) for name in ("greedy", "random")]
-    return Journal(path, "2048", games, [None, None], None)
+    return Journal(path, "2048", games, [None, None])
 
 
 def test_an_old_journal_resumes_unless_the_new_field_differs(tmp_path):

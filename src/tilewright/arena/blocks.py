@@ -4,8 +4,10 @@ import contextlib
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
-from tilewright.arena.games import Fixture, Outcome
+from tilewright.arena.games import Fixture, Outcome, Standing
+from tilewright.arena.statistics import wilson_interval
 from tilewright.blocks.autoplay import autoplay, new_game, play_round
 from tilewright.blocks.figures import CLEARS
 from tilewright.blocks.game import Game
@@ -16,8 +18,8 @@ from tilewright.blocks.rules import has_spins, preset_of
 from tilewright.core.player import Player
 
 POINTS, WINNING_TICKS = "points", "winning_ticks"
-DUEL_COUNTS = ("wins", "forfeits", "attack", "pieces", "microseconds")
-"""A duel counts each for both sides, as `side_count` names them."""
+_DUEL_COUNTS = ("wins", "forfeits", "attack", "pieces", "microseconds")
+"""A duel counts each for both sides, as `_side_count` names them."""
 
 
 def _outcome(
@@ -34,7 +36,7 @@ def _player_in(fixture: Fixture) -> Player:
 
 
 def _compiled_game(fixture: Fixture, player: Player) -> Outcome | None:
-    """Nothing, unless it is the research game, with weights and a depth."""
+    """Plays the research game wholly in compiled code, if the player is weights and a depth."""
     from tilewright.blocks.players.linear import LinearPlayer
     from tilewright.blocks.search.research import run_research
 
@@ -76,18 +78,18 @@ def play_fixture(fixture: Fixture) -> Outcome:
 
 @dataclass(frozen=True, kw_only=True)
 class Duel(Outcome):
-    """The outcome is that of the first side."""
+    """The outcome of a match for its first side, with its record and the reasons of any forfeit."""
 
     record: Mapping[str, object]
     forfeits: list[str]
 
 
-def side_count(side: int, name: str) -> str:
+def _side_count(side: int, name: str) -> str:
     return f"opponent_{name}" if side else name
 
 
 def has_forfeit(outcome: Outcome) -> bool:
-    return any(outcome.counts.get(side_count(side, "forfeits")) for side in SIDES)
+    return any(outcome.counts.get(_side_count(side, "forfeits")) for side in SIDES)
 
 
 def play_duel(fixture: Fixture) -> Duel:
@@ -108,6 +110,39 @@ def play_duel(fixture: Fixture) -> Duel:
     for side, game in enumerate(match.games):
         has_won, has_forfeited = match.winner == side, match.forfeits[side] is not None
         own = has_won, has_forfeited, game.attack, game.pieces, 1e6 * seconds[side]
-        counts |= {side_count(side, name): int(n) for name, n in zip(DUEL_COUNTS, own, strict=True)}
+        counts |= {
+            _side_count(side, name): int(n) for name, n in zip(_DUEL_COUNTS, own, strict=True)
+        }
     fields = vars(replace(outcome, won=match.winner == 0, counts=counts))
     return Duel(**fields, record=to_document(match), forfeits=[*filter(None, match.forfeits)])
+
+
+class SideFigures(NamedTuple):
+    """How one side has done in a series of duels."""
+
+    wins: int
+    losses: int
+    draws: int
+    forfeits: int
+    win_rate: float
+    win_interval: tuple[float, float]
+    attack_per_piece: float | None
+    mean_pieces: float
+    ms_per_piece: float
+
+
+def figures_of_side(duels: Standing, side: int) -> SideFigures:
+    totals = (duels.tally(_side_count(side, name)).total for name in _DUEL_COUNTS)
+    wins, forfeits, attack, pieces, microseconds = totals
+    games, losses = duels.scores.count, duels.tally(_side_count(1 - side, "wins")).total
+    return SideFigures(
+        wins=wins,
+        losses=losses,
+        draws=games - wins - losses,
+        forfeits=forfeits,
+        win_rate=wins / games,
+        win_interval=wilson_interval(wins, games),
+        attack_per_piece=attack / pieces if pieces else None,
+        mean_pieces=pieces / games,
+        ms_per_piece=microseconds / 1000 / (pieces + forfeits),
+    )

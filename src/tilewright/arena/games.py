@@ -23,9 +23,9 @@ class Fixture:
     weights: Path | None = None
     """The file that the player reads, wherever it was named."""
     pace: float | None = None
-    """In moves a second of the game's own clock."""
+    """The moves in a second of the game's own clock."""
     opponent: "Fixture | None" = None
-    """In a duel. Only its player and its weights count."""
+    """The other side of a duel. Only its player and its weights count."""
 
     @property
     def sides(self) -> list["Fixture"]:
@@ -34,6 +34,8 @@ class Fixture:
 
 @dataclass(frozen=True)
 class Outcome:
+    """The result of one game."""
+
     score: int
     """What players are compared by: points in 2048, and lines in Blocks."""
     milestone: int
@@ -45,7 +47,7 @@ class Outcome:
     nodes: int
     total_depth: int
     counts: Mapping[str, int] = field(default_factory=dict)
-    """Of whatever else the game tells, such as lines of attack."""
+    """Whatever else the game counts, such as lines of attack."""
 
 
 Play = Callable[[Fixture], Outcome]
@@ -88,14 +90,39 @@ class Standing:
             {**self.rates, **rates},
         )
 
+    def tally(self, count: str) -> Tally:
+        """Returns one of the outcomes' `counts`, over the games that have it."""
+        return self.rates.get(count, Ratio()).tops
+
     def reach(self, milestone: int) -> float:
-        """The share of games that ended with at least this milestone."""
+        """Returns the share of games that ended with at least this milestone."""
         return sum(n for top, n in self.milestones.items() if top >= milestone) / self.scores.count
 
     @property
     def moves_per_second(self) -> float:
-        """On one core."""
+        """The speed on one core."""
         return self.moves / self.seconds if self.moves else 0.0
+
+
+@dataclass(frozen=True, kw_only=True)
+class Contest:
+    """How `bench` plays a game under some rules, and the words in which it reports it."""
+
+    play_fixture: Play
+    usual_limit: Limit
+    games_when_bare: int | None = None
+    """How many are played when no option says what to play: about a minute on two cores."""
+    own_fields: Callable[[Standing], Mapping[str, object]]
+    own_table: Callable[[Sequence[Standing]], list[list[str]]] = lambda _: []
+    successes: Callable[[Standing], int]
+    most_milestones: int
+    is_by_score: bool = True
+    """Whether more of the score is better, so that players can be compared by it."""
+    # The game's own words.
+    score: str
+    moves: str
+    milestone: str
+    success: str
 
 
 def powers_up_to(highest: int) -> list[int]:
@@ -103,7 +130,7 @@ def powers_up_to(highest: int) -> list[int]:
 
 
 def telling_milestones(standings: Sequence[Standing]) -> list[int]:
-    """From the last that every game reached to the best of any game."""
+    """Lists the milestones from the last that every game reached to the best of any game."""
     tops = [top for standing in standings for top in standing.milestones]
     return [power for power in powers_up_to(max(2, *tops)) if power >= min(tops)]
 
@@ -122,7 +149,7 @@ def rounds(
     known: Mapping[tuple[str, int], Outcome],
     keep: Callable[[Fixture, Outcome], None] | None,
 ) -> Iterator[list[Outcome]]:
-    """All the players' outcomes on each seed, in the seeds' order.
+    """Yields all the players' outcomes on each seed, in the seeds' order.
 
     That order keeps an interrupted run fair: short games, which end first, are not favoured.
     `first_games` has one for each player. Those `known` by player and seed are not played again.

@@ -58,7 +58,7 @@ def _settings(game: str, first_games: Sequence[Fixture]) -> dict[str, Any]:
 
 
 def _every_field_of(rules: StorableRules) -> dict[str, Any]:
-    """Also those that a file leaves out."""
+    """Spells the rules out, with the fields that a file leaves out."""
     return {"rules": json.loads(json.dumps(dataclasses.asdict(rules)))}
 
 
@@ -92,10 +92,24 @@ def _line(fields: dict[str, Any]) -> bytes:
     return json.dumps(fields).encode() + b"\n"
 
 
+def _migrated(header: dict[str, Any], wanted_limit: object) -> dict[str, Any]:
+    """Reads the first line of an older file as one of this version.
+
+    Where no release is named, the default limit of Blocks was depth 1.
+    """
+    header = {"pace": None} | header
+    if "release" not in header:
+        header = header | {"release": None}
+        was_default = header["game"] == "blocks" and header["limit"] == _bounds(Limit(depth=1))
+        if was_default and wanted_limit == _bounds(Limit()):
+            header["limit"] = wanted_limit
+    return header
+
+
 def _read(
-    path: Path, settings: dict[str, Any], rules: StorableRules, former_limit: Limit | None
+    path: Path, settings: dict[str, Any], rules: StorableRules
 ) -> tuple[dict[Key, Outcome], dict[str, Any]]:
-    """The games, and the first line.
+    """Returns the games, and the first line.
 
     It also leaves the file fit to be added to: plain UTF-8 that ends with a whole line.
     """
@@ -110,11 +124,10 @@ def _read(
     with prefixing_errors(path):
         # Another game's rules could not even be read.
         _require_same("game", header["game"], settings["game"])
-        if former_limit and "release" not in header and header["limit"] == _bounds(former_limit):
-            header["limit"] = settings["limit"]
+        header = _migrated(header, settings["limit"])
         _require_same(
             "settings",
-            {"pace": None} | header | _every_field_of(stored_rules(type(rules), header["rules"])),
+            header | _every_field_of(stored_rules(type(rules), header["rules"])),
             settings | _every_field_of(rules),
         )
         for number, line in numbered[1:]:
@@ -131,24 +144,19 @@ def _read(
 
 
 def _changed_sides(stored: object, digests: Sequence[str | None]) -> list[int]:
-    """A module that is not known on either occasion, as on a cluster, counts as unchanged."""
+    """Lists the sides whose module has changed. An unknown one, as on a cluster, has not."""
     pairs = zip(stored if isinstance(stored, list) else (), digests, strict=False)
     return [side for side, (old, new) in enumerate(pairs) if old and new and old != new]
 
 
 class Journal:
-    """A file of the first release may have `former_limit` in place of the games' own.
+    """The games that a run has finished, in a file that a later run goes on with.
 
     `modules` has the source file of each side's player, if that is a user's own.
     """
 
     def __init__(
-        self,
-        path: Path,
-        game: str,
-        first_games: Sequence[Fixture],
-        modules: Sequence[Path | None],
-        former_limit: Limit | None,
+        self, path: Path, game: str, first_games: Sequence[Fixture], modules: Sequence[Path | None]
     ) -> None:
         self._path, settings = path, _settings(game, first_games)
         self.is_resumed = self._has_header = path.is_file() and path.stat().st_size > 0
@@ -156,8 +164,9 @@ class Journal:
         """Those that were in the file at the start, and still count."""
         header = {"format": FORMAT, "version": VERSION, "release": __version__} | settings
         if self.is_resumed:
-            self.games, header = _read(path, settings, first_games[0].rules, former_limit)
+            self.games, header = _read(path, settings, first_games[0].rules)
         self.is_of_this_release = header.get("release") == __version__
+        self._is_outdated = header["version"] != VERSION
         digests = [*map(_digest, modules)]
         changed = _changed_sides(header.get("modules"), digests)
         self._header: dict[str, Any] = header | {"version": VERSION, "modules": digests}
@@ -180,7 +189,7 @@ class Journal:
 
         This waits for the first, so that a mistyped or a broken player changes nothing.
         """
-        if self._has_header and not (self._forgotten or self.changed_modules):
+        if self._has_header and not (self._is_outdated or self._forgotten or self.changed_modules):
             return
         with explaining_os_errors(self._path, "read"):
             content = self._path.read_bytes() if self._has_header else b""
@@ -192,7 +201,8 @@ class Journal:
             if (game := _game_in(line, self._header["players"])) and game[0] not in self._forgotten
         ]
         write_atomically(self._path, b"".join([_line(self._header), *kept]))
-        self._has_header, self._forgotten, self.changed_modules = True, set(), []
+        self._has_header, self._is_outdated = True, False
+        self._forgotten, self.changed_modules = set(), []
 
     def keep(self, fixture: Fixture, outcome: Outcome) -> None:
         self.begin()

@@ -2,11 +2,11 @@
 
 import time
 
-from tilewright.arena.games import Fixture, Outcome, Standing, powers_up_to
+from tilewright.arena.games import Fixture, Outcome
 from tilewright.twenty48.autoplay import autoplay
 from tilewright.twenty48.game import Game
 from tilewright.twenty48.players import parse_player, prepare, searcher_of
-from tilewright.twenty48.rules import WINNING_TILE, goal_of
+from tilewright.twenty48.rules import goal_of
 
 
 def play_fixture(fixture: Fixture) -> Outcome:
@@ -33,8 +33,3 @@ def play_fixture(fixture: Fixture) -> Outcome:
     seconds = time.perf_counter() - start
     tile, moves = game.board.max_tile, game.move_count
     return Outcome(game.score, tile, moves, game.won, not game.over, seconds, nodes, total_depth)
-
-
-def reach_table(standing: Standing) -> dict[str, float]:
-    tiles = powers_up_to(max(*standing.milestones, WINNING_TILE))
-    return {str(tile): standing.reach(tile) for tile in tiles}

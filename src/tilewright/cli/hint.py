@@ -1,46 +1,19 @@
 """`tilewright hint`."""
 
-import functools
-import sys
-from collections.abc import Callable
 from typing import Annotated
 
 import typer
 
-from tilewright.blocks import coach as blocks_coach
-from tilewright.blocks.coach.setup import Setup, setup_of
-from tilewright.cli import inputs, options, output
-from tilewright.cli.advice import advice_fields, advice_text
-from tilewright.cli.blocks_coach import write_hint
-from tilewright.cli.blocks_inputs import PositionOptions, is_for_blocks
-from tilewright.cli.follow import follow_game
-from tilewright.cli.games.blocks import Blocks
-from tilewright.cli.games.descriptor import RuleOptions
-from tilewright.cli.inputs import EXAMPLE
+from tilewright.app.games import game_to_hint
+from tilewright.app.games.options import PlayerOptions, PositionOptions, RuleOptions
+from tilewright.app.inputs import EXAMPLE
+from tilewright.cli import options, output
+from tilewright.cli.hint_follow import follow_game
 from tilewright.cli.interrupts import abandoned_on_interrupt
 from tilewright.core.errors import InputError
 from tilewright.core.generator import require_seed
 from tilewright.core.limit import limit_in_ms
-from tilewright.render.text import board_text
-from tilewright.twenty48.board import Board
-from tilewright.twenty48.coach.advice import Advice, Coach
-from tilewright.twenty48.players.weights_option import check_weights
-
-
-def _hint_for_blocks(
-    words: list[str],
-    position: PositionOptions,
-    asked: RuleOptions,
-    advise: Callable[[Setup], blocks_coach.Advice],
-    as_json: bool,
-) -> None:
-    if not words and sys.stdin and not sys.stdin.isatty():
-        words = [inputs.STANDARD_INPUT]
-    diagram, rules, game = Blocks().position(words, position, asked)
-    is_as_recorded = position == PositionOptions() and asked == RuleOptions()
-    setup = setup_of(game) if game and is_as_recorded else setup_of(diagram, rules)
-    with output.results() as stream:
-        write_hint(stream, advise(setup), as_json)
+from tilewright.core.machine import require_jobs
 
 
 @abandoned_on_interrupt()
@@ -100,58 +73,27 @@ def hint(
 ) -> None:
     """Show the best move in a position: in 2048 with each move's chance, in Blocks with a plan."""
     limit, words = limit_in_ms(depth, nodes, time_ms), words or []
-    seed, cores = require_seed(seed), options.jobs_from(jobs)
-    position = PositionOptions(queue, hold, page, combo, back_to_back, garbage)
-    is_named = bool(words) and words[0].lower() in (Blocks().name, *Blocks.aliases)
-    is_asked = is_named or position != PositionOptions() or mode is not None
-    if is_asked or (not follow and is_for_blocks(words)):
-        of_2048: dict[str, object] = {
-            "follow": follow,
-            "goal": goal,
-            "table": tables,
-            "weights": weights,
-        }
-        of_2048 |= {"nibbles": nibbles, "exponents": exponents, "columns": columns}
-        if flag := next((name for name, value in of_2048.items() if value), None):
-            raise InputError(f"--{flag} is for 2048, not blocks")
-        asked = RuleOptions(rules, size, spawn, stop_at, mode=mode)
-        adviser = functools.partial(
-            blocks_coach.advise, player=player, limit=limit, seed=seed, jobs=cores
-        )
-        _hint_for_blocks(words[is_named:], position, asked, adviser, as_json)
-        return
-
-    goal = options.goal_from(goal)
-    game_rules = options.rules_from(rules, size, spawn, stop_at)
-    board_format = inputs.board_format_from(size, nibbles, exponents=exponents, columns=columns)
-    check_weights(weights, [player], game_rules)
-    answered = failed = 0
+    seed, cores = require_seed(seed), require_jobs(jobs)
+    ai = PlayerOptions(player, weights, limit, cores, goal, tables or None, seed)
+    asked = RuleOptions(rules, size, spawn, stop_at, mode=mode)
+    position = PositionOptions(queue, hold, page, combo, back_to_back, garbage)._replace(
+        nibbles=nibbles, exponents=exponents or None, columns=columns, follow=follow
+    )
+    game, gap, has_failed = game_to_hint(words, position, asked), "", False
     with output.results() as stream:
-        coach = Coach(player=player, weights=weights, tables=tables or (), seed=seed, jobs=cores)
-
-        def advise(board: Board) -> Advice:
-            is_passed = follow and board.max_tile >= (goal or 0)
-            return coach.advise(board, game_rules, limit, None if is_passed else goal)
-
         if follow:
-            follow_game(stream, words, board_format, game_rules, advise, as_json)
+            follow_game(
+                stream, words, game.follower(position, asked, ai, output.note_once), as_json
+            )
             return
-        for board in inputs.boards_in(words, board_format):
-            try:
-                if isinstance(board, InputError):
-                    raise board
-                advice = advise(board)
-            except InputError as error:
-                output.error(error)
-                failed += 1
-                continue
-            if as_json:
-                output.write_json(stream, advice_fields(advice))
+        for advice in game.hints(words, position, asked, ai, output.note_once):
+            if isinstance(advice, InputError):
+                output.error(advice)
+                has_failed = True
+            elif as_json:
+                output.write_json(stream, game.views.advice_fields(advice))
             else:
-                gap = "\n" if answered else ""
-                print(f"{gap}{board_text(board)}\n{advice_text(advice)}", file=stream, flush=True)
-            answered += 1
-    if failed:
+                print(gap + game.texts.advice_text(advice), file=stream, flush=True)
+                gap = "\n"
+    if has_failed:
         raise typer.Exit(output.BAD_INPUT)
-    if not answered:
-        raise InputError(inputs.NO_BOARD)

@@ -1,22 +1,16 @@
 """The options that mean the same in every command."""
 
-import re
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from tilewright.blocks import field
 from tilewright.blocks import players as blocks_players
-from tilewright.blocks import rules as blocks
 from tilewright.blocks.modes import Mode
 from tilewright.blocks.versus import STRENGTHS
-from tilewright.core.errors import InputError, one_of, quoted, require_int
-from tilewright.core.machine import require_jobs
-from tilewright.twenty48.endgame import require_goal
-from tilewright.twenty48.notation import Size
+from tilewright.core.errors import one_of
 from tilewright.twenty48.players import BUILT_IN
-from tilewright.twenty48.rules import MAX_SIDE, MIN_SIDE, Rules, Spawn
+from tilewright.twenty48.rules import Spawn
 
 BLOCKS_PLAYERS = (
     f"{', '.join(blocks_players.BUILT_IN)}, a file from train, tbp:COMMAND for anyone's bot, or "
@@ -26,7 +20,6 @@ PLAYER_HELP = (
     f"For 2048: {', '.join(BUILT_IN)} or your own. For blocks: {BLOCKS_PLAYERS} "
     "Settings follow a colon, as in beam:width=64."
 )
-_LARGEST_BOARD = Size(MAX_SIDE, MAX_SIDE)
 
 
 def option(flag: str, metavar: str, help_text: str) -> Any:
@@ -111,43 +104,11 @@ MaxMoves = Annotated[
 ]
 RecordPath = Annotated[Path | None, option("--out", "FILE", "Write the game's record here.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print only JSON, one object a line.")]
-
-
-def size_from(text: str, smallest: int = MIN_SIDE, largest: Size = _LARGEST_BOARD) -> Size:
-    side = "([0-9]{1,2})"
-    match = re.fullmatch(rf"\s*{side}(?:\s*[xX*\N{{MULTIPLICATION SIGN}}]\s*{side})?\s*", text)
-    size = Size(int(match[1]), int(match[2] or match[1])) if match else None
-    if size is None or not all(
-        smallest <= n <= most for n, most in zip(size, largest, strict=True)
-    ):
-        raise InputError(
-            f"size must be WxH, from {smallest}x{smallest} to {largest.width}x{largest.height}, "
-            f"not {quoted(text)}"
-        )
-    return size
-
-
-def rules_from(name: str | None, size: str | None, spawn: str | None, stop_at: int | None) -> Rules:
-    changes: dict[str, Any] = {} if size is None else size_from(size)._asdict()
-    if spawn is not None:
-        changes["spawn"] = spawn
-    if stop_at is not None:
-        changes["stop_at"] = stop_at or None
-    return Rules.named("classic" if name is None else name, **changes)
-
-
-def blocks_rules_from(name: str, size: str | None, level: int | None) -> blocks.Rules:
-    changes: dict[str, Any] = {}
-    if size is not None:
-        changes = size_from(size, field.MIN_SIDE, Size(field.MAX_WIDTH, field.MAX_HEIGHT))._asdict()
-    if level is not None:
-        changes["start_level"] = require_int("level", level, 1, blocks.MAX_START_LEVEL)
-    return blocks.Rules.named(name, **changes)
-
-
-def goal_from(goal: int | None) -> int | None:
-    return None if goal is None else require_goal(goal)
-
-
-def jobs_from(jobs: int | None) -> int:
-    return require_jobs(jobs)
+FirstSeed = Annotated[int, option("--seed", "N", "The first game's. The rest count up.")]
+ClusterAddress = Annotated[
+    str | None, option("--cluster", "ADDRESS", "Play on this Dask scheduler's workers.")
+]
+JournalPath = Annotated[
+    Path | None,
+    option("--out", "FILE", "Add each finished game here. A rerun plays only the rest."),
+]

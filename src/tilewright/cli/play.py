@@ -6,21 +6,25 @@ from typing import Annotated, Any
 
 import typer
 
+from tilewright.app.games import game_named
+from tilewright.app.games.descriptor import AnyDescriptor
+from tilewright.app.games.options import PositionOptions, RuleOptions, goal_from
 from tilewright.app.play.launch import Launch
 from tilewright.cli import options, output
-from tilewright.cli.games import game_named
-from tilewright.cli.games.descriptor import GameDescriptor, RuleOptions, StartOptions
+from tilewright.cli.games import part_of
 from tilewright.core.errors import NoDisplayError, one_of
 from tilewright.core.generator import require_seed
 from tilewright.core.limit import limit_in_ms
+from tilewright.core.machine import require_jobs
 from tilewright.twenty48.coach.practice import ENDGAMES
 
 
-def open_game(game: GameDescriptor, launch: Launch[Any]) -> None:
+def open_game(game: AnyDescriptor, launch: Launch[Any]) -> None:
     from tilewright.ui.shell import ClosedEarlyError
 
+    window = part_of(game, "window")
     try:
-        with contextlib.suppress(ClosedEarlyError), game.window(launch, output.note) as (_, frames):
+        with contextlib.suppress(ClosedEarlyError), window(launch, output.note) as (_, frames):
             for _frame in frames:
                 pass
     except NoDisplayError as error:
@@ -80,11 +84,12 @@ def play(
         player=player,
         weights=weights,
         limit=limit_in_ms(depth, nodes, time_ms),
-        jobs=options.jobs_from(jobs),
-        goal=options.goal_from(goal),
+        jobs=require_jobs(jobs),
+        goal=goal_from(goal),
         pace=game.pace(pps, game_rules),
     )
-    if (where := StartOptions(start, endgame, None, queue, hold, page)) != StartOptions():
-        opening = game.game_at(where._replace(nibbles=nibbles), asked, launch.seed)
+    if any(each is not None for each in (start, endgame, queue, hold, page)):
+        position = PositionOptions(queue, hold, page, endgame=endgame, nibbles=nibbles)
+        opening = game.game_at(start, position, asked, launch.seed, output.note_once)
         launch = replace(launch, opening=lambda: opening)
     open_game(game, launch)

@@ -1,39 +1,26 @@
 """`tilewright replay`."""
 
 import functools
-import itertools
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from tilewright.app import inputs
+from tilewright.app.games import game_with
+from tilewright.app.games.options import goal_from
 from tilewright.app.play.launch import Launch
-from tilewright.blocks.fumen import fumen_of_game
-from tilewright.blocks.timeline import Timeline
-from tilewright.cli import inputs, options, output
-from tilewright.cli.games import GAMES, game_with
+from tilewright.cli import options, output
+from tilewright.cli.games import part_of
 from tilewright.cli.play import open_game
+from tilewright.cli.review import announce_last_game
 from tilewright.core.errors import InputError, NoDisplayError, require_int
 from tilewright.core.limit import limit_in_ms
+from tilewright.core.machine import require_jobs
 from tilewright.core.outputs import check_outputs
-from tilewright.twenty48.transcript import Transcript
 
 if TYPE_CHECKING:
     from tilewright.render.reels import Reel
-
-
-def _reel_of(word: str, number: int | None) -> "Reel":
-    from tilewright.render.reels import BlocksReel, Twenty48Reel
-
-    games = inputs.games_in(word)
-    skipped = 0 if number is None else require_int("game", number, 1, 10**9) - 1
-    if (game := next(itertools.islice(games, skipped, None), None)) is None:
-        raise InputError(f"there is no game {number}")
-    if isinstance(game, InputError):
-        raise game
-    if number is None and next(games, None) is not None:
-        raise InputError("more than one game was found, and replay shows one: choose with --game N")
-    return Twenty48Reel(game) if isinstance(game, Transcript) else BlocksReel(Timeline(game))
 
 
 def _show(reel: "Reel", launch: Launch[Any], step: int) -> Any:
@@ -83,30 +70,29 @@ def replay(
     jobs: options.Jobs = None,
 ) -> None:
     """Step through a game in a window, with its mistakes, and take over from any point."""
-    goal = options.goal_from(goal)
-    limit, cores = limit_in_ms(depth, nodes, time_ms), options.jobs_from(jobs)
+    goal = goal_from(goal)
+    limit, cores = limit_in_ms(depth, nodes, time_ms), require_jobs(jobs)
     if gif is None and not fumen and end is not None:
         raise InputError("--end is for --gif and --fumen")
     if gif is not None and gif.suffix.lower() != ".gif":
         raise InputError(f"a GIF's file name must end in .gif, not {gif.name!r}")
-    word = file or inputs.last_game([each.files for each in GAMES])
+    word = file or announce_last_game()
     check_outputs(gif, inputs=[weights, inputs.file_behind(word)])
-    reel = _reel_of(word, number)
-    game = game_with(reel.course.rules)
-    game.check_weights(weights, ["auto"], reel.course.rules)
-    first = require_int("start", start, 1, max(1, reel.length)) - 1
-    last = reel.length if end is None else require_int("end", end, start, reel.length)
+    played = inputs.one_game(word, number)
+    game = game_with(played.rules)
+    game.check_weights(weights, ["auto"], played.rules)
+    course = game.course(played)
+    first = require_int("start", start, 1, max(1, len(course))) - 1
+    last = len(course) if end is None else require_int("end", end, start, len(course))
     if fumen:
-        if not isinstance(reel.course, Timeline):
-            raise InputError("--fumen is for blocks, not 2048")
-        print(fumen_of_game(reel.course, first, last))
+        print(game.fumen(course, first, last))
     if gif is not None:
         from tilewright.render.gif import write_gif
 
-        write_gif(gif, reel, first, last)
+        write_gif(gif, part_of(game, "reel")(course), first, last)
         output.note(f"Saved {gif}.")
     if fumen or gif is not None:
         return
     launch = functools.partial(Launch, weights=weights, limit=limit, jobs=cores, goal=goal)
-    if (taken := _show(reel, launch(), first)) is not None:
+    if (taken := _show(part_of(game, "reel")(course), launch(), first)) is not None:
         open_game(game, launch(opening=lambda: taken))

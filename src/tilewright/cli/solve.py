@@ -2,11 +2,12 @@
 
 from contextlib import nullcontext
 
+from tilewright.app.games import game_named
+from tilewright.app.games.options import PlayerOptions, RuleOptions
 from tilewright.cli import options, output
-from tilewright.cli.games import game_named
-from tilewright.cli.games.descriptor import RuleOptions
 from tilewright.cli.watch import watch
 from tilewright.core.limit import limit_in_ms
+from tilewright.core.machine import require_jobs
 from tilewright.core.outputs import check_outputs, sole_writer
 
 
@@ -38,18 +39,11 @@ def solve(
     game_rules = game.rules(
         RuleOptions(rules, size, spawn, stop_at, level, mode, lines, opponent, opponent_pps)
     )
-    limit = limit_in_ms(depth, nodes, time_ms)
-    cap, cores = game.move_cap(max_moves, game_rules), options.jobs_from(jobs)
-    game.check_weights(weights, [player], game_rules)
+    ai = PlayerOptions(player, weights, limit_in_ms(depth, nodes, time_ms), require_jobs(jobs))
+    cap = game.move_cap(max_moves, game_rules)
     with output.results() as stream:
+        game.check_weights(weights, [player], game_rules)
         check_outputs(out, inputs=[weights, *game.parse_player(player).input_files])
         with nullcontext() if out is None else sole_writer(out):
-            show = game.show(
-                game_rules,
-                seed,
-                player,
-                weights=weights,
-                jobs=cores,
-                pace=game.pace(pps, game_rules),
-            )
-            watch(stream, show, limit=limit, cap=cap, out=out, as_json=as_json)
+            ai_game = game.ai_game(game_rules, seed, ai, game.pace(pps, game_rules))
+            watch(stream, ai_game, limit=ai.limit, cap=cap, out=out, as_json=as_json)

@@ -7,6 +7,7 @@ import typer
 
 from tilewright.cli import options, output
 from tilewright.core.limit import limit_in_ms
+from tilewright.core.machine import require_jobs
 
 
 def tbp(
@@ -23,7 +24,7 @@ def tbp(
     from tilewright.blocks.players import closing, make_player
     from tilewright.blocks.tbp.server import serve
 
-    limit, cores = limit_in_ms(depth, nodes, time_ms), options.jobs_from(jobs)
+    limit, cores = limit_in_ms(depth, nodes, time_ms), require_jobs(jobs)
     with output.results() as stream, closing(make_player(player, jobs=cores)) as bot:
         if sys.stdin and not serve(sys.stdin.buffer, stream, bot, limit, output.note):
             raise typer.Exit(output.BAD_INPUT)

@@ -2,7 +2,7 @@
 
 import contextlib
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from typing import TextIO
 
 from rich import progress as bars
@@ -11,8 +11,10 @@ from rich.live import Live
 from rich.style import Style
 from rich.text import Text
 
+from tilewright.blocks.autoplay import AnyGame
+from tilewright.render.blocks_text import visible_rows
 from tilewright.render.palette import EMPTY_CELL, PIECE_COLOURS, Colour, ink_on, mixed, tile_colour
-from tilewright.twenty48.board import Board
+from tilewright.twenty48.game import Game
 
 _LINES_AROUND_GAME = 7
 
@@ -21,8 +23,9 @@ def _rgb(colour: Colour) -> str:
     return "rgb({},{},{})".format(*colour)
 
 
-def coloured_board(board: Board, most_lines: int) -> Text:
-    """Tiles are three lines high where that fits. Copied as text, `hint` reads it back."""
+def coloured_board(game: Game, most_lines: int) -> Text:
+    """Draws tiles three lines high where that fits. Copied as text, `hint` reads it back."""
+    board = game.board
     is_tall = 3 * board.height <= most_lines
     width = max(6, len(str(board.max_tile)) + 2) + (1 if is_tall else 0)
     lines = []
@@ -37,10 +40,10 @@ def coloured_board(board: Board, most_lines: int) -> Text:
     return Text("\n", no_wrap=True).join(lines)
 
 
-def coloured_field(rows: Sequence[str], most_lines: int) -> Text:
-    """If the rows do not all fit, the lowest are shown."""
+def coloured_field(game: AnyGame, most_lines: int) -> Text:
+    """Draws the field, or its lowest rows if they do not all fit."""
     lines = []
-    for row in rows[-max(1, most_lines) :]:
+    for row in visible_rows(game)[-max(1, most_lines) :]:
         lines.append(line := Text())
         for letter in row:
             colour = PIECE_COLOURS.get(letter, EMPTY_CELL)
@@ -51,7 +54,7 @@ def coloured_field(rows: Sequence[str], most_lines: int) -> Text:
 
 @contextlib.contextmanager
 def live_view(stream: TextIO, draw: Callable[[int], Text]) -> Iterator[Callable[[str], None]]:
-    """A function that shows the position and a status in the place of the last."""
+    """Gives a function that shows the position and a status in the place of the last."""
     console = Console(file=stream)
     with Live(console=console, auto_refresh=False) as live:
 
@@ -64,7 +67,7 @@ def live_view(stream: TextIO, draw: Callable[[int], Text]) -> Iterator[Callable[
 
 @contextlib.contextmanager
 def progress_bar(label: str, total: int) -> Iterator[Callable[[float], None]]:
-    """A function that is told how much is done. A `total` of 1 is shown in percent."""
+    """Gives a function that is told how much is done. A `total` of 1 is shown in percent."""
     if not sys.stderr.isatty():
         yield lambda _done: None
         return

@@ -5,12 +5,14 @@ from typing import Annotated
 
 import typer
 
+from tilewright.app.games import game_named
 from tilewright.cli import options, train_2048, train_blocks
-from tilewright.cli.games import game_named
+from tilewright.cli.games import part_of
 from tilewright.cli.options import option
 from tilewright.cli.train_options import TrainOptions
 from tilewright.core.checkpoints import USUAL_CHECKPOINT_SECONDS
 from tilewright.core.errors import require_number
+from tilewright.core.machine import require_jobs
 from tilewright.tuning import USUAL_GAMES
 from tilewright.twenty48.learning.network import NAMED, USUAL_NETWORK
 
@@ -156,7 +158,7 @@ def train(
         resume=resume,
         seconds=None if minutes is None else 60 * minutes,
         games=games,
-        jobs=options.jobs_from(jobs),
+        jobs=require_jobs(jobs),
         as_json=as_json,
         seed=seed,
         size=size,
@@ -167,4 +169,4 @@ def train(
         plot=plot,
         pack=pack,
     )
-    game.train(asked)
+    part_of(game, "trainer")(asked)

@@ -5,7 +5,8 @@ import math
 from dataclasses import replace
 from pathlib import Path
 
-from tilewright.cli import options, output
+from tilewright.app.games.options import size_from
+from tilewright.cli import output
 from tilewright.cli.interrupts import abandoned_on_interrupt
 from tilewright.cli.train_options import TrainOptions
 from tilewright.core.checkpoints import USUAL_CHECKPOINT_SECONDS
@@ -24,7 +25,7 @@ def train_2048(asked: TrainOptions) -> None:
     for flag, value in (("generations", asked.generations), ("beam", asked.beam)):
         if value is not None:
             raise InputError(f"--{flag} is for blocks, not 2048")
-    if asked.size is not None and options.size_from(asked.size) != (4, 4):
+    if asked.size is not None and size_from(asked.size) != (4, 4):
         raise InputError(f"a network plays 4x4, not {asked.size.strip()}")
     recipe = replace(asked.recipe, seed=asked.seed)
     checkpoint, plot, pack = asked.checkpoint, asked.plot, asked.pack

@@ -6,9 +6,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from tilewright.app.games.blocks import rules_from
+from tilewright.app.games.options import RuleOptions
 from tilewright.blocks.players import is_network
 from tilewright.blocks.rules import Rules, is_guideline, is_research
-from tilewright.cli import options, output
+from tilewright.cli import output
 from tilewright.cli.interrupts import abandoned_on_interrupt
 from tilewright.cli.train_options import TrainOptions
 from tilewright.core.command_lines import line_of
@@ -86,7 +88,7 @@ def _train_weights(asked: TrainOptions) -> None:
 
     of_the_bot = {"alpha": asked.recipe.alpha, "pack": asked.pack, "beam": asked.beam}
     _refuse(dict(of_the_bot), "training 2048 or the bot, not weights for blocks")
-    out, rules = asked.out or USUAL_OUT, options.blocks_rules_from("research", asked.size, None)
+    out, rules = asked.out or USUAL_OUT, rules_from(RuleOptions("research", asked.size))
     size = None if asked.size is None else (rules.width, rules.height)
     with open_session(
         out, resume=asked.resume, size=size, games=asked.games, seed=asked.seed

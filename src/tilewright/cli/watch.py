@@ -1,4 +1,4 @@
-"""An AI's game as it goes, and its result: what `solve` and `fpga connect` print."""
+"""Shows an AI's game as it goes, and then its result, for `solve` and `fpga connect`."""
 
 import contextlib
 import time
@@ -8,19 +8,22 @@ from typing import Any, TextIO
 
 import typer
 
+from tilewright.app.ai_game import AiGame
+from tilewright.app.games import game_with
+from tilewright.app.views.ai_game import ai_game_fields
 from tilewright.cli import output
+from tilewright.cli.games import part_of
 from tilewright.cli.interrupts import abandoned_on_interrupt
-from tilewright.cli.shows import Show
 from tilewright.core.limit import Limit
-from tilewright.core.processes import ignoring_interrupts
-from tilewright.render.text import compact
+from tilewright.core.player import Analysis
+from tilewright.render.text import compact, printable
 
 _SECONDS_A_FRAME = 1 / 30
 
 
 def watch(
     stream: TextIO,
-    show: Show,
+    ai: AiGame[Any],
     *,
     limit: Limit,
     cap: int,
@@ -30,44 +33,36 @@ def watch(
 ) -> None:
     from tilewright.cli.terminal import live_view
 
+    game = game_with(ai.game.rules)
+    texts, picture = game.texts, part_of(game, "picture")
     with abandoned_on_interrupt():
-        show.prepare(limit, is_recorded=out is not None)
+        ai.prepare(limit, is_recorded=out is not None)
     if not as_json:
-        title = f"{show.name} plays {show.settings}, seed {show.game.seed}"
-        print(output.printable(title), file=stream, flush=True)
-    is_live, interrupted = stream.isatty() and not as_json, False
-    with live_view(stream, show.picture) if is_live else contextlib.nullcontext() as draw:
+        title = f"{ai.name} plays {game.describe(ai.game.rules)}, seed {ai.game.seed}"
+        print(printable(title), file=stream, flush=True)
+    view = live_view(stream, lambda most_lines: picture(ai.game, most_lines))
+    with view if stream.isatty() and not as_json else contextlib.nullcontext() as draw:
         start = next_frame = time.perf_counter()
-        try:
-            for analysis in show.play(limit, cap):
-                if after_move:
-                    after_move(analysis.best)
-                if draw and (now := time.perf_counter()) >= next_frame:
-                    next_frame = now + _SECONDS_A_FRAME
-                    draw(show.status(analysis, now - start))
-                if draw and show.watchable_pace:
-                    due = start + show.count / show.watchable_pace
-                    time.sleep(max(0, due - time.perf_counter()))
-        except KeyboardInterrupt:
-            interrupted = True
-        finally:
-            seconds = time.perf_counter() - start
-            # First, because a player may have failed, or the reader of our output gone.
-            with ignoring_interrupts():
-                if interrupted:
-                    show.rewind_to_whole_move()
-                if out is not None:
-                    show.save(out)
-        reason = "Interrupted" if interrupted else f"Capped by --max-{show.unit}"
-        speed = f"Took {seconds:.1f} s, at {compact(show.count / seconds)} {show.unit}/s"
-        summary = f"{show.ending(reason)}.\n{show.figures}\n{speed}"
+
+        def show_move(analysis: Analysis[Any]) -> None:
+            nonlocal next_frame
+            if after_move:
+                after_move(analysis.best)
+            if draw and (now := time.perf_counter()) >= next_frame:
+                next_frame = now + _SECONDS_A_FRAME
+                draw(texts.status_text(ai.game, analysis, now - start))
+            if draw and (pace := ai.pace or ai.watchable_pace):
+                time.sleep(max(0, start + ai.count / pace - time.perf_counter()))
+
+        ending = ai.play(limit, cap, out, show_move)
+        reason = "Interrupted" if ending.was_interrupted else f"Capped by --max-{ai.unit}"
+        speed = f"Took {ending.seconds:.1f} s, at {compact(ai.count / ending.seconds)} {ai.unit}/s"
+        summary = f"{texts.ending_text(ai.game, reason)}.\n{texts.figures_text(ai.game)}\n{speed}"
         if draw:
             draw(summary)
-    if as_json:
-        result = {"seed": show.game.seed, "player": show.name, **show.fields}
-        result |= {"capped": not show.game.over and not interrupted, "interrupted": interrupted}
-        output.write_json(stream, result | {"seconds": round(seconds, 6)})
-    elif not is_live:
-        print(*show.plain_lines, summary, sep="\n", file=stream)
-    if interrupted:
+        elif as_json:
+            output.write_json(stream, ai_game_fields(ai, ending))
+        else:
+            print(*texts.position_lines(ai.game), summary, sep="\n", file=stream)
+    if ending.was_interrupted:
         raise typer.Exit(output.INTERRUPTED)

@@ -1,19 +1,21 @@
 """Results as pictures. They need the `plot` extra."""
 
 import io
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from tilewright.core.errors import InputError, one_of
 from tilewright.core.files import write_atomically
 from tilewright.core.imports import require_extra
 from tilewright.core.outputs import check_outputs
 from tilewright.render.chances import goal_text
+from tilewright.render.text import printable
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+    from tilewright.arena.games import Contest, Standing
     from tilewright.blocks.coach.findings import Review as BlocksReview
     from tilewright.twenty48.coach.findings import Review
 
@@ -21,13 +23,6 @@ _SUFFIXES = (".png", ".svg", ".pdf")
 # Okabe and Ito's colours, with a marker each, stay apart for colour-blind readers.
 _COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9", "#000000")
 _MARKERS = "osD^vPX*"
-
-
-class Series(NamedTuple):
-    name: str
-    mean: float
-    ci95: float
-    reach: Mapping[int, float]
 
 
 def check_plot_path(path: Path) -> None:
@@ -61,26 +56,30 @@ def plot_learning(path: Path, title: str, points: Sequence[tuple[int, float]]) -
 
 
 def plot_comparison(
-    path: Path, title: str, players: Sequence[Series], score: str, milestone: str
+    path: Path, title: str, contest: "Contest", players: Sequence["Standing"]
 ) -> None:
     from matplotlib.figure import Figure
     from matplotlib.ticker import PercentFormatter, StrMethodFormatter
 
+    from tilewright.arena.games import telling_milestones
+
     figure = Figure(figsize=(11, max(4.2, 0.4 * len(players))), dpi=130, layout="constrained")
     scores, reach = figure.subplots(1, 2)
     # A dollar sign in a player's name would start a formula.
-    names = [player.name.replace("$", r"\$") for player in players]
+    names = [printable(each.player).replace("$", r"\$") for each in players]
+    milestones = telling_milestones(players)
     for index, player in enumerate(players):
         colour, marker = _COLOURS[index % len(_COLOURS)], _MARKERS[index % len(_MARKERS)]
-        scores.barh(index, player.mean, xerr=player.ci95, color=colour, capsize=4, height=0.6)
-        tiles = [str(tile) for tile in player.reach]
-        reach.plot(tiles, list(player.reach.values()), color=colour, marker=marker)
+        mean, interval = player.scores.mean, player.scores.ci95 or 0.0
+        scores.barh(index, mean, xerr=interval, color=colour, capsize=4, height=0.6)
+        shares = [*map(player.reach, milestones)]
+        reach.plot([*map(str, milestones)], shares, color=colour, marker=marker)
     scores.set_yticks(range(len(players)), names)
     scores.invert_yaxis()
-    scores.set_xlabel(f"mean {score}, with its 95% interval")
+    scores.set_xlabel(f"mean {contest.score}, with its 95% interval")
     scores.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
     scores.locator_params(axis="x", nbins=4)
-    reach.set(xlabel=milestone, ylabel="games that reached it", ylim=(-0.03, 1.03))
+    reach.set(xlabel=contest.milestone, ylabel="games that reached it", ylim=(-0.03, 1.03))
     reach.yaxis.set_major_formatter(PercentFormatter(1))
     reach.legend(reach.lines, names, frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
     reach.grid(alpha=0.3)
@@ -88,7 +87,7 @@ def plot_comparison(
 
 
 def _review_figure() -> "Figure":
-    """With axes for the game's course, and for the cost of each move."""
+    """Makes a figure with axes for the game's course, and for the cost of each move."""
     from matplotlib.figure import Figure
 
     figure = Figure(figsize=(10, 6), dpi=130, layout="constrained")

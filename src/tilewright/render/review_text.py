@@ -1,12 +1,39 @@
 """A review's findings in words, for the terminal and the window alike."""
 
+import collections
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from tilewright.blocks.coach import Review as BlocksReview
+from tilewright.core.reviews import Grade
 from tilewright.render.chances import about_text, fall_text, goal_text
 from tilewright.twenty48.coach.findings import Account, Downfall, Review
 from tilewright.twenty48.coach.verdict import Verdict
 
+ReviewT = TypeVar("ReviewT", Review, BlocksReview)
+
+
+def accuracy_parts(review: Review | BlocksReview) -> list[str]:
+    """Returns the paragraph of the accuracy, which a game with no move lacks."""
+    grades = collections.Counter(verdict.grade for verdict in review.verdicts)
+    if review.accuracy is None:
+        return []
+    return [
+        f"Accuracy {review.accuracy:.1%}. Blunders {grades[Grade.BLUNDER]:,}, "
+        f"mistakes {grades[Grade.MISTAKE]:,}, inaccuracies {grades[Grade.INACCURACY]:,}."
+    ]
+
+
+def mistake_parts(review: ReviewT, top: int, describe: Callable[[ReviewT, Any], str]) -> list[str]:
+    """Returns a paragraph for each of the worst mistakes, and one that counts the rest."""
+    parts = [describe(review, verdict) for verdict in review.mistakes[:top]]
+    if top and (more := len(review.mistakes) - top) > 0:
+        parts.append(f"--top {top + more} shows the other {more:,}.")
+    return parts
+
 
 def cost_text(review: Review, verdict: Verdict) -> str:
-    """A sentence, without its stop."""
+    """Says what a move of 2048 cost, in a sentence without its stop."""
     if review.is_by_chance:
         return f"The {fall_text(review.chances[verdict.turn], verdict)}"
     share = f"{verdict.share:.0%} of what was at stake"

@@ -1,36 +1,32 @@
 """Boards and figures as plain text."""
 
 import bisect
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-from tilewright.twenty48.board import Board
-from tilewright.twenty48.coach.following import COLUMNS
+if TYPE_CHECKING:
+    from tilewright.twenty48.board import Board
 
 _EIGHTHS = " ▁▂▃▄▅▆▇█"
 _SCALE_WIDTH = 6
+_CONTROL_CHARACTER = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
-def board_text(board: Board) -> str:
-    """A grid that `hint` reads back."""
+def printable(text: str) -> str:
+    """Escapes whatever a terminal would act on in a user's text."""
+    return _CONTROL_CHARACTER.sub(lambda match: repr(match[0])[1:-1], text)
+
+
+def board_text(board: "Board") -> str:
+    """Draws a grid that `hint` reads back."""
     cells = [[str(tile or ".") for tile in row] for row in board.rows]
     width = max(len(cell) for row in cells for cell in row)
     return "\n".join(" ".join(cell.rjust(width + 1) for cell in row) for row in cells)
 
 
-def labelled_boards(boards: Mapping[str, Board]) -> str:
-    """Side by side under their titles, with a letter over each column and a number by each row."""
-    width = 1 + max(len(str(board.max_tile)) for board in boards.values())
-    blocks = []
-    for title, board in boards.items():
-        rows = [[" ", *COLUMNS[: board.width]]]
-        rows += [[str(n), *(str(t or ".") for t in row)] for n, row in enumerate(board.rows, 1)]
-        lines = [" ".join([name, *(cell.rjust(width) for cell in cells)]) for name, *cells in rows]
-        blocks.append([title.ljust(len(lines[0])), *lines])
-    return "\n".join("      ".join(parts).rstrip() for parts in zip(*blocks, strict=True))
-
-
 def table_text(rows: Sequence[Sequence[str]]) -> str:
-    """The first column to the left, and the others to the right. Nothing is cut or wrapped."""
+    """Aligns the first column left and the others right. Nothing is cut or wrapped."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return "\n".join(
         "  ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])]).rstrip()
@@ -39,7 +35,7 @@ def table_text(rows: Sequence[Sequence[str]]) -> str:
 
 
 def compact(number: float) -> str:
-    """Three figures and a suffix, such as 12.3M."""
+    """Writes a number with three figures and a suffix, such as 12.3M."""
     for suffix in ("", "k", "M", "G"):
         if abs(number) < 999.5:
             return f"{number:.3g}{suffix}" if abs(number) >= 0.01 else f"{number:.2f}"
@@ -48,7 +44,7 @@ def compact(number: float) -> str:
 
 
 def chance_text(chance: float) -> str:
-    """Only what is sure, or impossible, is shown as such."""
+    """Writes a percentage, which is 0% or 100% only for what is impossible or sure."""
     if chance in (0, 1):
         return f"{chance:.0%}"
     if chance < 0.999:
@@ -57,7 +53,7 @@ def chance_text(chance: float) -> str:
 
 
 def curve_text(points: Sequence[tuple[int, float]], width: int, height: int, unit: str) -> str:
-    """An area chart. Each point's value holds from the point before it."""
+    """Draws an area chart. Each point's value holds from the point before it."""
     if not points:
         return ""
     ends, columns = [end for end, _ in points], max(1, width - _SCALE_WIDTH - 1)

@@ -1,6 +1,5 @@
 """The best placement in a position, and the plan that it begins."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -16,7 +15,6 @@ from tilewright.blocks.position import Position, position_of
 from tilewright.blocks.reach import plans_in
 from tilewright.blocks.rules import Rules, is_research
 from tilewright.blocks.scoring import KINDS_OF_CLEAR, Clear
-from tilewright.blocks.start import EMPTY
 from tilewright.blocks.state import State
 from tilewright.core.errors import InputError
 from tilewright.core.generator import require_seed
@@ -123,17 +121,3 @@ def advise(
         analysis = consult(adviser, seen, state.rules, limit)
         assert analysis.best is not None
         return Advice(state, diagram, analysis, plan_from(state, analysis.best, adviser, limit))
-
-
-def marked_rows(rows: Sequence[str], width: int, marks: dict[Cell, str]) -> list[str]:
-    """Draws the field top first, with a `#` for each filled cell, as high as anything reaches."""
-    cells = {
-        (x, y): "#" for y, row in enumerate(rows) for x, cell in enumerate(row) if cell != EMPTY
-    }
-    cells |= marks
-    top = max((y for _, y in cells), default=0)
-    return ["".join(cells.get((x, y), EMPTY) for x in range(width)) for y in range(top, -1, -1)]
-
-
-def plan_marks(plan: Sequence[Planned]) -> dict[Cell, str]:
-    return {cell: str(number) for number, each in enumerate(plan, 1) for cell in each.cells}

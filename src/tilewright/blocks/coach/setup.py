@@ -4,11 +4,13 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from tilewright.blocks.diagram import Diagram, diagram_of, diagram_of_state
+from tilewright.blocks.fumen import fumen_of_diagram
 from tilewright.blocks.game import Game
 from tilewright.blocks.modes import Mode, with_mode
 from tilewright.blocks.rules import Rules
 from tilewright.blocks.start import Start, held_in, pieces_in
 from tilewright.blocks.state import State
+from tilewright.core.errors import InputError
 
 
 class Setup(NamedTuple):
@@ -64,3 +66,11 @@ def setup_of(
         diagram = diagram._replace(start=overrides.applied_to(diagram.start))
         state = diagram.start.state_under(rules or (state.rules if state else _rules_of(diagram)))
     return Setup(state, diagram)
+
+
+def fumen_if_it_fits(diagram: Diagram) -> str | None:
+    """Returns None for a field that is not 10 wide, or is higher than a fumen."""
+    try:
+        return fumen_of_diagram(diagram)
+    except InputError:
+        return None

@@ -10,6 +10,7 @@ from tilewright.cli.fpga.options import Baud, DebounceMs, DesignPath, gateware_n
 from tilewright.core.errors import InputError
 from tilewright.gateware.flow.catalogue import find_board, shipped_board_names
 from tilewright.gateware.timing import DEFAULT_BAUD, DEFAULT_DEBOUNCE_MS
+from tilewright.render.text import printable
 
 if TYPE_CHECKING:
     from tilewright.gateware.flow.project import Fit, Project
@@ -82,7 +83,7 @@ def build(
         if as_json:
             output.write_json(stream, build_json(name, project, fit))
         else:
-            print(*map(output.printable, _report(project, fit)), sep="\n", file=stream, flush=True)
+            print(*map(printable, _report(project, fit)), sep="\n", file=stream, flush=True)
         if program:
             project.program(cable, output.note)
             output.note("The board is programmed.")

@@ -3,14 +3,17 @@
 import contextlib
 from typing import Annotated
 
+from tilewright.app.ai_game import Twenty48AiGame
+from tilewright.app.games import game_named
+from tilewright.app.games.options import RuleOptions
+from tilewright.app.games.twenty48 import rules_from
 from tilewright.cli import options, output
 from tilewright.cli.fpga.options import Baud, gateware_named
-from tilewright.cli.games import game_named
-from tilewright.cli.shows import Twenty48Show
 from tilewright.cli.watch import watch
 from tilewright.core.errors import InputError
 from tilewright.core.generator import require_seed
 from tilewright.core.limit import limit_in_ms
+from tilewright.core.machine import require_jobs
 from tilewright.core.outputs import check_outputs
 from tilewright.gateware.timing import DEFAULT_BAUD, require_baud
 from tilewright.twenty48.players import make_player, parse_player
@@ -46,11 +49,11 @@ def connect(
 
     if not gateware_named(game_name).sends_screens:
         raise InputError("Blocks sends no screens to connect to; try fpga sim blocks --player auto")
-    asked = options.rules_from(rules, None, spawn, None)
+    asked = rules_from(RuleOptions(rules, spawn=spawn))
     seed = None if seed is None else require_seed(seed)
     baud = require_baud(baud)
     limit = limit_in_ms(depth, nodes, time_ms)
-    cap, jobs = game_named(game_name).move_cap(max_moves, asked), options.jobs_from(jobs)
+    cap, jobs = game_named(game_name).move_cap(max_moves, asked), require_jobs(jobs)
     check_outputs(out, inputs=parse_player(player).input_files)
     with output.results() as stream:
         # A mistake in the player should not cost the game that is on the board.
@@ -63,7 +66,7 @@ def connect(
             )
             watch(
                 stream,
-                Twenty48Show(game, player, make_player(player, seed=game.seed, jobs=jobs)),
+                Twenty48AiGame(game, player, make_player(player, seed=game.seed, jobs=jobs)),
                 limit=limit,
                 cap=cap,
                 out=out,

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from tilewright.app.board.games import GATEWARE, GatewareGame
-from tilewright.cli.games import game_named
+from tilewright.app.games import game_named
 from tilewright.cli.options import option
 from tilewright.core.errors import InputError, one_of
 

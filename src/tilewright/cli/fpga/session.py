@@ -13,6 +13,7 @@ from tilewright.app.board.session import BoardSession
 from tilewright.cli import output
 from tilewright.cli.terminal import progress_bar
 from tilewright.core.errors import FailedCheckError, NoDisplayError
+from tilewright.render.text import printable
 
 
 @contextlib.contextmanager
@@ -82,7 +83,7 @@ def run_session(
     if as_json:
         output.write_json(stream, session.result())
     else:
-        print(*map(output.printable, session.summary()), sep="\n", file=stream, flush=True)
+        print(*map(printable, session.summary()), sep="\n", file=stream, flush=True)
     if is_interrupted:
         raise typer.Exit(output.INTERRUPTED)
     if failure := session.failure():

@@ -6,6 +6,8 @@ from typing import Annotated
 
 import typer
 
+from tilewright.app.games.options import RuleOptions
+from tilewright.app.games.twenty48 import rules_from
 from tilewright.blocks.players import parse_player
 from tilewright.cli import options, output
 from tilewright.cli.fpga.options import (
@@ -97,7 +99,7 @@ def sim(
         debounce_ms=debounce_ms,
         probes=probes or (),
         vcd=vcd,
-        rules=options.rules_from(rules, None, spawn, None),
+        rules=rules_from(RuleOptions(rules, spawn=spawn)),
         seed=seed,
         keys=re.findall(r"[^,;\s]+", keys or ""),
         frames=frames,

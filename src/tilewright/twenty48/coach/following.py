@@ -7,7 +7,10 @@ from typing import NamedTuple
 from tilewright.core.errors import IllegalMoveError, InputError, one_of, quoted
 from tilewright.twenty48.board import Board, with_tile
 from tilewright.twenty48.notation import BoardFormat, Size, read_boards
-from tilewright.twenty48.rules import Move, Rules
+from tilewright.twenty48.notation.cells import normalise
+from tilewright.twenty48.notation.labels import row_width
+from tilewright.twenty48.notation.lists import open_brackets
+from tilewright.twenty48.rules import MAX_SIDE, Move, Rules
 
 COLUMNS = "abcdefgh"
 
@@ -40,8 +43,21 @@ def _cell_in(match: re.Match[str], board: Board) -> int:
     return row * board.width + column
 
 
+def is_whole_board(rows: list[str], board_format: BoardFormat) -> bool:
+    """Tells whether typed lines are a board, or a mistake, rather than the start of a grid."""
+    quiet = replace(board_format, on_bitboard=lambda: None)
+    untitled = [row for row in rows if any(True for _ in read_boards([row], quiet))]
+    if not untitled or open_brackets("".join(rows)) > 0:
+        return False
+    width = row_width(normalise(untitled[0]), board_format.exponents)
+    is_row = 1 < width <= MAX_SIDE and not any(mark in untitled[0] for mark in "/;[{")
+    return (
+        len(untitled) >= board_format.expected_height(width) or not is_row or not rows[-1].strip()
+    )
+
+
 class Follower:
-    """A line that cannot be followed raises an error, and changes nothing."""
+    """The boards of the game so far. A line that cannot be followed raises, and changes nothing."""
 
     def __init__(self, board: Board, rules: Rules, board_format: BoardFormat | None = None) -> None:
         self._rules = rules

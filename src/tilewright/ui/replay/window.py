@@ -144,7 +144,7 @@ class ReplayScreen(shell.Screen):
     def click(self, point: tuple[float, float], now: float) -> None:
         self._is_scrubbing = self.layout.scrubber.collidepoint(point)
         self.drag(point, now)
-        mistakes = self.session.review.mistakes if self.session.review else []
+        mistakes = self.session.review.mistakes if self.session.review else ()
         for row, turn in zip(self.layout.worst, (each.turn for each in mistakes), strict=False):
             if row.collidepoint(point):
                 self.session.stop_at(turn, now)

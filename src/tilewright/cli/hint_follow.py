@@ -6,24 +6,20 @@ import importlib
 import io
 import sys
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from typing import TextIO, cast
 
 import typer
 
-from tilewright.cli import inputs, output
-from tilewright.cli.advice import advice_fields, advice_text
+from tilewright.app import inputs
+from tilewright.app.games.twenty48 import BoardAdviser
+from tilewright.app.views.twenty48 import advice_fields
+from tilewright.cli import output
 from tilewright.core.errors import InputError, TilewrightError
 from tilewright.core.text import read_lines
-from tilewright.render.text import labelled_boards
+from tilewright.render.twenty48_text import following_text
 from tilewright.twenty48.board import Board
-from tilewright.twenty48.coach.advice import Advice
-from tilewright.twenty48.coach.following import Follower
+from tilewright.twenty48.coach.following import Follower, is_whole_board
 from tilewright.twenty48.notation import BoardFormat, read_boards
-from tilewright.twenty48.notation.cells import normalise
-from tilewright.twenty48.notation.labels import row_width
-from tilewright.twenty48.notation.lists import open_brackets
-from tilewright.twenty48.rules import MAX_SIDE, Rules
 
 _HELP = """\
   b3           you made the move shown, and a 2 appeared at b3
@@ -51,26 +47,13 @@ def _lines(prompt: Callable[[], str]) -> Iterator[str]:
             yield input(prompt())
 
 
-def _is_whole(rows: list[str], board_format: BoardFormat) -> bool:
-    """Whether the lines so far are a board, or a mistake, rather than the start of a grid."""
-    quiet = replace(board_format, on_bitboard=lambda: None)
-    untitled = [row for row in rows if any(True for _ in read_boards([row], quiet))]
-    if not untitled or open_brackets("".join(rows)) > 0:
-        return False
-    width = row_width(normalise(untitled[0]), board_format.exponents)
-    is_row = 1 < width <= MAX_SIDE and not any(mark in untitled[0] for mark in "/;[{")
-    return (
-        len(untitled) >= board_format.expected_height(width) or not is_row or not rows[-1].strip()
-    )
-
-
 def _typed_board(lines: Iterator[str], board_format: BoardFormat) -> Board:
     rows: list[str] = []
     for line in lines:
         if line.strip().lower() in _QUIT:
             raise typer.Exit
         rows += [line] if rows or line.strip() else []
-        if rows and (len(rows) > _MOST_LINES or _is_whole(rows, board_format)):
+        if rows and (len(rows) > _MOST_LINES or is_whole_board(rows, board_format)):
             found, rows = next(read_boards(rows, board_format), None), []
             if isinstance(found, Board):
                 return found
@@ -81,22 +64,8 @@ def _typed_board(lines: Iterator[str], board_format: BoardFormat) -> Board:
     raise InputError(inputs.NO_BOARD)
 
 
-def _text(follower: Follower, advice: Advice) -> str:
-    move = advice.best if follower.named_move is None else follower.named_move
-    boards = {"now": follower.board}
-    if move is not None:
-        boards[f"after {move.name.lower()}"] = follower.board.slide(move, advice.rules)[0]
-    return f"\n{labelled_boards(boards)}\n{advice_text(advice)}"
-
-
-def follow_game(
-    stream: TextIO,
-    words: list[str],
-    board_format: BoardFormat,
-    rules: Rules,
-    advise: Callable[[Board], Advice],
-    as_json: bool,
-) -> None:
+def follow_game(stream: TextIO, words: list[str], adviser: BoardAdviser, as_json: bool) -> None:
+    board_format = adviser.board_format
     prompt, is_typed = "board> ", sys.stdin is not None and sys.stdin.isatty()
     lines = _lines(lambda: prompt)
     if words in ([], [inputs.STANDARD_INPUT]):
@@ -107,14 +76,15 @@ def follow_game(
         board = _typed_board(lines, board_format)
     else:
         board = inputs.one_board(words, board_format)
-    follower = Follower(board, rules, board_format)
-    advice_on, prompt, failed = functools.lru_cache(advise), "new tile> ", False
+    follower = Follower(board, adviser.rules, board_format)
+    advice_on, prompt, failed = functools.lru_cache(adviser.advise), "new tile> ", False
 
     def show() -> None:
+        advice = advice_on(follower.board)
         if as_json:
-            output.write_json(stream, advice_fields(advice_on(follower.board)))
+            output.write_json(stream, advice_fields(advice))
         else:
-            print(_text(follower, advice_on(follower.board)), file=stream, flush=True)
+            print(following_text(advice, follower.named_move), file=stream, flush=True)
 
     if is_typed:
         print(f"After each move, say where the new tile is:\n{_HELP}", file=sys.stderr)

@@ -1,0 +1,73 @@
+"""Advice, reviews and games of 2048, as JSON."""
+
+from tilewright.core.player import ValueKind
+from tilewright.twenty48.coach import Advice, Chances, Review, Verdict
+from tilewright.twenty48.coach.findings import Account
+from tilewright.twenty48.game import Game
+from tilewright.twenty48.rules import Move
+
+
+def _chance_fields(chances: Chances) -> dict[str, object]:
+    by_name = {move.name.lower(): chances.by_move.get(move) for move in Move}
+    return {
+        "goal": chances.goal,
+        "chances": {name: each and each.value for name, each in by_name.items()},
+        "uncertainties": {name: each and each.uncertainty for name, each in by_name.items()},
+        "exact": chances.is_exact,
+    }
+
+
+def advice_fields(advice: Advice) -> dict[str, object]:
+    analysis = advice.analysis
+    return {
+        "board": advice.board.rows,
+        "best": None if advice.best is None else advice.best.name.lower(),
+        "moves": {move.name.lower(): analysis.get(move) for move in Move},
+        "values_are_scores": analysis.kind is ValueKind.POINTS,
+        **_chance_fields(advice.chances),
+        "depth": analysis.depth,
+        "nodes": analysis.nodes,
+        "seconds": round(advice.seconds, 6),
+    }
+
+
+def _verdict_fields(review: Review, verdict: Verdict) -> dict[str, object]:
+    return {
+        "move": verdict.turn + 1,
+        "board": review.position_before(verdict.turn).rows,
+        "played": verdict.played.name.lower(),
+        "best": verdict.best.name.lower(),
+        "cost": verdict.cost,
+        "share": verdict.share,
+        "grade": verdict.grade,
+        **_chance_fields(review.chances[verdict.turn]),
+    }
+
+
+def _account_fields(account: Account) -> dict[str, object]:
+    figures = {name: getattr(account, name) for name in ("start", "given_away", "luck", "end")}
+    return {"goal": account.goal, "move": account.turns[0] + 1, **figures}
+
+
+def review_fields(review: Review, seconds: float) -> dict[str, object]:
+    (board, score), fall, lost_at = review.transcript.last, review.downfall, None
+    if fall is not None:
+        lost_at = _verdict_fields(review, review.verdicts[fall.turn])
+        lost_at["cause"] = "move" if fall.is_own_fault else "tile"
+    return {
+        "board": board.rows,
+        "score": score,
+        "moves": len(review.transcript),
+        "accuracy": review.accuracy,
+        "mistakes": [_verdict_fields(review, each) for each in review.mistakes],
+        "lost_at": lost_at,
+        "values_are_scores": review.is_in_points,
+        "exact": review.is_exact,
+        "goals": [_account_fields(each) for each in review.accounts],
+        "seconds": round(seconds, 3),
+    }
+
+
+def game_fields(game: Game) -> dict[str, object]:
+    figures = {"score": game.score, "max_tile": game.board.max_tile, "moves": game.move_count}
+    return {**figures, "board": game.board.rows, "won": game.won}

@@ -1,0 +1,154 @@
+"""Blocks as the terminal shows it: advice, a review, and an AI's game."""
+
+import collections
+from collections.abc import Sequence
+
+from tilewright.blocks.autoplay import AnyGame
+from tilewright.blocks.coach import Advice, Planned, Review, Verdict
+from tilewright.blocks.coach.advice import clear_kind, placement_text
+from tilewright.blocks.coach.setup import fumen_if_it_fits
+from tilewright.blocks.diagram import diagram_of
+from tilewright.blocks.field import Placement
+from tilewright.blocks.figures import clear_counts, clear_name, figure_texts
+from tilewright.blocks.finesse import strokes_text
+from tilewright.blocks.game import Game
+from tilewright.blocks.modes import describe
+from tilewright.blocks.pieces import Cell
+from tilewright.blocks.start import EMPTY, Start, letters_of
+from tilewright.core.player import Analysis
+from tilewright.render.review_text import accuracy_parts, mistake_parts
+from tilewright.render.text import printable
+
+
+def marked_rows(rows: Sequence[str], width: int, marks: dict[Cell, str]) -> list[str]:
+    """Draws the field top first, with a `#` for each filled cell, as high as anything reaches."""
+    cells = {
+        (x, y): "#" for y, row in enumerate(rows) for x, cell in enumerate(row) if cell != EMPTY
+    }
+    cells |= marks
+    top = max((y for _, y in cells), default=0)
+    return ["".join(cells.get((x, y), EMPTY) for x in range(width)) for y in range(top, -1, -1)]
+
+
+def plan_marks(plan: Sequence[Planned]) -> dict[Cell, str]:
+    return {cell: str(number) for number, each in enumerate(plan, 1) for cell in each.cells}
+
+
+def _pieces_text(start: Start) -> str:
+    parts = {
+        f"Queue {letters_of(*start.queue)}": True,
+        f"hold {letters_of(start.held)}": start.held is not None,
+        "the hold is used": start.has_held,
+        f"combo {start.combo:,}": start.combo,
+        "back-to-back": start.back_to_back,
+        f"waiting garbage {start.garbage:,}": start.garbage,
+    }
+    return ", ".join(part for part, applies in parts.items() if applies)
+
+
+def _plan_lines(plan: Sequence[Planned]) -> list[str]:
+    kinds = (clear_kind(each.clear) for each in plan)
+    return [
+        f"{number}. {placement_text(each.placement)}"
+        + (f": {clear_name(kind)}" if kind else "")
+        + (", a perfect clear" if each.clear.is_perfect else "")
+        for number, (each, kind) in enumerate(zip(plan, kinds, strict=True), 1)
+    ]
+
+
+def advice_text(advice: Advice) -> str:
+    diagram, plan = advice.diagram, advice.plan
+    lines = [*map(printable, diagram.notes), _pieces_text(diagram.start)]
+    lines += marked_rows(diagram.start.rows, advice.state.rules.width, plan_marks(plan))
+    lines += _plan_lines(plan) or ["The game is over: the piece has no room."]
+    return "\n".join([*lines, *filter(None, [fumen_if_it_fits(diagram)])])
+
+
+def _figure_lines(game: Game) -> list[str]:
+    figures = ", ".join(
+        f"{label} {text}" for label, text in figure_texts(game).items() if text != "-"
+    )
+    clears = ", ".join(f"{name} {count:,}" for name, count in clear_counts(game).items())
+    return [figures.capitalize(), *([f"Clears: {clears}"] if clears else [])]
+
+
+def review_title(review: Review) -> str:
+    game = review.timeline.game
+    figures = f"{game.pieces:,} pieces, {game.lines:,} lines, score {game.score:,}"
+    return printable(f"{describe(game.rules)}: {figures}{', won' if game.won else ''}")
+
+
+def _mistake_text(review: Review, verdict: Verdict) -> str:
+    diagram, width = diagram_of(review.position_before(verdict.turn)), review.rules.width
+    played = dict.fromkeys(verdict.played.cells, verdict.played.piece.name)
+    left, right = (
+        marked_rows(diagram.start.rows, width, marks)
+        for marks in (played, plan_marks(verdict.plan))
+    )
+    height = max(len(left), len(right))
+    fields = zip(
+        *(["." * width] * (height - len(rows)) + rows for rows in (left, right)), strict=True
+    )
+    column = max(width, len("played")) + 3
+    return "\n".join(
+        [
+            f"Piece {verdict.turn + 1:,}, a {verdict.grade}: {placement_text(verdict.played)}.",
+            f"{review.cost_text(verdict)}. {_pieces_text(diagram.start)}.",
+            *(f"{own:{column}}{other}" for own, other in [("played", "better"), *fields]),
+            *_plan_lines(verdict.plan),
+        ]
+    )
+
+
+def _faults_text(review: Review, top: int) -> str:
+    """Lists the finesse faults, the commonest first, since those are habits."""
+    turns = collections.defaultdict(list)
+    for each in review.faults:
+        turns[each.played.piece, each.fault].append(each.turn + 1)
+    lines = ["Finesse faults:"]
+    for (piece, fault), found in sorted(turns.items(), key=lambda each: -len(each[1]))[:top]:
+        assert fault is not None
+        more = f" and {len(found) - 1:,} more" if len(found) > 1 else ""
+        lines.append(
+            f"Piece {found[0]:,}{more}, {piece.name}: {strokes_text(fault.used)}. "
+            f"Shorter: {strokes_text(fault.shorter)}."
+        )
+    rest = [f"--top {len(turns)} shows every kind."] if len(turns) > top else []
+    return "\n".join(lines + rest)
+
+
+def review_text(review: Review, top: int) -> str:
+    parts = ["\n".join([review_title(review), *_figure_lines(review.timeline.game)])]
+    parts += accuracy_parts(review) + mistake_parts(review, top, _mistake_text)
+    return "\n\n".join([*parts, _faults_text(review, top)] if top and review.faults else parts)
+
+
+def visible_rows(game: AnyGame) -> list[str]:
+    """Returns the rows that a player sees, top first."""
+    return list(reversed(game.rows[: game.rules.height]))
+
+
+def position_lines(game: AnyGame) -> list[str]:
+    return [row for row in visible_rows(game) if row.strip(EMPTY)]
+
+
+def _counts_text(game: AnyGame) -> str:
+    return (
+        f"Score {game.score:,}, lines {game.lines:,}, level {game.level:,}, pieces {game.pieces:,}"
+    )
+
+
+def figures_text(game: AnyGame) -> str:
+    return "\n".join([_counts_text(game), *(_figure_lines(game) if isinstance(game, Game) else ())])
+
+
+def status_text(game: AnyGame, analysis: Analysis[Placement], seconds: float) -> str:
+    queues = {"Next": game.next, "Held": () if game.held is None else (game.held,)}
+    coming = (f"{name} {' '.join(p.name for p in q)}" for name, q in queues.items() if q)
+    return f"{'   '.join(coming)}\n{_counts_text(game)}"
+
+
+def ending_text(game: AnyGame, reason_to_stop: str) -> str:
+    if isinstance(game, Game) and game.won:
+        return "Won"
+    return "Lost" if game.over else reason_to_stop
