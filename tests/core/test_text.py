@@ -35,6 +35,10 @@ def test_short_texts_in_no_language_are_not_misguessed(codec, mark):
         assert decode((mark + text).encode(codec)) == text
 
 
+def test_a_stray_byte_does_not_make_the_mark_part_of_the_text():
+    assert decode(MARK.encode() + b"0a // caf\xe9").startswith("0a // caf")
+
+
 def test_a_comment_in_another_code_page_hides_nothing():
     assert decode("# \u3000\nled = 3".encode("shift_jis")).endswith("\nled = 3")
 

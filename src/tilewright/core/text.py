@@ -1,5 +1,6 @@
 """Reads text in the encodings and line ends that editors, shells and spreadsheets write."""
 
+import codecs
 import io
 import math
 import re
@@ -35,7 +36,13 @@ def _detect(content: bytes) -> "CharsetMatch":
 
 def decode(content: bytes) -> str:
     """Gives the text of a file in UTF-8, in Windows-1252, or in UTF-16 with a byte-order mark."""
-    return str(_detect(content))
+    return str(_detect(content.removeprefix(codecs.BOM_UTF8)))
+
+
+def narrowed(content: bytes) -> bytes:
+    """Gives a text's own bytes with no byte-order mark, but turns UTF-16 into UTF-8."""
+    is_wide = _detect(content[:_LONGEST_CHARACTER_BYTES]).encoding in _WIDE_ENCODINGS
+    return decode(content).encode() if is_wide else content.removeprefix(codecs.BOM_UTF8)
 
 
 def _first_encoding(stream: io.BufferedReader) -> str:

@@ -5,14 +5,18 @@ from pathlib import Path
 from pyslang.syntax import SyntaxKind as Kind
 
 from tilewright.fpga.verilog.design import Design
-from tilewright.fpga.verilog.repairs.processes import edges_of
-from tilewright.fpga.verilog.repairs.signals import VARIABLES, each_word, signals, statements
 from tilewright.fpga.verilog.staging import stage
-from tilewright.fpga.verilog.syntax import (
-    BLOCKING,
-    NAMES,
+from tilewright.fpga.verilog.tree.kinds import BLOCKING, NAMES
+from tilewright.fpga.verilog.tree.signals import (
+    VARIABLES,
+    body_declarations,
+    loops_over_words,
+    signals_of,
+)
+from tilewright.fpga.verilog.tree.syntax import (
     Node,
-    assigned,
+    assigned_names,
+    edges_of,
     escaped,
     find,
     names_in,
@@ -32,10 +36,10 @@ _PRELUDE = """\
 
 
 def _clear_arrays(design: Design, module: Node) -> None:
-    for statement, declared in statements(module):
+    for statement, declared in body_declarations(module):
         for signal in declared:
             if signal.kind in VARIABLES and signal.unpacked and not signal.value:
-                loops, indices = each_word(signal.declarator)
+                loops, indices = loops_over_words(signal.declarator)
                 word = escaped(signal.name) + indices
                 clearing = f"initial {loops}if (^{word} === 1'bx) {word} = 0;"
                 design.after(statement, f"\n`ifndef SYNTHESIS\n{clearing}\n`endif\n")
@@ -44,11 +48,11 @@ def _clear_arrays(design: Design, module: Node) -> None:
 def _end_races(design: Design, module: Node, block: Node) -> None:
     """Other blocks must not see what a clocked one assigns with `=` until after the edge."""
     body = block.statement.statement
-    if not (names := assigned(body, *BLOCKING)):
+    if not (names := assigned_names(body, *BLOCKING)):
         return
     for routine in find(module, Kind.TaskDeclaration, Kind.FunctionDeclaration):
         names -= names_in(routine)
-    for name, signal in signals(module).items():
+    for name, signal in signals_of(module).items():
         if name not in names or signal.unpacked or block.parent.kind != Kind.ModuleDeclaration:
             continue
         own, copy = escaped(name), escaped(f"{name}$early{span(block)[0]}")

@@ -7,16 +7,18 @@ from typing import NamedTuple
 
 from tilewright.core.errors import InputError, one_of
 
-SET_ASIDE = re.compile(
+SPARE_COPY_WORDS = re.compile(
     r"(?<![a-z])(old|bak|backups?|copy|unused|archive|sim|tb|tests?|testbench(es)?)(?![a-z])",
     re.IGNORECASE,
 )
-"""Words in the path of a copy that is probably not meant."""
+"""The words in the path of a copy that is probably not meant."""
 
 
 class Standing(NamedTuple):
+    """How well one copy fits what the project asks for."""
+
     rank: tuple[int, ...]
-    """The copy with the lowest is chosen."""
+    """The copy with the lowest rank is chosen."""
     evidence: tuple[int, ...]
     """How surely the project means this copy. Another with as much makes the choice a guess."""
 
@@ -28,7 +30,7 @@ class Choice(NamedTuple):
     is_tied: bool
 
     def warnings(self, what: str, shown: Callable[[Path], str], remedy: str) -> list[str]:
-        """A guess gets a warning, and a tie is an error."""
+        """Gives a warning if the choice was a guess, and raises an error if it was a tie."""
         first, *others = map(shown, (self.best, *self.rivals))
         if self.is_tied:
             raise InputError(f"{what} could be the one in {one_of([first, *others])}; {remedy}")
@@ -36,6 +38,7 @@ class Choice(NamedTuple):
 
 
 def choose(standings: Mapping[Path, Standing], content_of: Callable[[Path], str]) -> Choice:
+    """Picks the copy with the best standing. Copies with the same content are not rivals."""
     best = min(standings, key=lambda copy: standings[copy].rank)
     rivals = [
         copy

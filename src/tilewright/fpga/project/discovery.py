@@ -1,4 +1,4 @@
-"""Finds a design's sources, top module, pin files and device. It starts no tool."""
+"""Turns the paths that a user names into a project."""
 
 import os
 from collections.abc import Sequence
@@ -8,11 +8,10 @@ from pathlib import Path
 from tilewright.core.errors import InputError, one_of
 from tilewright.core.files import explaining_os_errors
 from tilewright.fpga.boards import pin_files
-from tilewright.fpga.project import library as sources
 from tilewright.fpga.project import project_files
 from tilewright.fpga.project.choices import choose_listing, choose_pins, choose_top, read_pins
 from tilewright.fpga.project.folder import Folder
-from tilewright.fpga.project.library import Library
+from tilewright.fpga.project.library import SOURCE_SUFFIXES, Library
 from tilewright.fpga.project.project_files import Listing, read_listing
 from tilewright.fpga.project.read_order import preprocess
 from tilewright.fpga.project.references import References
@@ -23,6 +22,8 @@ _PROJECT_SUFFIXES = (*project_files.SUFFIXES, ".qpf", ".qip")
 
 @dataclass(frozen=True, kw_only=True)
 class Project(Sources):
+    """A design's sources, with what is needed to put it on a board."""
+
     folder: Path
     pin_files: tuple[Path, ...]
     device: str | None
@@ -42,18 +43,18 @@ class Project(Sources):
 
 
 def _existing(path: Path) -> Path:
-    """A file that is a link stays one, since the user named only the folder that it is in."""
+    """Resolves the folders of a path. A file that is a link stays one, to be checked later."""
     with explaining_os_errors(path, "read"):
         path.stat()
     return path.resolve() if path.is_dir() else path.parent.resolve() / path.name
 
 
 def _is_a_source(path: Path) -> bool:
-    return path.suffix.lower() in sources.SUFFIXES and not path.is_dir()
+    return path.suffix.lower() in SOURCE_SUFFIXES and not path.is_dir()
 
 
-def _named(paths: Sequence[Path]) -> list[Path]:
-    """Links are followed only as far as the folder that all the sources are under.
+def _resolved(paths: Sequence[Path]) -> list[Path]:
+    """Makes the paths absolute, and follows links only as far as the sources' common folder.
 
     Below it, a shell's wildcard may have led through a link that a student made.
     """
@@ -84,7 +85,7 @@ def _folder_of(paths: Sequence[Path], root: Path | None) -> Folder:
 
 
 def _listing_of(path: Path, folder: Folder, top: str | None, pins: Path | None) -> Listing:
-    """Of a folder or a project file."""
+    """Reads the project file that the path names, or the one that its folder has."""
     if path.is_dir():
         listing = choose_listing(folder, top, pins)
     elif path.suffix.lower() != ".qpf":
@@ -105,18 +106,18 @@ def find_project(
     pins: Path | None = None,
     root: Path | None = None,
 ) -> Project:
-    """`paths` is a folder, a project file, or a list of files.
+    """Finds the design in a folder, a project file, or a list of files.
 
     The design may read only under that folder or those of the files, and under `root`.
     """
-    paths, pins = _named(paths), pins and _existing(pins)
+    paths, pins = _resolved(paths), pins and _existing(pins)
     folder = _folder_of(paths, root and _existing(root))
     for path in [*paths, *filter(None, [pins])]:
         if not path.resolve().is_relative_to(path.parent):
             folder.checked(path)
     is_list = len(paths) > 1 or _is_a_source(paths[0])
     listing = Listing(files=paths) if is_list else _listing_of(paths[0], folder, top, pins)
-    library = Library(folder, listing, is_whole=len(paths) > 1)
+    library = Library(folder, listing, is_complete=len(paths) > 1)
 
     listed = [path for path in listing.files if path.suffix.lower() in pin_files.SUFFIXES]
     given = read_pins([pins] if pins else listed)
@@ -129,7 +130,7 @@ def find_project(
 
     references = References(folder, listing)
     code, warnings = preprocess(library, references, units, listing.macros)
-    files = [*(each.path for each in code), *references.paths, *chosen, *listing.read]
+    files = [*(each.path for each in code), *references.paths, *chosen, *listing.project_files]
     return Project(
         folder=folder.root,
         code=tuple(code),
@@ -140,5 +141,5 @@ def find_project(
         files=tuple(dict.fromkeys(files)),
         modules={unit.name: unit.path for unit in units},
         references=references,
-        obstacles=library.obstacles,
+        unavailable=library.unavailable,
     )

@@ -9,7 +9,7 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from tilewright.core.errors import InputError
-from tilewright.fpga.project.copies import SET_ASIDE, Choice, Standing, choose
+from tilewright.fpga.project.copies import SPARE_COPY_WORDS, Choice, Standing, choose
 from tilewright.fpga.verilog.file_names import is_absolute, parts_of
 from tilewright.fpga.verilog.text import read_text
 
@@ -17,7 +17,7 @@ MOST_FILES = 20_000
 
 _LONGEST_NAME = 4096
 _HEADER_SUFFIXES = (".v", ".sv", ".vh", ".svh", ".h", ".inc")
-_TOOLS_OWN = re.compile(
+_TOOLS_FOLDERS = re.compile(
     r"\..*|.*\.(runs|cache|sim|hw|ip_user_files|sdk)|(incremental_)?db|simulation|greybox_tmp"
     r"|isim|netgen|xst|_ngo|example_design|planahead_run_\d+|__macosx|node_modules|site-packages",
     re.IGNORECASE,
@@ -28,24 +28,26 @@ class OutsideError(InputError):
     """A design asks for a file that it may not read."""
 
 
-def _shared(first: Sequence[str], second: Sequence[str]) -> int:
-    """How many parts they start with in common."""
+def _common_prefix_length(first: Sequence[str], second: Sequence[str]) -> int:
     pairs = enumerate(zip(first, second, strict=False))
     return next((n for n, (a, b) in pairs if a != b), min(len(first), len(second)))
 
 
 def shared_ending(path: Path, name: str) -> int:
-    """How many of their last parts agree, in any case."""
-    return _shared(*([p.lower() for p in reversed(each)] for each in (path.parts, parts_of(name))))
+    """Counts the last parts in which a path and a name agree, in any case."""
+    backwards = ([part.lower() for part in reversed(each)] for each in (path.parts, parts_of(name)))
+    return _common_prefix_length(*backwards)
 
 
 def distance(first: Path, second: Path) -> int:
-    """The steps from one folder to the other."""
-    return len(first.parts) + len(second.parts) - 2 * _shared(first.parts, second.parts)
+    """Counts the steps from one folder to the other."""
+    return (
+        len(first.parts) + len(second.parts) - 2 * _common_prefix_length(first.parts, second.parts)
+    )
 
 
-def _entry(folder: Path, name: str) -> Path:
-    """In any case, as on Windows. One file has one path, spelt as its folder spells it."""
+def _child_in_any_case(folder: Path, name: str) -> Path:
+    """Finds an entry in any case, as Windows does, and spells it as its folder does."""
     if name == "..":
         return folder.parent
     is_spelt_so = os.path.lexists(folder / name) and not os.path.lexists(folder / name.swapcase())
@@ -59,14 +61,14 @@ def _entry(folder: Path, name: str) -> Path:
 
 
 def as_written(name: str, bases: Sequence[Path]) -> list[Path]:
-    """Where the name leads from each base, whether or not anything is there."""
+    """Gives the path that the name leads to from each base, whether or not anything is there."""
     parts = parts_of(name)
     if "\0" in name or len(name) > _LONGEST_NAME:
         return []
     if is_absolute(name):
         # Only a drive counts: a design must not make Windows call on a server.
         bases = [Path(f"{parts.pop(0)}/" if name.strip()[1:2] == ":" else "/").absolute()]
-    return list(dict.fromkeys(functools.reduce(_entry, parts, base) for base in bases))
+    return list(dict.fromkeys(functools.reduce(_child_in_any_case, parts, base) for base in bases))
 
 
 class Folder:
@@ -75,11 +77,11 @@ class Folder:
     def __init__(self, root: Path, readable: Sequence[Path]) -> None:
         self.root, self._readable = root, readable
         self._files: list[Path] = []
-        """Without those in the folders where tools keep their work."""
+        """Every file, but for those in the folders where tools keep their work."""
         self._by_name: dict[str, list[Path]] = defaultdict(list)
         count = 0
         for parent, folders, names in os.walk(root):
-            folders[:] = sorted(name for name in folders if not _TOOLS_OWN.fullmatch(name))
+            folders[:] = sorted(name for name in folders if not _TOOLS_FOLDERS.fullmatch(name))
             if (count := count + len(names) + len(folders)) > MOST_FILES:
                 raise InputError(
                     f"{root} holds more than {MOST_FILES:,} files; name one project's folder"
@@ -96,6 +98,7 @@ class Folder:
         return self._covers(Path(os.path.realpath(path)))
 
     def checked(self, path: Path) -> Path:
+        """Returns the path if the design may read it, and otherwise says how to allow that."""
         if self.may_read(path):
             return path
         target = Path(os.path.realpath(path))
@@ -115,13 +118,13 @@ class Folder:
     def shown(self, path: Path) -> str:
         return os.path.relpath(path, self.root) if path.anchor == self.root.anchor else str(path)
 
-    def is_set_aside(self, path: Path) -> bool:
-        return bool(SET_ASIDE.search(self.shown(path)))
+    def looks_like_a_spare(self, path: Path) -> bool:
+        return bool(SPARE_COPY_WORDS.search(self.shown(path)))
 
     def find(
         self, name: str, bases: Sequence[Path], listed: Collection[Path] = ()
     ) -> Choice | None:
-        """The file that a name means, from one of the `bases` or among its namesakes."""
+        """Finds the file that a name means, from one of the `bases` or among its namesakes."""
         if not (parts := parts_of(name)):
             return None
         # Unlike Path.is_file, this takes a name that is too long for one that is not there.
@@ -139,7 +142,7 @@ class Folder:
             is_vouched_for = path in exact or path in own
             rank = (
                 not is_certain,
-                not is_vouched_for and self.is_set_aside(Path(*path.parts[:-ending])),
+                not is_vouched_for and self.looks_like_a_spare(Path(*path.parts[:-ending])),
                 -ending,
                 path not in own,
                 [*exact, path].index(path),

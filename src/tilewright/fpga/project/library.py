@@ -20,44 +20,45 @@ _FOREIGN = {
     **dict.fromkeys((".ngc", ".edf", ".edn"), "is a vendor's netlist"),
     ".tdf": "is in AHDL",
 }
-SUFFIXES = (*VERILOG_SUFFIXES, *cores.SUFFIXES, *_FOREIGN)
+SOURCE_SUFFIXES = (*VERILOG_SUFFIXES, *cores.SUFFIXES, *_FOREIGN)
 
 _GENERATED = re.compile(r".*_(inst|syn|sim_netlist|funcsim|timesim|synthesis|rfs)", re.IGNORECASE)
 
 
 class Library:
-    def __init__(self, folder: Folder, listing: Listing, *, is_whole: bool) -> None:
-        """Unless the listing `is_whole`, the folder's files count too."""
+    """The modules in the listed files, and unless the listing `is_complete`, in the folder."""
+
+    def __init__(self, folder: Folder, listing: Listing, *, is_complete: bool) -> None:
         self._folder, self._listed = folder, set(listing.files)
         self.warnings: list[str] = []
-        self.obstacles: dict[str, str] = {}
+        self.unavailable: dict[str, str] = {}
         """Why a module, named in lower case, cannot be had."""
         self.outlines: dict[Path, Outline] = {}
         self.copies: dict[str, list[Unit]] = defaultdict(list)
         self._cores: dict[str, Path] = {}
         for name in listing.absent:
-            reason = f"should be in {name}, which {listing.read[0].name} lists but is not there"
-            self.obstacles[Path(name).stem.lower()] = reason
-        others = [] if is_whole else folder.ending_in(*SUFFIXES)
+            reason = f"should be in {name}, which {listing.path.name} lists but is not there"
+            self.unavailable[Path(name).stem.lower()] = reason
+        others = [] if is_complete else folder.ending_in(*SOURCE_SUFFIXES)
         others = [path for path in others if not _GENERATED.fullmatch(path.stem)]
         for path in dict.fromkeys([*listing.files, *others]):
             self._add(path)
 
     def _add(self, path: Path) -> None:
         suffix, names = path.suffix.lower(), [path.stem]
-        if suffix in SUFFIXES and path.stat().st_size > MOST_BYTES:
+        if suffix in SOURCE_SUFFIXES and path.stat().st_size > MOST_BYTES:
             limit = f"the limit of {MOST_BYTES >> 20} MB"
-            self.obstacles[path.stem.lower()] = f"is in {path.name}, which is larger than {limit}"
+            self.unavailable[path.stem.lower()] = f"is in {path.name}, which is larger than {limit}"
         elif suffix in VERILOG_SUFFIXES and not cores.is_description(path):
             for unit in self.outline(path).units:
                 self.copies[unit.name].append(unit)
-        elif suffix in SUFFIXES and cores.is_description(path):
+        elif suffix in SOURCE_SUFFIXES and cores.is_description(path):
             self._cores.setdefault(path.stem.removesuffix("_bb"), path)
         elif suffix in _FOREIGN:
             if suffix.startswith(".vhd"):
                 names = re.findall(r"(?im)^[ \t]*entity\s+(\w+)\s+is\b", read_text(path))
             reason = f"{_FOREIGN[suffix]} ({path.name}), and only Verilog can be run"
-            self.obstacles |= {name.lower(): reason for name in names}
+            self.unavailable |= {name.lower(): reason for name in names}
 
     def outline(self, path: Path) -> Outline:
         if path not in self.outlines:
@@ -65,18 +66,17 @@ class Library:
         return self.outlines[path]
 
     @functools.cached_property
-    def _names(self) -> tuple[set[str], set[str]]:
-        """Of modules, and of the other units."""
+    def _modules_and_other_units(self) -> tuple[set[str], set[str]]:
         others = {
             name for name, units in self.copies.items() if units[0].kind in ("package", "interface")
         }
         return {*self.copies, *self._cores} - others, others
 
     def used_by(self, unit: Unit) -> list[str]:
-        return unit.uses(*self._names)
+        return unit.uses(*self._modules_and_other_units)
 
     def top_within(self, path: Path) -> str | None:
-        """The only module of a file that has ports and no instance there."""
+        """Names the module of a file that has ports and no instance there, if only one does."""
         units = [unit for unit in self.outline(path).units if unit.ports]
         tops = {unit.name for unit in units} - {n for unit in units for n in self.used_by(unit)}
         return tops.pop() if len(tops) == 1 else None
@@ -86,30 +86,33 @@ class Library:
 
     @functools.cached_property
     def _included_names(self) -> set[str]:
-        outlines = (each for path, each in self.outlines.items() if not self.is_set_aside(path))
+        outlines = (
+            each for path, each in self.outlines.items() if not self.looks_like_a_spare(path)
+        )
         return {name for outline in outlines for name in outline.included_names}
 
     def is_included(self, path: Path) -> bool:
-        """Whether an include names a file like it."""
+        """Tells whether any source includes a file of that name."""
         return path.name.lower() in self._included_names
 
-    def is_set_aside(self, path: Path) -> bool:
-        return path not in self._listed and self._folder.is_set_aside(path)
+    def looks_like_a_spare(self, path: Path) -> bool:
+        return path not in self._listed and self._folder.looks_like_a_spare(path)
 
     def choose(self, name: str, near: Path) -> Unit | None:
+        """Picks the copy of a module that a file in the folder `near` means, if it can be had."""
         copies = self.copies.get(name, [])
-        is_hollow = all(unit.is_stub for unit in copies)
-        if name in self._cores and is_hollow:
+        has_only_stubs = all(unit.is_stub for unit in copies)
+        if name in self._cores and has_only_stubs:
             try:
                 return self.outline(self._cores[name]).units[0]
             except cores.UnsupportedCoreError as error:
-                self.obstacles[name.lower()] = str(error)
+                self.unavailable[name.lower()] = str(error)
                 return None
         for unit in copies:
-            if is_hollow and unit.path.stem in (f"{name}_stub", f"{name}_bb"):
+            if has_only_stubs and unit.path.stem in (f"{name}_stub", f"{name}_bb"):
                 reason = f"has only its ports, in {unit.path.name}; add the core's own files"
-                self.obstacles.setdefault(name.lower(), reason)
-        if is_hollow and name.lower() in self.obstacles:
+                self.unavailable.setdefault(name.lower(), reason)
+        if has_only_stubs and name.lower() in self.unavailable:
             return None
 
         if len(copies) < 2:
@@ -124,7 +127,7 @@ class Library:
 
     def _standing(self, path: Path, near: Path, is_stub: bool, is_namesake: bool) -> Standing:
         evidence = (not is_stub, self.is_listed(path), self.is_included(path))
-        guesses = (self.is_set_aside(path), not is_namesake, distance(path.parent, near))
+        guesses = (self.looks_like_a_spare(path), not is_namesake, distance(path.parent, near))
         return Standing((*(not each for each in evidence), *guesses), evidence)
 
     def _settle(self, what: str, choice: Choice) -> Path:
@@ -134,7 +137,7 @@ class Library:
         return choice.best
 
     def hierarchy(self, top: Unit) -> list[Unit]:
-        """Each after those that it uses."""
+        """Lists the units that the top needs, each after those that it uses."""
         seen, ordered = {top.name}, []
         stack = [(top, iter(self._needs(top)))]
         while stack:
@@ -152,6 +155,7 @@ class Library:
         return [*imported, *self.used_by(unit)]
 
     def definer_of(self, macro: str, near: Path) -> Path | None:
+        """Picks the file that defines a macro which no source of the design does."""
         texts = {p: each.macros[macro] for p, each in self.outlines.items() if macro in each.macros}
         if not texts:
             return None

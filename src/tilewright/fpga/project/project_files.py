@@ -1,4 +1,4 @@
-"""What Quartus's, ISE's and Vivado's project files say. None is run."""
+"""Reads Quartus's, ISE's and Vivado's project files as data. None is run."""
 
 import re
 from dataclasses import dataclass, field
@@ -23,10 +23,10 @@ _ISE = "{http://www.xilinx.com/XMLSchema}"
 
 @dataclass
 class Listing:
-    """Empty where there is no project file."""
+    """What a project file says. It is empty for a folder that has none."""
 
-    read: list[Path] = field(default_factory=list)
-    """The project file, then those that it led to."""
+    project_files: list[Path] = field(default_factory=list)
+    """The project file, then the .qip files that it led to."""
     files: list[Path] = field(default_factory=list)
     absent: list[str] = field(default_factory=list)
     """The names of files that are listed and not there."""
@@ -38,11 +38,15 @@ class Listing:
     refusal: OutsideError | None = None
     """Why a listed file may not be read. It matters only if this project is the one to run."""
 
+    @property
+    def path(self) -> Path:
+        return self.project_files[0]
+
     def add(self, name: str, folder: Folder, base: Path) -> Path | None:
         try:
             choice = folder.find(name, [base])
         except OutsideError as error:
-            self.refusal = self.refusal or OutsideError(f"{self.read[0].name}: {error}")
+            self.refusal = self.refusal or OutsideError(f"{self.path.name}: {error}")
             return None
         # The project does not vouch for a guess among different copies.
         if choice is None or choice.rivals:
@@ -52,7 +56,7 @@ class Listing:
         return choice.best
 
     def search(self, name: str) -> None:
-        self.search_paths += as_written(name, [self.read[0].parent])
+        self.search_paths += as_written(name, [self.path.parent])
 
     def define(self, definition: str) -> None:
         name, _, value = definition.partition("=")
@@ -82,8 +86,8 @@ def _read_quartus(path: Path, folder: Folder, listing: Listing) -> None:
             listing.search(value)
         elif _QUARTUS_FILE.fullmatch(key):
             found = listing.add(_BESIDE_THE_QIP.sub(r"\1", value), folder, path.parent)
-            if key == "QIP_FILE" and found and found not in listing.read:
-                listing.read.append(found)
+            if key == "QIP_FILE" and found and found not in listing.project_files:
+                listing.project_files.append(found)
                 _read_quartus(found, folder, listing)
 
 
@@ -91,7 +95,7 @@ def _read_ise(root: ElementTree.Element, folder: Folder, listing: Listing) -> No
     for file in root.iter(f"{_ISE}file"):
         uses = [each.get(f"{_ISE}name") for each in file.iter(f"{_ISE}association")]
         if "Implementation" in uses or not uses:
-            listing.add(file.get(f"{_ISE}name", ""), folder, listing.read[0].parent)
+            listing.add(file.get(f"{_ISE}name", ""), folder, listing.path.parent)
     settings = {
         each.get(f"{_ISE}name"): each.get(f"{_ISE}value", "")
         for each in root.iter(f"{_ISE}property")
@@ -113,7 +117,7 @@ def _read_vivado(root: ElementTree.Element, folder: Folder, listing: Listing) ->
     def from_project(name: str) -> str:
         return name.replace("$PSRCDIR", f"{path.stem}.srcs").replace("$PPRDIR", ".")
 
-    path, run = listing.read[0], root.find("Runs/Run[@ConstrsSet]")
+    path, run = listing.path, root.find("Runs/Run[@ConstrsSet]")
     listing.device = option(root, "Configuration", "Part")
     for files in root.iter("FileSet"):
         is_active = run is None or files.get("Name") == run.get("ConstrsSet")

@@ -22,12 +22,12 @@ class References:
 
     def __init__(self, folder: Folder, listing: Listing) -> None:
         self._folder, self._listed = folder, set(listing.files)
-        project = [path.parent for path in listing.read[:1]]
+        project = [path.parent for path in listing.project_files[:1]]
         self._bases = [*project, *listing.search_paths, folder.root]
         self._answers: dict[tuple[str, tuple[Path, ...]], tuple[Found, str]] = {}
 
     def find(self, name: str, sources: Sequence[Path]) -> Found:
-        """The name is looked for first beside the `sources`, which are the files that use it."""
+        """Looks for a header or a memory image, first beside the `sources` that name it."""
         if (question := (name, tuple(sources))) not in self._answers:
             found = self._search(name, [*(path.parent for path in sources), *self._bases])
             content = read_limited_bytes(found.path, MOST_BYTES) if found.path else b""
@@ -52,14 +52,14 @@ class References:
         return [found.path for found, _ in list(self._answers.values()) if found.path]
 
     def record(self) -> list[Any]:
-        """Each question with its answer, in a form that JSON keeps."""
+        """Lists each question with its answer, in a form that JSON keeps."""
         return [
             [name, list(map(str, sources)), str(found.path), found.warnings, digest]
             for (name, sources), (found, digest) in self._answers.items()
         ]
 
     def agrees_with(self, record: list[Any]) -> bool:
-        """Whether each name in an earlier record still leads to the same file and content."""
+        """Tells whether each name in an earlier record still leads to the same file and content."""
         try:
             for name, sources, *_ in record:
                 self.find(name, list(map(Path, sources)))

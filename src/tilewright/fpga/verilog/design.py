@@ -11,8 +11,11 @@ from pyslang.ast import Compilation, CompilationFlags, CompilationOptions, Symbo
 from pyslang.syntax import SyntaxKind as Kind
 
 from tilewright.core.errors import InputError
-from tilewright.fpga.verilog.places import MARK, at, file_number_at, is_in_a_model, place_at
-from tilewright.fpga.verilog.syntax import Node, find, message_of, parse, span
+from tilewright.fpga.verilog.places import MARK, file_number_at, is_in_a_model, place_at, with_place
+from tilewright.fpga.verilog.text import Edit, spliced
+from tilewright.fpga.verilog.tree.scopes import Scopes
+from tilewright.fpga.verilog.tree.signals import MODULE_LEVEL
+from tilewright.fpga.verilog.tree.syntax import Node, find, message_of, parse, span
 
 MOST_INSTANCES = 100_000
 
@@ -24,16 +27,19 @@ def _offset(where: Node | int) -> int:
 
 
 class Design:
+    """A design under repair. Edits and warnings are collected, and `commit` makes the edits."""
+
     def __init__(self, text: str, files: Sequence[Path], top: str) -> None:
         self.top = top
         self._files, self.file_names = files, [path.name for path in files]
-        self._edits: list[tuple[int, int, str]] = []
+        self._edits: list[Edit] = []
         self._warnings: dict[str, dict[str, None]] = defaultdict(dict)
-        self._take(text)
+        self._parse(text)
 
-    def _take(self, text: str) -> None:
+    def _parse(self, text: str) -> None:
         self.text, self.tree = text, parse(text)
-        vars(self).pop("compilation", None)
+        for derived in ("scopes", "compilation"):
+            vars(self).pop(derived, None)
         root: Node = self.tree.root
         members = root.members if root.kind == Kind.CompilationUnit else [root]
         self.modules: dict[str, Node] = {
@@ -52,6 +58,10 @@ class Design:
         return [None, *self._files][file_number_at(self.text, offset)]
 
     @functools.cached_property
+    def scopes(self) -> Scopes:
+        return Scopes(self.tree.root)
+
+    @functools.cached_property
     def compilation(self) -> Compilation:
         """The design as slang elaborates it, with types and the parameters' values."""
         options = CompilationOptions()
@@ -67,7 +77,7 @@ class Design:
         return compilation
 
     def _count_instances(self, compilation: Compilation) -> None:
-        """slang elaborates only what is visited, so this stops a design that keeps doubling."""
+        """Stops a design that keeps doubling, before slang has elaborated all of it."""
         offsets = []
 
         def count(symbol: Any) -> VisitAction:
@@ -84,7 +94,7 @@ class Design:
         return is_in_a_model(self.text, _offset(where))
 
     def error(self, where: Node | int, message: str) -> InputError:
-        return InputError(at(self.place(where), message))
+        return InputError(with_place(self.place(where), message))
 
     def check_syntax(self) -> None:
         if errors := [each for each in self.tree.diagnostics if each.isError()]:
@@ -92,9 +102,9 @@ class Design:
             raise self.error(first.location.offset, message_of(first, self.tree))
 
     def warn(self, where: Node | int, wording: str, *names: object) -> None:
-        """The `names` go in the wording's braces. Our own models get no warnings."""
+        """Notes a warning, with the `names` in the wording's braces. Our models get none."""
         if not self.is_model(where):
-            self._warnings[wording][at(self.place(where), wording.format(*names))] = None
+            self._warnings[wording][with_place(self.place(where), wording.format(*names))] = None
 
     @property
     def warnings(self) -> list[str]:
@@ -106,7 +116,7 @@ class Design:
         return shown
 
     def splice(self, start: int, end: int, text: str) -> None:
-        """What follows keeps its place in the student's file."""
+        """Replaces a stretch of the text. What follows keeps its line in the user's file."""
         marks = [mark[0] for mark in MARK.finditer(self.text, start, end)]
         self._edits.append((start, end, f"{text}\n{marks[-1]}" if marks else text))
 
@@ -119,22 +129,28 @@ class Design:
     def after(self, node: Node, text: str) -> None:
         self.splice(span(node)[1], span(node)[1], f" {text} ")
 
+    def wrap(self, node: Node, opening: str, closing: str) -> None:
+        self.before(node, opening)
+        self.after(node, closing)
+
+    def declare_before(self, block: Node, declarations: str) -> None:
+        """Adds declarations before an always block, even one that is alone in a generate arm."""
+        if block.parent.kind in MODULE_LEVEL:
+            self.before(block, declarations)
+        else:
+            self.wrap(block, f"begin {declarations}", "end")
+
     def append(self, text: str) -> None:
         self.splice(len(self.text), len(self.text), f"\n{text}")
 
     def edited(self) -> str:
-        """An edit within text that another replaces is dropped."""
-        pieces, done = [], 0
-        for start, end, text in sorted(self._edits, key=lambda e: (e[0], e[1] > e[0], -e[1])):
-            if start >= done:
-                pieces += [self.text[done:start], text]
-                done = end
-        return "".join([*pieces, self.text[done:]])
+        """Gives the text with the edits made, and does not parse it."""
+        return spliced(self.text, self._edits)
 
     def commit(self) -> bool:
         """Makes the edits, after which all nodes are stale. Returns whether there were any."""
         if not self._edits:
             return False
-        self._take(self.edited())
+        self._parse(self.edited())
         self._edits = []
         return True

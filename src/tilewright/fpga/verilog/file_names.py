@@ -4,7 +4,7 @@ import re
 
 
 def parts_of(name: str) -> list[str]:
-    """The steps of a path from any system, without those that `..` takes back."""
+    """Splits a path from any system into its parts, without those that `..` takes back."""
     parts: list[str] = []
     for part in re.split(r"[\\/]+", name.strip()):
         if part == ".." and parts and parts[-1] != "..":

@@ -1,4 +1,4 @@
-"""Last touches to the module that Yosys writes."""
+"""The netlist that Yosys writes, with the last corrections and checks that it needs."""
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping
@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 
 from tilewright.fpga.pinout import Port
 from tilewright.fpga.sim.yosys.marks import UNINITIALISED
-from tilewright.fpga.verilog.places import at
+from tilewright.fpga.verilog.places import with_place
 
 Module = Mapping[str, Any]
 Place = Callable[[str], str]
 
 FLOATING = "floating$"
-"""A wire with no driver, which stands for z."""
+"""The name of a wire with no driver, which stands for z."""
 SHARED = "tilewright_shared"
 """The attribute of a variable that several always blocks assign."""
 OUT_OF_ORDER = "; are its ports in the right order?"
@@ -28,14 +28,14 @@ _MAY_SHARE = {"$mux", "$pmux", "$tribuf", "$not"}
 
 class Netlist(NamedTuple):
     module: Module
-    """The flattened top, from `write_json`."""
+    """The flattened top module, as Yosys's `write_json` gives it."""
     ports: dict[str, Port]
     warnings: tuple[str, ...]
     place: Place
-    """Turns a `src` attribute into such as `top.v:12`, or into nothing."""
+    """Turns a `src` attribute into a place such as `top.v:12`, or into an empty string."""
 
 
-def _float(module: Module) -> None:
+def _turn_floating_nets_to_z(module: Module) -> None:
     names = module["netnames"]
     floating = {net for name in names if name.endswith(FLOATING) for net in names[name]["bits"]}
     for cell in module["cells"].values():
@@ -48,8 +48,8 @@ def _float(module: Module) -> None:
         each["bits"] = ["z" if net in floating else net for net in each["bits"]]
 
 
-def _seen_at_ports(module: Module) -> set[int | str]:
-    """The nets that can have an effect on a port."""
+def _nets_that_reach_ports(module: Module) -> set[int | str]:
+    """Gives the nets that can have an effect on a port."""
     feeders: defaultdict[int | str, list[Any]] = defaultdict(list)
     for cell in module["cells"].values():
         buses = dict(cell["connections"])
@@ -66,23 +66,23 @@ def _seen_at_ports(module: Module) -> set[int | str]:
     return seen
 
 
-def _fights(module: Module, place: Place) -> Iterator[str]:
-    """Signals that two cells drive, unless both may be off or nothing depends on them."""
+def _driver_conflicts(module: Module, place: Place) -> Iterator[str]:
+    """Warns of signals that two cells drive, unless both may be off or nothing depends on them."""
     owners: dict[int, tuple[str, str]] = {}
-    fights: list[tuple[tuple[str, str], int]] = []
+    conflicts: list[tuple[tuple[str, str], int]] = []
     for cell in module["cells"].values():
         buses, source = cell["connections"], cell["attributes"].get("src", "")
         for net in buses.get("Q", buses.get("Y", ())):
             kind, other = owners.setdefault(net, (cell["type"], source))
             if other != source and not _MAY_SHARE.issuperset((kind, cell["type"])):
-                fights.append(((other, source), net))
-    seen = _seen_at_ports(module) if fights else set()
-    pairs = {sources: net for sources, net in fights if net in seen}
+                conflicts.append(((other, source), net))
+    seen = _nets_that_reach_ports(module) if conflicts else set()
+    pairs = {sources: net for sources, net in conflicts if net in seen}
     for sources, net in list(pairs.items())[:_MOST_NAMED]:
         names = (name for name, wire in module["netnames"].items() if net in wire["bits"])
         name = min(names, key=lambda name: ("$" in name, name.count(".")))
         first, second = sorted(map(place, sources))
-        yield at(first, f"{name} is also driven from {second}; {ONE_DRIVER}")
+        yield with_place(first, f"{name} is also driven from {second}; {ONE_DRIVER}")
 
 
 def _port(description: Mapping[str, Any]) -> Port:
@@ -102,7 +102,7 @@ def pulled_nets(module: Module) -> dict[int | str, int]:
 
 
 def mark_uninitialised(module: Module, declared: Collection[tuple[str, str]], place: Place) -> None:
-    """`declared` has the place and the name of each."""
+    """Gives an attribute to the registers and memories declared at those places and names."""
     memories = {n: cell for n, cell in module["cells"].items() if cell["type"] == "$mem_v2"}
     names = {name for _, name in declared}
     for path, each in (*module["netnames"].items(), *memories.items()):
@@ -112,6 +112,6 @@ def mark_uninitialised(module: Module, declared: Collection[tuple[str, str]], pl
 
 
 def netlist_of(module: Module, warnings: tuple[str, ...], place: Place) -> Netlist:
-    _float(module)
+    _turn_floating_nets_to_z(module)
     ports = {name: _port(description) for name, description in module["ports"].items()}
-    return Netlist(module, ports, (*warnings, *_fights(module, place)), place)
+    return Netlist(module, ports, (*warnings, *_driver_conflicts(module, place)), place)

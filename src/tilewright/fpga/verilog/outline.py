@@ -1,12 +1,12 @@
-"""What a Verilog file defines and uses, by patterns: quick, and not put off by its errors."""
+"""Finds what a Verilog file defines and uses. It goes by patterns, so errors do not stop it."""
 
 import functools
 import re
 from collections.abc import Container
 from pathlib import Path
 
-from tilewright.fpga.verilog.strings import as_text
-from tilewright.fpga.verilog.text import STRING, code_of
+from tilewright.fpga.verilog.strings import decoded_from_source
+from tilewright.fpga.verilog.text import STRING, spliced, without_comments
 from tilewright.fpga.verilog.vendors.cores import verilog_of
 
 WORD = re.compile(r"[A-Za-z_][\w$]*", re.ASCII)
@@ -25,14 +25,14 @@ _QUARTUS_IMAGES = (
     re.compile(rf"\(\*[^;*]{{0,200}}{_IMAGE}[^;]{{0,400}}?{_ARRAY};"),
     re.compile(rf"{_ARRAY}/\*\s*synthesis\s+{_IMAGE}\s*\*/\s*;"),
 )
-_KEPT = re.compile(
+_DIRECTIVE_OR_LINE_END = re.compile(
     r"`(?:define\b(?:\\[ \t]*\n|.)*|(?:ifn?def|elsif|undef)[ \t]+\w+|else\b|endif\b)|\n"
 )
 _BEHAVIOUR = re.compile(r"\b(?:assign|always\w*|initial)\b|[=(]")
 
 
-def _with_images_read(verilog: str) -> str:
-    """Quartus fills an array from the file that an attribute or a comment names."""
+def _with_quartus_images_loaded(verilog: str) -> str:
+    """Adds a `$readmemh` for each array that Quartus would fill from its `ram_init_file`."""
     if "ram_init_file" not in verilog:
         return verilog
     for pattern in _QUARTUS_IMAGES:
@@ -52,12 +52,12 @@ class Unit:
 
     @functools.cached_property
     def ports(self) -> set[str]:
-        """In lower case, and with the other words of their declarations."""
+        """The names of its ports in lower case, among the other words of their declarations."""
         return set(WORD.findall(" ".join(_DIRECTION.findall(self.text)).lower()))
 
     @functools.cached_property
     def is_stub(self) -> bool:
-        """It has only ports, or only wraps what the vendor keeps secret."""
+        """Whether it has only ports, or only wraps a core that the vendor keeps secret."""
         body = self.text.partition(";")[2]
         return not _BEHAVIOUR.search(body) or bool(_ENCRYPTED_CORE.search(body))
 
@@ -70,7 +70,7 @@ class Unit:
         )
 
     def uses(self, modules: Container[str], others: Container[str]) -> list[str]:
-        """Those of the `modules` that it has instances of, and the `others` that it mentions."""
+        """Lists the `modules` that it has instances of, and the `others` that it mentions."""
         return [
             word
             for word in sorted(self.words - {self.name})
@@ -79,8 +79,10 @@ class Unit:
 
 
 class Outline:
+    """One file's code without comments, and the units in it."""
+
     def __init__(self, path: Path) -> None:
-        self.path, self.code = path, code_of(_with_images_read(verilog_of(path)))
+        self.path, self.code = path, without_comments(_with_quartus_images_loaded(verilog_of(path)))
         self.units: list[Unit] = []
         plain = re.sub(STRING, lambda match: '"' * len(match[0]), self.code)
         at = 0
@@ -94,7 +96,7 @@ class Outline:
 
     @functools.cached_property
     def macros(self) -> dict[str, str]:
-        """Those that it defines, each with the rest of its line."""
+        """The macros that it defines, each with the rest of its line."""
         return dict(re.findall(r"`define\s+(\w+)(.*)", self.code))
 
     @functools.cached_property
@@ -103,15 +105,19 @@ class Outline:
 
     @functools.cached_property
     def included_names(self) -> set[str]:
-        """The files that it may include, itself or by a macro: in lower case, with no folder."""
+        """The names of the files that it may include, in lower case and with no folder."""
         names = re.findall(r'`(?:include|define\s+\w+)\s*+["<]([^">\n]*)', self.code)
-        return {re.split(r"[\\/]", as_text(name))[-1].lower() for name in names}
+        return {re.split(r"[\\/]", decoded_from_source(name))[-1].lower() for name in names}
 
     def code_with(self, wanted: Container[Unit]) -> str:
-        """The other units give way to empty lines, but for their directives."""
-        pieces, done = [], 0
-        for unit in self.units:
-            if unit not in wanted:
-                pieces += [self.code[done : unit.start], " ".join(_KEPT.findall(unit.text))]
-                done = unit.start + len(unit.text)
-        return "".join([*pieces, self.code[done:]])
+        """Gives the code with only those units. The others leave their lines and directives."""
+        edits = (
+            (
+                unit.start,
+                unit.start + len(unit.text),
+                " ".join(_DIRECTIVE_OR_LINE_END.findall(unit.text)),
+            )
+            for unit in self.units
+            if unit not in wanted
+        )
+        return spliced(self.code, edits)

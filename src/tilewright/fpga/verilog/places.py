@@ -1,4 +1,7 @@
-"""The design is worked on as one text. A comment before each line says where it came from."""
+"""Traces an offset in the design's one text back to a line of the user's files.
+
+Each line starts with a mark, a comment such as `/*3:12*/` for line 12 of the third file.
+"""
 
 import functools
 import itertools
@@ -8,8 +11,8 @@ from collections.abc import Callable, Sequence
 MARK = re.compile(r"/\*(\d+):(\d+)(:model)?\*/")
 
 
-def marked(code: str, file: int) -> str:
-    """Files count from 1."""
+def with_line_marks(code: str, file: int) -> str:
+    """Puts a mark before each line of the file with that number. Files count from 1."""
     lines = enumerate(code.split("\n"), 1)
     return "".join(f"/*{file}:{number}*/{line}\n" for number, line in lines if line.strip())
 
@@ -23,7 +26,7 @@ def _mark_at(text: str, offset: int) -> re.Match[str] | None:
 
 
 def mark_for_model(text: str, uses: Sequence[int]) -> str:
-    """One of our models counts as being at the line that uses it, if only one does."""
+    """Gives the mark for one of our models: the line that uses it, if only one does."""
     places = {f"{mark[1]}:{mark[2]}" for offset in uses if (mark := _mark_at(text, offset))}
     return f"/*{places.pop() if len(places) == 1 else '0:0'}:model*/"
 
@@ -33,18 +36,18 @@ def is_in_a_model(text: str, offset: int) -> bool:
 
 
 def file_number_at(text: str, offset: int) -> int:
-    """It is 0 outside the student's files."""
+    """Gives the number of the file that the offset is in, or 0 outside the user's files."""
     return int(mark[1]) if (mark := _mark_at(text, offset)) else 0
 
 
 def place_at(text: str, offset: int, names: Sequence[str]) -> str:
-    """Such as `top.v:12`, or nothing outside the student's files."""
+    """Gives a place such as `top.v:12`, or an empty string outside the user's files."""
     mark = _mark_at(text, offset)
     return f"{names[int(mark[1]) - 1]}:{mark[2]}" if mark and 0 < int(mark[1]) <= len(names) else ""
 
 
-def placer(file_name: str, text: str, names: Sequence[str]) -> Callable[[str], str]:
-    """Finds the student's first place in what Yosys says of the file that holds the text."""
+def place_finder(file_name: str, text: str, names: Sequence[str]) -> Callable[[str], str]:
+    """Makes a function that finds the user's first place in what Yosys says about the text."""
     starts = [0, *itertools.accumulate(len(line) + 1 for line in text.split("\n"))]
 
     @functools.cache
@@ -58,5 +61,5 @@ def placer(file_name: str, text: str, names: Sequence[str]) -> Callable[[str], s
     return place
 
 
-def at(place: str, message: str) -> str:
+def with_place(place: str, message: str) -> str:
     return f"{place}: {message}" if place else message

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
-from tilewright.fpga.verilog.preprocessing.directives import Expanded
+from tilewright.fpga.verilog.preprocessing.directives import PreprocessedFile
 
 
 class Found(NamedTuple):
@@ -24,11 +24,11 @@ class FileFinder(Protocol):
 class Sources:
     """The preprocessed Verilog of a design."""
 
-    code: tuple[Expanded, ...]
+    code: tuple[PreprocessedFile, ...]
     """The source files in the order to read them, with their directives carried out."""
     top: str
     modules: Mapping[str, Path]
     """The file of each module that the design needs."""
-    obstacles: Mapping[str, str]
+    unavailable: Mapping[str, str]
     """Why a module, named in lower case, cannot be had. Each reason goes on from the name."""
     references: FileFinder

@@ -1,8 +1,10 @@
-"""Writes a project out as plain SystemVerilog, for Yosys or for another simulator."""
+"""Repairs a design, and writes it out as one file of plain SystemVerilog."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
+
+from pyslang import Diags
 
 from tilewright.core.errors import InputError
 from tilewright.core.files import write_atomically
@@ -25,12 +27,13 @@ from tilewright.fpga.verilog.repairs import (
     values,
 )
 from tilewright.fpga.verilog.sources import Sources
-from tilewright.fpga.verilog.syntax import with_deep_stack
+from tilewright.fpga.verilog.tree.syntax import with_deep_stack
 from tilewright.fpga.verilog.uninitialised import uninitialised_registers
 from tilewright.fpga.verilog.vendors.primitives import add_models
 
 _PLL = "tilewright_pll"
 _UNKNOWN = "is in none of the project's Verilog files, and is not a primitive that has a model here"
+# Each takes the text as those before it have left it, so the order matters.
 _REPAIRS = (
     simulation.drop_delays_and_tasks,
     misreadings.copy_references,
@@ -52,7 +55,7 @@ _REPAIRS = (
     sharing.separate_temporaries,
     loops.repair_loops,
     assignments.repair_mixed_assignments,
-    assignments.spell_out_steps,
+    assignments.spell_out_increments,
     jumps.repair_exits_by_counter,
     jumps.repair_disables,
     processes.repair_resets,
@@ -65,40 +68,45 @@ _REPAIRS = (
 
 class Staged(NamedTuple):
     source: Path
-    """The whole design, with its models but for `tilewright_pll`. Its images are beside it."""
+    """The file with the whole design, and with every model but `tilewright_pll`."""
     text: str
     file_names: Sequence[str]
-    """Those that the marks in the text count."""
+    """The names of the files that the line marks in the text refer to by number."""
     warnings: Sequence[str]
     uninitialised: Collection[tuple[str, str]]
     """The place and name of each register that the design gives no initial value."""
 
 
-def _stage(project: Sources, folder: Path) -> Staged:
-    design = Design(*join(project.code), project.top)
+def _refuse_unknown_modules(design: Design, reasons: Mapping[str, str]) -> None:
+    for diagnostic in design.compilation.getAllDiagnostics():
+        if diagnostic.code == Diags.UnknownModule and (name := str(diagnostic.args[0])) != _PLL:
+            reason = reasons.get(name.lower(), _UNKNOWN)
+            raise design.error(diagnostic.location.offset, f"module {name} {reason}")
+
+
+def _stage(sources: Sources, folder: Path) -> Staged:
+    design = Design(*join(sources.code), sources.top)
     simulation.repair_syntax(design)
     design.commit()
     design.check_syntax()
-    if project.top not in design.modules:
+    if sources.top not in design.modules:
         raise InputError(
-            f"{project.modules[project.top].name}: an `ifdef leaves out the top, {project.top}"
+            f"{sources.modules[sources.top].name}: an `ifdef leaves out the top, {sources.top}"
         )
     uninitialised = uninitialised_registers(design)
     add_models(design)
     for repair in _REPAIRS:
         repair(design)
         design.commit()
-    for offset, name in values.repair_by_types(design):
-        if name != _PLL:
-            reason = project.obstacles.get(name.lower(), _UNKNOWN)
-            raise design.error(offset, f"module {name} {reason}")
+    values.repair_by_types(design)
+    _refuse_unknown_modules(design, sources.unavailable)
     design.commit()
-    stage_images(design, project.references, folder)
+    stage_images(design, sources.references, folder)
     text = design.edited()
     write_atomically(source := folder / "design.sv", text.encode())
     return Staged(source, text, design.file_names, design.warnings, uninitialised)
 
 
-def stage(project: Sources, folder: Path) -> Staged:
-    """Run a simulator in `folder`, so that it finds the memory images."""
-    return with_deep_stack(lambda: _stage(project, folder))
+def stage(sources: Sources, folder: Path) -> Staged:
+    """Writes the repaired design and its memory images into the folder."""
+    return with_deep_stack(lambda: _stage(sources, folder))

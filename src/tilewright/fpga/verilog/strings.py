@@ -1,4 +1,4 @@
-"""String literals. Verilog is held with a character for each byte, since a string is its bytes."""
+"""Verilog's string literals. A source is held with a character for each of its bytes."""
 
 import re
 
@@ -13,13 +13,13 @@ _ESCAPE = re.compile(r"\\(?:(?P<octal>[0-7]{1,3})|x(?P<hex>[0-9a-fA-F]{1,2})|.)"
 _CONTROLS = dict(zip("ntvfa", "\n\t\v\f\a", strict=True))
 
 
-def as_bytes(text: str) -> str:
-    """Text as it would be in a source in UTF-8."""
+def encoded_as_source(text: str) -> str:
+    """Gives text as it would be held if it had been read from a source in UTF-8."""
     return text.encode(errors="replace").decode("latin-1")
 
 
-def as_text(verilog: str) -> str:
-    """What a person would read in a piece of a source, such as a file's name."""
+def decoded_from_source(verilog: str) -> str:
+    """Gives what a person would read in a piece of a source, such as a file's name."""
     return decode(verilog.encode("latin-1"))
 
 
@@ -32,8 +32,8 @@ def literal_of(value: bytes) -> str:
     return f'"{text}"'
 
 
-def inert(literal: str) -> str:
-    """A literal of the same value, in which nothing can be mistaken for code.
+def inert_literal(literal: str) -> str:
+    """Rewrites a literal so that nothing in it can be mistaken for code. Its value stays.
 
     An escape that is not valid, as in a Windows path, becomes a backslash.
     """
@@ -53,12 +53,12 @@ def _character(escape: re.Match[str]) -> str:
 
 
 def value_of(literal: str) -> bytes:
-    """The bytes of an inert literal, but for zeros, which a file's name loses."""
+    """Gives the bytes of an inert literal, but for zeros, which a file's name loses."""
     return _ESCAPE.sub(_character, literal[1:-1]).replace("\0", "").encode("latin-1")
 
 
 def path_in(literal: str) -> bytes:
-    """What an inert literal says, if its author meant each backslash to end a folder's name."""
+    """Gives the bytes of an inert literal whose author meant its backslashes as in a path."""
 
     def meant(escape: re.Match[str]) -> str:
         character = _character(escape)

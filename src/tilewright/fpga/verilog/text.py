@@ -1,17 +1,20 @@
-"""The text of a student's file."""
+"""Reads the files of a Verilog project, and works on their text."""
 
-import codecs
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from xml.etree import ElementTree
 
 from tilewright.core.errors import InputError
 from tilewright.core.files import read_limited_bytes, read_limited_text
-from tilewright.core.text import decode
+from tilewright.core.text import narrowed
 
 MOST_BYTES = 32 << 20
 STRING = r'"(?:[^"\\\n]|\\[\s\S])*+"?'
-"""A string literal. One that is never closed ends with its line, so no search starts again."""
+"""The pattern of a string literal. An unclosed one ends with its line, so no search restarts."""
+
+Edit = tuple[int, int, str]
+"""Where a stretch of text starts and ends, and what takes its place."""
 
 _PRAGMA = r"/[/*][ \t]*+(?:synthesis|synopsys|pragma|xilinx|altera|exemplar)[ \t]++translate_"
 _COMMENT_OR_STRING = re.compile(rf"{STRING}|//.*|/\*(?s:.*?)(?:\*/|\Z)|[^\t\n -~]+")
@@ -28,12 +31,8 @@ def read_text(path: Path) -> str:
 
 
 def read_verilog(path: Path) -> str:
-    """A source with a character for each byte, since a string literal means its very bytes."""
-    content = read_limited_bytes(path, MOST_BYTES)
-    # UTF-16, which no vendor's tool takes as it is.
-    if 0 in content[:4]:
-        content = decode(content).encode()
-    return _with_plain_line_ends(content.removeprefix(codecs.BOM_UTF8).decode("latin-1"))
+    """Reads a source with a character for each byte, since a string literal means its bytes."""
+    return _with_plain_line_ends(narrowed(read_limited_bytes(path, MOST_BYTES)).decode("latin-1"))
 
 
 def parse_xml(text: str) -> ElementTree.Element:
@@ -43,8 +42,8 @@ def parse_xml(text: str) -> ElementTree.Element:
         raise InputError(f"it is not valid XML: {error}") from None
 
 
-def blank(text: str) -> str:
-    """What can stand in its place, and leave the lines after it their numbers."""
+def blanked(text: str) -> str:
+    """Gives white space to put in a text's place, so that later lines keep their numbers."""
     return " " + "\n" * text.count("\n")
 
 
@@ -52,23 +51,36 @@ def line_at(text: str, offset: int) -> int:
     return text.count("\n", 0, offset) + 1
 
 
-def _without_comment(match: re.Match[str]) -> str:
+def spliced(text: str, edits: Iterable[Edit], start: int = 0, end: int | None = None) -> str:
+    """Applies edits to a stretch of text. One within text that another replaces is dropped.
+
+    At one offset, insertions come first and keep their order.
+    """
+    pieces, done = [], start
+    for first, last, new in sorted(edits, key=lambda edit: (edit[0], edit[1] > edit[0], -edit[1])):
+        if first >= done:
+            pieces += [text[done:first], new]
+            done = last
+    return "".join([*pieces, text[done:end]])
+
+
+def _blanked_unless_a_string(match: re.Match[str]) -> str:
     if match[0].startswith('"'):
         return match[0]
     is_unclosed = match[0].startswith("/*") and not match[0].endswith("*/", 2)
-    return "/*" if is_unclosed else blank(match[0])
+    return "/*" if is_unclosed else blanked(match[0])
 
 
-def code_of(verilog: str) -> str:
-    """The source without its comments, or what they hide from synthesis.
+def without_comments(verilog: str) -> str:
+    """Blanks out a source's comments, and whatever `translate_off` hides from synthesis.
 
     Only strings keep bytes that are not ASCII. A comment that is never closed leaves its opening.
     """
     last_on = max((match.start() for match in _ON.finditer(verilog)), default=0)
     pieces, done, is_hidden = [], 0, False
     for match in _COMMENT_OR_STRING.finditer(verilog):
-        piece = verilog[done : match.start()] + _without_comment(match)
-        pieces.append(blank(piece) if is_hidden else piece)
+        piece = verilog[done : match.start()] + _blanked_unless_a_string(match)
+        pieces.append(blanked(piece) if is_hidden else piece)
         done = match.end()
         if (_ON if is_hidden else _OFF).match(match[0]):
             is_hidden = not is_hidden and match.start() < last_on

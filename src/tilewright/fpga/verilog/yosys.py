@@ -20,21 +20,21 @@ MOST_BYTES = 3 << 30
 
 _START = Path(__file__).with_name("start_yosys.py")
 _PREPARING, _RUNNING = "Preparing to run", "-- Running"
-_GLANCE_SECONDS = 0.02
+_POLL_SECONDS = 0.02
 # WebAssembly saves checking its addresses by reserving 8 GB of them.
-_ROOMY_BYTES = 12 << 30
+_AMPLE_ADDRESS_SPACE = 12 << 30
 ADVICE = "look for a loop that never ends, or a large array that is cleared or copied all at once"
 
 
 def _bytes_held(process: psutil.Process) -> int:
-    """On Windows, a virtual environment's Python is only a launcher of the real one."""
+    """Counts the children's memory too, since on Windows a venv's Python is only a launcher."""
     with contextlib.suppress(psutil.Error):
         return sum(each.memory_info().rss for each in family_of(process))
     return 0
 
 
 def _watch(process: subprocess.Popen[bytes], log: Path, report: Callable[[str], None]) -> int:
-    """Returns the most memory that it held.
+    """Waits for Yosys, stops it at a limit, and returns the most memory that it held.
 
     The first start compiles Yosys itself, so time and memory count from its own first word.
     """
@@ -43,7 +43,7 @@ def _watch(process: subprocess.Popen[bytes], log: Path, report: Callable[[str], 
         if _PREPARING in said and not has_reported:
             report("Yosys is compiling itself. This takes a few minutes, and happens once.")
             has_reported = True
-        time.sleep(_GLANCE_SECONDS)
+        time.sleep(_POLL_SECONDS)
     started, held_by_compiler = time.monotonic(), _bytes_held(yosys) if has_reported else 0
     most = 0
     while process.poll() is None:
@@ -51,14 +51,14 @@ def _watch(process: subprocess.Popen[bytes], log: Path, report: Callable[[str], 
             raise InputError(f"Yosys was stopped after {MOST_SECONDS} s; {ADVICE}")
         if (most := max(most, _bytes_held(yosys))) - held_by_compiler > MOST_BYTES:
             raise InputError(f"Yosys was stopped at {MOST_BYTES >> 30} GB; {ADVICE}")
-        time.sleep(_GLANCE_SECONDS)
+        time.sleep(_POLL_SECONDS)
     return most
 
 
 def _environment() -> dict[str, str]:
-    """Under a cap, Yosys is compiled to check its addresses, and that build is kept apart."""
+    """Gives Yosys's variables. Under a cap on addresses it needs a build of its own."""
     variables = {"YOWASP_MOUNT": "/=."}
-    if (cap := address_space_cap()) is not None and cap < _ROOMY_BYTES:
+    if (cap := address_space_cap()) is not None and cap < _AMPLE_ADDRESS_SPACE:
         usual = os.environ.get("YOWASP_CACHE_DIR", platformdirs.user_cache_dir("YoWASP", False))
         variables |= {
             "YOWASP_CACHE_DIR": str(Path(usual, "capped").absolute()),
@@ -84,7 +84,7 @@ def _check_memory(status: int, log: str, most_held: int) -> None:
 
 
 def run_yosys(script: str, space: Workspace, report: Callable[[str], None]) -> tuple[bool, str]:
-    """Returns whether it succeeded, and what it said. It sees no files but the workspace's."""
+    """Runs a script in the workspace alone, and returns whether it succeeded and what it said."""
     log, command = space.folder / "yosys.log", [sys.executable, "-P", str(_START), "-Q", "-T"]
     with (
         log.open("wb") as output,

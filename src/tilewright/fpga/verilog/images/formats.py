@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tilewright.core.errors import InputError, quoted
-from tilewright.fpga.verilog.places import at
-from tilewright.fpga.verilog.text import blank, line_at, read_text
+from tilewright.fpga.verilog.places import with_place
+from tilewright.fpga.verilog.text import blanked, line_at, read_text
 
 MOST_WORDS = 1 << 22
 
@@ -21,22 +21,22 @@ _TOO_LONG = f"the image passes the limit of {MOST_WORDS:,} words"
 
 
 class Run(NamedTuple):
-    """Words for addresses that follow each other."""
+    """Words for consecutive addresses."""
 
     address: int | None
-    """None for the place where loading starts."""
+    """The first address, or None for the one at which the call starts loading."""
     words: list[int]
 
 
-class _Image:
-    """A text without its comments, and errors that name its lines."""
+class _ImageText:
+    """An image's text without its comments, which makes errors that name its lines."""
 
     def __init__(self, path: Path, text: str, comment: str) -> None:
         self._path = path
-        self.text = re.sub(comment, lambda match: blank(match[0]), text)
+        self.text = re.sub(comment, lambda match: blanked(match[0]), text)
 
     def error(self, offset: int, message: str) -> InputError:
-        return InputError(at(f"{self._path.name}:{line_at(self.text, offset)}", message))
+        return InputError(with_place(f"{self._path.name}:{line_at(self.text, offset)}", message))
 
     def number(self, word: str, radix: int, offset: int) -> int:
         try:
@@ -45,12 +45,12 @@ class _Image:
             raise self.error(offset, f"{quoted(word)} is not a number in base {radix}") from None
 
     def setting(self, name: str, default: str) -> tuple[str, int]:
-        """With where it is."""
+        """Gives the value of a line such as `WIDTH = 8` in capitals, and its offset."""
         found = re.search(rf"\b{name}\s*=\s*(\w+)", self.text, re.IGNORECASE)
         return (found[1].upper(), found.start()) if found else (default, 0)
 
 
-def _mif_runs(image: _Image, start: int) -> Iterator[Run]:
+def _mif_runs(image: _ImageText, start: int) -> Iterator[Run]:
     def radix_of(name: str) -> int:
         word, offset = image.setting(name, "HEX")
         if word not in _MIF_RADIXES:
@@ -79,7 +79,7 @@ def _mif_runs(image: _Image, start: int) -> Iterator[Run]:
         yield Run(first, (data * (count // len(data) + 1))[:count])
 
 
-def _intel_hex_records(image: _Image) -> Iterator[tuple[int, bytes]]:
+def _intel_hex_records(image: _ImageText) -> Iterator[tuple[int, bytes]]:
     base = 0
     for line in re.finditer(r"\S+", image.text):
         try:
@@ -99,8 +99,8 @@ def _intel_hex_records(image: _Image) -> Iterator[tuple[int, bytes]]:
             yield base + address, data
 
 
-def _intel_hex_runs(image: _Image, word_bits: int) -> Iterator[Run]:
-    """A word takes as many bytes as the memory's does, and a record may hold many words.
+def _intel_hex_runs(image: _ImageText, word_bits: int) -> Iterator[Run]:
+    """Cuts the records of Intel HEX into words of as many bytes as the memory's.
 
     As Quartus writes it, addresses count words. From other tools they count bytes.
     """
@@ -114,7 +114,7 @@ def _intel_hex_runs(image: _Image, word_bits: int) -> Iterator[Run]:
         yield Run(address // size if counts_bytes else address, words)
 
 
-def _coe_runs(image: _Image) -> Iterator[Run]:
+def _coe_runs(image: _ImageText) -> Iterator[Run]:
     word, offset = image.setting("memory_initialization_radix", "10")
     if word not in ("2", "10", "16"):
         raise image.error(offset, "memory_initialization_radix must be 2, 10 or 16")
@@ -124,7 +124,7 @@ def _coe_runs(image: _Image) -> Iterator[Run]:
     yield Run(None, [image.number(each[0], int(word), each.start()) for each in found])
 
 
-def _plain_runs(image: _Image, radix: int) -> Iterator[Run]:
+def _plain_runs(image: _ImageText, radix: int) -> Iterator[Run]:
     image.text = re.sub(r"(?<!\w)0x(?=[0-9a-fA-F])|[,;]", " ", image.text)
     if stray := re.search(r"[^\s0-9a-fA-FxXzZ_@]", image.text):
         raise image.error(stray.start(), f"{quoted(stray[0])} is not a binary or hexadecimal digit")
@@ -140,17 +140,17 @@ def _plain_runs(image: _Image, radix: int) -> Iterator[Run]:
 
 
 def read_image(path: Path, word_bits: int, radix: int) -> list[Run]:
-    """The content of a file for a memory with words of that size. A word may be negative.
+    """Reads an image for a memory with words of that size. A word may be negative.
 
-    Its content tells its format. Only plain text needs the `radix`.
+    The content tells the format. Only plain text needs the `radix`.
     """
     text = read_text(path)
     if path.suffix.lower() == ".coe":
         comment = r"(?m)^[ \t]*[;#].*|(?<=;).*?(?=memory_init|$)"
-        return list(_coe_runs(_Image(path, text, comment)))
-    quartus = _Image(path, text, r"--.*|%[^%]*%")
+        return list(_coe_runs(_ImageText(path, text, comment)))
+    quartus = _ImageText(path, text, r"--.*|%[^%]*%")
     if content := _MIF_CONTENT.search(quartus.text):
         return list(_mif_runs(quartus, content.end()))
     if quartus.text.lstrip().startswith(":"):
         return list(_intel_hex_runs(quartus, word_bits))
-    return list(_plain_runs(_Image(path, text, r"//.*|/\*(?s:.*?)(?:\*/|\Z)"), radix))
+    return list(_plain_runs(_ImageText(path, text, r"//.*|/\*(?s:.*?)(?:\*/|\Z)"), radix))

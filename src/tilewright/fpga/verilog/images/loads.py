@@ -1,14 +1,14 @@
 """Finds what each `$readmemh` and `$readmemb` loads, in each instance of its module."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from pyslang import LiteralBase
 from pyslang.ast import EvalContext, ExpressionKind, StatementKind, SymbolKind, VisitAction
 from pyslang.syntax import SyntaxKind as Kind
 
 from tilewright.fpga.verilog.design import Design
-from tilewright.fpga.verilog.syntax import Node, span, text_of
+from tilewright.fpga.verilog.tree.syntax import Node, span, text_of
 
 RADIXES = {"$readmemh": 16, "$readmemb": 2}
 
@@ -18,26 +18,35 @@ class Load(NamedTuple):
 
     call: Node
     name: bytes
-    """With the zeros that pad any part of it."""
+    """The name of the file, with the zeros that pad any part of it."""
     word_bits: int
     dimensions: tuple[tuple[int, int], ...]
-    """The left and right bound of each, the outermost first."""
+    """The left and right bound of each dimension of the memory, the outermost first."""
     addresses: tuple[int, ...]
-    """The first and the last to load, as far as the call gives them."""
+    """The first and the last address to load, as far as the call gives them."""
     offsets: tuple[int, ...]
     """Where the call is in the text, and then each instance that it lies within."""
 
+    @property
+    def sizes(self) -> list[int]:
+        return [abs(left - right) + 1 for left, right in self.dimensions]
 
-def _bytes_of(string: Any) -> bytes:
+
+def readmem_names(design: Design) -> list[Node]:
+    """Lists the name in each call of `$readmemh` or `$readmemb`."""
+    return [name for name in design.find(Kind.SystemName) if text_of(name) in RADIXES]
+
+
+def _bytes_of(string: Node) -> bytes:
     number = int(string.convertToInt().value.toString(LiteralBase.Hex, False), 16)
     return number.to_bytes(-(-number.bit_length() // 8))
 
 
-def _calls_in(node: Any, context: EvalContext) -> list[Any]:
-    """Without those that a parameter switches off. The repairs have made each `case` an `if`."""
-    calls: list[Any] = []
+def _calls_in(node: Node, context: EvalContext) -> list[Node]:
+    """Lists the loads that no parameter switches off. By now, each `case` is an `if`."""
+    calls: list[Node] = []
 
-    def choose(statement: Any) -> VisitAction:
+    def choose(statement: Node) -> VisitAction:
         if not (value := statement.conditions[0].expr.eval(context)):
             return VisitAction.Advance
         if (arm := statement.ifTrue if value.isTrue() else statement.ifFalse) is not None:
@@ -48,13 +57,13 @@ def _calls_in(node: Any, context: EvalContext) -> list[Any]:
     return [call for call in calls if call.subroutineName in RADIXES]
 
 
-def _instance_offsets(scope: Any) -> Iterator[int]:
+def _instance_offsets(scope: Node) -> Iterator[int]:
     while (body := scope.containingInstance) is not None:
         yield body.parentInstance.location.offset
         scope = body.parentInstance.parentScope
 
 
-def _load(design: Design, call: Any, context: EvalContext) -> Load:
+def _load(design: Design, call: Node, context: EvalContext) -> Load:
     name, target, *addresses = call.arguments
     values = [each.eval(context) for each in (name, *addresses)]
     if not all(each and not each.hasUnknown() for each in values):
@@ -77,12 +86,12 @@ def _load(design: Design, call: Any, context: EvalContext) -> Load:
 
 
 def loads_in(design: Design) -> list[Load]:
-    calls = [span(name)[0] for name in design.find(Kind.SystemName) if text_of(name) in RADIXES]
+    calls = [span(name)[0] for name in readmem_names(design)]
     if not calls:
         return []
     compilation, blocks = design.compilation, []
 
-    def keep(block: Any) -> VisitAction:
+    def keep(block: Node) -> VisitAction:
         if block.syntax is not None and not block.parentScope.isUninstantiated:
             start, end = span(block.syntax)
             if any(start <= offset < end for offset in calls):

@@ -15,17 +15,17 @@ from tilewright.fpga.verilog.file_names import parts_of
 from tilewright.fpga.verilog.images.formats import Run, read_image
 from tilewright.fpga.verilog.images.loads import RADIXES, Load, loads_in
 from tilewright.fpga.verilog.sources import FileFinder
-from tilewright.fpga.verilog.strings import as_text, literal_of, path_in, value_of
-from tilewright.fpga.verilog.syntax import items, text_of
+from tilewright.fpga.verilog.strings import decoded_from_source, literal_of, path_in, value_of
+from tilewright.fpga.verilog.tree.syntax import elements, text_of
 from tilewright.fpga.verilog.vendors import cores
 
 
-def _placed(load: Load, runs: Sequence[Run]) -> tuple[dict[int, int], bool]:
-    """The word at each place, counted through all dimensions, and whether any data is left over.
+def _words_by_position(load: Load, runs: Sequence[Run]) -> tuple[dict[int, int], bool]:
+    """Gives the word at each position in the memory, and whether any data lies outside it.
 
-    An address in a file or a call is one of the outermost dimension.
+    A position counts through all dimensions. An address in a file or a call is of the outermost.
     """
-    per_row = math.prod(abs(left - right) + 1 for left, right in load.dimensions[1:])
+    per_row = math.prod(load.sizes[1:])
     low, high = sorted(load.dimensions[0])
     first, last = (*load.addresses, *(low, high)[len(load.addresses) :])
     low, high = max(low, min(first, last)), min(high, max(first, last))
@@ -40,8 +40,8 @@ def _placed(load: Load, runs: Sequence[Run]) -> tuple[dict[int, int], bool]:
     return words, has_more
 
 
-def _plain_text(load: Load, words: Mapping[int, int]) -> str:
-    """In hexadecimal. Yosys takes all the inner dimensions of an array for one word."""
+def _as_readmemh_text(load: Load, words: Mapping[int, int]) -> str:
+    """Writes the words in hexadecimal. Yosys takes an array's inner dimensions for one word."""
     shifts = [0]
     for left, right in load.dimensions[1:]:
         steps = range(size := abs(left - right) + 1)
@@ -59,7 +59,7 @@ def _plain_text(load: Load, words: Mapping[int, int]) -> str:
 
 
 def _windows_paths(design: Design) -> dict[bytes, bytes]:
-    """For each literal with a backslash, its value, and what it says if that is no escape."""
+    """Maps the value of each literal with a backslash to what it says as a Windows path."""
     literals = {each.literal.rawText for each in design.find(Kind.StringLiteralExpression)}
     # The longest first, since a short one may be part of it.
     doubtful = sorted((each for each in literals if "\\" in each), key=len, reverse=True)
@@ -78,7 +78,7 @@ class _Images:
         for value, path in self._windows_paths.items():
             if name.startswith(value) or name.endswith(value):
                 name = name.replace(value, path)
-        return as_text(name.decode("latin-1"))
+        return decoded_from_source(name.decode("latin-1"))
 
     def _find(self, name: str, offsets: Sequence[int]) -> Path | None:
         sources = list(dict.fromkeys(filter(None, map(self._design.file_at, offsets))))
@@ -104,23 +104,22 @@ class _Images:
             return ""
         radix = 2 if name.lower().endswith(".coe") else RADIXES[text_of(load.call.left)]
         runs = self._read(path, load.word_bits, radix)
-        words, has_more = _placed(load, runs)
+        words, has_more = _words_by_position(load, runs)
         if has_more:
             design.warn(offsets[0], "{} has data for addresses that the memory lacks", path.name)
         elif not words:
             design.warn(offsets[0], "{} holds no data, so the memory starts empty", path.name)
-        return _plain_text(load, words)
+        return _as_readmemh_text(load, words)
 
 
-def _tests(load: Load) -> list[str]:
-    """Conditions in Verilog that hold in the instances that load as this one does."""
-    name, memory, *addresses = map(text_of, items(load.call.arguments.parameters))
-    size = math.prod(abs(left - right) + 1 for left, right in load.dimensions)
+def _conditions(load: Load) -> list[str]:
+    """Writes conditions in Verilog that hold in the instances which load as this one does."""
+    name, memory, *addresses = map(text_of, elements(load.call.arguments.parameters))
     # A string literal cannot hold the zeros that pad a part of the name.
     padded = f"{8 * len(load.name)}'h{load.name.hex()}"
     values = {
         f"({name})": padded if 0 in load.name else literal_of(load.name),
-        f"$bits({memory})": load.word_bits * size,
+        f"$bits({memory})": load.word_bits * math.prod(load.sizes),
         f"$left({memory})": load.dimensions[0][0],
         f"$right({memory})": load.dimensions[0][1],
         **{f"({each})": value for each, value in zip(addresses, load.addresses, strict=True)},
@@ -129,18 +128,18 @@ def _tests(load: Load) -> list[str]:
 
 
 def _replace_call(design: Design, loads: Sequence[tuple[Load, str]]) -> None:
-    """By a statement that loads the right one of those files in each instance."""
+    """Replaces a call by a statement that loads the right one of those files in each instance."""
     call, files = loads[0][0].call, dict[tuple[str, ...], str]()
     for load, file in loads:
-        if files.setdefault(tuple(_tests(load)), file) != file:
+        if files.setdefault(tuple(_conditions(load)), file) != file:
             raise design.error(
                 load.offsets[1], "two instances mean different images by one name; rename one"
             )
-    memory, arms = text_of(items(call.arguments.parameters)[1]), []
-    for tests, file in files.items():
-        # The first test that tells it from another is enough.
+    memory, arms = text_of(elements(call.arguments.parameters)[1]), []
+    for conditions, file in files.items():
+        # The first condition that tells it from another is enough.
         others = (each for each in files if files[each] != file)
-        needed = {next(a for a, b in zip(tests, o, strict=False) if a != b): 1 for o in others}
+        needed = {next(a for a, b in zip(conditions, o, strict=False) if a != b): 1 for o in others}
         action = f'$readmemh("{file}", {memory});' if file else "begin end"
         arms.append(f"if ({' && '.join(needed) or 1}) {action}")
     # An instance that no arm serves must be an error, and not an empty memory.

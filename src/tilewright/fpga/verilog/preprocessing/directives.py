@@ -10,20 +10,20 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tilewright.core.errors import InputError, quoted
-from tilewright.fpga.verilog.places import at
+from tilewright.fpga.verilog.places import with_place
 from tilewright.fpga.verilog.preprocessing.macros import NAME, Macro, arguments_at
-from tilewright.fpga.verilog.strings import as_text, inert, literal_of
+from tilewright.fpga.verilog.strings import decoded_from_source, inert_literal, literal_of
 from tilewright.fpga.verilog.text import MOST_BYTES, STRING, line_at
 
-HEADER = "\0"
-"""Stands in a file's text where a header is included."""
+HEADER_PLACEHOLDER = "\0"
+"""The character that stands in a file's text where a header is included."""
 
 MOST_MACRO_BYTES = 8 << 20
 MOST_NESTED_USES = 50_000
 MOST_USES = 1_000_000
 MOST_INCLUDES = 10_000
 MOST_DEPTH = 64
-"""Of macros and headers within each other."""
+"""How deeply macros and headers may nest within each other."""
 
 _TOKEN = re.compile(
     rf'{STRING}|\\\S+|/\*|`"(?P<quotation>(?:`\\`"|.)*?)(?:`"|$)|`(?P<name>{NAME})?', re.M | re.A
@@ -33,7 +33,7 @@ _DEFINITION = re.compile(r"(?:\\[ \t]*\n|.)*+")
 _CONTINUATION = re.compile(r"\\[ \t]*\n")
 _HEADER_NAME = re.compile(rf'\s*(?:"([^"\n]*)"|<([^>\n]*)>|(`"[^\n]*?`")|`({NAME}))', re.ASCII)
 _CONDITIONALS = ("ifdef", "ifndef", "elsif", "else", "endif")
-# Those that mean nothing to synthesis, with what follows each.
+# The directives that mean nothing to synthesis, each with a pattern for its arguments.
 _IGNORED = {
     "timescale": r"[\s\d./]*(?:[munpf]?s\b[\s\d./]*){0,2}",
     **dict.fromkeys(("default_nettype", "unconnected_drive"), r"\s*\w*"),
@@ -45,19 +45,19 @@ _IGNORED = {
 }
 
 
-class Expanded(NamedTuple):
+class PreprocessedFile(NamedTuple):
     """A file without directives. Each of its lines keeps its number."""
 
     path: Path
     text: str
-    headers: list["Expanded"]
-    """One for each `HEADER` in the text."""
+    headers: list["PreprocessedFile"]
+    """The header for each `HEADER_PLACEHOLDER` in the text."""
 
 
 class Definition(NamedTuple):
     macro: Macro
     source: Path | None
-    """The source that was being read. None if the project defines it."""
+    """The source that was being read, or None if the project file defines the macro."""
 
 
 class _Condition(NamedTuple):
@@ -73,7 +73,7 @@ class _File:
     def __init__(self, path: Path, code: str) -> None:
         self.path, self.code, self.offset, self.macro_depth = path, code, 0, 0
         self.conditions: list[_Condition] = []
-        self.headers: list[Expanded] = []
+        self.headers: list[PreprocessedFile] = []
         self._counted = (0, 1)
 
     @property
@@ -94,8 +94,8 @@ class _File:
 class Preprocessor:
     """Reads sources one after another. A macro from one serves in those after it.
 
-    `code_of` gives a file without its comments, and `find_header` the file that a name means in
-    another, at a place. A macro in `later` serves in the sources before its own too.
+    `code_of` gives a file without its comments. `find_header` takes an included name, the file that
+    includes it and the place. The `fallbacks` serve for macros that a later source defines.
     """
 
     def __init__(
@@ -103,24 +103,25 @@ class Preprocessor:
         code_of: Callable[[Path], str],
         find_header: Callable[[str, Path, str], Path | None],
         predefined: Mapping[str, str],
-        later: Mapping[str, Definition],
+        fallbacks: Mapping[str, Definition],
     ) -> None:
-        self._code_of, self._find_header, self._later = code_of, find_header, later
+        self._code_of, self._find_header, self._fallbacks = code_of, find_header, fallbacks
         self.definitions = {n: Definition(Macro(n, body), None) for n, body in predefined.items()}
         self.unknown: dict[str, str] = {}
         """Where each macro that has no definition is first used. It stands for nothing."""
-        self.absent: dict[str, tuple[Path, Path]] = {}
+        self.tested_undefined: dict[str, tuple[Path, Path]] = {}
         """For each macro that a condition found undefined, the first such file and its source."""
         self._files: list[_File] = []
         self._uses = self._nested_uses = self._macro_bytes = self._includes = self._file_bytes = 0
 
-    def read(self, source: Path) -> Expanded:
+    def read(self, source: Path) -> PreprocessedFile:
         try:
             return self._read(source)
         except InputError as error:
-            raise InputError(at(self._files[-1].place if self._files else "", str(error))) from None
+            place = self._files[-1].place if self._files else ""
+            raise InputError(with_place(place, str(error))) from None
 
-    def _read(self, path: Path) -> Expanded:
+    def _read(self, path: Path) -> PreprocessedFile:
         code = self._code_of(path)
         self._file_bytes += len(code)
         if self._file_bytes > MOST_BYTES:
@@ -132,7 +133,7 @@ class Preprocessor:
         if file.conditions:
             line = line_at(code, file.conditions[-1].offset)
             raise InputError(f"the `ifdef or `ifndef on line {line} has no `endif")
-        return Expanded(path, text, self._files.pop().headers)
+        return PreprocessedFile(path, text, self._files.pop().headers)
 
     def _expand(self, text: str) -> str:
         file, pieces, done = self._files[-1], [], 0
@@ -148,7 +149,7 @@ class Preprocessor:
             pieces += [result.replace("\n", " "), "\n" * text.count("\n", token.start(), done)]
 
     def _replace(self, token: re.Match[str]) -> tuple[str, int]:
-        """What takes the place of a token and all that belongs to it, and where that ends."""
+        """Gives the text that replaces a token and its arguments, and the offset where they end."""
         name, text, end = token["name"], token.string, token.end()
         if name in _CONDITIONALS:
             return " ", self._branch(name, text, end)
@@ -162,18 +163,18 @@ class Preprocessor:
         if name:
             return self._directive(name, text, end)
         if token["quotation"] is not None:
-            return inert(f'"{self._quotation(token["quotation"])}"'), end
+            return inert_literal(f'"{self._quotation(token["quotation"])}"'), end
         if token[0] == "/*":
             raise InputError("this comment is never closed")
         if token[0] == "`":
             raise InputError("a backtick must be followed by the name of a macro or directive")
         if token[0].startswith('"'):
-            return inert(token[0]), end
+            return inert_literal(token[0]), end
         # An escaped name. Yosys keeps those such as \$1 for itself.
         return re.sub(r"`|(?<=^\\)(?=\$)", "_", token[0]), end
 
     def _quotation(self, inner: str) -> str:
-        return '\\"'.join(map(self._nested, inner.split('`\\`"')))
+        return '\\"'.join(map(self._expand_nested, inner.split('`\\`"')))
 
     def _name_after(self, directive: str, text: str, start: int) -> tuple[str, int]:
         if (name := _NEXT_NAME.match(text, start)) is None:
@@ -186,7 +187,7 @@ class Preprocessor:
             name, end = self._name_after(directive, text, end)
             holds = (name in self.definitions) != (directive == "ifndef")
             if name not in self.definitions:
-                self.absent.setdefault(name, (file.path, self._files[0].path))
+                self.tested_undefined.setdefault(name, (file.path, self._files[0].path))
         if directive.startswith("if"):
             file.conditions.append(_Condition(False, not file.is_active, file.offset))
         if not file.conditions:
@@ -215,18 +216,14 @@ class Preprocessor:
                 return literal_of(self._files[-1].path.name.encode(errors="replace")), end
             case "__LINE__":
                 return str(self._files[-1].line), end
-        body, end = self._body(name, text, end)
-        return self._nested(body), end
+        body, end = self._macro_body(name, text, end)
+        return self._expand_nested(body), end
 
-    def _body(self, name: str, text: str, end: int) -> tuple[str, int]:
-        """What one use of a macro stands for. It may use others."""
-        definition = self.definitions.get(name)
-        if (
-            not definition
-            and name in self._later
-            and self._later[name].source != self._files[0].path
-        ):
-            definition = self._later[name]
+    def _macro_body(self, name: str, text: str, end: int) -> tuple[str, int]:
+        """Gives what one use of a macro stands for, before the macros in that are expanded."""
+        definition, fallback = self.definitions.get(name), self._fallbacks.get(name)
+        if not definition and fallback and fallback.source != self._files[0].path:
+            definition = fallback
         if not definition:
             self.unknown.setdefault(name, self._files[-1].place)
             return "", end
@@ -241,7 +238,7 @@ class Preprocessor:
             raise InputError(f"macros add more than the limit of {MOST_MACRO_BYTES >> 20} MB")
         return "".join(pieces), end
 
-    def _nested(self, text: str) -> str:
+    def _expand_nested(self, text: str) -> str:
         file = self._files[-1]
         self._uses += 1
         self._nested_uses = self._nested_uses + 1 if file.macro_depth else 0
@@ -257,15 +254,18 @@ class Preprocessor:
         return expanded
 
     def _header_name(self, text: str, start: int) -> tuple[str | None, int]:
-        """The name as written, since its backslashes are no escapes. None for an unknown macro."""
+        """Reads the name after an include, or gives None if an unknown macro stands for it.
+
+        The name stays as written, since its backslashes are not escapes.
+        """
         end = None
         for _ in range(MOST_DEPTH):
             if (found := _HEADER_NAME.match(text, start)) is None:
                 break
             if not found[4]:
                 name = self._quotation(found[3][2:-2]) if found[3] else found[1] or found[2] or ""
-                return as_text(name), end or found.end()
-            text, after = self._body(found[4], text, found.end())
+                return decoded_from_source(name), end or found.end()
+            text, after = self._macro_body(found[4], text, found.end())
             start, end = 0, end or after
             if found[4] in self.unknown:
                 return None, end
@@ -287,4 +287,4 @@ class Preprocessor:
                 f"or they nest more than {MOST_DEPTH} deep"
             )
         file.headers.append(self._read(header))
-        return HEADER, end
+        return HEADER_PLACEHOLDER, end

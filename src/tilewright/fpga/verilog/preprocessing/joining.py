@@ -8,10 +8,10 @@ from pyslang import LanguageVersion
 from pyslang.parsing import LexerOptions, PreprocessorOptions
 
 from tilewright.fpga.verilog.outline import WORD
-from tilewright.fpga.verilog.places import marked
-from tilewright.fpga.verilog.preprocessing.directives import HEADER, Expanded
-from tilewright.fpga.verilog.syntax import escaped, parse
+from tilewright.fpga.verilog.places import with_line_marks
+from tilewright.fpga.verilog.preprocessing.directives import HEADER_PLACEHOLDER, PreprocessedFile
 from tilewright.fpga.verilog.text import STRING
+from tilewright.fpga.verilog.tree.syntax import escaped, parse
 
 _NEW_KEYWORDS = """
     accept_on alias always_comb always_ff always_latch assert assume before bind bins binsof bit
@@ -36,26 +36,26 @@ def _syntax_errors(code: str, version: LanguageVersion) -> int:
 
 
 def _uses_keywords_as_names(path: Path, text: str) -> bool:
-    """Verilog is free to call something `rand` or `bit`. But a .v file may be SystemVerilog."""
+    """Tells whether it is plain Verilog that calls something by a newer keyword, such as `bit`."""
     if path.suffix.lower() in (".sv", ".svh") or set(_NEW_KEYWORDS.split()).isdisjoint(
         WORD.findall(text)
     ):
         return False
-    code = text.replace(HEADER, " ")
+    code = text.replace(HEADER_PLACEHOLDER, " ")
     errors = _syntax_errors(code, LanguageVersion.v1800_2017)
     return errors > 0 and _syntax_errors(code, LanguageVersion.v1364_2005) <= errors
 
 
-def join(sources: Sequence[Expanded]) -> tuple[str, list[Path]]:
-    """The text, with the files that its marks count."""
+def join(sources: Sequence[PreprocessedFile]) -> tuple[str, list[Path]]:
+    """Gives the whole text, and the files in the order that its line marks number them."""
     numbers: dict[Path, int] = {}
 
-    def text_of(file: Expanded) -> str:
+    def text_of(file: PreprocessedFile) -> str:
         path, text, headers = file
         if _uses_keywords_as_names(path, text):
             text = _NEW_KEYWORD.sub(lambda match: escaped(match[1]) if match[1] else match[0], text)
         included = (f"\n{text_of(header)}" for header in headers)
-        text = marked(text, numbers.setdefault(path, len(numbers) + 1))
-        return re.sub(HEADER, lambda _: next(included), text)
+        text = with_line_marks(text, numbers.setdefault(path, len(numbers) + 1))
+        return re.sub(HEADER_PLACEHOLDER, lambda _: next(included), text)
 
     return "".join(map(text_of, sources)), list(numbers)

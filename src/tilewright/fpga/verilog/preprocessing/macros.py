@@ -17,7 +17,7 @@ _WORD = re.compile(rf'``|`\\`"|`"|{STRING}|[\w$]+')
 
 
 def arguments_at(text: str, start: int) -> tuple[list[str], int] | None:
-    """The list in brackets that comes next, and where it ends."""
+    """Reads the bracketed arguments that come next, if any do, and gives where they end."""
     if (opening := _OPENING.match(text, start)) is None:
         return None
     arguments, start, depth = [], opening.end(), 0
@@ -35,11 +35,11 @@ class Macro(NamedTuple):
     name: str
     body: str
     parameters: Mapping[str, str | None] | None = None
-    """Each with its default. None if the macro is used without brackets."""
+    """The default of each parameter, or None for a macro that is used without brackets."""
 
     @classmethod
     def parse(cls, definition: str) -> "Macro":
-        """From what follows the word `define`."""
+        """Reads a macro from the text that follows the word `define`."""
         if (head := _HEAD.match(definition)) is None:
             raise InputError("`define needs a name")
         if not head[2] or not (listed := arguments_at(definition, head.start(2))):
@@ -55,7 +55,7 @@ class Macro(NamedTuple):
         return cls(head[1], definition[listed[1] :].strip(), parameters)
 
     def pieces(self, arguments: Sequence[str]) -> list[str]:
-        """The text of one use, left in pieces so that its length can be checked first."""
+        """Gives the text of one use, in pieces so that its length can be checked first."""
         parameters, values = self.parameters or {}, {"``": ""}
         if len(arguments) > len(parameters) and any(arguments):
             raise InputError(f"`{self.name} has too many arguments")

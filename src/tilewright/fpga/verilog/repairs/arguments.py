@@ -1,20 +1,33 @@
-"""Arguments of tasks that Yosys fails on: an `inout`, one that is declared twice, and an output
-that is not as wide as the variable that receives it."""
+"""Repairs the arguments of tasks that Yosys fails on.
+
+Those are an `inout`, one that is declared twice, and an output that is not as wide as the variable
+that receives it.
+"""
 
 from pyslang.syntax import SyntaxKind as Kind
 
 from tilewright.fpga.verilog.design import Design
-from tilewright.fpga.verilog.repairs.flow import statements_of
-from tilewright.fpga.verilog.repairs.scopes import ROUTINES, Scopes, Symbol
-from tilewright.fpga.verilog.repairs.signals import variable_of
-from tilewright.fpga.verilog.syntax import Node, bare, escaped, find, items, names_in, span, text_of
+from tilewright.fpga.verilog.tree.kinds import ROUTINES
+from tilewright.fpga.verilog.tree.scopes import Scopes, Symbol
+from tilewright.fpga.verilog.tree.signals import signal_of
+from tilewright.fpga.verilog.tree.syntax import (
+    Node,
+    elements,
+    escaped,
+    find,
+    names_in,
+    span,
+    statements_of,
+    text_of,
+    unwrapped,
+)
 
 
 def merge_declarations(design: Design) -> None:
-    """`output [7:0] q; reg [7:0] q;` in a function or task becomes one declaration."""
+    """Makes one declaration of `output [7:0] q; reg [7:0] q;` in a function or a task."""
     for routine in design.find(*ROUTINES):
         declared = {
-            statement: [variable_of(each) for each in items(statement.declarators)]
+            statement: [signal_of(each) for each in elements(statement.declarators)]
             for statement in routine.items
             if statement.kind in (Kind.PortDeclaration, Kind.DataDeclaration)
         }
@@ -31,14 +44,14 @@ def merge_declarations(design: Design) -> None:
 
 
 def _can_name_type(scopes: Scopes, formal: Symbol, call: Node) -> bool:
-    """Whether the names in the argument's type mean the same where the task is called."""
+    """Tells whether the names in the argument's type mean the same where the task is called."""
     names = names_in(formal.declaration.parent)
     return all(scopes.look_up(n, call) is scopes.look_up(n, formal.declaration) for n in names)
 
 
-def _like(formal: Symbol, name: str) -> str:
-    """A declaration of the name with the type of the argument."""
-    variable = variable_of(formal.declaration)
+def _declaration_like(formal: Symbol, name: str) -> str:
+    """Declares the name with the type of the argument."""
+    variable = signal_of(formal.declaration)
     return (
         f"{variable.kind or 'reg'} {variable.signing} {variable.packed} {name} {variable.unpacked}"
     )
@@ -49,7 +62,7 @@ def _input_for(formal: Symbol) -> str:
 
 
 def _split_inouts(design: Design, routine: Symbol) -> None:
-    """Each becomes an output, which starts with the value of a new input at the end of the list."""
+    """Turns each `inout` into an output that starts with the value of a new, last input."""
     node, inouts = routine.declaration, [e for e in routine.arguments if e.direction == "inout"]
     if not inouts:
         return
@@ -57,7 +70,7 @@ def _split_inouts(design: Design, routine: Symbol) -> None:
         if text_of(port.direction) == "inout":
             design.replace(port.direction, "output")
     first = [*statements_of(node), node.end][0]
-    for declaration in (f"input {_like(each, _input_for(each))}" for each in inouts):
+    for declaration in (f"input {_declaration_like(each, _input_for(each))}" for each in inouts):
         if ports := node.prototype.portList:
             design.before(ports.closeParen, f", {declaration}")
         else:
@@ -65,10 +78,10 @@ def _split_inouts(design: Design, routine: Symbol) -> None:
     design.before(first, "".join(f"{escaped(e.name)} = {_input_for(e)};" for e in inouts))
 
 
-def _repair_call(design: Design, scopes: Scopes, call: Node) -> None:
-    declarations, assignments = "", ""
-    for argument in items(call.arguments.parameters):
-        formal, actual = scopes.formal_of(argument), bare(getattr(argument, "expr", None))
+def _repair_call(design: Design, call: Node) -> None:
+    scopes, declarations, assignments = design.scopes, "", ""
+    for argument in elements(call.arguments.parameters):
+        formal, actual = scopes.formal_of(argument), unwrapped(getattr(argument, "expr", None))
         if actual is None or formal is None or formal.direction not in ("output", "inout"):
             continue
         given = f"{text_of(actual)} "
@@ -82,19 +95,18 @@ def _repair_call(design: Design, scopes: Scopes, call: Node) -> None:
             and _can_name_type(scopes, formal, call)
         ):
             copy = f"output${span(argument)[0]}"
-            declarations += f"{_like(formal, copy)};"
+            declarations += f"{_declaration_like(formal, copy)};"
             assignments += f"{given}= {copy};"
             design.replace(actual, copy)
     if declarations:
-        design.before(call.parent, f"begin : call${span(call)[0]} {declarations}")
-        design.after(call.parent, f"{assignments} end")
+        opening = f"begin : call${span(call)[0]} {declarations}"
+        design.wrap(call.parent, opening, f"{assignments} end")
 
 
 def repair_arguments(design: Design) -> None:
-    """An output goes to a variable of its own type, and from there by a plain assignment."""
-    scopes = Scopes(design.tree.root)
-    for routine in scopes.routines:
+    """Splits the inouts, and passes each output through a variable of its own type."""
+    for routine in design.scopes.routines:
         _split_inouts(design, routine)
     for call in design.find(Kind.InvocationExpression):
         if call.arguments:
-            _repair_call(design, scopes, call)
+            _repair_call(design, call)

@@ -1,4 +1,4 @@
-"""Yosys refuses a variable that one block assigns with both `=` and `<=`.
+"""Repairs a variable that one block assigns with both `=` and `<=`, which Yosys refuses.
 
 In Verilog an `=` acts at once, and each `<=` lands after the block has ended.
 """
@@ -9,73 +9,63 @@ from collections.abc import Iterable, Sequence
 from pyslang.syntax import SyntaxKind as Kind
 
 from tilewright.fpga.verilog.design import Design
-from tilewright.fpga.verilog.repairs.flow import Path, can_follow, paths_to
 from tilewright.fpga.verilog.repairs.initial_blocks import waits
-from tilewright.fpga.verilog.repairs.processes import declare_before, edges_of
-from tilewright.fpga.verilog.repairs.scopes import (
-    ROUTINES,
-    WRITES,
-    Access,
-    Scopes,
-    Symbol,
-    Use,
-    enclosing,
-    is_repeated,
-    name_of,
-)
-from tilewright.fpga.verilog.repairs.signals import each_word, variable_of
-from tilewright.fpga.verilog.syntax import (
-    ALWAYS,
-    BLOCKING,
+from tilewright.fpga.verilog.text import spliced
+from tilewright.fpga.verilog.tree.flow import CallPath, can_follow, paths_to
+from tilewright.fpga.verilog.tree.kinds import ALWAYS, BLOCKING, PLAIN_ASSIGNMENTS, ROUTINES
+from tilewright.fpga.verilog.tree.scopes import WRITES, Access, Symbol, Use, is_repeated
+from tilewright.fpga.verilog.tree.signals import loops_over_words, signal_of
+from tilewright.fpga.verilog.tree.syntax import (
     Node,
     ancestors,
-    bare,
+    edges_of,
+    enclosing,
     escaped,
+    name_of,
     span,
     target_nodes,
     text_of,
+    unwrapped,
 )
 
 
-def _any_follows(firsts: Iterable[Path], seconds: Sequence[Path]) -> bool:
+def _any_follows(firsts: Iterable[CallPath], seconds: Sequence[CallPath]) -> bool:
     return any(can_follow(first, second) for first in firsts for second in seconds)
 
 
 def _is_plain(write: Access) -> bool:
-    """Whether it is a statement that assigns this variable alone."""
+    """Tells whether the write is a statement that assigns this variable alone."""
     return (
-        write.step.kind in (Kind.AssignmentExpression, Kind.NonblockingAssignmentExpression)
+        write.step.kind in PLAIN_ASSIGNMENTS
         and write.step.parent.kind == Kind.ExpressionStatement
-        and bare(write.step.left).kind != Kind.ConcatenationExpression
+        and unwrapped(write.step.left).kind != Kind.ConcatenationExpression
     )
 
 
-def _is_loaded(name: Node) -> bool:
+def _is_in_a_readmem(name: Node) -> bool:
     call = enclosing(name, Kind.InvocationExpression)
     return call is not None and text_of(call.left).startswith("$readmem")
 
 
-def _path_to(symbol: Symbol) -> str:
-    """Its name as seen from outside the named blocks and the task that it may be declared in."""
+def _hierarchical_name(symbol: Symbol) -> str:
+    """Names a symbol as from outside the named blocks and the task that it may be declared in."""
     names = [symbol.name, *filter(None, map(name_of, ancestors(symbol.declaration)))]
     return ".".join(map(escaped, reversed(names)))
 
 
-class _Unmixer:
+class _MixedAssignmentRepair:
     """Repairs one always or initial block, with the tasks that it calls."""
 
-    def __init__(
-        self, design: Design, scopes: Scopes, block: Node, writers: Counter[Symbol]
-    ) -> None:
-        self._design, self._scopes, self._block, self._writers = design, scopes, block, writers
+    def __init__(self, design: Design, block: Node, writers: Counter[Symbol]) -> None:
+        self._design, self._block, self._writers = design, block, writers
         self._writes: defaultdict[tuple[Symbol, Use], list[Access]] = defaultdict(list)
-        for access in scopes.reached(block):
+        for access in design.scopes.reachable(block):
             if access.use in WRITES:
                 self._writes[access.symbol, access.use].append(access)
 
-    def _paths(self, symbol: Symbol) -> defaultdict[Use, list[Path]]:
-        paths: defaultdict[Use, list[Path]] = defaultdict(list)
-        for access, path in paths_to(self._scopes, self._block, {symbol}):
+    def _paths(self, symbol: Symbol) -> defaultdict[Use, list[CallPath]]:
+        paths: defaultdict[Use, list[CallPath]] = defaultdict(list)
+        for access, path in paths_to(self._design.scopes, self._block, {symbol}):
             paths[access.use].append(path)
         return paths
 
@@ -93,63 +83,57 @@ class _Unmixer:
         return True
 
     def _with_partners(self, symbols: Sequence[Symbol]) -> list[Symbol]:
-        """Adds those that share a `<=` with them, as in `{a, b} <= c`."""
+        """Adds the symbols that share a `<=` with these, as in `{a, b} <= c`."""
         found = list(symbols)
         for symbol in found:
             for write in self._writes[symbol, Use.DELAYED_WRITE]:
-                for each in self._scopes.accesses(write.step):
+                for each in self._design.scopes.accesses(write.step):
                     if each.use is Use.DELAYED_WRITE and each.symbol not in found:
                         found.append(each.symbol)
         return found
 
-    def _copy(self, name: str, role: str) -> str:
+    def _copy_name(self, name: str, role: str) -> str:
         return escaped(f"{name}${role}{span(self._block)[0]}")
 
     def _landing(self, symbol: Symbol, indices: str) -> str:
-        """The statement that gives one word of the variable what `<=` has left for it."""
-        own, loop = _path_to(symbol), ""
+        """Writes the statement that gives one word of the variable what `<=` has left for it."""
+        own, loop = _hierarchical_name(symbol), ""
         if self._writers[symbol] > 1 or is_repeated(self._block, symbol):
             # A bit at a time, so that the block drives none of another's.
             loop = f"for (int b$ = $low({own}{indices}); b$ <= $high({own}{indices}); b$++)"
             indices += "[b$]"
-        value, mask = (self._copy(symbol.name, role) + indices for role in ("next", "mask"))
+        value, mask = (self._copy_name(symbol.name, role) + indices for role in ("next", "mask"))
         return f"{loop} if ({mask}) {own}{indices} = {own}{indices} & ~{mask} | {value};"
 
-    def _note_instead(self, step: Node) -> None:
-        """Turns a `<=` into an `=` to the copies, and marks the bits that it assigns."""
-        design, pieces, done = self._design, [], span(step.left)[0]
-        for name in target_nodes(step.left):
-            start, end = span(name.identifier)
-            pieces += [design.text[done:start], self._copy(name.identifier.valueText, "mask")]
-            design.replace(name.identifier, self._copy(name.identifier.valueText, "next"))
-            done = end
+    def _assign_copies_instead(self, step: Node) -> None:
+        """Turns a `<=` into an `=` to the copies, and sets the bits that it assigns in a mask."""
+        design, names = self._design, [name.identifier for name in target_nodes(step.left)]
+        for name in names:
+            design.replace(name, self._copy_name(name.valueText, "next"))
         design.replace(step.operatorToken, "=")
-        design.before(step.parent, "begin")
-        design.after(
-            step.parent, f"{''.join(pieces)}{design.text[done : span(step.left)[1]]} = '1; end"
-        )
+        masks = [(*span(name), self._copy_name(name.valueText, "mask")) for name in names]
+        mask = spliced(design.text, masks, *span(step.left))
+        design.wrap(step.parent, "begin", f"{mask} = '1; end")
 
     def _defer(self, symbols: Sequence[Symbol], body: Node) -> None:
-        """Each `<=` is noted in a copy, and lands with an `=` at the end of the block."""
+        """Keeps each `<=` in a copy, which lands with an `=` at the end of the block."""
         design = self._design
         steps = {each.step: None for s in symbols for each in self._writes[s, Use.DELAYED_WRITE]}
         declarations, clearings, landings = "", "", ""
         for symbol in symbols:
-            signal, (loops, indices) = (
-                variable_of(symbol.declaration),
-                each_word(symbol.declaration),
-            )
-            for copy in (self._copy(symbol.name, role) for role in ("next", "mask")):
+            signal = signal_of(symbol.declaration)
+            loops, indices = loops_over_words(symbol.declaration)
+            for copy in (self._copy_name(symbol.name, role) for role in ("next", "mask")):
                 declarations += f"{signal.kind or 'reg'} {signal.packed} {copy} {signal.unpacked};"
                 clearings += f"{loops}{copy}{indices} = '0;"
             landings += loops + self._landing(symbol, indices)
         design.before(body, f"begin {clearings}")
         for step in steps:
-            self._note_instead(step)
+            self._assign_copies_instead(step)
         design.after(body, f"{landings} end")
         users = (enclosing(step, Kind.InitialBlock, *ALWAYS, *ROUTINES) for step in steps)
         first = min([self._block, *users], key=lambda user: (len([*ancestors(user)]), span(user)))
-        declare_before(design, first, declarations)
+        design.declare_before(first, declarations)
 
     def repair(self) -> None:
         mixed = [
@@ -166,7 +150,7 @@ class _Unmixer:
     def _is_used_before_landing(self, symbol: Symbol) -> bool:
         paths = self._paths(symbol)
         # An image that is loaded after a clearing loop is meant to stay.
-        reads = [each for each in paths[Use.READ] if not _is_loaded(each[-1])]
+        reads = [each for each in paths[Use.READ] if not _is_in_a_readmem(each[-1])]
         return _any_follows(paths[Use.DELAYED_WRITE], reads + paths[Use.WRITE])
 
     def repair_initial(self) -> None:
@@ -181,8 +165,8 @@ class _Unmixer:
             self._defer(deferred, self._block.statement)
 
 
-def spell_out_steps(design: Design) -> None:
-    """Yosys takes `counts[i] += 1`, but not `counts[i]++`."""
+def spell_out_increments(design: Design) -> None:
+    """Writes `counts[i]++`, which Yosys does not take, as `counts[i] += 1`."""
     for step in design.find(*BLOCKING):
         if (
             hasattr(step, "operand")
@@ -195,18 +179,13 @@ def spell_out_steps(design: Design) -> None:
 
 def defer_in_initial_blocks(design: Design) -> None:
     """Leaves in initial blocks only those `<=` that mean the same as `=`."""
-    scopes = Scopes(design.tree.root)
     for block in design.find(Kind.InitialBlock):
         if not waits(block):
-            _Unmixer(design, scopes, block, Counter()).repair_initial()
+            _MixedAssignmentRepair(design, block, Counter()).repair_initial()
 
 
 def repair_mixed_assignments(design: Design) -> None:
-    scopes, blocks = Scopes(design.tree.root), design.find(Kind.AlwaysBlock)
-    writers = Counter(
-        symbol
-        for block in blocks
-        for symbol in {each.symbol for each in scopes.reached(block) if each.use in WRITES}
-    )
+    blocks = design.find(Kind.AlwaysBlock)
+    writers = Counter(symbol for block in blocks for symbol in design.scopes.written(block))
     for block in blocks:
-        _Unmixer(design, scopes, block, writers).repair()
+        _MixedAssignmentRepair(design, block, writers).repair()

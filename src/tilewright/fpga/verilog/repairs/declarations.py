@@ -6,23 +6,31 @@ from collections.abc import Iterable, Mapping
 from pyslang.syntax import SyntaxKind as Kind
 
 from tilewright.fpga.verilog.design import Design
-from tilewright.fpga.verilog.repairs.scopes import Scopes, Symbol
-from tilewright.fpga.verilog.repairs.signals import (
+from tilewright.fpga.verilog.repairs.tristates import DRIVEN
+from tilewright.fpga.verilog.tree.kinds import ALWAYS, PLAIN_ASSIGNMENTS
+from tilewright.fpga.verilog.tree.scopes import Scopes, Symbol
+from tilewright.fpga.verilog.tree.signals import (
     NETS,
     VARIABLES,
     Signal,
-    assigned_in,
+    body_declarations,
     header_ports,
-    ports,
-    statements,
+    ports_of,
 )
-from tilewright.fpga.verilog.repairs.tristates import DRIVEN
-from tilewright.fpga.verilog.syntax import ALWAYS, ASSIGNMENTS, Node, find, items, span, targets
+from tilewright.fpga.verilog.tree.syntax import (
+    Node,
+    assigned_in,
+    elements,
+    find,
+    span,
+    target_names,
+)
+
+_Outputs = Mapping[str, Mapping[str, bool]]
+"""For each module and each of its ports, whether the module can drive the port."""
 
 
-def _driven_by_instances(
-    scopes: Scopes, module: Node, outputs: Mapping[str, Mapping[str, bool]]
-) -> set[Symbol]:
+def _driven_by_instances(scopes: Scopes, module: Node, outputs: _Outputs) -> set[Symbol]:
     driven: set[Symbol] = set()
     for instance in find(module, Kind.HierarchicalInstance):
         if instance.parent.kind == Kind.PrimitiveInstantiation:
@@ -30,19 +38,19 @@ def _driven_by_instances(
         else:
             is_output = outputs.get(instance.parent.type.valueText, {})
         by_order, names = list(is_output.values()), list[str]()
-        for number, each in enumerate(items(instance.connections)):
+        for number, each in enumerate(elements(instance.connections)):
             if each.kind == Kind.WildcardPortConnection:
                 names += filter(is_output.get, is_output)
             elif each.kind == Kind.NamedPortConnection and is_output.get(each.name.valueText):
-                names += targets(each.expr) if each.openParen else [each.name.valueText]
+                names += target_names(each.expr) if each.openParen else [each.name.valueText]
             elif each.kind == Kind.OrderedPortConnection and any(by_order[number : number + 1]):
-                names += targets(each.expr)
+                names += target_names(each.expr)
         driven.update(filter(None, (scopes.look_up(name, instance) for name in names)))
     return driven
 
 
 def _merge(design: Design, first: Signal, again: Signal, *, is_in_header: bool) -> None:
-    """`output q; reg q;` is as the standard has it. The rest are not."""
+    """Merges a second declaration into the first. Only `output q; reg q;` gets no warning."""
     name, widths = first.name, {first.packed.replace(" ", ""), again.packed.replace(" ", "")}
     if len(widths) > 1:
         first.packed = again.packed or first.packed
@@ -50,10 +58,8 @@ def _merge(design: Design, first: Signal, again: Signal, *, is_in_header: bool) 
         design.warn(again.declarator, wording, name, first.packed)
     elif is_in_header or bool(first.direction) == bool(again.direction):
         design.warn(again.declarator, "{} is declared twice", name)
-    first.direction, first.signing = (
-        first.direction or again.direction,
-        first.signing or again.signing,
-    )
+    first.direction = first.direction or again.direction
+    first.signing = first.signing or again.signing
     first.unpacked = first.unpacked or again.unpacked
     if first.kind in ("", "wire"):
         first.kind = again.kind or first.kind
@@ -61,9 +67,14 @@ def _merge(design: Design, first: Signal, again: Signal, *, is_in_header: bool) 
         first.packed = ""
 
 
-def _settle(
-    design: Design, signal: Signal, procedural: set[str], continuous: set[str], started: set[str]
+def _fit_kind_to_use(
+    design: Design,
+    signal: Signal,
+    procedural: set[str],
+    continuous: set[str],
+    initialised: set[str],
 ) -> None:
+    """Makes the signal a wire or a register by how it is driven, and starts a register at 0."""
     name = signal.name
     if signal.direction in ("input", "inout") and signal.kind == "reg" and name not in procedural:
         design.warn(
@@ -82,22 +93,24 @@ def _settle(
         )
         signal.kind = "reg"
     elif (
-        signal.kind in ("reg", "logic") and name in continuous and name not in procedural | started
+        signal.kind in ("reg", "logic")
+        and name in continuous
+        and name not in procedural | initialised
     ):
         if signal.kind == "reg" and name + DRIVEN not in procedural:
             design.warn(signal.declarator, "{} is driven like a wire, so it is taken as one", name)
         signal.kind, signal.value = "wire", ""
     if signal.kind in VARIABLES and not (
-        signal.is_net or signal.unpacked or name in continuous | started
+        signal.is_net or signal.unpacked or name in continuous | initialised
     ):
         signal.value = signal.value or "0"
 
 
-def _started_whole(scopes: Scopes, module: Node) -> set[Symbol]:
+def _initialised_whole(scopes: Scopes, module: Node) -> set[Symbol]:
     return scopes.symbols_of(
         assignment.left
         for block in find(module, Kind.InitialBlock)
-        for assignment in find(block, *ASSIGNMENTS)
+        for assignment in find(block, *PLAIN_ASSIGNMENTS)
         if assignment.left.kind == Kind.IdentifierName
     )
 
@@ -109,16 +122,14 @@ def _by_scope(symbols: Iterable[Symbol]) -> defaultdict[Node, set[str]]:
     return names
 
 
-def _repair(
-    design: Design, scopes: Scopes, module: Node, outputs: Mapping[str, Mapping[str, bool]]
-) -> None:
-    in_header, body = header_ports(module), list(statements(module))
+def _repair_module(design: Design, module: Node, outputs: _Outputs) -> None:
+    scopes, in_header, body = design.scopes, header_ports(module), list(body_declarations(module))
     everything = [*in_header, *(signal for _, each in body for signal in each)]
     before = {id(signal): str(signal) for signal in everything}
     assigned = scopes.assigned(*find(module, Kind.ContinuousAssign))
     continuous = _by_scope(assigned | _driven_by_instances(scopes, module, outputs))
     procedural = _by_scope(scopes.assigned(*find(module, *ALWAYS, Kind.TaskDeclaration)))
-    started = _by_scope(_started_whole(scopes, module))
+    initialised = _by_scope(_initialised_whole(scopes, module))
     firsts: dict[tuple[int, str], Signal] = {}
     texts: dict[int, str] = {}
     for signal in everything:
@@ -139,7 +150,7 @@ def _repair(
                 signal.declarator, "{} is assigned, so it is taken as an output", signal.name
             )
             signal.direction = "output"
-        _settle(design, signal, procedural[scope], continuous[scope], started[scope])
+        _fit_kind_to_use(design, signal, procedural[scope], continuous[scope], initialised[scope])
 
     if any(str(port) != before[id(port)] for port in in_header):
         for port in in_header:
@@ -157,16 +168,14 @@ def _repair(
 
 
 def _outputs(module: Node) -> dict[str, bool]:
-    """For each port, whether the module can drive it."""
     assigned = assigned_in(module, Kind.ContinuousAssign)
     return {
         name: name in assigned or (port is not None and port.direction != "input")
-        for name, port in ports(module).items()
+        for name, port in ports_of(module).items()
     }
 
 
 def repair_declarations(design: Design) -> None:
     outputs = {name: _outputs(module) for name, module in design.modules.items()}
-    scopes = Scopes(design.tree.root)
     for module in design.modules.values():
-        _repair(design, scopes, module, outputs)
+        _repair_module(design, module, outputs)

@@ -6,19 +6,18 @@ import re
 from pyslang.syntax import SyntaxKind as Kind
 
 from tilewright.fpga.verilog.design import Design
-from tilewright.fpga.verilog.repairs.flow import LOOPS
 from tilewright.fpga.verilog.repairs.loops import is_counter_read_later
-from tilewright.fpga.verilog.repairs.misreadings import has_unknown_digits
-from tilewright.fpga.verilog.repairs.scopes import ROUTINES, Access, Scopes, Symbol, Use, enclosing
-from tilewright.fpga.verilog.repairs.signals import declarations_of, each_word, signals
-from tilewright.fpga.verilog.syntax import (
-    ALWAYS,
-    ASSIGNMENTS,
-    NAMES,
+from tilewright.fpga.verilog.text import spliced
+from tilewright.fpga.verilog.tree.kinds import ALWAYS, LOOPS, NAMES, PLAIN_ASSIGNMENTS, ROUTINES
+from tilewright.fpga.verilog.tree.scopes import Scopes, Symbol, Use
+from tilewright.fpga.verilog.tree.signals import declarations_of, loops_over_words, signals_of
+from tilewright.fpga.verilog.tree.syntax import (
     Node,
+    enclosing,
     escaped,
     find,
-    items,
+    has_unknown_digits,
+    labels_of,
     span,
     text_of,
 )
@@ -48,17 +47,17 @@ def waits(block: Node) -> bool:
 
 
 def _initial_values(node: Node) -> list[Node]:
-    """Those in the declarations of variables and ports."""
+    """Lists the initial values in the declarations of variables and ports."""
     declarators = (each for each in find(node, Kind.Declarator) if each.initializer)
     return [each.initializer for each in declarators if each.parent.kind in _INITIALISED]
 
 
-class _Starter:
+class _PowerUpRepair:
     """Repairs the initial blocks and initial values of one module."""
 
-    def __init__(self, design: Design, scopes: Scopes, module: Node) -> None:
-        self._design, self._scopes, self._module = design, scopes, module
-        self._declared, self._blocks = signals(module), find(module, Kind.InitialBlock)
+    def __init__(self, design: Design, module: Node) -> None:
+        self._design, self._scopes, self._module = design, design.scopes, module
+        self._declared, self._blocks = signals_of(module), find(module, Kind.InitialBlock)
         self._values = [
             each for each in _initial_values(module) if not enclosing(each, *ALWAYS, *ROUTINES)
         ]
@@ -73,12 +72,12 @@ class _Starter:
         return min((each.name for each in used if self._is_a_net(each)), default=None)
 
     @functools.cached_property
-    def _words_read(self) -> set[Symbol]:
+    def _arrays_read(self) -> set[Symbol]:
         """The module's arrays that its initial blocks and initial values read."""
         return {
             each.symbol
             for block in (*self._blocks, *self._values)
-            for each in self._scopes.reached(block)
+            for each in self._scopes.reachable(block)
             if each.use is Use.READ
             and each.name.kind == Kind.IdentifierSelectName
             and each.symbol.is_signal
@@ -86,18 +85,19 @@ class _Starter:
         }
 
     def _keep_from_memory(self, array: Symbol) -> None:
-        """Yosys cannot read a memory before power-up. An array that a task assigns is no memory."""
-        loops, indices = each_word(array.declaration)
-        task = (
-            f"task {escaped(array.name + '$unused')}; {loops}{escaped(array.name)}{indices} = '0;"
-        )
-        self._design.after(array.declaration.parent, f"{task} endtask")
+        """Stops Yosys from making the array a memory, which it cannot read before power-up.
+
+        An array that a task assigns does not become one.
+        """
+        loops, indices = loops_over_words(array.declaration)
+        task, word = escaped(f"{array.name}$unused"), escaped(array.name) + indices
+        self._design.after(array.declaration.parent, f"task {task}; {loops}{word} = '0; endtask")
 
     def _only_clears(self, loop: Node) -> bool:
-        """A memory starts at 0 anyway, and a long loop takes Yosys seconds."""
+        """Tells whether a loop only fills arrays with 0. They start so, and Yosys is slow at it."""
         steps = [each.expr for each in find(loop, Kind.ExpressionStatement)]
         if not all(
-            step.kind in ASSIGNMENTS and _ZERO.fullmatch(text_of(step.right).replace(" ", ""))
+            step.kind in PLAIN_ASSIGNMENTS and _ZERO.fullmatch(text_of(step.right).replace(" ", ""))
             for step in steps
         ):
             return False
@@ -111,7 +111,7 @@ class _Starter:
                 for each in find(loop, Kind.ForLoopStatement)
             )
             and cleared.isdisjoint(self._touched)
-            and cleared.isdisjoint(self._words_read)
+            and cleared.isdisjoint(self._arrays_read)
         )
 
     def _repair_block(self, block: Node) -> None:
@@ -130,7 +130,7 @@ class _Starter:
                 continue
             is_an_if = statement.kind == Kind.ConditionalStatement
             read = statement.predicate if is_an_if else statement.expr
-            self._touched.update(each.symbol for each in self._scopes.reached(read))
+            self._touched.update(each.symbol for each in self._scopes.reachable(read))
             if net := self._net_in(read):
                 design.warn(statement, "{} has no value before power-up, so this is ignored", net)
                 design.replace(statement, "begin end")
@@ -140,7 +140,7 @@ class _Starter:
     def repair(self) -> None:
         for block in self._blocks:
             self._repair_block(block)
-        for array in sorted(self._words_read, key=lambda each: each.name):
+        for array in sorted(self._arrays_read, key=lambda each: each.name):
             if array.is_variable:
                 self._keep_from_memory(array)
         for signal in declarations_of(self._module):
@@ -152,58 +152,54 @@ class _Starter:
 
 
 def repair_initial_values(design: Design) -> None:
-    scopes = Scopes(design.tree.root)
     for module in design.modules.values():
-        _Starter(design, scopes, module).repair()
+        _PowerUpRepair(design, module).repair()
 
 
 def _copy_name(task: Symbol) -> str:
     return escaped(f"{task.name}$initial")
 
 
-def _copy(design: Design, task: Symbol, accesses: list[Access], copied: set[Symbol]) -> str:
-    """The task's text, with `=` for `<=`, and with calls to the other copies."""
+def _blocking_copy(design: Design, task: Symbol, copied: set[Symbol]) -> str:
+    """Gives the task's text with `=` for `<=`, and with calls to the other copies."""
     node = task.declaration
-    edits = {span(node.prototype.name): _copy_name(task)}
-    for access in accesses:
+    edits = [(*span(node.prototype.name), _copy_name(task))]
+    for access in design.scopes.accesses(node):
         if access.use is Use.DELAYED_WRITE:
-            edits[span(access.step.operatorToken)] = "="
+            edits.append((*span(access.step.operatorToken), "="))
         elif access.use is Use.CALL and access.symbol in copied:
-            edits[span(access.name)] = _copy_name(access.symbol)
+            edits.append((*span(access.name), _copy_name(access.symbol)))
     for disable in find(node, Kind.DisableStatement):
         if text_of(disable.name) == task.name:
-            edits[span(disable.name)] = _copy_name(task)
-    pieces, done = [], span(node)[0]
-    for (start, end), text in sorted(edits.items()):
-        pieces += [design.text[done:start], text]
-        done = end
-    return "".join(pieces) + design.text[done : span(node.end)[1]]
+            edits.append((*span(disable.name), _copy_name(task)))
+    return spliced(design.text, edits, span(node)[0], span(node.end)[1])
 
 
 def copy_tasks_that_delay(design: Design) -> None:
-    """Yosys takes no `<=` before power-up, but an always block may need the task as it is."""
-    scopes = Scopes(design.tree.root)
+    """Gives initial blocks their own copy of each task that has a `<=`.
+
+    Yosys takes no `<=` before power-up, but an always block may need the task as it is.
+    """
+    scopes = design.scopes
     tasks = {
         each
         for each in scopes.routines
-        if any(use.use is Use.DELAYED_WRITE for use in scopes.reached(each.declaration))
+        if any(use.use is Use.DELAYED_WRITE for use in scopes.reachable(each.declaration))
     }
     blocks = design.find(Kind.InitialBlock) if tasks else []
-    copied = {each.symbol for block in blocks for each in scopes.reached(block)} & tasks
+    copied = {each.symbol for block in blocks for each in scopes.reachable(block)} & tasks
     for task in copied:
-        design.before(
-            task.declaration, _copy(design, task, scopes.accesses(task.declaration), copied)
-        )
+        design.before(task.declaration, _blocking_copy(design, task, copied))
     for call in (each for block in blocks for each in scopes.accesses(block)):
         if call.symbol in copied:
             design.replace(call.name, _copy_name(call.symbol))
 
 
 def run_before_power_up(design: Design, kind: Kind) -> list[Node]:
-    """The statements of a kind that initial blocks and initial values run, with what they call."""
+    """Lists the statements of a kind that initial blocks and initial values run or call."""
     nodes = design.find(Kind.InitialBlock)
     if design.find(*ROUTINES):
-        scopes = Scopes(design.tree.root)
+        scopes = design.scopes
         nodes += _initial_values(design.tree.root)
         for node in nodes:
             # A call through an instance, as in `table.word(i)`, is known only by its name.
@@ -217,17 +213,15 @@ def run_before_power_up(design: Design, kind: Kind) -> list[Node]:
 
 
 def settle_unknown_conditions(design: Design) -> None:
-    """Before power-up, Yosys runs both arms of an `if` whose condition is x."""
+    """Makes a condition of x false before power-up, where Yosys would run both arms."""
     for choice in run_before_power_up(design, Kind.ConditionalStatement):
         design.after(choice.openParen, "!(")
         design.before(choice.closeParen, ") === 1'b0")
 
 
 def _selector(case: Node) -> str:
-    """With the width and the sign that all the labels together give it."""
-    labels = (
-        text_of(each) for arm in case.items for each in items(getattr(arm, "expressions", ()))
-    )
+    """Writes the selector of a `case`, with the width and sign that all its labels give it."""
+    labels = map(text_of, labels_of(*case.items))
     unlike = {_DIGITS.sub("", label): f"({label})" for label in labels}
     if len(unlike) < 2 or text_of(case.matchesOrInside):
         return text_of(case.expr)
@@ -235,7 +229,7 @@ def _selector(case: Node) -> str:
 
 
 def _operator(scopes: Scopes, case: Node, label: Node) -> str:
-    """`==?` takes x as a wildcard too, and Yosys takes it only with a constant."""
+    """Picks the comparison for a label. `==?` also takes x as a wildcard, and needs a constant."""
     keyword, named = text_of(case.caseKeyword), scopes.symbols_of(find(label, *NAMES))
     if keyword == "case" or (keyword == "casez" and _X_DIGIT.search(text_of(label))):
         return "==="
@@ -244,8 +238,8 @@ def _operator(scopes: Scopes, case: Node, label: Node) -> str:
 
 
 def _matches(scopes: Scopes, case: Node, selector: str, arm: Node) -> str:
-    """The condition on which an arm's labels match."""
-    labels = items(arm.expressions)
+    """Writes the condition on which an arm's labels match."""
+    labels = labels_of(arm)
     if text_of(case.matchesOrInside):
         return f"({selector}) inside {{{', '.join(map(text_of, labels))}}}"
     return " || ".join(
@@ -254,12 +248,11 @@ def _matches(scopes: Scopes, case: Node, selector: str, arm: Node) -> str:
 
 
 def turn_cases_into_chains(design: Design) -> None:
-    """Before power-up, Yosys runs arms of a `case` that it should not. It gets `if` right."""
-    scopes = Scopes(design.tree.root)
+    """Turns each `case` that runs before power-up into `if`s, since Yosys runs its wrong arms."""
     for case in run_before_power_up(design, Kind.CaseStatement):
         arms, selector = list(case.items), _selector(case)
         labelled = (arm for arm in arms if arm.kind == Kind.StandardCaseItem)
-        tests = {arm: _matches(scopes, case, selector, arm) for arm in labelled}
+        tests = {arm: _matches(design.scopes, case, selector, arm) for arm in labelled}
         start, opening = span(case.uniqueOrPriority or case.caseKeyword)[0], "begin"
         for arm in arms:
             if arm in tests:

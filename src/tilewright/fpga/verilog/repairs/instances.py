@@ -9,14 +9,13 @@ from pyslang.syntax import SyntaxKind as Kind
 from tilewright.fpga.verilog.design import Design
 from tilewright.fpga.verilog.netlist import OUT_OF_ORDER
 from tilewright.fpga.verilog.outline import WORD
-from tilewright.fpga.verilog.repairs.scopes import Scopes
-from tilewright.fpga.verilog.repairs.signals import Signal, ports, signals
-from tilewright.fpga.verilog.syntax import (
-    ALWAYS,
+from tilewright.fpga.verilog.tree.kinds import ALWAYS
+from tilewright.fpga.verilog.tree.signals import Signal, ports_of, signals_of
+from tilewright.fpga.verilog.tree.syntax import (
     Node,
+    elements,
     escaped,
     find,
-    items,
     names_in,
     span,
     target_nodes,
@@ -41,21 +40,21 @@ def _remove(design: Design, nodes: list[Node], dropped: list[Node]) -> None:
             has_kept = True
 
 
-class _Repairer:
-    def __init__(
-        self, design: Design, scopes: Scopes, module: Node, all_ports: Mapping[str, Ports]
-    ) -> None:
+class _InstanceRepair:
+    """Repairs the instances in one module. A `kind` is the name of an instance's module."""
+
+    def __init__(self, design: Design, module: Node, all_ports: Mapping[str, Ports]) -> None:
         self._design, self._module, self._all_ports = design, module, all_ports
-        self._declared = signals(module)
+        self._declared = signals_of(module)
         self._taken = set(self._declared)
-        self._scopes, self._procedural = scopes, scopes.assigned(*find(module, *ALWAYS))
-        self._types: dict[str, str] = {}
+        self._procedural = design.scopes.assigned(*find(module, *ALWAYS))
+        self._module_of_instance: dict[str, str] = {}
 
     def _is_model(self, name: str) -> bool:
         return self._design.is_model(self._design.modules[name])
 
-    def _spelt(self, token: Node, names: Ports | list[str], owner: str) -> str | None:
-        """As the module has it. The vendors' own modules take names in any case."""
+    def _spelling_in(self, token: Node, names: Ports | list[str], owner: str) -> str | None:
+        """Finds the name as the module spells it. The vendors' own modules take any case."""
         if token.valueText in names:
             return str(token.valueText)
         alike = next((name for name in names if name.lower() == token.valueText.lower()), None)
@@ -68,8 +67,10 @@ class _Repairer:
         declarations = find(
             self._design.modules[owner], Kind.ParameterDeclaration, Kind.TypeParameterDeclaration
         )
-        names = [each.name.valueText for node in declarations for each in items(node.declarators)]
-        if self._spelt(token, names, owner) is not None:
+        names = [
+            each.name.valueText for node in declarations for each in elements(node.declarators)
+        ]
+        if self._spelling_in(token, names, owner) is not None:
             return True
         name, written = token.valueText, text_of(value)
         if not self._is_model(owner):
@@ -80,10 +81,10 @@ class _Repairer:
             self._design.warn(token, "the model of {} ignores {} = {}", block, name, written)
         return False
 
-    def _name(self, instance: Node, kind: str) -> None:
+    def _give_a_name(self, instance: Node, kind: str) -> None:
         design, name = self._design, instance.decl and instance.decl.name.valueText
         if name and name not in self._taken:
-            self._types[name] = kind
+            self._module_of_instance[name] = kind
             return
         stem = f"{name}_instance" if name else kind
         fresh = next(
@@ -97,54 +98,47 @@ class _Repairer:
             design.warn(instance, "this {} has no name, so it is called {}", kind, fresh)
             design.before(instance.openParen, escaped(fresh))
 
-    def _matters(self, connection: Node) -> bool:
-        """The wizards tie a port that they do not use to a constant, or to a wire for it alone."""
+    def _is_in_use(self, connection: Node) -> bool:
+        """Tells whether it matters. Wizards tie a spare port to a constant or a lone wire."""
         if connection.expr is None:
             return False
-        mentions, grounded = (
-            Counter(WORD.findall(text := str(self._module))),
-            _GROUNDED.findall(text),
-        )
+        text = str(self._module)
+        mentions, grounded = Counter(WORD.findall(text)), _GROUNDED.findall(text)
         return any(mentions[name] > 2 for name in names_in(connection.expr).difference(grounded))
 
     def _connections(self, instance: Node, kind: str) -> dict[str, Node]:
-        """By port. The others are removed."""
-        design, known, nodes = self._design, self._all_ports[kind], items(instance.connections)
+        """Gives the instance's connections by port, and removes those that have no port."""
+        design, known, nodes = self._design, self._all_ports[kind], elements(instance.connections)
         if not any(each.kind == Kind.NamedPortConnection for each in nodes):
             if any(each.kind != Kind.EmptyPortConnection for each in nodes[len(known) :]):
                 wording = "{} has only {} ports, so the rest of these are ignored" + OUT_OF_ORDER
                 design.warn(instance, wording, kind, len(known))
             if len(nodes) > len(known):
-                start = span(list(instance.connections)[2 * len(known) - 1] if known else nodes[0])[
-                    0
-                ]
-                design.splice(start, span(instance.closeParen)[0], "")
+                first_spare = _token_after(instance, nodes[len(known) - 1]) if known else nodes[0]
+                design.splice(span(first_spare)[0], span(instance.closeParen)[0], "")
             return dict(zip(known, nodes, strict=False))
         found, dropped = {}, []
         for each in nodes:
             if each.kind != Kind.NamedPortConnection:
                 continue
-            if port := self._spelt(each.name, known, kind):
+            if port := self._spelling_in(each.name, known, kind):
                 found[port] = each
                 continue
             dropped.append(each)
+            name = each.name.valueText
             if not self._is_model(kind):
-                design.warn(each, "{} has no port {}, so it is left out", kind, each.name.valueText)
-            elif self._matters(each):
-                design.warn(
-                    each, "the model of {} lacks {}, so it is left out", kind, each.name.valueText
-                )
+                design.warn(each, "{} has no port {}, so it is left out", kind, name)
+            elif self._is_in_use(each):
+                design.warn(each, "the model of {} lacks {}, so it is left out", kind, name)
         _remove(design, nodes, dropped)
         return found
 
     def _tie_off(self, instance: Node, kind: str, connections: Mapping[str, Node]) -> None:
-        design, nodes = self._design, items(instance.connections)
+        design, nodes = self._design, elements(instance.connections)
         if any(each.kind == Kind.WildcardPortConnection for each in nodes):
             return
-        is_named, added = (
-            not nodes or any(each.kind == Kind.NamedPortConnection for each in nodes),
-            [],
-        )
+        is_named = not nodes or any(each.kind == Kind.NamedPortConnection for each in nodes)
+        added = []
         for name, port in self._all_ports[kind].items():
             given = connections.get(name)
             is_open = given is None or (
@@ -161,18 +155,18 @@ class _Repairer:
             elif given is not None and level and is_named:
                 design.before(given.closeParen, level)
             elif level:
-                design.before(_following(instance, given), level)
+                design.before(_token_after(instance, given), level)
         if added:
             design.before(instance.closeParen, "," * bool(connections) + ",".join(added))
 
     def _free_outputs(self, kind: str, connections: Mapping[str, Node]) -> None:
-        """Those that go to what cannot be driven. Most often, the ports are out of order."""
+        """Disconnects outputs from what they cannot drive, as when ports are out of order."""
         for name, connection in connections.items():
             port, expression = self._all_ports[kind][name], getattr(connection, "expr", None)
             if port is None or port.direction != "output" or expression is None:
                 continue
             names = target_nodes(expression)
-            registers = self._procedural & self._scopes.symbols_of(names)
+            registers = self._procedural & self._design.scopes.symbols_of(names)
             kinds = (
                 self._declared[each.name].kind for each in registers if each.name in self._declared
             )
@@ -188,21 +182,25 @@ class _Repairer:
             if (kind := statement.type.valueText) not in design.modules:
                 continue
             if statement.parameters:
-                nodes = items(statement.parameters.parameters)
+                nodes = elements(statement.parameters.parameters)
                 named = [each for each in nodes if each.kind == Kind.NamedParamAssignment]
                 dropped = [n for n in named if not self._keeps_parameter(n.name, n.expr, kind)]
                 if len(dropped) == len(nodes):
                     design.replace(statement.parameters, "")
                 _remove(design, nodes, dropped)
-            for instance in items(statement.instances):
-                self._name(instance, kind)
+            for instance in elements(statement.instances):
+                self._give_a_name(instance, kind)
                 connections = self._connections(instance, kind)
                 self._tie_off(instance, kind, connections)
                 self._free_outputs(kind, connections)
+        self._repair_defparams()
+
+    def _repair_defparams(self) -> None:
+        design = self._design
         for statement in find(self._module, Kind.DefParam):
-            nodes, dropped = items(statement.assignments), []
+            nodes, dropped = elements(statement.assignments), []
             for each in nodes:
-                owner = self._types.get(text_of(getattr(each.name, "left", None)))
+                owner = self._module_of_instance.get(text_of(getattr(each.name, "left", None)))
                 if owner and not self._keeps_parameter(
                     each.name.right.identifier, each.setter.expr, owner
                 ):
@@ -212,8 +210,8 @@ class _Repairer:
             _remove(design, nodes, dropped)
 
 
-def _following(instance: Node, connection: Node) -> Node:
-    """The comma or parenthesis after it."""
+def _token_after(instance: Node, connection: Node) -> Node:
+    """Gives the comma or parenthesis after a connection."""
     listed = [*instance.connections, instance.closeParen]
     return listed[next(n for n, each in enumerate(listed) if each is connection) + 1]
 
@@ -222,23 +220,21 @@ def repair_instances(design: Design) -> None:
     for misplaced in design.find(Kind.CheckerInstantiation):
         advice = "put the instance outside it, and use its outputs within"
         raise design.error(misplaced, f"a module cannot be used in a procedural block; {advice}")
-    all_ports = {name: ports(module) for name, module in design.modules.items()}
-    scopes = Scopes(design.tree.root)
+    all_ports = {name: ports_of(module) for name, module in design.modules.items()}
     for module in design.modules.values():
-        _Repairer(design, scopes, module, all_ports).repair()
+        _InstanceRepair(design, module, all_ports).repair()
 
 
 def name_open_connections(design: Design) -> None:
-    """Yosys fails on a register that is an output, if that is left open by position."""
+    """Connects by name where a port is left open by position, which Yosys can fail on."""
     for statement in design.find(Kind.HierarchyInstantiation):
         if (module := design.modules.get(statement.type.valueText)) is None:
             continue
-        for instance in items(statement.instances):
-            nodes = items(instance.connections)
+        for instance in elements(statement.instances):
+            nodes = elements(instance.connections)
             if any(each.kind == Kind.EmptyPortConnection for each in nodes):
-                for name, each in zip(ports(module), nodes, strict=False):
+                for name, each in zip(ports_of(module), nodes, strict=False):
                     if each.kind == Kind.OrderedPortConnection:
-                        design.before(each, f".{escaped(name)}(")
-                        design.after(each, ")")
+                        design.wrap(each, f".{escaped(name)}(", ")")
                     else:
-                        design.before(_following(instance, each), f".{escaped(name)}()")
+                        design.before(_token_after(instance, each), f".{escaped(name)}()")

@@ -1,24 +1,24 @@
-"""Yosys has no `disable`, so each becomes a `return`, or a `break` out of loops."""
+"""Turns each `disable`, which Yosys lacks, into a `return` or a `break` out of loops."""
 
 import re
 
 from pyslang.syntax import SyntaxKind as Kind
 
 from tilewright.fpga.verilog.design import Design
-from tilewright.fpga.verilog.repairs.flow import LOOPS, statements_of
 from tilewright.fpga.verilog.repairs.loops import DOWNWARDS, UPWARDS
-from tilewright.fpga.verilog.repairs.scopes import ROUTINES, name_of
-from tilewright.fpga.verilog.syntax import (
-    BLOCKING,
+from tilewright.fpga.verilog.tree.kinds import BLOCKING, LOOPS, ROUTINES
+from tilewright.fpga.verilog.tree.syntax import (
     Node,
     ancestors,
-    bare,
+    elements,
     escaped,
     find,
-    items,
-    left_of,
+    name_of,
     span,
+    statements_of,
+    target_of,
     text_of,
+    unwrapped,
 )
 
 
@@ -42,7 +42,7 @@ def _return_from(routine: Node) -> str:
 
 
 def _is_last_in(body: Node, statement: Node) -> bool:
-    """Whether nothing in the body runs after the statement."""
+    """Tells whether nothing in the body runs after the statement."""
     while statement is not body:
         outer = statement.parent
         is_a_block = outer.kind == Kind.SequentialBlockStatement
@@ -53,7 +53,7 @@ def _is_last_in(body: Node, statement: Node) -> bool:
 
 
 def _ends_loop(test: Node, step: Node, value: Node) -> bool:
-    """Whether the text shows that the test fails, once the counter has the value and one step."""
+    """Tells whether the test plainly fails once the counter has taken the value and one step."""
     counter = text_of(test.left)
     stride = text_of(step).replace(" ", "").replace(f"{counter}={counter}", counter)
     direction = 1 if test.kind in UPWARDS else -1
@@ -67,13 +67,13 @@ def _ends_loop(test: Node, step: Node, value: Node) -> bool:
 
 
 def repair_exits_by_counter(design: Design) -> None:
-    """`if (found) i = 8;` ends a loop, but Yosys could no longer count its steps."""
+    """Turns an exit such as `if (found) i = 8;` into a `disable`, so Yosys can count the steps."""
     for loop in design.find(Kind.ForLoopStatement):
-        test, steps = bare(loop.stopExpr), items(loop.steps)
+        test, steps = unwrapped(loop.stopExpr), elements(loop.steps)
         if test is None or test.kind not in (*UPWARDS, *DOWNWARDS) or len(steps) != 1:
             continue
         counter = text_of(test.left)
-        exits = [e for e in find(loop.statement, *BLOCKING) if text_of(left_of(e)) == counter]
+        exits = [e for e in find(loop.statement, *BLOCKING) if text_of(target_of(e)) == counter]
         if len({text_of(each) for each in exits}) != 1 or not all(
             each.kind == Kind.AssignmentExpression
             and _is_last_in(loop.statement, each.parent)
@@ -84,14 +84,14 @@ def repair_exits_by_counter(design: Design) -> None:
         whole, search = f"whole${span(loop)[0]}", f"search${span(loop)[0]}"
         is_local = any(each.kind == Kind.ForVariableDeclaration for each in loop.initializers)
         ending = f"{text_of(exits[0])}; {text_of(steps[0])};" * (not is_local)
-        design.before(loop, f"begin : {whole} begin : {search}")
         for each in exits:
             design.replace(each, f"disable {search}")
-        design.after(loop, f"disable {whole}; end {ending} end")
+        opening = f"begin : {whole} begin : {search}"
+        design.wrap(loop, opening, f"disable {whole}; end {ending} end")
 
 
 def repair_disables(design: Design) -> None:
-    """A block that is disabled becomes a loop of one step. A flag carries the `break` out to it."""
+    """Makes each disabled block a loop of one step. A flag carries the `break` out to it."""
     jumps = {each: _target(design, each) for each in design.find(Kind.DisableStatement)}
     blocks = dict.fromkeys(each for each in jumps.values() if each.kind not in ROUTINES)
     passed: dict[Node, dict[str, None]] = {}

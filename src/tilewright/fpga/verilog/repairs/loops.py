@@ -1,27 +1,26 @@
-"""Yosys unrolls only `for` and `while`, and only up to a constant."""
+"""Rewrites loops for Yosys, which unrolls only `for` and `while`, and only up to a constant."""
 
 import re
 
 from pyslang.syntax import SyntaxKind as Kind
 
 from tilewright.fpga.verilog.design import Design
-from tilewright.fpga.verilog.repairs.flow import statements_of
-from tilewright.fpga.verilog.repairs.scopes import name_of
-from tilewright.fpga.verilog.repairs.signals import assigned_in, signals
-from tilewright.fpga.verilog.syntax import (
-    ALWAYS,
-    BLOCKING,
-    NAMES,
+from tilewright.fpga.verilog.tree.kinds import ALWAYS, BLOCKING, NAMES
+from tilewright.fpga.verilog.tree.signals import signals_of
+from tilewright.fpga.verilog.tree.syntax import (
     Node,
     ancestors,
-    assigned,
-    bare,
+    assigned_in,
+    assigned_names,
+    elements,
     escaped,
     find,
-    items,
+    name_of,
     names_in,
     span,
+    statements_of,
     text_of,
+    unwrapped,
 )
 
 _WIDEST_BOUND = 10
@@ -35,7 +34,7 @@ _EMPTYING = (
     r"{0}(={0}/|/=)([2-9]|[1-9]\d+);",
     r"{0}(={0}&|&=)\(?{0}-1\)?;",
 )
-"""Statements, without their spaces, that take at least one bit out of a variable."""
+"""Patterns for statements, without their spaces, that take at least one bit out of a variable."""
 
 
 def _grows_with(name: Node, bound: Node) -> bool:
@@ -48,13 +47,13 @@ def _grows_with(name: Node, bound: Node) -> bool:
 
 
 def is_counter_read_later(loop: Node, within: Node) -> bool:
-    """Whether anything there reads its counter outside the loops that count with it."""
+    """Tells whether the loop's counter is read there, outside the loops that count with it."""
     own = _counters(loop)
     return any(name.identifier.valueText in own - _counters(name) for name in find(within, *NAMES))
 
 
 def _bound_by_signals(design: Design, module: Node, loop: Node, changing: set[str]) -> None:
-    """`i < length` goes on to the most that `length` can hold, and skips the steps past it."""
+    """Runs `i < length` up to the most that `length` can hold, and skips the steps past it."""
 
     def signals_in(*nodes: Node) -> list[Node]:
         # An argument, as of $bits, may give a constant.
@@ -66,9 +65,9 @@ def _bound_by_signals(design: Design, module: Node, loop: Node, changing: set[st
             and not any(outer.kind == Kind.ArgumentList for outer in ancestors(each))
         ]
 
-    if (test := bare(loop.stopExpr)) is None or test.kind not in (*UPWARDS, *DOWNWARDS):
+    if (test := unwrapped(loop.stopExpr)) is None or test.kind not in (*UPWARDS, *DOWNWARDS):
         return
-    bounds, others = signals_in(test.right), signals_in(test.left, *items(loop.initializers))
+    bounds, others = signals_in(test.right), signals_in(test.left, *elements(loop.initializers))
     others += [
         each for each in bounds if test.kind in DOWNWARDS or not _grows_with(each, test.right)
     ]
@@ -84,16 +83,15 @@ def _bound_by_signals(design: Design, module: Node, loop: Node, changing: set[st
     if bounds:
         # A `break` leaves the right value in the counter, but nests each step in the one before.
         leaves = "; else break;" * is_counter_read_later(loop, module)
-        design.before(loop.statement, f"begin if ({text_of(test)}) {leaves}")
-        design.after(loop.statement, "end")
+        design.wrap(loop.statement, f"begin if ({text_of(test)}) {leaves}", "end")
 
 
 def _counters(loop: Node) -> set[str]:
-    """Its own, and those of the loops round it. Elsewhere each may be an ordinary register."""
+    """Names the counters of the `for` loops at and around a node. Elsewhere each is a register."""
     loops = (each for each in (loop, *ancestors(loop)) if each.kind == Kind.ForLoopStatement)
-    starts = [start for each in loops for start in items(each.initializers)]
+    starts = [start for each in loops for start in elements(each.initializers)]
     declared = {each.name.valueText for start in starts for each in find(start, Kind.Declarator)}
-    return declared | {name for start in starts for name in assigned(start, *BLOCKING)}
+    return declared | {name for start in starts for name in assigned_names(start, *BLOCKING)}
 
 
 def _skips_rest_of(body: Node, jump: Node) -> bool:
@@ -103,7 +101,7 @@ def _skips_rest_of(body: Node, jump: Node) -> bool:
 
 
 def _while_as_for(design: Design, loop: Node) -> None:
-    """After a jump that may be taken, Yosys knows a counter's value only in a `for` loop's step."""
+    """Makes a `while` with jumps a `for`, since after a jump Yosys can count only in its step."""
     body = loop.statement
     if body.kind != Kind.SequentialBlockStatement or not (jumps := find(body, *_JUMPS)):
         return
@@ -111,7 +109,7 @@ def _while_as_for(design: Design, loop: Node) -> None:
     if (
         last.kind == Kind.ExpressionStatement
         and last.expr.kind in BLOCKING
-        and assigned(last, *BLOCKING) & names_in(loop.expr)
+        and assigned_names(last, *BLOCKING) & names_in(loop.expr)
         and not any(_skips_rest_of(body, each) for each in jumps)
     ):
         design.replace(loop.repeatOrWhile, "for")
@@ -121,17 +119,19 @@ def _while_as_for(design: Design, loop: Node) -> None:
 
 
 def _emptied_by(loop: Node) -> str | None:
-    """The variable that a loop tests, and shifts or divides until nothing is left of it."""
-    body, terms = loop.statement, [bare(loop.expr)]
+    """Names the variable that a loop tests, and shifts or divides until nothing is left of it."""
+    body, terms = loop.statement, [unwrapped(loop.expr)]
     for term in terms:
         if term.kind == Kind.LogicalAndExpression:
-            terms += [bare(term.left), bare(term.right)]
+            terms += [unwrapped(term.left), unwrapped(term.right)]
     steps = statements_of(body) if body.kind == Kind.SequentialBlockStatement else [body]
     if any(_skips_rest_of(body, each) for each in find(body, *_JUMPS)):
         return None
     for name in (min(names) for names in map(names_in, terms) if len(names) == 1):
         writes = [
-            text_of(step).replace(" ", "") for step in steps if name in assigned(step, *BLOCKING)
+            text_of(step).replace(" ", "")
+            for step in steps
+            if name in assigned_names(step, *BLOCKING)
         ]
         if len(writes) == 1 and re.fullmatch(
             "|".join(_EMPTYING).format(re.escape(name)), writes[0]
@@ -141,14 +141,14 @@ def _emptied_by(loop: Node) -> str | None:
 
 
 def _bound_by_width(design: Design, loop: Node, name: str) -> None:
-    """`while (v) v = v >> 1` takes no more steps than `v` has bits."""
+    """Bounds a loop such as `while (v) v = v >> 1` by the number of bits in `v`."""
     steps = f"for (int i$ = 0; i$ < $bits({escaped(name)}); i$++)"
     design.replace(loop.repeatOrWhile, f"{steps} begin if")
     design.after(loop, "end")
 
 
 def _repeat_as_for(design: Design, loop: Node) -> None:
-    """The count is worked out once, since the body may change what it depends on."""
+    """Makes a `repeat` a `for`. Its count is taken once, since the body may change its terms."""
     start = span(loop.repeatOrWhile)[0]
     count = f"begin : repeat${start} int steps$; steps$ = {text_of(loop.expr)} ;"
     design.splice(start, span(loop.closeParen)[1], f"{count} for (int i$ = 0; i$ < steps$; i$++) ")
@@ -166,8 +166,8 @@ def repair_loops(design: Design) -> None:
     for module in design.modules.values():
         for block in find(module, *ALWAYS):
             if loops := find(block, Kind.ForLoopStatement):
-                changing = {name for name, signal in signals(module).items() if signal.is_net}
-                changing |= assigned(module, Kind.NonblockingAssignmentExpression)
-                changing |= assigned_in(module, *ALWAYS) - assigned(block, *BLOCKING)
+                changing = {name for name, signal in signals_of(module).items() if signal.is_net}
+                changing |= assigned_names(module, Kind.NonblockingAssignmentExpression)
+                changing |= assigned_in(module, *ALWAYS) - assigned_names(block, *BLOCKING)
                 for loop in loops:
                     _bound_by_signals(design, module, loop, changing - _counters(loop))

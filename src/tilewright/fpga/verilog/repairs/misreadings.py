@@ -1,34 +1,23 @@
-"""Forms that Yosys takes without a word, but gives another meaning than Verilog's."""
-
-import re
+"""Repairs or refuses the forms that Yosys takes without a word, but gives another meaning."""
 
 from pyslang.syntax import SyntaxKind as Kind
 
 from tilewright.fpga.verilog.design import Design
-from tilewright.fpga.verilog.repairs.scopes import Scopes
-from tilewright.fpga.verilog.syntax import (
-    BLOCKING,
+from tilewright.fpga.verilog.tree.kinds import BLOCKING
+from tilewright.fpga.verilog.tree.syntax import (
     Node,
     ancestors,
-    bare,
-    find,
+    has_unknown_digits,
+    may_be_skipped,
     names_in,
     span,
     text_of,
+    unwrapped,
 )
-
-_SKIPPING = (Kind.ConditionalExpression, Kind.LogicalAndExpression, Kind.LogicalOrExpression)
-_UNKNOWN_DIGIT = re.compile(r"[xz?]", re.IGNORECASE)
-
-
-def may_be_skipped(operand: Node) -> bool:
-    """Whether it is in an arm of `?:`, or after `&&` or `||`. Yosys runs those anyway."""
-    start = span(operand)[0]
-    return any(each.kind in _SKIPPING and span(each[0])[1] <= start for each in ancestors(operand))
 
 
 def _is_run_twice(step: Node) -> bool:
-    """Whether it is in the target of `+=` or its like, as in `m[i++] += 1`."""
+    """Tells whether it is in the target of `+=` or its like, as in `m[i++] += 1`."""
     return any(
         each.kind in BLOCKING
         and each.kind != Kind.AssignmentExpression
@@ -37,24 +26,17 @@ def _is_run_twice(step: Node) -> bool:
     )
 
 
-def has_unknown_digits(node: Node) -> bool:
-    """Whether it is a number with an x, a z or a ?, or a concatenation that has one."""
-    if (node := bare(node)).kind == Kind.ConcatenationExpression:
-        return any(map(has_unknown_digits, find(node, Kind.IntegerVectorExpression)))
-    return node.kind == Kind.IntegerVectorExpression and bool(_UNKNOWN_DIGIT.search(text_of(node)))
-
-
-def _repair_comparison(design: Design, scopes: Scopes, comparison: Node) -> None:
-    """Where Verilog's answer is x, an `if` takes it as false. Yosys would compare with 0."""
+def _repair_comparison(design: Design, comparison: Node) -> None:
+    """Makes a comparison with x or z bits false, as in Verilog. Yosys would compare with 0."""
 
     def may_be_unknown(side: Node) -> bool:
-        if (side := bare(side)).kind != Kind.IdentifierName:
+        if (side := unwrapped(side)).kind != Kind.IdentifierName:
             return has_unknown_digits(side) and not names_in(side)
         return any(
             each.declaration.parent.kind == Kind.ParameterDeclaration
             and each.declaration.initializer
             and has_unknown_digits(each.declaration.initializer.expr)
-            for each in scopes.symbols_of([side])
+            for each in design.scopes.symbols_of([side])
         )
 
     known, unknown = sorted((comparison.left, comparison.right), key=may_be_unknown)
@@ -85,13 +67,12 @@ def repair_misreadings(design: Design) -> None:
         if text_of(case.uniqueOrPriority):
             # Where no label matches, or two do, Yosys would assign anything.
             design.replace(case.uniqueOrPriority, "")
-    scopes = Scopes(design.tree.root)
     for comparison in design.find(Kind.EqualityExpression, Kind.InequalityExpression):
-        _repair_comparison(design, scopes, comparison)
+        _repair_comparison(design, comparison)
 
 
 def copy_references(design: Design) -> None:
-    """Yosys passes nothing through a `ref` argument."""
+    """Turns each `ref` argument into one that is copied, since Yosys passes nothing through it."""
     for port in design.find(Kind.FunctionPort):
         if text_of(port.direction) == "ref":
             is_constant = bool(text_of(port.constKeyword))

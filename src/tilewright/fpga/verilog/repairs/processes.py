@@ -7,18 +7,21 @@ from pyslang.syntax import SyntaxKind as Kind
 
 from tilewright.fpga.sim.yosys.marks import RESET_CAUSES
 from tilewright.fpga.verilog.design import Design
-from tilewright.fpga.verilog.repairs.flow import statements_of
 from tilewright.fpga.verilog.repairs.initial_blocks import run_before_power_up
-from tilewright.fpga.verilog.repairs.scopes import WRITES, Scopes
-from tilewright.fpga.verilog.repairs.signals import Signal, signals
-from tilewright.fpga.verilog.syntax import (
-    ALWAYS,
+from tilewright.fpga.verilog.tree.kinds import ALWAYS
+from tilewright.fpga.verilog.tree.scopes import Scopes
+from tilewright.fpga.verilog.tree.signals import Signal, signals_of
+from tilewright.fpga.verilog.tree.syntax import (
     Node,
-    bare,
+    edges_of,
+    else_if_chain,
+    events_of,
     find,
     names_in,
     span,
+    statements_of,
     text_of,
+    unwrapped,
 )
 
 _LEVEL = re.compile(r"(?:\d*'[bdh])?0*([01])")
@@ -27,29 +30,17 @@ _NEGATIONS = (Kind.UnaryLogicalNotExpression, Kind.UnaryBitwiseNotExpression)
 _COMPARISONS = {Kind.EqualityExpression: True, Kind.InequalityExpression: False}
 
 
-def _events(block: Node) -> list[Node]:
-    if block.statement.kind != Kind.TimingControlStatement:
-        return []
-    return find(block.statement.timingControl, Kind.SignalEventExpression)
-
-
-def edges_of(block: Node) -> list[Node]:
-    return [event for event in _events(block) if text_of(event.edge)]
-
-
 def _only_read(scopes: Scopes, body: Node) -> set[str]:
     used = {each.symbol for each in scopes.accesses(body) if each.symbol.is_signal}
-    written = {each.symbol for each in scopes.reached(body) if each.use in WRITES}
-    return {each.name for each in used - written}
+    return {each.name for each in used - scopes.written(body)}
 
 
 def repair_sensitivity(design: Design) -> None:
-    """Every block ends up as `always @*`, or with a list of edges of single bits."""
-    scopes = Scopes(design.tree.root)
+    """Makes every block an `always @*`, or gives it a list of edges of single bits."""
     for module in design.modules.values():
-        declared = signals(module)
+        declared = signals_of(module)
         for block in find(module, *ALWAYS):
-            events, edges, statement = _events(block), edges_of(block), block.statement
+            events, edges, statement = events_of(block), edges_of(block), block.statement
             is_timed = statement.kind == Kind.TimingControlStatement
             if block.kind != Kind.AlwaysBlock:
                 design.replace(block.keyword, "always")
@@ -62,7 +53,7 @@ def repair_sensitivity(design: Design) -> None:
             elif statement.timingControl.kind != Kind.ImplicitEventControl:
                 body = statement.statement
                 listed = set(re.findall(r"\w+", text_of(statement.timingControl)))
-                missing = (_only_read(scopes, body) & declared.keys()) - listed
+                missing = (_only_read(design.scopes, body) & declared.keys()) - listed
                 if events and missing:
                     wording = "{} is not in the sensitivity list, but hardware follows it anyway"
                     design.warn(block, wording, min(missing))
@@ -70,9 +61,9 @@ def repair_sensitivity(design: Design) -> None:
 
 
 def _repair_iff(design: Design, block: Node) -> None:
-    """Yosys would ignore the condition of `@(posedge clock iff enable)`."""
-    for event in (each for each in _events(block) if each.iffClause):
-        if len(_events(block)) > 1:
+    """Moves the condition of `@(posedge clock iff enable)`, which Yosys ignores, to an `if`."""
+    for event in (each for each in events_of(block) if each.iffClause):
+        if len(events_of(block)) > 1:
             raise design.error(event, "iff is not supported in a list of edges; use an if")
         design.before(block.statement.statement, f"if ({text_of(event.iffClause.expr)})")
 
@@ -80,69 +71,60 @@ def _repair_iff(design: Design, block: Node) -> None:
 def _repair_edges(design: Design, block: Node, declared: Mapping[str, Signal]) -> None:
     _repair_iff(design, block)
     kept = []
-    for event in _events(block):
+    for event in events_of(block):
         name = text_of(event.expr)
         if not text_of(event.edge):
             design.warn(event, "{} has no edge among others that do, so it is left out", name)
             continue
-        signal = declared.get(name)
-        if (
-            signal
-            and (bounds := re.fullmatch(r"\[(.*):(.*)\]", signal.packed))
-            and bounds[1] != bounds[2]
-        ):
+        bounds = re.fullmatch(r"\[(.*):(.*)\]", declared[name].packed) if name in declared else None
+        if bounds and bounds[1] != bounds[2]:
             design.warn(event, "{} is a vector, so the edge is of its lowest bit", name)
             name += f"[{bounds[2]}]"
         kept.append(f"{text_of(event.edge)} {name}")
-    if kept != [text_of(event) for event in _events(block)]:
+    if kept != [text_of(event) for event in events_of(block)]:
         design.replace(block.statement.timingControl, f"@({' or '.join(kept)})")
-    if len(_resets(block.statement.statement, kept)) < len(kept) - 1:
+    if len(_tested_resets(block.statement.statement, kept)) < len(kept) - 1:
         wording = "this block does not start by testing its reset, so all of it runs at each edge"
         design.warn(block, wording)
 
 
-def declare_before(design: Design, block: Node, declarations: str) -> None:
-    is_alone = block.parent.kind not in (
-        Kind.ModuleDeclaration,
-        Kind.GenerateBlock,
-        Kind.GenerateRegion,
-    )
-    design.before(block, "begin " * is_alone + declarations)
-    if is_alone:
-        design.after(block, "end")
-
-
-def _tested(condition: Node) -> str:
-    """The edge that makes it true, such as `negedge reset`, if it is that simple."""
-    condition, is_high = bare(condition), True
+def _edge_tested_by(condition: Node) -> str:
+    """Names the edge that makes a simple condition true, such as `negedge reset`."""
+    condition, is_high = unwrapped(condition), True
     if condition.kind in _NEGATIONS:
-        condition, is_high = bare(condition.operand), False
+        condition, is_high = unwrapped(condition.operand), False
     elif condition.kind in _COMPARISONS and (level := _LEVEL.fullmatch(text_of(condition.right))):
-        condition, is_high = bare(condition.left), (level[1] == "1") == _COMPARISONS[condition.kind]
+        condition, is_high = (
+            unwrapped(condition.left),
+            (level[1] == "1") == _COMPARISONS[condition.kind],
+        )
     return f"{'posedge' if is_high else 'negedge'} {text_of(condition)}"
 
 
-def _resets(statement: Node, edges: list[str]) -> list[str]:
-    """The edges that the first arms of a chain of `if` and `else` test."""
+def _tested_resets(statement: Node, edges: list[str]) -> list[str]:
+    """Lists the edges that the first arms of a chain of `if` and `else` test."""
     while statement.kind == Kind.SequentialBlockStatement:
         if len(inner := statements_of(statement)) != 1:
             break
         statement = inner[0]
     if statement.kind != Kind.ConditionalStatement or len(edges) < 2:
         return []
-    if (edge := _tested(statement.predicate.conditions[0].expr)) not in edges:
+    if (edge := _edge_tested_by(statement.predicate.conditions[0].expr)) not in edges:
         return []
     rest = [each for each in edges if each != edge]
-    return [edge, *(_resets(statement.elseClause.clause, rest) if statement.elseClause else [])]
+    return [
+        edge,
+        *(_tested_resets(statement.elseClause.clause, rest) if statement.elseClause else []),
+    ]
 
 
 def repair_resets(design: Design) -> None:
-    """Any block with several edges becomes one that runs whole, at the clock or at a reset."""
+    """Makes an unusual block with several edges run whole, at its clock or at one reset."""
     for block in design.find(Kind.AlwaysBlock):
         if len(events := edges_of(block)) < 2:
             continue
         body, edges = block.statement.statement, [text_of(event) for event in events]
-        resets = _resets(body, edges)
+        resets = _tested_resets(body, edges)
         if len(edges) == 2 and resets and find(body, Kind.ConditionalStatement)[0].elseClause:
             continue
         read = names_in(body)
@@ -166,24 +148,21 @@ def repair_resets(design: Design) -> None:
             wires += (
                 f"wire [{len(levels)}:0] {reset}{RESET_CAUSES} = {{{', '.join(levels)}, {reset}}};"
             )
-        declare_before(design, block, f"{wires} task {task};")
+        design.declare_before(block, f"{wires} task {task};")
 
 
 def flatten_long_chains(design: Design) -> None:
-    """Yosys's memory grows with the square of a chain of `else if`, but not of a `case`."""
+    """Turns a long chain of `else if` into a `case`. Yosys's memory grows with its square."""
     initial = set(run_before_power_up(design, Kind.ConditionalStatement))
     for first in design.find(Kind.ConditionalStatement):
         if first.parent.kind == Kind.ElseClause or first in initial:
             continue
-        chain = [first]
-        while (rest := chain[-1].elseClause) and rest.clause.kind == Kind.ConditionalStatement:
-            chain.append(rest.clause)
+        chain = else_if_chain(first)
         if len(chain) <= _LONGEST_CHAIN or text_of(first.uniqueOrPriority):
             continue
-        design.before(first, "case (1'b1)")
+        design.wrap(first, "case (1'b1)", "endcase")
         for link in chain:
             design.replace(link.ifKeyword, "|")
             design.after(link.closeParen, ":")
             if link.elseClause:
                 design.replace(link.elseClause.elseKeyword, "default:" * (link is chain[-1]))
-        design.after(first, "endcase")

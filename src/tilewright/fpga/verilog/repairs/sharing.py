@@ -11,23 +11,30 @@ from pyslang.syntax import SyntaxKind as Kind
 
 from tilewright.fpga.verilog.design import Design
 from tilewright.fpga.verilog.netlist import ONE_DRIVER, SHARED
-from tilewright.fpga.verilog.repairs.flow import Flow, statements_of
-from tilewright.fpga.verilog.repairs.misreadings import may_be_skipped
-from tilewright.fpga.verilog.repairs.processes import declare_before, edges_of
-from tilewright.fpga.verilog.repairs.scopes import (
-    HOLDERS,
-    ROUTINES,
+from tilewright.fpga.verilog.tree.flow import Flow
+from tilewright.fpga.verilog.tree.kinds import ALWAYS, ROUTINES
+from tilewright.fpga.verilog.tree.scopes import (
+    SIGNAL_SCOPES,
     WRITES,
     Access,
-    Scopes,
     Symbol,
     Use,
-    enclosing,
     generators_between,
     is_repeated,
 )
-from tilewright.fpga.verilog.repairs.signals import each_word
-from tilewright.fpga.verilog.syntax import ALWAYS, Node, ancestors, escaped, find, span, text_of
+from tilewright.fpga.verilog.tree.signals import loops_over_words
+from tilewright.fpga.verilog.tree.syntax import (
+    Node,
+    ancestors,
+    edges_of,
+    enclosing,
+    escaped,
+    find,
+    may_be_skipped,
+    span,
+    statements_of,
+    text_of,
+)
 
 _WHOLE = ""
 _PLAIN_SELECT = re.compile(r"\[(\d{1,4})(?::(\d{1,4}))?\]")
@@ -40,7 +47,7 @@ _CONTINUOUS = (
 
 
 def _parts_written(write: Access) -> Iterable[int | str]:
-    """The indices if they are plain numbers, or else a text that is equal for the same bits."""
+    """Gives the bits written: as plain indices, or else as a text that is equal for equal bits."""
     if write.name.parent.kind == Kind.ScopedName:
         return [text_of(write.name.parent)]
     if write.name.kind == Kind.IdentifierName:
@@ -53,23 +60,23 @@ def _parts_written(write: Access) -> Iterable[int | str]:
     return [text_of(write.name, *ranges).replace(" ", "")]
 
 
-class _Separator:
+class _SharingRepair:
     def __init__(self, design: Design) -> None:
-        self._design, self._scopes = design, Scopes(design.tree.root)
-        self._flow, self._members = Flow(self._scopes), self._scopes.members()
+        self._design, self._scopes = design, design.scopes
+        self._flow, self._dotted_names = Flow(self._scopes), self._scopes.dotted_names()
         self._users: defaultdict[Symbol, dict[Node, list[Access]]] = defaultdict(dict)
         self._scratch: dict[Symbol, list[Node]] = {}
         for process in design.find(*ALWAYS, *_CONTINUOUS):
-            for access in self._scopes.reached(process):
+            for access in self._scopes.reachable(process):
                 self._users[access.symbol].setdefault(process, []).append(access)
 
     def _is_shared(self, routine: Symbol) -> bool:
-        """A routine that one always block has to itself can stay static, and so keep its state."""
+        """Tells whether a routine has several callers. One that has not can keep its state."""
         callers = self._users[routine]
         return (
             len(callers) > 1
-            or routine.name in self._members
-            or routine.scope.kind not in HOLDERS
+            or routine.name in self._dotted_names
+            or routine.scope.kind not in SIGNAL_SCOPES
             or any(each.kind not in ALWAYS or is_repeated(each, routine) for each in callers)
         )
 
@@ -96,7 +103,7 @@ class _Separator:
         self._start_at_zero(routine, own - {each.symbol for each in delayed})
 
     def _start_at_zero(self, routine: Symbol, variables: set[Symbol]) -> None:
-        """Those of the routine's variables that a simulator would carry from call to call."""
+        """Clears those of the routine's variables that a simulator carries from call to call."""
         design, node = self._design, routine.declaration
         effect = self._flow.effect_of(node)
         results = {routine, *(each for each in routine.arguments if each.direction == "output")}
@@ -110,12 +117,8 @@ class _Separator:
             if symbol.direction in ("input", "inout") or (has_start and not is_static):
                 continue
             wording = "{} can use {} before assigning it; no value is kept from the last call"
-            design.warn(
-                declaration,
-                wording,
-                routine.name,
-                "its result" if symbol is routine else symbol.name,
-            )
+            what = "its result" if symbol is routine else symbol.name
+            design.warn(declaration, wording, routine.name, what)
             if has_start or (symbol is not routine and len(declaration.dimensions)):
                 continue
             if symbol in results:
@@ -124,7 +127,7 @@ class _Separator:
                 design.after(declaration, "= '0")
 
     def _overlapping(self, symbol: Symbol) -> list[Node]:
-        """The always blocks that assign the same bits of a variable with `=`, if there are any."""
+        """Lists the always blocks that assign the same bits of a variable with `=`."""
         writers: defaultdict[int | str, dict[Node, None]] = defaultdict(dict)
         for block, accesses in self._users[symbol].items():
             for access in accesses:
@@ -138,11 +141,11 @@ class _Separator:
         return sorted(found, key=span)
 
     def _is_scratch(self, symbol: Symbol) -> bool:
-        """Whether nothing reads a value of it that another block, or an earlier run, has left."""
+        """Tells whether nothing reads a value that another block, or an earlier run, left in it."""
         return (
             symbol.is_variable
             and not symbol.direction
-            and symbol.name not in self._members
+            and symbol.name not in self._dotted_names
             and not any(
                 symbol in self._flow.effect_of(process).stale
                 or (process.kind in _CONTINUOUS and symbol in self._scopes.assigned(process))
@@ -152,8 +155,11 @@ class _Separator:
         )
 
     def _separate(self, symbol: Symbol, blocks: Sequence[Node]) -> None:
-        """Each clocked block gets a register of its own, which is dropped if nothing reads it.
-        The others leave an idle wire in a scratch variable, and so have no values to be joined."""
+        """Keeps apart the values that several blocks give one variable.
+
+        Each clocked block gets a register of its own, which is dropped if nothing reads it. The
+        others leave an idle wire in a scratch variable, and so have no values to be joined.
+        """
         if symbol.is_variable:
             self._design.before(symbol.declaration.parent, f"(* {SHARED} *)")
         unclocked = [each for each in blocks if not edges_of(each)]
@@ -169,22 +175,21 @@ class _Separator:
         wires, endings = "", ""
         for symbol in symbols:
             own, idle = escaped(symbol.name), escaped(f"{symbol.name}$idle{span(block)[0]}")
-            loops, indices = each_word(symbol.declaration)
+            loops, indices = loops_over_words(symbol.declaration)
             wires += f"wire [$bits({own}) - 1:0] {idle};"
             endings += f"{loops}{own}{indices} = {idle};"
-        self._design.before(block.statement.statement, "begin")
-        self._design.after(block.statement.statement, f"{endings} end")
-        declare_before(self._design, block, wires)
+        self._design.wrap(block.statement.statement, "begin", f"{endings} end")
+        self._design.declare_before(block, wires)
 
     def _warn_of_side_effects(self, process: Node, call: Access) -> None:
-        """Yosys runs both arms of a `?:` and both sides of `&&`, and drives only in a procedure."""
+        """Warns where Yosys would run a function's assignments always, or not at all."""
         if process.kind in _CONTINUOUS:
             wording = "{} cannot assign {} when it is called outside an always block"
         elif may_be_skipped(call.step):
             wording = "{} assigns {} even if this operand is skipped; call it in an if"
         else:
             return
-        for access in self._scopes.reached(call.symbol.declaration):
+        for access in self._scopes.reachable(call.symbol.declaration):
             if (
                 access.use in WRITES
                 and access.symbol.is_signal
@@ -209,4 +214,4 @@ class _Separator:
 
 
 def separate_temporaries(design: Design) -> None:
-    _Separator(design).repair()
+    _SharingRepair(design).repair()

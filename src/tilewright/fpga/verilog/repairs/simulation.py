@@ -5,19 +5,14 @@ import re
 from pyslang.syntax import SyntaxKind as Kind
 
 from tilewright.fpga.verilog.design import Design
-from tilewright.fpga.verilog.syntax import (
-    Node,
-    find,
-    items,
-    span,
-    text_of,
-)
+from tilewright.fpga.verilog.tree.syntax import Node, elements, find, span, text_of
 
 _SPARE_COMMA = re.compile(r",(?=(?:\s|/\*[\w:]*\*/)*[,)])")
 _NO_BITS = re.compile(r"0(?<![\w$]0)(?=\s*'[sS]?[bodhBODH])")
 
 
 def repair_syntax(design: Design) -> None:
+    """Mends the slips that the vendors' parsers let pass: a size of 0 bits, and a spare comma."""
     for size in _NO_BITS.finditer(design.text):
         design.warn(size.start(), "a number cannot have 0 bits, so its size is ignored")
         design.splice(*size.span(), "")
@@ -33,8 +28,8 @@ def repair_syntax(design: Design) -> None:
 
 
 def _in_hardware(design: Design, name: Node, call: Node) -> str:
-    """The statement that stands for a call of a system task."""
-    arguments = items(call.arguments.parameters) if getattr(call, "arguments", None) else []
+    """Gives the statement that stands for a call of a system task."""
+    arguments = elements(call.arguments.parameters) if getattr(call, "arguments", None) else []
     if text_of(name) == "$cast" and len(arguments) == 2:
         return f"{text_of(arguments[0])} = {text_of(arguments[1])} ;"
     if text_of(name).startswith(("$sformat", "$swrite")):
@@ -69,10 +64,8 @@ def drop_delays_and_tasks(design: Design) -> None:
 
 
 def refuse_simulator_values(design: Design) -> None:
-    """Comes after the repairs that drop statements, such as `$display("%t", $time)`."""
+    """Refuses `$random` and `$time`, where no earlier repair has dropped their statement."""
     for name in design.find(Kind.SystemName):
         if text_of(name) in ("$random", "$urandom", "$urandom_range", "$time"):
-            hint = "use a counter" + " or a shift register with feedback" * (
-                "rand" in text_of(name)
-            )
-            raise design.error(name, f"{text_of(name)} works only in a simulator; {hint}")
+            hint = "a counter" + " or a shift register with feedback" * (text_of(name) != "$time")
+            raise design.error(name, f"{text_of(name)} works only in a simulator; use {hint}")

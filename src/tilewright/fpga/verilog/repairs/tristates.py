@@ -1,4 +1,4 @@
-"""Wires with several drivers, and values that float, most of which Yosys would take for x."""
+"""Repairs wires with several drivers and values that float, which Yosys would mostly take for x."""
 
 import re
 from collections import defaultdict
@@ -7,25 +7,24 @@ from pyslang.syntax import SyntaxKind as Kind
 
 from tilewright.fpga.verilog.design import Design
 from tilewright.fpga.verilog.netlist import FLOATING, ONE_DRIVER
-from tilewright.fpga.verilog.repairs.scopes import WRITES, Access, Scopes, Symbol
-from tilewright.fpga.verilog.repairs.signals import Signal, signals, variable_of
-from tilewright.fpga.verilog.syntax import (
-    ALWAYS,
-    ASSIGNMENTS,
-    NAMES,
+from tilewright.fpga.verilog.tree.kinds import ALWAYS, NAMES, PLAIN_ASSIGNMENTS
+from tilewright.fpga.verilog.tree.scopes import WRITES, Access, Symbol
+from tilewright.fpga.verilog.tree.signals import Signal, signal_of, signals_of
+from tilewright.fpga.verilog.tree.syntax import (
     Node,
     ancestors,
-    bare,
+    elements,
+    enclosing,
     escaped,
     find,
-    items,
     span,
-    targets,
+    target_names,
     text_of,
+    unwrapped,
 )
 
 DRIVEN = "$driven"
-"""Ends the name of what a register that can float holds."""
+"""The suffix of the register that holds the value of one that can float."""
 
 _DIGIT_BITS = {"b": 1, "o": 3, "h": 4, "d": 32}
 _ANY_Z = re.compile(r"'s?[bodh]?\s*\w*z", re.IGNORECASE)
@@ -42,28 +41,29 @@ _PASSING_ON = (
 )
 
 
-def _is_on(value: Node) -> str:
-    """An expression for whether it drives."""
-    if (value := bare(value)).kind == Kind.ConditionalExpression:
-        return f"({text_of(value.predicate)} ? {_is_on(value.left)} : {_is_on(value.right)})"
+def _drive_condition(value: Node) -> str:
+    """Writes an expression for whether the value drives its wire, rather than being z."""
+    if (value := unwrapped(value)).kind == Kind.ConditionalExpression:
+        left, right = _drive_condition(value.left), _drive_condition(value.right)
+        return f"({text_of(value.predicate)} ? {left} : {right})"
     return _OFF if _ALL_Z.fullmatch(text_of(value).replace(" ", "")) else "1'b1"
 
 
 def _can_float(value: Node) -> bool:
     arms = [value]
-    for arm in map(bare, arms):
+    for arm in map(unwrapped, arms):
         if arm.kind == Kind.ConditionalExpression:
             arms += [arm.left, arm.right]
-        elif _is_on(arm) == _OFF:
+        elif _drive_condition(arm) == _OFF:
             return True
     return False
 
 
-def _split(design: Design, symbol: Symbol, signal: Signal, uses: list[Access]) -> None:
-    """Into a register for the value, one for whether it drives, and a buffer."""
+def _split_register(design: Design, symbol: Symbol, signal: Signal, uses: list[Access]) -> None:
+    """Splits a register that can float into its value, whether it drives, and a buffer."""
     value, is_on = escaped(signal.name + DRIVEN), escaped(f"{signal.name}$on")
     clause = signal.declarator.initializer
-    starts_on = _is_on(clause.expr) if clause else _OFF
+    starts_on = _drive_condition(clause.expr) if clause else _OFF
     start = "" if starts_on == _OFF else f"= {signal.value}"
     design.before(
         symbol.scope.endmodule if hasattr(symbol.scope, "endmodule") else symbol.scope.end,
@@ -74,14 +74,15 @@ def _split(design: Design, symbol: Symbol, signal: Signal, uses: list[Access]) -
     for use in uses:
         if use.use in WRITES or signal.direction != "inout":
             design.replace(use.name.identifier, value)
-        if (step := use.step).kind in ASSIGNMENTS and step.parent.kind == Kind.ExpressionStatement:
-            operator = text_of(step.operatorToken)
-            design.before(step.parent, f"begin {is_on} {operator} {_is_on(step.right)};")
-            design.after(step.parent, "end")
+        if (
+            step := use.step
+        ).kind in PLAIN_ASSIGNMENTS and step.parent.kind == Kind.ExpressionStatement:
+            operator, drives = text_of(step.operatorToken), _drive_condition(step.right)
+            design.wrap(step.parent, f"begin {is_on} {operator} {drives};", "end")
 
 
-def _repair_floating_registers(design: Design, scopes: Scopes, module: Node) -> None:
-    declared = signals(module)
+def _repair_floating_registers(design: Design, module: Node) -> None:
+    scopes, declared = design.scopes, signals_of(module)
     inouts = {name for name, each in declared.items() if each.direction == "inout"}
     if not inouts and not _ANY_Z.search(design.text, *span(module)):
         return
@@ -93,28 +94,25 @@ def _repair_floating_registers(design: Design, scopes: Scopes, module: Node) -> 
             if access.symbol in own and access.symbol.is_signal and access.symbol.name in declared:
                 uses[access.symbol].append(access)
     for symbol, accesses in uses.items():
-        writes = [each for each in accesses if each.step.kind in ASSIGNMENTS]
+        writes = [each for each in accesses if each.step.kind in PLAIN_ASSIGNMENTS]
         if symbol.name not in inouts and not any(_can_float(each.step.right) for each in writes):
             continue
-        signal = (
-            declared[symbol.name] if symbol.scope is module else variable_of(symbol.declaration)
-        )
+        signal = declared[symbol.name] if symbol.scope is module else signal_of(symbol.declaration)
         parts = [
             each.name
             for each in writes
             if each.name.kind != Kind.IdentifierName and not _is_whole(each.name, signal)
         ]
         if not parts:
-            _split(design, symbol, signal, accesses)
+            _split_register(design, symbol, signal, accesses)
         elif symbol.name in inouts:
             message = f"a part of {symbol.name}, an inout, is assigned in an always block"
             raise design.error(parts[0], f"{message}; use assign")
 
 
 def repair_floating_registers(design: Design) -> None:
-    scopes = Scopes(design.tree.root)
     for module in design.modules.values():
-        _repair_floating_registers(design, scopes, module)
+        _repair_floating_registers(design, module)
 
 
 def _is_whole(name: Node, signal: Signal) -> bool:
@@ -122,13 +120,11 @@ def _is_whole(name: Node, signal: Signal) -> bool:
 
 
 def _is_assigned(literal: Node) -> bool:
-    """And is not a pattern in a `casez`, a comparison or a constant."""
+    """Tells whether a literal is assigned, and not part of a `casez`, comparison or constant."""
     outer = next(each for each in ancestors(literal) if each.kind not in _PASSING_ON)
     if outer.kind == Kind.EqualsValueClause:
         return bool(outer.parent.parent.kind == Kind.NetDeclaration)
-    return outer.kind in ASSIGNMENTS and all(
-        each.kind != Kind.InitialBlock for each in ancestors(outer)
-    )
+    return outer.kind in PLAIN_ASSIGNMENTS and not enclosing(outer, Kind.InitialBlock)
 
 
 def _floating_bits(size: str, base: str, digits: str) -> str:
@@ -145,16 +141,22 @@ def _floating_bits(size: str, base: str, digits: str) -> str:
     return f"{{{', '.join(parts)}}}"
 
 
+def _continuous_assignments(module: Node) -> list[Node]:
+    assigns = find(module, Kind.ContinuousAssign)
+    steps = (step for assign in assigns for step in elements(assign.assignments))
+    return [step for step in steps if step.kind == Kind.AssignmentExpression]
+
+
 def _drop_idle_drivers(design: Design, module: Node) -> None:
-    """After `assign pad = 1'bz`, whatever reads the pad would read that constant."""
-    pads = {name for name, each in signals(module).items() if each.direction == "inout"}
-    for step in find(module, Kind.AssignmentExpression):
-        is_to_a_pad = step.parent.kind == Kind.ContinuousAssign and pads & set(targets(step.left))
-        if is_to_a_pad and _is_on(step.right) == _OFF:
+    """Drops `assign pad = 1'bz`, after which whatever reads the pad would read that constant."""
+    pads = {name for name, each in signals_of(module).items() if each.direction == "inout"}
+    for step in _continuous_assignments(module):
+        if pads & set(target_names(step.left)) and _drive_condition(step.right) == _OFF:
             design.replace(step, f"idle${span(step)[0]} = {_OFF}")
 
 
 def repair_floating_values(design: Design) -> None:
+    """Replaces each z that is assigned by a wire with no driver, which the netlist turns back."""
     for module in design.modules.values():
         if not _ANY_Z.search(design.text, *span(module)):
             continue
@@ -169,35 +171,34 @@ def repair_floating_values(design: Design) -> None:
 
 
 def repair_wired_ors(design: Design) -> None:
-    """Yosys would take all that is assigned to a `wor` for one signal. So each gets a buffer."""
+    """Buffers each driver of a `wor`, since Yosys would take them all for one signal."""
     for module in design.modules.values():
         declarations = [
             each
             for each in find(module, Kind.NetDeclaration)
             if text_of(each.netType) in _WIRED_ORS
         ]
-        names = {each.name.valueText for node in declarations for each in items(node.declarators)}
+        names = {
+            each.name.valueText for node in declarations for each in elements(node.declarators)
+        }
         for declaration in declarations:
             design.replace(declaration.netType, "wire")
-        for step in find(module, Kind.AssignmentExpression) if names else ():
-            if step.parent.kind == Kind.ContinuousAssign and names & set(targets(step.left)):
-                design.before(step.right, "~(~(")
-                design.after(step.right, "))")
+        for step in _continuous_assignments(module) if names else ():
+            if names & set(target_names(step.left)):
+                design.wrap(step.right, "~(~(", "))")
 
 
 def warn_of_second_drivers(design: Design) -> None:
-    """Yosys joins them without a word. Only what can float may share a wire."""
+    """Warns of a wire with two `assign`s that cannot float. Yosys joins them without a word."""
     has_z = _ANY_Z.search(design.text) is not None
     for module in design.modules.values():
-        declared = signals(module)
+        declared = signals_of(module)
         parts: defaultdict[tuple[str, int], set[str]] = defaultdict(set)
-        for step in find(module, Kind.AssignmentExpression):
-            if step.parent.kind != Kind.ContinuousAssign or step.left.kind not in NAMES:
+        for step in _continuous_assignments(module):
+            if step.left.kind not in NAMES:
                 continue
-            name, part = (
-                step.left.identifier.valueText,
-                text_of(*getattr(step.left, "selectors", ())),
-            )
+            name = step.left.identifier.valueText
+            part = text_of(*getattr(step.left, "selectors", ()))
             may_float = _ANY_Z.search(text_of(step.right)) or (has_z and step.right.kind in NAMES)
             if may_float or (name in declared and declared[name].kind in _WIRED_ORS):
                 continue

@@ -1,20 +1,17 @@
-"""Expressions that Yosys refuses or misreads."""
+"""Repairs the expressions whose faults show only once slang has worked out their types."""
 
 import difflib
-from typing import Any
 
 from pyslang import Diagnostic, Diags
-from pyslang.ast import BinaryOperator, Compilation, EvalContext, ExpressionKind
+from pyslang.ast import BinaryOperator, EvalContext, ExpressionKind
 from pyslang.syntax import SyntaxKind as Kind
 
 from tilewright.fpga.verilog.design import Design
-from tilewright.fpga.verilog.sizes import check_sizes
-from tilewright.fpga.verilog.syntax import (
-    ALWAYS,
-    ASSIGNMENTS,
-    NAMES,
+from tilewright.fpga.verilog.repairs.sizes import check_sizes
+from tilewright.fpga.verilog.tree.kinds import ALWAYS, NAMES, PLAIN_ASSIGNMENTS
+from tilewright.fpga.verilog.tree.syntax import (
     Node,
-    ancestors,
+    enclosing,
     find,
     message_of,
     span,
@@ -29,32 +26,29 @@ _INT_BITS = 32
 _OF_PORTS = (Diags.PortWidthTruncate, Diags.PortWidthExpand)
 
 
-def _is_constant(expression: Any) -> bool:
-    found: list[Any] = []
-    expression.visit(lookup_table={ExpressionKind.NamedValue: found.append})
-    return all(each.symbol.kind.name in ("Parameter", "EnumValue") for each in found)
+def _is_constant(expression: Node) -> bool:
+    named = find(expression, ExpressionKind.NamedValue)
+    return all(each.symbol.kind.name in ("Parameter", "EnumValue") for each in named)
 
 
-def _round_reals(design: Design, compilation: Compilation) -> None:
-    """As in `count < 25e6`. Hardware has no real numbers."""
-    operations: list[Any] = []
-    compilation.getRoot().visit(lookup_table={ExpressionKind.BinaryOp: operations.append})
-    done, initial_blocks = set(), design.find(Kind.InitialBlock)
-    for operation in operations:
+def _round_reals(design: Design) -> None:
+    """Rounds real constants, as in `count < 25e6`. Hardware has no real numbers."""
+    root, done, initial_blocks = design.compilation.getRoot(), set(), design.find(Kind.InitialBlock)
+    for operation in find(root, ExpressionKind.BinaryOp):
         sides = [operation.left, operation.right]
         if not sides[0].type.isFloating or len(constants := list(filter(_is_constant, sides))) != 1:
             continue
         constant = constants[0]
         while constant.kind == ExpressionKind.Conversion and constant.isImplicit:
             constant = constant.operand
-        extent = constant.sourceRange.start.offset, constant.sourceRange.end.offset
+        extent = span(constant)
         if constant.type.isFloating and extent not in done:
             text = " ".join(design.text[slice(*extent)].split())
             if operation.op in _SCALING and _innermost(initial_blocks, extent[0]):
                 # A vendor's tool would fill the table exactly, so rounding first would differ.
                 advice = "in an initial block, scale by whole numbers or load an image"
                 raise design.error(extent[0], f"{text} is a real number; {advice}")
-            value = constant.eval(EvalContext(compilation.getRoot()))
+            value = constant.eval(EvalContext(root))
             if operation.op in _SCALING and value and value.convertToReal().value % 1:
                 advice = "multiply and divide by whole numbers, as in x * 3 / 4"
                 raise design.error(extent[0], f"hardware cannot scale by {text}; {advice}")
@@ -64,18 +58,15 @@ def _round_reals(design: Design, compilation: Compilation) -> None:
             design.splice(extent[1], extent[1], ")")
 
 
-def _widen_indices(design: Design, compilation: Compilation) -> None:
-    """Yosys takes a memory's address as unsigned, and wraps it round at its own width."""
-    selects: list[Any] = []
-    compilation.getRoot().visit(lookup_table={ExpressionKind.ElementSelect: selects.append})
+def _widen_indices(design: Design) -> None:
+    """Widens signed indices, since Yosys takes an address as unsigned and wraps it round."""
     casts = {}
-    for select in selects:
+    for select in find(design.compilation.getRoot(), ExpressionKind.ElementSelect):
         array, index = select.value.type, select.selector
         if not (array.isUnpackedArray and array.hasFixedRange) or index.type.bitWidth >= _INT_BITS:
             continue
         if index.type.isSigned or array.fixedRange.lower < 0:
-            extent = index.sourceRange.start.offset, index.sourceRange.end.offset
-            casts[extent] = "$signed" if index.type.isSigned else "$unsigned"
+            casts[span(index)] = "$signed" if index.type.isSigned else "$unsigned"
     for (start, end), cast in casts.items():
         design.splice(start, start, f"int'({cast}(")
         design.splice(end, end, "))")
@@ -88,7 +79,7 @@ def _innermost(nodes: list[Node], offset: int) -> Node | None:
 
 
 def _warn_of_width(design: Design, connections: list[Node], diagnostic: Diagnostic) -> None:
-    """The wizards leave our models' spare bits unconnected."""
+    """Warns of a connection that is not as wide as its port, unless that is one of our models'."""
     if connection := _innermost(connections, diagnostic.location.offset):
         module = design.modules.get(name := connection.parent.parent.type.valueText)
         if module and not design.is_model(module):
@@ -100,32 +91,29 @@ def _warn_of_width(design: Design, connections: list[Node], diagnostic: Diagnost
 
 
 def _read_as_zero(design: Design, offset: int) -> None:
-    """Quartus can let an undeclared name pass. One that looks like a slip stays an error."""
+    """Reads an undeclared name as 0, as Quartus may. One that looks like a slip stays an error."""
     name = _innermost(design.find(Kind.IdentifierName), offset)
-    block = name and next((each for each in ancestors(name) if each.kind in ALWAYS), None)
+    block = name and enclosing(name, *ALWAYS)
     if name is None or block is None or name.parent.kind in _NOT_VALUES:
         return
-    module = next(each for each in ancestors(block) if each.kind == Kind.ModuleDeclaration)
+    module = enclosing(block, Kind.ModuleDeclaration)
     tokens = [each.identifier for each in find(module, *NAMES)]
     tokens += [each.name for each in find(module, Kind.Declarator)]
     words, word = [token.valueText.lower() for token in tokens], name.identifier.valueText
-    written = (each for step in find(block, *ASSIGNMENTS) for each in target_nodes(step.left))
+    written = (each for step in find(block, *PLAIN_ASSIGNMENTS) for each in target_nodes(step.left))
     is_alone = difflib.get_close_matches(word.lower(), words, 2) == [word.lower()]
     if is_alone and span(name) not in map(span, written):
         design.warn(name, "{} is declared nowhere, so it is taken as 0", word)
         design.replace(name, "1'b0")
 
 
-def repair_by_types(design: Design) -> list[tuple[int, str]]:
-    """What shows only once parameters have values. Returns where each unknown module is used."""
-    compilation = design.compilation
-    check_sizes(design, compilation)
-    unknown, connections = [], design.find(Kind.NamedPortConnection, Kind.OrderedPortConnection)
-    for diagnostic in compilation.getAllDiagnostics():
+def repair_by_types(design: Design) -> None:
+    """Makes the repairs and warnings that need the parameters' values in each instance."""
+    check_sizes(design)
+    connections = design.find(Kind.NamedPortConnection, Kind.OrderedPortConnection)
+    for diagnostic in design.compilation.getAllDiagnostics():
         offset = diagnostic.location.offset
-        if diagnostic.code == Diags.UnknownModule:
-            unknown.append((offset, str(diagnostic.args[0])))
-        elif diagnostic.code == Diags.UndeclaredIdentifier:
+        if diagnostic.code == Diags.UndeclaredIdentifier:
             _read_as_zero(design, offset)
         elif diagnostic.code in _OF_PORTS:
             _warn_of_width(design, connections, diagnostic)
@@ -141,6 +129,5 @@ def repair_by_types(design: Design) -> list[tuple[int, str]]:
             )
             design.replace(name.selectors[len(name.selectors) - 1], "")
     if design.find(Kind.RealLiteralExpression):
-        _round_reals(design, compilation)
-    _widen_indices(design, compilation)
-    return unknown
+        _round_reals(design)
+    _widen_indices(design)

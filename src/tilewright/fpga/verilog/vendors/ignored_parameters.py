@@ -38,7 +38,7 @@ _MUST_BE = {"use_eab": "on"}
 
 
 def could_matter(name: str, value: str) -> bool:
-    """Tells of a parameter that a model lacks. The value is as it was written."""
+    """Tells whether ignoring a parameter, with its value as written, could change the design."""
     name, value = name.lower(), value.strip('" ').lower()
     if name in _MUST_BE:
         return value != _MUST_BE[name]

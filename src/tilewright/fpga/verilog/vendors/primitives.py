@@ -10,10 +10,10 @@ from pyslang.syntax import SyntaxKind as Kind
 from tilewright.fpga.verilog.design import Design
 from tilewright.fpga.verilog.outline import Outline
 from tilewright.fpga.verilog.places import mark_for_model
-from tilewright.fpga.verilog.syntax import escaped, span
+from tilewright.fpga.verilog.tree.syntax import escaped, span
 from tilewright.fpga.verilog.vendors.pull_resistors import name_pull_resistors
 
-# Those that differ from a model only in their names: the model, and what to rename in it.
+# The primitives that differ from a model only in their names: the model, and what to rename in it.
 _ALIASES: dict[str, tuple[str, dict[str, str]]] = {
     **{name: ("MMCME2_ADV", {}) for name in ("MMCME2_BASE", "PLLE2_ADV", "PLLE2_BASE", "PLL_ADV")},
     "PLL_BASE": ("MMCME2_ADV", {"CLKIN1": "CLKIN"}),
@@ -28,7 +28,7 @@ _ALIASES: dict[str, tuple[str, dict[str, str]]] = {
 
 @functools.cache
 def _models() -> dict[str, tuple[str, str]]:
-    """The name and text of each, by its name in lower case."""
+    """Gives the name and the text of each model, by its name in lower case."""
     paths = sorted(Path(__file__).with_name("models").glob("*.v"))
     texts = {unit.name: unit.text for path in paths for unit in Outline(path).units}
     for name, (model, changes) in _ALIASES.items():

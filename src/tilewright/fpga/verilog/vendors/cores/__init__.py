@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from tilewright.core.files import prefixing_errors
-from tilewright.fpga.verilog.strings import as_bytes
+from tilewright.fpga.verilog.strings import encoded_as_source
 from tilewright.fpga.verilog.text import read_text, read_verilog
 from tilewright.fpga.verilog.vendors.cores import quartus, xilinx
 from tilewright.fpga.verilog.vendors.cores.xilinx_settings import UnsupportedCoreError
@@ -14,6 +14,7 @@ SUFFIXES = (".xci", ".xco")
 
 
 def is_description(path: Path) -> bool:
+    """Tells whether the file holds a wizard's settings rather than Verilog that can be run."""
     if path.suffix.lower() in SUFFIXES:
         return True
     may_be = path.stem.endswith("_bb") or path.suffix.lower() == ".vhd"
@@ -21,11 +22,11 @@ def is_description(path: Path) -> bool:
 
 
 def verilog_of(path: Path) -> str:
-    """A source's own text, or for a description, a module that stands for it."""
+    """Gives a source's own text, or for a core's description, a module that stands for it."""
     if not is_description(path):
         return read_verilog(path)
     text, name = read_text(path), path.stem.removesuffix("_bb")
     with prefixing_errors(path):
         is_xilinx = path.suffix.lower() in SUFFIXES
         module = xilinx.module(path, text) if is_xilinx else quartus.module(name, text)
-    return as_bytes(module)
+    return encoded_as_source(module)

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 
 
 def one_line(verilog: str) -> str:
-    """Whatever has no line of its own counts as the description's first."""
+    """Joins the lines, so that they all count as the description's first."""
     return verilog.replace("\n", " ")
 
 
 def on_their_lines(parameters: Iterable[tuple[int, str]]) -> str:
-    """Lists them with commas, each on the line with that number. Nothing before may end a line."""
+    """Lists the parameters, each on the line with its number. The list must start on line 1."""
     pieces, reached = [], 1
     for line, text in sorted(parameters):
         pieces.append("\n" * (line - reached) + one_line(text))

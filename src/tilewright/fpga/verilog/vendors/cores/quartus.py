@@ -1,4 +1,4 @@
-"""Quartus's MegaWizard keeps its settings in comments, in each of the files that it writes."""
+"""Writes a module for a core of Quartus's MegaWizard, from the settings in its comments."""
 
 import re
 from collections import defaultdict

@@ -1,11 +1,11 @@
-"""The clock wizard and the memory generators, from ISE's .xco and Vivado's .xci."""
+"""Writes a module for Xilinx's clock wizard or memory generators, from an .xco or an .xci."""
 
 from fractions import Fraction
 from pathlib import Path
 
 from tilewright.fpga.verilog.vendors.cores import xilinx_memories as memories
 from tilewright.fpga.verilog.vendors.cores.lines import one_line
-from tilewright.fpga.verilog.vendors.cores.xilinx_settings import Settings, listed
+from tilewright.fpga.verilog.vendors.cores.xilinx_settings import Settings, by_name
 
 _MOST_CLOCKS = 7
 # The settings that the model ignores, with the values at which they change nothing.
@@ -22,7 +22,10 @@ _CLOCK_IGNORES = {
 
 
 def _clock_ratio(settings: Settings, output: int, *, is_ise: bool) -> Fraction:
-    """Vivado saves the counters that it chose, which may miss the rate that was asked for."""
+    """Gives an output's rate as a multiple of the input's.
+
+    Vivado saves the counters that it chose, which may miss the rate that was asked for.
+    """
     if is_ise or not settings.text("mmcm_clkfbout_mult_f"):
         rate = settings.positive(f"clkout{output}_requested_out_freq")
         return (rate / settings.positive("prim_in_freq")).limit_denominator(1 << 12)
@@ -37,10 +40,8 @@ def _clock_wizard(settings: Settings) -> tuple[list[str], str]:
     ):
         settings.refuse("a clock wizard that changes as it runs")
     is_ise = settings.path.suffix.lower() == ".xco"
-    reference, reset = (
-        settings.text("primary_port", "clk_in1"),
-        settings.text("reset_port", "reset"),
-    )
+    reference = settings.text("primary_port", "clk_in1")
+    reset = settings.text("reset_port", "reset")
     enable = "1'b1"
     if settings.holds("use_reset"):
         enable = reset if settings.holds("reset_type", "active_low") else f"!{reset}"
@@ -59,7 +60,7 @@ def _clock_wizard(settings: Settings) -> tuple[list[str], str]:
             "DUTY": round(settings.number(f"clkout{output}_requested_duty_cycle", "50")),
         }
         wires = {"reference": reference, "enable": enable, "clock": clock}
-        body += f"tilewright_pll #({listed(parameters)}) pll{output}({listed(wires)});"
+        body += f"tilewright_pll #({by_name(parameters)}) pll{output}({by_name(wires)});"
     ports += [f"input {reset}"] * settings.holds("use_reset")
     if settings.holds("use_locked"):
         ports.append(f"output {(locked := settings.text('locked_port', 'locked'))}")

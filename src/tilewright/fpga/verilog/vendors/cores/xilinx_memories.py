@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from tilewright.fpga.verilog.vendors.cores.xilinx_settings import Settings, listed
+from tilewright.fpga.verilog.vendors.cores.xilinx_settings import Settings, by_name
 
 # The settings that the model ignores, with the values at which they change nothing.
 BLOCK_IGNORES = {
@@ -31,7 +31,7 @@ def _address_bits(depth: int) -> int:
 
 
 def _port_width(settings: Settings, side: str, *, writes: bool, reads: bool) -> int:
-    """In a simple dual-port memory, the second port's width is saved as that for writing too."""
+    """Gives a port's width. A simple dual-port memory saves its read width as a write width too."""
     usual = settings.text("write_width_a")
     written = settings.number(f"write_width_{side}", usual)
     read = settings.number(f"read_width_{side}", str(written))
@@ -47,17 +47,15 @@ def _port_width(settings: Settings, side: str, *, writes: bool, reads: bool) -> 
 def _block_port(
     settings: Settings, side: str, bits: int
 ) -> tuple[dict[str, int], dict[str, str], dict[str, object]]:
-    """Gives its pins' widths, what to connect to the model, and the model's parameters."""
+    """Gives one port's pins with their widths, its connections, and its parameters."""
     kind = settings.text("memory_type").lower()
     reads = not kind.startswith("simple") or side == "b"
     writes = kind.endswith("ram") and (not kind.startswith("simple") or side == "a")
     width = _port_width(settings, side, writes=writes, reads=reads)
     has_lanes = writes and settings.holds("use_byte_write_enable")
     lanes = max(1, width // int(settings.positive("byte_size"))) if has_lanes else 1
-    address_bits, counts_bytes = (
-        _address_bits(bits // width),
-        settings.holds("enable_32bit_address"),
-    )
+    address_bits = _address_bits(bits // width)
+    counts_bytes = settings.holds("enable_32bit_address")
     widths = {
         f"clk{side}": 1,
         f"rst{side}": reads and settings.holds(f"use_rst{side}_pin"),
@@ -115,7 +113,7 @@ def block_memory(settings: Settings) -> tuple[list[str], str]:
         parameters["HAS_SAFETY"] = 1
         wires |= {f"rst{side}_busy": f"rst{side}_busy" for side in sides}
         ports += [f"output rst{side}_busy" for side in sides]
-    return ports, f"tilewright_block_memory #({listed(parameters)}) core({listed(wires)});"
+    return ports, f"tilewright_block_memory #({by_name(parameters)}) core({by_name(wires)});"
 
 
 def distributed_memory(settings: Settings) -> tuple[list[str], str]:
@@ -170,5 +168,5 @@ def distributed_memory(settings: Settings) -> tuple[list[str], str]:
     }
     wires = {name: name for name, bits in widths.items() if bits}
     wires.setdefault("qdpo_clk", wires.get("clk", "1'b0"))
-    body = f"tilewright_distributed_memory #({listed(parameters)}) core({listed(wires)});"
+    body = f"tilewright_distributed_memory #({by_name(parameters)}) core({by_name(wires)});"
     return _declared(widths, "spo", "dpo", "qspo", "qdpo"), body

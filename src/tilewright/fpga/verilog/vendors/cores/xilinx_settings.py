@@ -10,12 +10,12 @@ from typing import NoReturn
 from tilewright.core.errors import InputError, quoted
 from tilewright.fpga.verilog.file_names import is_absolute
 from tilewright.fpga.verilog.strings import literal_of
-from tilewright.fpga.verilog.text import parse_xml
+from tilewright.fpga.verilog.text import line_at, parse_xml
 from tilewright.fpga.verilog.vendors.cores.lines import on_their_lines
 
 
 class UnsupportedCoreError(Exception):
-    """Its message goes on from a module's name."""
+    """A core that has no model. The message continues a sentence that starts with its name."""
 
 
 class Settings:
@@ -78,7 +78,7 @@ class Settings:
             value = self.text(key)
             if value and not re.fullmatch(pattern, value, re.IGNORECASE):
                 found = re.search(rf'(?i)(CSET\s+|"PARAM_VALUE\.|"){key}\b', self._text)
-                line = self._text.count("\n", 0, found.end() if found else 0) + 1
+                line = line_at(self._text, found.end() if found else 0)
                 unusual.append((line, f".{key}({literal_of(value.encode(errors='replace'))})"))
         return f"tilewright_ignoring #({on_their_lines(unusual)}) ignoring();" if unusual else ""
 
@@ -86,6 +86,6 @@ class Settings:
         raise UnsupportedCoreError(f"is {what} ({self.path.name}), which has no model here")
 
 
-def listed(values: Mapping[str, object]) -> str:
-    """Gives parameters or connections by name."""
+def by_name(values: Mapping[str, object]) -> str:
+    """Writes parameters or connections in Verilog's form `.name(value)`."""
     return ", ".join(f".{name}({value})" for name, value in values.items())

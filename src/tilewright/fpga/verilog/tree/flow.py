@@ -1,4 +1,4 @@
-"""What a procedure may read before it has assigned it, and which of its steps can follow which."""
+"""Data flow in procedures: what is read before it is assigned, and which step can follow which."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -6,18 +6,20 @@ from typing import NamedTuple
 
 from pyslang.syntax import SyntaxKind as Kind
 
-from tilewright.fpga.verilog.repairs.scopes import ROUTINES, Access, Scopes, Symbol, Use, enclosing
-from tilewright.fpga.verilog.syntax import Node, ancestors, items, span, text_of
-
-LOOPS = (
-    Kind.ForLoopStatement,
-    Kind.LoopStatement,
-    Kind.ForeachLoopStatement,
-    Kind.DoWhileStatement,
-    Kind.ForeverStatement,
+from tilewright.fpga.verilog.tree.kinds import LOOPS, ROUTINES
+from tilewright.fpga.verilog.tree.scopes import Access, Scopes, Symbol, Use
+from tilewright.fpga.verilog.tree.syntax import (
+    Node,
+    ancestors,
+    elements,
+    else_if_chain,
+    enclosing,
+    labels_of,
+    span,
+    text_of,
 )
 
-Path = tuple[Node, ...]
+CallPath = tuple[Node, ...]
 """The calls that lead from a block to a step, and then that step."""
 
 _CHOICES = (Kind.ConditionalStatement, Kind.CaseStatement)
@@ -28,37 +30,35 @@ class Effect(NamedTuple):
     """What a procedure does to variables."""
 
     stale: set[Symbol]
-    """Those that it may read before it has assigned them."""
+    """The variables that it may read before it has assigned them."""
     assigned: set[Symbol]
-    """Those that it assigns on every path."""
-
-
-def statements_of(block: Node) -> list[Node]:
-    """The items of a block, a function or a task, but for its declarations."""
-    return [each for each in block.items if each.kind.name.endswith("Statement")]
+    """The variables that it assigns on every path."""
 
 
 def _looks_complete(case: Node) -> bool:
-    """Whether some arm is always taken, as far as shows without the selector's width."""
+    """Guesses whether some arm of a `case` is always taken. The selector's width is unknown."""
     if text_of(case.caseKeyword) != "case" or text_of(case.uniqueOrPriority):
         return True
     if any(each.kind != Kind.StandardCaseItem for each in case.items):
         return True
-    labels = {text_of(label) for each in case.items for label in items(each.expressions)}
+    labels = set(map(text_of, labels_of(*case.items)))
     bits = max((int(size[1]) for size in map(_SIZE.match, labels) if size), default=0)
     return len(labels) >= 1 << bits if bits else len(labels).bit_count() == 1
 
 
 class Flow:
-    """Gives a procedure the benefit of the doubt: each loop runs, and to assign a part of a
-    variable counts as assigning it. Otherwise a vector that a loop fills would look stale."""
+    """Works out the effects of procedures, giving each the benefit of the doubt.
+
+    Every loop is taken to run, and to assign a part of a variable counts as assigning it. Otherwise
+    a vector that a loop fills would look stale.
+    """
 
     def __init__(self, scopes: Scopes) -> None:
         self._scopes = scopes
         self._effects: dict[Node, Effect] = {}
 
     def effect_of(self, procedure: Node) -> Effect:
-        """That of an always block, a function, a task or an expression."""
+        """Gives the effect of an always block, a function, a task or an expression."""
         if procedure not in self._effects:
             self._effects[procedure] = effect = Effect(set(), set())
             self._walk(procedure, effect)
@@ -83,21 +83,20 @@ class Flow:
         effect.assigned.update(set.intersection(*outcomes) if outcomes else ())
 
     def _arms(self, choice: Node, effect: Effect) -> Iterator[Node | None]:
-        """None stands for the path through no arm. A chain of `else if` is taken as one choice."""
+        """Yields each arm of a `case` or a chain of `if`, and None for the path through no arm."""
         if choice.kind == Kind.CaseStatement:
             self._evaluate(choice.expr, effect)
             for arm in choice.items:
-                for label in items(getattr(arm, "expressions", ())):
+                for label in labels_of(arm):
                     self._evaluate(label, effect)
                 yield arm.clause
             if not _looks_complete(choice):
                 yield None
             return
-        while choice is not None and choice.kind == Kind.ConditionalStatement:
-            self._evaluate(choice.predicate, effect)
-            yield choice.statement
-            choice = choice.elseClause and choice.elseClause.clause
-        yield choice
+        for link in else_if_chain(choice):
+            self._evaluate(link.predicate, effect)
+            yield link.statement
+        yield link.elseClause and link.elseClause.clause
 
     def _walk(self, node: Node | None, effect: Effect) -> None:
         if node is None:
@@ -108,7 +107,12 @@ class Flow:
         elif node.kind in (Kind.SequentialBlockStatement, *ROUTINES):
             parts = node.items
         elif node.kind == Kind.ForLoopStatement:
-            parts = [*items(node.initializers), node.stopExpr, node.statement, *items(node.steps)]
+            parts = [
+                *elements(node.initializers),
+                node.stopExpr,
+                node.statement,
+                *elements(node.steps),
+            ]
         elif hasattr(node, "statement"):
             parts = [getattr(node, "expr", None), node.statement]
         else:
@@ -121,20 +125,20 @@ class Flow:
 
 def paths_to(
     scopes: Scopes, block: Node, symbols: set[Symbol], calls: tuple[Access, ...] = ()
-) -> Iterator[tuple[Access, Path]]:
-    """Each way by which the block comes to use one of the symbols."""
+) -> Iterator[tuple[Access, CallPath]]:
+    """Yields each use of one of the symbols that the block can come to, with the way there."""
     for access in scopes.accesses(block):
         if access.use is not Use.CALL:
             if access.symbol in symbols:
                 yield access, tuple(each.step for each in (*calls, access))
         elif all(each.symbol is not access.symbol for each in calls) and any(
-            each.symbol in symbols for each in scopes.reached(access.symbol.declaration)
+            each.symbol in symbols for each in scopes.reachable(access.symbol.declaration)
         ):
             yield from paths_to(scopes, access.symbol.declaration, symbols, (*calls, access))
 
 
-def can_follow(first: Path, second: Path) -> bool:
-    """Whether one run of a block can come to the second after the first."""
+def can_follow(first: CallPath, second: CallPath) -> bool:
+    """Tells whether one run of a block can come to the second step after the first."""
     for earlier, later in zip(first, second, strict=False):
         if earlier is later:
             if enclosing(earlier, *LOOPS):

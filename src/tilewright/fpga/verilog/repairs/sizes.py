@@ -1,14 +1,12 @@
 """Refuses an array that is too large to run, by its name and before Yosys fills the memory."""
 
-from typing import Any
-
 from pyslang import Diags
-from pyslang.ast import Compilation, SymbolKind
+from pyslang.ast import SymbolKind
 from pyslang.syntax import SyntaxKind as Kind
 
 from tilewright.core.errors import InputError
 from tilewright.fpga.verilog.design import Design
-from tilewright.fpga.verilog.syntax import span
+from tilewright.fpga.verilog.tree.syntax import find, span
 
 # Yosys writes a memory's contents as one string, and its runtime can write no longer one.
 MOST_BITS = (1 << 27) - 1024
@@ -22,17 +20,16 @@ def _too_large(design: Design, offset: int, name: str, size: str) -> InputError:
     return design.error(offset, f"{subject} is too large{size}; {_ADVICE}")
 
 
-def check_sizes(design: Design, compilation: Compilation) -> None:
-    """Also warns of a bound that has overflowed, which leaves a huge array with two words."""
-    for diagnostic in compilation.getAllDiagnostics():
+def check_sizes(design: Design) -> None:
+    """Refuses huge arrays, and warns of one whose bound has overflowed to leave it two words."""
+    for diagnostic in design.compilation.getAllDiagnostics():
         if diagnostic.code == Diags.MaxInstanceArrayExceeded:
             raise design.error(diagnostic.location.offset, "this array has too many instances")
         if diagnostic.code in _BEYOND_SLANG:
             offset = diagnostic.location.offset
             names = (each.name for each in design.find(Kind.Declarator) if span(each)[1] > offset)
             raise _too_large(design, offset, next((n.valueText for n in names), "this"), "")
-    variables: list[Any] = []
-    compilation.getRoot().visit(lookup_table={SymbolKind.Variable: variables.append})
+    variables = find(design.compilation.getRoot(), SymbolKind.Variable)
     for array in (each for each in variables if each.type.isUnpackedArray):
         offset, bits = array.location.offset, array.type.bitstreamWidth
         if bits > MOST_BITS:

@@ -6,12 +6,13 @@ from itertools import takewhile
 
 from pyslang.syntax import SyntaxKind as Kind
 
-from tilewright.fpga.verilog.syntax import BLOCKING, Node, ancestors, assigned, find, items, text_of
+from tilewright.fpga.verilog.tree.syntax import Node, elements, enclosing, find, text_of
 
 VARIABLES = ("reg", "logic", "integer", "int", "bit", "byte", "shortint", "longint")
 NETS = ("wire", "tri", "tri0", "tri1")
 
-_SCOPES = (Kind.ModuleDeclaration, Kind.GenerateBlock, Kind.GenerateRegion)
+MODULE_LEVEL = (Kind.ModuleDeclaration, Kind.GenerateBlock, Kind.GenerateRegion)
+"""The nodes that can hold declarations and always blocks side by side."""
 
 
 @dataclass
@@ -21,7 +22,7 @@ class Signal:
     declarator: Node
     direction: str
     kind: str
-    """Such as wire, reg, or the name of a type."""
+    """Its keyword, such as `wire` or `reg`, or the name of its type."""
     signing: str
     packed: str
     unpacked: str
@@ -37,7 +38,7 @@ class Signal:
 
     @property
     def scope(self) -> Node:
-        return next(each for each in ancestors(self.declarator) if each.kind in _SCOPES[:2])
+        return enclosing(self.declarator, Kind.ModuleDeclaration, Kind.GenerateBlock)
 
     def __str__(self) -> str:
         name = f"{self.declarator.name.rawText} {self.unpacked}"
@@ -47,8 +48,11 @@ class Signal:
         )
 
 
-def each_word(declarator: Node) -> tuple[str, str]:
-    """Loops over an array's words, and the indices of one. For any other signal, nothing."""
+def loops_over_words(declarator: Node) -> tuple[str, str]:
+    """Writes `for` loops over an array's words, and the indices of the current word.
+
+    Both are empty for a signal that is not an array.
+    """
     loops, indices = "", ""
     for number, dimension in enumerate(declarator.dimensions):
         bounds, i = getattr(dimension.specifier, "selector", None), f"i${number}"
@@ -72,15 +76,15 @@ def _signal(declarator: Node, direction: str, net_type: str, data_type: Node) ->
     )
 
 
-def variable_of(declarator: Node) -> Signal:
-    """The signal of a declarator that is a variable, a port or an argument, wherever it is."""
+def signal_of(declarator: Node) -> Signal:
+    """Describes the declarator of a net, a variable, a port or an argument, wherever it is."""
     outer = declarator.parent
     if outer.kind == Kind.ImplicitAnsiPort:
         module = outer.parent.parent.parent
         return next(each for each in header_ports(module) if each.declarator is declarator)
     if outer.kind == Kind.FunctionPort:
         # One with neither a direction nor a type has those of the one before.
-        earlier = takewhile(lambda each: each is not outer, items(outer.parent.ports))
+        earlier = takewhile(lambda each: each is not outer, elements(outer.parent.ports))
         typed = [each for each in (*earlier, outer) if text_of(each.direction, each.dataType)]
         return _signal(declarator, "", "", typed[-1].dataType if typed else None)
     if outer.kind == Kind.PortDeclaration:
@@ -96,7 +100,7 @@ def _port(declarator: Node, header: Node) -> Signal:
 
 
 def header_ports(module: Node) -> list[Signal]:
-    """Those declared in the module's first line. Each takes what it omits from the one before."""
+    """Lists the ports declared in the header. Each takes what it omits from the one before."""
     ports: list[Signal] = []
     for node in find(module.header, Kind.ImplicitAnsiPort):
         port = _port(node.declarator, node.header)
@@ -109,26 +113,21 @@ def header_ports(module: Node) -> list[Signal]:
     return ports
 
 
-def statements(module: Node) -> Iterator[tuple[Node, list[Signal]]]:
-    """The declarations in its body, but for those in procedures."""
+def body_declarations(module: Node) -> Iterator[tuple[Node, list[Signal]]]:
+    """Yields each declaration outside the module's header and procedures, with its signals."""
     for node in find(module, Kind.PortDeclaration, Kind.NetDeclaration, Kind.DataDeclaration):
-        if node.parent.kind not in _SCOPES:
-            continue
-        declarators = items(node.declarators)
-        if node.kind == Kind.PortDeclaration:
-            yield node, [_port(each, node.header) for each in declarators]
-        elif not text_of(*getattr(node, "modifiers", ())):
-            net_type = text_of(getattr(node, "netType", None))
-            yield node, [_signal(each, "", net_type, node.type) for each in declarators]
+        if node.parent.kind in MODULE_LEVEL and not text_of(*getattr(node, "modifiers", ())):
+            yield node, [signal_of(each) for each in elements(node.declarators)]
 
 
 def declarations_of(module: Node) -> list[Signal]:
-    """All of them, even where several have one name."""
-    return [*header_ports(module), *(signal for _, each in statements(module) for signal in each)]
+    """Lists every declaration of a signal, even where several have one name."""
+    in_body = (signal for _, declared in body_declarations(module) for signal in declared)
+    return [*header_ports(module), *in_body]
 
 
-def signals(module: Node) -> dict[str, Signal]:
-    """A port that is declared twice comes as one."""
+def signals_of(module: Node) -> dict[str, Signal]:
+    """Gives the module's signals by name. A port that is declared twice comes as one."""
     found: dict[str, Signal] = {}
     for signal in declarations_of(module):
         first = found.setdefault(signal.name, signal)
@@ -137,18 +136,9 @@ def signals(module: Node) -> dict[str, Signal]:
     return found
 
 
-def assigned_in(module: Node, *containers: Kind) -> set[str]:
-    blocks = find(module, *containers)
-    return {
-        name
-        for block in blocks
-        for name in assigned(block, *BLOCKING, Kind.NonblockingAssignmentExpression)
-    }
-
-
-def ports(module: Node) -> dict[str, Signal | None]:
-    """In order. None is for one that the module lists and never declares."""
-    declared = signals(module)
+def ports_of(module: Node) -> dict[str, Signal | None]:
+    """Gives the module's ports in order, with None for one that is listed but never declared."""
+    declared = signals_of(module)
     listed = find(
         module.header, Kind.ImplicitAnsiPort, Kind.ImplicitNonAnsiPort, Kind.ExplicitNonAnsiPort
     )

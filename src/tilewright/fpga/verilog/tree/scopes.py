@@ -8,21 +8,21 @@ from typing import NamedTuple
 
 from pyslang.syntax import SyntaxKind as Kind
 
-from tilewright.fpga.verilog.syntax import (
-    BLOCKING,
-    NAMES,
+from tilewright.fpga.verilog.tree.kinds import ALL_ASSIGNMENTS, NAMES, ROUTINES
+from tilewright.fpga.verilog.tree.syntax import (
     Node,
     ancestors,
+    elements,
+    enclosing,
     find,
-    items,
-    left_of,
+    name_of,
     span,
     target_nodes,
+    target_of,
     text_of,
 )
 
-ROUTINES = (Kind.FunctionDeclaration, Kind.TaskDeclaration)
-HOLDERS = (Kind.ModuleDeclaration, Kind.InterfaceDeclaration, Kind.GenerateBlock)
+SIGNAL_SCOPES = (Kind.ModuleDeclaration, Kind.InterfaceDeclaration, Kind.GenerateBlock)
 """The scopes that can hold signals and always blocks."""
 
 _PUBLIC_SCOPES = (Kind.PackageDeclaration, Kind.CompilationUnit)
@@ -30,7 +30,7 @@ _SCOPES = frozenset(
     (
         *ROUTINES,
         *_PUBLIC_SCOPES,
-        *HOLDERS,
+        *SIGNAL_SCOPES,
         Kind.SequentialBlockStatement,
         Kind.ForLoopStatement,
         Kind.StructType,
@@ -38,9 +38,8 @@ _SCOPES = frozenset(
     )
 )
 _GENERATORS = (Kind.LoopGenerate, Kind.IfGenerate, Kind.CaseGenerate)
-_STEPS = frozenset((*BLOCKING, Kind.NonblockingAssignmentExpression))
 _ARGUMENTS = (Kind.OrderedArgument, Kind.NamedArgument)
-_ROUND_A_TARGET = frozenset(
+_AROUND_A_TARGET = frozenset(
     (
         Kind.ConcatenationExpression,
         Kind.ParenthesizedExpression,
@@ -60,7 +59,7 @@ class Symbol:
     declaration: Node
     """Its first declarator, or the whole of a function or task."""
     direction: str = ""
-    """That of a port or an argument."""
+    """The direction of a port or an argument."""
     arguments: list["Symbol"] = field(default_factory=list)
 
     @property
@@ -69,8 +68,8 @@ class Symbol:
 
     @property
     def is_signal(self) -> bool:
-        """Whether it is a value that is declared outside every procedure."""
-        return self.scope.kind in HOLDERS and not self.is_routine
+        """Tells whether it is a value that is declared outside every procedure."""
+        return self.scope.kind in SIGNAL_SCOPES and not self.is_routine
 
     @property
     def is_variable(self) -> bool:
@@ -81,9 +80,9 @@ class Use(enum.Enum):
     READ = enum.auto()
     CALL = enum.auto()
     WRITE = enum.auto()
-    """With `=`, with `++` and its like, or as the output of a task."""
+    """An assignment with `=`, with `++` and its like, or through the output of a task."""
     DELAYED_WRITE = enum.auto()
-    """With `<=`."""
+    """An assignment with `<=`."""
 
 
 WRITES = (Use.WRITE, Use.DELAYED_WRITE)
@@ -99,42 +98,29 @@ class Access(NamedTuple):
     """The assignment or call that it is part of; for a read, the name again."""
 
 
-def enclosing(node: Node, *kinds: Kind) -> Node | None:
-    return next((each for each in ancestors(node) if each.kind in kinds), None)
-
-
-def name_of(node: Node) -> str | None:
-    """That of a function, a task or a named block of statements."""
-    if node.kind in ROUTINES:
-        return str(node.prototype.name.getLastToken().valueText)
-    if node.kind == Kind.SequentialBlockStatement and (label := node.blockName or node.label):
-        return str(label.name.valueText)
-    return None
-
-
 def generators_between(block: Node, symbol: Symbol) -> list[Kind]:
-    """The generate constructs that are round the block, but not round the symbol."""
+    """Lists the generate constructs that enclose the block but not the symbol."""
     start = span(symbol.scope)[0]
     return [e.kind for e in ancestors(block) if e.kind in _GENERATORS and span(e)[0] > start]
 
 
 def is_repeated(block: Node, symbol: Symbol) -> bool:
-    """Whether a generate loop makes several of the block for the one symbol."""
+    """Tells whether a generate loop makes several copies of the block for the one symbol."""
     return Kind.LoopGenerate in generators_between(block, symbol)
 
 
-def _scopes_round(node: Node) -> Iterator[Node]:
+def _enclosing_scopes(node: Node) -> Iterator[Node]:
     return (each for each in ancestors(node) if each.kind in _SCOPES)
 
 
 def _is_a_member(name: Node) -> bool:
-    """Whether it follows a dot, as `b` does in `a.b`."""
+    """Tells whether the name follows a dot, as `b` does in `a.b`."""
     outer = name.parent
     return outer.kind == Kind.ScopedName and outer.right is name and outer.separator.rawText == "."
 
 
 class Scopes:
-    """The symbols of one syntax tree."""
+    """The symbol table of one syntax tree."""
 
     def __init__(self, root: Node) -> None:
         self.declared: defaultdict[Node, dict[str, Symbol]] = defaultdict(dict)
@@ -149,11 +135,11 @@ class Scopes:
                 self._add_declarator(node)
 
     def _add(self, name: str, node: Node) -> Symbol:
-        scope = next(_scopes_round(node))
+        scope = next(_enclosing_scopes(node))
         return self.declared[scope].setdefault(name, Symbol(name, scope, node))
 
     def _add_routine(self, node: Node) -> None:
-        symbol = self._add(node.prototype.name.getLastToken().valueText, node)
+        symbol = self._add(name_of(node) or "", node)
         self.routines.append(symbol)
         if symbol.scope.kind in _PUBLIC_SCOPES:
             self._public_routines[symbol.name] = symbol
@@ -172,24 +158,24 @@ class Scopes:
             known.append(symbol)
 
     def look_up(self, name: str, where: Node) -> Symbol | None:
-        for scope in _scopes_round(where):
+        for scope in _enclosing_scopes(where):
             if symbol := self.declared[scope].get(name):
                 return symbol
         return self._public_routines.get(name)
 
-    def members(self) -> set[str]:
-        """The names that follow a dot somewhere. Another module may reach a symbol by them."""
+    def dotted_names(self) -> set[str]:
+        """Gives the names that follow a dot, by which another module may reach a symbol."""
         paths = find(self._root, Kind.ScopedName)
         return {each.right.identifier.valueText for each in paths if each.right.kind in NAMES}
 
     def formal_of(self, argument: Node) -> Symbol | None:
-        """The function's or task's own variable for an argument of a call."""
+        """Finds the function's or task's own variable for an argument of a call."""
         call = argument.parent.parent
         routine = self.look_up(call.left.getLastToken().valueText, call)
         formals = routine.arguments if routine else []
         if argument.kind == Kind.NamedArgument:
             return next((each for each in formals if each.name == argument.name.valueText), None)
-        pairs = zip(formals, items(argument.parent.parameters), strict=False)
+        pairs = zip(formals, elements(argument.parent.parameters), strict=False)
         return next((formal for formal, given in pairs if given is argument), None)
 
     def _as_argument(self, symbol: Symbol, name: Node, argument: Node) -> Iterator[Access]:
@@ -202,7 +188,7 @@ class Scopes:
 
     def _uses(self, symbol: Symbol, name: Node) -> Iterator[Access]:
         outer = name.parent
-        while outer.kind in _ROUND_A_TARGET:
+        while outer.kind in _AROUND_A_TARGET:
             outer = outer.parent
         is_called = outer.kind == Kind.InvocationExpression
         if symbol.is_routine and (
@@ -211,7 +197,9 @@ class Scopes:
             yield Access(symbol, Use.CALL, name, outer if is_called else name)
         elif outer.kind in _ARGUMENTS and outer.parent.parent.kind == Kind.InvocationExpression:
             yield from self._as_argument(symbol, name, outer)
-        elif outer.kind not in _STEPS or not any(n is name for n in target_nodes(left_of(outer))):
+        elif outer.kind not in ALL_ASSIGNMENTS or not any(
+            n is name for n in target_nodes(target_of(outer))
+        ):
             yield Access(symbol, Use.READ, name, name)
         elif outer.kind == Kind.NonblockingAssignmentExpression:
             yield Access(symbol, Use.DELAYED_WRITE, name, outer)
@@ -221,7 +209,7 @@ class Scopes:
             yield Access(symbol, Use.WRITE, name, outer)
 
     def accesses(self, node: Node) -> list[Access]:
-        """Those in its own text, in order."""
+        """Lists the uses of symbols in the node's own text, in order."""
         if node not in self._accesses:
             self._accesses[node] = [
                 access
@@ -233,8 +221,8 @@ class Scopes:
             ]
         return self._accesses[node]
 
-    def reached(self, node: Node) -> list[Access]:
-        """Its accesses, and those of every function and task that it may run, each once."""
+    def reachable(self, node: Node) -> list[Access]:
+        """Lists the node's accesses, and those of each function and task that it may run."""
         found, called = list(self.accesses(node)), set()
         for access in found:
             if access.use is Use.CALL and access.symbol not in called:
@@ -242,12 +230,16 @@ class Scopes:
                 found.extend(self.accesses(access.symbol.declaration))
         return found
 
+    def written(self, *nodes: Node) -> set[Symbol]:
+        """Gives what the nodes may write, themselves or through the routines that they call."""
+        return {each.symbol for n in nodes for each in self.reachable(n) if each.use in WRITES}
+
     def symbols_of(self, names: Iterable[Node]) -> set[Symbol]:
-        """A name that is declared nowhere has none."""
+        """Looks up the names, and leaves out any that is declared nowhere."""
         found = (self.look_up(name.identifier.valueText, name) for name in names)
         return set(filter(None, found))
 
     def assigned(self, *nodes: Node) -> set[Symbol]:
-        """What the assignments in their own text change."""
-        steps = (step for node in nodes for step in find(node, *_STEPS))
-        return self.symbols_of(name for step in steps for name in target_nodes(left_of(step)))
+        """Gives what the assignments in the nodes' own text change."""
+        steps = (step for node in nodes for step in find(node, *ALL_ASSIGNMENTS))
+        return self.symbols_of(name for step in steps for name in target_nodes(target_of(step)))
