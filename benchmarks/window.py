@@ -12,9 +12,9 @@ import time
 
 from tilewright import Limit
 from tilewright.app.play.launch import Launch
+from tilewright.app.play.twenty48.session import PACES
 from tilewright.core.machine import available_cores
 from tilewright.twenty48 import Rules
-from tilewright.ui.twenty48.session import PACES
 from tilewright.ui.twenty48.window import game_window
 
 SECONDS = 20
@@ -30,7 +30,7 @@ def measure(name: str, rules: Rules, player: str, limit: Limit, faster: int) -> 
     launch = Launch(rules, seed=1, player=player, limit=limit, jobs=available_cores())
     times = []
     with game_window(launch, print) as (screen, frames):
-        screen.session.change_pace(faster)
+        screen.session.change_speed(faster)
         update = screen.update
         screen.update = lambda now: update(now) or True
         for _ in frames:

@@ -13,7 +13,8 @@ from tilewright.app.worker import Request, Worker
 class Count(Request):
     first: int
 
-    def replies(self, cancellation):
+    def replies(self, task):
+        task.report_progress(0.5)
         return ((number, os.getpid()) for number in itertools.count(self.first))
 
 
@@ -22,7 +23,7 @@ class Misbehave(Request):
     how: str
     may_hang = True
 
-    def replies(self, cancellation):
+    def replies(self, task):
         yield os.getpid()
         if self.how == "refuse":
             raise InputError("no such thing")
@@ -47,7 +48,7 @@ def test_a_job_runs_only_as_far_as_it_is_allowed_and_a_new_one_gets_none_of_its_
     first = worker.start(Count(0), ahead=2)
     assert [take(worker, first)[0] for _ in range(2)] == [0, 1]
     worker.receive(0.1)
-    assert not first.replies
+    assert (len(first.replies), first.progress) == (0, 0.5)
     first.allow(50)
     _, process = take(worker, first)
     first.allow(5000)

@@ -9,12 +9,12 @@ from types import SimpleNamespace
 import pytest
 
 from tilewright import InputError, Limit, blocks, twenty48
+from tilewright.app.play.autosave import Autosave
 from tilewright.arena.games import Fixture, Outcome
 from tilewright.arena.journal import Journal
 from tilewright.blocks.storage import FILES
 from tilewright.core.bests import Result, category_of
 from tilewright.core.presets import fields_to_store, stored_rules
-from tilewright.ui.ledger import Ledger
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 
@@ -63,9 +63,9 @@ def test_a_save_with_a_rule_from_a_later_release_is_left_alone():
     FILES.folder.mkdir(parents=True)
     (save := FILES.folder / "current.json").write_text(text := json.dumps(document))
     warnings = []
-    ledger = Ledger(FILES, warnings.append)
-    ledger.changed(blocks.Game(), by_hand=True)
-    ledger.close()
+    autosave = Autosave(FILES, warnings.append)
+    autosave.changed(blocks.Game())
+    autosave.close()
     assert save.read_text() == text
     assert "'lives' needs a newer Tilewright" in warnings[0]
 
@@ -94,10 +94,10 @@ def test_a_best_can_be_the_lowest_time():
     for ticks, is_finished in [(5, False), (900, True), (950, True), (3, False), (800, True)]:
         game = blocks.Game()
         game.ticks, game.over = ticks, is_finished
-        ledger = Ledger(races, pytest.fail)
-        ledger.settle_result(game)
-        ledger.close()
-        reopened = Ledger(races, pytest.fail)
+        autosave = Autosave(races, pytest.fail)
+        autosave.settle_result(game)
+        autosave.close()
+        reopened = Autosave(races, pytest.fail)
         bests.append(reopened.best_score(blocks.Game()))
         reopened.close()
     assert bests == [0, 900, 900, 900, 800]

@@ -7,7 +7,8 @@ from tests.boards import RULE_SETS, random_game
 from tilewright.render import palette
 from tilewright.render.canvas import Box, Canvas
 from tilewright.render.text import compact
-from tilewright.render.tiles import Transition, draw_board, tile_label
+from tilewright.render.tiles import draw_board, tile_label
+from tilewright.render.transition import Transition
 from tilewright.twenty48 import Board, Move, Movement
 from tilewright.twenty48.game import NewTile
 

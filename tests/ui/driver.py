@@ -12,7 +12,7 @@ PATIENCE_SECONDS = 120
 
 class Driver:
     def __init__(self, screen, frames, warnings):
-        self.screen, self.session, self.frames = screen, screen.session, frames
+        self.screen, self.session, self.frames = screen, screen.activity, frames
         self.warnings = warnings
 
     @property
@@ -30,7 +30,7 @@ class Driver:
         next(self.frames, None)
 
     def click(self, box):
-        design = self.screen.front().own_design() or self.frames.gi_frame.f_locals["design"]
+        design = self.screen.front().own_design()
         scale = min(a / b for a, b in zip(self.window.size, design, strict=True))
         position = [round(scale * part) for part in box.center]
         self.post(pygame.MOUSEBUTTONDOWN, button=1, pos=position)

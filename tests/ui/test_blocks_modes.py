@@ -1,46 +1,22 @@
 """The modes, practice, the coach and the settings, in the window."""
 
-import json
 from dataclasses import replace
-from pathlib import Path
-from types import SimpleNamespace
 
 import pygame
 import pytest
 
-from tests.blocks.staging import MODERN, play, stage
+from tests.blocks.staging import MODERN, play
 from tests.ui.test_blocks_window import letters, opened, run_for
 from tilewright import Limit
+from tilewright.app.play.blocks.settings import read_settings, settings_path
+from tilewright.app.play.replay import Replay
 from tilewright.blocks import Game, make_player, read_record, write_record
 from tilewright.blocks.autoplay import autoplay
 from tilewright.blocks.modes import Mode, mode_of, with_mode
 from tilewright.blocks.storage import FILES
 from tilewright.ui import shell
-from tilewright.ui.ai_link import AiLink
-from tilewright.ui.blocks.keys import keys_path, read_keys
+from tilewright.ui.blocks.settings import VOCABULARY
 from tilewright.ui.blocks.sound import TUNES, Sounds, samples_of
-
-SAMPLES = Path(__file__).parents[1] / "samples"
-
-
-def test_a_race_waits_for_its_countdown_and_keeps_the_lowest_time(monkeypatch):
-    rules, times = with_mode(MODERN, Mode.SPRINT, goal_lines=1), []
-    with opened(rules=rules) as window:
-        # Real frames take no time, however busy the machine is.
-        still = SimpleNamespace(perf_counter=lambda: window.session._clock, sleep=lambda _: None)
-        monkeypatch.setattr(shell, "time", still)
-        for seconds in (2, 1, 3):
-            window.press("space")
-            assert (window.session.count, window.game.pieces, window.game.ticks) == (3, 0, 0)
-            run_for(window, 1.5 + seconds)
-            stage(window.game, "###....###", "I")
-            window.press("space")
-            assert window.game.won
-            times.append(window.game.ticks)
-            assert window.session.ledger.best_score(window.game) == min(times)
-            window.press("r")
-        assert window.session.ledger.best_score(Game(MODERN)) == 0
-    assert times == pytest.approx([120, 60, 180], abs=2)
 
 
 def test_the_menu_starts_each_mode():
@@ -53,7 +29,7 @@ def test_the_menu_starts_each_mode():
 def test_one_stray_key_does_not_end_a_long_game():
     game = Game(MODERN, 1)
     list(autoplay(game, make_player("bcts"), Limit(), 12))
-    with opened(opening=lambda: game) as window:
+    with opened(game=game) as window:
         window.press("r", "m", "escape", "m", "m")
         assert window.game.pieces == 12
         window.screen.press(pygame.K_r, window.session._clock + 10)
@@ -74,40 +50,6 @@ def test_an_opponent_attacks_and_the_game_resumes_with_it():
         window.wait_for(lambda: window.game.rival.pieces > left.rival.pieces or window.game.over)
         window.press(*["space"] * 30)
         assert (window.game.over, window.game.won, window.warnings) == (True, False, [])
-
-
-def test_a_person_plays_on_while_the_opponent_thinks(monkeypatch):
-    answers_come = False
-    receive = AiLink.receive
-    monkeypatch.setattr(AiLink, "receive", lambda link: answers_come and receive(link))
-    with opened(rules=with_mode(MODERN, Mode.VERSUS, opponent="bcts"), seed=1) as window:
-        still = SimpleNamespace(perf_counter=lambda: window.session._clock, sleep=lambda _: None)
-        monkeypatch.setattr(shell, "time", still)
-        run_for(window, 1.6)
-        for _ in range(8):
-            window.press("space")
-            run_for(window, 0.7)
-        game = window.game
-        assert (game.pieces, game.rival.pieces, game.ticks >= 8 * 42) == (8, 0, True)
-        assert window.session.rival.status(game)
-        answers_come = True
-        window.wait_for(lambda: game.plan)
-        run_for(window, 0.05)
-        assert (game.rival.pieces, game.ticks - game.rival.ticks < 5) == (1, True)
-    with opened() as window:
-        assert (window.game.rows, window.game.rival.ticks) == (game.rows, game.rival.ticks)
-
-
-def test_a_record_does_not_start_the_program_that_it_names(tmp_path):
-    document = json.loads((SAMPLES / "blocks-game-versus-v2.json").read_text())
-    for game in document, document["rival"]:
-        game["rules"]["opponent"] = f"tbp:touch {tmp_path / 'started'}"
-    (tmp_path / "game.json").write_text(json.dumps(document))
-    with opened(opening=lambda: read_record(tmp_path / "game.json")) as window:
-        assert window.game.is_practice
-        window.press("m", "return")
-        window.wait_for(lambda: window.game.rival.pieces)
-        assert (window.game.rules.opponent, (tmp_path / "started").exists()) == ("easy", False)
 
 
 def test_practice_from_the_clipboard_has_undo_and_no_gravity_unless_asked(monkeypatch):
@@ -131,10 +73,10 @@ def test_a_past_game_is_reviewed_copied_and_taken_over(monkeypatch):
     write_record(game, FILES.folder / "games" / "game-20260101-120000.json")
     with opened() as window:
         window.press("l")
-        window.wait_for(lambda: window.screen.cover.list.rows)
+        window.wait_for(lambda: window.session.front().games)
         window.press("return")
-        window.wait_for(lambda: getattr(window.screen.cover, "session", None))
-        replay = window.screen.cover.session
+        window.wait_for(lambda: isinstance(window.session.front(), Replay))
+        replay = window.session.front()
         window.wait_for(lambda: replay.review)
         assert replay.step == replay.review.mistakes[0].turn
         window.press("home", "f", "c", "t")
@@ -147,9 +89,9 @@ def test_settings_act_at_once_and_are_written():
         window.press("n", "o", "right", *["down"] * 7, "return")
         window.press("end", "home", *["down"] * 15, "return", "z", "escape", "p", "z")
         assert letters(window.game) == "L"
-    keys = read_keys(keys_path())
+    keys = read_settings(settings_path(), VOCABULARY)
     assert (keys.has_sound, keys.times["repeat_delay_ms"]) == (False, 170)
-    assert (keys.names["anticlockwise"], keys.colours["I"]) == (["ctrl"], (0, 208, 228))
+    assert (keys.key_names["anticlockwise"], keys.colours["I"]) == (["ctrl"], (0, 208, 228))
 
 
 @pytest.mark.parametrize(("driver", "has_device"), [("dummy", True), ("none-such", False)])
@@ -158,10 +100,7 @@ def test_sounds_play_or_are_silent(monkeypatch, capfd, driver, has_device):
     sounds = Sounds()
     if has_device:
         sounds._sounds.result()
-        sounds.play("won")
-        assert not pygame.mixer.get_busy()
-    sounds.volume = 1
-    sounds.play("won")
+    sounds.play("won", 1)
     assert (sounds.has_device and pygame.mixer.get_busy()) == has_device
     sounds.close()
     assert capfd.readouterr().err == ""

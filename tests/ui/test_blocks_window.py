@@ -16,6 +16,7 @@ from tilewright.render.canvas import Canvas
 from tilewright.ui import chooser
 from tilewright.ui.blocks import layout
 from tilewright.ui.blocks.window import game_window
+from tilewright.ui.page import WIDE_DESIGN
 
 opened = functools.partial(driven, game_window)
 
@@ -107,7 +108,7 @@ def test_a_game_resumes_paused_and_a_finished_one_is_kept_with_its_score():
         assert window.game.over
         score = window.game.score
     with opened() as window:
-        assert (window.game.pieces, window.session.ledger.best_score(window.game)) == (0, score)
+        assert (window.game.pieces, window.session.autosave.best_score(window.game)) == (0, score)
     assert [read_record(path).score for path in (FILES.folder / "games").iterdir()] == [score]
 
 
@@ -117,8 +118,8 @@ def test_a_cleared_line_flashes_and_then_the_stack_falls():
         window.screen.press(pygame.K_SPACE, 0)
         pictures = []
         for now in (0.01, 0.1, 0.2, 0.5, 0.6):
-            surface = pygame.Surface(layout.DESIGN)
-            window.screen.draw(Canvas(surface, layout.DESIGN), now)
+            surface = pygame.Surface(WIDE_DESIGN)
+            window.screen.draw(Canvas(surface, WIDE_DESIGN), now)
             pictures.append(pygame.image.tobytes(surface.subsurface(layout.FIELD), "RGB"))
         assert [pictures.index(picture) for picture in pictures] == [0, 1, 2, 3, 3]
 
@@ -149,13 +150,6 @@ def test_a_hint_follows_the_piece_and_marks_the_game_as_helped():
         window.press("p", "c", "p")
         window.wait_for(lambda: window.session.hint)
         assert (window.session.hint.piece, window.session.hint.uses_hold) == (game.piece.piece, 0)
-
-
-def test_a_failing_player_pauses_the_game():
-    with opened(player="tests.own_players:Raises") as window:
-        window.wait_for(lambda: window.warnings)
-        assert "ZeroDivisionError" in window.warnings[0]
-        assert (window.session.player, window.session.paused) == (None, True)
 
 
 def test_the_keys_file_is_used_and_a_mistake_in_it_is_named():

@@ -7,9 +7,8 @@ import pygame
 import pytest
 
 from tests.ui.driver import driven
-from tilewright.twenty48 import Board, Move, Rules
+from tilewright.twenty48 import Board, Game, Move, Rules
 from tilewright.ui import move_keys
-from tilewright.ui.twenty48.editor import Editor
 from tilewright.ui.twenty48.window import game_window
 
 PLACES = [
@@ -81,7 +80,7 @@ def test_the_virtual_board_is_sent_the_letters_of_qwerty():
 )
 def test_the_editors_signs_act_wherever_they_lie(key, place, tile):
     board = Board.from_rows([[8, 0], [0, 2]])
-    with driven(game_window) as window:
-        window.screen._cover_with(editor := Editor(board, Rules(width=2, height=2)), lambda: None)
+    with driven(game_window, game=Game(Rules(width=2, height=2), start=board)) as window:
+        window.session.edit()
         window.post(pygame.KEYDOWN, key=ord(key), scancode=place)
-        assert editor.board.rows[0][0] == tile
+        assert window.session.front().board.rows[0][0] == tile

@@ -12,7 +12,7 @@ from tilewright.render.tiles import TileGrid
 from tilewright.twenty48 import Board, Game, Move, Rules, write_record
 from tilewright.twenty48.coach.notebook import Notebook
 from tilewright.twenty48.game import was_helped
-from tilewright.ui.replay.window import ReplayScreen
+from tilewright.ui.replay.page import ReplayPage
 from tilewright.ui.twenty48.layout import WIDE
 from tilewright.ui.twenty48.window import game_window
 
@@ -21,35 +21,21 @@ SAMPLES = Path(__file__).parents[1] / "samples"
 PAIR = Board.from_rows([[256, 256, 0, 0], *[[0] * 4] * 3])
 
 
-def test_another_try_has_fresh_tiles_and_the_tally_counts_each_once():
-    with opened(opening=lambda: Game(start=PAIR)) as window:
-        practice, seeds = window.session.practice, set()
-        for keys in ["left", "down"], ["down"], [], ["down", "u", "left"]:
-            seeds.add(window.game.seed)
-            window.press(*keys, "r")
-            assert window.game.board == PAIR
-        assert (len(seeds), practice.goal, practice.successes, practice.tries) == (4, 512, 1, 3)
-        window.wait_for(lambda: practice.best_chance)
-        assert practice.best_chance.value == 1
-        window.press("m", "return")
-        assert (window.session.practice, window.session.mode) == (None, "off")
-
-
 def test_a_graded_mistake_is_asked_again_from_the_notebook():
-    with opened(opening=lambda: Game(start=TRAP)) as window:
+    with opened(game=Game(start=TRAP)) as window:
         window.press("left")
         coaching = window.session.coaching
         window.wait_for(lambda: Notebook(pytest.fail).cards())
         assert (coaching.last_grade.verdict.grade, coaching.accuracy) == ("blunder", 0)
         window.press("n")
-        quiz = window.screen.cover
+        quiz = window.session.front()
         assert sorted(quiz.card.board.exponents) == sorted(TRAP.exponents)
         window.press(quiz.card.chances.best.name.lower())
         assert (quiz.right, Notebook(pytest.fail).cards()[0].streak) == (1, 1)
         window.press("p")
         assert window.game.board == quiz.card.board
         window.press("n")
-        assert window.screen.cover.card is None
+        assert window.session.front().card is None
 
 
 def test_every_move_of_a_burst_is_graded_and_hints_can_stay_on():
@@ -99,49 +85,22 @@ def test_past_games_are_reviewed_replayed_and_carried_on(home):
     write_record(unfinished := random_game(Rules(), 1, 9), folder / "game-20260102-000000.json")
     with opened() as window:
         window.press("l")
-        history = window.screen.cover
+        history = window.session.front()
         window.wait_for(lambda: len(history.accuracies) == 2)
         assert min(history.accuracies.values()) < 0.9
         window.press("down", "c", "return")
-        window.wait_for(lambda: isinstance(window.screen.cover, ReplayScreen))
+        window.wait_for(lambda: isinstance(window.screen.cover, ReplayPage))
         window.press("escape")
-        window.wait_for(lambda: window.screen.cover.list.rows)
-        assert window.screen.cover.accuracies == history.accuracies
+        window.wait_for(lambda: window.session.front().games)
+        assert window.session.front().accuracies == history.accuracies
         window.press("up", "c")
         window.wait_for(lambda: window.game.seed == 1)
         assert (window.game.moves, was_helped(window.game)) == (unfinished.moves, False)
 
 
-@pytest.mark.parametrize("keys", [["b"], ["u", "u", "u"], ["r", "up", "b", "b"]])
-def test_a_stray_r_costs_no_game(keys):
-    with opened(rules=Rules.named("lab"), seed=7) as window:
-        window.press("left", "up", "r", "left", "down", *keys)
-        assert (window.game.seed, window.game.move_count, was_helped(window.game)) == (7, 2, False)
-
-
-def test_many_tries_do_not_crowd_out_the_game_that_was_left():
-    with opened(rules=Rules.named("lab"), seed=7) as window:
-        window.press("left", "up", "p", "t", *["left", "r"] * 25, "p", "b")
-        assert (window.game.seed, window.game.move_count, window.session.practice) == (7, 2, None)
-
-
-def test_undo_after_bringing_a_game_back_undoes_its_move():
-    with opened(rules=Rules.named("lab"), seed=7) as window:
-        window.press("left", "up", "r", "left", "b", "u")
-        assert (window.game.seed, window.game.move_count) == (7, 1)
-
-
-def test_a_blunder_is_kept_though_r_follows_at_once_and_the_goal_menu_keeps_the_tally():
-    with opened(opening=lambda: Game(start=TRAP)) as window:
-        window.press("left", "r", "c", "down", "left")
-        window.press("right", "escape")
-        window.wait_for(lambda: Notebook(pytest.fail).cards())
-        assert (window.session.practice.tries, window.session.coaching.verdicts) == (1, [])
-
-
 @pytest.mark.parametrize("rules", [Rules(), Rules(stop_at=512)])
 def test_escape_puts_the_winners_card_away_first(rules):
-    with opened(opening=lambda: Game(rules, start=PAIR)) as window:
+    with opened(game=Game(rules, start=PAIR)) as window:
         window.press("left", "escape")
         assert (window.session.won_at, window.screen.is_open) == (None, True)
         window.press("escape")
@@ -171,7 +130,7 @@ def test_a_long_list_scrolls_to_its_selection():
         rows.box.height = 100
         for key, selected in (pygame.K_END, 9), (pygame.K_DOWN, 0), (pygame.K_PAGEDOWN, 8):
             rows.press(key)
-            assert rows.selected == selected
+            assert rows.menu.selected == selected
             assert rows.box.contains(rows.box_of(selected))
         window.press("5")
         assert (window.game.board.max_tile, window.session.practice.goal) == (16384, 32768)

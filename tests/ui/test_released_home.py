@@ -58,7 +58,7 @@ def test_the_window_resumes_its_game_and_finds_every_best(home, name, seed):
             for is_helped, best in enumerate(bests):
                 game = package.Game(rules)
                 game.ai_used = bool(is_helped)
-                assert window.session.ledger.best_score(game) == best
+                assert window.session.autosave.best_score(game) == best
         assert window.warnings == []
     assert contents(home) == contents(FROZEN)
 

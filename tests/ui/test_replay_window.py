@@ -10,7 +10,6 @@ from tilewright.app.play.launch import Launch
 from tilewright.blocks.game import log_of
 from tilewright.blocks.timeline import Timeline
 from tilewright.core.player import ValueKind
-from tilewright.render.reels import BlocksReel, Twenty48Reel
 from tilewright.twenty48 import Game, Rules
 from tilewright.twenty48.transcript import Transcript
 from tilewright.ui.blocks import window as blocks_window
@@ -22,16 +21,16 @@ BLOCKS_GAME = Path(__file__).parents[1] / "samples" / "blocks-game-modern-v1.jso
 
 
 @contextlib.contextmanager
-def replaying(reel):
+def replaying(game):
     warnings = []
-    with replay_window(reel, Launch(limit=Limit(depth=2)), warnings.append) as (screen, frames):
+    with replay_window(game, Launch(limit=Limit(depth=2)), warnings.append) as (screen, frames):
         next(frames)
         yield Driver(screen, frames, warnings)
 
 
 def test_stepping_scrubbing_and_jumping_between_mistakes():
     game = random_game(Rules(), 0, 1000)
-    with replaying(Twenty48Reel(Transcript.of(game))) as window:
+    with replaying(Transcript.of(game)) as window:
         session = window.session
         window.press("left", "right", "right", "left")
         assert session.step == 1
@@ -50,16 +49,16 @@ def test_stepping_scrubbing_and_jumping_between_mistakes():
         window.wait_for(lambda: not session.is_playing)
         assert session.step == game.move_count
         window.press("l", "t")
-        assert window.screen.takeover == session.review.downfall.turn
+        assert (session.is_taken_over, session.step) == (True, session.review.downfall.turn)
 
 
 def test_blocks_is_replayed_exported_and_taken_over(home):
     timeline = Timeline(blocks.read_record(BLOCKS_GAME))
-    with replaying(BlocksReel(timeline)) as window:
+    with replaying(timeline) as window:
         window.press("right", "right", "n", "g", "t")
-    assert window.screen.takeover == 2
+    assert window.session.game_to_play().pieces == 2
     assert window.warnings == [f"Saved {path}" for path in home.glob("blocks/gifs/*.gif")] != []
-    with driven(blocks_window.game_window, opening=lambda: timeline.game_from(2)) as window:
+    with driven(blocks_window.game_window, game=timeline.game_from(2)) as window:
         assert (window.game.rows, window.session.paused) == (timeline.at(2).rows, True)
 
 
@@ -76,10 +75,10 @@ def test_a_timeline_has_every_piece():
 
 
 def test_the_game_over_screen_leads_to_the_review_and_back():
-    with driven(game_window, opening=lambda: Game(seed=0, start=TRAP)) as window:
+    with driven(game_window, game=Game(seed=0, start=TRAP)) as window:
         window.press("left")
         window.click_button("v")
-        replay = window.screen.cover.session
+        replay = window.session.front()
         window.wait_for(lambda: replay.review)
         assert replay.step == 0
         window.press("escape")

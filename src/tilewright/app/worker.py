@@ -10,19 +10,20 @@ import os
 import queue
 import threading
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from multiprocessing.connection import Connection
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from tilewright.core.errors import PlayerError, TilewrightError
-from tilewright.core.limit import Cancellation
+from tilewright.core.limit import Cancellation, Limit
 from tilewright.core.processes import Child
 from tilewright.core.warning import Warned, on_warning, warn
-from tilewright.native.notice import on_wait
+from tilewright.native.notice import Wait, on_wait
 
 ReplyT = TypeVar("ReplyT")
 
 _NICENESS = 10
+_WAIT_IS_OVER = Wait("", "")
 
 
 class Request(abc.ABC, Generic[ReplyT]):
@@ -34,31 +35,19 @@ class Request(abc.ABC, Generic[ReplyT]):
         return False
 
     @abc.abstractmethod
-    def replies(self, cancellation: Cancellation) -> Iterator[ReplyT]:
+    def replies(self, task: "Task") -> Iterator[ReplyT]:
         """Runs in the worker: the call at once, and each step when a reply is allowed."""
 
 
-@dataclass(frozen=True)
-class _Start:
+class _Start(NamedTuple):
     job: int
     request: Request[Any]
 
 
-@dataclass(frozen=True)
-class _Reply:
+class _Report(NamedTuple):
     job: int
-    value: object
-
-
-@dataclass(frozen=True)
-class _Failure:
-    job: int
-    message: str
-
-
-@dataclass(frozen=True)
-class _Waiting:
-    reason: str | None
+    kind: Literal["reply", "progress", "failure"]
+    value: Any
 
 
 @dataclass
@@ -68,6 +57,8 @@ class Job(Generic[ReplyT]):
     request: Request[ReplyT]
     _ask_for_more: Callable[[int], None]
     replies: collections.deque[ReplyT] = field(default_factory=collections.deque)
+    progress: float = 0
+    """The share of the work that is done, if the request reports that."""
     owed: int = 0
     is_active: bool = True
     """False once it has failed or was cancelled."""
@@ -120,17 +111,20 @@ class Worker:
             self.close()
             raise PlayerError(f"{self._name} ended unexpectedly") from None
 
-    def _take(self, message: _Reply | _Failure | _Waiting | Warned, job: Job[Any]) -> None:
-        if isinstance(message, _Waiting):
-            self.wait_reason = message.reason
-        elif isinstance(message, Warned):
-            warn(message.text)
-        elif message.job == self._number:
-            job.owed, self.wait_reason = job.owed - 1, None
-            if isinstance(message, _Failure):
-                job.is_active = False
-                raise PlayerError(message.message)
-            job.replies.append(message.value)
+    def _take(self, message: _Report | Wait | Warned, job: Job[Any]) -> None:
+        match message:
+            case Wait(headline):
+                self.wait_reason = headline or None
+            case Warned(text):
+                warn(text)
+            case _Report(self._number, "progress", share):
+                job.progress, self.wait_reason = share, None
+            case _Report(self._number, "reply", reply):
+                job.owed, self.wait_reason = job.owed - 1, None
+                job.replies.append(reply)
+            case _Report(self._number, "failure", text):
+                job.owed, job.is_active, self.wait_reason = 0, False, None
+                raise PlayerError(text)
 
     def close(self) -> None:
         """Kills the process, which frees its memory. A later job starts another."""
@@ -140,37 +134,42 @@ class Worker:
         self._child = self._job = self.wait_reason = None
 
 
-class _Task:
+class Task:
     """A job as the worker's process sees it."""
 
-    def __init__(self, number: int, request: Request[object]) -> None:
-        self.number, self.request = number, request
-        self.cancellation, self.allowance = Cancellation(), threading.Semaphore(0)
+    def __init__(self, start: _Start, connection: Connection) -> None:
+        (self._number, self._request), self._connection = start, connection
+        self._cancellation, self._allowance = Cancellation(), threading.Semaphore(0)
 
-    def cancel(self) -> None:
-        self.cancellation.cancel()
-        self.allowance.release()
+    def cancellable(self, limit: Limit) -> Limit:
+        """Returns a limit that also ends a search when the job is cancelled."""
+        return replace(limit, cancellation=self._cancellation)
 
-    def run(self, connection: Connection) -> None:
-        replies = self.request.replies(self.cancellation)
-        connection.send(_Waiting(None))
+    def report_progress(self, share: float) -> None:
+        self._connection.send(_Report(self._number, "progress", share))
+
+    def _cancel(self) -> None:
+        self._cancellation.cancel()
+        self._allowance.release()
+
+    def _run(self) -> None:
+        replies = self._request.replies(self)
+        self._connection.send(_WAIT_IS_OVER)
         with contextlib.suppress(StopIteration):
-            while self.allowance.acquire() and not self.cancellation.cancelled:
-                reply = next(replies)
-                if not self.cancellation.cancelled:
-                    connection.send(_Reply(self.number, reply))
+            while self._allowance.acquire() and not self._cancellation.cancelled:
+                self._connection.send(_Report(self._number, "reply", next(replies)))
 
 
-def _listen(connection: Connection, tasks: queue.SimpleQueue[_Task]) -> None:
+def _listen(connection: Connection, tasks: queue.SimpleQueue[Task]) -> None:
     task = None
     with contextlib.suppress(EOFError, OSError):
         while True:
             if isinstance(order := connection.recv(), _Start):
                 if task:
-                    task.cancel()
-                tasks.put(task := _Task(order.job, order.request))
+                    task._cancel()
+                tasks.put(task := Task(order, connection))
             elif task:
-                task.allowance.release(order)
+                task._allowance.release(order)
     os._exit(0)
 
 
@@ -178,14 +177,14 @@ def _serve(connection: Connection) -> None:
     # The front end comes first. On Linux the search's threads inherit this from the main one.
     if hasattr(os, "nice"):
         os.nice(_NICENESS)
-    on_wait(lambda wait: connection.send(_Waiting(wait.headline)))
+    on_wait(connection.send)
     on_warning(lambda text: connection.send(Warned(text)))
-    tasks: queue.SimpleQueue[_Task] = queue.SimpleQueue()
+    tasks: queue.SimpleQueue[Task] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(connection, tasks), daemon=True).start()
     with contextlib.suppress(BrokenPipeError, ConnectionResetError):
         while task := tasks.get():
             try:
-                if not task.cancellation.cancelled:
-                    task.run(connection)
+                if not task._cancellation.cancelled:
+                    task._run()
             except TilewrightError as error:
-                connection.send(_Failure(task.number, str(error)))
+                connection.send(_Report(task._number, "failure", str(error)))

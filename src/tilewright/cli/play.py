@@ -19,7 +19,7 @@ from tilewright.core.machine import require_jobs
 from tilewright.twenty48.coach.practice import ENDGAMES
 
 
-def open_game(game: AnyDescriptor, launch: Launch[Any]) -> None:
+def open_game(game: AnyDescriptor, launch: Launch[Any, Any]) -> None:
     from tilewright.ui.shell import ClosedEarlyError
 
     window = part_of(game, "window")
@@ -77,7 +77,7 @@ def play(
     asked = RuleOptions(rules, size, spawn, stop_at, level, mode, lines, opponent, opponent_pps)
     game_rules = game.rules(asked)
     game.check_weights(weights, ["auto"], game_rules)
-    launch = Launch(
+    launch = Launch[Any, Any](
         rules=None if asked == RuleOptions() else game_rules,
         seed=None if seed is None else require_seed(seed),
         new=new,
@@ -91,5 +91,5 @@ def play(
     if any(each is not None for each in (start, endgame, queue, hold, page)):
         position = PositionOptions(queue, hold, page, endgame=endgame, nibbles=nibbles)
         opening = game.game_at(start, position, asked, launch.seed, output.note_once)
-        launch = replace(launch, opening=lambda: opening)
+        launch = replace(launch, game=opening)
     open_game(game, launch)

@@ -2,7 +2,7 @@
 
 import functools
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
@@ -19,25 +19,18 @@ from tilewright.core.limit import limit_in_ms
 from tilewright.core.machine import require_jobs
 from tilewright.core.outputs import check_outputs
 
-if TYPE_CHECKING:
-    from tilewright.render.reels import Reel
 
-
-def _show(reel: "Reel", launch: Launch[Any], step: int) -> Any:
+def _show(course: Any, launch: Launch[Any, Any], step: int) -> Any:
     """The game that the user chose to play on from, if any."""
-    from tilewright.render.reels import BlocksReel
-    from tilewright.ui.blocks.keys import keys_path, read_keys
     from tilewright.ui.replay.window import replay_window
 
-    if isinstance(reel, BlocksReel) and keys_path().exists():
-        reel.colours = read_keys(keys_path()).colours
     try:
-        with replay_window(reel, launch, output.note, step) as (screen, frames):
+        with replay_window(course, launch, output.note, step) as (screen, frames):
             for _frame in frames:
                 pass
     except NoDisplayError as error:
         raise NoDisplayError(f"{error}; --gif FILE and tilewright review need none") from error
-    return None if screen.takeover is None else screen.game_to_play()
+    return screen.activity.game_to_play() if screen.activity.is_taken_over else None
 
 
 def replay(
@@ -94,5 +87,5 @@ def replay(
     if fumen or gif is not None:
         return
     launch = functools.partial(Launch, weights=weights, limit=limit, jobs=cores, goal=goal)
-    if (taken := _show(part_of(game, "reel")(course), launch(), first)) is not None:
-        open_game(game, launch(opening=lambda: taken))
+    if (taken := _show(course, launch(), first)) is not None:
+        open_game(game, launch(game=taken))

@@ -20,6 +20,9 @@ class Summary(Protocol):
     def path(self) -> Path: ...
 
     @property
+    def ended(self) -> datetime.datetime: ...
+
+    @property
     def rules(self) -> Any: ...
 
     @property

@@ -5,7 +5,8 @@ from tilewright.blocks.timeline import Timeline
 from tilewright.render import palette
 from tilewright.render.canvas import Box, Canvas
 from tilewright.render.pieces import Colours, draw_preview, grid_for
-from tilewright.render.tiles import Transition, draw_board
+from tilewright.render.tiles import draw_board
+from tilewright.render.transition import Transition
 from tilewright.twenty48.rules import describe
 from tilewright.twenty48.transcript import Transcript
 
@@ -26,9 +27,6 @@ class Twenty48Reel:
 
     def figures(self, step: int) -> dict[str, int]:
         return {"score": self.course.before(step).score}
-
-    def is_over_at(self, step: int) -> bool:
-        return not self.course.before(step).board.legal_moves(self.course.rules)
 
     def draw(self, canvas: Canvas, area: Box, step: int, progress: float = 1) -> None:
         """`progress` runs from 0 to 1 through the move that led there."""
@@ -54,9 +52,6 @@ class BlocksReel:
     def figures(self, step: int) -> dict[str, int]:
         game = self.course.at(step)
         return {"score": game.score, "lines": game.lines, "level": game.level}
-
-    def is_over_at(self, step: int) -> bool:
-        return self.course.at(step).over
 
     def draw(self, canvas: Canvas, area: Box, step: int, progress: float = 1) -> None:
         game = self.course.at(step)

@@ -1,16 +1,14 @@
 """A 2048 board in pixels, at rest or in the middle of a move."""
 
 import math
-from dataclasses import dataclass
 
 import pygame
 
 from tilewright.render import palette
 from tilewright.render.canvas import Box, Canvas
+from tilewright.render.transition import Transition
 from tilewright.twenty48.board import Board
-from tilewright.twenty48.game import NewTile
-from tilewright.twenty48.lines import destinations, line_slices
-from tilewright.twenty48.rules import Move, Movement
+from tilewright.twenty48.rules import Move
 
 # Of a whole animation, this share is the slide. In the rest tiles merge and the new one grows.
 _SLIDE_SHARE = 0.5
@@ -19,25 +17,6 @@ _MERGE_SWELL = 0.16
 _MOST_DIGITS = 9
 # It points up.
 _ARROW = (0, -17), (30, 12), (11, 12), (11, 34), (-11, 34), (-11, 12), (-30, 12)
-
-
-@dataclass(frozen=True)
-class Transition:
-    """One move, from the board before it."""
-
-    before: Board
-    move: Move
-    movement: Movement
-    new_tile: NewTile
-
-    def journeys(self) -> dict[int, int]:
-        """The cell that each tile goes to, by the cell that it comes from."""
-        cells = range(len(self.before.exponents))
-        return {
-            cells[line][source]: cells[line][target]
-            for line in line_slices(self.before.width, self.before.height, self.move)
-            for source, target in destinations(self.before.exponents[line], self.movement).items()
-        }
 
 
 class TileGrid:

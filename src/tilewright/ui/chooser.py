@@ -61,7 +61,7 @@ class Chooser(shell.Screen):
             canvas.box(card.inflate(6, 6), palette.ACCENT if is_selected else palette.KEY_CAP, 19)
             canvas.box(card, palette.BACKGROUND, 16)
             box = Box(card.left + 20, card.bottom - 62, 280, 42)
-            draw_button(canvas, Button(box, 0, str(place + 1), f"Play {name.title()}"), is_selected)
+            draw_button(canvas, Button(box, 0, str(place + 1), f"Play {name.title()}", is_selected))
         draw_board(canvas, pictures[0], _TILES, None, 1)
         grid = Grid(pictures[1].inflate(-10, -10), 10, 10, 0)
         grid.draw_well(canvas)
@@ -70,7 +70,7 @@ class Chooser(shell.Screen):
 
 
 def choose_game() -> str | None:
-    """Its name, or nothing if the window is closed."""
+    """Returns the name of the game that is chosen, or None if the window is closed."""
     chooser = Chooser()
     with shell.open_window("Tilewright", DESIGN, tile_icon()) as window:
         for _ in shell.frames(window, chooser, DESIGN):

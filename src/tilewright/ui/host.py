@@ -1,40 +1,44 @@
-"""A game's screen, over which menus and other screens open."""
+"""A game's page, over which its menus and other pages open."""
 
 import abc
-from collections.abc import Callable
-from concurrent.futures import Future
+import contextlib
+from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import Any, TypeVar
 
-from tilewright.app.background import in_background
-from tilewright.core.errors import InputError
+import pygame
+
+from tilewright.app.play.activity import Activity, FrontEnd
+from tilewright.app.play.menus import Menu
+from tilewright.app.play.session import GameSession
+from tilewright.render.canvas import Canvas
 from tilewright.ui import shell
-from tilewright.ui.menus import Menu
-from tilewright.ui.session import GameSession
+from tilewright.ui.menus import MenuCard
+from tilewright.ui.page import WIDE_DESIGN, Page
+from tilewright.ui.widgets import SPEED_KEYS
 
-T = TypeVar("T")
+SessionT = TypeVar("SessionT", bound=GameSession[Any, Any])
+HostT = TypeVar("HostT", bound="Host[Any]")
 
 
-class Host(shell.Screen):
-    """`cover` is another screen that has the window for now."""
+class Host(Page[SessionT]):
+    """The page of a session. `cover` shows the activity that the session has open, if any."""
 
-    session: GameSession[Any]
-    cover: shell.Screen | None = None
-    menu: Menu | None = None
-    _loading: tuple[Future[Any], Callable[[Any], None]] | None = None
+    def __init__(self, session: SessionT) -> None:
+        super().__init__(session)
+        self.session = session
+        self.cover: Page[Any] | None = None
+        self._card: MenuCard | None = None
 
     @abc.abstractmethod
-    def _come_back(self) -> None:
-        """From under a cover."""
-
-    def _cover_with(self, screen: shell.Screen, afterwards: Callable[[], None]) -> None:
-        self.session.ledger.save()
-        self.cover, self._after_cover, self.menu = screen, afterwards, None
+    def _page_for(self, activity: Activity) -> Page[Any]: ...
 
     def front(self) -> shell.Screen:
-        if self.cover is not None and not self.cover.is_open:
+        activity = self.session.front()
+        if self.cover is not None and self.cover.activity is not activity:
             self.close()
-            self._come_back()
-            self._after_cover()
+        if self.cover is None and activity is not self.session:
+            self.cover = self._page_for(activity)
         return self.cover or self
 
     def close(self) -> None:
@@ -42,26 +46,43 @@ class Host(shell.Screen):
             self.cover.close()
         self.cover = None
 
-    def _in_menu(self, act: Callable[[Menu], None]) -> bool:
-        """Returns whether one was open. Acting may open another."""
-        if (menu := self.menu) is not None:
-            act(menu)
-            self.menu = None if self.menu is menu and not menu.is_open else self.menu
-        return menu is not None
+    @property
+    def menu(self) -> MenuCard | None:
+        return self._card if self.session.menu else None
+
+    def _open_menu(self, menu: Menu, own_key: int) -> None:
+        self.session.open_menu(menu)
+        self._card = MenuCard(menu, own_key, self.area, self._name_key)
+
+    def _press_for_ai(self, key: int) -> None:
+        """Acts on the digits, which choose a player and its speed."""
+        players = {ord(digit): each.spec for digit, each in self.session.players.items()}
+        if key in players:
+            self.session.choose_player(players[key])
+        elif key in SPEED_KEYS:
+            self.session.change_speed(SPEED_KEYS[key])
 
     def scroll(self, steps: int, point: tuple[float, float]) -> None:
-        self._in_menu(lambda menu: menu.list.scroll(steps))
+        if self.session.menu:
+            self.session.menu.move_selection(steps)
 
-    def _load(self, read: Callable[[], T], show: Callable[[T], None]) -> None:
-        """A long game takes seconds to read."""
-        self.session.notices.say("Opening...")
-        self._loading = in_background(read), show
+    def drop(self, path: Path) -> None:
+        self.session.open_file(path)
 
-    def _show_if_loaded(self) -> None:
-        if self._loading is not None and self._loading[0].done():
-            (result, show), self._loading = self._loading, None
-            self.session.notices.dismiss()
-            try:
-                show(result.result())
-            except InputError as error:
-                self.session.notices.say(f"That cannot be opened: {error}.")
+    def draw(self, canvas: Canvas, now: float) -> None:
+        if self.menu:
+            self.menu.draw(canvas, self.area)
+
+
+@contextlib.contextmanager
+def hosting(
+    window: pygame.Window,
+    host_for: Callable[[SessionT], HostT],
+    open_session: Callable[[FrontEnd], SessionT],
+    warn: Callable[[str], None],
+) -> Iterator[tuple[HostT, Iterator[None]]]:
+    """Opens a session in the window, and yields its page and its frames."""
+    front_end = FrontEnd(warn, shell.clipboard, shell.copy)
+    session = shell.while_loading(window, WIDE_DESIGN, lambda: open_session(front_end))
+    with contextlib.closing(session), contextlib.closing(host_for(session)) as host:
+        yield host, shell.frames(window, host, WIDE_DESIGN)

@@ -1,15 +1,14 @@
-"""Menus, lists and settings, for the keys, the mouse and its wheel."""
+"""Shows a menu as a list or as a card, for the keys, the mouse and its wheel."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable
 
 import pygame
 
+from tilewright.app.play.menus import Action, Menu, Setting
 from tilewright.render import palette
 from tilewright.render.canvas import Box, Canvas
 from tilewright.render.palette import ACCENT, FAINT_TEXT, KEY_CAP, PANEL, TEXT
-from tilewright.ui.widgets import Button, buttons_in, draw_button, draw_key_cap, key_at
+from tilewright.ui.widgets import buttons_in, draw_button, draw_key_cap, key_at
 
 _PITCH, _ROW_HEIGHT = 46, 40
 _CARD_WIDTH, _PADDING = 560, 24
@@ -21,46 +20,19 @@ _JUMPS = {pygame.K_PAGEUP: -8, pygame.K_PAGEDOWN: 8, pygame.K_HOME: -(2**30), py
 _CHANGES = {pygame.K_LEFT: -1, pygame.K_a: -1, pygame.K_RIGHT: 1, pygame.K_d: 1}
 
 
-@dataclass
-class Action:
-    label: str
-    run: Callable[[], object]
-    detail: str = ""
-    key: int = pygame.K_UNKNOWN
-    """A letter or a digit that runs it."""
-    key_name: str = ""
-    """What to show for that key, if not its own letter."""
-
-
-@dataclass
-class Setting:
-    label: str
-    values: Sequence[Any]
-    value: Any
-    text_of: Callable[[Any], str] = str
-    on_change: Callable[[Any], object] = lambda _value: None
-
-    def change(self, steps: int) -> None:
-        self.value = self.values[(self.values.index(self.value) + steps) % len(self.values)]
-        self.on_change(self.value)
-
-
-Row = Action | Setting
-
-
 class RowList:
-    """Rows that scroll within `box`, of which one is selected."""
+    """A menu's rows, which scroll within `box`. `name_key` gives what to press for a shortcut."""
 
-    def __init__(self, rows: Sequence[Row], selected: int = 0) -> None:
-        self.rows, self.selected, self.box = rows, selected, Box()
-        self._first = 0
+    def __init__(self, menu: Menu, name_key: Callable[[str], str] = str) -> None:
+        self.menu, self.box, self._name_key, self._first = menu, Box(), name_key, 0
 
     @property
     def _shown(self) -> range:
+        selected, length = self.menu.selected, len(self.menu.rows)
         count = max(1, int((self.box.height + _PITCH - _ROW_HEIGHT) // _PITCH))
-        self._first = min(max(self._first, self.selected + 1 - count), self.selected)
-        self._first = max(min(self._first, len(self.rows) - count), 0)
-        return range(self._first, min(self._first + count, len(self.rows)))
+        self._first = min(max(self._first, selected + 1 - count), selected)
+        self._first = max(min(self._first, length - count), 0)
+        return range(self._first, min(self._first + count, length))
 
     def box_of(self, row: int) -> Box:
         top = self.box.top + _PITCH * (row - self._shown.start)
@@ -71,28 +43,26 @@ class RowList:
         x = line.right - 26 - (_VALUE_WIDTH - 44) * (steps < 0)
         return Box(0, 0, 44, 32).move_to(center=(x, line.centery))
 
-    def scroll(self, steps: int) -> None:
-        self.selected = max(min(self.selected + steps, len(self.rows) - 1), 0)
-
     def press(self, key: int) -> Action | None:
-        """The action that this picks, if any."""
-        if not self.rows:
+        """Returns the action that this key picks, if any."""
+        if not (menu := self.menu).rows:
             return None
-        row = self.rows[self.selected]
+        row = menu.rows[menu.selected]
         if key in _STEPS:
-            self.selected = (self.selected + _STEPS[key]) % len(self.rows)
+            menu.selected = (menu.selected + _STEPS[key]) % len(menu.rows)
         elif key in _JUMPS:
-            self.scroll(_JUMPS[key])
+            menu.move_selection(_JUMPS[key])
         elif key in _CHANGES and isinstance(row, Setting):
             row.change(_CHANGES[key])
         elif key in _ENTER and isinstance(row, Action):
             return row
-        return next((r for r in self.rows if isinstance(r, Action) and key and r.key == key), None)
+        actions = (each for each in menu.rows if isinstance(each, Action) and each.shortcut)
+        return next((each for each in actions if ord(each.shortcut) == key), None)
 
     def click(self, point: tuple[float, float]) -> Action | None:
         for number in self._shown:
             if self.box_of(number).collidepoint(point):
-                self.selected, row = number, self.rows[number]
+                self.menu.selected, row = number, self.menu.rows[number]
                 if isinstance(row, Action):
                     return row
                 for steps in -1, 1:
@@ -101,11 +71,12 @@ class RowList:
         return None
 
     def _draw_row(self, canvas: Canvas, number: int) -> None:
-        row, line, is_selected = self.rows[number], self.box_of(number), number == self.selected
+        row, line = self.menu.rows[number], self.box_of(number)
+        is_selected = number == self.menu.selected
         colour, left = ACCENT if is_selected else TEXT, line.left + 14
         canvas.box(line, KEY_CAP if is_selected else PANEL)
-        if isinstance(row, Action) and row.key:
-            name = row.key_name or chr(row.key).upper()
+        if isinstance(row, Action) and row.shortcut:
+            name = self._name_key(row.shortcut.upper())
             left = draw_key_cap(canvas, line, name, palette.BACKGROUND).right + 10
         canvas.text(row.label, (left, line.centery), 24, colour, most_width=line.width / 2)
         if isinstance(row, Action):
@@ -122,71 +93,55 @@ class RowList:
     def draw(self, canvas: Canvas) -> None:
         for number in (shown := self._shown):
             self._draw_row(canvas, number)
-        if len(shown) < len(self.rows):
-            pitch = self.box.height / len(self.rows)
+        if len(shown) < len(self.menu.rows):
+            pitch = self.box.height / len(self.menu.rows)
             top, height = self.box.top + pitch * shown.start, max(pitch * len(shown), 8)
             canvas.box(Box(self.box.right + 6, top, 5, height), FAINT_TEXT, 2)
 
 
-class Menu:
-    """A card over the screen. Esc, its `own_key`, an action or `on_accept` closes it."""
+class MenuCard:
+    """A menu on a card over the page. Esc, its `own_key`, or an action closes it."""
 
-    def __init__(
-        self,
-        title: str,
-        rows: Sequence[Row],
-        own_key: int,
-        *,
-        selected: int = 0,
-        notes: Callable[[], list[str]] = list,
-        on_accept: tuple[str, Callable[[], object]] | None = None,
-    ) -> None:
-        self.is_open, self.list = True, RowList(rows, selected)
-        self._title, self._own_key, self._notes, self._on_accept = title, own_key, notes, on_accept
-        self._card = Box()
-        self.buttons: list[Button] = []
+    def __init__(self, menu: Menu, own_key: int, area: Box, name_key: Callable[[str], str]) -> None:
+        self._menu, self._own_key, self.list = menu, own_key, RowList(menu, name_key)
+        self._place(area)
 
-    def place(self, area: Box) -> None:
-        around = _TITLE_HEIGHT + _NOTE_HEIGHT * len(self._notes()) + _BUTTONS_HEIGHT
-        rows = min(len(self.list.rows), (area.height - _PADDING - around) // _PITCH)
+    def _place(self, area: Box) -> None:
+        menu = self._menu
+        around = _TITLE_HEIGHT + _NOTE_HEIGHT * len(menu.notes()) + _BUTTONS_HEIGHT
+        rows = min(len(menu.rows), (area.height - _PADDING - around) // _PITCH)
         card = Box(0, 0, min(_CARD_WIDTH, area.width - _PADDING), around + _PITCH * rows)
         self._card = card = card.move_to(center=area.center)
         left, width = card.left + _PADDING, card.width - 2 * _PADDING
         self.list.box = Box(left, card.top + _TITLE_HEIGHT, width, _PITCH * rows)
-        accept = [(pygame.K_RETURN, "Enter", self._on_accept[0])] if self._on_accept else []
-        close = pygame.K_ESCAPE, "Esc", "Cancel" if accept else "Close"
-        self.buttons = buttons_in(Box(left, card.bottom - 58, width, 38), [*accept, close])
-
-    def _close_and_run(self, run: Callable[[], object]) -> None:
-        self.is_open = False
-        run()
+        keys = [(pygame.K_RETURN, "Enter", menu.accept.label)] if menu.accept else []
+        keys.append((pygame.K_ESCAPE, "Esc", "Cancel" if menu.accept else "Close"))
+        self.buttons = buttons_in([Box(left, card.bottom - 58, width, 38)], keys, _ENTER)
 
     def press(self, key: int) -> None:
-        if action := self.list.press(key):
-            self._close_and_run(action.run)
-        elif key in _ENTER and self._on_accept:
-            self._close_and_run(self._on_accept[1])
+        if action := self.list.press(key) or (self._menu.accept if key in _ENTER else None):
+            self._menu.choose(action)
         elif key in (*_ENTER, pygame.K_ESCAPE, self._own_key):
-            self.is_open = False
+            self._menu.is_open = False
 
     def click(self, point: tuple[float, float]) -> None:
         if action := self.list.click(point):
-            self._close_and_run(action.run)
+            self._menu.choose(action)
         elif key := key_at(self.buttons, point):
             self.press(key)
         elif not self._card.collidepoint(point):
-            self.is_open = False
+            self._menu.is_open = False
 
     def draw(self, canvas: Canvas, area: Box) -> None:
-        self.place(area)
+        self._place(area)
         card = self._card
         canvas.dim(area, 0.6)
         canvas.box(card.inflate(4, 4), FAINT_TEXT, radius=18)
         canvas.box(card, palette.BACKGROUND, radius=16)
-        canvas.text(self._title, (card.centerx, card.top + 38), 40, TEXT, "centre")
+        canvas.text(self._menu.title, (card.centerx, card.top + 38), 40, TEXT, "centre")
         self.list.draw(canvas)
-        for line, note in enumerate(self._notes()):
+        for line, note in enumerate(self._menu.notes()):
             at = card.centerx, self.list.box.bottom + _NOTE_HEIGHT * (line + 0.5)
             canvas.text(note, at, 21, FAINT_TEXT, "centre", card.width - 2 * _PADDING)
         for button in self.buttons:
-            draw_button(canvas, button, is_lit=button.key == pygame.K_RETURN)
+            draw_button(canvas, button)

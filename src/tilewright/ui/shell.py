@@ -21,7 +21,7 @@ from tilewright.ui.move_keys import key_meant
 T = TypeVar("T")
 
 FRAME_SECONDS = 1 / 60
-_WAITING_SECONDS = _IDLE_REDRAW_SECONDS = 0.1
+_WAITING_SECONDS = 0.1
 _SHORTCUT_MODIFIERS = pygame.KMOD_CTRL | pygame.KMOD_LALT | pygame.KMOD_GUI
 _NO_DISPLAY = "there is no display to open a window on"
 # Python's default lets a thread that saves the game hold up a frame for 5 ms at each turn.
@@ -38,7 +38,7 @@ _KEY_AT_PLACE = {
 
 
 class Screen(abc.ABC):
-    """Positions are in the units of the screen's design, whatever the window's size."""
+    """What fills a window. Positions are in the units of its design, at any window size."""
 
     is_open = True
     frame_seconds = FRAME_SECONDS
@@ -49,10 +49,10 @@ class Screen(abc.ABC):
     """Whether the keys that lie where QWERTY has W, A, S and D count as those, on any layout."""
 
     is_tall = False
-    """Whether the window is."""
+    """Whether the window is clearly taller than it is wide."""
 
     def own_design(self) -> tuple[int, int] | None:
-        """For a screen whose layout follows the window's shape."""
+        """Returns the size of the design, if the layout follows the window's shape."""
         return None
 
     def close(self) -> None:
@@ -106,17 +106,6 @@ class Screen(abc.ABC):
     def draw_changes(self, canvas: Canvas, now: float) -> None:
         """The canvas still has the last picture on it."""
         self.draw(canvas, now)
-
-
-class Pacer:
-    """Text that changes by itself, such as a notice's end, can wait for a slow redraw."""
-
-    def __init__(self) -> None:
-        self._drawn: object = None
-
-    def must_draw(self, state: object, now: float) -> bool:
-        before, self._drawn = self._drawn, (state, now // _IDLE_REDRAW_SECONDS)
-        return before != self._drawn
 
 
 def _start_video() -> None:

@@ -1,15 +1,16 @@
 """The parts that the games' windows are drawn from."""
 
-from collections.abc import Sequence
-from typing import NamedTuple, TypeVar
+from collections.abc import Container, Mapping, Sequence
+from typing import NamedTuple
 
+import pygame
+
+from tilewright.app.play.activity import Notice
 from tilewright.render import palette
 from tilewright.render.canvas import Box, Canvas
 from tilewright.render.palette import ACCENT, DARK_TEXT, FAINT_TEXT, PANEL, TEXT
-from tilewright.ui.move_keys import shown_key
-from tilewright.ui.notices import Notice
 
-T = TypeVar("T")
+SPEED_KEYS = {pygame.K_5: 1, pygame.K_6: -1}
 
 _GAP = 6
 _BUTTON_MARGIN_LETTERS = 6
@@ -18,12 +19,13 @@ _MOST_NOTICE_LENGTH = 600
 
 
 class Button(NamedTuple):
-    """Clicking it is the same as pressing its key."""
+    """A box that is clicked to press its key."""
 
     box: Box
     key: int
     key_name: str
     label: str
+    is_lit: bool = False
 
 
 Key = tuple[int, str, str]
@@ -31,7 +33,7 @@ Key = tuple[int, str, str]
 
 
 def cells_of(area: Box, columns: int, rows: int, gap: float = 8) -> list[Box]:
-    """In reading order."""
+    """Divides an area into cells, in reading order."""
     across, down = (area.width + gap) / columns, (area.height + gap) / rows
     return [
         Box(area.left + across * column, area.top + down * row, across - gap, down - gap)
@@ -40,38 +42,26 @@ def cells_of(area: Box, columns: int, rows: int, gap: float = 8) -> list[Box]:
     ]
 
 
-def buttons_in(bar: Box, keys: Sequence[Key]) -> list[Button]:
-    """Side by side, each as wide as its words need."""
-    weights = [len(name + label) + _BUTTON_MARGIN_LETTERS for _, name, label in keys]
-    unit, left, buttons = (bar.width + _GAP) / sum(weights), bar.left, []
-    for key, weight in zip(keys, weights, strict=True):
-        buttons.append(Button(Box(left, bar.top, unit * weight - _GAP, bar.height), *key))
-        left += unit * weight
+def buttons_in(bars: Sequence[Box], keys: Sequence[Key], lit: Container[int] = ()) -> list[Button]:
+    """Shares buttons out among the bars, side by side, each as wide as its words need."""
+    buttons, count = [], -(-len(keys) // len(bars))
+    for bar, first in zip(bars, range(0, len(keys), count), strict=False):
+        row = keys[first : first + count]
+        weights = [len(name + label) + _BUTTON_MARGIN_LETTERS for _, name, label in row]
+        unit, left = (bar.width + _GAP) / sum(weights), bar.left
+        for key, weight in zip(row, weights, strict=True):
+            box = Box(left, bar.top, unit * weight - _GAP, bar.height)
+            buttons.append(Button(box, *key, is_lit=key[0] in lit))
+            left += unit * weight
     return buttons
-
-
-def buttons_in_rows(bars: Sequence[Box], keys: Sequence[Key]) -> list[Button]:
-    each = -(-len(keys) // len(bars))
-    rows = zip(bars, range(0, len(keys), each), strict=False)
-    return [button for bar, at in rows for button in buttons_in(bar, keys[at : at + each])]
-
-
-def with_shown_keys(buttons: Sequence[Button]) -> list[Button]:
-    """For a screen that moves by position, where a command may have had to take another letter."""
-    return [each._replace(key_name=shown_key(each.key_name)) for each in buttons]
 
 
 def key_at(buttons: Sequence[Button], point: tuple[float, float]) -> int | None:
     return next((each.key for each in buttons if each.box.collidepoint(point)), None)
 
 
-def stepped(scale: Sequence[T], current: T, steps: int) -> T:
-    """So many places along a scale, or its end."""
-    return scale[min(max(scale.index(current) + steps, 0), len(scale) - 1)]
-
-
 def draw_key_cap(canvas: Canvas, box: Box, name: str, colour: palette.Colour) -> Box:
-    """At the left end of `box`."""
+    """Draws a key at the left end of `box`, and returns its place."""
     cap = Box(box.left + 5, box.top + 5, 0, box.height - 10)
     cap.width = max(cap.height, canvas.text_width(name, 20) + 14)
     canvas.box(cap, colour, radius=5)
@@ -79,27 +69,26 @@ def draw_key_cap(canvas: Canvas, box: Box, name: str, colour: palette.Colour) ->
     return cap
 
 
-def draw_button(canvas: Canvas, button: Button, is_lit: bool = False) -> None:
-    box = button.box
+def draw_button(canvas: Canvas, button: Button) -> None:
+    box, is_lit = button.box, button.is_lit
     canvas.box(box, ACCENT if is_lit else PANEL, radius=8)
     cap = draw_key_cap(canvas, box, button.key_name, DARK_TEXT if is_lit else palette.KEY_CAP)
     at, room = (cap.right + 10, box.centery), box.right - cap.right - 16
     canvas.text(button.label, at, 22, DARK_TEXT if is_lit else TEXT, most_width=room)
 
 
-def draw_title(canvas: Canvas, game: str, settings: str, left: float, right: float) -> None:
-    canvas.text("Tilewright", (left, 38), 42, TEXT)
-    canvas.text(game, (left + canvas.text_width("Tilewright ", 42), 38), 42, ACCENT)
-    room = right - left - canvas.text_width(f"Tilewright {game}  ", 42)
-    canvas.text(settings, (right, 41), 22, FAINT_TEXT, "right", most_width=room)
-
-
-def draw_figure(
-    canvas: Canvas, box: Box, label: str, figure: str, colour: palette.Colour = TEXT
-) -> None:
+def draw_panel(canvas: Canvas, box: Box, label: str, ink: palette.Colour = FAINT_TEXT) -> None:
     canvas.box(box, PANEL)
-    canvas.text(label, (box.left + 14, box.top + 18), 17, FAINT_TEXT, most_width=box.width - 28)
-    canvas.text(figure, (box.left + 14, box.top + 46), 38, colour, most_width=box.width - 28)
+    canvas.text(label, (box.left + 14, box.top + 18), 17, ink, most_width=box.width - 28)
+
+
+def draw_figures(
+    canvas: Canvas, boxes: Sequence[Box], figures: Mapping[str, str], lit: Container[str] = ()
+) -> None:
+    for box, (label, figure) in zip(boxes, figures.items(), strict=True):
+        draw_panel(canvas, box, label)
+        colour = ACCENT if label in lit else TEXT
+        canvas.text(figure, (box.left + 14, box.top + 46), 38, colour, most_width=box.width - 28)
 
 
 def draw_note(canvas: Canvas, box: Box, text: str) -> None:

@@ -1,10 +1,9 @@
 """Where everything is, in the units of the design. Drawing and the mouse both read it."""
 
+from tilewright.app.play.blocks.settings import ACTIONS
 from tilewright.render.canvas import Box
 from tilewright.ui.widgets import cells_of
 
-DESIGN = (1000, 720)
-AREA = Box((0, 0), DESIGN)
 FIELD = Box(208, 62, 304, 636)
 PLAY_AREA = Box(24, 110, 656, 580)
 HOLD = Box(24, 116, 160, 110)
@@ -18,29 +17,7 @@ CLEARS = Box(700, 196, 276, 134)
 RIVAL = Box(700, 96, 276, 384)
 CLEARS_UNDER_RIVAL = Box(700, 494, 276, 96)
 
-LABELS = {
-    "left": "Left",
-    "right": "Right",
-    "soft_drop": "Down",
-    "hard_drop": "Drop",
-    "anticlockwise": "Turn left",
-    "clockwise": "Turn right",
-    "half_turn": "Half turn",
-    "hold": "Hold",
-    "hint": "Hints",
-    "undo": "Undo",
-    "practise": "Practise",
-    "players": "AI players",
-    "past_games": "Past games",
-    "mute": "Mute",
-    "pause": "Pause",
-    "new_game": "Restart",
-    "other_rules": "Modes",
-    "review": "Review",
-    "settings": "Settings",
-    "close": "Close",
-}
-ACTION_BUTTONS = dict(zip(LABELS, cells_of(Box(700, 338, 276, 360), 2, 10, gap=4), strict=True))
+ACTION_BUTTONS = dict(zip(ACTIONS, cells_of(Box(700, 338, 276, 360), 2, 10, gap=4), strict=True))
 BUTTONS_UNDER_RIVAL = {
     action: box for action, box in ACTION_BUTTONS.items() if box.top > CLEARS_UNDER_RIVAL.bottom
 }

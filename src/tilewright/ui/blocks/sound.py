@@ -34,7 +34,7 @@ TUNES = {
 
 
 def samples_of(name: str) -> "array.array[int]":
-    """Each note dies away to nothing, so that none ends in a click."""
+    """Returns a tune's samples. Each note dies away, so that none ends in a click."""
     notes, seconds, loudness = TUNES[name]
     samples, count = array.array("h"), round(seconds * _RATE)
     for note in notes:
@@ -48,7 +48,7 @@ def samples_of(name: str) -> "array.array[int]":
 
 @contextlib.contextmanager
 def _without_complaints() -> Iterator[None]:
-    """ALSA writes a page to standard error when it finds no device."""
+    """Mutes standard error, where ALSA writes a page when it finds no device."""
     kept = os.dup(_STANDARD_ERROR)
     try:
         with open(os.devnull, "w") as nowhere:  # noqa: PTH123
@@ -64,10 +64,9 @@ def _made_sounds() -> dict[str, pygame.Sound]:
 
 
 class Sounds:
-    """`volume` is from 0 to 1."""
+    """The audio device, if there is one."""
 
     def __init__(self) -> None:
-        self.volume = 0.0
         with contextlib.suppress(pygame.error, NotImplementedError, OSError), _without_complaints():
             pygame.mixer.init(_RATE, -16, 1, _BUFFER, allowedchanges=0)
         self._sounds = in_background(_made_sounds) if self.has_device else None
@@ -76,11 +75,11 @@ class Sounds:
     def has_device(self) -> bool:
         return bool(pygame.mixer and pygame.mixer.get_init())
 
-    def play(self, name: str) -> None:
-        if self.volume and self._sounds is not None and self._sounds.done():
+    def play(self, name: str, volume: float) -> None:
+        if self._sounds is not None and self._sounds.done():
             sound = self._sounds.result()[name]
             sound.stop()
-            sound.set_volume(self.volume)
+            sound.set_volume(volume)
             sound.play()
 
     def close(self) -> None:

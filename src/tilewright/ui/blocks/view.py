@@ -1,20 +1,19 @@
-"""Draws the window."""
+"""Draws a session of Blocks."""
 
+from tilewright.app.play.blocks.session import BlocksSession
+from tilewright.app.play.pace import FLAT_OUT
 from tilewright.blocks.figures import clear_counts, clock_text, figure_texts
 from tilewright.blocks.game import Game
-from tilewright.blocks.modes import Mode, describe, is_race, mode_of
+from tilewright.blocks.modes import Mode, is_race, mode_of
 from tilewright.blocks.pieces import Spin
 from tilewright.blocks.stack import Lock
-from tilewright.blocks.storage import result_of
 from tilewright.blocks.versus import VersusGame
 from tilewright.render import palette
 from tilewright.render.canvas import Box, Canvas
 from tilewright.render.palette import ACCENT, FAINT_TEXT, PANEL, TEXT, mixed
 from tilewright.render.pieces import Grid, draw_preview, grid_for
 from tilewright.ui import widgets
-from tilewright.ui.ai_link import FLAT_OUT
 from tilewright.ui.blocks import layout
-from tilewright.ui.blocks.session import Session
 
 # Cleared rows flash and narrow, and then the stack falls. Play goes on meanwhile.
 _FLASH_SECONDS, _FALL_SECONDS = 0.14, 0.10
@@ -24,7 +23,7 @@ _SPIN_NAMES = {Spin.NONE: "", Spin.MINI: "Mini T-spin", Spin.FULL: "T-spin"}
 _CLEARS_A_LINE = 2
 
 
-def _draw_stack(canvas: Canvas, grid: Grid, session: Session, now: float) -> None:
+def _draw_stack(canvas: Canvas, grid: Grid, session: BlocksSession, now: float) -> None:
     game, cleared, age = session.game, {}, 0.0
     if (
         session.last_feat
@@ -41,8 +40,8 @@ def _draw_stack(canvas: Canvas, grid: Grid, session: Session, now: float) -> Non
         canvas.box(bar.inflate(-bar.width * (age / _FLASH_SECONDS) ** 2, -2), TEXT, grid.side / 6)
 
 
-def _draw_field(canvas: Canvas, session: Session, now: float) -> None:
-    game, colours = session.game, session.keys.colours
+def _draw_field(canvas: Canvas, session: BlocksSession, now: float) -> None:
+    game, colours = session.game, session.settings.colours
     grid = grid_for(layout.FIELD, game.rules, colours)
     grid.draw_well(canvas)
     grid.draw_waiting(canvas, game.state.garbage)
@@ -59,23 +58,19 @@ def _draw_field(canvas: Canvas, session: Session, now: float) -> None:
         canvas.text("Perfect clear", at, 60, colour, "centre", grid.box.width - 16)
 
 
-def _draw_panel(canvas: Canvas, box: Box, label: str, is_lit: bool = False) -> None:
-    if is_lit:
-        canvas.box(box.inflate(6, 6), TEXT, 13)
-    canvas.box(box, PANEL)
-    canvas.text(label, (box.left + 14, box.top + 18), 17, TEXT if is_lit else FAINT_TEXT)
-
-
-def _draw_queues(canvas: Canvas, session: Session) -> None:
-    game, hold, first, colours = session.game, layout.HOLD, layout.NEXT, session.keys.colours
+def _draw_queues(canvas: Canvas, session: BlocksSession) -> None:
+    game, hold, first, colours = session.game, layout.HOLD, layout.NEXT, session.settings.colours
     hint = session.hint if session.shows_hints and game.may_hold else None
-    wants_hold = hint is not None and hint.uses_hold
-    _draw_panel(canvas, hold, "HINT: HOLD FIRST" if wants_hold else "HOLD", wants_hold)
+    if hint is not None and hint.uses_hold:
+        canvas.box(hold.inflate(6, 6), TEXT, 13)
+        widgets.draw_panel(canvas, hold, "HINT: HOLD FIRST", TEXT)
+    else:
+        widgets.draw_panel(canvas, hold, "HOLD")
     if game.held is not None:
         fade = 0 if game.may_hold else 0.6
         draw_preview(canvas, game.held, (hold.centerx, hold.top + 66), colours, fade)
     height = first.height + layout.NEXT_PITCH * max(0, len(game.next) - 1)
-    _draw_panel(canvas, Box(first.topleft, (first.width, height)), "NEXT")
+    widgets.draw_panel(canvas, Box(first.topleft, (first.width, height)), "NEXT")
     for place, piece in enumerate(game.next):
         draw_preview(
             canvas, piece, (first.centerx, first.top + 60 + layout.NEXT_PITCH * place), colours
@@ -93,8 +88,8 @@ def _feat_lines(lock: Lock, is_versus: bool) -> list[str]:
     return [*filter(None, [*lines, attack if is_versus else f"+{lock.points:,}"])]
 
 
-def _headlines(session: Session) -> dict[str, str]:
-    game, rules, best = session.game, session.game.rules, session.ledger.best_score(session.game)
+def _headlines(session: BlocksSession) -> dict[str, str]:
+    game, rules, best = session.game, session.game.rules, session.autosave.best_score(session.game)
     best_text = f"{best:,}"
     if is_race(rules):
         best_text = clock_text(best / rules.ticks_a_second) if best else "-"
@@ -103,12 +98,8 @@ def _headlines(session: Session) -> dict[str, str]:
     pieces, clock = {"PIECES": f"{game.pieces:,}"}, {"TIME": figure_texts(game)["time"]}
     match mode_of(rules):
         case Mode.SPRINT:
-            return (
-                {"LINES LEFT": f"{max(rules.goal_lines - game.lines, 0):,}"}
-                | clock
-                | bests
-                | pieces
-            )
+            lines_left = max(rules.goal_lines - game.lines, 0)
+            return {"LINES LEFT": f"{lines_left:,}"} | clock | bests | pieces
         case Mode.DIG:
             return {"ROWS LEFT": f"{rules.goal_garbage - game.dug:,}"} | clock | bests | pieces
         case Mode.ULTRA:
@@ -119,10 +110,9 @@ def _headlines(session: Session) -> dict[str, str]:
     return score | bests | {"LEVEL": f"{game.level:,}"} | lines
 
 
-def _draw_figures(canvas: Canvas, session: Session, now: float) -> None:
+def _draw_figures(canvas: Canvas, session: BlocksSession, now: float) -> None:
     game = session.game
-    for box, (label, figure) in zip(layout.FIGURES, _headlines(session).items(), strict=True):
-        widgets.draw_figure(canvas, box, label, figure)
+    widgets.draw_figures(canvas, layout.FIGURES, _headlines(session))
     canvas.box(layout.RATES, PANEL)
     rates = figure_texts(game)
     rows = widgets.cells_of(layout.RATES.inflate(-28, -12), 1, len(rates), gap=0)
@@ -146,19 +136,19 @@ def _draw_clears(canvas: Canvas, box: Box, game: Game) -> None:
         canvas.text(f"{count:,}", (cell.right - 8, cell.centery), 19, TEXT, "right", 28)
 
 
-def _draw_player(canvas: Canvas, session: Session) -> None:
+def _draw_player(canvas: Canvas, session: BlocksSession) -> None:
     speed = "flat out" if session.speed == FLAT_OUT else f"{100 * session.speed:.0f}%"
     line = f"Clock: {speed} (5, 6)" if session.player else f"Pieces: {session.game.pieces:,}"
     if session.game.is_practice and not session.player:
         line = f"Practice, {'with' if session.has_gravity else 'no'} gravity"
-    wait_reason = session.ai.wait_reason if session.player or session.shows_hints else None
+    wait_reason = session.worker.wait_reason if session.player or session.shows_hints else None
     widgets.draw_player(canvas, layout.PLAYER, session.player, [wait_reason or line])
 
 
-def _draw_rival(canvas: Canvas, session: Session, game: VersusGame) -> None:
-    rival = game.rival
+def _draw_rival(canvas: Canvas, session: BlocksSession, game: VersusGame) -> None:
+    rival, colours = game.rival, session.settings.colours
     box, rates = layout.RIVAL, figure_texts(rival)
-    grid = grid_for(Box(box.left + 14, box.top, 176, box.height), rival.rules, session.keys.colours)
+    grid = grid_for(Box(box.left + 14, box.top, 176, box.height), rival.rules, colours)
     grid.draw_game(canvas, rival)
     if status := session.rival.status(game):
         at = grid.box.centerx, grid.box.top + 80
@@ -174,11 +164,10 @@ def _draw_rival(canvas: Canvas, session: Session, game: VersusGame) -> None:
         canvas.text(figure, (left, top + 22), 27, TEXT, most_width=74)
 
 
-def _draw_ending(canvas: Canvas, session: Session) -> None:
-    game, labels, rates = session.game, session.keys.labels, figure_texts(session.game)
+def _draw_ending(canvas: Canvas, session: BlocksSession) -> None:
+    game, is_best, rates = session.game, session.has_set_best, figure_texts(session.game)
     titles = {Mode.ULTRA: "Time", Mode.VERSUS: "You win"}
     title = titles.get(mode_of(game.rules), "Finished") if game.won else "Game over"
-    is_best = 0 < result_of(game).value == session.ledger.best_score(game)
     lines = ["A new best!"] if is_best else []
     lines.append(f"Score {game.score:,}, lines {game.lines:,}, pieces {game.pieces:,}")
     lines += [f"{label.capitalize()}: {text}" for label, text in rates.items() if text != "-"]
@@ -186,27 +175,24 @@ def _draw_ending(canvas: Canvas, session: Session) -> None:
     lines += [
         ", ".join(clears[at : at + _CLEARS_A_LINE]) for at in range(0, len(clears), _CLEARS_A_LINE)
     ]
-    again, review = (labels.get(action, "-") for action in ("new_game", "review"))
+    again, review = map(session.settings.first_key, ("new_game", "review"))
     lines.append(f"{again} plays again, {review} reviews")
     widgets.draw_card(canvas, layout.FIELD.inflate(12, 0), title, lines, is_best or game.won)
 
 
-def _draw_overlay(canvas: Canvas, session: Session) -> None:
+def _draw_overlay(canvas: Canvas, session: BlocksSession) -> None:
     well = layout.FIELD.inflate(12, 0)
     if session.game.over:
         _draw_ending(canvas, session)
     elif session.paused:
-        goes_on = f"{session.keys.labels.get('pause', '1')} goes on"
+        goes_on = f"{session.settings.first_key('pause', '1')} goes on"
         widgets.draw_card(canvas, well, "Paused", [goes_on], False)
     elif session.count:
         canvas.text(str(session.count), (well.centerx, well.top + 240), 160, ACCENT, "centre")
 
 
-def draw_session(canvas: Canvas, session: Session, now: float) -> None:
-    game, area = session.game, layout.PLAY_AREA
-    canvas.clear(palette.BACKGROUND)
-    settings = f"{describe(game.rules)}, seed {game.seed}"
-    widgets.draw_title(canvas, "Blocks", settings, area.left, layout.PLAYER.right)
+def draw_session(canvas: Canvas, session: BlocksSession, now: float) -> None:
+    game = session.game
     _draw_field(canvas, session, now)
     _draw_queues(canvas, session)
     _draw_figures(canvas, session, now)
@@ -217,4 +203,4 @@ def draw_session(canvas: Canvas, session: Session, now: float) -> None:
         _draw_player(canvas, session)
         _draw_clears(canvas, layout.CLEARS, game)
     _draw_overlay(canvas, session)
-    widgets.draw_notice(canvas, area, session.notices.current)
+    widgets.draw_notice(canvas, layout.PLAY_AREA, session.notices.current)

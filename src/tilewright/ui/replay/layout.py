@@ -7,7 +7,6 @@ from tilewright.ui.widgets import cells_of
 
 
 class Layout(NamedTuple):
-    design: tuple[int, int]
     picture: Box
     scrubber: Box
     figures: list[Box]
@@ -23,16 +22,15 @@ class Layout(NamedTuple):
 
     @property
     def worst(self) -> list[Box]:
-        """A row for each of the worst mistakes."""
+        """The rows of the list of the worst mistakes."""
         left, top, width, _ = self.summary
         return cells_of(Box(left + 8, top + 34, width - 16, 110), 1, 4, gap=2)
 
 
 WIDE = Layout(
-    design=(1000, 720),
     picture=Box(24, 72, 576, 500),
     scrubber=Box(24, 584, 952, 68),
-    figures=cells_of(Box(624, 72, 352, 148), 2, 2),
+    figures=cells_of(Box(624, 72, 352, 70), 2, 1),
     chances=Box(624, 150, 352, 150),
     verdict=Box(624, 308, 352, 62),
     summary=Box(624, 378, 352, 152),
@@ -40,10 +38,9 @@ WIDE = Layout(
     bars=[Box(24, 664, 952, 34)],
 )
 TALL = Layout(
-    design=(624, 1146),
     picture=Box(24, 150, 576, 546),
     scrubber=Box(24, 704, 576, 68),
-    figures=cells_of(Box(24, 72, 576, 70), 4, 1),
+    figures=cells_of(Box(24, 72, 284, 70), 2, 1),
     chances=Box(24, 780, 330, 152),
     verdict=Box(24, 940, 576, 62),
     summary=Box(362, 780, 238, 152),

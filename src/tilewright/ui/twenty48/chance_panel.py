@@ -2,11 +2,12 @@
 
 from tilewright.render.canvas import Box, Canvas
 from tilewright.render.chances import figures_of, title_of
-from tilewright.render.palette import ACCENT, BAR, EMPTY_CELL, FAINT_TEXT, PANEL, TEXT, WARNING
+from tilewright.render.palette import ACCENT, BAR, EMPTY_CELL, FAINT_TEXT, TEXT, WARNING
 from tilewright.twenty48.board import Board
 from tilewright.twenty48.coach.chances import Chances
 from tilewright.twenty48.endgame.formation import CELLS
 from tilewright.twenty48.rules import Move
+from tilewright.ui.widgets import draw_panel
 
 _FIGURE_WIDTH, _RISK_WIDTH = 76, 132
 
@@ -20,7 +21,6 @@ def draw_chances(
     played: Move | None = None,
     footer: str = "",
 ) -> None:
-    canvas.box(box, PANEL)
     left, room = box.left + 14, box.width - 28
     # On 4x4 only a formation's table knows a chance between none and sure.
     is_between = any(0 < each.value < 1 for each in chances.by_move.values())
@@ -29,7 +29,7 @@ def draw_chances(
     )
     how = "exact in formation" if is_in_formation else "exact"
     title = f"{title_of(chances, board)}, {how if chances.is_exact else 'estimated'}"
-    canvas.text(title.upper(), (left, box.top + 18), 17, FAINT_TEXT, most_width=room)
+    draw_panel(canvas, box, title.upper())
     figures = figures_of(chances, "±")
     figure_width = _RISK_WIDTH if chances.is_all_but_sure else _FIGURE_WIDTH
     for move in Move:

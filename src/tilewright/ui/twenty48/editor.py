@@ -1,18 +1,15 @@
-"""The screen on which a position is set up."""
+"""The page on which a position is set up."""
 
 import pygame
 
-from tilewright.core.errors import InputError
+from tilewright.app.play.twenty48.editor import EXPONENTS, Editor
 from tilewright.render.canvas import Box, Canvas
 from tilewright.render.palette import ACCENT, FAINT_TEXT, TEXT
 from tilewright.render.tiles import TileGrid, draw_board, draw_tile
-from tilewright.twenty48.board import Board, with_tile
-from tilewright.twenty48.coach.practice import game_at
-from tilewright.twenty48.rules import Move, Rules, describe
-from tilewright.ui.twenty48.page import MOVE_OF_KEY, Page
+from tilewright.twenty48.rules import Move, describe
+from tilewright.ui.twenty48.page import MOVE_OF_KEY, BoardPage
 from tilewright.ui.widgets import Key, cells_of, draw_status
 
-_EXPONENTS = range(18)
 _OFFSETS = {Move.UP: (0, -1), Move.RIGHT: (1, 0), Move.DOWN: (0, 1), Move.LEFT: (-1, 0)}
 _CHANGES = dict.fromkeys((pygame.K_PLUS, pygame.K_EQUALS, pygame.K_KP_PLUS, pygame.K_SPACE), 1)
 _CHANGES |= dict.fromkeys((pygame.K_MINUS, pygame.K_KP_MINUS), -1)
@@ -20,12 +17,8 @@ _CHANGES |= dict.fromkeys((pygame.K_MINUS, pygame.K_KP_MINUS), -1)
 _CHANGES |= {pygame.K_6: -1, pygame.K_1: 1}
 
 
-class Editor(Page):
-    """Once it has closed, `is_accepted` says whether to play from `board`."""
-
-    def __init__(self, board: Board, rules: Rules) -> None:
-        self.board, self.rules, self.is_accepted = board, rules, False
-        self._cell, self._brush, self._fault = 0, 1, ""
+class EditorPage(BoardPage[Editor]):
+    _cell, _brush = 0, 1
 
     def bar_keys(self) -> list[Key]:
         return [
@@ -41,63 +34,54 @@ class Editor(Page):
         area = self.layout.coach
         return cells_of(Box(area.topleft, (area.width, area.width / 2)), 6, 3, gap=6)
 
-    def _set(self, exponent: int) -> None:
-        self.board, self._fault = with_tile(self.board, self._cell, exponent), ""
-
-    def _change(self, steps: int) -> None:
-        self._set(min(max(self.board.exponents[self._cell] + steps, 0), _EXPONENTS[-1]))
-
-    def _accept(self) -> None:
-        try:
-            game_at(self.board, self.rules)
-        except InputError as error:
-            self._fault = f"{str(error).capitalize()}."
-        else:
-            self.is_accepted, self.is_open = True, False
+    def drag(self, point: tuple[float, float], now: float) -> None:
+        """Does nothing, since a swipe means nothing here."""
 
     def press(self, key: int, now: float) -> None:
-        width, height = self.board.width, self.board.height
+        editor = self.activity
+        width, height = editor.board.width, editor.board.height
         if key in MOVE_OF_KEY:
             (across, down), (row, column) = _OFFSETS[MOVE_OF_KEY[key]], divmod(self._cell, width)
             self._cell = (row + down) % height * width + (column + across) % width
         elif key in _CHANGES:
-            self._change(_CHANGES[key])
+            editor.double(self._cell, _CHANGES[key])
         elif key in (pygame.K_DELETE, pygame.K_BACKSPACE, pygame.K_0):
-            self._set(0)
+            editor.put(self._cell, 0)
         elif key == pygame.K_x:
-            self.board = Board(width, height, (0,) * (width * height))
+            editor.clear()
         elif key in (pygame.K_RETURN, pygame.K_KP_ENTER):
-            self._accept()
+            editor.accept()
         elif key == pygame.K_ESCAPE:
             self.is_open = False
 
     def _select(self, point: tuple[float, float]) -> bool:
-        cell = TileGrid(self.layout.board, self.board).cell_at(point)
+        cell = TileGrid(self.layout.board, self.activity.board).cell_at(point)
         self._cell = self._cell if cell is None else cell
         return cell is not None
 
     def click(self, point: tuple[float, float], now: float) -> None:
         if self._select(point):
-            self._set(0 if self.board.exponents[self._cell] == self._brush else self._brush)
-        for exponent, box in zip(_EXPONENTS, self.brushes(), strict=True):
+            is_there = self.activity.board.exponents[self._cell] == self._brush
+            self.activity.put(self._cell, 0 if is_there else self._brush)
+        for exponent, box in zip(EXPONENTS, self.brushes(), strict=True):
             self._brush = exponent if box.collidepoint(point) else self._brush
         super().click(point, now)
 
     def scroll(self, steps: int, point: tuple[float, float]) -> None:
         if self._select(point):
-            self._change(-steps)
+            self.activity.double(self._cell, -steps)
 
     def draw(self, canvas: Canvas, now: float) -> None:
-        layout = self.layout
-        self.draw_frame(canvas, "Set up", describe(self.rules))
-        draw_board(canvas, layout.board, self.board)
-        chosen = TileGrid(layout.board, self.board).cell(self._cell)
+        layout, editor = self.layout, self.activity
+        self.draw_frame(canvas, "Set up", describe(editor.rules))
+        draw_board(canvas, layout.board, editor.board)
+        chosen = TileGrid(layout.board, editor.board).cell(self._cell)
         canvas.box(chosen.inflate(8, 8), TEXT, 0.1 * chosen.width + 4)
-        draw_tile(canvas, chosen, self.board.exponents[self._cell])
-        for exponent, box in zip(_EXPONENTS, self.brushes(), strict=True):
+        draw_tile(canvas, chosen, editor.board.exponents[self._cell])
+        for exponent, box in zip(EXPONENTS, self.brushes(), strict=True):
             if exponent == self._brush:
                 canvas.box(box.inflate(6, 6), ACCENT, 8)
             draw_tile(canvas, box, exponent)
         canvas.text("empty", self.brushes()[0].center, 18, FAINT_TEXT, "centre")
         how = "The wheel, + and - double and halve a cell."
-        draw_status(canvas, layout.status, "Pick a tile, then click cells", [how, self._fault])
+        draw_status(canvas, layout.status, "Pick a tile, then click cells", [how, editor.fault])

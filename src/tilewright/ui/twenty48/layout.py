@@ -7,22 +7,15 @@ from tilewright.ui.widgets import cells_of
 
 
 class Layout(NamedTuple):
-    design: tuple[int, int]
     board: Box
     figures: list[Box]
     status: Box
     coach: Box
     coach_keys: list[Box]
     bars: list[Box]
-    """For rows of buttons."""
-
-    @property
-    def area(self) -> Box:
-        return Box((0, 0), self.design)
 
 
 WIDE = Layout(
-    design=(1000, 720),
     board=Box(24, 72, 576, 576),
     figures=cells_of(Box(624, 72, 352, 148), 2, 2),
     status=Box(624, 228, 352, 100),
@@ -31,7 +24,6 @@ WIDE = Layout(
     bars=[Box(24, 664, 952, 34)],
 )
 TALL = Layout(
-    design=(624, 1146),
     board=Box(24, 150, 576, 576),
     figures=cells_of(Box(24, 72, 576, 70), 4, 1),
     status=Box(24, 944, 576, 100),
@@ -39,7 +31,3 @@ TALL = Layout(
     coach_keys=cells_of(Box(424, 734, 176, 202), 1, 6, gap=4),
     bars=cells_of(Box(24, 1052, 576, 76), 1, 2),
 )
-
-
-def layout_for(is_tall: bool) -> Layout:
-    return TALL if is_tall else WIDE

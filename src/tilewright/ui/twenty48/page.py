@@ -1,24 +1,14 @@
-"""What the screens of 2048's window share: a layout, and rows of buttons."""
+"""What the pages of 2048's window share: a layout, bars of buttons, and swipes."""
 
 import abc
 
 import pygame
 
-from tilewright.render import palette
-from tilewright.render.canvas import Canvas
 from tilewright.twenty48.rules import Move
-from tilewright.ui import shell
 from tilewright.ui.move_keys import shown_move_keys
-from tilewright.ui.twenty48.layout import Layout, layout_for
-from tilewright.ui.widgets import (
-    Button,
-    Key,
-    buttons_in_rows,
-    draw_button,
-    draw_title,
-    key_at,
-    with_shown_keys,
-)
+from tilewright.ui.page import ActivityT, Page
+from tilewright.ui.twenty48.layout import TALL, WIDE, Layout
+from tilewright.ui.widgets import Button, Key, buttons_in, key_at
 
 MOVE_OF_KEY = {
     pygame.K_UP: Move.UP,
@@ -34,44 +24,24 @@ _SWIPE = 36
 
 
 def move_key(label: str) -> Key:
-    """For a bar. It names the keys that move, and a click on it does nothing."""
+    """Returns a button that names the keys that move, and does nothing when it is clicked."""
     return pygame.K_UNKNOWN, f"Arrows, {shown_move_keys()}", label
 
 
-class Page(shell.Screen):
-    moves_by_position = True
+class BoardPage(Page[ActivityT]):
+    """A page with a board. A swipe that starts off the buttons is the key of its direction."""
+
+    _swipe_from: tuple[float, float] | None = None
 
     @property
     def layout(self) -> Layout:
-        return layout_for(self.is_tall)
-
-    def own_design(self) -> tuple[int, int]:
-        return self.layout.design
+        return TALL if self.is_tall else WIDE
 
     @abc.abstractmethod
     def bar_keys(self) -> list[Key]: ...
 
     def buttons(self) -> list[Button]:
-        return buttons_in_rows(self.layout.bars, self.bar_keys())
-
-    def click(self, point: tuple[float, float], now: float) -> None:
-        if key := key_at(self.buttons(), point):
-            self.press(key, now)
-
-    def update(self, now: float) -> bool:
-        return False
-
-    def draw_frame(self, canvas: Canvas, name: str, settings: str) -> None:
-        canvas.clear(palette.BACKGROUND)
-        draw_title(canvas, name, settings, self.layout.board.left, self.layout.status.right)
-        for button in with_shown_keys(self.buttons()):
-            draw_button(canvas, button)
-
-
-class BoardPage(Page):
-    """A drag or a swipe is the key of its direction. It may start anywhere but on a button."""
-
-    _swipe_from: tuple[float, float] | None = None
+        return buttons_in(self.layout.bars, self.bar_keys())
 
     def click(self, point: tuple[float, float], now: float) -> None:
         self._swipe_from = None if key_at(self.buttons(), point) else point

@@ -1,7 +1,9 @@
-"""Draws the game."""
+"""Draws a session of 2048."""
 
 import pygame
 
+from tilewright.app.play.twenty48.coaching import Mode
+from tilewright.app.play.twenty48.session import Twenty48Session, pace_text
 from tilewright.core.player import ValueKind
 from tilewright.render.canvas import Box, Canvas
 from tilewright.render.chances import about_text, goal_text, grade_text
@@ -13,56 +15,48 @@ from tilewright.twenty48.coach.practice import Practice
 from tilewright.twenty48.game import Game, was_helped
 from tilewright.twenty48.rules import goal_of
 from tilewright.ui import widgets
-from tilewright.ui.ai_link import FLAT_OUT
 from tilewright.ui.move_keys import shown_key
 from tilewright.ui.twenty48.chance_panel import draw_chances
-from tilewright.ui.twenty48.coaching import Mode
 from tilewright.ui.twenty48.layout import Layout
-from tilewright.ui.twenty48.session import Session
 from tilewright.ui.widgets import Button, draw_banner, draw_card, draw_note, draw_status
 
 _WIN_SECONDS_FOR_AI = 2.5
 
 
-def pace_text(pace: float) -> str:
-    return "flat out" if pace == FLAT_OUT else f"{pace:g} a second"
+def shows_ai_keys(session: Twenty48Session) -> bool:
+    return session.player is not None and not session.wants_hint
 
 
 def review_button(layout: Layout) -> Button:
     box = Box(0, 0, 200, 38).move_to(center=(layout.board.centerx, layout.board.centery + 133))
-    return Button(box, pygame.K_v, "V", "Review this game")
+    return Button(box, pygame.K_v, "V", "Review this game", is_lit=True)
 
 
-def _draw_figures(canvas: Canvas, layout: Layout, session: Session) -> None:
+def _draw_figures(canvas: Canvas, layout: Layout, session: Twenty48Session) -> None:
     game = session.game
     figures = {
         "SCORE": f"{game.score:,}",
-        "BEST WITH HELP" if was_helped(game) else "BEST": (f"{session.ledger.best_score(game):,}"),
+        "BEST WITH HELP" if was_helped(game) else "BEST": f"{session.autosave.best_score(game):,}",
         "SUM OF TILES": f"{game.board.tile_sum:,}",
         "HIGHEST TILE (WON)" if game.won else "HIGHEST TILE": str(game.board.max_tile),
     }
-    for box, (label, figure) in zip(layout.figures, figures.items(), strict=True):
-        widgets.draw_figure(canvas, box, label, figure, ACCENT if "(WON)" in label else TEXT)
+    widgets.draw_figures(canvas, layout.figures, figures, lit=["HIGHEST TILE (WON)"])
 
 
-def _ai_lines(session: Session, now: float) -> tuple[str, str]:
-    answer, measured, pace = (
-        session.last_answer,
-        session.measured_pace(now),
-        pace_text(session.pace),
-    )
-    if session.ai.wait_reason:
-        search = session.ai.wait_reason
-    elif answer is None:
+def _ai_lines(session: Twenty48Session, now: float) -> tuple[str, str]:
+    decision, pace = session.last_decision, pace_text(session.pace)
+    if session.worker.wait_reason:
+        search = session.worker.wait_reason
+    elif decision is None:
         search = "Thinking..."
-    elif answer.analysis.exact:
+    elif decision.analysis.exact:
         search = "Perfect play, from a table"
-    elif answer.analysis.nodes:
-        speed = compact(answer.analysis.nodes / answer.seconds)
-        search = f"Depth {answer.analysis.depth}, {speed} nodes/s"
+    elif decision.analysis.nodes:
+        speed = compact(decision.analysis.nodes / decision.seconds)
+        search = f"Depth {decision.analysis.depth}, {speed} nodes/s"
     else:
-        search = f"Depth {answer.analysis.depth}" if answer.analysis.depth else "Playing"
-    if measured is None or session.paused or session.game.over:
+        search = f"Depth {decision.analysis.depth}" if decision.analysis.depth else "Playing"
+    if (measured := session.measured_pace(now)) is None or session.paused or session.game.over:
         return search, f"Pace: {pace}"
     return search, f"Pace: {pace}, making {compact(measured)} moves/s"
 
@@ -73,7 +67,7 @@ def _tally_text(practice: Practice) -> str:
     return made if best is None else f"{made}; best chance {about_text(best)}"
 
 
-def _draw_status(canvas: Canvas, box: Box, session: Session, now: float) -> None:
+def _draw_status(canvas: Canvas, box: Box, session: Twenty48Session, now: float) -> None:
     if session.player is not None:
         widgets.draw_player(canvas, box, session.player, _ai_lines(session, now))
         return
@@ -98,14 +92,14 @@ def _points_text(advice: Advice) -> str:
     return f"{move} expects about {compact(points)} more points" if is_shown else ""
 
 
-def _draw_coach(canvas: Canvas, layout: Layout, session: Session) -> None:
+def _draw_coach(canvas: Canvas, layout: Layout, session: Twenty48Session) -> None:
     hint, grade, box = session.hint, session.coaching.last_grade, layout.coach
     if hint is not None:
         draw_chances(canvas, box, hint.board, hint.chances, hint.best, footer=_points_text(hint))
         draw_arrow(canvas, layout.board, hint.board, hint.best)
     elif session.awaits_hint or (session.coaching.is_grading and grade is None):
-        draw_note(canvas, box, session.ai.wait_reason or "Thinking...")
-    elif session.shows_ai_keys:
+        draw_note(canvas, box, session.worker.wait_reason or "Thinking...")
+    elif shows_ai_keys(session):
         return
     elif session.mode is Mode.GRADES and grade is not None:
         advice, verdict = grade
@@ -127,9 +121,9 @@ def _ending(game: Game) -> tuple[str, str]:
     return "Game over", f"No move is left, with a highest tile of {game.board.max_tile}"
 
 
-def _draw_messages(canvas: Canvas, layout: Layout, session: Session, now: float) -> None:
+def _draw_messages(canvas: Canvas, layout: Layout, session: Twenty48Session, now: float) -> None:
     game, board, practice = session.game, layout.board, session.practice
-    is_still = session.animation(now)[1] >= 1
+    is_still = session.animation.progress(now) >= 1
     again = f"{shown_key('R')} {'tries again' if practice else 'for a new game'}"
     if session.shows_ending and is_still:
         title, detail = _ending(game)
@@ -137,7 +131,7 @@ def _draw_messages(canvas: Canvas, layout: Layout, session: Session, now: float)
         has_won = game.board.max_tile >= practice.goal if practice else game.won
         keys = f"{again}, {shown_key('U')} to undo"
         draw_card(canvas, board, title, [detail, figures, keys], has_won)
-        widgets.draw_button(canvas, review_button(layout), is_lit=True)
+        widgets.draw_button(canvas, review_button(layout))
     elif session.won_at is not None and session.player is None and is_still:
         lines = [f"You made {goal_text(game.board.max_tile)}", "Move to play on"]
         lines = [lines[0], _tally_text(practice), f"{again}, or play on"] if practice else lines
@@ -149,8 +143,9 @@ def _draw_messages(canvas: Canvas, layout: Layout, session: Session, now: float)
     widgets.draw_notice(canvas, board, session.notices.current)
 
 
-def draw_session(canvas: Canvas, layout: Layout, session: Session, now: float) -> None:
-    draw_board(canvas, layout.board, session.game.board, *session.animation(now))
+def draw_session(canvas: Canvas, layout: Layout, session: Twenty48Session, now: float) -> None:
+    progress = session.animation.progress(now)
+    draw_board(canvas, layout.board, session.game.board, session.last_move, progress)
     _draw_figures(canvas, layout, session)
     _draw_status(canvas, layout.status, session, now)
     _draw_coach(canvas, layout, session)

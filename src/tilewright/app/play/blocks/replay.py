@@ -1,0 +1,61 @@
+"""The replay of a game of Blocks, and the copying of games and positions as fumens."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from tilewright.app.play.activity import Activity, FrontEnd
+from tilewright.app.play.launch import AiOptions, Launch
+from tilewright.app.play.replay import Replay, Reviewed
+from tilewright.app.worker import Request, Task
+from tilewright.blocks.coach import Review, review
+from tilewright.blocks.diagram import diagram_of
+from tilewright.blocks.fumen import fumen_of_diagram, fumen_of_game
+from tilewright.blocks.game import Game
+from tilewright.blocks.timeline import Timeline, rewound
+from tilewright.core.errors import InputError
+
+
+def copy_fumen(activity: Activity, source: Game | Timeline) -> None:
+    """Copies a game's present position, or a whole timeline, and says how that went."""
+    try:
+        if isinstance(source, Timeline):
+            what, fumen = "game", fumen_of_game(source)
+        else:
+            what, fumen = "position", fumen_of_diagram(diagram_of(source))
+    except InputError as error:
+        activity.notices.say(f"It cannot be copied: {error}.")
+    else:
+        done = f"The {what} is copied as a fumen."
+        activity.notices.say(done if activity.front_end.copy(fumen) else "There is no clipboard.")
+
+
+@dataclass(frozen=True)
+class ReviewGame(Request[Reviewed[Review]]):
+    game: Game
+    ai: AiOptions
+
+    def replies(self, task: Task) -> Iterator[Reviewed[Review]]:
+        limit, jobs = self.ai.limit, self.ai.jobs
+        yield Reviewed(review(self.game, limit=limit, jobs=jobs, on_progress=task.report_progress))
+
+
+class BlocksReplay(Replay[Game, Review]):
+    def __init__(self, timeline: Timeline, launch: Launch[Any, Any], front_end: FrontEnd) -> None:
+        super().__init__(len(timeline), ReviewGame(timeline.game, launch.ai), front_end)
+        self.timeline = timeline
+
+    def _is_over_here(self) -> bool:
+        return self.timeline.at(self.step).over
+
+    def _worst_turn(self, review: Review) -> int | None:
+        return review.mistakes[0].turn if review.mistakes else None
+
+    def game_to_play(self) -> Game:
+        if self.practises:
+            return rewound(self.timeline.game, self.step, is_practice=True)
+        return self.timeline.game_from(self.step)
+
+    def go_to_fault(self, now: float) -> None:
+        if review := self._finished_review():
+            self._go_to_nearest((each.turn for each in review.faults), 1, "finesse fault", now)

@@ -1,0 +1,135 @@
+"""Stepping through a recorded game of either kind, while its review is being made."""
+
+import abc
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from tilewright.app.play.activity import Activity, FrontEnd
+from tilewright.app.play.pace import MOVES_A_SECOND, Animation, stepped
+from tilewright.app.worker import Job, Request, Worker
+from tilewright.blocks import coach as blocks
+from tilewright.core.errors import PlayerError
+from tilewright.core.storage import GameT
+from tilewright.twenty48 import coach as twenty48
+
+ReviewT = TypeVar("ReviewT", bound=twenty48.Review | blocks.Review)
+
+_PACES, _FIRST_PACE = (*MOVES_A_SECOND, 1000), 4
+
+
+@dataclass(frozen=True)
+class Reviewed(Generic[ReviewT]):
+    """A finished review, with what the user should hear of what was kept of it."""
+
+    review: ReviewT
+    news: Sequence[str] = ()
+
+
+class Replay(Activity, abc.ABC, Generic[GameT, ReviewT]):
+    """A game that is shown after `step` of its `length` turns, and can be taken over there."""
+
+    needs_ai_memory = True
+
+    def __init__(
+        self, length: int, request: Request[Reviewed[ReviewT]], front_end: FrontEnd
+    ) -> None:
+        super().__init__(front_end)
+        self.length, self.step, self.animation = length, 0, Animation()
+        self.pace: float = _FIRST_PACE
+        self.is_playing = self.is_taken_over = self.practises = self._opens_at_worst_turn = False
+        self.review: ReviewT | None = None
+        self._worker, self._request = Worker(), request
+        self._job: Job[Reviewed[ReviewT]] | None = None
+        self._clock = self._steps_due = 0.0
+
+    @abc.abstractmethod
+    def _is_over_here(self) -> bool: ...
+
+    @abc.abstractmethod
+    def _worst_turn(self, review: ReviewT) -> int | None: ...
+
+    @abc.abstractmethod
+    def game_to_play(self) -> GameT:
+        """Returns the game as the user took it over."""
+
+    @property
+    def review_status(self) -> str | None:
+        """How far the review has come, while it is being made."""
+        if self._job and not self._job.is_active:
+            return None
+        progress = self._job.progress if self._job else 0
+        return self._worker.wait_reason or f"Reviewing... {progress:.0%}"
+
+    def await_worst_turn(self) -> None:
+        """Goes to where the game went wrong once that is known, unless the user steps first."""
+        self._opens_at_worst_turn = True
+
+    def _move_to(self, step: int, now: float) -> None:
+        before, self.step = self.step, min(max(step, 0), self.length)
+        self._opens_at_worst_turn = False
+        if self.step == before + 1:
+            self.animation = Animation(now, self.pace if self.is_playing else 1)
+        elif self.step != before:
+            self.animation = Animation()
+
+    def go_to(self, step: int, now: float) -> None:
+        self.is_playing = False
+        self._move_to(step, now)
+
+    def toggle_playing(self, now: float) -> None:
+        if not self.is_playing and self.step == self.length:
+            self._move_to(0, now)
+        self.is_playing, self._steps_due = not self.is_playing, 0.5
+
+    def change_speed(self, steps: int) -> None:
+        self.pace = stepped(_PACES, self.pace, steps)
+        self.notices.say(f"{self.pace:,} a second")
+
+    def _finished_review(self) -> ReviewT | None:
+        if self.review_status:
+            self.notices.say("The review is not ready yet.")
+        return self.review
+
+    def go_to_mistake(self, direction: int, now: float) -> None:
+        if review := self._finished_review():
+            self._go_to_nearest((each.turn for each in review.mistakes), direction, "mistake", now)
+
+    def _go_to_nearest(self, turns: Iterable[int], direction: int, name: str, now: float) -> None:
+        if ahead := [turn for turn in turns if (turn - self.step) * direction > 0]:
+            self.go_to(min(ahead, key=lambda turn: abs(turn - self.step)), now)
+        else:
+            self.notices.say(f"There is no {'later' if direction > 0 else 'earlier'} {name}.")
+
+    def take_over(self, *, practises: bool = False) -> None:
+        if self._is_over_here():
+            self.notices.say("The game is over here. Step back to take over.")
+        else:
+            self.is_taken_over, self.practises, self.is_open = True, practises, False
+
+    def _receive_review(self, now: float) -> None:
+        self._job = self._job or self._worker.start(self._request, ahead=1)
+        try:
+            self._worker.receive()
+        except PlayerError as error:
+            self.notices.warn(f"There is no review: {error}.")
+        if self._job.replies:
+            reply = self._job.replies.popleft()
+            self.review = reply.review
+            self._worker.close()
+            for text in reply.news:
+                self.notices.say(text)
+            if self._opens_at_worst_turn and (turn := self._worst_turn(reply.review)) is not None:
+                self.go_to(turn, now)
+
+    def update(self, now: float) -> None:
+        seconds, self._clock = now - (self._clock or now), now
+        self._receive_review(now)
+        if self.is_playing:
+            whole, self._steps_due = divmod(self._steps_due + seconds * self.pace, 1)
+            self._move_to(self.step + int(whole), now)
+            self.is_playing = self.step < self.length
+        super().update(now)
+
+    def close(self) -> None:
+        self._worker.close()

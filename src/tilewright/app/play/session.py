@@ -1,0 +1,271 @@
+"""What the sessions of both games do alike."""
+
+import abc
+import functools
+from collections.abc import Callable
+from concurrent.futures import Future
+from io import BufferedReader
+from pathlib import Path
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from tilewright import formats
+from tilewright.app.background import in_background
+from tilewright.app.play.activity import Activity, FrontEnd
+from tilewright.app.play.autosave import Autosave
+from tilewright.app.play.history import History
+from tilewright.app.play.launch import Launch
+from tilewright.app.play.menus import Action, Menu, Setting
+from tilewright.app.play.replay import Replay
+from tilewright.app.worker import Job, Request, Worker
+from tilewright.core.errors import InputError, PlayerError
+from tilewright.core.player_spec import PlayerSpec
+from tilewright.core.storage import GameFiles, GameT
+
+DecisionT = TypeVar("DecisionT")
+
+
+class PlayerChoice(NamedTuple):
+    """A row of the menu of who plays. The `spec` of the person is None."""
+
+    spec: str | None
+    label: str
+    detail: str = ""
+
+
+PERSON = PlayerChoice(None, "You")
+EXPERT = PlayerChoice("auto", "Expert", "the strongest for these rules")
+
+
+class GameSession(Activity, abc.ABC, Generic[GameT, DecisionT]):
+    """A game in progress, which is saved as it goes, and can be handed to an AI and back.
+
+    `player` is the AI that has the game, or None while a person plays. A front end shows and
+    updates whichever activity `front` returns.
+    """
+
+    game: GameT
+    _files: GameFiles[GameT]
+    _name_of_a_turn: str
+    _history_type: type[History[GameT, Any]]
+    _decisions: Job[DecisionT]
+
+    def __init__(self, launch: Launch[Any, GameT], front_end: FrontEnd) -> None:
+        super().__init__(front_end)
+        self._launch, self.player, self.paused = launch, launch.player, False
+        self.worker, self.autosave = Worker(), Autosave(self._files, self.notices.warn)
+        self.players: dict[str, PlayerChoice] = {}
+        """Those on offer, by the digit that chooses each."""
+        self._menu: Menu | None = None
+        self._page: Activity | None = None
+        self._loading: Future[Callable[[], None]] | None = None
+
+    @abc.abstractmethod
+    def _request_to_play(self, player: str) -> Request[DecisionT]: ...
+
+    @abc.abstractmethod
+    def _on_ai_failure(self) -> None: ...
+
+    @abc.abstractmethod
+    def _advance(self, now: float) -> None:
+        """Plays one frame's worth of the game."""
+
+    @abc.abstractmethod
+    def _pace_setting(self) -> Setting[Any]: ...
+
+    @abc.abstractmethod
+    def _replay_of(self, game: GameT) -> Replay[GameT, Any]: ...
+
+    @abc.abstractmethod
+    def _read(self, stream: BufferedReader, name: str) -> Callable[[], None]:
+        """Reads a game or a position on another thread, and returns the call that shows it."""
+
+    @abc.abstractmethod
+    def change_speed(self, steps: int) -> None:
+        """Makes an AI play faster, or with negative `steps` slower."""
+
+    @abc.abstractmethod
+    def take_over(self, game: GameT) -> None:
+        """Gives the person this game to play, in the place of the present one."""
+
+    def _offer_players(
+        self, usual: dict[str, PlayerChoice], parse: Callable[[str], PlayerSpec]
+    ) -> None:
+        """Offers the command line's player too, under the digit of its kind, or else 9."""
+        self.players, digits = dict(usual), {each.spec: digit for digit, each in usual.items()}
+        if self.player is not None and self.player not in digits:
+            own = PlayerChoice(self.player, self.player, "from the command line")
+            self.players[digits.get(parse(self.player).name, "9")] = own
+
+    def _open_game(self, new_game: Callable[[Any, int | None], GameT], usual_rules: object) -> bool:
+        """Takes up the game that the launch asks for, and returns whether that is the saved one."""
+        launch, saved, has_begun = self._launch, self.autosave.saved_game, self._files.has_begun
+        # A seed alone names a game under the usual rules, as in every other command.
+        rules = launch.rules or (saved.rules if saved and launch.seed is None else usual_rules)
+        if saved and not (saved.over or launch.new or launch.game):
+            is_asked_for = rules == saved.rules and launch.seed in (None, saved.seed)
+            would_spoil = launch.player is not None and has_begun(saved) and not saved.ai_used
+            if is_asked_for and not would_spoil:
+                self.game = saved
+                if has_begun(saved):
+                    self.notices.say("Your game is back where you left it.")
+                return True
+        self.game = launch.game or new_game(rules, launch.seed)
+        if saved:
+            self._leave(saved)
+        self.autosave.changed(self.game)
+        return False
+
+    def _leave(self, game: GameT) -> None:
+        """Archives a game that is abandoned. One that is over was archived as it ended."""
+        if self._files.has_begun(game) and not game.over:
+            self.autosave.archive(game)
+
+    def _replace_game(self, game: GameT) -> None:
+        self._leave(self.game)
+        self.game, self.paused = game, False
+        self.autosave.changed(game)
+        self._restart_ai()
+
+    def _note_progress(self) -> None:
+        if self.game.over:
+            self.autosave.archive(self.game)
+        self.autosave.changed(self.game, can_wait=self.player is not None and not self.game.over)
+
+    def _restart_ai(self) -> None:
+        """Sets the AI to the present position. With a person playing, it only gets ready."""
+        self._decisions = self.worker.start(self._request_to_play(self.player or "auto"))
+
+    def _use_decision(self) -> DecisionT:
+        """Takes the AI's next decision, which counts as help, whether as a move or as a hint."""
+        self.autosave.mark_helped(self.game)
+        return self._decisions.replies.popleft()
+
+    def _count_as_help(self) -> None:
+        """Marks the game as helped by a review or by practice, unless it is over."""
+        if not self.game.over:
+            self.autosave.mark_helped(self.game)
+
+    def choose_player(self, player: str | None) -> None:
+        self.player, self.paused = player, False
+        self._restart_ai()
+
+    def players_menu(self) -> Menu:
+        rows = [
+            Action(label, functools.partial(self.choose_player, spec), detail, digit)
+            for digit, (spec, label, detail) in self.players.items()
+        ]
+        specs = [each.spec for each in self.players.values()]
+        selected = specs.index(self.player) if self.player in specs else 0
+        return Menu("Who plays", [*rows, self._pace_setting()], selected=selected)
+
+    def _step_aside(self) -> None:
+        """Gets ready for a menu or a page to open over the game."""
+
+    def _come_back(self) -> None:
+        """Takes the game up again as it now stands."""
+        self._restart_ai()
+
+    @property
+    def menu(self) -> Menu | None:
+        return self._menu if self._menu and self._menu.is_open else None
+
+    def open_menu(self, menu: Menu) -> None:
+        self._step_aside()
+        self._menu = menu
+
+    def _open_page(self, page: Activity) -> None:
+        self._step_aside()
+        if page.needs_ai_memory:
+            self.worker.close()
+        self.autosave.save()
+        self._page, self._menu = page, None
+
+    def _close_page(self) -> None:
+        if self._page is not None:
+            self._page.close()
+        self._page = None
+
+    def front(self) -> Activity:
+        """Returns the page that is open over the game, or else this session."""
+        if (page := self._page) is not None and not page.is_open:
+            self._close_page()
+            self._come_back()
+            page.afterwards()
+        return self._page or self
+
+    def _open_replay(
+        self, replay: Replay[GameT, Any], back: Callable[[], None] = lambda: None
+    ) -> None:
+        replay.afterwards = lambda: self._resume(replay) if replay.is_taken_over else back()
+        self._open_page(replay)
+
+    def _resume(self, replay: Replay[GameT, Any]) -> None:
+        self.take_over(replay.game_to_play())
+
+    def review(self) -> None:
+        """Opens the replay of the present game, which goes to where the game went wrong."""
+        if not self._files.has_begun(self.game):
+            self.notices.say(f"There is no {self._name_of_a_turn} to review.")
+            return
+        self._count_as_help()
+        self._open_replay(replay := self._replay_of(self.game))
+        replay.await_worst_turn()
+
+    def list_games(self, selected: int = 0) -> None:
+        def read(path: Path, carries_on: bool) -> Callable[[], None]:
+            game = self._files.read_record(path)
+            if carries_on:
+                return lambda: self.take_over(game)
+            back = functools.partial(self.list_games, history.menu.selected)
+            return functools.partial(self._open_replay, self._replay_of(game), back)
+
+        def choose(path: Path, carries_on: bool) -> None:
+            self._load(lambda: read(path, carries_on))
+
+        history = self._history_type(self.game, self._launch.ai, self.front_end, choose)
+        history.menu.selected = selected
+        self._open_page(history)
+
+    def _read_from(self, name: str, path: Path | None, text: str | None) -> Callable[[], None]:
+        with formats.opened(path, text) as (stream, _):
+            return self._read(stream, name)
+
+    def open_file(self, path: Path) -> None:
+        """Replays the game in a file, or practises the position in it."""
+        self._close_page()
+        self._come_back()
+        self._load(lambda: self._read_from(path.name, path, None))
+
+    def paste(self) -> None:
+        """Replays the game on the clipboard, or practises the position there."""
+        text, self._menu = self.front_end.clipboard(), None
+        self._load(lambda: self._read_from("the clipboard", None, text))
+
+    def _load(self, read: Callable[[], Callable[[], None]]) -> None:
+        """Reads on another thread, as a long game takes seconds, and later calls the result."""
+        self.notices.say("Opening...")
+        self._loading = in_background(read)
+
+    def update(self, now: float) -> None:
+        if (loading := self._loading) is not None and loading.done():
+            self._loading = None
+            self.notices.dismiss()
+            try:
+                loading.result()()
+            except InputError as error:
+                self.notices.say(f"That cannot be opened: {error}.")
+        try:
+            self.worker.receive()
+        except PlayerError as error:
+            self.player = None
+            self._on_ai_failure()
+            self.notices.warn(f"The AI stopped: {error}.")
+        if self._page is None:
+            self._advance(now)
+        self.autosave.update(now)
+        super().update(now)
+
+    def close(self) -> None:
+        self._close_page()
+        self.worker.close()
+        self.autosave.close()

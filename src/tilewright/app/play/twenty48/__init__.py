@@ -1,0 +1,1 @@
+"""What a player of 2048 does."""

@@ -1,0 +1,108 @@
+"""The coach during a game: hints, and grades for a person's moves."""
+
+import collections
+import enum
+import functools
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from tilewright.app.background import BackgroundWriter
+from tilewright.app.play.launch import AiOptions
+from tilewright.app.worker import Job, Request, Task, Worker
+from tilewright.twenty48.board import Board
+from tilewright.twenty48.coach.advice import Advice, Coach
+from tilewright.twenty48.coach.notebook import Card, Notebook
+from tilewright.twenty48.coach.verdict import MISTAKE, Verdict, accuracy_of, by_chance
+from tilewright.twenty48.game import Game
+from tilewright.twenty48.rules import Move, Rules
+
+_MOST_REMEMBERED = 64
+_coach_for = functools.lru_cache(maxsize=1)(Coach)
+
+
+class Mode(enum.StrEnum):
+    OFF = "off"
+    HINTS = "hints"
+    GRADES = "grades"
+
+
+@dataclass(frozen=True)
+class Advise(Request[Advice]):
+    """Asks the coach about a board: in depth for a hint, or else quickly, for a grade."""
+
+    board: Board
+    rules: Rules
+    goal: int | None
+    is_hint: bool
+    ai: AiOptions
+
+    def replies(self, task: Task) -> Iterator[Advice]:
+        coach = _coach_for(jobs=self.ai.jobs, weights=self.ai.weights)
+        limit = task.cancellable(self.ai.limit)
+        yield coach.advise(self.board, self.rules, limit, self.goal, is_deep=self.is_hint)
+
+
+class GradedMove(NamedTuple):
+    advice: Advice
+    verdict: Verdict
+
+
+class Coaching:
+    """The coach's answers so far. A move never waits for its grade, and no grade is skipped."""
+
+    def __init__(
+        self, worker: Worker, ai: AiOptions, goal: int | None, warn: Callable[[str], None]
+    ) -> None:
+        self._worker, self._ai, self.goal = worker, ai, goal
+        self._notebook, self._writer = Notebook(warn), BackgroundWriter(warn, "The notebook")
+        self.last_grade: GradedMove | None = None
+        self.verdicts: list[Verdict] = []
+        self.answers: dict[Request[Advice], Advice] = {}
+        self._job: Job[Advice] | None = None
+        self._to_grade = collections.deque[tuple[Advise, Move, list[Verdict]]]()
+
+    @property
+    def accuracy(self) -> float | None:
+        return accuracy_of(self.verdicts)
+
+    @property
+    def is_grading(self) -> bool:
+        return bool(self._to_grade)
+
+    def question_on(self, game: Game, *, is_hint: bool = False) -> Advise:
+        goal = self.goal if (self.goal or 0) > game.board.max_tile else None
+        return Advise(game.board, game.rules, goal, is_hint, self._ai)
+
+    def grade(self, game: Game, move: Move) -> None:
+        """Queues a move for its grade. Call before the move is made."""
+        self._to_grade.append((self.question_on(game), move, self.verdicts))
+
+    def start_again(self) -> None:
+        """Turns to another game. The last one's moves are still graded, for the notebook."""
+        self.last_grade, self.verdicts = None, []
+
+    def _give_grade(self, advice: Advice, played: Move, verdicts: list[Verdict]) -> None:
+        verdicts.append(verdict := by_chance(advice.chances, played))
+        if verdicts is self.verdicts:
+            self.last_grade = GradedMove(advice, verdict)
+        if verdict.share >= MISTAKE:
+            card = Card(advice.board, advice.rules, advice.chances)
+            self._writer.submit(lambda: self._notebook.add([card], again=True))
+
+    def update(self, wanted: list[Advise]) -> None:
+        """Takes in any answer, and asks the next question: for a grade, or else a wanted one."""
+        if self._job and self._job.replies:
+            self.answers[self._job.request], self._job = self._job.replies.popleft(), None
+            if len(self.answers) > _MOST_REMEMBERED:
+                del self.answers[next(iter(self.answers))]
+        while self._to_grade and (advice := self.answers.get(self._to_grade[0][0])):
+            self._give_grade(advice, *self._to_grade.popleft()[1:])
+        wanted = [self._to_grade[0][0], *wanted] if self._to_grade else wanted
+        unanswered = [each for each in wanted if each not in self.answers]
+        is_at_work = self._job and self._job.is_active and self._job.request in unanswered
+        if unanswered and not is_at_work:
+            self._job = self._worker.start(unanswered[0], ahead=1)
+
+    def close(self) -> None:
+        self._writer.close()
