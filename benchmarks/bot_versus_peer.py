@@ -107,7 +107,8 @@ def compare(play, options):
         wins = sides[0].totals["wins"]
         low, high = wilson_interval(wins, options.games)
         print(f"Won {wins} of {options.games}: {wins / options.games:.1%} ({low:.1%}-{high:.1%})")
-    print(f"Our peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1000} MB")
+    kibibytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    print(f"Our peak memory: {kibibytes * 1024 // 10**6} MB")
 
 
 def count_moves(_options):

@@ -73,7 +73,7 @@ def result(side, score, tile, tile_sum, seed, moves, seconds, whose_memory):
         "tile_sum": tile_sum,
         "moves": moves,
         "seconds": seconds,
-        "megabytes": resource.getrusage(whose_memory).ru_maxrss // 1000,
+        "megabytes": resource.getrusage(whose_memory).ru_maxrss * 1024 // 10**6,
     }
 
 
