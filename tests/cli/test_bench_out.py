@@ -41,6 +41,9 @@ def test_a_rerun_plays_only_what_is_missing(tilewright, out):
     assert games_in(out)[:5] == before[:1] + before[2:]
     assert len({(game["player"], game["seed"]) for game in games_in(out)}) == 10
     assert len(games_in(out)) == 10
+    header = json.loads(out.read_text().splitlines()[0])
+    assert (header["version"], header["release"]) == (2, None)
+    assert "Another release played those" in tilewright(*BENCH, "--games", 6, "--out", out).err
 
 
 def test_games_of_this_release_go_on_without_a_warning(tilewright, tmp_path):

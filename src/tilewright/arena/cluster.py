@@ -78,7 +78,7 @@ def _play_on_worker(
 
 
 class Cluster(Runner):
-    """Its tasks are fixtures. Dask plays a game again if its worker is lost."""
+    """Plays fixtures on a scheduler's workers. Dask plays a game again if its worker is lost."""
 
     def __init__(self, client: Client, say: Callable[[str], None]) -> None:
         self._client, self._say = client, say

@@ -161,7 +161,7 @@ class Journal:
         self._path, settings = path, _settings(game, first_games)
         self.is_resumed = self._has_header = path.is_file() and path.stat().st_size > 0
         self.games: dict[Key, Outcome] = {}
-        """Those that were in the file at the start, and still count."""
+        """The games that were in the file at the start, and still count."""
         header = {"format": FORMAT, "version": VERSION, "release": __version__} | settings
         if self.is_resumed:
             self.games, header = _read(path, settings, first_games[0].rules)

@@ -71,7 +71,7 @@ StopAt = Annotated[
     int | None, option("--stop-at", "TILE", "End the game, won, at this tile; 0 for never.")
 ]
 Goal = Annotated[
-    int | None, option("--goal", "TILE", "Play for its chance.  [default: the next great tile]")
+    int | None, option("--goal", "TILE", "Play for its chance.  [default: twice the highest tile]")
 ]
 Seed = Annotated[int | None, option("--seed", "N", "0 to 4294967295.  [default: random]")]
 PlayerText = Annotated[str, option("--player", "NAME", PLAYER_HELP)]

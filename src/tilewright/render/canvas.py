@@ -58,7 +58,7 @@ def _lettering(text: str, pixels: int, colour: Colour) -> tuple[pygame.Surface, 
 
 @functools.lru_cache(maxsize=8)
 def _fixed_font(pixels: int) -> pygame.Font:
-    """One of the system's, or else the usual font, which is then set a letter at a time."""
+    """Returns one of the system's fixed-width fonts, or else the usual font."""
     pygame.font.init()
     with warnings.catch_warnings(action="ignore"):
         return pygame.Font(pygame.font.match_font(_FIXED_FONTS), pixels)
@@ -119,7 +119,7 @@ class Canvas:
         self._surface.fill(colour, (left, top, right - left, bottom - top))
 
     def character(self, character: str, cell: Box, colour: Colour) -> None:
-        """In a terminal's font, as wide as the cell."""
+        """Draws a character in a terminal's font, as wide as the cell."""
         # The font refuses what has no width.
         with contextlib.suppress(pygame.error, ValueError):
             image = _character(character, max(1, round(self._scale * cell.width)), colour)
@@ -168,7 +168,7 @@ class Canvas:
         align: Align = "left",
         most_width: float | None = None,
     ) -> None:
-        """`at` is level with the middle of the capitals. Text past `most_width` is set smaller."""
+        """Draws text with the middle of its capitals level with `at`, shrunk to `most_width`."""
         if not text:
             return
         if most_width is not None and (width := self.text_width(text, size)) > most_width:

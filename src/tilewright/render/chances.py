@@ -15,7 +15,7 @@ def _decimals(chance: Chance) -> int:
 
 
 def rounded_text(chance: Chance) -> str:
-    """To no more figures than are known. An estimate is never shown as sure, or as impossible."""
+    """Rounds to the figures that are known. An estimate never shows as sure or impossible."""
     if chance.is_exact:
         return chance_text(chance.value)
     decimals = _decimals(chance)
@@ -26,7 +26,7 @@ def rounded_text(chance: Chance) -> str:
 
 
 def about_text(chance: Chance) -> str:
-    """For a sentence."""
+    """Words a chance for use in a sentence, as in "about 40%"."""
     text = rounded_text(chance)
     words = {"<": "under ", ">": "over "}.get(text[0], "" if chance.is_exact else "about ")
     return words + text.lstrip("<>")
@@ -46,7 +46,7 @@ def _risk_text(chance: Chance) -> str:
 
 
 def figures_of(chances: Chances, plus_minus: str) -> dict[Move, str]:
-    """Each move's chance, or its risk where all are all but sure."""
+    """Writes each move's chance, or its risk where all are all but sure."""
 
     def figure(chance: Chance) -> str:
         if chances.is_all_but_sure:

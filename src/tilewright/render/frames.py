@@ -36,7 +36,7 @@ def board_frame(board: Board) -> NDArray[np.uint8]:
 
 
 def field_frame(rows: Sequence[str], piece: Piece) -> NDArray[np.uint8]:
-    """`rows` come bottom first, with a dot for an empty cell. The piece waits above them."""
+    """Draws rows that come bottom first, with a dot for an empty cell, and a piece above."""
     width, height, shape = len(rows[0]), len(rows), SHAPES[piece][0]
     surface, canvas, area = _blank(_CELL * width, _CELL * (height + _HEADROOM))
     grid = Grid(area, width, height, _HEADROOM)

@@ -51,7 +51,7 @@ def _picture(reel: Reel, frame: _Frame) -> Image.Image:
 
 
 def _palette_for(reel: Reel, frames: list[_Frame]) -> Image.Image:
-    """One for all frames, or a tile's colour would flicker."""
+    """Makes one palette for all frames, without which a tile's colour would flicker."""
     samples = [*frames[:: max(1, len(frames) // _FRAMES_FOR_PALETTE)], frames[-1]]
     sheet = Image.new("RGB", (_PIXELS[0], _PIXELS[1] * len(samples)))
     for place, frame in enumerate(samples):

@@ -50,7 +50,7 @@ _GREAT_TILES = (
     (128, 24, 72),
 )
 SOLID = (BACKGROUND, PANEL, EMPTY_CELL, *_TILES, *_GREAT_TILES, *PIECE_COLOURS.values())
-"""Those that fill areas, which a GIF must have exactly."""
+"""The colours that fill areas, which a GIF must have exactly."""
 
 
 def tile_colour(exponent: int) -> Colour:
@@ -70,7 +70,7 @@ def ink_on(colour: Colour) -> Colour:
 
 
 def mixed(start: Colour, end: Colour, share: float) -> Colour:
-    """In steps of a sixteenth, since each shade is a sprite to keep."""
+    """Mixes two colours in steps of a sixteenth, since each shade is a sprite to keep."""
     red, green, blue = (
         round(a + (b - a) * round(16 * share) / 16) for a, b in zip(start, end, strict=True)
     )

@@ -10,7 +10,7 @@ from tilewright.render.canvas import Box, Canvas
 from tilewright.render.palette import PIECE_COLOURS, Colour, mixed
 
 Colours = Mapping[str, Colour]
-"""By the letter of a piece, or of garbage."""
+"""A colour for the letter of each piece, and for garbage."""
 
 
 def draw_cell(canvas: Canvas, box: Box, colour: Colour) -> None:
@@ -105,5 +105,5 @@ class Grid:
 
 
 def grid_for(area: Box, rules: Rules, colours: Colours) -> Grid:
-    """With room for a piece where it appears."""
+    """Lays a field out with room for a piece where it appears."""
     return Grid(area, rules.width, rules.height, spawn_top(rules) + 1 - rules.height, colours)

@@ -89,7 +89,7 @@ def draw_board(
 
 
 def draw_arrow(canvas: Canvas, area: Box, board: Board, move: Move | None) -> None:
-    """On the edge that the move goes to, where it hides no tile's number."""
+    """Draws an arrow on the edge that the move goes to, where it hides no tile's number."""
     if move is None:
         return
     frame = TileGrid(area, board).frame

@@ -24,7 +24,7 @@ from tilewright.blocks.diagram import diagram_of
 from tilewright.blocks.fumen import fumen_of_game
 from tilewright.blocks.game import Game, practice_at
 from tilewright.blocks.modes import Mode, describe, mode_of, with_mode
-from tilewright.blocks.notation import read_diagram
+from tilewright.blocks.notation import EXAMPLE, read_diagram
 from tilewright.blocks.players import BUILT_IN, make_player, parse_player
 from tilewright.blocks.rules import (
     MAX_GOAL,
@@ -198,6 +198,8 @@ def _hints(
         [inputs.STANDARD_INPUT] if inputs.is_piped() else [],
     )
     setup = _setup_in(words or piped, position, asked)
+    if not setup.state.queue:
+        raise InputError(f"no piece is known, so name them, as in: hint blocks {EXAMPLE}")
     yield advise(setup, player=ai.player, limit=ai.limit, seed=ai.seed, jobs=ai.jobs)
 
 

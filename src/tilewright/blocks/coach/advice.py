@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from tilewright.blocks import notation
 from tilewright.blocks.coach.setup import Setup, setup_of
 from tilewright.blocks.diagram import Diagram, origin_of
 from tilewright.blocks.field import Placement
@@ -113,7 +112,7 @@ def advise(
     if is_research(state.rules):
         raise InputError("the research game is for solve, bench and train")
     if not state.queue:
-        raise InputError(f"no piece is known, so name them, as in: hint blocks {notation.EXAMPLE}")
+        raise InputError("no piece is known: the position's queue is empty")
     diagram = diagram._replace(origin=origin_of(state.rules, level := diagram.origin.level))
     with closing(make_player(player, seed=require_seed(seed), jobs=require_jobs(jobs))) as adviser:
         if not (seen := position_at(state, level)).placements:

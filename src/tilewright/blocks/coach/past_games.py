@@ -41,7 +41,7 @@ class PastGame(NamedTuple):
 
 
 def _summary_of(path: Path) -> PastGame:
-    """Without playing the game through, which reading a record does."""
+    """Sums a record up without playing the game through, as `read_record` would."""
 
     def summary(document: dict[str, Any]) -> PastGame:
         rules, seed = stored_rules(Rules, document["rules"]), require_seed(document["seed"])

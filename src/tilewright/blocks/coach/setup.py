@@ -51,7 +51,7 @@ def setup_of(
     rules: Rules | None = None,
     overrides: Overrides = Overrides(),  # noqa: B008
 ) -> Setup:
-    """With no `rules`, the position keeps its own."""
+    """Puts a position under `rules`, or else under its own."""
     state: State | None
     match position:
         case Game():

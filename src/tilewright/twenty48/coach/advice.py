@@ -111,7 +111,7 @@ class Coach:
         care = Care.HINT if is_deep else Care.REVIEW
         chances = self._estimator.chances(board, rules, goal or next_goal(board), care)
         if self._is_default and chances.defers_to_player(has_own_goal=goal is not None):
-            chances = chances.heeding(analysis)
+            chances = chances.capped_at_players_choice(analysis)
         searcher = searcher_of(player, board, rules)
         if isinstance(searcher, Hybrid) and searcher.is_at_home(rules):
             analysis = self._in_points(analysis, board)

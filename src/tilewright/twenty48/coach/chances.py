@@ -14,12 +14,12 @@ _SMALL_RISK = 0.01
 
 
 def next_goal(board: Board, chosen: int | None = None) -> int:
-    """The tile that the user chose, until it is made. Otherwise the next great one."""
+    """Returns the tile that the user chose until it is made, and else twice the highest tile."""
     return max(2 * board.max_tile, LOWEST_GOAL, chosen or 0)
 
 
 class Care(enum.Enum):
-    """Over an estimate: the most playouts for each move, and the most nodes for them all."""
+    """The effort of an estimate: the most playouts for each move, and the most nodes in all."""
 
     GLANCE = 100, 300_000
     REVIEW = 200, 3_000_000
@@ -27,12 +27,14 @@ class Care(enum.Enum):
 
 
 class TableChances(NamedTuple):
+    """The exact chances that a table has for a board."""
+
     tile: int
     """What they are chances of making. In a formation it may be a step on the way to the goal."""
     by_move: dict[Move, float]
     """The legal moves that are known."""
     formation: Formation | None = None
-    """They assume that it is kept."""
+    """The formation that they assume is kept."""
     merges_to: int | None = None
     """What the large tiles merge into once `tile` is made, if they lie in order for that."""
 
@@ -46,6 +48,8 @@ class TableChances(NamedTuple):
 
 
 class Chance(NamedTuple):
+    """The chance of making the goal after one move, from 0 to 1."""
+
     value: float
     uncertainty: float = 0.0
     """About two standard errors. 0 if the value is exact."""
@@ -59,9 +63,11 @@ class Chance(NamedTuple):
 
 @dataclass(frozen=True)
 class Chances:
+    """The chances of making the `goal` tile from one position."""
+
     goal: int
     by_move: dict[Move, Chance] = field(default_factory=dict)
-    """Every legal move."""
+    """A chance for every legal move."""
     table: TableChances | None = None
     """What a table knows here, which may be only the chance of a step on the way."""
     excused: frozenset[Move] = frozenset()
@@ -69,7 +75,7 @@ class Chances:
 
     @property
     def best(self) -> Move | None:
-        """Of equal chances, an exact one comes first, and then an excused one."""
+        """The move with the best chance. Of equals, an exact one is first, then an excused one."""
 
         def merit(move: Move) -> tuple[float, bool, bool]:
             return self.by_move[move].value, self.by_move[move].is_exact, move in self.excused
@@ -82,7 +88,7 @@ class Chances:
 
     @property
     def is_exact(self) -> bool:
-        """A move that breaks a table's formation is estimated all the same."""
+        """Whether they are exact, but for any move that breaks a table's formation."""
         if self.table is not None and self.table.are_of(self.goal):
             return True
         return bool(self.by_move) and all(each.is_exact for each in self.by_move.values())
@@ -95,17 +101,17 @@ class Chances:
         )
 
     def given_away(self, move: Move) -> float:
-        """Nothing, where the gap to the best move is within its uncertainty."""
+        """Returns the gap to the best move, or 0 if that is within its uncertainty."""
         gap = self.top.value - self.by_move[move].value
         return 0.0 if move in self.excused or gap <= self.by_move[move].gap_uncertainty else gap
 
     def defers_to_player(self, *, has_own_goal: bool) -> bool:
-        """An estimate does. So does a small board's table, since play there may be for points."""
+        """Is true of an estimate, and of a small board, where play may be for points instead."""
         is_small_board = self.table is not None and self.table.formation is None
         return not has_own_goal and is_small_board if self.is_exact else bool(self.by_move)
 
-    def heeding(self, analysis: Analysis[Move]) -> Self:
-        """The default player's choice is excused, and no estimate stays just above it."""
+    def capped_at_players_choice(self, analysis: Analysis[Move]) -> Self:
+        """Excuses the default player's choice, and lowers any estimate that is just above it."""
         if (favourite := analysis.best) is None:
             return self
         excused = self.excused | {

@@ -15,9 +15,10 @@ from tilewright.twenty48.rules import Rules
 
 
 def _merges_to(board: Board, formation: Formation, tile: int) -> int | None:
-    """In order, the large tiles halve along the first row, and on along the second either way.
+    """Returns what the large tiles merge into once `tile` is made, if they lie in order.
 
-    The smallest must then lie beside a free cell of its row, where the new tile can join it.
+    In order, they halve along the first row, and on along the second either way. The smallest
+    must then lie beside a free cell of its row, where the new tile can join it.
     """
     top = tile.bit_length() - 2 + formation.large_count
     for symmetry in SYMMETRIES:
@@ -63,7 +64,7 @@ def _on_small_board(board: Board, rules: Rules, goal: int) -> TableChances | Non
 def chances_on(
     board: Board, rules: Rules, goal: int, own: Sequence[Table] = ()
 ) -> TableChances | None:
-    """Those of `goal`, or failing that of the stretch that the board's formation is in."""
+    """Looks up the chances of `goal`, or else of the stretch that the board's formation is in."""
     if has_stopped(board, rules) or not (legal := board.legal_moves(rules)):
         return None
     if goal > (rules.stop_at or goal):

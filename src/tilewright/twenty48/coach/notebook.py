@@ -22,7 +22,7 @@ from tilewright.twenty48.storage import FILES
 FORMAT, VERSION = "tilewright-2048-notebook", 1
 MOST_CARDS = 2000
 FROM_A_REVIEW = 5
-"""Its worst mistakes."""
+"""How many of a review's worst mistakes become cards."""
 
 _MOST_BYTES = 16 << 20
 _RETRY_SECONDS = 600
@@ -53,7 +53,7 @@ class Card:
     rules: Rules
     chances: Chances
     due: float = 0
-    """In seconds since 1970."""
+    """When to ask it next, in seconds since 1970."""
     streak: int = 0
     """Right answers in a row."""
 
@@ -67,7 +67,7 @@ class Card:
 
     @property
     def key(self) -> object:
-        """The same in every symmetry."""
+        """What identifies the card, which is the same in every symmetry."""
         images = (_turned_board(self.board, symmetry) for symmetry in SYMMETRIES)
         rules = self.rules.movement, self.rules.idle_moves, self.rules.spawn
         return min((each.width, each.exponents) for each in images), rules, self.chances.goal
@@ -141,7 +141,7 @@ def _write_cards(path: Path, cards: list[Card]) -> None:
 
 
 class Notebook:
-    """Each change goes to the file at once, so several windows and reviews can share it."""
+    """The user's cards. Each change is saved at once, so windows and reviews can share them."""
 
     def __init__(self, warn: Callable[[str], None]) -> None:
         self._file = SharedFile(
@@ -149,7 +149,7 @@ class Notebook:
         )
 
     def cards(self) -> list[Card]:
-        """The one that is due first comes first."""
+        """Returns the cards in the order in which they are due."""
         return sorted(self._file.read(), key=lambda card: card.due)
 
     def add(self, cards: Iterable[Card], *, again: bool = False) -> int:

@@ -33,7 +33,7 @@ class PastGame(NamedTuple):
     score: int
     highest_tile: int
     letters: str
-    """One for each move."""
+    """The first letter of each move."""
     is_over: bool
     is_practice: bool
     was_helped: bool
@@ -49,7 +49,7 @@ def _letters(moves: Iterable[Move]) -> str:
 
 
 def _summary_of(path: Path) -> PastGame:
-    """Without playing the game through, which reading a record does."""
+    """Sums a record up without playing the game through, as `read_record` would."""
 
     def summary(document: dict[str, Any]) -> PastGame:
         rules, letters = stored_rules(Rules, document["rules"]), str(document["moves"])
@@ -95,7 +95,7 @@ def _write_accuracies(path: Path, accuracies: dict[str, float]) -> None:
 
 
 def accuracy_file(warn: Callable[[str], None]) -> SharedFile[dict[str, float]]:
-    """By each game's fingerprint."""
+    """Returns the file of accuracies, which are keyed by each game's fingerprint."""
     path = FILES.folder / "accuracies.json"
     return SharedFile(path, read_accuracies, _write_accuracies, dict, warn)
 

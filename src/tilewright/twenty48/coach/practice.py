@@ -22,7 +22,7 @@ ENDGAMES = {
 
 
 def dealt(name: str, seed: int | None = None) -> Board:
-    """The endgame, with a new tile."""
+    """Returns the named endgame's board, with a new tile."""
     if (rows := ENDGAMES.get(name.strip().lower())) is None:
         raise InputError(f"endgame must be {one_of(list(ENDGAMES))}, not {quoted(name)}")
     board, chance = Board.from_rows([*rows, *[[0] * 4] * 2]), random.Random(seed)
@@ -31,7 +31,7 @@ def dealt(name: str, seed: int | None = None) -> Board:
 
 
 def game_at(board: Board, rules: Rules, seed: int | None = None) -> Game:
-    """The board's size takes the place of that in the rules."""
+    """Starts a game from a board, whose size takes the place of that in the rules."""
     start_tiles = min(rules.start_tiles, len(board.exponents))
     sized = replace(rules, width=board.width, height=board.height, start_tiles=start_tiles)
     if (game := Game(sized, seed, start=board)).over:
@@ -48,7 +48,7 @@ class Practice:
     rules: Rules
     goal: int
     best_chance: Chance | None = None
-    """None until the coach has found it."""
+    """The best move's chance at the start, or None until the coach has found it."""
     tries: int = 0
     successes: int = 0
     is_settled: bool = False

@@ -107,7 +107,9 @@ class _Judge:
             values = consult(self._player, board, self._long_game, limit)
             return Assessment(chances, score, values, self._is_heuristic)
         if is_thorough and chances.defers_to_player(has_own_goal=goal == self._goal):
-            chances = chances.heeding(consult(self._player, board, self._rules, limit))
+            chances = chances.capped_at_players_choice(
+                consult(self._player, board, self._rules, limit)
+            )
         return Assessment(chances, score)
 
     def doubtful_turns(self, review: Review) -> list[int]:
