@@ -7,11 +7,9 @@ import statistics
 import time
 
 from tilewright import Limit
-from tilewright.blocks import Game, Rules, choices_in, make_player
+from tilewright.blocks import Game, Rules, choices_in, coach, make_player
 from tilewright.blocks.autoplay import plan_for
-from tilewright.blocks.coach.reviewer import Reviewer
 from tilewright.blocks.modes import Mode, with_mode
-from tilewright.blocks.timeline import Timeline
 from tilewright.blocks.versus import STRENGTHS
 from tilewright.render.text import table_text
 
@@ -67,8 +65,8 @@ def game_by(spec, rules, seed, misdrops=0):
 
 
 def review_row(name, games):
-    start, reviewer = time.process_time(), Reviewer(jobs=1)
-    reviews = [[*reviewer.steps(Timeline(game))][-1] for game, _ in games]
+    start = time.process_time()
+    reviews = [coach.review(game, jobs=1) for game, _ in games]
     seconds, pieces = time.process_time() - start, sum(game.pieces for game, _ in games)
     mistakes = [{each.turn for each in review.mistakes} for review in reviews]
     found = sum(len(own & {*planted}) for own, (_, planted) in zip(mistakes, games, strict=True))

@@ -2,11 +2,8 @@ import pytest
 
 from tests.blocks.staging import LAB, MODERN
 from tilewright import InputError, Limit
-from tilewright.blocks import Game, Input, Piece, Spin, choices_in, make_player
-from tilewright.blocks.coach.advice import advise
-from tilewright.blocks.coach.reviewer import Reviewer
+from tilewright.blocks import Game, Input, Piece, Spin, choices_in, coach, make_player
 from tilewright.blocks.start import Start
-from tilewright.blocks.timeline import Timeline
 from tilewright.render.blocks_text import marked_rows, plan_marks
 
 
@@ -26,7 +23,8 @@ def game_with_misdrops(rules, turns, pieces=24):
 
 
 def review_of(game):
-    *progress, review = Reviewer().steps(Timeline(game))
+    progress = []
+    review = coach.review(game, on_progress=progress.append)
     assert progress[-1] == 1
     return review
 
@@ -41,18 +39,18 @@ def test_the_coachs_own_game_is_clean_and_planted_misdrops_are_found(rules):
 
 
 def test_a_game_with_no_piece_has_no_accuracy():
-    (review,) = Reviewer().steps(Timeline(Game(LAB)))
+    review = coach.review(Game(LAB))
     assert (review.accuracy, review.mistakes) == (None, ())
 
 
 def test_a_bot_without_values_cannot_judge():
     with pytest.raises(InputError, match="no values"):
-        Reviewer("tbp:anything")
+        coach.review(Game(), player="tbp:anything")
 
 
 def test_a_plan_is_drawn_on_the_field_as_it_stands_before_any_clear():
     start = Start(("GG.GGGGGGG", "G...GGGGGG", "GG........"), (Piece.T, Piece.O))
-    plan = advise(start.state_under(MODERN)).plan
+    plan = coach.advise(start.state_under(MODERN)).plan
     assert (plan[0].placement.spin, plan[0].clear.attack) == (Spin.FULL, 4)
     rows = marked_rows(start.rows, 10, plan_marks(plan))
     assert rows[-2:] == ["#111######", "##1#######"]
@@ -63,7 +61,7 @@ def test_a_plan_is_drawn_on_the_field_as_it_stands_before_any_clear():
 def test_a_hold_that_was_used_before_the_start_is_no_part_of_the_first_move(has_held):
     game = Game(MODERN, 1, start=Start((), (Piece.T, Piece.O), Piece.S, has_held=has_held))
     game.follow([Input.HOLD, Input.HARD_DROP] * 2)
-    *_, review = Reviewer(limit=Limit(nodes=50)).steps(Timeline(game))
+    review = coach.review(game, limit=Limit(nodes=50))
     played = [(each.played.piece, each.played.uses_hold) for each in review.verdicts]
     expected = [(Piece.T, False), (Piece.S, True)], [(Piece.S, True), (Piece.T, True)]
     assert played == expected[not has_held]

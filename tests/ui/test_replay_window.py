@@ -1,4 +1,5 @@
 import contextlib
+import functools
 from pathlib import Path
 
 import pygame
@@ -6,9 +7,11 @@ import pygame
 from tests.boards import TRAP, random_game
 from tests.ui.driver import Driver, driven
 from tilewright import Limit, blocks
+from tilewright.app.games import game_with
 from tilewright.app.play.launch import Launch
 from tilewright.blocks.game import log_of
 from tilewright.blocks.timeline import Timeline
+from tilewright.cli.games import part_of
 from tilewright.core.player import ValueKind
 from tilewright.twenty48 import Game, Rules
 from tilewright.twenty48.transcript import Transcript
@@ -23,7 +26,10 @@ BLOCKS_GAME = Path(__file__).parents[1] / "samples" / "blocks-game-modern-v1.jso
 @contextlib.contextmanager
 def replaying(game):
     warnings = []
-    with replay_window(game, Launch(limit=Limit(depth=2)), warnings.append) as (screen, frames):
+    page = part_of(game_with(game.rules), "replay_page")
+    with replay_window(
+        functools.partial(page, game, Launch(limit=Limit(depth=2))), warnings.append
+    ) as (screen, frames):
         next(frames)
         yield Driver(screen, frames, warnings)
 

@@ -9,12 +9,14 @@ from tilewright.app.games.descriptor import AnyDescriptor
 PARTS = {
     "2048": {
         "window": "tilewright.ui.twenty48.window:game_window",
+        "replay_page": "tilewright.ui.twenty48.replay:replay_page",
         "reel": "tilewright.render.reels:Twenty48Reel",
         "picture": "tilewright.cli.terminal:coloured_board",
         "trainer": "tilewright.cli.train_2048:train_2048",
     },
     "blocks": {
         "window": "tilewright.ui.blocks.window:game_window",
+        "replay_page": "tilewright.ui.blocks.replay:replay_page",
         "reel": "tilewright.render.reels:BlocksReel",
         "picture": "tilewright.cli.terminal:coloured_field",
         "trainer": "tilewright.cli.train_blocks:train_blocks",

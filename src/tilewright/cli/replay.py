@@ -1,6 +1,7 @@
 """`tilewright replay`."""
 
 import functools
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -20,12 +21,12 @@ from tilewright.core.machine import require_jobs
 from tilewright.core.outputs import check_outputs
 
 
-def _show(course: Any, launch: Launch[Any, Any], step: int) -> Any:
-    """The game that the user chose to play on from, if any."""
+def _show(make_page: Callable[..., Any], step: int) -> Any:
+    """Runs the window, and returns the game that the user chose to play on from, if any."""
     from tilewright.ui.replay.window import replay_window
 
     try:
-        with replay_window(course, launch, output.note, step) as (screen, frames):
+        with replay_window(make_page, output.note, step) as (screen, frames):
             for _frame in frames:
                 pass
     except NoDisplayError as error:
@@ -87,5 +88,6 @@ def replay(
     if fumen or gif is not None:
         return
     launch = functools.partial(Launch, weights=weights, limit=limit, jobs=cores, goal=goal)
-    if (taken := _show(course, launch(), first)) is not None:
+    make_page = functools.partial(part_of(game, "replay_page"), course, launch())
+    if (taken := _show(make_page, first)) is not None:
         open_game(game, launch(game=taken))

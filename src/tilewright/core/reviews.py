@@ -1,14 +1,10 @@
-"""What the reviews of both games share: the grades, and the way that one is run to its end."""
+"""What the coaches of both games share: the grades, the checks of arguments, and progress."""
 
-import contextlib
 import enum
-from collections.abc import Callable, Generator
-from typing import TypeVar
+from collections.abc import Callable
 
 from tilewright.core.errors import InputError, TilewrightError, quoted
 from tilewright.core.limit import Limit
-
-ReviewT = TypeVar("ReviewT")
 
 
 class Grade(enum.StrEnum):
@@ -39,17 +35,16 @@ def require_limit(limit: Limit | None) -> Limit:
     return limit or Limit()
 
 
-def run_review(
-    steps: Generator[float | ReviewT, None, None],
-    limit: Limit,
-    on_progress: Callable[[float], None] | None,
-) -> ReviewT:
-    """Takes a reviewer's steps, which are the shares of the work done and last the review."""
-    with contextlib.closing(steps):
+def progress_reporter(
+    limit: Limit, on_progress: Callable[[float], None] | None
+) -> Callable[[float], None]:
+    """Returns a function that passes on the share that is done, or raises after a cancellation."""
+
+    def report(share: float) -> None:
         # The searches that a cancellation cut short would give wrong verdicts.
-        while not (limit.cancellation and limit.cancellation.cancelled):
-            if not isinstance(step := next(steps), float):
-                return step
-            if on_progress is not None:
-                on_progress(step)
-    raise TilewrightError("the review was cancelled")
+        if limit.cancellation and limit.cancellation.cancelled:
+            raise TilewrightError("the review was cancelled")
+        if on_progress:
+            on_progress(share)
+
+    return report

@@ -4,8 +4,10 @@ import collections
 from collections.abc import Sequence
 
 from tilewright.blocks.autoplay import AnyGame
+from tilewright.blocks.bot import Aim
 from tilewright.blocks.coach import Advice, Planned, Review, Verdict
-from tilewright.blocks.coach.advice import clear_kind, placement_text
+from tilewright.blocks.coach.advice import clear_kind
+from tilewright.blocks.coach.findings import WORST_SHARE
 from tilewright.blocks.coach.setup import fumen_if_it_fits
 from tilewright.blocks.diagram import diagram_of
 from tilewright.blocks.field import Placement
@@ -13,11 +15,30 @@ from tilewright.blocks.figures import clear_counts, clear_name, figure_texts
 from tilewright.blocks.finesse import strokes_text
 from tilewright.blocks.game import Game
 from tilewright.blocks.modes import describe
-from tilewright.blocks.pieces import Cell
+from tilewright.blocks.pieces import Cell, Spin
 from tilewright.blocks.start import EMPTY, Start, letters_of
 from tilewright.core.player import Analysis
 from tilewright.render.review_text import accuracy_parts, mistake_parts
 from tilewright.render.text import printable
+
+
+def placement_text(placement: Placement) -> str:
+    """Describes a placement. Columns count from 1, as players count them."""
+    first, last = (pick(x for x, _ in placement.cells) + 1 for pick in (min, max))
+    columns = f"column {first}" if first == last else f"columns {first}-{last}"
+    spin = {Spin.NONE: "", Spin.MINI: ", by a mini spin", Spin.FULL: ", by a spin"}[placement.spin]
+    return (
+        f"{'hold, then ' if placement.uses_hold else ''}{placement.piece.name} in {columns}{spin}"
+    )
+
+
+def cost_text(review: Review, verdict: Verdict) -> str:
+    """Says what a placement cost, in a sentence without its stop."""
+    if verdict.share >= WORST_SHARE:
+        return "It is far worse than a random placement, and may lose the game"
+    if verdict.cost is None:
+        return f"It loses about {verdict.share:.0%} of what a random placement does"
+    return f"It costs about {verdict.cost:,.{int(review.aim is Aim.ATTACK)}f} {review.unit}"
 
 
 def marked_rows(rows: Sequence[str], width: int, marks: dict[Cell, str]) -> list[str]:
@@ -93,7 +114,7 @@ def _mistake_text(review: Review, verdict: Verdict) -> str:
     return "\n".join(
         [
             f"Piece {verdict.turn + 1:,}, a {verdict.grade}: {placement_text(verdict.played)}.",
-            f"{review.cost_text(verdict)}. {_pieces_text(diagram.start)}.",
+            f"{cost_text(review, verdict)}. {_pieces_text(diagram.start)}.",
             *(f"{own:{column}}{other}" for own, other in [("played", "better"), *fields]),
             *_plan_lines(verdict.plan),
         ]

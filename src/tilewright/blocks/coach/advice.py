@@ -8,7 +8,7 @@ from tilewright.blocks.diagram import Diagram, origin_of
 from tilewright.blocks.field import Placement
 from tilewright.blocks.game import Game
 from tilewright.blocks.motion import USUAL_PAUSE, Motion
-from tilewright.blocks.pieces import Cell, Spin
+from tilewright.blocks.pieces import Cell
 from tilewright.blocks.players import closing, consult, make_player
 from tilewright.blocks.position import Position, position_of
 from tilewright.blocks.reach import plans_in
@@ -52,16 +52,6 @@ class Advice:
 
 def clear_kind(clear: Clear) -> str | None:
     return KINDS_OF_CLEAR.get((clear.spin, clear.lines))
-
-
-def placement_text(placement: Placement) -> str:
-    """Describes a placement. Columns count from 1, as players count them."""
-    first, last = (pick(x for x, _ in placement.cells) + 1 for pick in (min, max))
-    columns = f"column {first}" if first == last else f"columns {first}-{last}"
-    spin = {Spin.NONE: "", Spin.MINI: ", by a mini spin", Spin.FULL: ", by a spin"}[placement.spin]
-    return (
-        f"{'hold, then ' if placement.uses_hold else ''}{placement.piece.name} in {columns}{spin}"
-    )
 
 
 def plan_from(state: State, first: Placement, player: Player, limit: Limit) -> tuple[Planned, ...]:

@@ -82,10 +82,3 @@ class Review:
     def unit(self) -> str | None:
         units = {Aim.ATTACK: "lines of attack", Aim.SCORE: "points"}
         return units.get(self.aim) if self.aim else None
-
-    def cost_text(self, verdict: Verdict) -> str:
-        if verdict.share >= WORST_SHARE:
-            return "It is far worse than a random placement, and may lose the game"
-        if verdict.cost is None:
-            return f"It loses about {verdict.share:.0%} of what a random placement does"
-        return f"It costs about {verdict.cost:,.{int(self.aim is Aim.ATTACK)}f} {self.unit}"

@@ -1,17 +1,18 @@
 """Finds the chances of a game's moves: all of them quickly, and the doubtful ones in depth."""
 
+import functools
 import heapq
 import itertools
 import os
 import threading
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from tilewright.core.errors import InputError
 from tilewright.core.limit import Cancellation, Limit, is_unbounded
 from tilewright.core.machine import require_jobs
-from tilewright.core.reviews import require_limit, require_type, run_review
+from tilewright.core.reviews import progress_reporter, require_limit, require_type
 from tilewright.twenty48.coach.chances import Care, next_goal
 from tilewright.twenty48.coach.findings import Assessment, Review
 from tilewright.twenty48.coach.verdict import INACCURACY
@@ -30,73 +31,36 @@ _LAST_MOVES = 20
 _FIRST_PASS_SHARE = 0.7
 
 
-@dataclass(frozen=True, kw_only=True)
-class Reviewer:
-    """Judges games by their chances, or by the values of a player that the user named."""
-
-    player: str
-    weights: str | os.PathLike[str] | None
-    limit: Limit
-    jobs: int
-    goal: int | None = None
-
-    def steps(self, transcript: Transcript) -> Generator[float | Review, None, None]:
-        """Yields the share of the work that is done, from time to time, and last the review."""
-        if (count := len(transcript)) > MOST_MOVES:
-            raise InputError(f"a review takes at most {MOST_MOVES:,} moves, not {count:,}")
-        per_thread, stop = threading.local(), Cancellation()
-        first_judge = _Judge(self, transcript, stop)
-        # What must be loaded or compiled is so once, before the threads start.
-        first_judge.assess(transcript.before(0), False)
-
-        def assess(turns: Sequence[int], is_thorough: bool) -> list[Assessment]:
-            per_thread.judge = getattr(per_thread, "judge", None) or _Judge(self, transcript, stop)
-            moments = itertools.islice(transcript.moments(turns[0]), len(turns))
-            wanted = itertools.takewhile(lambda _: not stop.cancelled, moments)
-            return [per_thread.judge.assess(each, is_thorough) for each in wanted]
-
-        # A user's own player may not be safe on two threads.
-        threads = ThreadPoolExecutor(self.jobs if parse_player(self.player).is_built_in else 1)
-        assessments: list[Assessment] = []
-        try:
-            spans = [range(count)[at : at + _MOVES_A_TASK] for at in range(0, count, _MOVES_A_TASK)]
-            for part in threads.map(assess, spans, itertools.repeat(False)):
-                assessments += part
-                yield _FIRST_PASS_SHARE * len(assessments) / count
-            turns = first_judge.doubtful_turns(Review(transcript, tuple(assessments), self.goal))
-            parts = threads.map(assess, [[turn] for turn in turns], itertools.repeat(True))
-            for done, (turn, part) in enumerate(zip(turns, parts, strict=True)):
-                assessments[turn] = part[0]
-                yield _FIRST_PASS_SHARE + (1 - _FIRST_PASS_SHARE) * done / len(turns)
-        finally:
-            stop.cancel()
-            threads.shutdown(cancel_futures=True)
-        yield Review(transcript, tuple(assessments), self.goal)
-
-
 class _Judge:
     """Assesses positions on one thread, with an estimator and a player of its own."""
 
-    def __init__(self, reviewer: Reviewer, transcript: Transcript, stop: Cancellation) -> None:
+    def __init__(
+        self,
+        transcript: Transcript,
+        goal: int | None,
+        player: str,
+        weights: str | os.PathLike[str] | None,
+        limit: Limit,
+    ) -> None:
         from tilewright.twenty48.coach.estimator import Estimator, is_played_out
 
-        self._rules, self._goal, start = transcript.rules, reviewer.goal, transcript.before(0).board
-        self._estimator, self._is_named = Estimator(), reviewer.player != "auto" or reviewer.weights
-        self._player = make_player(reviewer.player, jobs=1, weights=reviewer.weights)
+        self._rules, self._goal, start = transcript.rules, goal, transcript.before(0).board
+        self._estimator, self._is_named = Estimator(), player != "auto" or weights
+        self._player = make_player(player, jobs=1, weights=weights)
         self._most_looks = (
             _MOST_PLAYED_OUT if is_played_out(start, self._rules) else _MOST_SECOND_LOOKS
         )
         self._most_looks = len(transcript) if is_small(start) else self._most_looks
-        limits, self._is_heuristic = [reviewer.limit] * 2, False
+        limits, self._is_heuristic = [limit] * 2, False
         # A named player judges by the long game, also where the rules would stop it at a tile.
         self._long_game = replace(self._rules, stop_at=None)
         if self._is_named:
             prepare(self._player, start, self._long_game)
             if searcher := searcher_of(self._player, start, self._long_game):
                 self._is_heuristic = searcher.evaluation == "heuristic"
-                if is_unbounded(reviewer.limit):
+                if is_unbounded(limit):
                     limits = searcher.quick_and_deep_limits(start)
-        self._limits = [replace(limit, cancellation=stop) for limit in limits]
+        self._limits = [replace(each, cancellation=limit.cancellation) for each in limits]
 
     def assess(self, moment: Moment, is_thorough: bool) -> Assessment:
         (board, score), limit = moment, self._limits[is_thorough]
@@ -141,8 +105,37 @@ def review(
     require_type("weights", weights, (str, os.PathLike, type(None)), "a path")
     check_weights(weights, [player], game.rules)
     goal, limit = None if goal is None else require_goal(goal), require_limit(limit)
-    reviewer = Reviewer(
-        player=player, weights=weights, limit=limit, jobs=require_jobs(jobs), goal=goal
-    )
     transcript = Transcript.of(game) if isinstance(game, Game) else game
-    return run_review(reviewer.steps(transcript), limit, on_progress)
+    if (count := len(transcript)) > MOST_MOVES:
+        raise InputError(f"a review takes at most {MOST_MOVES:,} moves, not {count:,}")
+    report, cores = progress_reporter(limit, on_progress), require_jobs(jobs)
+    per_thread, stop = threading.local(), Cancellation()
+    new_judge = functools.partial(
+        _Judge, transcript, goal, player, weights, replace(limit, cancellation=stop)
+    )
+    # What must be loaded or compiled is so once, before the threads start.
+    (first_judge := new_judge()).assess(transcript.before(0), False)
+
+    def assess(turns: Sequence[int], is_thorough: bool) -> list[Assessment]:
+        per_thread.judge = getattr(per_thread, "judge", None) or new_judge()
+        moments = itertools.islice(transcript.moments(turns[0]), len(turns))
+        wanted = itertools.takewhile(lambda _: not stop.cancelled, moments)
+        return [per_thread.judge.assess(each, is_thorough) for each in wanted]
+
+    # A user's own player may not be safe on two threads.
+    threads = ThreadPoolExecutor(cores if parse_player(player).is_built_in else 1)
+    assessments: list[Assessment] = []
+    try:
+        spans = [range(count)[at : at + _MOVES_A_TASK] for at in range(0, count, _MOVES_A_TASK)]
+        for part in threads.map(assess, spans, itertools.repeat(False)):
+            assessments += part
+            report(_FIRST_PASS_SHARE * len(assessments) / count)
+        turns = first_judge.doubtful_turns(Review(transcript, tuple(assessments)))
+        parts = threads.map(assess, [[turn] for turn in turns], itertools.repeat(True))
+        for done, (turn, part) in enumerate(zip(turns, parts, strict=True), 1):
+            assessments[turn] = part[0]
+            report(1 - (1 - _FIRST_PASS_SHARE) * (1 - done / len(turns)))
+    finally:
+        stop.cancel()
+        threads.shutdown(cancel_futures=True)
+    return Review(transcript, tuple(assessments), goal)

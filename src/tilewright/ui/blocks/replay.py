@@ -1,17 +1,24 @@
 """The page that replays a game of Blocks: each piece as it was played, beside the judge's plan."""
 
+from typing import Any
+
 import pygame
 
+from tilewright.app.play.activity import FrontEnd
 from tilewright.app.play.blocks.replay import BlocksReplay, copy_fumen
-from tilewright.blocks.coach.advice import placement_text
+from tilewright.app.play.blocks.settings import read_settings, settings_path
+from tilewright.app.play.launch import Launch
 from tilewright.blocks.coach.findings import MISTAKE, Review, Verdict
 from tilewright.blocks.figures import figure_texts
 from tilewright.blocks.finesse import strokes_text
 from tilewright.blocks.game import Game
+from tilewright.blocks.timeline import Timeline
+from tilewright.render.blocks_text import cost_text, placement_text
 from tilewright.render.canvas import Box, Canvas
-from tilewright.render.palette import FAINT_TEXT, PANEL, TEXT, WARNING, ink_on, mixed
+from tilewright.render.palette import FAINT_TEXT, PANEL, PIECE_COLOURS, TEXT, WARNING, ink_on, mixed
 from tilewright.render.pieces import Colours, Grid, draw_preview, grid_for
 from tilewright.render.reels import BlocksReel
+from tilewright.ui.blocks.settings import VOCABULARY
 from tilewright.ui.replay.page import ReplayPage
 
 _QUEUE_WIDTH = 132
@@ -110,7 +117,15 @@ class BlocksReplayPage(ReplayPage[BlocksReplay, Review]):
         if verdict.played == verdict.best:
             return "The coach's own move", placement_text(verdict.played)
         title = f"{verdict.grade.capitalize()}. Best: {placement_text(verdict.best)}"
-        return title, review.cost_text(verdict)
+        return title, cost_text(review, verdict)
 
     def _remark_on(self, review: Review, turn: int) -> str:
         return review.verdicts[turn].played.piece.name
+
+
+def replay_page(
+    timeline: Timeline, launch: Launch[Any, Any], front_end: FrontEnd
+) -> BlocksReplayPage:
+    path = settings_path()
+    colours = read_settings(path, VOCABULARY).colours if path.exists() else PIECE_COLOURS
+    return BlocksReplayPage(BlocksReplay(timeline, launch, front_end), colours)
