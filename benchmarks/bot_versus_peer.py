@@ -18,8 +18,8 @@ from tilewright.blocks import Game, Match, Piece, Rules, make_player
 from tilewright.blocks.autoplay import plan_for
 from tilewright.blocks.perft import perft
 from tilewright.blocks.players import closing, prepare
-from tilewright.blocks.players.tbp import TbpPlayer
 from tilewright.blocks.reach import choices_in
+from tilewright.blocks.tbp.player import TbpPlayer
 from tilewright.render.text import table_text
 
 RULES = Rules.named("versus")

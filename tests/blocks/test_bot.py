@@ -13,17 +13,12 @@ from tilewright import Cancellation, InputError, Limit
 from tilewright.blocks import Game, Piece, Placement, Rules, Spin, choices_in, make_player
 from tilewright.blocks.autoplay import autoplay, plan_for
 from tilewright.blocks.bot import Aim
-from tilewright.blocks.bot.gradient import add_gradient, random_views
 from tilewright.blocks.bot.network import (
     PARAMETERS,
-    layers_of,
     quantised,
-    read_network,
-    shipped_network,
-    write_network,
 )
+from tilewright.blocks.bot.network_file import BOT_FORMAT, read_network
 from tilewright.blocks.bot.rewards import DISCOUNT
-from tilewright.blocks.bot.selfplay import ROUNDS, Lesson, play_lesson
 from tilewright.blocks.position import position_of
 
 VERSUS = Rules.named("versus")
@@ -48,7 +43,8 @@ def positions(count):
 @pytest.fixture
 def blind(tmp_path):
     """A bot whose network values every field at 0."""
-    write_network(path := tmp_path / "blind.safetensors", quantised(np.zeros(PARAMETERS)), {})
+    tensors = quantised(np.zeros(PARAMETERS))._asdict()
+    BOT_FORMAT.write(path := tmp_path / "blind.safetensors", VERSUS, {}, tensors)
     return make_player(str(path))
 
 
@@ -156,28 +152,15 @@ def test_auto_is_the_bot_where_that_can_play_and_tuned_elsewhere():
             make_player(spec).analyse(position, rules)
 
 
-def test_the_gradient_is_the_slope_of_the_error():
-    results = play_lesson(shipped_network(), VERSUS, 1, Lesson(Aim.ATTACK, True, False, 0))
-    assert results.attack > 0.4 * ROUNDS
-    chance, samples = np.random.default_rng(0), results.samples[::20].copy()
-    weights, direction = chance.normal(0, 0.1, (2, PARAMETERS)).astype(np.float32)
-    views, gradient = random_views(chance, len(samples)), np.zeros_like(weights)
-    add_gradient(layers_of(weights), layers_of(gradient), samples, views)
-    above, below = (
-        add_gradient(layers_of(weights + step * direction), layers_of(weights * 0), samples, views)
-        for step in (0.002, -0.002)
-    )
-    assert (above - below) / 0.004 == pytest.approx(2 * gradient @ direction, rel=0.05)
-
-
-def test_the_frozen_network_plays_and_a_damaged_one_is_refused(tmp_path):
-    sample = Path(__file__).parents[1] / "samples" / "blocks-bot-v1.safetensors"
+@pytest.mark.parametrize("version", [1, 2])
+def test_the_frozen_network_plays_and_a_damaged_one_is_refused(tmp_path, version):
+    sample = Path(__file__).parents[1] / "samples" / f"blocks-bot-v{version}.safetensors"
     assert game_by(str(sample), 100).attack > 50
     content = sample.read_bytes()
     for damaged, cause in (
         (content[:-9], "cut short"),
         (content[:-9] + b"\x55" * 9, "checksum"),
-        (content.replace(b'version\\": 1', b'version\\": 9'), "newer"),
+        (content.replace(b'version\\": %d' % version, b'version\\": 9'), "newer"),
         (sample.with_name("weights-v1.safetensors").read_bytes(), "not a tilewright-blocks-bot"),
     ):
         (tmp_path / "bad.safetensors").write_bytes(damaged)

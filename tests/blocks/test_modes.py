@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -96,7 +97,6 @@ def test_a_record_of_any_mode_replays_exactly(mode, tmp_path):
     write_record(game, tmp_path / "game.json")
     again = read_record(tmp_path / "game.json")
     assert (to_document(again), again.state) == (to_document(game), game.state)
-    assert to_document(game)["version"] == (1 if mode is Mode.MARATHON else 2)
 
 
 def test_a_versus_game_can_be_taken_over_at_any_piece():
@@ -113,7 +113,9 @@ def test_the_frozen_samples_open_and_are_written_back_the_same(name, tmp_path):
     path = SAMPLES / f"blocks-game-{name}.json"
     game = read_record(path)
     write_record(game, tmp_path / "again.json")
-    assert (tmp_path / "again.json").read_text() == path.read_text()
+    assert (tmp_path / "again.json").read_text() == re.sub(
+        r'"version": \d', '"version": 3', path.read_text()
+    )
     assert game.is_practice == ("p" in touches_of(game)) == name.startswith("practice")
 
 
@@ -167,7 +169,7 @@ def test_a_slow_opponent_plays_slowly_and_its_record_says_so(seconds_a_plan, pac
     assert locks == pytest.approx([60 * n / pace for n in range(1, len(locks) + 1)], rel=0.04)
     again = from_document(document := to_document(game))
     assert (to_document(again), again.rival.state) == (document, game.rival.state)
-    assert document["version"] == (2 if pace == 2 else 3)
+    assert ("(" in document["rival"]["inputs"]) == (pace != 2)
     rival = Timeline(again).rival
     assert [rival.at_tick(tick).pieces for tick in locks] == [*range(1, len(locks) + 1)]
     assert figures_of(rival.at(len(locks)))["pieces_per_second"] == pytest.approx(pace, rel=0.04)

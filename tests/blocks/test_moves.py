@@ -11,7 +11,7 @@ from tilewright import InputError
 from tilewright.blocks import Field, Game, Input, Piece, Rules, Spin, State, choices_in
 from tilewright.blocks.game import in_flight
 from tilewright.blocks.motion import Falling, Motion
-from tilewright.blocks.movegen import placements_in
+from tilewright.blocks.movegen import find_placements
 from tilewright.blocks.perft import perft
 
 STEERING = (Input.LEFT, Input.RIGHT, Input.CLOCKWISE, Input.ANTICLOCKWISE)
@@ -73,7 +73,7 @@ def test_the_generator_equals_a_plain_search(rules, falls_at_once):
     for seed in range(36 if rules == MODERN else 12):
         piece = Piece.T if seed % 2 else Piece(seed // 2 % 7)
         state = State(replace(rules, can_hold=False), cave(rules, seed), (piece,))
-        found = placements_in(state, falls_at_once=falls_at_once)
+        found = find_placements(state.field, rules, [piece], falls_at_once=falls_at_once)
         assert sorted(found) == sorted(
             fewest_presses(Motion(state.field, piece, rules, 1), falls_at_once)
         )

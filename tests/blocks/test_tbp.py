@@ -18,7 +18,8 @@ from tilewright import InputError, Limit, PlayerError
 from tilewright.blocks import Game, Piece, Placement, Rules, Spin, make_player
 from tilewright.blocks.autoplay import autoplay
 from tilewright.blocks.coach.advice import position_at
-from tilewright.blocks.players import closing, tbp
+from tilewright.blocks.players import closing
+from tilewright.blocks.tbp import player as tbp
 from tilewright.blocks.tbp.messages import move_for, placement_from
 from tilewright.blocks.tbp.server import serve
 from tilewright.core.command_lines import line_of

@@ -136,12 +136,9 @@ def test_garbage_changes_no_piece_and_its_record_replays(tmp_path):
         each.follow([None, Input.HARD_DROP] * 3)
     assert [row.count("G") for row in game.rows[:4]] == [9, 9, 9, 0]
     assert (game.rows[3:], game.next) == (calm.rows[:-3], calm.next)
-    for each, version in ((game, 2), (calm, 2), (Game(seed=4), 1)):
+    for each in (game, calm):
         write_record(each, path := tmp_path / "game.json")
-        assert (read_record(path).state, json.loads(path.read_text())["version"]) == (
-            each.state,
-            version,
-        )
+        assert read_record(path).state == each.state
     assert Timeline(game).at(3).rows == game.rows
 
 

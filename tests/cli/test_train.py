@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from tests.systems import Interruptible
-from tilewright.twenty48.learning.weights_file import read_header
+from tilewright.twenty48.network.weights_file import read_header
 
 SMALL = ["train", "2048", "--network", "2x4", "--jobs", "1", "--seed", "4"]
 BOARD = "2 2 . . / 4 . . . / 16 2 2 . / 2 8 16 2"

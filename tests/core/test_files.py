@@ -47,8 +47,7 @@ def test_a_draft_is_cleared_once_its_writer_is_dead(tmp_path, monkeypatch):
     with monkeypatch.context() as elsewhere:
         elsewhere.setattr(platform, "node", lambda: "another machine with this folder")
         assert names_after_a_write() == {draft}
-    of_the_first_release, not_ours = f".[new].{writer.pid}.tmp", f".notes.{writer.pid}.tmp"
-    (tmp_path / of_the_first_release).touch()
+    not_ours = f".[new].{writer.pid}.tmp"
     (tmp_path / not_ours).touch()
     assert names_after_a_write() == {not_ours}
 

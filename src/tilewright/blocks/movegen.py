@@ -21,9 +21,7 @@ from tilewright.blocks.pieces import (
     Piece,
     Spin,
 )
-from tilewright.blocks.position import check_state
 from tilewright.blocks.rules import Rules, Turning, has_spins, spawn_place, spawn_top
-from tilewright.blocks.state import State
 from tilewright.native.intrinsics import lowest_bit, popcount, unsigned, without_lowest_bit
 from tilewright.native.jit import Array, Record, inline, kernel, subroutine
 from tilewright.native.memory import aligned_record
@@ -323,14 +321,19 @@ def placement_for(code: int, uses_hold: bool) -> Placement:
     return Placement(Piece(piece), rotation, column, row, uses_hold, SPINS[spin])
 
 
-def placements_in(state: State, *, falls_at_once: bool = False) -> list[Placement]:
-    check_state(state)
-    gen, columns = aligned_record(MOVEGEN), np.array(lanes_of(state.field), np.int32)
-    set_rules(gen, state.rules, falls_at_once=falls_at_once)
+def find_placements(
+    field: Field, rules: Rules, pieces: Sequence[Piece], *, falls_at_once: bool = False
+) -> list[Placement]:
+    """Lists where the piece in play can lock, and then where the one that the hold brings can.
 
-    def of_first(queue: Sequence[Piece], uses_hold: bool) -> list[Placement]:
-        count = _moves_on(gen, columns, int(queue[0])) if queue and not state.is_locked_out else 0
-        return [placement_for(code, uses_hold) for code in gen["moves"][:count].tolist()]
-
-    own = of_first(state.queue, False)
-    return own + of_first(state.hold().queue, True) if own and state.may_hold else own
+    `pieces` has the first or both of them. The caller checks the arguments.
+    """
+    gen, columns = aligned_record(MOVEGEN), np.array(lanes_of(field), np.int32)
+    set_rules(gen, rules, falls_at_once=falls_at_once)
+    placements: list[Placement] = []
+    for piece, uses_hold in zip(pieces, (False, True), strict=False):
+        # A piece that has no room to appear cannot be held either.
+        if not (count := _moves_on(gen, columns, int(piece))):
+            break
+        placements += [placement_for(code, uses_hold) for code in gen["moves"][:count].tolist()]
+    return placements

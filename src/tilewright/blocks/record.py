@@ -34,16 +34,6 @@ def _results(game: Game) -> dict[str, object]:
     return figures | {"field": [row for row in reversed(game.rows) if row.strip(EMPTY)]}
 
 
-def _version_for(game: Game) -> int:
-    """The lowest one that can hold the game, so that older releases read all that they can."""
-    if isinstance(game, VersusGame):
-        return 3 if _STALL.search(log_of(game.rival)) else 2
-    log, has_new_rules = log_of(game), len(fields_to_store(game.rules)) > len(Rules.FIRST_FIELDS)
-    if _STALL.search(log) or (game.start and game.start.extras):
-        return 3
-    return 2 if game.is_practice or has_new_rules or GARBAGE in log or Input.HALF_TURN in log else 1
-
-
 def to_document(game: Game) -> dict[str, object]:
     if game.ticks > MAX_TICKS:
         raise InputError(f"a record holds at most {MAX_TICKS:,} ticks")
@@ -56,7 +46,7 @@ def to_document(game: Game) -> dict[str, object]:
         added["keys"] = touches
     return {
         "format": FORMAT,
-        "version": _version_for(game),
+        "version": VERSION,
         "rules": fields_to_store(game.rules),
         "seed": game.seed,
         "ai_used": game.ai_used,

@@ -109,11 +109,11 @@ class Rules:
     inputs either: that is the research game, in which a player only says where a piece drops.
     """
 
-    FIRST_FIELDS: ClassVar[tuple[str, ...]] = (
+    ALWAYS_STORED: ClassVar[tuple[str, ...]] = (
         "width", "height", "hidden_rows", "dealing", "turning", "gravity", "ticks_a_second",
         "lock_ticks", "lock_resets", "previews", "can_hold", "scoring", "start_level",
     )  # fmt: skip
-    """Those that every stored file has. Never add to them: see `core/presets.py`."""
+    """The fields that every stored file has. Never change this list: see `core/presets.py`."""
 
     width: int = 10
     height: int = 20

@@ -4,11 +4,12 @@ import dataclasses
 from dataclasses import KW_ONLY, dataclass, replace
 from typing import Self
 
+from tilewright.blocks.checks import check_field, check_pieces, check_rules, check_width
 from tilewright.blocks.field import Field, Placement
 from tilewright.blocks.pieces import Piece, Spin
 from tilewright.blocks.rules import Blocking, Dealing, Rules
 from tilewright.blocks.scoring import KINDS_OF_CLEAR, Clear, attack_for, is_difficult
-from tilewright.core.errors import IllegalMoveError, require_member
+from tilewright.core.errors import IllegalMoveError, InputError, quoted, require_member
 from tilewright.core.generator import Generator
 
 FULL_BAG = tuple(Piece)
@@ -80,11 +81,20 @@ class State:
         return replace(self, queue=returning + self.queue[1:], held=self.queue[0], has_held=True)
 
     def placements(self) -> list[Placement]:
-        """The legal moves, with no gravity to hurry them. There are none once the game is over."""
-        # Imported here, since it loads Numba.
-        from tilewright.blocks.movegen import placements_in
+        """Lists the legal moves, with no gravity to hurry them. A game that is over has none."""
+        # Imported here, so that the rules of the game can be used without waiting for Numba.
+        from tilewright.blocks.movegen import find_placements
 
-        return placements_in(self)
+        check_rules(rules := self.rules)
+        check_field(field := self.field)
+        if not isinstance(self.queue, tuple):
+            raise InputError(f"queue must be a tuple, not {quoted(self.queue)}")
+        check_pieces(self.queue, self.held)
+        check_width(field, rules)
+        if self.is_locked_out or not self.queue:
+            return []
+        from_hold = self.hold().queue[:1] if self.may_hold else ()
+        return find_placements(field, rules, self.queue[:1] + from_hold)
 
     def _clear_by(self, placement: Placement, after: Field, lines: int) -> Clear:
         spin = require_member("spin", placement.spin, Spin)

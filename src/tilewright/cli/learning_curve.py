@@ -9,14 +9,15 @@ from rich.console import Console
 from rich.live import Live
 from rich.text import Text
 
+from tilewright.app.views.training import network_progress_view
 from tilewright.cli import output
 from tilewright.core.command_lines import line_of
+from tilewright.core.training import Observer, Session
 from tilewright.render.plot import plot_learning
 from tilewright.render.text import curve_text
-from tilewright.twenty48.learning.learner import Learner
-from tilewright.twenty48.learning.session import Observer, Session
-from tilewright.twenty48.learning.trainer import Progress
 from tilewright.twenty48.rules import describe
+from tilewright.twenty48.training.learner import Learner
+from tilewright.twenty48.training.trainer import Progress, Trainer
 
 _SECONDS_A_LINE = 10
 _CURVE_HEIGHT = 12
@@ -34,10 +35,15 @@ def draw_curve(learner: Learner, plot: Path) -> None:
 
 
 class Reporter(Observer):
-    """A report's mean score is that of the games since the last report. The total's is of all."""
+    """Prints the progress. A mean score is of the games since the last line, or of them all."""
 
     def __init__(
-        self, stream: TextIO, session: Session, plot: Path | None, as_json: bool, live: Live | None
+        self,
+        stream: TextIO,
+        session: Session[Trainer],
+        plot: Path | None,
+        as_json: bool,
+        live: Live | None,
     ) -> None:
         self._stream, self._as_json, self._live = stream, as_json, live
         self._trainer, self._path, self._plot = session.trainer, session.path, plot
@@ -51,9 +57,9 @@ class Reporter(Observer):
             self._reported, self._reported_at = now, seconds
             self._show(seconds, recent, is_total=False)
 
-    def saved(self, learner: Learner) -> None:
+    def saved(self) -> None:
         if self._plot is not None:
-            draw_curve(learner, self._plot)
+            draw_curve(self._trainer.snapshot(), self._plot)
 
     def finish(self, seconds: float) -> None:
         if self._live is not None:
@@ -67,11 +73,8 @@ class Reporter(Observer):
         line = f"{seconds:7,.0f} {now.games:11,} {now.moves:14,} {scored.mean_score:11,.0f}"
         line += f"  {_largest_tiles(scored)}"
         if self._as_json:
-            training = self._trainer.snapshot().header.training
-            report = {"games": now.games, "moves": now.moves, "seconds": round(seconds, 3)}
-            report |= {"mean_score": scored.mean_score, "total": is_total}
-            history = {"all_games": training.games, "all_moves": training.moves}
-            output.write_json(self._stream, {**report, "reach": scored.reach, **history})
+            view = network_progress_view(self._trainer, scored, seconds, is_total=is_total)
+            output.write_json(self._stream, view)
         elif is_total:
             text = f"In all: {now.games:,} games with a mean score of {now.mean_score:,.0f}, and "
             text += (
@@ -89,7 +92,7 @@ class Reporter(Observer):
 
 @contextlib.contextmanager
 def reporting(
-    stream: TextIO, session: Session, plot: Path | None, as_json: bool
+    stream: TextIO, session: Session[Trainer], plot: Path | None, as_json: bool
 ) -> Iterator[Reporter]:
     header = session.trainer.learner.header
     if not as_json:

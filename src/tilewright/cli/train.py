@@ -6,15 +6,15 @@ from typing import Annotated
 import typer
 
 from tilewright.app.games import game_named
+from tilewright.blocks.training import USUAL_GAMES
 from tilewright.cli import options, train_2048, train_blocks
 from tilewright.cli.games import part_of
 from tilewright.cli.options import option
 from tilewright.cli.train_options import TrainOptions
-from tilewright.core.checkpoints import USUAL_CHECKPOINT_SECONDS
 from tilewright.core.errors import require_number
 from tilewright.core.machine import require_jobs
-from tilewright.tuning import USUAL_GAMES
-from tilewright.twenty48.learning.network import NAMED, USUAL_NETWORK
+from tilewright.core.training import USUAL_CHECKPOINT_SECONDS
+from tilewright.twenty48.network.shape import NAMED, USUAL_NETWORK
 
 _MOST_MINUTES = 1_000_000
 
@@ -131,7 +131,7 @@ def train(
     ] = None,
 ) -> None:
     """Learn a player: an n-tuple network for 2048, or weights or the bot for Blocks."""
-    from tilewright.twenty48.learning.recipe import Recipe
+    from tilewright.twenty48.training.recipe import Recipe
 
     game = game_named(game_name)
     if minutes is not None:

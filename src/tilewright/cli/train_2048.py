@@ -9,9 +9,9 @@ from tilewright.app.games.options import size_from
 from tilewright.cli import output
 from tilewright.cli.interrupts import abandoned_on_interrupt
 from tilewright.cli.train_options import TrainOptions
-from tilewright.core.checkpoints import USUAL_CHECKPOINT_SECONDS
 from tilewright.core.errors import InputError
 from tilewright.core.outputs import Costly, check_outputs
+from tilewright.core.training import USUAL_CHECKPOINT_SECONDS
 
 USUAL_OUT = Path("2048-weights.safetensors")
 USUAL_MINUTES = 5
@@ -20,7 +20,7 @@ USUAL_MINUTES = 5
 def train_2048(asked: TrainOptions) -> None:
     from tilewright.cli.learning_curve import draw_curve, reporting
     from tilewright.render.plot import check_plot_path
-    from tilewright.twenty48.learning.session import open_session
+    from tilewright.twenty48.training.session import open_session
 
     for flag, value in (("generations", asked.generations), ("beam", asked.beam)):
         if value is not None:

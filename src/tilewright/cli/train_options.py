@@ -1,11 +1,11 @@
-"""The options of `train`. None is one that was not given."""
+"""The options of `train`. An option that was not given is None."""
 
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from tilewright.twenty48.learning.recipe import Recipe
+    from tilewright.twenty48.training.recipe import Recipe
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -19,8 +19,6 @@ T = TypeVar("T")
 _LONGEST_NAME_BYTES = 200
 _DRAFT_SUFFIX = "tilewright-draft"
 _DRAFT_ENDING = rf"(?P<machine>[0-9a-f]{{8}})-(?P<pid>[0-9]{{1,9}})\.{_DRAFT_SUFFIX}"
-# As the first release named them. Other programs' drafts can look the same.
-_OLD_DRAFT_ENDING = r"(?P<pid>[0-9]{1,9})\.tmp"
 # Access denied, and a sharing violation.
 _WINDOWS_FILE_IN_USE = (5, 32)
 _SECONDS_FOR_A_READER = 10
@@ -66,36 +64,30 @@ def _this_machine() -> str:
     return f"{zlib.crc32(os.fsencode(platform.node())):08x}"
 
 
-def _draft_of(path: Path, ending: str) -> str:
-    """A pattern for the names of its drafts."""
-    return re.escape(hidden_beside(path, "").name) + ending
-
-
-def _matches_in(folder: Path, pattern: str) -> list[re.Match[str]]:
+def _drafts_in(folder: Path, start: str) -> list[re.Match[str]]:
+    """Finds the drafts whose names begin with the pattern `start`."""
     with contextlib.suppress(OSError):
-        return list(filter(None, map(re.compile(pattern).fullmatch, os.listdir(folder))))  # noqa: PTH208
+        names = os.listdir(folder)  # noqa: PTH208
+        return list(filter(None, map(re.compile(start + _DRAFT_ENDING).fullmatch, names)))
     return []
 
 
 def remove_drafts(path: Path) -> None:
-    """Clears every draft of `path`, whoever left it. No other may be writing it."""
-    for ending in (_DRAFT_ENDING, _OLD_DRAFT_ENDING):
-        for draft in _matches_in(path.parent, _draft_of(path, ending)):
-            with contextlib.suppress(OSError):
-                path.with_name(draft.string).unlink()
+    """Clears every draft of `path`, whoever left it. No other process may be writing it."""
+    for draft in _drafts_in(path.parent, re.escape(hidden_beside(path, "").name)):
+        with contextlib.suppress(OSError):
+            path.with_name(draft.string).unlink()
 
 
-def _remove_abandoned_drafts(path: Path) -> None:
-    """Clears the folder of drafts whose writers are dead. Another machine's may be alive."""
-    drafts = _matches_in(path.parent, rf"\..*\.{_DRAFT_ENDING}")
-    drafts = [draft for draft in drafts if draft["machine"] == _this_machine()]
-    for draft in drafts + _matches_in(path.parent, _draft_of(path, _OLD_DRAFT_ENDING)):
+def _remove_abandoned_drafts(folder: Path) -> None:
+    """Clears a folder of drafts whose writers are dead. Another machine's may be alive."""
+    for draft in _drafts_in(folder, r"\..*\."):
         # Imported here, because there is seldom a draft.
         import psutil
 
-        if not psutil.pid_exists(int(draft["pid"])):
+        if draft["machine"] == _this_machine() and not psutil.pid_exists(int(draft["pid"])):
             with contextlib.suppress(OSError):
-                path.with_name(draft.string).unlink()
+                (folder / draft.string).unlink()
 
 
 def _replace(draft: Path, target: Path) -> None:
@@ -122,7 +114,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
                 yield file
             return
         target = path.resolve()
-        _remove_abandoned_drafts(target)
+        _remove_abandoned_drafts(target.parent)
         draft = hidden_beside(target, f"{_this_machine()}-{os.getpid()}.{_DRAFT_SUFFIX}")
         try:
             with draft.open("wb") as file:
@@ -155,11 +147,16 @@ def set_aside(path: Path) -> Path:
         return path.rename(unused_path(path.parent, f"{path.stem}-damaged", path.suffix))
 
 
+def require_size(name: Path | str, size: int, most_bytes: int) -> None:
+    if size > most_bytes:
+        raise InputError(f"{name} is larger than the limit of {most_bytes >> 20} MB")
+
+
 def read_limited_bytes(path: Path, most_bytes: int) -> bytes:
     with explaining_os_errors(path, "read"), path.open("rb") as file:
-        content = file.read(most_bytes + 1) if path.stat().st_size <= most_bytes else None
-    if content is None or len(content) > most_bytes:
-        raise InputError(f"{path} is larger than the limit of {most_bytes >> 20} MB")
+        require_size(path, path.stat().st_size, most_bytes)
+        # A pipe or a device does not tell its size.
+        require_size(path, len(content := file.read(most_bytes + 1)), most_bytes)
     return content
 
 

@@ -1,7 +1,8 @@
 """Sets of rules, by name and as stored.
 
-Rules can grow. A field that is not among a class's `FIRST_FIELDS` needs a default that means what
-files without it meant, and is stored only where it differs from that.
+Rules can grow. The fields in a class's `ALWAYS_STORED` are in every file, and they begin the key of
+each best score, so that list never changes. Any other field needs a default that means what files
+without it meant, and is stored only where it differs from that.
 """
 
 import dataclasses
@@ -15,7 +16,7 @@ class StorableRules(Protocol):
     """A dataclass that checks its own fields."""
 
     __dataclass_fields__: ClassVar[dict[str, Any]]
-    FIRST_FIELDS: ClassVar[tuple[str, ...]]
+    ALWAYS_STORED: ClassVar[tuple[str, ...]]
 
 
 RulesT = TypeVar("RulesT", bound=StorableRules)
@@ -34,14 +35,14 @@ def fields_to_store(rules: StorableRules) -> dict[str, Any]:
     added = sorted(
         field.name
         for field in dataclasses.fields(rules)
-        if field.name not in rules.FIRST_FIELDS and getattr(rules, field.name) != field.default
+        if field.name not in rules.ALWAYS_STORED and getattr(rules, field.name) != field.default
     )
-    return {name: values[name] for name in (*rules.FIRST_FIELDS, *added)}
+    return {name: values[name] for name in (*rules.ALWAYS_STORED, *added)}
 
 
 def stored_rules(kind: type[RulesT], fields: object) -> RulesT:
-    if not isinstance(fields, dict) or not set(fields) >= set(kind.FIRST_FIELDS):
-        raise InputError(f"rules must have the fields {', '.join(kind.FIRST_FIELDS)}")
+    if not isinstance(fields, dict) or not set(fields) >= set(kind.ALWAYS_STORED):
+        raise InputError(f"rules must have the fields {', '.join(kind.ALWAYS_STORED)}")
     known = {field.name for field in dataclasses.fields(kind)}
     if unknown := [name for name in fields if name not in known]:
         raise FileAccessError(f"the rule {quoted(unknown[0])} needs a newer Tilewright")

@@ -46,10 +46,10 @@ class Rules:
     With `stop_at`, the game ends, won, when that tile is made.
     """
 
-    FIRST_FIELDS: ClassVar[tuple[str, ...]] = (
+    ALWAYS_STORED: ClassVar[tuple[str, ...]] = (
         "width", "height", "start_tiles", "movement", "idle_moves", "spawn", "stop_at",
     )  # fmt: skip
-    """Those that every stored file has. Never add to them: see `core/presets.py`."""
+    """The fields that every stored file has. Never change this list: see `core/presets.py`."""
 
     width: int = 4
     height: int = 4
@@ -96,6 +96,20 @@ PRESETS: dict[str, dict[str, Any]] = {
         "stop_at": WINNING_TILE,
     },
 }
+
+
+VARIANTS: dict[str, tuple[str, object]] = {
+    "step": ("movement", Movement.STEP),
+    "idle": ("idle_moves", True),
+    "closest": ("spawn", Spawn.CLOSEST),
+    "furthest": ("spawn", Spawn.FURTHEST),
+}
+"""Each way in which tiles can move or appear unlike the classic game's, by its field and value."""
+
+
+def variants_of(rules: Rules) -> tuple[str, ...]:
+    """Names the variants in force. What is known of a board holds wherever these are the same."""
+    return tuple(word for word, (name, value) in VARIANTS.items() if getattr(rules, name) == value)
 
 
 def goal_of(rules: Rules) -> int:

@@ -7,15 +7,15 @@ import pytest
 
 from tests import reference
 from tests.boards import MIDDLE, TRAP
-from tests.twenty48.learning import plain
+from tests.twenty48.training import plain
 from tilewright import Limit
 from tilewright.twenty48 import Board, Game, Rules, make_player
 from tilewright.twenty48.autoplay import autoplay
 from tilewright.twenty48.endgame.book import Book, shipped_book
 from tilewright.twenty48.endgame.shipped import shipped_tables
 from tilewright.twenty48.endgame.words import LARGE, ranks_of
-from tilewright.twenty48.learning import SURVIVAL_WEIGHTS
-from tilewright.twenty48.learning.tables import load_tables
+from tilewright.twenty48.network import SURVIVAL_WEIGHTS
+from tilewright.twenty48.network.quantised import load_quantised
 from tilewright.twenty48.search import bitboard
 from tilewright.twenty48.tables import build_table, open_table, verify_table
 
@@ -103,7 +103,7 @@ def test_most_blocks_become_32768():
 
 @pytest.mark.parametrize("board", [MIDDLE, TRAP])
 def test_a_search_counts_what_is_near_the_roots_value_at_a_tenth(board):
-    rules, network = Rules(spawn="closest"), load_tables(SURVIVAL_WEIGHTS)
+    rules, network = Rules(spawn="closest"), load_quantised(SURVIVAL_WEIGHTS)
 
     def at_sight(rows):
         results = reference.legal_results(rows, rules).values()

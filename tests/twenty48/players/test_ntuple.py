@@ -4,15 +4,15 @@ from pathlib import Path
 import pytest
 
 from tests.boards import MIDDLE, crowded_boards
-from tests.twenty48.learning import plain
+from tests.twenty48.training import plain
 from tilewright import InputError, Limit
 from tilewright.arena.games import Fixture
 from tilewright.arena.twenty48 import play_fixture
 from tilewright.native.jit import kernel
 from tilewright.twenty48 import Board, Game, Move, Rules, make_player
 from tilewright.twenty48.autoplay import autoplay
-from tilewright.twenty48.learning import SHIPPED_WEIGHTS
-from tilewright.twenty48.learning.tables import load_tables
+from tilewright.twenty48.network import SHIPPED_WEIGHTS
+from tilewright.twenty48.network.quantised import load_quantised
 from tilewright.twenty48.players.ntuple import Ntuple
 from tilewright.twenty48.search import learned
 
@@ -27,7 +27,7 @@ RULE_SETS = [Rules(), Rules(spawn="furthest"), Rules.named("lab", stop_at=None, 
 def test_values_are_those_of_a_plain_search(rules, weights, depth):
     player = make_player("ntuple:cutoff=0,margin=1e9,downgrade=32768", weights=weights)
     for board in crowded_boards(rules, 3):
-        expected = plain.expectimax(load_tables(weights), board.rows, rules, depth)
+        expected = plain.expectimax(load_quantised(weights), board.rows, rules, depth)
         assert player.analyse(board, rules, Limit(depth=depth)) == pytest.approx(expected)
 
 
@@ -37,7 +37,7 @@ def test_the_margin_leaves_out_only_replies_that_look_worse():
     for board in crowded_boards(Rules(), 3):
         best = player.analyse(board, Rules(), Limit(depth=1)).best
         found = player.analyse(board, Rules(), Limit(depth=3))
-        expected = plain.expectimax(load_tables(OWN), board.rows, Rules(), 3, margin=50)
+        expected = plain.expectimax(load_quantised(OWN), board.rows, Rules(), 3, margin=50)
         assert found[best] == pytest.approx(expected[best])
     narrow, wide = (each.analyse(MIDDLE, Rules(), Limit(depth=4)) for each in (player, whole))
     assert narrow.nodes < wide.nodes / 2

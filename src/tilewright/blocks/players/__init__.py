@@ -24,6 +24,7 @@ BUILT_IN = {
     "dellacherie": f"{__name__}.linear:Dellacherie",
 }
 TBP = "tbp"
+_TBP_PLAYER = "tilewright.blocks.tbp.player:TbpPlayer"
 
 
 class BuiltInPlayer(abc.ABC):
@@ -58,7 +59,7 @@ def parse_player(spec: str) -> PlayerSpec:
     text = spec.strip()
     head, _, command = text.partition(":")
     if head.strip().lower() == TBP:
-        return PlayerSpec(TBP, f"{__name__}.tbp:TbpPlayer", {"command": command.strip()})
+        return PlayerSpec(TBP, _TBP_PLAYER, {"command": command.strip()})
     if "weights=" not in text.replace(" ", ""):
         if is_network(text):
             return replace(PlayerSpec.parse("bot", BUILT_IN), settings={"weights": text})

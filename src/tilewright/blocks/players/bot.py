@@ -7,14 +7,15 @@ from pathlib import Path
 from typing import Any
 
 from tilewright.blocks.bot import Aim
-from tilewright.blocks.bot.network import read_network, shipped_network
+from tilewright.blocks.bot.network_file import read_network, shipped_network
 from tilewright.blocks.bot.search import Search
 from tilewright.blocks.bot.workspace import new_workspace
+from tilewright.blocks.checks import check_rules, check_width
 from tilewright.blocks.field import Placement
 from tilewright.blocks.modes import Mode, describe, mode_of
 from tilewright.blocks.players import BuiltInPlayer, is_network
 from tilewright.blocks.players.linear import Tuned
-from tilewright.blocks.position import Position, check_position, check_rules, position_of
+from tilewright.blocks.position import Position, check_position, position_of
 from tilewright.blocks.rules import Rules, is_guideline
 from tilewright.blocks.stack import Stack
 from tilewright.core.errors import InputError, require_member
@@ -73,8 +74,7 @@ class Bot(BuiltInPlayer):
     ) -> Analysis[Placement]:
         check_position(position)
         check_rules(rules)
-        if position.field.width != rules.width:
-            raise InputError(f"the field must be {rules.width} wide, not {position.field.width}")
+        check_width(position.field, rules)
         limit = in_force(limit or Limit(), self.own_limit, Limit())
         if limit.nodes is None and limit.time is None:
             limit = replace(limit, nodes=USUAL_NODES)

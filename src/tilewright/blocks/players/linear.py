@@ -6,10 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
+from tilewright.blocks.checks import check_rules
 from tilewright.blocks.features import FEATURES
 from tilewright.blocks.field import Placement
 from tilewright.blocks.players import BuiltInPlayer
-from tilewright.blocks.position import Position, check_position, check_rules
+from tilewright.blocks.position import Position, check_position
 from tilewright.blocks.research import ResearchGame
 from tilewright.blocks.rules import Rules, ceiling_of
 from tilewright.blocks.search import MAX_DEPTH

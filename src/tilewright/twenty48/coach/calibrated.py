@@ -17,13 +17,13 @@ from tilewright.native.jit import Array
 from tilewright.twenty48.board import Board, chance_to_move_again
 from tilewright.twenty48.coach.chances import Chance
 from tilewright.twenty48.coach.forecast import MOST_POINTS, further_score
-from tilewright.twenty48.learning.formations import lies_in_a_block
-from tilewright.twenty48.learning.method import SURE_SURVIVAL
+from tilewright.twenty48.network.method import SURE_SURVIVAL
 from tilewright.twenty48.players.hybrid import Hybrid
 from tilewright.twenty48.rules import Move, Rules
 from tilewright.twenty48.search import bitboard
 from tilewright.twenty48.search.ranks import squeezed
 from tilewright.twenty48.stretches import HYBRID_RISKS, STRETCH, chance_from
+from tilewright.twenty48.training.formations import lies_in_a_block
 
 MODEL_PATH = Path(__file__).with_name("model.json")
 FORMAT, VERSION = "tilewright-2048-chance-model", 1

@@ -16,7 +16,7 @@ from tilewright.twenty48.coach.chances import Chance, Chances
 from tilewright.twenty48.coach.findings import Review
 from tilewright.twenty48.endgame import require_goal
 from tilewright.twenty48.endgame.words import SYMMETRIES
-from tilewright.twenty48.rules import Move, Rules
+from tilewright.twenty48.rules import Move, Rules, variants_of
 from tilewright.twenty48.storage import FILES
 
 FORMAT, VERSION = "tilewright-2048-notebook", 1
@@ -69,7 +69,7 @@ class Card:
     def key(self) -> object:
         """What identifies the card, which is the same in every symmetry."""
         images = (_turned_board(self.board, symmetry) for symmetry in SYMMETRIES)
-        rules = self.rules.movement, self.rules.idle_moves, self.rules.spawn
+        rules = variants_of(self.rules)
         return min((each.width, each.exponents) for each in images), rules, self.chances.goal
 
     def answered(self, *, is_right: bool, now: float) -> Self:

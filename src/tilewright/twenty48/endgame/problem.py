@@ -3,7 +3,6 @@
 import functools
 import hashlib
 import itertools
-import operator
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -15,7 +14,7 @@ from tilewright.twenty48.board import MOVES, Board
 from tilewright.twenty48.endgame import require_goal
 from tilewright.twenty48.endgame.formation import CELLS, SIDE, Formation, Placing
 from tilewright.twenty48.endgame.words import LARGE, SYMMETRIES, places_under, small_sum, word_of
-from tilewright.twenty48.rules import Movement, Rules, Spawn, describe
+from tilewright.twenty48.rules import VARIANTS, Rules, Spawn, describe, variants_of
 
 HIGHEST_SUM = (1 << LARGE) - 2
 """Up to this sum, no tile can reach the rank that stands for a large one."""
@@ -26,7 +25,7 @@ _MOST_SPARE = 96
 _LEAST_SPARE = 16
 # A formation is solved from every board whose small tiles are so few.
 _MOST_START_TILES = 3
-_SMALL_BOARD_NAME = re.compile(rf"\dx\d(-(step|idle|{'|'.join(Spawn)}|start\d+|stop\d+))*")
+_SMALL_BOARD_NAME = re.compile(rf"\dx\d(-({'|'.join(VARIANTS)}|start\d+|stop\d+))*")
 _GOAL_NAMES = {"score", *(str(1 << rank) for rank in range(1, LARGE))}
 
 
@@ -121,14 +120,11 @@ class Problem:
         if formation is not None:
             digest = hashlib.sha256(formation.picture.encode()).hexdigest()[:8]
             parts = [formation.name or f"formation-{digest}"]
-        departures = {
-            "step": rules.movement is Movement.STEP,
-            "idle": rules.idle_moves,
-            str(rules.spawn): rules.spawn is not Spawn.RANDOM,
-            f"start{rules.start_tiles}": rules.start_tiles != Rules().start_tiles,
-            f"stop{rules.stop_at}": rules.stop_at is not None,
-        }
-        parts += [word for word, applies in departures.items() if applies]
+        parts += variants_of(rules)
+        if rules.start_tiles != Rules().start_tiles:
+            parts.append(f"start{rules.start_tiles}")
+        if rules.stop_at is not None:
+            parts.append(f"stop{rules.stop_at}")
         sequel = ["then", self.sequel.name] if self.sequel else []
         return "-".join([*parts, str(self.goal or "score"), *sequel])
 
@@ -147,8 +143,7 @@ class Problem:
 
     def applies_to(self, rules: Rules) -> bool:
         """Whether tiles move and appear the same way under these rules."""
-        play = operator.attrgetter("movement", "idle_moves", "spawn")
-        return bool(play(rules) == play(self.rules))
+        return variants_of(rules) == variants_of(self.rules)
 
     @property
     def end_tile(self) -> int | None:

@@ -13,14 +13,13 @@ from tilewright.twenty48.players.hybrid import Hybrid
 from tilewright.twenty48.players.mcts import Mcts
 from tilewright.twenty48.players.ntuple import Ntuple
 from tilewright.twenty48.players.perfect import Perfect
-from tilewright.twenty48.rules import WINNING_TILE, Move, Movement, Rules, Spawn
+from tilewright.twenty48.rules import WINNING_TILE, Move, Rules, Spawn, variants_of
 from tilewright.twenty48.search.model import Evaluation
 
 
 def is_classic(board: Board, rules: Rules) -> bool:
     """Whether the shipped networks suit it. They play the long game, not for a tile to stop at."""
-    game = board.width, board.height, rules.movement, rules.idle_moves, rules.spawn, rules.stop_at
-    return game == (4, 4, Movement.SLIDE, False, Spawn.RANDOM, None)
+    return board.width == board.height == 4 and rules.stop_at is None and not variants_of(rules)
 
 
 class Auto(BuiltInPlayer):

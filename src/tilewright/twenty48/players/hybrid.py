@@ -10,8 +10,8 @@ from tilewright.twenty48.board import Board
 from tilewright.twenty48.endgame.book import shipped_book
 from tilewright.twenty48.endgame.library import open_table
 from tilewright.twenty48.endgame.shipped import by_reach
-from tilewright.twenty48.learning import SURVIVAL_WEIGHTS
-from tilewright.twenty48.learning.method import SURE_SURVIVAL
+from tilewright.twenty48.network import SURVIVAL_WEIGHTS
+from tilewright.twenty48.network.method import SURE_SURVIVAL
 from tilewright.twenty48.players.expectimax import OwnDepth
 from tilewright.twenty48.players.ntuple import Ntuple
 from tilewright.twenty48.rules import Move, Rules
@@ -71,7 +71,7 @@ class Hybrid(Ntuple):
             weights=weights, downgrade=downgrade, margin=margin, cutoff=cutoff, jobs=jobs
         )
         self.deeper = require_int("deeper", deeper, 0, _MOST_DEEPER)
-        self._survival = self._tables.header.training.method.survival
+        self._survival = self._network.header.training.method.survival
         names = [] if tables is None else str(tables).split(os.pathsep)
         self._own_tables = [each for each in by_reach(map(open_table, names)) if each.problem.goal]
         self._book = shipped_book()

@@ -8,9 +8,9 @@ from tilewright.core.limit import Limit, in_force
 from tilewright.core.player import ValueKind
 from tilewright.native.jit import Record
 from tilewright.twenty48.board import Board
-from tilewright.twenty48.learning import SHIPPED_WEIGHTS
-from tilewright.twenty48.learning.network import RANKS
-from tilewright.twenty48.learning.tables import Tables, load_tables
+from tilewright.twenty48.network import SHIPPED_WEIGHTS
+from tilewright.twenty48.network.quantised import QuantisedNetwork, load_quantised
+from tilewright.twenty48.network.shape import RANKS
 from tilewright.twenty48.players.expectimax import Expectimax, OwnDepth
 from tilewright.twenty48.rules import Rules
 from tilewright.twenty48.search.model import Evaluation, build_learned_model
@@ -22,11 +22,11 @@ _RANK_OF_TILE = {1 << rank: rank for rank in range(6, RANKS)}
 
 
 @functools.lru_cache(maxsize=4)
-def _model_for(tables: Tables, rules: Rules) -> Record:
-    counts_points = not tables.header.training.method.survival
-    model = build_learned_model(rules, tables.header.network, counts_points=counts_points)
-    model["weights"] = tables.weights.ctypes.data
-    model["unit"], model["offset"] = tables.unit, tables.offset
+def _model_for(network: QuantisedNetwork, rules: Rules) -> Record:
+    counts_points = not network.header.training.method.survival
+    model = build_learned_model(rules, network.header.network, counts_points=counts_points)
+    model["weights"] = network.weights.ctypes.data
+    model["unit"], model["offset"] = network.unit, network.offset
     return model
 
 
@@ -51,10 +51,10 @@ class Ntuple(Expectimax):
             work["margin"] = self.margin
         if downgrade is not None and downgrade not in _RANK_OF_TILE:
             raise InputError(f"downgrade must be a tile from 64 to 32768, not {quoted(downgrade)}")
-        self._tables = load_tables(
+        self._network = load_quantised(
             SHIPPED_WEIGHTS if weights is None else Path(str(weights)).expanduser()
         )
-        training = self._tables.header.training
+        training = self._network.header.training
         self._kind = ValueKind.RANKING if training.method.survival else ValueKind.POINTS
         known = training.known_rank
         self.known_rank = known if downgrade is None else _RANK_OF_TILE[downgrade]
@@ -71,7 +71,7 @@ class Ntuple(Expectimax):
         if (board.width, board.height) != (4, 4):
             name = type(self).__name__.lower()
             raise InputError(f"the {name} player plays 4x4, not {board.width}x{board.height}")
-        model = _model_for(self._tables, rules)
+        model = _model_for(self._network, rules)
         # A network forecasts only as far as it has played, and sees larger tiles as smaller ones.
         kind = self._kind if board.tile_sum >> self.known_rank == 0 else ValueKind.RANKING
         return LearnedPosition(board, rules, model, self._known_rank_on(board), kind)
@@ -81,7 +81,7 @@ class Ntuple(Expectimax):
         is_greedy = in_force(limit, self.own_limit, Limit()) == Limit(depth=1)
         if not is_greedy or self._kind is not ValueKind.POINTS:
             return None
-        model = _model_for(self._tables, rules)
+        model = _model_for(self._network, rules)
         return play_at_depth_one(model, self.known_rank, rules, seed, most_moves)
 
     def default_limit(self, board: Board, *, single: bool = False) -> Limit:

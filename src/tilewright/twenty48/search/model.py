@@ -9,7 +9,7 @@ import numpy as np
 from tilewright.native.intrinsics import signed
 from tilewright.native.jit import Record
 from tilewright.native.memory import aligned_zeros
-from tilewright.twenty48.learning.network import RANKS, Network
+from tilewright.twenty48.network.shape import RANKS, Network
 from tilewright.twenty48.rules import Movement, Rules
 from tilewright.twenty48.search import bitboard, ntuples, wideboard
 from tilewright.twenty48.search.heuristic import Weights, scaled

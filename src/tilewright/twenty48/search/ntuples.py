@@ -8,7 +8,7 @@ from tilewright.native import simd
 from tilewright.native.intrinsics import shift_right, unsigned
 from tilewright.native.jit import Record, inline
 from tilewright.native.simd import Lanes
-from tilewright.twenty48.learning.network import MOST_CELLS, MOST_TUPLES, RANKS, STAGE_STEP, Network
+from tilewright.twenty48.network.shape import MOST_CELLS, MOST_TUPLES, RANKS, STAGE_STEP, Network
 from tilewright.twenty48.search.bitboard import line_of, ranks_present, transposed
 
 _LINES = 1 << 16

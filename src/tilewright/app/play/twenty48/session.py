@@ -60,7 +60,7 @@ def pace_text(pace: float) -> str:
 def check_launch(launch: Launch[Rules, Game]) -> None:
     """Refuses a wrong player or wrong weights, before any saved game is touched."""
     if launch.weights is not None:
-        from tilewright.twenty48.learning.weights_file import read_header
+        from tilewright.twenty48.network.weights_file import read_header
 
         read_header(launch.weights)
     if launch.player is not None:

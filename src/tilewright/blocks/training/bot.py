@@ -5,7 +5,7 @@ import contextlib
 import functools
 import math
 import time
-from collections.abc import Generator
+from collections.abc import Generator, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -14,25 +14,17 @@ from typing import NamedTuple
 import numpy as np
 
 from tilewright.blocks.bot import Aim
-from tilewright.blocks.bot.gradient import add_gradient, random_views
-from tilewright.blocks.bot.network import (
-    PARAMETERS,
-    layers_of,
-    quantised,
-    read_tensors,
-    tensor_like,
-    write_network,
-)
-from tilewright.blocks.bot.selfplay import ROUNDS, Lesson, Results, play_lesson
-from tilewright.blocks.rules import Rules
+from tilewright.blocks.bot.network import PARAMETERS, layers_of, quantised
+from tilewright.blocks.bot.network_file import BOT_FORMAT, open_network
+from tilewright.blocks.rules import Rules, is_guideline
+from tilewright.blocks.training.gradient import add_gradient, random_views
+from tilewright.blocks.training.selfplay import ROUNDS, Lesson, Results, play_lesson
 from tilewright.core.errors import InputError, require_int, require_number
-from tilewright.core.files import prefixing_errors
 from tilewright.core.generator import require_seed
+from tilewright.core.presets import stored_rules
 from tilewright.native.jit import Array
 
-RULES = Rules.named("versus")
-USUAL_BEAM, USUAL_ALPHA = 6, 0.002
-WIDEST_BEAM = 1000
+_WIDEST_BEAM = 1000
 
 # Each is an aim, whether it is a duel, and whether pieces fall at once; and how often it is played.
 _CURRICULUM = {
@@ -55,37 +47,44 @@ _WEIGHT_DECAY = 0.02
 _AVERAGING_RATE = 0.01
 _ARRAYS = ("weights", "average", "slopes", "squares")
 _COUNTS = ("generation", "samples")
+_STORED_NUMBERS = ("seed", "beam", "alpha", *_COUNTS)
 
 
 @dataclass(frozen=True)
 class Training:
+    """All that a checkpoint holds. `average` is the network that plays."""
+
+    rules: Rules
     seed: int
     weights: Array
     average: Array
     slopes: Array
     squares: Array
     """Running means of the gradient, and of its square."""
-    beam: int = USUAL_BEAM
-    alpha: float = USUAL_ALPHA
+    beam: int = 6
+    alpha: float = 0.002
     generation: int = 0
     samples: int = 0
 
     def __post_init__(self) -> None:
+        if not is_guideline(self.rules):
+            raise InputError("the bot cannot be trained under its rules")
         require_seed(self.seed)
-        require_int("beam", self.beam, 1, WIDEST_BEAM)
+        require_int("beam", self.beam, 1, _WIDEST_BEAM)
         require_number("alpha", self.alpha, 1e-6, 0.1)
         for name in _COUNTS:
             require_int(name, getattr(self, name), 0, 2**62)
 
 
 class Report(NamedTuple):
-    training: Training
+    """How a generation went."""
+
     attack_per_piece: float
-    """Alone, as the network was before this generation."""
+    """The attack with no opponent, of the network as it was before this generation."""
     losses: int
-    """In all of the generation's lessons."""
+    """The games lost in all of the generation's lessons."""
     error: float
-    """The root of the mean square, in lines."""
+    """The root mean square of the network's error, in lines."""
     seconds: float
 
 
@@ -94,38 +93,43 @@ def new_training(seed: int) -> Training:
     inputs, outputs, _ = layers_of(weights)
     inputs[:] = chance.normal(0.003, 0.01, inputs.shape)
     outputs[:] = chance.normal(0, 0.3, outputs.shape[1])
-    return Training(seed, weights, weights.copy(), np.zeros_like(weights), np.zeros_like(weights))
+    slopes, squares = np.zeros((2, PARAMETERS), np.float32)
+    return Training(Rules.named("versus"), seed, weights, weights.copy(), slopes, squares)
 
 
-def _account(training: Training) -> dict[str, object]:
-    return {name: getattr(training, name) for name in ("seed", "beam", "alpha", *_COUNTS)}
+def _write(training: Training, path: Path, arrays: Iterable[str]) -> None:
+    numbers = {name: getattr(training, name) for name in _STORED_NUMBERS}
+    tensors = {name: getattr(training, name) for name in arrays}
+    BOT_FORMAT.write(path, training.rules, numbers, quantised(training.average)._asdict() | tensors)
 
 
 def save_training(training: Training, path: Path) -> None:
-    arrays = {name: getattr(training, name) for name in _ARRAYS}
-    write_network(path, quantised(training.average), _account(training), **arrays)
+    _write(training, path, _ARRAYS)
 
 
-def pack_network(training: Training, path: Path) -> None:
-    write_network(path, quantised(training.average), _account(training))
+def write_packed(training: Training, path: Path) -> None:
+    """Writes the network without the trainer's state."""
+    _write(training, path, ())
 
 
 def is_earlier_pack(path: Path, training: Training) -> bool:
-    with contextlib.suppress(InputError, KeyError, TypeError):
-        header, tensors = read_tensors(path)
-        old = header["training"]
+    """Tells whether a file is a packed copy of this same training, as it is now or was before."""
+    with contextlib.suppress(InputError, TypeError), open_network(path) as file:
+        old = file.fields["training"]
         is_earlier = old["seed"] == training.seed and old["samples"] <= training.samples
-        return is_earlier and _ARRAYS[0] not in tensors
+        return is_earlier and _ARRAYS[0] not in file.names
     return False
 
 
 def load_training(path: Path) -> Training:
-    (header, tensors), blank = read_tensors(path), new_training(0)
-    with prefixing_errors(path):
-        if _ARRAYS[0] not in tensors or not isinstance(account := header["training"], dict):
+    with open_network(path) as file:
+        if _ARRAYS[0] not in file.names or not isinstance(numbers := file.fields["training"], dict):
             raise InputError("it is packed for play, and has no training to resume")
-        arrays = {name: tensor_like(blank.weights, name, tensors) for name in _ARRAYS}
-        return Training(**arrays, **{name: account[name] for name in _account(blank)})
+        return Training(
+            stored_rules(Rules, file.fields["rules"]),
+            **{name: file.tensor(name, "F32", PARAMETERS) for name in _ARRAYS},
+            **{name: numbers[name] for name in _STORED_NUMBERS},
+        )
 
 
 def _learn(
@@ -161,15 +165,17 @@ def _attack_alone(lessons: list[Lesson], results: list[Results]) -> float:
     return sum(alone) / (ROUNDS * len(alone))
 
 
-def train(training: Training, jobs: int) -> Generator[Report, None, None]:
-    """A generation at a time, without end. `jobs` does not change the result."""
+def train(training: Training, jobs: int) -> Generator[tuple[Training, Report], None, None]:
+    """Trains a generation at a time, without end. `jobs` does not change the result."""
     remembered: collections.deque[Array] = collections.deque(maxlen=_GENERATIONS_REMEMBERED)
     threads = ThreadPoolExecutor(jobs)
     try:
         while True:
             start = time.perf_counter()
             chance = np.random.default_rng([training.seed, training.generation])
-            play = functools.partial(play_lesson, quantised(training.average), RULES, training.beam)
+            play = functools.partial(
+                play_lesson, quantised(training.average), training.rules, training.beam
+            )
             lessons = _lessons(chance)
             # Compiling is left to this thread, where Ctrl-C can end it.
             first = [] if remembered else [play(lessons[0])]
@@ -179,6 +185,6 @@ def train(training: Training, jobs: int) -> Generator[Report, None, None]:
             samples = training.samples + len(remembered[-1])
             training = replace(training, generation=training.generation + 1, samples=samples)
             attack, losses = _attack_alone(lessons, results), sum(each.losses for each in results)
-            yield Report(training, attack, losses, error, time.perf_counter() - start)
+            yield training, Report(attack, losses, error, time.perf_counter() - start)
     finally:
         threads.shutdown(cancel_futures=True)

@@ -1,4 +1,4 @@
-"""N-tuple networks: their shape, their training, and their files."""
+"""N-tuple networks: their shape, their files, and the form in which players hold them."""
 
 from pathlib import Path
 

@@ -12,12 +12,12 @@ from safetensors.numpy import load_file, save_file
 from tests.boards import MIDDLE
 from tilewright import InputError, Limit, ValueKind
 from tilewright.twenty48 import Rules, make_player
-from tilewright.twenty48.learning import SHIPPED_WEIGHTS
-from tilewright.twenty48.learning.learner import Learner, load_learner, new_learner
-from tilewright.twenty48.learning.network import Network
-from tilewright.twenty48.learning.packing import write_packed
-from tilewright.twenty48.learning.tables import load_tables
-from tilewright.twenty48.learning.weights_file import read_header
+from tilewright.twenty48.network import SHIPPED_WEIGHTS
+from tilewright.twenty48.network.quantised import load_quantised
+from tilewright.twenty48.network.shape import Network
+from tilewright.twenty48.network.weights_file import read_header
+from tilewright.twenty48.training.learner import Learner, load_learner, new_learner
+from tilewright.twenty48.training.packing import write_packed
 
 SAMPLES = Path(__file__).parents[2] / "samples"
 TRAINED, PACKED = (SAMPLES / f"weights{kind}-v1.safetensors" for kind in ("", "-packed"))
@@ -58,10 +58,10 @@ def test_the_frozen_checkpoint_resumes_whole(tmp_path, path):
 
 
 def test_packing_keeps_to_its_size_and_gives_up_the_least_used_first(tmp_path):
-    learner, whole = load_learner(TRAINED, read_header(TRAINED)), load_tables(TRAINED).weights
-    assert np.array_equal(load_tables(PACKED).weights, whole)
+    learner, whole = load_learner(TRAINED, read_header(TRAINED)), load_quantised(TRAINED).weights
+    assert np.array_equal(load_quantised(PACKED).weights, whole)
     write_packed(tmp_path / "small", learner, 1500)
-    stored, small = load_file(tmp_path / "small"), load_tables(tmp_path / "small").weights
+    stored, small = load_file(tmp_path / "small"), load_quantised(tmp_path / "small").weights
     assert sum(stored[name].nbytes for name in ("kept_rows", "masks", "codes", "exact")) <= 1500
     use, is_dropped = learner.coherence[:, 1], (small == 0) & (whole != 0)
     assert 0 < use[is_dropped].mean() < use[small != 0].mean() / 3
@@ -89,20 +89,20 @@ def test_the_shipped_weights_are_small_and_made_for_classic():
 )
 def test_a_changed_file_is_explained(tmp_path, source, change, message):
     with pytest.raises(InputError, match=message):
-        load_tables(rewritten(source, tmp_path / "w", change))
+        load_quantised(rewritten(source, tmp_path / "w", change))
 
 
 @pytest.mark.parametrize("keep", [0, 5, 200, -1])
 def test_a_cut_file_is_explained(tmp_path, keep):
     (tmp_path / "w").write_bytes(TRAINED.read_bytes()[:keep])
     with pytest.raises(InputError, match="cut short"):
-        load_tables(tmp_path / "w")
+        load_quantised(tmp_path / "w")
 
 
 def test_another_programs_safetensors_is_refused(tmp_path):
     save_file({"layer": np.zeros(3)}, tmp_path / "w")
     with pytest.raises(InputError, match="not a tilewright-2048-weights"):
-        load_tables(tmp_path / "w")
+        load_quantised(tmp_path / "w")
 
 
 @pytest.mark.parametrize("source", [TRAINED, PACKED])
@@ -113,7 +113,7 @@ def test_no_flipped_byte_crashes(tmp_path, source):
         content[chance.randrange(3000)] ^= 1 << chance.randrange(8)
         (path := tmp_path / str(number)).write_bytes(content)
         try:
-            load_tables(path)
+            load_quantised(path)
         except InputError:
             refused += 1
     assert refused > 20
@@ -128,13 +128,13 @@ def test_the_checksum_is_as_the_manual_says(tmp_path, write):
     content = b"".join(name.encode() + tensors[name].tobytes() for name in sorted(tensors))
     assert metadata["crc32"] == f"{zlib.crc32(metadata['tilewright'].encode() + content):08x}"
     save_file(tensors, tmp_path / "laid out anew", metadata)
-    assert load_tables(tmp_path / "laid out anew").header == read_header(TRAINED)
+    assert load_quantised(tmp_path / "laid out anew").header == read_header(TRAINED)
 
 
 def test_a_network_that_is_empty_or_is_read_in_many_parts_matches_its_checksum(tmp_path):
     learner = new_learner(replace(read_header(TRAINED), network=Network(("01234",))))
     learner.save(tmp_path / "empty")
-    assert not load_tables(tmp_path / "empty").weights.any()
+    assert not load_quantised(tmp_path / "empty").weights.any()
     learner.weights[:-100] = np.arange(len(learner.weights) - 100)
     learner.save(tmp_path / "full")
     assert np.array_equal(load_learner(tmp_path / "full", learner.header).weights, learner.weights)
@@ -154,4 +154,4 @@ def test_every_damaged_file_with_a_checksum_is_refused(tmp_path, source):
             content[chance.randrange(reach)] ^= 1 << chance.randrange(8)
         (path := tmp_path / str(number)).write_bytes(content)
         with pytest.raises(InputError):
-            load_tables(path)
+            load_quantised(path)

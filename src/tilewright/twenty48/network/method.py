@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from tilewright.core.errors import InputError, quoted, require_bool, require_int, require_number
 from tilewright.core.generator import require_seed
-from tilewright.twenty48.learning.network import RANKS
+from tilewright.twenty48.network.shape import RANKS
 
 MOST_OPTIMISM = 1_000_000
 SURE_SURVIVAL = 1_000_000

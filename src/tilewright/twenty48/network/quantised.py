@@ -9,17 +9,18 @@ import numpy as np
 from tilewright.core.errors import InputError
 from tilewright.core.files import explaining_os_errors
 from tilewright.core.machine import require_memory
+from tilewright.core.network_file import NetworkFile, Tensor
 from tilewright.native.intrinsics import lowest_bit, popcount, unsigned, without_lowest_bit
 from tilewright.native.jit import Array, kernel
 from tilewright.native.memory import aligned_zeros
-from tilewright.twenty48.learning.network import UNITS_PER_POINT
-from tilewright.twenty48.learning.weights_file import (
+from tilewright.twenty48.network.shape import UNITS_PER_POINT
+from tilewright.twenty48.network.weights_file import (
     ROW,
+    WEIGHTS_FORMAT,
     Header,
-    Tensor,
-    WeightsFile,
-    first_weight,
-    open_weights,
+    header_of,
+    is_packed,
+    stored_rows,
 )
 
 LARGEST = 2**15 - 1
@@ -30,7 +31,7 @@ _ROWS_AT_ONCE = 1 << 18
 
 
 @dataclass(frozen=True, eq=False)
-class Tables:
+class QuantisedNetwork:
     header: Header
     weights: Tensor
     step: int
@@ -44,7 +45,7 @@ class Tables:
     @property
     def offset(self) -> float:
         """The value of a board whose weights have learned nothing."""
-        return first_weight(self.header) * self.header.network.features / UNITS_PER_POINT
+        return self.header.initial_weight * self.header.network.features / UNITS_PER_POINT
 
 
 def step_for(lowest: int, highest: int, first: int) -> int:
@@ -55,8 +56,8 @@ def quantised(weights: Tensor, first: int, step: int) -> Tensor:
     return ((weights.astype(np.int64) + (step // 2 - first)) // step).astype(np.int16)
 
 
-def _fill_from_trainer(file: WeightsFile, table: Tensor) -> int:
-    rows, first = file.rows(), first_weight(file.header)
+def _fill_from_trainer(file: NetworkFile, header: Header, table: Tensor) -> int:
+    rows, first = stored_rows(file, header.network), header.initial_weight
     shape = "weights", "I32", len(rows), ROW
     lowest = highest = first
     # In parts, and twice, so that the file is never in memory whole.
@@ -96,7 +97,7 @@ def _unpack(
     return next_mask == len(masks) and next_code == len(codes) and next_exact == len(exact) - 1
 
 
-def _fill_from_packed(file: WeightsFile, table: Tensor) -> int:
+def _fill_from_packed(file: NetworkFile, table: Tensor) -> int:
     step = int(file.tensor("step", "I64", 1)[0])
     kept_rows, masks = file.tensor("kept_rows", "U8", None), file.tensor("masks", "U16", None)
     codes, spare = file.tensor("codes", "U8", None), np.zeros(1, np.int16)
@@ -108,16 +109,17 @@ def _fill_from_packed(file: WeightsFile, table: Tensor) -> int:
 
 
 @functools.lru_cache(maxsize=4)
-def _load(path: Path, _version: object) -> Tables:
-    with open_weights(path) as file:
-        network = file.header.network
+def _load(path: Path, _version: object) -> QuantisedNetwork:
+    with WEIGHTS_FORMAT.open(path) as file:
+        network = (header := header_of(file)).network
         require_memory(f"playing with {network}", 2 * network.size)
         table = aligned_zeros(2 * network.size).view(np.int16)
-        fill = _fill_from_packed if file.is_packed else _fill_from_trainer
-        return Tables(file.header, table, fill(file, table))
+        if is_packed(file):
+            return QuantisedNetwork(header, table, _fill_from_packed(file, table))
+        return QuantisedNetwork(header, table, _fill_from_trainer(file, header, table))
 
 
-def load_tables(path: Path) -> Tables:
+def load_quantised(path: Path) -> QuantisedNetwork:
     """The players of one process share them, until the file changes."""
     with explaining_os_errors(path, "read"):
         status = path.stat()

@@ -5,18 +5,18 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from tests.twenty48.learning import plain
+from tests.twenty48.training import plain
 from tilewright import InputError
 from tilewright.native.intrinsics import scramble, wrapping_product
 from tilewright.native.jit import kernel
 from tilewright.twenty48 import Board, Rules
-from tilewright.twenty48.learning import formations
-from tilewright.twenty48.learning.learner import load_learner, new_learner
-from tilewright.twenty48.learning.method import Method, Training
-from tilewright.twenty48.learning.network import Network, stages_from, tuples_from
-from tilewright.twenty48.learning.trainer import Trainer
-from tilewright.twenty48.learning.weights_file import Header, first_weight, read_header
+from tilewright.twenty48.network.method import Method, Training
+from tilewright.twenty48.network.shape import Network, stages_from, tuples_from
+from tilewright.twenty48.network.weights_file import Header, read_header
 from tilewright.twenty48.search import bitboard
+from tilewright.twenty48.training import formations
+from tilewright.twenty48.training.learner import load_learner, new_learner
+from tilewright.twenty48.training.trainer import Trainer
 
 SMALL = Network(tuples_from("2x4"))
 
@@ -56,8 +56,8 @@ def test_a_game_teaches_what_the_plain_algorithm_teaches(method, rules, network)
     first_draw = int(trainer._workers[0]["draws"]) + 1
     draws = (word(count) % 2**64 for count in itertools.count(first_draw))
     trainer.run(600)
-    weights, score = plain.game_of_training(network, method, rules, first_weight(header), draws)
-    expected = np.full(network.size, first_weight(header))
+    weights, score = plain.game_of_training(network, method, rules, header.initial_weight, draws)
+    expected = np.full(network.size, header.initial_weight)
     expected[list(weights)] = list(weights.values())
     assert (trainer.progress.games, trainer.progress.score) == (1, score)
     assert np.array_equal(trainer.learner.weights, expected)
@@ -100,7 +100,7 @@ def test_late_starts_are_played_by_the_tables_and_are_not_games():
 def test_one_job_repeats_however_the_run_is_cut():
     cut = Trainer(new_learner(Header(SMALL, Rules(), Training(seed=1))), 1, 300)
     while not cut.is_finished:
-        cut.run(0)
+        cut.run(1e-9)
     assert np.array_equal(cut.learner.weights, trained(300).learner.weights)
     assert not np.array_equal(cut.learner.weights, trained(300, seed=2).learner.weights)
 

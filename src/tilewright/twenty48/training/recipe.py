@@ -3,11 +3,11 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from tilewright.core.checkpoints import new_seed, require_same_seed
 from tilewright.core.errors import InputError
-from tilewright.twenty48.learning.method import Method, Training
-from tilewright.twenty48.learning.network import USUAL_NETWORK, Network, stages_from, tuples_from
-from tilewright.twenty48.learning.weights_file import Header, read_header
+from tilewright.core.training import new_seed, require_same_seed
+from tilewright.twenty48.network.method import Method, Training
+from tilewright.twenty48.network.shape import USUAL_NETWORK, Network, stages_from, tuples_from
+from tilewright.twenty48.network.weights_file import Header, read_header
 from tilewright.twenty48.rules import Rules, describe, preset_of
 
 # Coherence scales a rate down by itself. A plain one must start lower.

@@ -26,9 +26,9 @@ from tilewright.native.intrinsics import (
 )
 from tilewright.native.jit import Array, Record, inline, kernel, subroutine
 from tilewright.twenty48.endgame import book
-from tilewright.twenty48.learning import formations
-from tilewright.twenty48.learning.network import MOST_TUPLES, RANKS, SYMMETRIES, UNITS_PER_POINT
+from tilewright.twenty48.network.shape import MOST_TUPLES, RANKS, SYMMETRIES, UNITS_PER_POINT
 from tilewright.twenty48.search import bitboard, ntuples, tree
+from tilewright.twenty48.training import formations
 
 GAMES_AT_ONCE = 3
 

@@ -5,11 +5,12 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
+from tilewright.blocks.checks import check_rules
 from tilewright.blocks.field import Placement
 from tilewright.blocks.modes import describe
 from tilewright.blocks.pieces import Spin
 from tilewright.blocks.players import BuiltInPlayer
-from tilewright.blocks.position import Position, check_position, check_rules, state_of
+from tilewright.blocks.position import Position, check_position, state_of
 from tilewright.blocks.rules import Rules, is_guideline
 from tilewright.blocks.state import State
 from tilewright.blocks.tbp.messages import (

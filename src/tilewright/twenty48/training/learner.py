@@ -8,14 +8,16 @@ import numpy as np
 
 from tilewright.core.errors import InputError
 from tilewright.core.machine import require_memory
+from tilewright.core.network_file import Tensor
 from tilewright.native.memory import aligned_zeros
-from tilewright.twenty48.learning.network import Network
-from tilewright.twenty48.learning.weights_file import (
+from tilewright.twenty48.network.shape import Network
+from tilewright.twenty48.network.weights_file import (
     ROW,
+    WEIGHTS_FORMAT,
     Header,
-    Tensor,
-    first_weight,
-    open_weights,
+    header_of,
+    is_packed,
+    stored_rows,
     write_weights,
 )
 
@@ -48,7 +50,7 @@ class Learner:
 
     def changed_rows(self) -> Tensor:
         # Far faster than `any` along so short an axis.
-        halves = (self.weights.reshape(-1, ROW) != first_weight(self.header)).view(np.int64)
+        halves = (self.weights.reshape(-1, ROW) != self.header.initial_weight).view(np.int64)
         return np.flatnonzero(np.logical_or(halves[:, 0], halves[:, 1]))
 
     def save(self, path: Path) -> None:
@@ -67,7 +69,7 @@ def new_learner(header: Header) -> Learner:
     weights = aligned_zeros(4 * size).view(np.int32)
     coherence = aligned_zeros(4 * sums).view(np.float32)
     # Written now, so that the system finds the pages before the clock starts.
-    weights[:], coherence[:] = first_weight(header), 0
+    weights[:], coherence[:] = header.initial_weight, 0
     return Learner(header, weights, coherence.reshape(-1, 2), [])
 
 
@@ -82,15 +84,15 @@ def _parent_stages(stored: Network, wanted: Network) -> list[int]:
 
 def load_learner(path: Path, header: Header) -> Learner:
     """Goes on under `header`. A new stage starts with the weights of the one it splits from."""
-    with open_weights(path) as file:
-        stored = file.header.network
+    with WEIGHTS_FORMAT.open(path) as file:
+        stored = header_of(file).network
         parents = _parent_stages(stored, header.network)
-        if file.is_packed:
+        if is_packed(file):
             raise InputError("it is packed for play; go on from the file that it was made from")
-        learner, rows = new_learner(header), file.rows()
+        learner, rows = new_learner(header), stored_rows(file, stored)
         weights = file.tensor("weights", "I32", len(rows), ROW)
         sums = None
-        if len(learner.coherence) and "coherence" in file:
+        if len(learner.coherence) and "coherence" in file.names:
             sums = file.tensor("coherence", "F32", len(rows), ROW, 2)
         stage_rows = stored.stage_size // ROW
         for stage, parent in enumerate(parents):

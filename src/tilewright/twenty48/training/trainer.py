@@ -4,6 +4,7 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Self
 
 import numpy as np
@@ -12,13 +13,13 @@ from tilewright.core.errors import InputError
 from tilewright.native.jit import Record
 from tilewright.native.memory import aligned_record
 from tilewright.twenty48.endgame.book import Book, shipped_book
-from tilewright.twenty48.learning.episodes import WORKER, play_and_learn
-from tilewright.twenty48.learning.learner import CURVE_GAMES, Learner
-from tilewright.twenty48.learning.method import SURE_SURVIVAL, Method
-from tilewright.twenty48.learning.network import RANKS, UNITS_PER_POINT
-from tilewright.twenty48.learning.weights_file import Header
+from tilewright.twenty48.network.method import SURE_SURVIVAL, Method
+from tilewright.twenty48.network.shape import RANKS, UNITS_PER_POINT
+from tilewright.twenty48.network.weights_file import Header
 from tilewright.twenty48.rules import describe
 from tilewright.twenty48.search.model import build_learned_model
+from tilewright.twenty48.training.episodes import WORKER, play_and_learn
+from tilewright.twenty48.training.learner import CURVE_GAMES, Learner
 
 # Some hundredths of a second between looks at the clock.
 _ROUNDS = 4096
@@ -131,7 +132,9 @@ class Trainer:
         return True
 
     def run(self, seconds: float) -> None:
-        """After Ctrl-C too, every thread has stopped."""
+        """Learns for about so long. When it returns, even by Ctrl-C, every thread has stopped."""
+        if seconds <= 0:
+            return
         deadline, stop = time.perf_counter() + seconds, threading.Event()
         # The pool does not wait for a thread that it was starting when Ctrl-C came.
         locks = [threading.Lock() for _ in self._workers]
@@ -162,3 +165,6 @@ class Trainer:
         )
         header = replace(self.learner.header, training=training)
         return replace(self.learner, header=header, curve=list(dict.fromkeys([*curve, point])))
+
+    def save(self, path: Path) -> None:
+        self.snapshot().save(path)

@@ -1,4 +1,4 @@
-"""Prunes and quantises a network into a small file for play. `tables.py` reads it.
+"""Prunes and quantises a network into a small file for play, which `load_quantised` reads.
 
 A weight is dropped, given one of 255 levels, or stored whole. Each choice has a cost in bytes and
 a harm: the square of its error, times how much the weight was used. One price for a byte decides
@@ -9,9 +9,10 @@ from pathlib import Path
 
 import numpy as np
 
-from tilewright.twenty48.learning.learner import Learner
-from tilewright.twenty48.learning.tables import EXACT, LARGEST, quantised, step_for
-from tilewright.twenty48.learning.weights_file import ROW, Tensor, first_weight, write_weights
+from tilewright.core.network_file import Tensor
+from tilewright.twenty48.network.quantised import EXACT, LARGEST, quantised, step_for
+from tilewright.twenty48.network.weights_file import ROW, write_weights
+from tilewright.twenty48.training.learner import Learner
 
 MOST_BYTES = 24_000_000
 
@@ -58,7 +59,7 @@ def _lowest_price(kept: Tensor, whole: Tensor, room: int) -> float:
 
 
 def write_packed(path: Path, learner: Learner, most_bytes: int = MOST_BYTES) -> None:
-    rows, first = learner.changed_rows(), first_weight(learner.header)
+    rows, first = learner.changed_rows(), learner.header.initial_weight
     step = step_for(int(learner.weights.min()), int(learner.weights.max()), first)
     weights = quantised(learner.weights.reshape(-1, ROW)[rows], first, step)
     codes = _nearest_codes(weights)

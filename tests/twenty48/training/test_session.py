@@ -3,10 +3,11 @@ from dataclasses import replace
 import pytest
 
 from tilewright import InputError
+from tilewright.core.training import Observer
 from tilewright.twenty48 import Rules
-from tilewright.twenty48.learning.recipe import Recipe
-from tilewright.twenty48.learning.session import Observer, open_session
-from tilewright.twenty48.learning.weights_file import is_packed, read_header
+from tilewright.twenty48.network.weights_file import is_earlier_pack, read_header
+from tilewright.twenty48.training.recipe import Recipe
+from tilewright.twenty48.training.session import open_session
 
 SMALL = Recipe(seed=1, network="012,456", rules="lab", spawn="closest", optimism=10)
 
@@ -25,7 +26,7 @@ def test_a_resumed_session_keeps_what_its_recipe_leaves_out(tmp_path):
     assert (second.training.games, second.training.optimism) == (25, 10)
     assert second.network == replace(first.network, stages=(64,))
     assert second.training.method == replace(first.training.method, coherence=False, alpha=0.1)
-    assert {path.name: is_packed(path) for path in tmp_path.iterdir()} == {
+    assert {path.name: is_earlier_pack(path, second) for path in tmp_path.iterdir()} == {
         "w": False,
         "packed": True,
     }

@@ -7,11 +7,12 @@ import pytest
 
 from tilewright import InputError
 from tilewright.blocks.players import linear
-from tilewright.tuning.blocks import Training, load_training, train
-from tilewright.tuning.cross_entropy import Belief
-from tilewright.tuning.session import open_session
+from tilewright.blocks.training.cross_entropy import Belief
+from tilewright.blocks.training.linear import Training, load_training, train
+from tilewright.blocks.training.session import open_linear_session
+from tilewright.core.training import Observer
 
-FROZEN = Path(__file__).parents[1] / "samples" / "blocks-weights-v1.json"
+FROZEN = Path(__file__).parents[2] / "samples" / "blocks-weights-v1.json"
 
 
 def test_the_method_finds_the_peak_of_a_noisy_bowl():
@@ -25,22 +26,30 @@ def test_the_method_finds_the_peak_of_a_noisy_bowl():
 
 
 def test_training_learns_to_clear_lines():
-    reports = list(itertools.islice(train(Training((10, 6), 0, 5), 1), 20))
+    reports = [each for _, each in itertools.islice(train(Training((10, 6), 0, 5), 1), 20)]
     assert reports[0].mean_lines < 1 < 30 < reports[-1].mean_lines
-    first = itertools.islice(train(Training((10, 10), 1, 30), 1), 2)
-    assert [(report.mean_lines is None, report.games == 0) for report in first][1] == (True, True)
+    _, (_, second) = itertools.islice(train(Training((10, 10), 1, 30), 1), 2)
+    assert (second.mean_lines, second.games) == (None, 0)
 
 
 def test_a_session_saves_each_generation_and_holds_its_file(tmp_path):
-    path = tmp_path / "weights.json"
-    with open_session(path, size=(6, 6), seed=3) as session:
-        saved = [load_training(path).generation for _ in session.train(generations=2)]
-        with pytest.raises(InputError, match="another run"), open_session(path, resume=True):
+    path, saved = tmp_path / "weights.json", []
+
+    class Watcher(Observer):
+        def saved(self):
+            saved.append(load_training(path).generation)
+
+    with open_linear_session(path, generations=2, size=(6, 6), seed=3) as session:
+        session.train(observer=Watcher())
+        with pytest.raises(InputError, match="another run"), open_linear_session(path, resume=True):
             pass
-    with open_session(path, resume=True) as session:
-        (report,) = session.train(seconds=0)
-    assert (saved, report.training.generation, report.training.size) == ([1, 2], 3, (6, 6))
-    with pytest.raises(InputError, match="seed 3, not 4"), open_session(path, resume=True, seed=4):
+    with open_linear_session(path, resume=True) as session:
+        session.train(0, Watcher())
+    assert (saved, load_training(path).size) == ([1, 2, 3], (6, 6))
+    with (
+        pytest.raises(InputError, match="seed 3, not 4"),
+        open_linear_session(path, resume=True, seed=4),
+    ):
         pass
 
 
@@ -50,7 +59,7 @@ def test_the_frozen_checkpoint_and_the_shipped_weights_can_be_resumed():
         training = load_training(path)
         assert training.size == (state["width"], state["height"])
         assert training.belief.covariance.tolist() == state["covariance"]
-    assert next(train(load_training(FROZEN), 1)).training.generation == 7
+    assert next(train(load_training(FROZEN), 1))[0].generation == 7
 
 
 @pytest.mark.parametrize("field", json.loads(FROZEN.read_text())["training"])

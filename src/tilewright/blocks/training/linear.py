@@ -1,4 +1,4 @@
-"""Weights for Blocks, from its research game. Their file is also the checkpoint."""
+"""Trains the weights of a linear player in the research game. Their file is the checkpoint."""
 
 import statistics
 import time
@@ -12,11 +12,11 @@ import numpy as np
 from tilewright.blocks.features import FEATURES, SPREADS
 from tilewright.blocks.rules import Rules
 from tilewright.blocks.search.research import ResearchTotals, run_research
+from tilewright.blocks.training.cross_entropy import Belief
 from tilewright.blocks.weights import read_weights_file, weights_from, write_weights
 from tilewright.core.errors import InputError, require_int
 from tilewright.core.generator import MAX_SEED, require_seed
 from tilewright.core.pool import Pool
-from tilewright.tuning.cross_entropy import Belief
 
 # `bench` counts its seeds up from 0, so it never meets these.
 _LOWEST_SEED = 2**31
@@ -29,10 +29,12 @@ _AVERAGING_RATE = 0.15
 
 @dataclass(frozen=True)
 class Training:
+    """All that a checkpoint holds."""
+
     size: tuple[int, int]
     seed: int
     games: int
-    """About how many each candidate plays."""
+    """About how many games each candidate plays."""
     generation: int = 0
     pieces: int = 0
     pieces_a_game: int = 1
@@ -41,9 +43,10 @@ class Training:
 
 
 class Report(NamedTuple):
-    training: Training
+    """How the weights from before a generation did in its games, which were new to them."""
+
     mean_lines: float | None
-    """Of the weights before this generation, in fresh games. Nothing, if none ended."""
+    """The lines a game, or None if no game ended."""
     games: int
     seconds: float
 
@@ -95,8 +98,8 @@ def _lines_a_game(totals: ResearchTotals) -> float:
     return totals.lines / max(totals.losses, 0.5)
 
 
-def _next_generation(training: Training, pool: Pool) -> Report:
-    """Each candidate plays the same pieces, and starts again on an empty field when it loses."""
+def _next_generation(training: Training, pool: Pool) -> tuple[Training, Report]:
+    """Has each candidate play the same pieces, starting again whenever it loses."""
     start = time.perf_counter()
     chance = np.random.default_rng([training.seed, training.generation])
     points = training.belief.sample(chance)
@@ -119,15 +122,14 @@ def _next_generation(training: Training, pool: Pool) -> Report:
         weights=tuple(average.tolist()),
     )
     mean_lines = _lines_a_game(own) if own.losses else None
-    return Report(trained, mean_lines, own.losses, time.perf_counter() - start)
+    return trained, Report(mean_lines, own.losses, time.perf_counter() - start)
 
 
-def train(training: Training, jobs: int) -> Generator[Report, None, None]:
-    """A generation at a time, without end. `jobs` does not change the result."""
+def train(training: Training, jobs: int) -> Generator[tuple[Training, Report], None, None]:
+    """Trains a generation at a time, without end. `jobs` does not change the result."""
     # Compiled here once, and not by every worker.
     _play_candidate((list(training.weights), training.size, 0, 0))
     with Pool(jobs) as pool:
         while True:
-            report = _next_generation(training, pool)
-            training = report.training
-            yield report
+            training, report = _next_generation(training, pool)
+            yield training, report

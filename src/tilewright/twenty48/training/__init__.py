@@ -1,0 +1,1 @@
+"""Trains n-tuple networks by self-play, and packs them for play."""
