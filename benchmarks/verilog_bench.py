@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from tests.fpga.verilog.simulators import stage_for_simulators
 from tilewright.fpga.sim.pin_log import number_of
-from tilewright.fpga.sim.yosys.translation import PLL
+from tilewright.fpga.sim.yosys.marks import PLL
 from tilewright.fpga.verilog.elaborate import elaborate
 
 # So a delay in a design, which an FPGA ignores, is over within the tick.

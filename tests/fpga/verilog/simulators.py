@@ -6,6 +6,8 @@ from pyslang.syntax import SyntaxKind as Kind
 
 from tilewright.fpga.verilog.design import Design
 from tilewright.fpga.verilog.staging import stage
+from tilewright.fpga.verilog.strings import escaped
+from tilewright.fpga.verilog.tree.expressions import assigned_names, names_in
 from tilewright.fpga.verilog.tree.kinds import BLOCKING, NAMES
 from tilewright.fpga.verilog.tree.signals import (
     VARIABLES,
@@ -13,16 +15,8 @@ from tilewright.fpga.verilog.tree.signals import (
     loops_over_words,
     signals_of,
 )
-from tilewright.fpga.verilog.tree.syntax import (
-    Node,
-    assigned_names,
-    edges_of,
-    escaped,
-    find,
-    names_in,
-    span,
-    with_deep_stack,
-)
+from tilewright.fpga.verilog.tree.statements import edges_of
+from tilewright.fpga.verilog.tree.syntax import Node, find, span, with_deep_stack
 
 _PRELUDE = """\
 `ifdef __ICARUS__

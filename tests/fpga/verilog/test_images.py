@@ -91,6 +91,13 @@ CASES = {
         'rom #({"page", n + "0", ".dat"}) r(2\'d0, q[n]); end assign y = q[t[0]];',
         lambda t: 0x20 + t % 2,
     ),
+    # slang finds no call in a block that has an error, so it must look again after the repair.
+    "beside_a_repair": Case(
+        'reg b; reg [7:0] m[0:3]; initial begin b[0] = 1; $readmemh("font", m); end\n'
+        "assign y = m[t[1:0]];",
+        lambda t: 0x11 + t % 4,
+        "2: b is a single bit",
+    ),
     "no_suffix": loaded('$readmemh("font", m)', range(0x11, 0x15)),
     "lone_backslashes": loaded(r'$readmemh("D:\xilinx\data\new_é.mem", m)', range(0x31, 0x35)),
     "moved": loaded(

@@ -64,7 +64,7 @@ def _possible_tops(library: Library) -> list[Unit]:
     units = [
         u for copies in library.copies.values() for u in copies if u.kind == "module" and u.ports
     ]
-    units = [unit for unit in units if not library.looks_like_a_spare(unit.path)] or units
+    units = [unit for unit in units if not library.is_spare_copy(unit.path)] or units
     used = {name for unit in units for name in library.used_by(unit)}
     return [unit for unit in units if unit.name not in used]
 
@@ -128,7 +128,7 @@ def choose_pins(
     }
 
     def rank(path: Path) -> tuple[int, bool]:
-        return -len(fitting[path]), library.looks_like_a_spare(path)
+        return -len(fitting[path]), library.is_spare_copy(path)
 
     best, *others = sorted(fitting, key=rank)
     chosen, covered, rivals = [best], dict(fitting[best]), []

@@ -28,7 +28,7 @@ class OutsideError(InputError):
     """A design asks for a file that it may not read."""
 
 
-def _common_prefix_length(first: Sequence[str], second: Sequence[str]) -> int:
+def _shared_start(first: Sequence[str], second: Sequence[str]) -> int:
     pairs = enumerate(zip(first, second, strict=False))
     return next((n for n, (a, b) in pairs if a != b), min(len(first), len(second)))
 
@@ -36,14 +36,12 @@ def _common_prefix_length(first: Sequence[str], second: Sequence[str]) -> int:
 def shared_ending(path: Path, name: str) -> int:
     """Counts the last parts in which a path and a name agree, in any case."""
     backwards = ([part.lower() for part in reversed(each)] for each in (path.parts, parts_of(name)))
-    return _common_prefix_length(*backwards)
+    return _shared_start(*backwards)
 
 
 def distance(first: Path, second: Path) -> int:
     """Counts the steps from one folder to the other."""
-    return (
-        len(first.parts) + len(second.parts) - 2 * _common_prefix_length(first.parts, second.parts)
-    )
+    return len(first.parts) + len(second.parts) - 2 * _shared_start(first.parts, second.parts)
 
 
 def _child_in_any_case(folder: Path, name: str) -> Path:
@@ -118,7 +116,7 @@ class Folder:
     def shown(self, path: Path) -> str:
         return os.path.relpath(path, self.root) if path.anchor == self.root.anchor else str(path)
 
-    def looks_like_a_spare(self, path: Path) -> bool:
+    def is_spare_copy(self, path: Path) -> bool:
         return bool(SPARE_COPY_WORDS.search(self.shown(path)))
 
     def find(
@@ -142,7 +140,7 @@ class Folder:
             is_vouched_for = path in exact or path in own
             rank = (
                 not is_certain,
-                not is_vouched_for and self.looks_like_a_spare(Path(*path.parts[:-ending])),
+                not is_vouched_for and self.is_spare_copy(Path(*path.parts[:-ending])),
                 -ending,
                 path not in own,
                 [*exact, path].index(path),

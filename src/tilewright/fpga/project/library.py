@@ -86,17 +86,15 @@ class Library:
 
     @functools.cached_property
     def _included_names(self) -> set[str]:
-        outlines = (
-            each for path, each in self.outlines.items() if not self.looks_like_a_spare(path)
-        )
+        outlines = (each for path, each in self.outlines.items() if not self.is_spare_copy(path))
         return {name for outline in outlines for name in outline.included_names}
 
     def is_included(self, path: Path) -> bool:
         """Tells whether any source includes a file of that name."""
         return path.name.lower() in self._included_names
 
-    def looks_like_a_spare(self, path: Path) -> bool:
-        return path not in self._listed and self._folder.looks_like_a_spare(path)
+    def is_spare_copy(self, path: Path) -> bool:
+        return path not in self._listed and self._folder.is_spare_copy(path)
 
     def choose(self, name: str, near: Path) -> Unit | None:
         """Picks the copy of a module that a file in the folder `near` means, if it can be had."""
@@ -127,7 +125,7 @@ class Library:
 
     def _standing(self, path: Path, near: Path, is_stub: bool, is_namesake: bool) -> Standing:
         evidence = (not is_stub, self.is_listed(path), self.is_included(path))
-        guesses = (self.looks_like_a_spare(path), not is_namesake, distance(path.parent, near))
+        guesses = (self.is_spare_copy(path), not is_namesake, distance(path.parent, near))
         return Standing((*(not each for each in evidence), *guesses), evidence)
 
     def _settle(self, what: str, choice: Choice) -> Path:

@@ -4,14 +4,13 @@ import functools
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 from pyslang import Bag
 from pyslang.ast import Compilation, CompilationFlags, CompilationOptions, SymbolKind, VisitAction
 from pyslang.syntax import SyntaxKind as Kind
 
 from tilewright.core.errors import InputError
-from tilewright.fpga.verilog.places import MARK, file_number_at, is_in_a_model, place_at, with_place
+from tilewright.fpga.verilog.places import MARK, mark_at, place_at, with_place
 from tilewright.fpga.verilog.text import Edit, spliced
 from tilewright.fpga.verilog.tree.scopes import Scopes
 from tilewright.fpga.verilog.tree.signals import MODULE_LEVEL
@@ -55,7 +54,8 @@ class Design:
         return place_at(self.text, _offset(where), self.file_names)
 
     def file_at(self, offset: int) -> Path | None:
-        return [None, *self._files][file_number_at(self.text, offset)]
+        mark = mark_at(self.text, offset)
+        return [None, *self._files][int(mark[1])] if mark else None
 
     @functools.cached_property
     def scopes(self) -> Scopes:
@@ -80,7 +80,7 @@ class Design:
         """Stops a design that keeps doubling, before slang has elaborated all of it."""
         offsets = []
 
-        def count(symbol: Any) -> VisitAction:
+        def count(symbol: Node) -> VisitAction:
             offsets.append(symbol.location.offset)
             return VisitAction.Interrupt if len(offsets) > MOST_INSTANCES else VisitAction.Advance
 
@@ -91,7 +91,7 @@ class Design:
             raise self.error(offsets[-1], f"here the design passes {limit}")
 
     def is_model(self, where: Node | int) -> bool:
-        return is_in_a_model(self.text, _offset(where))
+        return bool((mark := mark_at(self.text, _offset(where))) and mark[3])
 
     def error(self, where: Node | int, message: str) -> InputError:
         return InputError(with_place(self.place(where), message))

@@ -17,7 +17,8 @@ def with_line_marks(code: str, file: int) -> str:
     return "".join(f"/*{file}:{number}*/{line}\n" for number, line in lines if line.strip())
 
 
-def _mark_at(text: str, offset: int) -> re.Match[str] | None:
+def mark_at(text: str, offset: int) -> re.Match[str] | None:
+    """Finds the last mark before an offset. Its groups are the file, the line and `:model`."""
     end = offset + 2
     while (end := text.rfind("/*", 0, end)) >= 0:
         if mark := MARK.match(text, end):
@@ -27,22 +28,13 @@ def _mark_at(text: str, offset: int) -> re.Match[str] | None:
 
 def mark_for_model(text: str, uses: Sequence[int]) -> str:
     """Gives the mark for one of our models: the line that uses it, if only one does."""
-    places = {f"{mark[1]}:{mark[2]}" for offset in uses if (mark := _mark_at(text, offset))}
+    places = {f"{mark[1]}:{mark[2]}" for offset in uses if (mark := mark_at(text, offset))}
     return f"/*{places.pop() if len(places) == 1 else '0:0'}:model*/"
-
-
-def is_in_a_model(text: str, offset: int) -> bool:
-    return bool((mark := _mark_at(text, offset)) and mark[3])
-
-
-def file_number_at(text: str, offset: int) -> int:
-    """Gives the number of the file that the offset is in, or 0 outside the user's files."""
-    return int(mark[1]) if (mark := _mark_at(text, offset)) else 0
 
 
 def place_at(text: str, offset: int, names: Sequence[str]) -> str:
     """Gives a place such as `top.v:12`, or an empty string outside the user's files."""
-    mark = _mark_at(text, offset)
+    mark = mark_at(text, offset)
     return f"{names[int(mark[1]) - 1]}:{mark[2]}" if mark and 0 < int(mark[1]) <= len(names) else ""
 
 

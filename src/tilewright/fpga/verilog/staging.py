@@ -8,6 +8,7 @@ from pyslang import Diags
 
 from tilewright.core.errors import InputError
 from tilewright.core.files import write_atomically
+from tilewright.fpga.sim.yosys.marks import PLL
 from tilewright.fpga.verilog.design import Design
 from tilewright.fpga.verilog.images.staging import stage_images
 from tilewright.fpga.verilog.preprocessing.joining import join
@@ -31,7 +32,6 @@ from tilewright.fpga.verilog.tree.syntax import with_deep_stack
 from tilewright.fpga.verilog.uninitialised import uninitialised_registers
 from tilewright.fpga.verilog.vendors.primitives import add_models
 
-_PLL = "tilewright_pll"
 _UNKNOWN = "is in none of the project's Verilog files, and is not a primitive that has a model here"
 # Each takes the text as those before it have left it, so the order matters.
 _REPAIRS = (
@@ -79,7 +79,7 @@ class Staged(NamedTuple):
 
 def _refuse_unknown_modules(design: Design, reasons: Mapping[str, str]) -> None:
     for diagnostic in design.compilation.getAllDiagnostics():
-        if diagnostic.code == Diags.UnknownModule and (name := str(diagnostic.args[0])) != _PLL:
+        if diagnostic.code == Diags.UnknownModule and (name := str(diagnostic.args[0])) != PLL:
             reason = reasons.get(name.lower(), _UNKNOWN)
             raise design.error(diagnostic.location.offset, f"module {name} {reason}")
 

@@ -1,4 +1,4 @@
-"""Verilog's string literals. A source is held with a character for each of its bytes."""
+"""Verilog's string literals and escaped names. A source has a character for each byte."""
 
 import re
 
@@ -66,3 +66,8 @@ def path_in(literal: str) -> bytes:
         return character if is_ours or character == "\\" else escape[0]
 
     return _ESCAPE.sub(meant, literal[1:-1]).encode("latin-1")
+
+
+def escaped(name: str) -> str:
+    """Writes a name as an escaped identifier, which is safe even if the name is a keyword."""
+    return f"\\{name} "

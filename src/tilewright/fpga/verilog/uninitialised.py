@@ -5,7 +5,8 @@ from pyslang.syntax import SyntaxKind as Kind
 from tilewright.fpga.verilog.design import Design
 from tilewright.fpga.verilog.images.loads import readmem_names
 from tilewright.fpga.verilog.tree.kinds import ALWAYS, NAMES
-from tilewright.fpga.verilog.tree.syntax import edges_of, find
+from tilewright.fpga.verilog.tree.statements import edges_of
+from tilewright.fpga.verilog.tree.syntax import find
 
 
 def uninitialised_registers(design: Design) -> set[tuple[str, str]]:

@@ -22,12 +22,10 @@ from tilewright.fpga.sim.open_design import OpenDesign, Oscillation, PortNets
 from tilewright.fpga.sim.yosys.cell import Cell, number_of_bits
 from tilewright.fpga.sim.yosys.clocks import Clocks
 from tilewright.fpga.sim.yosys.logic import Arm, Logic
-from tilewright.fpga.sim.yosys.marks import RESET_CAUSES, UNINITIALISED
+from tilewright.fpga.sim.yosys.marks import PLL, RESET_CAUSES, UNINITIALISED
 from tilewright.fpga.sim.yosys.power_up import PowerUp, Uninitialised, is_named_as_reset
 from tilewright.fpga.sim.yosys.scrambles import tabulated
 from tilewright.fpga.sim.yosys.state_machines import StateMachines
-
-PLL = "tilewright_pll"
 
 
 class Translation(OpenDesign):

@@ -69,11 +69,8 @@ def _mif_runs(image: _ImageText, start: int) -> Iterator[Run]:
             raise image.error(offset, f"expected address : data; but found {quoted(statement[0])}")
         data = [image.number(word, of_data, offset) & mask for word in entry[4].split()]
         first = image.number(entry[1] or entry[3], of_addresses, offset)
-        count = (
-            max(0, image.number(entry[2], of_addresses, offset) + 1 - first)
-            if entry[2]
-            else len(data)
-        )
+        last = image.number(entry[2], of_addresses, offset) if entry[2] else first + len(data) - 1
+        count = max(0, last + 1 - first)
         if first + count > MOST_WORDS or (written := written + count) > 4 * MOST_WORDS:
             raise image.error(offset, _TOO_LONG)
         yield Run(first, (data * (count // len(data) + 1))[:count])

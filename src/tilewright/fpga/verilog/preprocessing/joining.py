@@ -10,8 +10,9 @@ from pyslang.parsing import LexerOptions, PreprocessorOptions
 from tilewright.fpga.verilog.outline import WORD
 from tilewright.fpga.verilog.places import with_line_marks
 from tilewright.fpga.verilog.preprocessing.directives import HEADER_PLACEHOLDER, PreprocessedFile
+from tilewright.fpga.verilog.strings import escaped
 from tilewright.fpga.verilog.text import STRING
-from tilewright.fpga.verilog.tree.syntax import escaped, parse
+from tilewright.fpga.verilog.tree.syntax import parse
 
 _NEW_KEYWORDS = """
     accept_on alias always_comb always_ff always_latch assert assume before bind bins binsof bit

@@ -7,20 +7,13 @@ that receives it.
 from pyslang.syntax import SyntaxKind as Kind
 
 from tilewright.fpga.verilog.design import Design
+from tilewright.fpga.verilog.strings import escaped
+from tilewright.fpga.verilog.tree.expressions import names_in, unwrapped
 from tilewright.fpga.verilog.tree.kinds import ROUTINES
 from tilewright.fpga.verilog.tree.scopes import Scopes, Symbol
 from tilewright.fpga.verilog.tree.signals import signal_of
-from tilewright.fpga.verilog.tree.syntax import (
-    Node,
-    elements,
-    escaped,
-    find,
-    names_in,
-    span,
-    statements_of,
-    text_of,
-    unwrapped,
-)
+from tilewright.fpga.verilog.tree.statements import statements_of
+from tilewright.fpga.verilog.tree.syntax import Node, elements, find, span, text_of
 
 
 def merge_declarations(design: Design) -> None:

@@ -9,24 +9,15 @@ from collections.abc import Iterable, Sequence
 from pyslang.syntax import SyntaxKind as Kind
 
 from tilewright.fpga.verilog.design import Design
-from tilewright.fpga.verilog.repairs.initial_blocks import waits
+from tilewright.fpga.verilog.strings import escaped
 from tilewright.fpga.verilog.text import spliced
+from tilewright.fpga.verilog.tree.expressions import target_nodes, unwrapped
 from tilewright.fpga.verilog.tree.flow import CallPath, can_follow, paths_to
 from tilewright.fpga.verilog.tree.kinds import ALWAYS, BLOCKING, PLAIN_ASSIGNMENTS, ROUTINES
 from tilewright.fpga.verilog.tree.scopes import WRITES, Access, Symbol, Use, is_repeated
 from tilewright.fpga.verilog.tree.signals import loops_over_words, signal_of
-from tilewright.fpga.verilog.tree.syntax import (
-    Node,
-    ancestors,
-    edges_of,
-    enclosing,
-    escaped,
-    name_of,
-    span,
-    target_nodes,
-    text_of,
-    unwrapped,
-)
+from tilewright.fpga.verilog.tree.statements import edges_of, name_of, waits
+from tilewright.fpga.verilog.tree.syntax import Node, ancestors, enclosing, span, text_of
 
 
 def _any_follows(firsts: Iterable[CallPath], seconds: Sequence[CallPath]) -> bool:

@@ -1,12 +1,13 @@
 """Gives each signal one declaration, of the kind that its use calls for, and a first value."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from pyslang.syntax import SyntaxKind as Kind
 
 from tilewright.fpga.verilog.design import Design
 from tilewright.fpga.verilog.repairs.tristates import DRIVEN
+from tilewright.fpga.verilog.tree.expressions import assigned_in, target_names
 from tilewright.fpga.verilog.tree.kinds import ALWAYS, PLAIN_ASSIGNMENTS
 from tilewright.fpga.verilog.tree.scopes import Scopes, Symbol
 from tilewright.fpga.verilog.tree.signals import (
@@ -17,14 +18,7 @@ from tilewright.fpga.verilog.tree.signals import (
     header_ports,
     ports_of,
 )
-from tilewright.fpga.verilog.tree.syntax import (
-    Node,
-    assigned_in,
-    elements,
-    find,
-    span,
-    target_names,
-)
+from tilewright.fpga.verilog.tree.syntax import Node, elements, find, span
 
 _Outputs = Mapping[str, Mapping[str, bool]]
 """For each module and each of its ports, whether the module can drive the port."""
@@ -49,9 +43,10 @@ def _driven_by_instances(scopes: Scopes, module: Node, outputs: _Outputs) -> set
     return driven
 
 
-def _merge(design: Design, first: Signal, again: Signal, *, is_in_header: bool) -> None:
+def _merge(design: Design, first: Signal, again: Signal) -> None:
     """Merges a second declaration into the first. Only `output q; reg q;` gets no warning."""
     name, widths = first.name, {first.packed.replace(" ", ""), again.packed.replace(" ", "")}
+    is_in_header = first.declarator.parent.kind == Kind.ImplicitAnsiPort
     if len(widths) > 1:
         first.packed = again.packed or first.packed
         wording = "{} is declared again with another width, and is taken as {}"
@@ -75,30 +70,23 @@ def _fit_kind_to_use(
     initialised: set[str],
 ) -> None:
     """Makes the signal a wire or a register by how it is driven, and starts a register at 0."""
-    name = signal.name
-    if signal.direction in ("input", "inout") and signal.kind == "reg" and name not in procedural:
-        design.warn(
-            signal.declarator, "{} is an {}, so it is taken as a wire", name, signal.direction
-        )
+    name, where, comes_in = signal.name, signal.declarator, signal.direction in ("input", "inout")
+    is_stored = name in procedural or name in initialised
+    if comes_in and signal.kind == "reg" and name not in procedural:
+        design.warn(where, "{} is an {}, so it is taken as a wire", name, signal.direction)
         signal.kind, signal.value = "wire", ""
     if signal.kind in ("supply0", "supply1"):
         signal.kind, signal.value = "wire", f"'{signal.kind[-1]}"
     elif signal.kind in ("wor", "wand", "trior", "triand", "trireg"):
-        raise design.error(signal.declarator, f"a {signal.kind} net is not supported")
-    elif signal.direction in ("input", "inout"):
+        raise design.error(where, f"a {signal.kind} net is not supported")
+    elif comes_in:
         signal.kind = "wire" if signal.kind in NETS else signal.kind
     elif signal.is_net and name in procedural and name not in continuous:
-        design.warn(
-            signal.declarator, "{} is assigned in an always block, so it is taken as a reg", name
-        )
+        design.warn(where, "{} is assigned in an always block, so it is taken as a reg", name)
         signal.kind = "reg"
-    elif (
-        signal.kind in ("reg", "logic")
-        and name in continuous
-        and name not in procedural | initialised
-    ):
+    elif signal.kind in ("reg", "logic") and name in continuous and not is_stored:
         if signal.kind == "reg" and name + DRIVEN not in procedural:
-            design.warn(signal.declarator, "{} is driven like a wire, so it is taken as one", name)
+            design.warn(where, "{} is driven like a wire, so it is taken as one", name)
         signal.kind, signal.value = "wire", ""
     if signal.kind in VARIABLES and not (
         signal.is_net or signal.unpacked or name in continuous | initialised
@@ -122,47 +110,51 @@ def _by_scope(symbols: Iterable[Symbol]) -> defaultdict[Node, set[str]]:
     return names
 
 
+def _merge_repeats(
+    design: Design, signals: Sequence[Signal], procedural: Mapping[Node, set[str]]
+) -> dict[Signal, str]:
+    """Merges each repeated declaration into the first, and gives the text to leave in its place."""
+    firsts: dict[tuple[Node, str], Signal] = {}
+    leftovers = {}
+    for signal in signals:
+        if (first := firsts.setdefault((signal.scope, signal.name), signal)) is signal:
+            continue
+        _merge(design, first, signal)
+        if signal.value and first.is_net and signal.name not in procedural[signal.scope]:
+            leftovers[signal] = f"assign {signal.declarator.name.rawText} = {signal.value};"
+        else:
+            leftovers[signal], first.value = "", signal.value or first.value
+    return leftovers
+
+
 def _repair_module(design: Design, module: Node, outputs: _Outputs) -> None:
     scopes, in_header, body = design.scopes, header_ports(module), list(body_declarations(module))
-    everything = [*in_header, *(signal for _, each in body for signal in each)]
-    before = {id(signal): str(signal) for signal in everything}
+    signals = [*in_header, *(signal for _, declared in body for signal in declared)]
+    as_written = {signal: str(signal) for signal in signals}
     assigned = scopes.assigned(*find(module, Kind.ContinuousAssign))
     continuous = _by_scope(assigned | _driven_by_instances(scopes, module, outputs))
     procedural = _by_scope(scopes.assigned(*find(module, *ALWAYS, Kind.TaskDeclaration)))
     initialised = _by_scope(_initialised_whole(scopes, module))
-    firsts: dict[tuple[int, str], Signal] = {}
-    texts: dict[int, str] = {}
-    for signal in everything:
-        first = firsts.setdefault((span(signal.scope)[0], signal.name), signal)
-        if first is not signal:
-            _merge(design, first, signal, is_in_header=any(first is port for port in in_header))
-            is_assign = (
-                bool(signal.value) and first.is_net and signal.name not in procedural[signal.scope]
-            )
-            texts[id(signal)] = (
-                f"assign {signal.declarator.name.rawText} = {signal.value};" * is_assign
-            )
-            first.value = first.value if is_assign else signal.value or first.value
-    for signal in firsts.values():
-        scope = signal.scope
-        if signal.direction == "input" and scopes.declared[scope][signal.name] in assigned:
-            design.warn(
-                signal.declarator, "{} is assigned, so it is taken as an output", signal.name
-            )
+    leftovers = _merge_repeats(design, signals, procedural)
+    for signal in (each for each in signals if each not in leftovers):
+        scope, name = signal.scope, signal.name
+        if signal.direction == "input" and scopes.declared[scope][name] in assigned:
+            design.warn(signal.declarator, "{} is assigned, so it is taken as an output", name)
             signal.direction = "output"
         _fit_kind_to_use(design, signal, procedural[scope], continuous[scope], initialised[scope])
 
-    if any(str(port) != before[id(port)] for port in in_header):
+    changed = {each for each in signals if each in leftovers or str(each) != as_written[each]}
+    if changed.intersection(in_header):
         for port in in_header:
             design.replace(port.declarator.parent, str(port))
     for statement, declared in body:
-        if all(id(each) not in texts and str(each) == before[id(each)] for each in declared):
+        if changed.isdisjoint(declared):
             continue
         # Each name gets a statement of its own, on the line where it was.
         start = span(statement)[0]
         for signal in declared:
             design.splice(start, span(signal.declarator)[0], " ")
-            design.replace(signal.declarator, texts.get(id(signal), f"{signal};"))
+            design.replace(signal.declarator, leftovers.get(signal, f"{signal};"))
             start = span(signal.declarator)[1]
         design.splice(start, span(statement)[1], "")
 

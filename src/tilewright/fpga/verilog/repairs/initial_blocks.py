@@ -7,28 +7,15 @@ from pyslang.syntax import SyntaxKind as Kind
 
 from tilewright.fpga.verilog.design import Design
 from tilewright.fpga.verilog.repairs.loops import is_counter_read_later
+from tilewright.fpga.verilog.strings import escaped
 from tilewright.fpga.verilog.text import spliced
+from tilewright.fpga.verilog.tree.expressions import has_unknown_digits
 from tilewright.fpga.verilog.tree.kinds import ALWAYS, LOOPS, NAMES, PLAIN_ASSIGNMENTS, ROUTINES
 from tilewright.fpga.verilog.tree.scopes import Scopes, Symbol, Use
 from tilewright.fpga.verilog.tree.signals import declarations_of, loops_over_words, signals_of
-from tilewright.fpga.verilog.tree.syntax import (
-    Node,
-    enclosing,
-    escaped,
-    find,
-    has_unknown_digits,
-    labels_of,
-    span,
-    text_of,
-)
+from tilewright.fpga.verilog.tree.statements import labels_of, waits
+from tilewright.fpga.verilog.tree.syntax import Node, enclosing, find, span, text_of
 
-_WAITS = (
-    Kind.EventControl,
-    Kind.EventControlWithExpression,
-    Kind.ImplicitEventControl,
-    Kind.ForeverStatement,
-    Kind.WaitStatement,
-)
 _ZERO = re.compile(r"\{?(?:\w+\{)?(?:\w*'s?[bodh]?)?[0_]+\}*")
 _DIGITS = re.compile(r"(?i)^\d+$|(?<='[bodh])[\w? ]+$")
 _X_DIGIT = re.compile(r"(?i)'s?[bodh] ?[\w?]*x")
@@ -40,10 +27,6 @@ _STATEMENTS = (
     Kind.CaseStatement,
     Kind.ForLoopStatement,
 )
-
-
-def waits(block: Node) -> bool:
-    return bool(find(block, *_WAITS))
 
 
 def _initial_values(node: Node) -> list[Node]:

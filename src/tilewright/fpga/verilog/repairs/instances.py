@@ -1,5 +1,6 @@
 """Names instances, drops what they connect to nothing, and ties off the inputs left open."""
 
+import itertools
 import re
 from collections import Counter
 from collections.abc import Mapping
@@ -9,22 +10,17 @@ from pyslang.syntax import SyntaxKind as Kind
 from tilewright.fpga.verilog.design import Design
 from tilewright.fpga.verilog.netlist import OUT_OF_ORDER
 from tilewright.fpga.verilog.outline import WORD
+from tilewright.fpga.verilog.strings import escaped
+from tilewright.fpga.verilog.tree.expressions import names_in, target_nodes
 from tilewright.fpga.verilog.tree.kinds import ALWAYS
 from tilewright.fpga.verilog.tree.signals import Signal, ports_of, signals_of
-from tilewright.fpga.verilog.tree.syntax import (
-    Node,
-    elements,
-    escaped,
-    find,
-    names_in,
-    span,
-    target_nodes,
-    text_of,
-)
+from tilewright.fpga.verilog.tree.statements import declared_names
+from tilewright.fpga.verilog.tree.syntax import Node, elements, find, span, text_of
 from tilewright.fpga.verilog.vendors.ignored_parameters import could_matter
 
 Ports = Mapping[str, Signal | None]
 
+_PARAMETERS = (Kind.ParameterDeclaration, Kind.TypeParameterDeclaration)
 _GROUNDED = re.compile(r"\bassign\s+(\w+)\s*=\s*(?:1'b)?0\s*;")
 
 
@@ -64,12 +60,7 @@ class _InstanceRepair:
         return alike
 
     def _keeps_parameter(self, token: Node, value: Node, owner: str) -> bool:
-        declarations = find(
-            self._design.modules[owner], Kind.ParameterDeclaration, Kind.TypeParameterDeclaration
-        )
-        names = [
-            each.name.valueText for node in declarations for each in elements(node.declarators)
-        ]
+        names = declared_names(find(self._design.modules[owner], *_PARAMETERS))
         if self._spelling_in(token, names, owner) is not None:
             return True
         name, written = token.valueText, text_of(value)
@@ -87,9 +78,7 @@ class _InstanceRepair:
             self._module_of_instance[name] = kind
             return
         stem = f"{name}_instance" if name else kind
-        fresh = next(
-            f"{stem}_{n}" for n in range(len(self._taken) + 1) if f"{stem}_{n}" not in self._taken
-        )
+        fresh = next(f"{stem}_{n}" for n in itertools.count() if f"{stem}_{n}" not in self._taken)
         self._taken.add(fresh)
         if name:
             design.warn(instance, "{} is also a signal, so the instance is called {}", name, fresh)

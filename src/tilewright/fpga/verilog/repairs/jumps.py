@@ -6,20 +6,11 @@ from pyslang.syntax import SyntaxKind as Kind
 
 from tilewright.fpga.verilog.design import Design
 from tilewright.fpga.verilog.repairs.loops import DOWNWARDS, UPWARDS
+from tilewright.fpga.verilog.strings import escaped
+from tilewright.fpga.verilog.tree.expressions import target_of, unwrapped
 from tilewright.fpga.verilog.tree.kinds import BLOCKING, LOOPS, ROUTINES
-from tilewright.fpga.verilog.tree.syntax import (
-    Node,
-    ancestors,
-    elements,
-    escaped,
-    find,
-    name_of,
-    span,
-    statements_of,
-    target_of,
-    text_of,
-    unwrapped,
-)
+from tilewright.fpga.verilog.tree.statements import name_of, statements_of
+from tilewright.fpga.verilog.tree.syntax import Node, ancestors, elements, find, span, text_of
 
 
 def _target(design: Design, disable: Node) -> Node:

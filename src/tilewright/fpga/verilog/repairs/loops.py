@@ -5,22 +5,24 @@ import re
 from pyslang.syntax import SyntaxKind as Kind
 
 from tilewright.fpga.verilog.design import Design
+from tilewright.fpga.verilog.strings import escaped
+from tilewright.fpga.verilog.tree.expressions import (
+    assigned_in,
+    assigned_names,
+    names_in,
+    unwrapped,
+)
 from tilewright.fpga.verilog.tree.kinds import ALWAYS, BLOCKING, NAMES
 from tilewright.fpga.verilog.tree.signals import signals_of
+from tilewright.fpga.verilog.tree.statements import name_of, statements_of
 from tilewright.fpga.verilog.tree.syntax import (
     Node,
     ancestors,
-    assigned_in,
-    assigned_names,
     elements,
-    escaped,
+    enclosing,
     find,
-    name_of,
-    names_in,
     span,
-    statements_of,
     text_of,
-    unwrapped,
 )
 
 _WIDEST_BOUND = 10
@@ -57,13 +59,9 @@ def _bound_by_signals(design: Design, module: Node, loop: Node, changing: set[st
 
     def signals_in(*nodes: Node) -> list[Node]:
         # An argument, as of $bits, may give a constant.
-        return [
-            each
-            for node in nodes
-            for each in find(node, *NAMES)
-            if each.identifier.valueText in changing
-            and not any(outer.kind == Kind.ArgumentList for outer in ancestors(each))
-        ]
+        names = (name for node in nodes for name in find(node, *NAMES))
+        found = (name for name in names if name.identifier.valueText in changing)
+        return [name for name in found if not enclosing(name, Kind.ArgumentList)]
 
     if (test := unwrapped(loop.stopExpr)) is None or test.kind not in (*UPWARDS, *DOWNWARDS):
         return

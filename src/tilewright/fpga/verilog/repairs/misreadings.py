@@ -3,26 +3,22 @@
 from pyslang.syntax import SyntaxKind as Kind
 
 from tilewright.fpga.verilog.design import Design
-from tilewright.fpga.verilog.tree.kinds import BLOCKING
-from tilewright.fpga.verilog.tree.syntax import (
-    Node,
-    ancestors,
+from tilewright.fpga.verilog.tree.expressions import (
     has_unknown_digits,
     may_be_skipped,
     names_in,
-    span,
-    text_of,
     unwrapped,
 )
+from tilewright.fpga.verilog.tree.kinds import BLOCKING
+from tilewright.fpga.verilog.tree.syntax import Node, ancestors, span, text_of
 
 
 def _is_run_twice(step: Node) -> bool:
     """Tells whether it is in the target of `+=` or its like, as in `m[i++] += 1`."""
     return any(
-        each.kind in BLOCKING
-        and each.kind != Kind.AssignmentExpression
+        each.kind != Kind.AssignmentExpression
         and not (hasattr(each, "right") and span(each.right)[0] <= span(step)[0])
-        for each in ancestors(step)
+        for each in ancestors(step, *BLOCKING)
     )
 
 
@@ -75,7 +71,5 @@ def copy_references(design: Design) -> None:
     """Turns each `ref` argument into one that is copied, since Yosys passes nothing through it."""
     for port in design.find(Kind.FunctionPort):
         if text_of(port.direction) == "ref":
-            is_constant = bool(text_of(port.constKeyword))
-            design.splice(
-                span(port)[0], span(port.direction)[1], "input" if is_constant else "inout"
-            )
+            direction = "input" if text_of(port.constKeyword) else "inout"
+            design.splice(span(port)[0], span(port.direction)[1], direction)

@@ -8,21 +8,17 @@ from pyslang.syntax import SyntaxKind as Kind
 from tilewright.fpga.sim.yosys.marks import RESET_CAUSES
 from tilewright.fpga.verilog.design import Design
 from tilewright.fpga.verilog.repairs.initial_blocks import run_before_power_up
+from tilewright.fpga.verilog.tree.expressions import names_in, unwrapped
 from tilewright.fpga.verilog.tree.kinds import ALWAYS
 from tilewright.fpga.verilog.tree.scopes import Scopes
 from tilewright.fpga.verilog.tree.signals import Signal, signals_of
-from tilewright.fpga.verilog.tree.syntax import (
-    Node,
+from tilewright.fpga.verilog.tree.statements import (
     edges_of,
     else_if_chain,
     events_of,
-    find,
-    names_in,
-    span,
     statements_of,
-    text_of,
-    unwrapped,
 )
+from tilewright.fpga.verilog.tree.syntax import Node, find, span, text_of
 
 _LEVEL = re.compile(r"(?:\d*'[bdh])?0*([01])")
 _LONGEST_CHAIN = 100
@@ -94,10 +90,8 @@ def _edge_tested_by(condition: Node) -> str:
     if condition.kind in _NEGATIONS:
         condition, is_high = unwrapped(condition.operand), False
     elif condition.kind in _COMPARISONS and (level := _LEVEL.fullmatch(text_of(condition.right))):
-        condition, is_high = (
-            unwrapped(condition.left),
-            (level[1] == "1") == _COMPARISONS[condition.kind],
-        )
+        is_high = (level[1] == "1") == _COMPARISONS[condition.kind]
+        condition = unwrapped(condition.left)
     return f"{'posedge' if is_high else 'negedge'} {text_of(condition)}"
 
 
@@ -112,10 +106,8 @@ def _tested_resets(statement: Node, edges: list[str]) -> list[str]:
     if (edge := _edge_tested_by(statement.predicate.conditions[0].expr)) not in edges:
         return []
     rest = [each for each in edges if each != edge]
-    return [
-        edge,
-        *(_tested_resets(statement.elseClause.clause, rest) if statement.elseClause else []),
-    ]
+    later = _tested_resets(statement.elseClause.clause, rest) if statement.elseClause else []
+    return [edge, *later]
 
 
 def repair_resets(design: Design) -> None:

@@ -11,6 +11,8 @@ from pyslang.syntax import SyntaxKind as Kind
 
 from tilewright.fpga.verilog.design import Design
 from tilewright.fpga.verilog.netlist import ONE_DRIVER, SHARED
+from tilewright.fpga.verilog.strings import escaped
+from tilewright.fpga.verilog.tree.expressions import may_be_skipped
 from tilewright.fpga.verilog.tree.flow import Flow
 from tilewright.fpga.verilog.tree.kinds import ALWAYS, ROUTINES
 from tilewright.fpga.verilog.tree.scopes import (
@@ -23,18 +25,8 @@ from tilewright.fpga.verilog.tree.scopes import (
     is_repeated,
 )
 from tilewright.fpga.verilog.tree.signals import loops_over_words
-from tilewright.fpga.verilog.tree.syntax import (
-    Node,
-    ancestors,
-    edges_of,
-    enclosing,
-    escaped,
-    find,
-    may_be_skipped,
-    span,
-    statements_of,
-    text_of,
-)
+from tilewright.fpga.verilog.tree.statements import edges_of, statements_of
+from tilewright.fpga.verilog.tree.syntax import Node, ancestors, enclosing, find, span, text_of
 
 _WHOLE = ""
 _PLAIN_SELECT = re.compile(r"\[(\d{1,4})(?::(\d{1,4}))?\]")
@@ -55,7 +47,7 @@ def _parts_written(write: Access) -> Iterable[int | str]:
     if numbers := _PLAIN_SELECT.fullmatch(text_of(*write.name.selectors).replace(" ", "")):
         ends = [int(each) for each in numbers.groups() if each]
         return range(min(ends), max(ends) + 1)
-    loops = (each for each in ancestors(write.name) if each.kind == Kind.ForLoopStatement)
+    loops = ancestors(write.name, Kind.ForLoopStatement)
     ranges = (part for loop in loops for part in (*loop.initializers, loop.stopExpr, *loop.steps))
     return [text_of(write.name, *ranges).replace(" ", "")]
 
@@ -65,7 +57,7 @@ class _SharingRepair:
         self._design, self._scopes = design, design.scopes
         self._flow, self._dotted_names = Flow(self._scopes), self._scopes.dotted_names()
         self._users: defaultdict[Symbol, dict[Node, list[Access]]] = defaultdict(dict)
-        self._scratch: dict[Symbol, list[Node]] = {}
+        self._scratch: defaultdict[Node, list[Symbol]] = defaultdict(list)
         for process in design.find(*ALWAYS, *_CONTINUOUS):
             for access in self._scopes.reachable(process):
                 self._users[access.symbol].setdefault(process, []).append(access)
@@ -164,7 +156,8 @@ class _SharingRepair:
             self._design.before(symbol.declaration.parent, f"(* {SHARED} *)")
         unclocked = [each for each in blocks if not edges_of(each)]
         if unclocked and self._is_scratch(symbol):
-            self._scratch[symbol] = unclocked
+            for block in unclocked:
+                self._scratch[block].append(symbol)
             return
         certain = [each for each in blocks if not generators_between(each, symbol)]
         if unclocked and len(certain) > 1:
@@ -207,10 +200,8 @@ class _SharingRepair:
         for symbol in list(self._users):
             if symbol.is_signal and (blocks := self._overlapping(symbol)):
                 self._separate(symbol, blocks)
-        for block in dict.fromkeys(each for blocks in self._scratch.values() for each in blocks):
-            self._leave_idle(
-                block, [each for each in self._scratch if block in self._scratch[each]]
-            )
+        for block, symbols in self._scratch.items():
+            self._leave_idle(block, symbols)
 
 
 def separate_temporaries(design: Design) -> None:

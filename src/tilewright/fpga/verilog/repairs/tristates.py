@@ -7,20 +7,20 @@ from pyslang.syntax import SyntaxKind as Kind
 
 from tilewright.fpga.verilog.design import Design
 from tilewright.fpga.verilog.netlist import FLOATING, ONE_DRIVER
+from tilewright.fpga.verilog.strings import escaped
+from tilewright.fpga.verilog.tree.expressions import target_names, unwrapped
 from tilewright.fpga.verilog.tree.kinds import ALWAYS, NAMES, PLAIN_ASSIGNMENTS
 from tilewright.fpga.verilog.tree.scopes import WRITES, Access, Symbol
 from tilewright.fpga.verilog.tree.signals import Signal, signal_of, signals_of
+from tilewright.fpga.verilog.tree.statements import declared_names
 from tilewright.fpga.verilog.tree.syntax import (
     Node,
     ancestors,
     elements,
     enclosing,
-    escaped,
     find,
     span,
-    target_names,
     text_of,
-    unwrapped,
 )
 
 DRIVEN = "$driven"
@@ -81,7 +81,7 @@ def _split_register(design: Design, symbol: Symbol, signal: Signal, uses: list[A
             design.wrap(step.parent, f"begin {is_on} {operator} {drives};", "end")
 
 
-def _repair_floating_registers(design: Design, module: Node) -> None:
+def _split_floating_registers(design: Design, module: Node) -> None:
     scopes, declared = design.scopes, signals_of(module)
     inouts = {name for name, each in declared.items() if each.direction == "inout"}
     if not inouts and not _ANY_Z.search(design.text, *span(module)):
@@ -98,11 +98,7 @@ def _repair_floating_registers(design: Design, module: Node) -> None:
         if symbol.name not in inouts and not any(_can_float(each.step.right) for each in writes):
             continue
         signal = declared[symbol.name] if symbol.scope is module else signal_of(symbol.declaration)
-        parts = [
-            each.name
-            for each in writes
-            if each.name.kind != Kind.IdentifierName and not _is_whole(each.name, signal)
-        ]
+        parts = [each.name for each in writes if not _is_whole(each.name, signal)]
         if not parts:
             _split_register(design, symbol, signal, accesses)
         elif symbol.name in inouts:
@@ -112,11 +108,12 @@ def _repair_floating_registers(design: Design, module: Node) -> None:
 
 def repair_floating_registers(design: Design) -> None:
     for module in design.modules.values():
-        _repair_floating_registers(design, module)
+        _split_floating_registers(design, module)
 
 
 def _is_whole(name: Node, signal: Signal) -> bool:
-    return text_of(*name.selectors).replace(" ", "") == signal.packed.replace(" ", "")
+    select = text_of(*getattr(name, "selectors", ())).replace(" ", "")
+    return select in ("", signal.packed.replace(" ", ""))
 
 
 def _is_assigned(literal: Node) -> bool:
@@ -173,14 +170,9 @@ def repair_floating_values(design: Design) -> None:
 def repair_wired_ors(design: Design) -> None:
     """Buffers each driver of a `wor`, since Yosys would take them all for one signal."""
     for module in design.modules.values():
-        declarations = [
-            each
-            for each in find(module, Kind.NetDeclaration)
-            if text_of(each.netType) in _WIRED_ORS
-        ]
-        names = {
-            each.name.valueText for node in declarations for each in elements(node.declarators)
-        }
+        nets = find(module, Kind.NetDeclaration)
+        declarations = [each for each in nets if text_of(each.netType) in _WIRED_ORS]
+        names = set(declared_names(declarations))
         for declaration in declarations:
             design.replace(declaration.netType, "wire")
         for step in _continuous_assignments(module) if names else ():

@@ -8,16 +8,9 @@ from pyslang.syntax import SyntaxKind as Kind
 
 from tilewright.fpga.verilog.design import Design
 from tilewright.fpga.verilog.repairs.sizes import check_sizes
+from tilewright.fpga.verilog.tree.expressions import target_nodes
 from tilewright.fpga.verilog.tree.kinds import ALWAYS, NAMES, PLAIN_ASSIGNMENTS
-from tilewright.fpga.verilog.tree.syntax import (
-    Node,
-    enclosing,
-    find,
-    message_of,
-    span,
-    target_nodes,
-    text_of,
-)
+from tilewright.fpga.verilog.tree.syntax import Node, enclosing, find, message_of, span, text_of
 
 _OUT_OF_RANGE = (Diags.IndexOOB, Diags.RangeOOB)
 _NOT_VALUES = (Kind.ExpressionStatement, Kind.InvocationExpression, Kind.NamedType)

@@ -8,16 +8,8 @@ from pyslang.syntax import SyntaxKind as Kind
 
 from tilewright.fpga.verilog.tree.kinds import LOOPS, ROUTINES
 from tilewright.fpga.verilog.tree.scopes import Access, Scopes, Symbol, Use
-from tilewright.fpga.verilog.tree.syntax import (
-    Node,
-    ancestors,
-    elements,
-    else_if_chain,
-    enclosing,
-    labels_of,
-    span,
-    text_of,
-)
+from tilewright.fpga.verilog.tree.statements import else_if_chain, labels_of
+from tilewright.fpga.verilog.tree.syntax import Node, ancestors, elements, enclosing, span, text_of
 
 CallPath = tuple[Node, ...]
 """The calls that lead from a block to a step, and then that step."""
@@ -66,9 +58,8 @@ class Flow:
 
     def _evaluate(self, node: Node, effect: Effect) -> None:
         accesses = self._scopes.accesses(node)
-        effect.stale.update(
-            {each.symbol for each in accesses if each.use is Use.READ} - effect.assigned
-        )
+        read = {each.symbol for each in accesses if each.use is Use.READ}
+        effect.stale.update(read - effect.assigned)
         for call in (each for each in accesses if each.use is Use.CALL):
             inner = self.effect_of(call.symbol.declaration)
             effect.stale.update(inner.stale - effect.assigned)
@@ -107,12 +98,8 @@ class Flow:
         elif node.kind in (Kind.SequentialBlockStatement, *ROUTINES):
             parts = node.items
         elif node.kind == Kind.ForLoopStatement:
-            parts = [
-                *elements(node.initializers),
-                node.stopExpr,
-                node.statement,
-                *elements(node.steps),
-            ]
+            starts, steps = elements(node.initializers), elements(node.steps)
+            parts = [*starts, node.stopExpr, node.statement, *steps]
         elif hasattr(node, "statement"):
             parts = [getattr(node, "expr", None), node.statement]
         else:

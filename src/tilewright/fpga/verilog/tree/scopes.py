@@ -8,17 +8,16 @@ from typing import NamedTuple
 
 from pyslang.syntax import SyntaxKind as Kind
 
+from tilewright.fpga.verilog.tree.expressions import target_nodes, target_of
 from tilewright.fpga.verilog.tree.kinds import ALL_ASSIGNMENTS, NAMES, ROUTINES
+from tilewright.fpga.verilog.tree.statements import name_of
 from tilewright.fpga.verilog.tree.syntax import (
     Node,
     ancestors,
     elements,
     enclosing,
     find,
-    name_of,
     span,
-    target_nodes,
-    target_of,
     text_of,
 )
 
@@ -101,16 +100,12 @@ class Access(NamedTuple):
 def generators_between(block: Node, symbol: Symbol) -> list[Kind]:
     """Lists the generate constructs that enclose the block but not the symbol."""
     start = span(symbol.scope)[0]
-    return [e.kind for e in ancestors(block) if e.kind in _GENERATORS and span(e)[0] > start]
+    return [each.kind for each in ancestors(block, *_GENERATORS) if span(each)[0] > start]
 
 
 def is_repeated(block: Node, symbol: Symbol) -> bool:
     """Tells whether a generate loop makes several copies of the block for the one symbol."""
     return Kind.LoopGenerate in generators_between(block, symbol)
-
-
-def _enclosing_scopes(node: Node) -> Iterator[Node]:
-    return (each for each in ancestors(node) if each.kind in _SCOPES)
 
 
 def _is_a_member(name: Node) -> bool:
@@ -135,7 +130,7 @@ class Scopes:
                 self._add_declarator(node)
 
     def _add(self, name: str, node: Node) -> Symbol:
-        scope = next(_enclosing_scopes(node))
+        scope = enclosing(node, *_SCOPES)
         return self.declared[scope].setdefault(name, Symbol(name, scope, node))
 
     def _add_routine(self, node: Node) -> None:
@@ -158,8 +153,8 @@ class Scopes:
             known.append(symbol)
 
     def look_up(self, name: str, where: Node) -> Symbol | None:
-        for scope in _enclosing_scopes(where):
-            if symbol := self.declared[scope].get(name):
+        for scope in ancestors(where):
+            if scope.kind in _SCOPES and (symbol := self.declared[scope].get(name)):
                 return symbol
         return self._public_routines.get(name)
 

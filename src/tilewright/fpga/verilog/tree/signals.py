@@ -15,7 +15,7 @@ MODULE_LEVEL = (Kind.ModuleDeclaration, Kind.GenerateBlock, Kind.GenerateRegion)
 """The nodes that can hold declarations and always blocks side by side."""
 
 
-@dataclass
+@dataclass(eq=False)
 class Signal:
     """One declaration of one name. Each part is its text, or empty."""
 

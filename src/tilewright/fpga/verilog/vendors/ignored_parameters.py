@@ -33,15 +33,14 @@ _HARMLESS = {
     r"clk_feedback|deskew_adjust|d(fs|ll)_frequency_mode|duty_cycle_correction|factory_jf": _ANY,
     r"clkfx_md_max|dfs_bandwidth|ss_mode|ss_mod_period|clkout_phase_shift": _ANY,
 }
-# These change something by being off.
-_MUST_BE = {"use_eab": "on"}
 
 
 def could_matter(name: str, value: str) -> bool:
     """Tells whether ignoring a parameter, with its value as written, could change the design."""
     name, value = name.lower(), value.strip('" ').lower()
-    if name in _MUST_BE:
-        return value != _MUST_BE[name]
+    # This one alone changes something by being off.
+    if name == "use_eab":
+        return value != "on"
     return not _OFF.fullmatch(value) and not any(
         re.fullmatch(names, name) and re.fullmatch(values, value)
         for names, values in _HARMLESS.items()

@@ -10,7 +10,8 @@ from pyslang.syntax import SyntaxKind as Kind
 from tilewright.fpga.verilog.design import Design
 from tilewright.fpga.verilog.outline import Outline
 from tilewright.fpga.verilog.places import mark_for_model
-from tilewright.fpga.verilog.tree.syntax import escaped, span
+from tilewright.fpga.verilog.strings import escaped
+from tilewright.fpga.verilog.tree.syntax import span
 from tilewright.fpga.verilog.vendors.pull_resistors import name_pull_resistors
 
 # The primitives that differ from a model only in their names: the model, and what to rename in it.

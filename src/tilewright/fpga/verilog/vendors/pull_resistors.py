@@ -9,15 +9,8 @@ import re
 from pyslang.syntax import SyntaxKind as Kind
 
 from tilewright.fpga.verilog.design import Design
-from tilewright.fpga.verilog.tree.syntax import (
-    Node,
-    elements,
-    enclosing,
-    escaped,
-    find,
-    span,
-    text_of,
-)
+from tilewright.fpga.verilog.strings import escaped
+from tilewright.fpga.verilog.tree.syntax import Node, elements, enclosing, find, span, text_of
 
 _PULLED_NETS = {"tri1": "PULLUP", "tri0": "PULLDOWN"}
 _PULL_UP_ATTRIBUTE = re.compile(
