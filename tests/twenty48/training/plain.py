@@ -17,7 +17,7 @@ def views(rows):
 
 
 def index_of(ranks):
-    """As docs/files.md says."""
+    """As docs/reference/files.md says."""
     ranks, half = list(ranks), len(ranks) // 2
     for low in range(half):
         a, b = ranks[low], ranks[low + len(ranks) - half]

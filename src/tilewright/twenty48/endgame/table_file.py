@@ -1,4 +1,4 @@
-"""The bytes of a table. docs/files.md describes them."""
+"""The bytes of a table. docs/reference/files.md describes them."""
 
 import functools
 import json
