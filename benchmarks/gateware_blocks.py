@@ -14,6 +14,7 @@ from dataclasses import replace
 import numpy as np
 
 from tilewright import Limit
+from tilewright.app.board.pilot import presses_for
 from tilewright.blocks import Field, Game, Input, make_player
 from tilewright.fpga.parts.lib.frame import Measurements
 from tilewright.fpga.sim.pin_log import number_of
@@ -23,7 +24,6 @@ from tilewright.gateware.blocks.payloads import BOXES, FIGURES, RULES, VIEW, Act
 from tilewright.gateware.blocks.ports import BUTTONS, SWITCH_NAMES
 from tilewright.gateware.designs import GAMES
 from tilewright.gateware.host.picture import Shown, read_picture
-from tilewright.gateware.host.pilot import presses_for
 from tilewright.gateware.host.referee import keys_to_start
 from tilewright.gateware.lib.vga import FRAME, LINE
 from tilewright.gateware.timing import PIXEL_CLOCK_HZ, Timing

@@ -8,10 +8,10 @@ from unittest import mock
 
 from tilewright.app.board.desk import Desk
 from tilewright.app.board.legend import Legend
+from tilewright.app.board.pilot import Pilot
 from tilewright.blocks import make_player
 from tilewright.fpga.virtual.game_board import GameBoard
 from tilewright.gateware.designs import GAMES
-from tilewright.gateware.host.pilot import Pilot
 from tilewright.gateware.timing import PIXEL_CLOCK_HZ, Timing
 from tilewright.ui.board import monitor_view
 from tilewright.ui.board.window import board_window

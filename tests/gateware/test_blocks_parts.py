@@ -5,10 +5,8 @@ import random
 
 from tests.blocks import reference
 from tests.blocks.staging import dealt
+from tests.fpga.sim.simulations import simulation_of
 from tests.gateware.streams import receiver, sender, simulate
-from tilewright.fpga.sim.amaranth import circuit_of
-from tilewright.fpga.sim.compiler import compiled
-from tilewright.fpga.sim.simulation import Simulation
 from tilewright.gateware.blocks.clearer import RowClearer
 from tilewright.gateware.blocks.fit import FitChecker
 from tilewright.gateware.blocks.payloads import PLACED, RULES
@@ -36,7 +34,7 @@ def served(part, cells, payload):
 
 
 def test_the_fit_check_for_every_piece_rotation_and_place():
-    chance, checker = random.Random(1), Simulation(compiled(circuit_of(FitChecker())))
+    chance, checker = random.Random(1), simulation_of(FitChecker())
     cells = {(x, y): 1 for x in range(10) for y in range(22) if chance.random() < 0.1}
     for (colour, name), turns in itertools.product(enumerate(reference.NAMES, 1), range(4)):
         pivot = [1, -1]
@@ -56,7 +54,7 @@ def test_the_fit_check_for_every_piece_rotation_and_place():
 
 
 def test_the_clearer_with_full_rows_anywhere():
-    chance, clearer = random.Random(2), Simulation(compiled(circuit_of(RowClearer())))
+    chance, clearer = random.Random(2), simulation_of(RowClearer())
     for full in [(), (0,), (21,), (21, 19), (3, 6), (21, 20, 18), (0, 1, 2, 3), (18, 19, 20, 21)]:
         rows = [[chance.randint(1, 7) for _ in range(10)] for _ in range(22)]
         for y in set(range(22)) - set(full):
@@ -95,7 +93,7 @@ def test_the_generator_deals_the_softwares_pieces():
 
 
 def test_a_repeater_counts_ticks():
-    repeater, ticks = Simulation(compiled(circuit_of(Repeater(delay=5, period=2)))), []
+    repeater, ticks = simulation_of(Repeater(delay=5, period=2)), []
     repeater["o.ready"] = 1
     for cycle in range(60):
         repeater["level"], repeater["tick"] = cycle < 31, cycle % 3 == 2

@@ -62,7 +62,7 @@ def test_no_press_or_key_is_lost_while_a_screen_is_being_sent(rig):
             rig.board.buttons.tap(BUTTONS[move])
         else:
             rig.board.uart.send(b"wdsa"[move : move + 1])
-    assert rig.board.backlog < 20_000
+    assert rig.board.hand.backlog < 20_000
     rig.check(game)
 
 

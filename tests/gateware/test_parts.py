@@ -9,11 +9,9 @@ from amaranth.lib import wiring
 from amaranth.lib.wiring import Out
 
 from tests import reference
+from tests.fpga.sim.simulations import simulation_of
 from tests.gateware.streams import receiver, sender, simulate, transform
 from tilewright.fpga.parts.uart import edges_of
-from tilewright.fpga.sim.amaranth import circuit_of
-from tilewright.fpga.sim.compiler import compiled
-from tilewright.fpga.sim.simulation import Simulation
 from tilewright.gateware.lib import Xoshiro128
 from tilewright.gateware.timing import Timing
 from tilewright.gateware.twenty48.controls import Controls
@@ -61,7 +59,7 @@ class Sweep(wiring.Component):
 
 def test_the_row_logic_on_every_row_under_both_movements():
     results = {0: 0}
-    for changes in Simulation(compiled(circuit_of(Sweep()))).changes_until(7 << 17):
+    for changes in simulation_of(Sweep()).changes_until(7 << 17):
         results.update(
             zip(changes.of("request").tolist(), changes.of("result").tolist(), strict=True)
         )

@@ -75,11 +75,13 @@ def wires_on(name):
         for signal, port in PORTS.items()
         for bit, pin in enumerate(board.pins_of(signal)[:4])
     }
-    design = AmaranthDesign(Wires(), (), HZ)
+    design = AmaranthDesign(Wires(), HZ)
+    for wire in ("clock", "data"):
+        design.join_inout(wire)
     connect_parts(Pins(design, board, pinout.Wiring(ports, (), {})))
     circuit = design.circuit
     circuit.watched |= {n: circuit.held(circuit.settable[n]) for n in ("ps2_clock", "ps2_data")}
-    circuit.watched["btn"] = design.signals["btn"]
+    design.watch({"btn": "btn"})
     return compiled(design.finish()), board, ports
 
 

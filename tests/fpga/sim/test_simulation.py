@@ -1,6 +1,5 @@
 """The netlist compiler beside Amaranth's simulator, cycle by cycle."""
 
-import dataclasses
 import random
 
 import pytest
@@ -12,12 +11,10 @@ from amaranth.lib.wiring import In, Out
 from benchmarks import gateware_blocks
 from benchmarks.gateware_games import SCALED
 from tests.fpga.sim.random_designs import RandomDesign
+from tests.fpga.sim.simulations import simulation_of
 from tests.gateware.streams import simulate
 from tilewright.fpga.parts.uart import edges_of
-from tilewright.fpga.sim.amaranth import circuit_of
 from tilewright.fpga.sim.circuit import UnsupportedDesignError
-from tilewright.fpga.sim.compiler import compiled
-from tilewright.fpga.sim.simulation import Simulation
 from tilewright.gateware import lib
 from tilewright.gateware.designs import GAMES
 from tilewright.gateware.twenty48.engine import Engine
@@ -29,7 +26,7 @@ def compare(make, cycles, inputs_at=None):
     """Returns the number of different values that the outputs took."""
     design, ours, chance, seen = (
         make(),
-        Simulation(compiled(circuit_of(make()))),
+        simulation_of(make()),
         random.Random(0),
         set(),
     )
@@ -114,12 +111,28 @@ def test_long_mazes_of_choices():
     assert compare(Maze, 40) > 30
 
 
-def test_the_whole_of_blocks():
-    def blocks():
-        return dataclasses.replace(GAMES["blocks"], has_sram=False).build(gateware_blocks.SCALED)
+class BlocksWithMemory(wiring.Component):
+    """A plain memory stands in for the SRAM, which Amaranth's simulator does not have."""
 
+    def __init__(self):
+        self._game = game = GAMES["blocks"].build(gateware_blocks.SCALED)
+        super().__init__(dict(game.signature.members) | {"sram_dq_i": Out(16)})
+        vars(self).update({name: getattr(game, name) for name in game.signature.members})
+
+    def elaborate(self, platform):
+        m = Module()
+        m.submodules.game = self._game
+        m.submodules.words = words = memory.Memory(shape=16, depth=512, init=[])
+        reader, writer = words.read_port(domain="comb"), words.write_port()
+        m.d.comb += [reader.addr.eq(self.sram_addr), self.sram_dq_i.eq(reader.data)]
+        m.d.comb += [writer.addr.eq(self.sram_addr), writer.data.eq(self.sram_dq_o)]
+        m.d.comb += writer.en.eq(~self.sram_we_n)
+        return m
+
+
+def test_the_whole_of_blocks():
     script = {2200 + at: [("rx", level)] for at, level in edges_of(b"7\ra ", 4)}
-    assert compare(blocks, 55_000, lambda cycle: script.get(cycle, ())) > 200
+    assert compare(BlocksWithMemory, 55_000, lambda cycle: script.get(cycle, ())) > 200
 
 
 def test_the_whole_game():
@@ -207,14 +220,14 @@ def primitive(m, i, o):
 )
 def test_what_it_cannot_run_it_refuses(body, cause):
     with pytest.raises(UnsupportedDesignError, match=cause):
-        Simulation(compiled(circuit_of(Tiny(body))))
+        simulation_of(Tiny(body))
 
 
 def test_no_change_is_lost_when_the_log_fills():
     def counting(m, i, o):
         m.d.comb += o.eq(i)
 
-    simulation = Simulation(compiled(circuit_of(Tiny(counting))))
+    simulation = simulation_of(Tiny(counting))
     batches = [changes.of("o").tolist() for changes in simulation.changes_until(300_000)]
     assert len(batches) > 1
     assert [o for batch in batches for o in batch] == [n % 16 for n in range(1, 300_001)]

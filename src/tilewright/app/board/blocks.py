@@ -4,6 +4,7 @@ import time
 from typing import Any, ClassVar
 
 from tilewright.app.board.game_session import GameSession, GameSetup
+from tilewright.app.board.pilot import Pilot, tap_key
 from tilewright.app.board.session import ShowProgress
 from tilewright.blocks.players import make_player
 from tilewright.blocks.start import EMPTY
@@ -14,7 +15,6 @@ from tilewright.fpga.virtual.game_board import FRAME_CYCLES, GameBoard
 from tilewright.gateware.blocks.ports import SWITCH_NAMES
 from tilewright.gateware.designs import Design
 from tilewright.gateware.host.picture import Shown, read_picture
-from tilewright.gateware.host.pilot import Pilot
 from tilewright.gateware.host.referee import keys_to_start
 from tilewright.gateware.timing import PIXEL_CLOCK_HZ
 
@@ -96,9 +96,9 @@ class BlocksSession(GameSession):
             board.uart.send(keys_to_start(setup.seed))
         elif (setup.keys or self._pilot) and self.design.is_game:
             self._wait_a_random_time()
-            board.tap_key("down")
+            tap_key(board, "down")
         for key in self._keys:
-            board.tap_key(key)
+            tap_key(board, key)
         if self._pilot:
             self._pilot.wait()
 

@@ -1,10 +1,9 @@
 """The front end for Amaranth. This is the only file that uses Amaranth's internals."""
 
-import fnmatch
 import functools
 import graphlib
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from typing import Any, NoReturn
 
@@ -12,7 +11,6 @@ from amaranth import ClockDomain, Fragment, Module, Value
 from amaranth.hdl import _ir, _nir
 from amaranth.lib import wiring
 
-from tilewright.core.errors import InputError, quoted
 from tilewright.fpga.sim.circuit import (
     MAX_CELLS,
     MAX_DIVIDED_WIDTH,
@@ -24,7 +22,7 @@ from tilewright.fpga.sim.circuit import (
     UnsupportedDesignError,
     Write,
 )
-from tilewright.fpga.sim.nets import Driver
+from tilewright.fpga.sim.nets import Driver, Net
 from tilewright.fpga.sim.open_design import OpenDesign, PortNets
 
 MAX_WIDTH = 4096
@@ -48,7 +46,6 @@ _LOGIC = (
     _nir.AsyncReadPort,
 )
 
-NirNets = Sequence[Any]
 Unit = tuple[int, int, int]
 """A cell's index, and the start and stop of those of its bits that are worked out together."""
 
@@ -68,52 +65,86 @@ def _is_bitwise(cell: Any) -> bool:
     return isinstance(cell, _nir.AssignmentList)
 
 
-class _Translation:
-    def __init__(self, netlist: Any, clock_hz: int) -> None:
-        self.circuit, cycle = Circuit(base_hz=clock_hz), Fraction(1, clock_hz)
-        self._edge = self.circuit.trigger(Tick(cycle, cycle))
+def _bus(nets: Iterable[Any]) -> list[Net]:
+    return [str(int(net)) if net.is_const else net for net in nets]
+
+
+def _cell_bus(cell: int, start: int, stop: int) -> list[Net]:
+    return [_nir.Net.from_cell(cell, bit) for bit in range(start, stop)]
+
+
+def _refuse_clock_as_data() -> NoReturn:
+    raise UnsupportedDesignError("the virtual board does not support the clock as data")
+
+
+def _check_domains(fragment: Fragment) -> None:
+    if "sync" in fragment.domains:
+        raise UnsupportedDesignError("the board gives a design its sync domain: remove its own")
+    for part, *_ in fragment.subfragments:
+        _check_domains(part)
+
+
+def _netlist_of(design: wiring.Component, ports: Mapping[str, tuple[Value, str]]) -> Any:
+    top = Module()
+    top.domains.sync = domain = ClockDomain()
+    top.submodules.design = fragment = Fragment.get(design, None)
+    _check_domains(fragment)
+    # Outputs are named too, or Amaranth would drop one that nothing drives.
+    directions = {each.name: (each, _ir.PortDirection.Input) for each in (domain.clk, domain.rst)}
+    for name, (signal, direction) in ports.items():
+        directions[f"port {name}"] = signal, _ir.PortDirection(direction)
+    netlist = _ir.build_netlist(Fragment.get(top, None), directions, missing_domain=_refuse_domain)
+    if len(netlist.cells) > MAX_CELLS:
+        raise UnsupportedDesignError(f"the design has more than {MAX_CELLS:,} cells")
+    return netlist
+
+
+class AmaranthDesign(OpenDesign):
+    """An Amaranth design, for which a tick is a cycle.
+
+    A member of an interface is named like `i.valid`, and an inner signal like `engine.step`. Each
+    register can be set by its name.
+    """
+
+    def __init__(self, design: wiring.Component, clock_hz: int) -> None:
+        super().__init__(circuit := Circuit(base_hz=clock_hz), lambda net: "a signal")
+        ports = {
+            ".".join(map(str, path)): (value, "input" if member.flow == wiring.In else "output")
+            for path, member, signal in design.signature.flatten(design)
+            if len(value := Value.cast(signal))
+        }
+        netlist = _netlist_of(design, ports)
+        # The first module is the wrapper that holds the clock, and the second is the design.
+        for module in netlist.modules[1:]:
+            for signal, name in module.signal_names.items():
+                if (nets := netlist.signals[signal]) and name not in ("clk", "rst"):
+                    self.signals[".".join((*module.name[2:], name))] = _bus(nets)
+        for name, (signal, direction) in ports.items():
+            self.signals[name] = _bus(netlist.signals[signal])
+            self.ports[name] = PortNets(direction, self.signals[name])
+        self._edge = circuit.trigger(Tick(Fraction(1, clock_hz), Fraction(1, clock_hz)))
         self._cells = netlist.cells
         self._clock = _nir.Net.from_cell(0, netlist.top.ports_i["clk"][0])
-        self._bits: dict[int, tuple[int, int]] = {}
+        self.nets.add(Driver((), [self._clock], _refuse_clock_as_data))
         self._memories: dict[int, int] = {}
+        self._registers: dict[int, int] = {}
+        """The node of each cell that is a register."""
         self._open_before: dict[int, list[int]] = {}
-        self.stores: dict[tuple[int, ...], int] = {}
-        self._define(0, netlist.top.ports_i["rst"][0], self.circuit.const(1, 0))
+        self._add_cells()
 
-    def _define(self, cell: int, start: int, node: int) -> None:
-        for bit in range(self.circuit.width(node)):
-            self._bits[_nir.Net.from_cell(cell, start + bit)] = (node, bit)
+    def join_inout(self, name: str) -> None:
+        """Makes one port that both sides can drive out of `NAME_i`, `NAME_o` and `NAME_oe`."""
+        pads, out, (enable,) = (self.signals[f"{name}_{end}"] for end in ("i", "o", "oe"))
+        floating = ["z"] * len(pads)
 
-    def add_store(self, cell: int, start: int, store: Store) -> None:
-        circuit = self.circuit
-        nets = tuple(_nir.Net.from_cell(cell, start + bit) for bit in range(store.width))
-        self.stores[nets] = len(circuit.stores)
-        self._define(cell, start, circuit.add_store(store))
+        def build() -> list[int]:
+            return [self.circuit.mux(*map(self.nets.value, ([enable], out, floating)))]
 
-    def value(self, nets: NirNets) -> int:
-        """The node for some nets. None at all count as one bit that is 0."""
-        circuit = self.circuit
-        if self._clock in nets:
-            raise UnsupportedDesignError("the virtual board does not support the clock as data")
-        parts, at = [], 0
-        while at < len(nets):
-            rest = nets[at:]
-            if rest[0].is_const:
-                run = list(itertools.takewhile(lambda net: net.is_const, rest))
-                part = circuit.const(len(run), sum(net << bit for bit, net in enumerate(run)))
-            else:
-                node, start = self._bits[rest[0]]
-                length = 1
-                while length < len(rest) and self._bits.get(rest[length]) == (node, start + length):
-                    length += 1
-                part = circuit.slice(node, start, start + length)
-                top = rest[length - 1]
-                while length < len(rest) and rest[length] == top:
-                    length += 1
-                part = circuit.extend(part, length, is_signed=True)
-            parts.append(part)
-            at += circuit.width(part)
-        return circuit.cat(parts) if parts else circuit.const(1, 0)
+        self.nets.add(Driver([enable, *out], list(pads), build, (enable, out, floating)))
+        self.ports[name] = PortNets("inout", pads)
+
+    def _value(self, nets: Iterable[Any]) -> int:
+        return self.nets.value(_bus(nets))
 
     def _check(self, cell: Any, width: int) -> None:
         if type(cell) in _UNSUPPORTED:
@@ -127,33 +158,42 @@ class _Translation:
         if getattr(cell, "arst", 0) != 0:
             _refuse("an asynchronous reset", cell)
 
-    def translate(self) -> None:
+    def _add_cells(self) -> None:
+        circuit, stores = self.circuit, {}
         widths = {at: len(cell.output_nets(at)) for at, cell in enumerate(self._cells) if at}
         for index, width in widths.items():
-            cell = self._cells[index]
-            self._check(cell, width)
+            self._check(cell := self._cells[index], width)
             if isinstance(cell, _nir.Memory):
-                self._memories[index] = len(self.circuit.memories)
-                self.circuit.memories.append(Memory(cell.width, len(cell.init), cell.init))
+                self._memories[index] = len(circuit.memories)
+                circuit.memories.append(Memory(cell.width, len(cell.init), cell.init))
             elif isinstance(cell, _nir.FlipFlop | _nir.SyncReadPort) and width:
-                self.add_store(index, 0, Store(width, getattr(cell, "init", 0), cell.module_idx))
-        if sum(len(memory.init) for memory in self.circuit.memories) > MAX_MEMORY_ROWS:
+                stores[tuple(bus := _cell_bus(index, 0, width))] = len(circuit.stores)
+                store = Store(width, getattr(cell, "init", 0), cell.module_idx)
+                self._registers[index] = held = circuit.add_store(store)
+                self.nets.add(Driver((), bus, functools.partial(list, [held])))
+        if sum(len(memory.init) for memory in circuit.memories) > MAX_MEMORY_ROWS:
             raise UnsupportedDesignError(f"the memories have more than {MAX_MEMORY_ROWS:,} rows")
-
+        named = ((name, tuple(bus)) for name, bus in self.signals.items())
+        circuit.settable = {name: stores[bus] for name, bus in named if bus in stores}
         logic = {at: n for at, n in widths.items() if n and isinstance(self._cells[at], _LOGIC)}
-        for index, start, stop in self._in_order(logic):
-            self._define(index, start, self._logic(self._cells[index], start, stop))
+        for (index, start, stop), inputs in self._units(logic).items():
+            build = functools.partial(self._build, self._cells[index], start, stop)
+            self.nets.add(Driver(_bus(inputs), _cell_bus(index, start, stop), build))
 
-        for index, width in widths.items():
-            cell = self._cells[index]
+    def _build(self, cell: Any, start: int, stop: int) -> list[int]:
+        return [self._logic(cell, start, stop)]
+
+    def finish(self) -> Circuit:
+        circuit = self.circuit
+        for index, cell in enumerate(self._cells):
             if isinstance(cell, _nir.SyncWritePort) and cell.data:
-                self.circuit.memories[self._memories[cell.memory]].writes.append(self._write(cell))
-            elif isinstance(cell, _nir.FlipFlop | _nir.SyncReadPort) and width:
-                held = self._bits[_nir.Net.from_cell(index, 0)][0]
-                self.circuit.store_of(held).nexts[self._edge] = self._next(cell, held)
+                circuit.memories[self._memories[cell.memory]].writes.append(self._write(cell))
+            elif (held := self._registers.get(index)) is not None:
+                circuit.store_of(held).nexts[self._edge] = self._next(cell, held)
+        return circuit
 
-    def _in_order(self, widths: dict[int, int]) -> list[Unit]:
-        """The logic, each unit after those that feed it.
+    def _units(self, widths: dict[int, int]) -> dict[Unit, list[Any]]:
+        """Cuts the logic into units with no loop among them, and returns the inputs of each.
 
         Amaranth has refused real loops. But one bit of a word may feed another, as in a ripple
         carry, and such a word is worked out bit by bit.
@@ -163,19 +203,24 @@ class _Translation:
         def unit(index: int, bit: int) -> Unit:
             return (index, bit, bit + 1) if index in split else (index, 0, widths[index])
 
-        def feeders(index: int, bit: int) -> list[Unit]:
+        def inputs(index: int, bit: int) -> list[Any]:
             cell = self._cells[index]
             nets = (n for n, _ in cell.comb_edges_to(bit)) if index in split else cell.input_nets()
-            return sorted({unit(n.cell, n.bit) for n in nets if n.is_cell and n.cell in widths})
+            return sorted(nets)
 
         while True:
-            graph = {
-                unit(index, bit): feeders(index, bit)
+            units = {
+                unit(index, bit): inputs(index, bit)
                 for index, width in widths.items()
                 for bit in range(width if index in split else 1)
             }
+            feeders = {
+                each: {unit(n.cell, n.bit) for n in nets if n.is_cell and n.cell in widths}
+                for each, nets in units.items()
+            }
             try:
-                return list(graphlib.TopologicalSorter(graph).static_order())
+                graphlib.TopologicalSorter(feeders).prepare()
+                return units
             except graphlib.CycleError as error:
                 cycle = {index for index, _, _ in error.args[1]}
                 words = {index for index in cycle - split if _is_bitwise(self._cells[index])}
@@ -184,7 +229,7 @@ class _Translation:
                 split |= words
 
     def _logic(self, cell: Any, start: int, stop: int) -> int:
-        circuit, value = self.circuit, self.value
+        circuit, value = self.circuit, self._value
         if isinstance(cell, _nir.AssignmentList):
             return self._assignments(cell, start, stop)
         if isinstance(cell, _nir.PriorityMatch):
@@ -217,7 +262,7 @@ class _Translation:
 
     def _part(self, cell: Any) -> int:
         circuit = self.circuit
-        whole, offset = self.value(cell.value), self.value(cell.offset)
+        whole, offset = self._value(cell.value), self._value(cell.offset)
         whole = circuit.extend(
             whole, max(circuit.width(whole), cell.width), is_signed=cell.value_signed
         )
@@ -233,128 +278,29 @@ class _Translation:
         edges = {start, stop} | {at for _, *ends in spans for at in ends if start < at < stop}
         parts = []
         for low, high in itertools.pairwise(sorted(edges)):
-            part = self.value(cell.default[low:high])
+            part = self._value(cell.default[low:high])
             for each, first, last in spans:
                 if first <= low and high <= last:
-                    assigned = self.value(each.value[low - first : high - first])
-                    part = circuit.mux(self.value([each.cond]), assigned, part)
+                    assigned = self._value(each.value[low - first : high - first])
+                    part = circuit.mux(self._value([each.cond]), assigned, part)
             parts.append(part)
         return circuit.cat(parts)
 
     def _read(self, port: Any) -> int:
-        return self.circuit.read(self._memories[port.memory], self.value(port.addr))
+        return self.circuit.read(self._memories[port.memory], self._value(port.addr))
 
     def _write(self, port: Any) -> Write:
-        return Write(self.value(port.addr), self.value(port.data), self.value(port.en), self._edge)
+        return Write(
+            self._value(port.addr), self._value(port.data), self._value(port.en), self._edge
+        )
 
     def _next(self, cell: Any, held: int) -> int:
         circuit = self.circuit
         if isinstance(cell, _nir.FlipFlop):
-            return self.value(cell.data)
+            return self._value(cell.data)
         row = self._read(cell)
         for index in cell.transparent_for:
             write = self._write(self._cells[index])
-            is_same_row = circuit.add("==", 1, write.address, self.value(cell.addr))
+            is_same_row = circuit.add("==", 1, write.address, self._value(cell.addr))
             row = circuit.mux(is_same_row, circuit.blend(write.mask, write.data, row), row)
-        return circuit.mux(self.value([cell.en]), row, held)
-
-
-def _inner_signals(netlist: Any) -> Iterator[tuple[str, Any]]:
-    # The first module is the wrapper that holds the clock, and the second is the design.
-    for module in netlist.modules[1:]:
-        for signal, name in module.signal_names.items():
-            nets = netlist.signals[signal]
-            if nets and name not in ("clk", "rst"):
-                yield ".".join((*module.name[2:], name)), nets
-
-
-def _check_domains(fragment: Fragment) -> None:
-    if "sync" in fragment.domains:
-        raise UnsupportedDesignError("the board gives a design its sync domain: remove its own")
-    for part, *_ in fragment.subfragments:
-        _check_domains(part)
-
-
-def circuit_of(design: wiring.Component, probes: Sequence[str] = (), clock_hz: int = 1) -> Circuit:
-    """Translates a design, and watches its ports and whatever patterns such as `engine.*` name."""
-    top = Module()
-    top.domains.sync = domain = ClockDomain()
-    top.submodules.design = fragment = Fragment.get(design, None)
-    _check_domains(fragment)
-    ports = {
-        ".".join(map(str, path)): (Value.cast(signal), member.flow)
-        for path, member, signal in design.signature.flatten(design)
-        if len(Value.cast(signal))
-    }
-    inputs = {name: signal for name, (signal, flow) in ports.items() if flow == wiring.In}
-    # Outputs are named too, or Amaranth would drop one that nothing drives.
-    directions = {
-        each.name: (each, _ir.PortDirection.Input) for each in (domain.clk, domain.rst)
-    } | {
-        f"port {name}": (signal, _ir.PortDirection["Input" if name in inputs else "Output"])
-        for name, (signal, _) in ports.items()
-    }
-    netlist = _ir.build_netlist(Fragment.get(top, None), directions, missing_domain=_refuse_domain)
-    if len(netlist.cells) > MAX_CELLS:
-        raise UnsupportedDesignError(f"the design has more than {MAX_CELLS:,} cells")
-
-    translation = _Translation(netlist, clock_hz)
-    for name, signal in inputs.items():
-        start, width = netlist.top.ports_i[f"port {name}"]
-        translation.add_store(0, start, Store(width, signal.init % (1 << width), module=0))
-    translation.translate()
-
-    signals = dict(_inner_signals(netlist))
-    signals |= {name: netlist.signals[signal] for name, (signal, _) in ports.items()}
-    names = list(ports)
-    for pattern in probes:
-        if not (found := fnmatch.filter(signals, pattern)):
-            raise InputError(f"the design has no signal named like {quoted(pattern)}")
-        names += found
-    circuit = translation.circuit
-    circuit.watched = {name: translation.value(signals[name]) for name in names}
-    circuit.settable = {
-        name: translation.stores[nets]
-        for name, nets in signals.items()
-        if nets in translation.stores
-    }
-    return circuit
-
-
-class AmaranthDesign(OpenDesign):
-    """An Amaranth design for a board. Ports `NAME_i`, `NAME_o` and `NAME_oe` make one inout."""
-
-    def __init__(self, design: wiring.Component, probes: Sequence[str], clock_hz: int) -> None:
-        super().__init__(circuit := circuit_of(design, probes, clock_hz), lambda net: "a bus")
-        self.signals, circuit.watched = circuit.watched, {}
-        """The node of each port, and of each signal that was probed."""
-        for name, member in design.signature.members.items():
-            node, is_input = self.signals[name], member.flow == wiring.In
-            bits = self.nets.new_bus(circuit.width(node))
-            self.ports[name] = PortNets("input" if is_input else "output", bits)
-            if is_input:
-                del circuit.settable[name]
-            else:
-                self.nets.add(Driver((), bits, functools.partial(list, [node])))
-        for name in [name for name in self.ports if name.endswith("_oe")]:
-            self._add_inout(name.removesuffix("_oe"))
-
-    def _add_inout(self, name: str) -> None:
-        pads, out, (enable,) = (self.ports[f"{name}_{end}"].bits for end in ("i", "o", "oe"))
-        floating = ["z"] * len(pads)
-
-        def build() -> list[int]:
-            return [self.circuit.mux(*map(self.nets.value, ([enable], out, floating)))]
-
-        self.nets.add(Driver([enable, *out], list(pads), build, (enable, out, floating)))
-        self.ports[name] = PortNets("inout", pads)
-
-    def finish(self) -> Circuit:
-        circuit = self.circuit
-        inputs = [name for name, port in self.ports.items() if port.direction == "input"]
-        for name in inputs:
-            circuit.names[self.signals[name]] = name
-            circuit.store_of(self.signals[name]).follows = self.nets.value(self.ports[name].bits)
-        for name in inputs:
-            circuit.inline(self.signals[name])
-        return circuit
+        return circuit.mux(self._value([cell.en]), row, held)

@@ -337,29 +337,6 @@ class Circuit:
                 changed[index] = self._like(index, [changed.get(each, each) for each in operands])
         return {root: changed.get(root, root) for root in roots}
 
-    def inline(self, held: int) -> None:
-        """Replaces a store by the node that it follows, unless the store cuts a loop."""
-        source = self.store_of(held).follows
-        if source is None or held in self.cone([source]):
-            return
-        users: list[Store | Write] = [*self.stores]
-        users += (write for memory in self.memories for write in memory.writes)
-        edges = {at: each for at, each in enumerate(self.triggers) if isinstance(each, Edge)}
-        roots = [node for user in users for node in user.inputs]
-        roots += (*self.watched.values(), *(edge.node for edge in edges.values()))
-        new = self.replaced(roots, held, source)
-        self.watched = {name: new[node] for name, node in self.watched.items()}
-        for at, edge in edges.items():
-            self.triggers[at] = edge._replace(node=new[edge.node])
-        for store in self.stores:
-            store.nexts = {trigger: new[node] for trigger, node in store.nexts.items()}
-            store.follows = None if store.follows is None else new[store.follows]
-        for memory in self.memories:
-            memory.writes = [
-                Write(new[address], new[data], new[mask], trigger)
-                for address, data, mask, trigger in memory.writes
-            ]
-
     def cone(self, roots: Iterable[int], leaves: Container[int] = ()) -> list[int]:
         """Every node that `roots` depend on, as far as `leaves`, each after its operands."""
         found = set(roots)

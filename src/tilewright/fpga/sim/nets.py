@@ -41,9 +41,6 @@ class Nets:
         for net in driver.outputs:
             self._drivers[net].append(driver)
 
-    def new_bus(self, width: int) -> list[Net]:
-        return [next(self._unused) for _ in range(width)]
-
     def _detach(self, net: Net) -> list[Net]:
         """Moves each driver of a net to a new one."""
         fresh: list[Net] = []

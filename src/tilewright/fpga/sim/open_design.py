@@ -1,10 +1,12 @@
 """What each front end gives to a board: a circuit whose ports are not yet connected."""
 
 import abc
-from collections.abc import Callable
+import fnmatch
+from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from typing import NamedTuple
 
+from tilewright.core.errors import InputError, quoted
 from tilewright.fpga.sim.circuit import Circuit
 from tilewright.fpga.sim.nets import Bus, Net, Nets
 
@@ -27,8 +29,22 @@ class OpenDesign(abc.ABC):
     def __init__(self, circuit: Circuit, describe: Callable[[Net], str]) -> None:
         self.circuit, self.nets = circuit, Nets(circuit, describe)
         self.ports: dict[str, PortNets] = {}
+        self.signals: dict[str, Bus] = {}
+        """The nets of each signal that has a name in the source."""
         self.pulled: dict[Net, int] = {}
         """The level of each net to which the design itself gives a pull resistor."""
+
+    def signals_like(self, probe: str, patterns: Iterable[str]) -> list[str]:
+        """Returns the signals that match any of the patterns that a user's probe stands for."""
+        if names := [name for each in patterns for name in fnmatch.filter(self.signals, each)]:
+            return names
+        raise InputError(f"the design has no signal named like {quoted(probe)}")
+
+    def watch(self, signals: Mapping[str, str]) -> None:
+        """Puts signals in the pin log. Each key is the name that one is to have there."""
+        self.circuit.watched |= {
+            key: self.nets.value(self.signals[signals[key]]) for key in signals
+        }
 
     def oscillation(self, node: int) -> Oscillation | None:
         """Describes a node that is known to be an oscillator's output, or its inverse."""

@@ -16,10 +16,9 @@ _LOG_WORDS = 1 << 18
 
 
 class Simulation:
-    """`simulation[name]` reads a port or a probed signal, and sets an input or a register.
+    """A running program. `simulation[name]` reads a watched signal, or sets an input or register.
 
-    A member of an interface is named like `i.valid`, and an inner signal like `engine.step`.
-    Values are unsigned. Time is in ticks, which for an Amaranth design are its cycles.
+    Values are unsigned, and time is in ticks.
     """
 
     def __init__(self, program: Program) -> None:

@@ -16,7 +16,7 @@ from tilewright.fpga.sim.compiler import compiled
 from tilewright.fpga.sim.open_design import PortNets
 from tilewright.fpga.sim.simulation import Simulation
 from tilewright.fpga.virtual.board import VirtualBoard
-from tilewright.gateware.blocks.ports import SEGMENTS_A_DIGIT, SWITCH_NAMES
+from tilewright.gateware.blocks.ports import SEGMENTS_A_DIGIT
 from tilewright.gateware.lib.arbiter import QUEUE_DEPTH
 from tilewright.gateware.lib.vga import FRAME, LINE
 from tilewright.gateware.timing import PIXEL_CLOCK_HZ, Timing
@@ -95,42 +95,24 @@ class GameBoard(VirtualBoard):
         *,
         with_ports: bool = False,
     ) -> None:
-        design = AmaranthDesign(component, probes, timing.clock_hz)
+        design = AmaranthDesign(component, timing.clock_hz)
+        names = list(design.ports) if with_ports else []
+        names += (name for probe in probes for name in design.signals_like(probe, [probe]))
+        if "sram_dq_i" in design.ports:
+            design.join_inout("sram_dq")
         description, wired = _board_for(design.ports, timing.clock_hz)
         connect_parts(Pins(design, description, wired))
-        watched = design.circuit.watched
-        faults = {name: watched[name] for name in FAULTS if with_ports and name in watched}
         # An inner signal may have the name of a part's.
-        recorded = {
-            f"board.{name}": node
-            for name, node in (design.signals | faults).items()
-            if with_ports or name in probes or name not in design.ports
-        }
-        watched |= recorded
-        self.timing, self.recorded = timing, list(recorded)
+        design.watch({f"board.{name}": name for name in names})
+        watched = design.circuit.watched
+        watched |= {f"board.{n}": watched[n] for n in FAULTS if with_ports and n in watched}
+        self.timing, self.recorded = timing, [n for n in watched if n.startswith("board.")]
         """What the probes found, and the design's ports if `with_ports`, each as `board.NAME`."""
         bounce_ms, stay_ms = _BOUNCE * timing.debounce_ms, _SHORTEST_STAY * timing.debounce_ms
         hand = HandTimes(bounce_ms, stay_ms, stay_ms, (1 + _BOUNCE) * timing.debounce_ms)
         settings = BenchSettings(timing.baud, hand, _PERSISTENCE_MS, has_ideal_monitor=True)
         super().__init__(Simulation(compiled(design.finish())), description, wired.pins, settings)
         self._frame_cycles = FRAME_CYCLES * max(1, round(timing.clock_hz / PIXEL_CLOCK_HZ))
-
-    @property
-    def backlog(self) -> int:
-        """The number of cycles until all that the player has done has reached the pins."""
-        return self.hand.backlog
-
-    @property
-    def tap_ms(self) -> float:
-        """The time from one tap of a button to the next."""
-        return self.hand.times.press_ms + self.hand.times.rest_ms
-
-    def tap_key(self, key: str) -> None:
-        """Taps a key of Blocks, such as `rotate`. One that has no button flips a switch."""
-        if (button := "btn_up" if key == "rotate" else f"btn_{key}") in self.buttons.labels:
-            self.buttons.tap(button)
-        else:
-            self.switches.flip(SWITCH_NAMES.index(key))
 
     def settle(self) -> None:
         """Runs until the design has answered all that was done, or for long enough to have."""
@@ -152,6 +134,6 @@ class GameBoard(VirtualBoard):
         quiet = max(self.ticks_in(_QUIET_MS), 2 * frame)
         done = max(self.now, self.hand.done_at)
         limit = done + quiet + (1 + unanswered) * _LONGEST_ANSWER_FRAMES * frame
-        asked, listener = self.now + self.backlog, self.uart.listener
+        asked, listener = self.now + self.hand.backlog, self.uart.listener
         while (end := min(limit, max(done, max(asked, listener.last_edge) + quiet))) > self.now:
             self.run(min(end - self.now, 4 * quiet))

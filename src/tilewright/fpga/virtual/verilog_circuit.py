@@ -38,9 +38,9 @@ def circuit_on_board(
 
     names = design.ports_but_clocks() if with_ports else []
     for probe in probes:
-        names += design.signals_like(probe, top)
-    recorded = {f"{top}.{n}": design.nets.value(design.signals[n]) for n in names}
-    design.circuit.watched |= recorded
+        pattern = probe.strip().replace("[", "[[]")
+        names += design.signals_like(probe, [pattern, pattern.removeprefix(f"{top}.")])
+    design.watch(recorded := {f"{top}.{name}": name for name in names})
     circuit = design.finish()
     if latches := design.latches():
         listed = first_of(latches, _LATCHES_NAMED)

@@ -1,12 +1,10 @@
 """A flattened module's cells, with its registers, latches and memories."""
 
-import fnmatch
 import functools
 from collections import Counter, deque
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from tilewright.core.errors import InputError, quoted
 from tilewright.fpga.sim.circuit import (
     MAX_CELLS,
     MAX_MEMORY_ROWS,
@@ -40,8 +38,6 @@ class Translation(OpenDesign):
             for name, port in module["ports"].items()
         }
         self.clocks, self._is_xilinx = Clocks(circuit), is_xilinx
-        self.signals: dict[str, Bus] = {}
-        """The nets of each signal that has a name in the Verilog."""
         self._latches: dict[int, str] = {}
         self._place = place
         self._names: dict[Net, tuple[str, str]] = {}
@@ -240,14 +236,6 @@ class Translation(OpenDesign):
             if name in self.signals
         }
         return [name for name in cones if not any(node in self.clocks for node in cones[name])]
-
-    def signals_like(self, probe: str, top: str) -> list[str]:
-        """Returns the signals that a pattern such as `vga.*` or `top.vga.*` names."""
-        patterns = (probe.strip(), probe.strip().removeprefix(f"{top}."))
-        found = (fnmatch.filter(self.signals, each.replace("[", "[[]")) for each in patterns)
-        if not (names := [name for each in found for name in each]):
-            raise InputError(f"the design has no signal named like {quoted(probe)}")
-        return names
 
     def finish(self) -> Circuit:
         self._catch_up()
