@@ -11,12 +11,12 @@ import resource
 import time
 
 import psutil
+from perft import perft
 
 from tilewright import Limit
 from tilewright.arena.statistics import Tally, wilson_interval
 from tilewright.blocks import Game, Match, Piece, Rules, make_player
 from tilewright.blocks.autoplay import plan_for
-from tilewright.blocks.perft import perft
 from tilewright.blocks.players import closing, prepare
 from tilewright.blocks.reach import choices_in
 from tilewright.blocks.tbp.player import TbpPlayer

@@ -15,9 +15,14 @@ from tilewright.blocks.coach.setup import Overrides, Setup, setup_of
 from tilewright.blocks.fumen.pasted import holds_fumen
 from tilewright.blocks.notation import read_diagram
 from tilewright.core.errors import InputError, quoted, require_bool, require_int
-from tilewright.core.files import explaining_os_errors, parse_document, prefixing_errors
+from tilewright.core.files import (
+    explaining_os_errors,
+    parse_document,
+    prefixing_errors,
+    require_size,
+)
 from tilewright.core.reviews import require_type
-from tilewright.core.text import decode, peek_text, read_lines, with_first_line_at_hand
+from tilewright.core.text import decode, peek_text, read_lines, with_peekable_line
 from tilewright.twenty48 import notation, record
 from tilewright.twenty48.board import Board
 from tilewright.twenty48.notation import BoardFormat, Size
@@ -40,23 +45,18 @@ _MOST_LISTS = record.MAX_MOVES + 1000
 _MOST_VALUES = 3 * _MOST_LISTS
 
 
-def _require_size(size: int, name: str, most_bytes: int) -> None:
-    if size > most_bytes:
-        raise InputError(f"{name} is larger than the limit of {most_bytes >> 20} MB")
-
-
 def _text_of(stream: io.BufferedReader, name: str) -> str:
     """Reads it all, in pieces, because one `read` would reserve the whole limit."""
     content = io.BytesIO()
     while piece := stream.read(_PIECE_BYTES):
         content.write(piece)
-        _require_size(content.tell(), name, record.MAX_BYTES)
+        require_size(name, content.tell(), record.MAX_BYTES)
     return decode(content.getvalue())
 
 
 def _recorded_games(text: str, name: str) -> Sequence[AnyGame]:
     kind = next((each for each in (match, blocks_record) if f'"{each.FORMAT}"' in text), record)
-    _require_size(len(text), name, kind.MAX_BYTES)
+    require_size(name, len(text), kind.MAX_BYTES)
     # Parsing takes 25 times the memory of a text such as [[],[],[]], so count its items first.
     if text.count("[") + text.count("{") > _MOST_LISTS or text.count(",") > _MOST_VALUES:
         raise InputError(f"{name} holds more than the limit of {record.MAX_MOVES:,} moves")
@@ -84,7 +84,7 @@ def games_in(stream: io.BufferedReader, name: str) -> Iterator[AnyGame | InputEr
 
     A file that cannot be read raises InputError. One bad replay gives its error in its place.
     """
-    return _games_in(with_first_line_at_hand(stream), name)
+    return _games_in(with_peekable_line(stream), name)
 
 
 def holds_blocks(stream: io.BufferedReader) -> bool:
@@ -95,8 +95,8 @@ def holds_blocks(stream: io.BufferedReader) -> bool:
 
 def blocks_in(stream: io.BufferedReader, name: str) -> blocks.Game | str:
     """Reads the game in a record, or else the text of a position."""
-    if not _RECORD.match(peek_text(stream := with_first_line_at_hand(stream))):
-        _require_size(len(content := stream.read(_PIECE_BYTES + 1)), name, _PIECE_BYTES)
+    if not _RECORD.match(peek_text(stream := with_peekable_line(stream))):
+        require_size(name, len(content := stream.read(_PIECE_BYTES + 1)), _PIECE_BYTES)
         return decode(content)
     game, *others = _recorded_games(_text_of(stream, name), name)
     if others or not isinstance(game, blocks.Game):
@@ -107,7 +107,7 @@ def blocks_in(stream: io.BufferedReader, name: str) -> blocks.Game | str:
 def games_or_boards_in(
     stream: io.BufferedReader, name: str, board_format: BoardFormat | None = None
 ) -> Iterator[AnyGame | Board | InputError]:
-    stream = with_first_line_at_hand(stream)
+    stream = with_peekable_line(stream)
     start = peek_text(stream)
     if holds_replay(start) or _RECORD.match(start):
         yield from _games_in(stream, name)

@@ -6,13 +6,13 @@ from dataclasses import replace
 
 import pytest
 
+from benchmarks.perft import perft
 from tests.blocks.staging import LAB, MODERN, field_of, staged
 from tilewright import InputError
 from tilewright.blocks import Field, Game, Input, Piece, Rules, Spin, State, choices_in
 from tilewright.blocks.game import in_flight
 from tilewright.blocks.motion import Falling, Motion
 from tilewright.blocks.movegen import find_placements
-from tilewright.blocks.perft import perft
 
 STEERING = (Input.LEFT, Input.RIGHT, Input.CLOCKWISE, Input.ANTICLOCKWISE)
 

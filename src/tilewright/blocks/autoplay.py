@@ -35,7 +35,7 @@ def new_game(rules: Rules, seed: int | None) -> AnyGame:
 
 
 def _paced(game: Game, plan: Plan, pace: float) -> Plan:
-    """The piece waits for its hard drop, as long as it does not lock by itself."""
+    """Delays a plan's hard drop to keep the pace, as long as the piece does not lock by itself."""
     a_piece = game.rules.ticks_a_second / pace
     # Rounding follows the count of pieces, so that the mean is right.
     ticks = math.floor((game.pieces + 1) * a_piece) - math.floor(game.pieces * a_piece)
@@ -61,7 +61,7 @@ def _choice_in(analysis: Analysis[Placement], game: Game, slips: int) -> Placeme
 def plan_for(
     game: Game, player: Player, limit: Limit, pace: float | None = None, slips: int = 0
 ) -> tuple[Analysis[Placement], Plan]:
-    """`pace` and `slips` are as an `Opponent` has them."""
+    """Asks a player for its next piece. `pace` and `slips` are as an `Opponent` has them."""
     position, plans = choices_in(game, pause=pause_of(player))
     analysis = consult(player, position, game.rules, limit)
     plan = plans[_choice_in(analysis, game, slips)]

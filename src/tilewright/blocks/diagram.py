@@ -18,7 +18,7 @@ class Origin(NamedTuple):
     height: int | None = None
     mode: Mode | None = None
     level: int | None = None
-    """With none, no gravity hurries the piece."""
+    """The level of gravity, or None if nothing hurries the piece."""
 
 
 class Diagram(NamedTuple):

@@ -28,5 +28,5 @@ SPREADS = {
     "gaps_over_holes": 4.0,
 }
 FEATURES = tuple(SPREADS)
-PUBLISHED = FEATURES.index("diversity") + 1
-"""So many are from the literature, and are quicker to measure than all."""
+PUBLISHED_COUNT = FEATURES.index("diversity") + 1
+"""So many features are from the literature, and are quicker to measure than all."""

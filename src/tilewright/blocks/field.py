@@ -13,7 +13,7 @@ MIN_SIDE = 4
 MAX_WIDTH = 16
 MAX_HEIGHT = 24
 MAX_ROWS = 63
-"""Of any field, hidden rows included."""
+"""The most rows of any field, hidden ones included."""
 
 
 class Placement(NamedTuple):
@@ -31,12 +31,12 @@ class Placement(NamedTuple):
 
     @property
     def cells(self) -> list[Cell]:
-        """The column and row of each."""
+        """The column and row of each of its cells."""
         return [(self.column + x, self.row + y) for x, y in shape_of(self).cells]
 
     @property
     def canonical(self) -> "Placement":
-        """With the first rotation that covers the same cells, as a player is offered it."""
+        """The same cells by their first rotation, which is how a player is offered them."""
         return self._replace(rotation=FIRST_ALIKE[self.piece][self.rotation])
 
 
@@ -47,7 +47,7 @@ def shape_of(placement: Placement) -> Shape:
 
 @dataclass(frozen=True, slots=True)
 class Field:
-    """It is immutable. Bit 0 of a column is the bottom row."""
+    """The locked cells, as an immutable value. Bit 0 of a column is the bottom row."""
 
     height: int
     columns: tuple[int, ...]
@@ -72,11 +72,11 @@ class Field:
         return [column.bit_length() for column in self.columns]
 
     def is_filled(self, column: int, row: int) -> bool:
-        """The walls and the floor count as filled."""
+        """Tells whether a cell is filled. The walls and the floor are."""
         return not 0 <= column < self.width or row < 0 or bool(self.columns[column] >> row & 1)
 
     def place(self, placement: Placement) -> tuple["Field", list[int]]:
-        """The field once the piece has locked, and the rows that it filled and that are gone."""
+        """Returns the field once the piece has locked, and the rows that it cleared."""
         columns, shape = list(self.columns), shape_of(placement)
         left = require_int("column", placement.column, -MAX_WIDTH, MAX_WIDTH)
         bottom = require_int("row", placement.row, -MAX_ROWS, MAX_ROWS)
@@ -89,7 +89,7 @@ class Field:
         return Field(self.height, tuple(_without(rows, each) for each in columns)), rows
 
     def raised(self, holes: Sequence[int]) -> "Field":
-        """Over a row of garbage for each hole, the last lowest. What leaves the top is lost."""
+        """Returns the field over a row of garbage for each hole. What leaves the top is lost."""
         columns, inside = self.columns, (1 << self.height) - 1
         for hole in holes:
             columns = tuple((each << 1 | (x != hole)) & inside for x, each in enumerate(columns))

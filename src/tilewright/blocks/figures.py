@@ -17,7 +17,7 @@ def clear_name(kind: str) -> str:
 
 
 def figures_of(game: Game) -> dict[str, float | None]:
-    """A rate is None before there is anything to divide by. In practice the clock can stop."""
+    """Gives a game's time and rates. Each is None in practice, or with nothing to divide by."""
     seconds = None if game.is_practice else game.ticks / game.rules.ticks_a_second
     return {
         "time": seconds,
@@ -28,7 +28,7 @@ def figures_of(game: Game) -> dict[str, float | None]:
 
 
 def figure_texts(game: Game) -> dict[str, str]:
-    """By label. Keys that were inferred from the inputs are marked with a tilde."""
+    """Gives the figures as text, by label. A tilde marks keys inferred from the inputs."""
     seconds, pace, attack, keys = figures_of(game).values()
     about = "~" if game.keystrokes.is_inferred else ""
     return {
@@ -41,5 +41,5 @@ def figure_texts(game: Game) -> dict[str, str]:
 
 
 def clear_counts(game: Game) -> dict[str, int]:
-    """Of the kinds that it has had, by name."""
+    """Counts each kind of clear that the game has had, by name."""
     return {clear_name(kind): game.clears[kind] for kind in CLEARS if game.clears[kind]}

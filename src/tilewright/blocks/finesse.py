@@ -44,7 +44,7 @@ class Fault(NamedTuple):
 
 
 class Keystrokes(NamedTuple):
-    """Those of a game so far."""
+    """The key presses of a game so far."""
 
     presses: int = 0
     steering: Strokes = ()
@@ -55,7 +55,7 @@ class Keystrokes(NamedTuple):
     """Whether any input was of unknown touch."""
 
     def after(self, action: Input, touch: Touch, *, is_blocked: bool) -> "Keystrokes":
-        """`is_blocked` says that a step has left no room for another."""
+        """Adds an input. `is_blocked` says that a step has left no room for another."""
         if touch is Touch.UNKNOWN:
             return self._after_unknown(action, is_blocked)
         count, steering = self.presses + (touch is not Touch.REPEAT), self.steering
@@ -69,7 +69,7 @@ class Keystrokes(NamedTuple):
         return Keystrokes(count, steering[:_MOST_STROKES], (), self.is_inferred)
 
     def _after_unknown(self, action: Input, is_blocked: bool) -> "Keystrokes":
-        """A run of soft drops is taken for one held key, and so is one of steps to an obstacle."""
+        """Adds an input of unknown touch. Soft drops, or steps to an obstacle, are one key."""
         before = self.run if self.run[:1] == (action,) else ()
         count, steering = self.presses + 1, self.steering
         if before and action is Input.SOFT_DROP:
@@ -105,7 +105,7 @@ def _after_stroke(motion: Motion, falling: Falling, stroke: Stroke) -> Falling |
 def shortest_ways(
     rules: Rules, piece: Piece, *, half_turns: bool
 ) -> dict[tuple[int, int], Strokes]:
-    """To each rotation and column, over an empty field."""
+    """Finds the fewest strokes to each rotation and column, over an empty field."""
     motion = Motion(Field.empty(rules.width, rules.height + rules.hidden_rows), piece, rules, 1)
     strokes = [each for each in _STROKES if half_turns or each.action is not Input.HALF_TURN]
     start = motion.spawned()
@@ -131,7 +131,7 @@ def _landing_by(motion: Motion, way: Strokes) -> Placement | None:
 
 
 def fault_in(motion: Motion, placement: Placement, used: Strokes) -> Fault | None:
-    """There is none unless the shorter way works on this field, under this gravity.
+    """Finds a finesse fault: a shorter way that works on this field, under this gravity.
 
     So tucks and spins are not judged. Only a piece that took a half turn is held to them.
     """

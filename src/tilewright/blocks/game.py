@@ -35,7 +35,7 @@ Event = tuple[Input | None, Touch] | int | Stall | None
 
 
 class Game(Stack):
-    """Without a seed, one is drawn. Once it is over, inputs and ticks do nothing."""
+    """A game of Blocks. Without a seed, one is drawn. Once over, it ignores inputs and ticks."""
 
     def __init__(
         self, rules: Rules | None = None, seed: int | None = None, *, start: Start | None = None
@@ -65,7 +65,7 @@ class Game(Stack):
 
     @property
     def ghost(self) -> Placement | None:
-        """Where it would land."""
+        """Where the piece in play would land."""
         if self._falling is None:
             return None
         landing_row = self._motion.landing_row(self._falling)
@@ -100,7 +100,7 @@ class Game(Stack):
         self._logged_ticks = self.ticks
 
     def receive(self, rows: int) -> None:
-        """Garbage, which waits until a piece locks."""
+        """Takes rows of garbage, which wait until a piece locks."""
         if require_int("rows", rows, 0, _MOST_ROWS_AT_ONCE) and not self.over:
             self.state = self.state.attacked(rows)
             self.received += rows
@@ -128,7 +128,7 @@ class Game(Stack):
                 self.press(step)
 
     def _moved(self, action: Input, falling: Falling, limits_lifts: bool) -> Falling | None:
-        """Nothing, if the input does nothing."""
+        """Gives the piece after an input, or None if the input does nothing."""
         if action is Input.HOLD:
             return falling if self.may_hold else None
         if action is Input.HARD_DROP:
@@ -186,7 +186,7 @@ def practice_at(start: Start, rules: Rules, seed: int | None = None) -> Game:
 
 
 def log_of(game: Game) -> str:
-    """A letter for each input that did something, and a number for each run of ticks.
+    """Gives the log: a letter for each input that acted, and a number for each run of ticks.
 
     The ticks of a stall are in brackets.
     """
@@ -194,19 +194,19 @@ def log_of(game: Game) -> str:
 
 
 def touches_of(game: Game) -> str:
-    """A mark for each of those inputs, and for each press that did nothing."""
+    """Gives a mark for each input in the log, and for each press that did nothing."""
     return game._touches.decode()
 
 
 def press_key(game: Game, action: Input, touch: Touch) -> bool:
-    """`Game.press`, for a person's key that goes down or repeats."""
+    """Acts as `Game.press` does, for a person's key that goes down or repeats."""
     return game._press(action, touch, limits_lifts=True)
 
 
 def retrace(game: Game, events: Iterable[Event]) -> None:
     """Follows the events of a log, in which every input did something.
 
-    The first release lifted a piece any number of times, and its records hold such turns.
+    So it lifts a piece as often as the log does: stored games may have more lifts than play allows.
     """
     for event in events:
         if event is None:
@@ -228,7 +228,7 @@ def in_flight(game: Game) -> tuple[Motion, Falling]:
 
 
 def continuation_of(game: Game) -> Game:
-    """A game that stands where `game` does and deals the same pieces, without its log."""
+    """Makes a game that stands where `game` does and deals the same pieces, without its log."""
     twin = copy.copy(game)
     twin._forget()
     return twin

@@ -7,9 +7,10 @@ from typing import Any
 from tilewright.blocks import record
 from tilewright.blocks.game import Game
 from tilewright.blocks.rules import Rules
-from tilewright.core.errors import InputError, quoted
+from tilewright.core.errors import InputError
 from tilewright.core.files import prefixing_errors, read_fields
 from tilewright.core.generator import MAX_SEED
+from tilewright.core.shapes import shaped
 
 FORMAT = "tilewright-blocks-match"
 VERSION = 1
@@ -18,14 +19,14 @@ SIDES = (0, 1)
 
 
 class Match:
-    """Each side has its own pieces and holes, which both follow from the seed."""
+    """Two games in a duel. Each has its own pieces and holes, which follow from the seed."""
 
     def __init__(self, rules: Rules | None = None, seed: int | None = None) -> None:
         first = Game(Rules.named("versus") if rules is None else rules, seed)
         self.games = first, Game(first.rules, MAX_SEED - first.seed)
         self.players = ["", ""]
         self.forfeits: list[str | None] = [None, None]
-        """For a side that has given up, why."""
+        """The reason of each side that has given up."""
 
     def exchange(self) -> None:
         """Hands each side the garbage that the other has sent since the last exchange."""
@@ -41,7 +42,7 @@ class Match:
 
     @property
     def winner(self) -> int | None:
-        """Nothing while both play on, or if both have lost."""
+        """The side that has won, or None while both play on or if both have lost."""
         standing = [side for side in SIDES if not self.has_lost(side)]
         return standing[0] if len(standing) == 1 else None
 
@@ -61,22 +62,17 @@ def write_match(match: Match, path: str | os.PathLike[str]) -> None:
     record.write_document(to_document(match), path)
 
 
-def _pair(document: dict[str, Any], name: str, *kinds: type) -> list[Any]:
-    pair = document[name]
-    if not isinstance(pair, list) or len(pair) != len(SIDES) or {*map(type, pair)} - {*kinds}:
-        raise InputError(f"{name} must have one for each side, not {quoted(pair)}")
-    return pair
-
-
 def from_document(document: dict[str, Any]) -> Match:
     games = []
-    for number, game in enumerate(_pair(document, "games", dict), 1):
+    sides = shaped(document["games"], tuple[dict[str, Any], dict[str, Any]], "games")
+    for number, game in enumerate(sides, 1):
         with prefixing_errors(f"game {number}"):
             games.append(record.from_document(game))
     record.require_one_match(*games)
     match = Match(games[0].rules, games[0].seed)
-    match.games, match.players = (games[0], games[1]), _pair(document, "players", str)
-    match.forfeits = _pair(document, "forfeits", str, type(None))
+    match.games = games[0], games[1]
+    match.players = [*shaped(document["players"], tuple[str, str], "players")]
+    match.forfeits = [*shaped(document["forfeits"], tuple[str | None, str | None], "forfeits")]
     if document["winner"] != match.winner:
         raise InputError("its games do not lead to its winner")
     return match

@@ -32,12 +32,12 @@ def mode_of(rules: Rules) -> Mode:
 
 
 def is_race(rules: Rules) -> bool:
-    """Whether the best game is the quickest one that was won."""
+    """Tells whether the best game is the quickest one that was won."""
     return mode_of(rules) not in (Mode.MARATHON, Mode.ULTRA)
 
 
 def with_mode(rules: Rules, mode: Mode, **changes: Any) -> Rules:
-    """The same field and controls. `changes` are to the mode's own fields."""
+    """Gives the same field and controls in another mode, with `changes` to the mode's fields."""
     plain = {name: getattr(Rules(), name) for name in MODE_FIELDS}
     if mode is Mode.MARATHON:
         return rules if mode_of(rules) is mode else replace(rules, **plain)

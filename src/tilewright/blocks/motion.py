@@ -27,7 +27,7 @@ _PARTS_OF_A_ROW = 1 << 16
 
 
 class Input(enum.StrEnum):
-    """The value is its letter in a record."""
+    """What a key does. The value is its letter in a record."""
 
     LEFT = "L"
     RIGHT = "R"
@@ -49,7 +49,7 @@ class Falling(NamedTuple):
     row: int
     lowest_row: int
     progress: int = 0
-    """Toward the next row that gravity takes it down."""
+    """How far gravity has taken it toward the next row."""
     ground_ticks: int = 0
     resets: int = 0
     kick: int = NO_TURN
@@ -60,7 +60,7 @@ class Falling(NamedTuple):
 
 @functools.cache
 def _speed(gravity: Gravity, ticks_a_second: int, level: int) -> tuple[int, int]:
-    """The progress of a tick, and the progress that makes a row. They are exact on any machine."""
+    """Gives the progress of a tick, and the progress that makes a row, exactly on any machine."""
     if gravity is Gravity.LINEAR:
         return 1, max(2, 16 - level)
     seconds_a_row = (Fraction(8, 10) - Fraction(7, 1000) * (level - 1)) ** (level - 1)
@@ -72,7 +72,7 @@ def fall_speed(rules: Rules, level: int) -> tuple[int, int]:
 
 
 class Motion:
-    """Each method takes the piece's state and returns another, so that nothing here changes."""
+    """The moves of one piece on one field. Each method takes its state, and returns another."""
 
     def __init__(self, field: Field, piece: Piece, rules: Rules, level: int) -> None:
         self.field, self.piece, self.rules, self.level = field, piece, rules, level
@@ -80,7 +80,7 @@ class Motion:
         self._blocked: dict[tuple[int, int], int] = {}
 
     def _blocked_rows(self, rotation: int, column: int) -> int:
-        """A bit for each row at which the piece would overlap something, or leave the field."""
+        """Gives a bit for each row where the piece would overlap something or leave the field."""
         if (rows := self._blocked.get((rotation, column))) is None:
             shape, field, rows = SHAPES[self.piece][rotation], self.field, -1
             if 0 <= column <= field.width - len(shape.columns):
@@ -98,7 +98,7 @@ class Motion:
         return (blocked & (1 << falling.row) - 1).bit_length()
 
     def spawned(self) -> Falling | None:
-        """Nothing, if there is no room."""
+        """Gives the piece as it appears, or None if there is no room."""
         column, row = spawn_place(self.rules, self.piece)
         return Falling(0, column, row, row) if self._fits(0, column, row) else None
 
@@ -113,7 +113,7 @@ class Motion:
         )
 
     def lowered(self, falling: Falling, rows: int) -> Falling:
-        """By so many rows, or until it lands."""
+        """Lowers the piece by so many rows, or until it lands."""
         row = max(falling.row - rows, self.landing_row(falling))
         if row == falling.row:
             return falling
@@ -131,18 +131,18 @@ class Motion:
         return Spin.FULL if all(filled[:2]) or falling.kick == LAST_KICK else Spin.MINI
 
     def landing(self, falling: Falling) -> Placement:
-        """What a hard drop would lock."""
+        """Gives the placement that a hard drop would lock."""
         landed = self.lowered(falling, falling.row)
         return Placement(self.piece, *landed[:3], spin=self._spin_of(landed))
 
     def _may_lift(self, falling: Falling) -> bool:
-        """Only ticks on the ground count toward a lock, so endless lifts would stall the game."""
+        """Limits upward kicks, which would stall a game: only ticks on the ground lock a piece."""
         return not falling.lifts or max(falling.resets, falling.lifts) < self.rules.lock_resets
 
     def steered(
         self, falling: Falling, action: Input, *, limits_lifts: bool = True
     ) -> Falling | None:
-        """After a step sideways or a turn. Nothing, if that is blocked or not in the rules."""
+        """Steps or turns the piece. It returns None if that is blocked or not in the rules."""
         rotation, has_kicks = falling.rotation, self.rules.turning is Turning.KICKS
         if action in SIDEWAYS:
             column = falling.column + (1 if action is Input.RIGHT else -1)
@@ -164,9 +164,9 @@ class Motion:
         return None
 
     def ticked(self, falling: Falling) -> Falling | None:
-        """Nothing, if it locks where it is. That happens only when it rests on something."""
-        step, a_row = self.speed
-        rows, progress = divmod(falling.progress + step, a_row)
+        """Gives the piece a tick later, or None if it locks where it rests."""
+        step, row_progress = self.speed
+        rows, progress = divmod(falling.progress + step, row_progress)
         if falling.row > self.landing_row(falling):
             return (self.lowered(falling, rows) if rows else falling)._replace(progress=progress)
         if not self.rules.lock_ticks:

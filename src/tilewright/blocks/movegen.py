@@ -40,7 +40,7 @@ from tilewright.native.simd import (
 )
 
 ROWS = 31
-"""No piece gets above so many. That is at least five rows over the highest that one appears in."""
+"""The rows that a piece can reach, which is at least five over the highest that one appears in."""
 WALL = (1 << ROWS) - 1
 """A full column. The lanes beyond the field's width hold it."""
 MOST_MOVES = 3 * ROTATIONS * SIXTEEN * SIXTEEN
@@ -60,7 +60,7 @@ SHIFTS = np.array(
         for piece in Piece
     ]
 )
-"""By piece, rotation, whether the turn is clockwise, and kick."""
+"""How a turn moves a piece, by piece, rotation, whether the turn is clockwise, and kick."""
 DISTINCT = np.array([len(set(alike)) for alike in FIRST_ALIKE])
 # Loaded from `SIXTEEN - column`, these are the cells of a piece in that column.
 _SPREAD = np.array(
@@ -103,14 +103,13 @@ def move_parts(code: int) -> tuple[int, int, int, int, int]:
 
 @inline
 def cells_at(piece: int, rotation: int, column: int, row: int) -> Lanes:
-    return (
-        load16(_SPREAD, (piece * ROTATIONS + rotation + 1) * 2 * SIXTEEN - SIXTEEN - column) << row
-    )
+    start = (piece * ROTATIONS + rotation + 1) * 2 * SIXTEEN - SIXTEEN - column
+    return load16(_SPREAD, start) << row
 
 
 @inline
 def cleared(gen: Record, columns: Lanes) -> tuple[Lanes, int]:
-    """Without its full rows, and how many those were."""
+    """Returns the columns without their full rows, and how many those were."""
     full = common_bits(columns)
     lines = popcount(full)
     while full:
@@ -132,7 +131,7 @@ def _put(vectors: Array, rotation: int, lanes: Lanes) -> Lanes:
 
 @inline
 def _lowered(lanes: Lanes, rows: int) -> Lanes:
-    """Bit y becomes what bit y + `rows` was."""
+    """Shifts each lane, so that bit y becomes what bit y + `rows` was."""
     return (lanes >> max(rows, 0)) << max(-rows, 0)
 
 
@@ -143,7 +142,7 @@ def _resting(free: Lanes) -> Lanes:
 
 @inline
 def _fallen(places: Lanes, free: Lanes) -> Lanes:
-    """With all that they fall through, in steps that double."""
+    """Adds to the places all that they fall through, in steps that double."""
     for rows in (1, 2, 4, 8, 16):
         places |= (places >> rows) & free
         free &= free >> rows
@@ -187,9 +186,8 @@ def _survey(gen: Record, piece: int, is_open: bool, can_spin: bool) -> bool:
         free = _put(gen.free, rotation, (blocked ^ -1) & inside)
         sky = free & (repeat16(-1) << bit_length(blocked)) if is_open else repeat16(0)
         cornered = _with_three_corners(gen, rotation) & _resting(free) if can_spin else repeat16(0)
-        unsettled |= (free ^ _put(gen.reached, rotation, sky)) | _put(
-            gen.cornered, rotation, cornered
-        )
+        unsettled |= free ^ _put(gen.reached, rotation, sky)
+        unsettled |= _put(gen.cornered, rotation, cornered)
         store(gen.turned, SIXTEEN * rotation, repeat16(0))
         store(gen.last_kicked, SIXTEEN * rotation, repeat16(0))
     return not nonzero(unsettled)
@@ -197,7 +195,7 @@ def _survey(gen: Record, piece: int, is_open: bool, can_spin: bool) -> bool:
 
 @inline
 def _spread_sideways(gen: Record, rotation: int) -> Lanes:
-    """Returns the places from which it can turn."""
+    """Spreads a rotation's places by steps and drops, and returns those it can turn from."""
     free, reached = _get(gen.free, rotation), _get(gen.reached, rotation)
     while True:
         reached = _fallen(reached, free)
@@ -211,13 +209,11 @@ def _spread_sideways(gen: Record, rotation: int) -> Lanes:
 
 @inline
 def _turn(gen: Record, piece: int, before: int, is_clockwise: int, places: Lanes) -> int:
-    """Returns the bit of the new rotation, if that has grown."""
+    """Turns from these places, and returns the bit of the new rotation if that has grown."""
     after, grown = (before + 2 * is_clockwise - 1) & 3, 0
     for kick in range(gen.kicks):
-        x, y = (
-            SHIFTS[piece, before, is_clockwise, kick, 0],
-            SHIFTS[piece, before, is_clockwise, kick, 1],
-        )
+        x = SHIFTS[piece, before, is_clockwise, kick, 0]
+        y = SHIFTS[piece, before, is_clockwise, kick, 1]
         fitting = places & _lowered(_get(gen.free, after, x), y)
         places ^= fitting
         wanted = (_get(gen.reached, after, x) ^ -1) | _get(gen.cornered, after, x)
@@ -295,7 +291,7 @@ def list_moves(gen: Record, piece: int, every_spin: bool, count: int) -> int:
 
 
 def set_rules(gen: Record, rules: Rules, *, falls_at_once: bool = False) -> None:
-    """With `falls_at_once`, a piece lands before every input."""
+    """Prepares a generator for the rules. With `falls_at_once`, a piece lands before each input."""
     has_kicks = rules.turning is Turning.KICKS
     gen["columns"], gen["walls"] = WALL, lanes_of(Field.empty(rules.width, rules.height))
     gen["spawns"] = [spawn_place(rules, piece) for piece in Piece]

@@ -20,7 +20,7 @@ _WALLS = re.compile(r"(?:\d+\s*)?\|(.*)\|")
 
 
 def _row_in(line: str, width: int) -> str:
-    """Between walls a space may be an empty cell. Elsewhere it parts cells, as a comma does."""
+    """Reads a row. Between walls a space may be an empty cell; elsewhere it parts cells."""
     cells = walled[1] if (walled := _WALLS.fullmatch(line)) else line
     if not walled or len(cells) != width:
         cells = re.sub(r"[\s,;]", "", cells)

@@ -31,7 +31,7 @@ class Spin(enum.StrEnum):
 
 
 LAST_KICK = 4
-"""It makes a full T-spin of a mini one."""
+"""The last of the five tries of a turn, which makes a full T-spin of a mini one."""
 
 # Each as it appears, in the box that it turns in.
 _PICTURES = {
@@ -88,12 +88,12 @@ def _shapes_of(piece: Piece) -> tuple[Shape, ...]:
 
 
 SHAPES = tuple(map(_shapes_of, Piece))
-"""By piece, and by clockwise quarter turns from how it appears."""
+"""The shapes, by piece and by clockwise quarter turns from how it appears."""
 FIRST_ALIKE = tuple(
     tuple([each.cells for each in shapes].index(shape.cells) for shape in shapes)
     for shapes in SHAPES
 )
-"""For each of those, the first rotation that covers the same cells."""
+"""By piece and rotation, the first rotation that covers the same cells."""
 
 
 T_CORNERS = tuple(
@@ -103,7 +103,7 @@ T_CORNERS = tuple(
     )
     for rotation, shape in enumerate(SHAPES[Piece.T])
 )
-"""For each rotation, those of its box, from where it is placed. It points between the first two."""
+"""By rotation, the corners of a T's box, from its place. It points between the first two."""
 
 
 def _shifts(piece: Piece, before: int, after: int) -> tuple[Cell, ...]:

@@ -27,15 +27,15 @@ from tilewright.blocks.rules import Turning, has_spins
 from tilewright.native.intrinsics import bit_length, unsigned
 from tilewright.native.jit import Array, inline, kernel
 
-CLOCKWISE, ANTICLOCKWISE, LEFT, RIGHT, DOWN, A_STEP = range(6)
-"""A press's code is its key, and `A_STEP` for each time that the key acts."""
+CLOCKWISE, ANTICLOCKWISE, LEFT, RIGHT, DOWN, PER_ACTION = range(6)
+"""A press's code is its key, and `PER_ACTION` for each time that the key acts."""
 
 _MOST_PRESSES = 48
 _MARGIN, _COLUMNS, _ROWS = 4, 32, 64
 _PLACES = ROTATIONS * MAX_WIDTH * _ROWS
 _T = int(Piece.T)
 _GONE = Falling(-1, 0, 0, 0)
-"""For a piece that is blocked, or has locked."""
+"""Stands for a piece that is blocked, or has locked."""
 _PARENT, _PRESS, _PRESSES = range(len(_GONE), len(_GONE) + 3)
 # The flags of a place: a bit for each spin that it was met and listed with, and this one.
 _LISTED, _DROPPED_THROUGH = len(SPINS), 1 << 2 * len(SPINS)
@@ -48,7 +48,7 @@ class _Physics(NamedTuple):
     lock_ticks: int
     lock_resets: int
     step: int
-    a_row: int
+    row_progress: int
     pause: int
     may_hold_keys: bool
     blocked: Array
@@ -115,8 +115,8 @@ def _steered(world: _Physics, falling: Falling, press: int) -> Falling:
 @inline
 def _ticked(world: _Physics, falling: Falling) -> Falling:
     rows, progress, resting = 0, falling.progress + world.step, 0
-    if progress >= world.a_row:
-        rows, progress = divmod(progress, world.a_row)
+    if progress >= world.row_progress:
+        rows, progress = divmod(progress, world.row_progress)
     if falling.row > _landing_row(world, falling):
         falling = _lowered(world, falling, rows) if rows else falling
     elif falling.ground_ticks + 1 >= world.lock_ticks and (world.lock_ticks or rows):
@@ -139,15 +139,13 @@ def _after_ticks(world: _Physics, falling: Falling, ticks: int) -> Falling:
 
 @inline
 def _spin_of(world: _Physics, falling: Falling) -> int:
-    """If it were dropped now."""
+    """Gives the spin that the piece would have if it were dropped now."""
     if world.piece != _T or falling.kick == NO_TURN or not world.has_spins:
         return NO_SPIN
     faced = behind = 0
     for corner in range(BOX_SIDE):
-        x, y = (
-            CORNERS[falling.rotation, corner, 0],
-            falling.row + CORNERS[falling.rotation, corner, 1],
-        )
+        x = CORNERS[falling.rotation, corner, 0]
+        y = falling.row + CORNERS[falling.rotation, corner, 1]
         is_filled = 1 if y < 0 else world.filled[_MARGIN + falling.column + x] >> y & 1
         faced, behind = faced + is_filled * (corner < 2), behind + is_filled * (corner >= 2)
     if faced + behind < 3 or falling.row > _landing_row(world, falling):
@@ -170,7 +168,7 @@ def _enqueued(
     parent: int,
     press: int,
 ) -> int:
-    """After its pause, unless fewer presses have brought it there. Returns the new count."""
+    """Queues the piece after its pause, unless it has been there. Returns the new count."""
     falling = _after_ticks(world, falling, world.pause)
     if falling.rotation < 0:
         return count
@@ -190,17 +188,15 @@ def _enqueued(
 def _enqueued_drops(
     world: _Physics, queue: Array, flags: Array, count: int, falling: Falling, parent: int
 ) -> int:
-    """With the key held, which is a row for each tick."""
+    """Queues each place that holding the soft drop passes, at a row for each tick."""
     press = DOWN
     while falling.rotation >= 0 and falling.row > _landing_row(world, falling):
         place = _place(*falling[:3])
         if flags[place] & _DROPPED_THROUGH:
             break
         flags[place] |= _DROPPED_THROUGH
-        falling, press = (
-            _after_ticks(world, _lowered(world, falling, 1), min(world.pause, 1)),
-            press + A_STEP,
-        )
+        falling = _after_ticks(world, _lowered(world, falling, 1), min(world.pause, 1))
+        press += PER_ACTION
         count = _enqueued(world, queue, flags, count, falling, parent, press)
     return count
 
@@ -209,10 +205,10 @@ def _enqueued_drops(
 def _enqueued_slide(
     world: _Physics, queue: Array, flags: Array, count: int, falling: Falling, parent: int, key: int
 ) -> int:
-    """With the key held after its first step. The further steps take no time."""
-    press, further = key + A_STEP, _steered(world, falling, key)
+    """Queues the end of a slide, with the key held. The steps after the first take no time."""
+    press, further = key + PER_ACTION, _steered(world, falling, key)
     while further.rotation >= 0:
-        falling, press, further = further, press + A_STEP, _steered(world, further, key)
+        falling, press, further = further, press + PER_ACTION, _steered(world, further, key)
     return _enqueued(world, queue, flags, count, falling, parent, press)
 
 
@@ -237,23 +233,11 @@ def _search(
     moves: Array,
     plans: Array,
 ) -> int:
-    """Breadth first. A row of `plans` has the presses for one of `moves`."""
-    piece, has_kicks, spins, lock_ticks, resets, step, a_row, pause, drops, width, height = given[
-        :11
-    ]
-    world = _Physics(
-        piece,
-        has_kicks != 0,
-        spins != 0,
-        lock_ticks,
-        resets,
-        step,
-        a_row,
-        pause,
-        drops != 0,
-        blocked,
-        filled,
-    )
+    """Searches breadth first. A row of `plans` gets the presses for one of `moves`."""
+    piece, has_kicks, spins, lock_ticks, resets, step, row_progress, pause, holds = given[:9]
+    width, height = given[9:11]
+    timing = lock_ticks, resets, step, row_progress, pause
+    world = _Physics(piece, has_kicks != 0, spins != 0, *timing, holds != 0, blocked, filled)
     _survey(world, width, height)
     count, done, found = _enqueued(world, queue, flags, 0, _falling_in(given[11:]), 0, 0), 0, 0
     while done < count:
@@ -271,7 +255,7 @@ def _search(
         if presses < _MOST_PRESSES:
             for press in range(CLOCKWISE, RIGHT + 1):
                 steered = _steered(world, falling, press)
-                count = _enqueued(world, queue, flags, count, steered, done, press + A_STEP)
+                count = _enqueued(world, queue, flags, count, steered, done, press + PER_ACTION)
                 if press >= LEFT and world.may_hold_keys and steered.rotation >= 0:
                     count = _enqueued_slide(world, queue, flags, count, steered, done, press)
             if world.may_hold_keys:
@@ -289,7 +273,7 @@ def _falling_in(numbers: Array) -> Falling:
 def presses_from(
     motion: Motion, start: Falling, pause: int, *, may_hold_keys: bool
 ) -> list[tuple[int, bytes]]:
-    """Each move's code, and its presses before the hard drop. `pause` is in ticks."""
+    """Lists each move's code, and its presses before the hard drop. `pause` is in ticks."""
     rules, field = motion.rules, motion.field
     kinds = motion.piece, rules.turning is Turning.KICKS, has_spins(rules)
     timing = rules.lock_ticks, rules.lock_resets, *motion.speed, pause, may_hold_keys
@@ -298,8 +282,7 @@ def presses_from(
     most = len(SPINS) * ROTATIONS * field.width * field.height
     queue, flags = np.empty((most, _PRESSES + 1), np.int64), np.zeros(_PLACES, np.uint8)
     moves, plans = np.empty(most, np.int64), np.empty((most, _MOST_PRESSES), np.uint8)
-    found = _search(
-        given, filled, np.empty(ROTATIONS * _COLUMNS, np.int64), queue, flags, moves, plans
-    )
+    blocked = np.empty(ROTATIONS * _COLUMNS, np.int64)
+    found = _search(given, filled, blocked, queue, flags, moves, plans)
     presses = plans[:found].view(f"S{_MOST_PRESSES}").ravel().tolist()
     return list(zip(moves[:found].tolist(), presses, strict=True))

@@ -15,7 +15,7 @@ _MOST_COUNTED = 10**15
 
 @dataclass(frozen=True, slots=True)
 class Position:
-    """`placements` are the legal moves: each set of cells that a piece can reach, once a spin.
+    """What a player sees. `placements` are the legal moves: each set of cells, once a spin.
 
     The fields after them are those of a `State`, and the game's level.
     """

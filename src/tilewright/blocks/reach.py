@@ -17,12 +17,12 @@ _KEYS = (Input.CLOCKWISE, Input.ANTICLOCKWISE, Input.LEFT, Input.RIGHT, Input.SO
 
 @functools.lru_cache(maxsize=4096)
 def _plan(presses: bytes, pause: int, uses_hold: bool) -> Plan:
-    from tilewright.blocks.planner import A_STEP
+    from tilewright.blocks.planner import PER_ACTION
 
     ticks: Plan = (None,) * pause
     plan: Plan = (*ticks, Input.HOLD, *ticks) if uses_hold else ticks
     for press in presses:
-        steps, key = divmod(press, A_STEP)
+        steps, key = divmod(press, PER_ACTION)
         plan += (_KEYS[key], *(ticks[:1] if _KEYS[key] is Input.SOFT_DROP else ())) * steps + ticks
     return (*plan, Input.HARD_DROP)
 
@@ -30,7 +30,7 @@ def _plan(presses: bytes, pause: int, uses_hold: bool) -> Plan:
 def plans_in(
     state: State, motion: Motion, falling: Falling, pause: int, *, may_hold_keys: bool = True
 ) -> dict[Placement, Plan]:
-    """For the piece in play, which `motion` moves, and for the one that the hold would bring."""
+    """Plans the way to each placement of the piece in play, and of the one the hold brings."""
     # Imported here, since they load Numba.
     from tilewright.blocks.movegen import placement_for
     from tilewright.blocks.planner import presses_from
@@ -52,6 +52,6 @@ def plans_in(
 
 
 def choices_in(game: Game, *, pause: int = USUAL_PAUSE) -> tuple[Position, dict[Placement, Plan]]:
-    """What a player is shown, and for each of its placements the steps that lock a piece there."""
+    """Gives what a player is shown, and for each placement the steps that lock a piece there."""
     plans = plans_in(game.state, *in_flight(game), require_int("pause", pause, 0, _LONGEST_PAUSE))
     return position_of(game.state, plans, game.level), plans

@@ -72,7 +72,7 @@ def read_record(path: str | os.PathLike[str]) -> Game:
 
 
 def _events_in(log: str, touches: str) -> Iterator[tuple[int, Event]]:
-    """With the place of each in the log."""
+    """Yields the events of a log, each with its place there."""
     marks = iter(touches)
     for token in _TOKEN.finditer(log):
         if token[1]:
@@ -110,7 +110,7 @@ def _checked_log(log: object, may_stall: bool) -> str:
 
 
 def replay(game: Game, log: object, touches: object = "", *, may_stall: bool = False) -> Game:
-    """`game` is a new one. Only an opponent may stall."""
+    """Plays a log in a new `game`. Only an opponent may stall."""
     log = _checked_log(log, may_stall)
     if not isinstance(touches, str) or set(touches) - set(Touch):
         raise InputError(f"keys must have only {one_of(Touch)}, not {quoted(touches)}")

@@ -8,7 +8,7 @@ from tilewright.blocks.stack import Stack
 
 
 class ResearchGame(Stack):
-    """It is lost when every placement of a piece would stick out of the top, before clearing."""
+    """A game that is lost when each placement of a piece sticks out of the top before clearing."""
 
     def __init__(self, rules: Rules, seed: int | None) -> None:
         super().__init__(rules, seed)

@@ -18,7 +18,7 @@ from tilewright.core.presets import preset_fields
 
 MAX_ATTACK = 100
 MAX_COMBO = 31
-"""A longer one attacks as this does."""
+"""The longest combo that the attack tables tell apart."""
 MAX_START_LEVEL = 20
 MAX_GOAL = 10_000
 PACES = 0.1, 30
@@ -103,7 +103,7 @@ def _table(name: str, table: object, shortest: int, longest: int, most: int) -> 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Rules:
-    """The defaults are the `modern` preset.
+    """A set of rules for Blocks. The defaults are the `modern` preset.
 
     With no `lock_ticks`, a piece locks when gravity finds it blocked. With no gravity there are no
     inputs either: that is the research game, in which a player only says where a piece drops.
@@ -129,7 +129,7 @@ class Rules:
     scoring: Scoring = Scoring.FULL
     start_level: int = 1
     lines_a_level: int = 10
-    """With 0, the level never rises."""
+    """The lines that raise the level, or 0 if it never rises."""
     line_attack: tuple[int, ...] = (0, 1, 2, 4)
     mini_attack: tuple[int, ...] = (0, 1)
     spin_attack: tuple[int, ...] = (2, 4, 6)
@@ -147,7 +147,7 @@ class Rules:
     """The game is won at any of these three that is not 0."""
     opponent: str = ""
     opponent_pace: float = 0.0
-    """In pieces a second. With 0, the opponent keeps its own."""
+    """The opponent's pieces a second, or 0 if it keeps its own pace."""
 
     def __post_init__(self) -> None:
         for name, bounds in _RANGES.items():
@@ -165,7 +165,7 @@ class Rules:
 
     @classmethod
     def named(cls, name: str, **changes: Any) -> Self:
-        """A preset, `modern`, `versus`, `lab` or `research`, with any fields changed."""
+        """Makes a preset, `modern`, `versus`, `lab` or `research`, with any fields changed."""
         return cls(**preset_fields(PRESETS, name) | changes)
 
 
@@ -202,30 +202,30 @@ def has_spins(rules: Rules) -> bool:
 
 
 def is_guideline(rules: Rules) -> bool:
-    """Whether the field and the controls are those that bots are made for."""
+    """Tells whether the field and the controls are those that bots are made for."""
     is_usual_field = (rules.width, rules.height) == (10, 20) and rules.hidden_rows >= BOX_SIDE
     has_usual_controls = rules.turning is Turning.KICKS and rules.can_hold
     return is_usual_field and has_usual_controls and has_spins(rules) and not is_research(rules)
 
 
 def spawn_top(rules: Rules) -> int:
-    """The top row of the box in which a piece appears."""
+    """Gives the top row of the box in which a piece appears."""
     return rules.height + min(rules.hidden_rows, _SPAWN_ROWS) - 1
 
 
 def spawn_place(rules: Rules, piece: Piece) -> Cell:
-    """The leftmost column and the lowest row of a new piece."""
+    """Gives the leftmost column and the lowest row of a new piece."""
     left, bottom = SHAPES[piece][0].corner
     return (rules.width - BOX_SIDE) // 2 + left, spawn_top(rules) + bottom
 
 
 def ceiling_of(rules: Rules) -> int:
-    """How high a stack may be, and not be in the way of a new piece."""
+    """Says how high a stack may be, and not be in the way of a new piece."""
     return rules.height if is_research(rules) else spawn_top(rules) + 1 - _SPAWN_ROWS
 
 
 def preset_of(rules: Rules) -> str:
-    """The preset that `rules` is, apart from size and level, or else `custom`."""
+    """Names the preset that `rules` is, apart from size and level, or else `custom`."""
     free: dict[str, Any] = {
         "width": rules.width,
         "height": rules.height,

@@ -8,7 +8,7 @@ from tilewright.blocks.rules import Rules, Scoring
 SOFT_DROP_POINTS, HARD_DROP_POINTS = 1, 2
 MOST_LINES = 4
 PLAIN_POINTS = (0, 100, 300, 500, 800)
-"""For 0, 1, 2 lines and so on."""
+"""The points for 0, 1, 2 lines and so on."""
 _POINTS = {Spin.NONE: PLAIN_POINTS, Spin.MINI: (100, 200, 400), Spin.FULL: (400, 800, 1200, 1600)}
 _COMBO_POINTS = 50
 _NAMES = (None, "single", "double", "triple", "quad")
@@ -34,11 +34,11 @@ class Clear(NamedTuple):
     sent: int = 0
     """What was left of the attack after cancelling."""
     holes: tuple[int, ...] = ()
-    """Of the rows of garbage that then rose."""
+    """The holes of the rows of garbage that then rose."""
 
 
 def is_difficult(lines: int, spin: Spin) -> bool:
-    """Whether such a clear keeps a back-to-back chain going."""
+    """Tells whether such a clear keeps a back-to-back chain going."""
     return lines == MOST_LINES or spin is not Spin.NONE
 
 

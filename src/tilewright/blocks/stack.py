@@ -13,7 +13,7 @@ from tilewright.blocks.rules import Rules
 from tilewright.blocks.scoring import KINDS_OF_CLEAR, Clear, points_for
 from tilewright.blocks.start import EMPTY, GARBAGE, Start
 from tilewright.blocks.state import State
-from tilewright.core.generator import Generator, random_seed, require_seed
+from tilewright.core.generator import Generator, seed_or_random
 
 PERFECT_CLEAR = "perfect_clear"
 # Garbage has a generator of its own, so that it does not change the pieces.
@@ -28,14 +28,14 @@ class Lock(NamedTuple):
     clear: Clear
     points: int
     used_hold: bool
-    """In this game, and not before its start."""
+    """Whether the hold was used in this game, and not before its start."""
     fault: Fault | None = None
 
 
 class Stack:
     def __init__(self, rules: Rules, seed: int | None, start: Start | None = None) -> None:
         self.rules, self.start = rules, start
-        self.seed = random_seed() if seed is None else require_seed(seed)
+        self.seed = seed_or_random(seed)
         self._dealer = Generator(self.seed)
         self._digger = Generator(self.seed ^ _GARBAGE_SEED_MASK)
         start = start or Start()
@@ -44,17 +44,17 @@ class Stack:
         self._given = start.queue
         self._deal()
         self.rows = (*start.rows, *[EMPTY * rules.width] * (self.field.height - len(start.rows)))
-        """The bottom one first, with the letter of the piece that each cell came from."""
+        """The rows, bottom first, with the letter of the piece that each cell came from."""
         self.score = self.lines = self.pieces = self.attack = self.sent = 0
         self.clears: collections.Counter[str] = collections.Counter()
         self.over = False
         self.ai_used = False
         self.dug = self._laid = self._last_hole = 0
-        """Of `rules.goal_garbage`: the rows that have been cleared, and those that have risen."""
+        """The rows of the dig mode that have been cleared, and those that have risen."""
         self._lay_garbage()
 
     def _deal(self) -> None:
-        """The pieces of the start come before any that are drawn."""
+        """Fills the queue, with the pieces of the start before any that are drawn."""
         if self._given:
             room = self.rules.previews + 1 - len(self.state.queue)
             self.state = replace(self.state, queue=self.state.queue + self._given[:room])
@@ -62,7 +62,7 @@ class Stack:
         self.state = self.state.dealt(self._dealer)
 
     def _lay_garbage(self) -> None:
-        """No row has its hole under that of the row above."""
+        """Raises the dig mode's rows. None has its hole under that of the row above."""
         most = min(_MOST_ROWS_TO_DIG, self.rules.height // 2)
         width, holes = self.rules.width, []
         while self._laid < min(self.rules.goal_garbage, self.dug + most):
@@ -100,7 +100,7 @@ class Stack:
         return self.rules.start_level + (self.lines // a_level if a_level else 0)
 
     def _paint(self, placement: Placement) -> dict[int, str]:
-        """Returns the rows that it cleared, as they were."""
+        """Puts a piece's letters in `rows`, and returns the rows that it cleared, as they were."""
         rows, width = list(self.rows), self.rules.width
         for x, y in placement.cells:
             rows[y] = rows[y][:x] + placement.piece.name + rows[y][x + 1 :]

@@ -20,7 +20,7 @@ _OPTIONAL = ("combo", "back_to_back", "garbage", "has_held")
 
 
 def pieces_in(name: str, text: object) -> tuple[Piece, ...]:
-    """From letters, in either case, with or without commas and spaces."""
+    """Reads pieces from letters, in either case, with or without commas and spaces."""
     letters = "".join(text.upper().replace(",", " ").split()) if isinstance(text, str) else "?"
     if set(letters) - set(Piece.__members__):
         raise InputError(f"{name} must be letters of IJLOSTZ, not {quoted(text)}")
@@ -41,7 +41,7 @@ def letters_of(*pieces: Piece | None) -> str:
 
 @dataclass(frozen=True)
 class Start:
-    """`rows` come bottom first. `queue` begins with the piece in play, and may be empty.
+    """A position. `rows` come bottom first, and `queue`, if any, begins with the piece in play.
 
     The fields after `held` are those of a `State`, except that `bag` is empty if it is not known.
     """

@@ -26,7 +26,7 @@ def _holes(rules: Rules, rows: int, generator: Generator) -> tuple[int, ...]:
 
 @dataclass(frozen=True, slots=True)
 class State:
-    """It is immutable and hashable. `queue` has the piece in play, and then the previews."""
+    """A game as an immutable, hashable value. `queue` has the piece in play and the previews."""
 
     rules: Rules
     field: Field
@@ -34,7 +34,7 @@ class State:
     held: Piece | None = None
     _: KW_ONLY
     has_held: bool = False
-    """Since the last piece locked."""
+    """Whether the hold has been used since the last piece locked."""
     bag: tuple[Piece, ...] | None = None
     """What can follow the queue, if the pieces are known to come in bags. It is never empty."""
     combo: int = 0
@@ -43,12 +43,12 @@ class State:
     garbage: int = 0
     """The rows that wait to rise."""
     is_locked_out: bool = False
-    """A piece has locked wholly above the visible field."""
+    """Whether a piece has locked wholly above the visible field."""
     last_clear: Clear = dataclasses.field(default=Clear(), compare=False)
 
     @classmethod
     def opening(cls, rules: Rules) -> Self:
-        """With an empty field, and no piece yet."""
+        """Makes the state of a new game, with an empty field and no piece yet."""
         field = Field.empty(rules.width, rules.height + rules.hidden_rows)
         return cls(rules, field, bag=FULL_BAG if rules.dealing is Dealing.BAG else None)
 
@@ -57,14 +57,14 @@ class State:
         return self.rules.can_hold and not self.has_held
 
     def revealed(self, piece: Piece) -> Self:
-        """With one more piece in the queue. One that the bag lacks shows that there is no bag."""
+        """Adds a piece to the queue. One that the bag lacks shows that there is no bag."""
         bag = None
         if self.bag is not None and piece in self.bag:
             bag = tuple(each for each in self.bag if each != piece) or FULL_BAG
         return replace(self, queue=(*self.queue, piece), bag=bag)
 
     def dealt(self, generator: Generator) -> Self:
-        """With a piece in play and all its previews."""
+        """Draws pieces until there is one in play, with all its previews."""
         state = self
         while len(state.queue) <= self.rules.previews:
             choices = state.bag or FULL_BAG
@@ -110,7 +110,7 @@ class State:
         return clear._replace(attack=attack, sent=max(attack - self.garbage, 0))
 
     def advance(self, placement: Placement, generator: Generator | None = None) -> Self:
-        """Once a piece has locked there. It need only fit and rest: a way there is not looked for.
+        """Locks a piece, which need only fit and rest: a way there is not looked for.
 
         `generator` draws the holes of the garbage that rises. With none, it goes on waiting.
         """

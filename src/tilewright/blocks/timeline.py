@@ -25,7 +25,7 @@ def _retrace_to(game: Game, events: Iterable[Event], pieces: int) -> None:
 
 
 def rewound(game: Game, pieces: int, *, is_practice: bool) -> Game:
-    """As it stood when so many had locked, to play on. Practice has no opponent."""
+    """Gives the game as it stood when so many pieces had locked. Practice has no opponent."""
     has_rival = isinstance(game, VersusGame) and not is_practice
     earlier = VersusGame(game.rules, game.seed) if has_rival else _beginning_of(game)
     _retrace_to(earlier, events_of(game), pieces)
@@ -41,7 +41,7 @@ def rewound(game: Game, pieces: int, *, is_practice: bool) -> Game:
 
 
 class Timeline:
-    """A point on it is the moment that a piece appears, or last the end of the record.
+    """A game's moments: each one in which a piece appears, and last the end of the record.
 
     It has the garbage that arrives in that moment, as all of a match's does.
     """
@@ -68,7 +68,7 @@ class Timeline:
         return len(self._starts) - 1
 
     def at(self, pieces: int) -> Game:
-        """For looking at: it has no log."""
+        """Gives the game after so many pieces, to look at. It has no log."""
         if pieces == len(self):
             return continuation_of(self.game)
         game = copy.copy(self._checkpoints[pieces // _CHECKPOINT_INTERVAL])
@@ -76,9 +76,9 @@ class Timeline:
         return game
 
     def at_tick(self, tick: int) -> Game:
-        """When the piece that was then in play appeared."""
+        """Gives the game as it was when the piece that is in play at this tick appeared."""
         return self.at(bisect.bisect_right(self._ticks, tick) - 1)
 
     def game_from(self, pieces: int) -> Game:
-        """To play on. Going back in time counts as help."""
+        """Gives the game after so many pieces, to play on. Going back in time counts as help."""
         return rewound(self.game, pieces, is_practice=self.game.is_practice)

@@ -16,7 +16,7 @@ _LONGEST_LAG_SECONDS = 0.5
 class Opponent(NamedTuple):
     player: str
     pace: float = 2
-    """In pieces a second."""
+    """The pieces that it places in a second."""
     slips: int = 0
     """The percentage of its pieces that do not go where it thinks best."""
 
@@ -32,13 +32,13 @@ STRENGTHS = {
 
 
 def opponent_in(rules: Rules) -> Opponent:
-    """Any other name than a strength's is that of a player."""
+    """Gives the opponent that the rules name: a strength, or else any player."""
     opponent = STRENGTHS.get(rules.opponent, Opponent(rules.opponent))
     return opponent._replace(pace=rules.opponent_pace or opponent.pace)
 
 
 class VersusGame(Game):
-    """`rival` is the opponent's game. Its clock follows this one, as far as its `plan` goes."""
+    """A game against `rival`, whose clock follows this one as far as its `plan` goes."""
 
     def __init__(self, rules: Rules, seed: int | None = None) -> None:
         super().__init__(rules, seed)

@@ -20,7 +20,7 @@ _WIDEST_RATIO = 1000
 
 
 def weights_from(named: object) -> list[float]:
-    """In the order of `FEATURES`. One that is left out is 0."""
+    """Lists named weights in the order of `FEATURES`. One that is left out is 0."""
     if not isinstance(named, Mapping):
         raise InputError(f"weights must give a number for each feature, not {quoted(named)}")
     for name in named:

@@ -1,5 +1,6 @@
 """`tilewright train`."""
 
+from dataclasses import fields
 from pathlib import Path
 from typing import Annotated
 
@@ -20,6 +21,7 @@ _MOST_MINUTES = 1_000_000
 
 
 def train(
+    context: typer.Context,
     game_name: options.GameName = "2048",
     out: Annotated[
         Path | None,
@@ -136,23 +138,7 @@ def train(
     game = game_named(game_name)
     if minutes is not None:
         require_number("minutes", minutes, 0, _MOST_MINUTES)
-    recipe = Recipe(
-        network=network,
-        stages=stages,
-        alpha=alpha,
-        trace_decay=trace_decay,
-        coherence=coherence,
-        restarts=restarts,
-        corner=corner,
-        survival=survival,
-        tables=tables,
-        block=block,
-        late_starts=late_starts,
-        optimism=optimism,
-        rules=rules,
-        spawn=spawn,
-        stop_at=stop_at,
-    )
+    recipe = Recipe(**{field.name: context.params[field.name] for field in fields(Recipe)})
     asked = TrainOptions(
         out=out,
         resume=resume,
@@ -160,7 +146,6 @@ def train(
         games=games,
         jobs=require_jobs(jobs),
         as_json=as_json,
-        seed=seed,
         size=size,
         generations=generations,
         beam=beam,

@@ -2,7 +2,6 @@
 
 import contextlib
 import math
-from dataclasses import replace
 from pathlib import Path
 
 from tilewright.app.games.options import size_from
@@ -27,7 +26,6 @@ def train_2048(asked: TrainOptions) -> None:
             raise InputError(f"--{flag} is for blocks, not 2048")
     if asked.size is not None and size_from(asked.size) != (4, 4):
         raise InputError(f"a network plays 4x4, not {asked.size.strip()}")
-    recipe = replace(asked.recipe, seed=asked.seed)
     checkpoint, plot, pack = asked.checkpoint, asked.plot, asked.pack
     out, seconds = asked.out or USUAL_OUT, asked.seconds
     if seconds is None:
@@ -37,7 +35,7 @@ def train_2048(asked: TrainOptions) -> None:
         check_outputs(out, plot, pack, may_replace=Costly.NETWORK)
     opening = open_session(
         out,
-        recipe,
+        asked.recipe,
         resume=asked.resume,
         games=asked.games,
         jobs=asked.jobs,

@@ -12,7 +12,7 @@ from tilewright.cli import output
 from tilewright.cli.interrupts import abandoned_on_interrupt
 from tilewright.cli.train_options import TrainOptions
 from tilewright.core.command_lines import line_of
-from tilewright.core.errors import InputError
+from tilewright.core.errors import InputError, require_int
 from tilewright.core.training import Observer, Session
 
 if TYPE_CHECKING:
@@ -48,7 +48,9 @@ def _run(
     trial: str,
 ) -> None:
     """Prints each generation, and at the end `trial`, a command to try the file with."""
-    trainer = session.trainer
+    trainer, generations = session.trainer, USUAL_GENERATIONS if asked.seconds is None else math.inf
+    if asked.generations is not None:
+        generations = require_int("generations", asked.generations, 1, 10**9)
 
     class Reporter(Observer):
         def update(self, seconds: float) -> None:
@@ -64,10 +66,10 @@ def _run(
     with output.results() as stream:
         if not asked.as_json:
             print(heading, file=stream, flush=True)
-        session.train(math.inf if asked.seconds is None else asked.seconds, Reporter())
+        session.train(math.inf if asked.seconds is None else asked.seconds, Reporter(), generations)
 
 
-def _train_linear(asked: TrainOptions, generations: int | None) -> None:
+def _train_linear(asked: TrainOptions) -> None:
     from tilewright.blocks.training.session import open_linear_session
 
     of_the_bot = {"alpha": asked.recipe.alpha, "pack": asked.pack, "beam": asked.beam}
@@ -76,11 +78,10 @@ def _train_linear(asked: TrainOptions, generations: int | None) -> None:
     with open_linear_session(
         asked.out or USUAL_OUT,
         resume=asked.resume,
-        generations=generations,
         jobs=asked.jobs,
         size=None if asked.size is None else (rules.width, rules.height),
         games=asked.games,
-        seed=asked.seed,
+        seed=asked.recipe.seed,
     ) as session:
         training = session.trainer.training
         heading = "Training on {}x{}, seed {}\n".format(*training.size, training.seed)
@@ -89,18 +90,17 @@ def _train_linear(asked: TrainOptions, generations: int | None) -> None:
         _run(session, asked, heading, _linear_row, linear_generation_view, trial)
 
 
-def _train_bot(asked: TrainOptions, generations: int | None) -> None:
+def _train_bot(asked: TrainOptions) -> None:
     from tilewright.blocks.training.session import open_bot_session
 
     _refuse({"size": asked.size, "games": asked.games}, "training weights, not the bot")
     with open_bot_session(
         asked.out or USUAL_BOT_OUT,
         resume=asked.resume,
-        generations=generations,
         jobs=asked.jobs,
         beam=asked.beam,
         alpha=asked.recipe.alpha,
-        seed=asked.seed,
+        seed=asked.recipe.seed,
         pack=asked.pack,
     ) as session:
         training = session.trainer.training
@@ -115,8 +115,8 @@ def train_blocks(asked: TrainOptions) -> None:
     from tilewright.blocks.training.session import is_for_the_bot
 
     of_2048 = vars(asked.recipe) | {"checkpoint": asked.checkpoint, "plot": asked.plot}
-    _refuse(of_2048 | {"rules": None, "alpha": None}, "training 2048, not blocks")
-    is_unlimited = asked.generations is None and asked.seconds is None
-    is_bot = is_for_the_bot(asked.recipe.rules, asked.out if asked.resume else None)
-    train = _train_bot if is_bot else _train_linear
-    train(asked, USUAL_GENERATIONS if is_unlimited else asked.generations)
+    _refuse(of_2048 | dict.fromkeys(("seed", "rules", "alpha")), "training 2048, not blocks")
+    if is_for_the_bot(asked.recipe.rules, asked.out if asked.resume else None):
+        _train_bot(asked)
+    else:
+        _train_linear(asked)

@@ -16,12 +16,11 @@ class TrainOptions:
     games: int | None
     jobs: int
     as_json: bool
-    seed: int | None
     size: str | None
     # For Blocks.
     generations: int | None
     beam: int | None
-    # For 2048.
+    # For 2048, but for the seed, the rules and alpha.
     recipe: "Recipe"
     checkpoint: float | None
     plot: Path | None

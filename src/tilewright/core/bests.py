@@ -25,7 +25,7 @@ class Result(NamedTuple):
 
 
 def category_of(rules: StorableRules, *, was_helped: bool) -> str:
-    """Games compete only under the same rules, and those that had help stand apart."""
+    """Gives the key of a best. Games compete under the same rules, and helped ones apart."""
     fields = " ".join(f"{name}={value}" for name, value in fields_to_store(rules).items())
     return f"{fields} {'helped' if was_helped else 'unaided'}".lower()
 
@@ -35,7 +35,7 @@ def _format_of(game_name: str) -> str:
 
 
 def read_bests(path: Path, game_name: str) -> dict[str, int]:
-    """By category."""
+    """Reads the best result of each category."""
     best = read_document(path, _format_of(game_name), VERSION, _MAX_BYTES).get("best")
     if not isinstance(best, dict) or any(type(value) is not int for value in best.values()):
         raise InputError(f"{path}: best must give a whole number for each kind of game")

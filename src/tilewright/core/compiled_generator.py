@@ -29,7 +29,7 @@ def start(state: Array, seed: int) -> None:
 
 @inline
 def pick(state: Array, count: int) -> int:
-    """`count` is at most 256."""
+    """Draws a number below `count`, which is at most 256."""
     mask = count - 1
     mask |= mask >> 1
     mask |= mask >> 2

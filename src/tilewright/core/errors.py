@@ -15,7 +15,7 @@ _PACKAGE = f"{PurePath(__file__).parents[1]}{os.sep}"
 
 
 class TilewrightError(Exception):
-    """The base of them all. Its message is written for the user."""
+    """The base of all our errors. Its message is written for the user."""
 
 
 class InputError(TilewrightError, ValueError):
@@ -47,7 +47,7 @@ class FailedCheckError(TilewrightError):
 
 
 def quoted(value: object) -> str:
-    """A user's value as a message shows it: short, and with control characters escaped."""
+    """Shows a user's value in a message: short, and with control characters escaped."""
     if isinstance(value, int) and value.bit_length() > 3 * _LONGEST_QUOTE:
         return f"a number of {value.bit_length()} bits"
     text = repr(value)
@@ -55,7 +55,7 @@ def quoted(value: object) -> str:
 
 
 def explain(error: BaseException) -> str:
-    """An exception from a user's own code, in one line that says where it was raised."""
+    """Describes an exception from a user's own code, in one line that says where it arose."""
     # The user can fix the line that called a library, but not the one in it that raised.
     own = [
         frame
@@ -74,7 +74,7 @@ def one_of(choices: Iterable[str]) -> str:
 
 
 def first_of(names: Iterable[str], most: int) -> str:
-    """Each once, and then how many more there are."""
+    """Lists the first few distinct names, and then says how many more there are."""
     unique = list(dict.fromkeys(names))
     more = f" and {len(unique) - most} more" if len(unique) > most else ""
     return ", ".join(unique[:most]) + more

@@ -54,7 +54,7 @@ def check_writable(path: Path) -> None:
 
 
 def hidden_beside(path: Path, suffix: str) -> Path:
-    """The name of a file that serves `path`. A long name is shortened, to leave room."""
+    """Names a hidden file that serves `path`. A long name is shortened, to leave room."""
     name = os.fsencode(path.name)
     stem = path.name if len(name) <= _LONGEST_NAME_BYTES else f"{zlib.crc32(name):08x}"
     return path.with_name(f".{stem}.{suffix}")
@@ -91,7 +91,7 @@ def _remove_abandoned_drafts(folder: Path) -> None:
 
 
 def _replace(draft: Path, target: Path) -> None:
-    """Windows refuses while a reader has the target open, so there this waits for a while."""
+    """Renames the draft, waiting a while on Windows if a reader has the target open."""
     deadline = time.monotonic() + _SECONDS_FOR_A_READER
     while True:
         try:
@@ -106,7 +106,7 @@ def _replace(draft: Path, target: Path) -> None:
 
 @contextlib.contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
-    """After a crash at any moment, `path` holds its old content or the new, whole."""
+    """Opens a draft that then replaces `path`, so a crash leaves the old or the new, whole."""
     with explaining_os_errors(path, "write"):
         if path.exists() and not path.is_file():
             # A pipe or a device cannot be replaced, only written to.
@@ -132,7 +132,7 @@ def write_atomically(path: Path, content: bytes) -> None:
 
 
 def unused_path(folder: Path, stem: str, suffix: str) -> Path:
-    """A name made of `stem` and the time, which no file has yet."""
+    """Makes a name of `stem` and the time, which no file has yet."""
     stamped = f"{stem}-{time.strftime('%Y%m%d-%H%M%S')}"
     path, copy = folder / f"{stamped}{suffix}", 1
     while path.exists():
@@ -165,7 +165,7 @@ def read_limited_text(path: Path, most_bytes: int) -> str:
 
 
 def read_document(path: Path, kind: str, version: int, most_bytes: int) -> dict[str, Any]:
-    """A JSON object whose `format` is `kind` and whose `version` is at most `version`."""
+    """Reads a JSON object whose `format` is `kind` and whose `version` is at most `version`."""
     return parse_document(read_limited_bytes(path, most_bytes), path, kind, version)
 
 
@@ -202,7 +202,7 @@ def prefixing_errors(path: Path | str) -> Iterator[None]:
 def read_fields(
     path: Path, kind: str, version: int, most_bytes: int, parse: Callable[[dict[str, Any]], T]
 ) -> T:
-    """What `parse` makes of such a document."""
+    """Reads such a document, and returns what `parse` makes of it."""
     document = read_document(path, kind, version, most_bytes)
     with prefixing_errors(path):
         return parse(document)

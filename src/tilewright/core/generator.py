@@ -14,8 +14,8 @@ def require_seed(seed: object) -> int:
     return require_int("seed", seed, 0, MAX_SEED)
 
 
-def random_seed() -> int:
-    return int.from_bytes(os.urandom(4))
+def seed_or_random(seed: int | None) -> int:
+    return int.from_bytes(os.urandom(4)) if seed is None else require_seed(seed)
 
 
 class Generator:
@@ -39,7 +39,7 @@ class Generator:
         return output
 
     def pick(self, count: int) -> int:
-        """A number below `count`, without bias. It always draws at least one word."""
+        """Draws a number below `count`, without bias. It always uses at least one word."""
         mask = (1 << (count - 1).bit_length()) - 1
         while (choice := self.next_word() & mask) >= count:
             pass

@@ -15,7 +15,7 @@ def is_class_path(text: str) -> bool:
 
 
 def source_file_of(path: str | None) -> Path | None:
-    """The file that `package.module:Name` would be loaded from, if there is one."""
+    """Finds the file that `package.module:Name` would be loaded from, if there is one."""
     if path is None or not is_class_path(path.strip()):
         return None
     look_in_current_folder_for(module_name := path.strip().partition(":")[0])
@@ -30,7 +30,7 @@ def source_file_of(path: str | None) -> Path | None:
 def load_class(
     kind: str, path: str, failure: type[TilewrightError] = InputError
 ) -> Callable[..., Any]:
-    """Messages call it a `kind`. `failure` is raised if the module's own code fails."""
+    """Loads a class that messages call a `kind`. If its module fails, `failure` is raised."""
     module_name, attribute = path.split(":")
     look_in_current_folder_for(module_name)
     try:

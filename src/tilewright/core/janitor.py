@@ -49,7 +49,7 @@ class Workspace:
 
 @contextlib.contextmanager
 def workspace() -> Iterator[Workspace]:
-    """Gives a new one, and clears it away afterwards."""
+    """Gives a new workspace, and clears it away afterwards."""
     folder = Path(tempfile.mkdtemp(prefix="tilewright-"))
     try:
         with subprocess.Popen(

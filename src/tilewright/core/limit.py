@@ -25,13 +25,13 @@ class Cancellation:
 
 
 def flag_address(cancellation: Cancellation) -> int:
-    """Where compiled code can watch the flag, for as long as `cancellation` lives."""
+    """Gives the address where compiled code can watch the flag, while `cancellation` lives."""
     return ctypes.addressof(cancellation._flag)
 
 
 @dataclass(frozen=True, slots=True)
 class Limit:
-    """A search ends at the first bound that it meets. With no bound the player chooses its own.
+    """The bounds of a search, which ends at the first. With none, the player chooses its own.
 
     `depth` counts the player's moves, the one being chosen included. `nodes` counts the moves
     tried. `time` is in seconds, and is the only bound that makes a result vary between runs.
@@ -55,8 +55,8 @@ def is_unbounded(limit: Limit) -> bool:
     return limit.depth is None and limit.nodes is None and limit.time is None
 
 
-def in_force(limit: Limit, own: Limit | None, default: Limit) -> Limit:
-    """A player's own bounds come before those that it is given, and those before its default."""
+def effective_limit(limit: Limit, own: Limit | None, default: Limit) -> Limit:
+    """Chooses a player's own bounds, or else those that it is given, or else its default."""
     if own is None and not is_unbounded(limit):
         return limit
     return replace(own or default, cancellation=limit.cancellation)

@@ -23,7 +23,7 @@ METER_FIELDS = [
 
 
 def _deadline_of(limit: Limit) -> int:
-    """When a search that starts now must end, in the nanoseconds of `time.perf_counter_ns`."""
+    """Says when a search that starts now must end, by `time.perf_counter_ns`."""
     return UNLIMITED if limit.time is None else time.perf_counter_ns() + int(limit.time * 1e9)
 
 
@@ -56,7 +56,7 @@ def _check(meter: Record) -> None:
 
 @inline
 def spend(meter: Record, nodes: int) -> bool:
-    """Asks for leave to try `nodes` more moves. Once it has been refused, it always is."""
+    """Counts `nodes` more moves if the limit allows. Once it has refused, it always does."""
     meter.nodes += nodes
     if meter.nodes >= meter.next_check:
         if not meter.stopped:

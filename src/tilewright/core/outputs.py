@@ -46,7 +46,7 @@ _KIND_OF_FORMAT = {
 
 
 def _is_own_game(path: Path, format_name: str, text: bytes) -> bool:
-    """A record of 2048 does not tell a hint from an AI's play, so the window's are all kept."""
+    """Tells whether a person played it. A hint looks like an AI, so the window's all count."""
     saved_games = home() / format_name.removesuffix("-game")
     return bool(
         _SIGN_OF_A_PERSON.search(text.partition(b'"rival"')[0])
@@ -127,6 +127,6 @@ def sole_writer(path: Path, *, waits: bool = False) -> Iterator[None]:
 
 
 def _remove_marker(marker: Path) -> None:
-    """While it is still locked. Windows refuses that, and there the library removes it."""
+    """Removes the lock's file while it is held. On Windows the library has to do that."""
     with contextlib.suppress(OSError):
         marker.unlink()

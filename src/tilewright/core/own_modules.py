@@ -17,7 +17,7 @@ def _top_name(module_name: object) -> str:
 
 
 def _importer() -> str | None:
-    """The top-level name of the module whose import statement, or call, is being served."""
+    """Names the top-level module whose import statement, or call, is being served."""
     frame = inspect.currentframe()
     while frame is not None:
         name = frame.f_globals.get("__name__")
@@ -28,7 +28,7 @@ def _importer() -> str | None:
 
 
 class _OwnModuleFinder:
-    """Python asks this finder last, so no file of the user's hides an installed module."""
+    """A finder that Python asks last, so that no user's file hides an installed module."""
 
     def __init__(self) -> None:
         self.named: dict[str, str] = {}
@@ -59,7 +59,7 @@ def look_in_current_folder_for(module_name: str) -> None:
 
 
 def is_hidden_by_installed_module(module_name: str) -> bool:
-    """Whether the current folder has a file of this name, and another module was imported."""
+    """Tells whether the current folder has a file of this name, and another was imported."""
     name = _top_name(module_name)
     own, imported = Path(f"{name}.py"), getattr(sys.modules.get(name), "__file__", None)
     return own.is_file() and (imported is None or Path(imported).resolve() != own.resolve())

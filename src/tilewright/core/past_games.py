@@ -30,7 +30,7 @@ class Summary(Protocol):
 
     @property
     def letters(self) -> str:
-        """Of its moves, so that those of a game begin with those of its earlier self."""
+        """The letters of its moves, which begin with those of any earlier save of it."""
 
     @property
     def is_over(self) -> bool: ...
@@ -40,7 +40,7 @@ SummaryT = TypeVar("SummaryT", bound=Summary)
 
 
 def time_of(path: Path) -> datetime.datetime:
-    """A copy of the folder keeps the names, and may not keep the files' times."""
+    """Tells when a game was saved: by its name, since a copy may lose the file's time."""
     with contextlib.suppress(ValueError):
         return datetime.datetime.strptime(path.stem.partition("_")[0], _STAMP)
     return datetime.datetime.fromtimestamp(path.lstat().st_mtime)
@@ -49,7 +49,7 @@ def time_of(path: Path) -> datetime.datetime:
 def list_games(
     folder: Path, summary_of: Callable[[Path], SummaryT], present: tuple[object, int, str] | None
 ) -> tuple[list[SummaryT], list[InputError]]:
-    """The latest first, and why any others cannot be read.
+    """Lists the games, the latest first, and the errors of those that cannot be read.
 
     A game that was left and then taken up again is not listed as it was left. `present` has the
     rules, the seed and the letters of the game in progress.

@@ -16,14 +16,14 @@ class Player(Protocol):
     """Anything that can value the moves of a position. It never sees the game's generator."""
 
     def analyse(self, position: Any, rules: Any, limit: Limit, /) -> Mapping[Any, float]:
-        """A value for each legal move, higher being better."""
+        """Gives a value for each legal move, higher being better."""
 
 
 class ValueKind(enum.StrEnum):
     POINTS = "points"
     """The score still to come, the move's own included."""
     CHANCE = "chance"
-    """Of reaching a goal, from 0 to 1."""
+    """The chance of reaching a goal, from 0 to 1."""
     RANKING = "ranking"
     """Higher is better among the moves of one position, and that is all."""
 

@@ -46,7 +46,7 @@ class PlayerSpec:
 
     @classmethod
     def parse(cls, text: str, built_in: Mapping[str, str]) -> Self:
-        """`built_in` maps names to `module:Name`. Nothing is imported yet."""
+        """Parses a player's text, and imports nothing. `built_in` gives `module:Name` by name."""
         head, _, rest = map(str.strip, text.partition(":"))
         if head.lower() in built_in:
             settings = _settings(rest)
@@ -71,7 +71,7 @@ class PlayerSpec:
 
     @property
     def input_files(self) -> list[Path]:
-        """Those that the text names: the player's weights, and a user's own module."""
+        """The files that the text names: the player's weights, and a user's own module."""
         named = self.settings.get("weights"), self.own_module
         return [Path(str(each)) for each in named if each is not None]
 
@@ -83,17 +83,17 @@ class PlayerSpec:
             raise InputError(f"player {self.name} is not a class with an analyse method") from error
 
     def is_open_to(self, setting: str) -> bool:
-        """Whether the player would use such a setting, if it were offered."""
+        """Tells whether the player would use such a setting, if it were offered."""
         return setting not in self.settings and setting in self._factory()[1]
 
     def with_weights(self, path: Path | None) -> Self:
-        """A file that is given here takes the place of one in the text."""
+        """Returns the spec with this file of weights, in place of any in the text."""
         if path is None:
             return self
         return replace(self, settings=self.settings | {"weights": str(path)})
 
     def build(self, offered: Mapping[str, object]) -> Player:
-        """The player. An `offered` setting is passed only if it is taken and not set already."""
+        """Makes the player. It gets an `offered` setting that it takes and does not have yet."""
         factory, parameters = self._factory()
         takes_any = any(each.kind is each.VAR_KEYWORD for each in parameters.values())
         for setting in self.settings:

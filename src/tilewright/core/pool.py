@@ -18,7 +18,7 @@ from tilewright.core.warning import Warned, on_warning, warn
 from tilewright.native.notice import Listener, on_wait, wait_listener
 
 _MOST_PIPES = 63 if sys.platform == "win32" and sys.version_info < (3, 13) else MAX_JOBS
-"""That one call can wait on."""
+"""The most pipes that one call can wait on."""
 _SECONDS_A_GROUP = 0.001
 
 
@@ -39,7 +39,7 @@ def _noticing_deaths() -> Iterator[None]:
 
 
 def _first_ready(connections: list[Connection]) -> Connection:
-    """More than one call can wait on are watched a group at a time."""
+    """Waits for a connection. If one call cannot watch all, groups of them take turns."""
     starts = range(0, len(connections), _MOST_PIPES)
     timeout = None if len(starts) == 1 else _SECONDS_A_GROUP
     while True:
@@ -49,7 +49,7 @@ def _first_ready(connections: list[Connection]) -> Connection:
 
 
 class Pool(Runner):
-    """Leaving its `with` block ends the workers at once. One job needs none: it is done here."""
+    """Worker processes that end with its `with` block. A single job is done in this process."""
 
     def __init__(self, jobs: int) -> None:
         self._jobs = jobs

@@ -30,7 +30,7 @@ def preset_fields(presets: Mapping[str, dict[str, Any]], name: object) -> dict[s
 
 
 def fields_to_store(rules: StorableRules) -> dict[str, Any]:
-    """A new field changes neither the file nor the key of rules that do not use it."""
+    """Gives the fields that a file holds. A new field is left out by rules that do not use it."""
     values = dataclasses.asdict(rules)
     added = sorted(
         field.name

@@ -16,7 +16,7 @@ _changing_environment = threading.RLock()
 
 @contextlib.contextmanager
 def safe_import_path() -> Iterator[None]:
-    """A Python that a library starts here, by `-c` or `-m`, ignores the current folder.
+    """Makes any Python that a library starts here, by `-c` or `-m`, ignore the current folder.
 
     It does not last, because a user's own script would no longer find the files beside it.
     """
@@ -32,14 +32,14 @@ def safe_import_path() -> Iterator[None]:
 
 
 def _set_deaf_to_console(is_deaf: bool) -> None:
-    """On Windows a child inherits this setting, and not an ignored signal."""
+    """Turns Ctrl-C off or on for Windows, whose children do not inherit an ignored signal."""
     if sys.platform == "win32":
         ctypes.windll.kernel32.SetConsoleCtrlHandler(None, is_deaf)
 
 
 @contextlib.contextmanager
 def ignoring_interrupts() -> Iterator[None]:
-    """Ctrl-C does nothing here. A child that starts here inherits that, from its first line."""
+    """Ignores Ctrl-C in the block. A child that starts there does so from its first line."""
     if threading.current_thread() is not threading.main_thread():
         yield
         return

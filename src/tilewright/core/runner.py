@@ -24,7 +24,7 @@ def attempt(function: Callable[[Task], Result], task: Task) -> Result | BaseExce
 class Runner(abc.ABC):
     @abc.abstractmethod
     def _room(self) -> int:
-        """How many more tasks should be started now."""
+        """Says how many more tasks should be started now."""
 
     @abc.abstractmethod
     def _start(self, index: int, function: Callable[[Task], object], task: Task) -> None: ...
@@ -39,7 +39,7 @@ class Runner(abc.ABC):
         tasks: Iterable[Task],
         keep: Callable[[Task, Result], None] | None = None,
     ) -> Iterator[Result]:
-        """The results in the order of the tasks. A task's error is raised in its turn.
+        """Yields the results in the order of the tasks. A task's error is raised in its turn.
 
         `keep` gets each result as soon as it is there.
         """

@@ -12,13 +12,7 @@ from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 
 from tilewright.core.bests import Result, category_of, read_bests, write_bests
 from tilewright.core.errors import FileAccessError, InputError
-from tilewright.core.files import (
-    explaining_os_errors,
-    home,
-    remove_drafts,
-    set_aside,
-    unused_path,
-)
+from tilewright.core.files import explaining_os_errors, home, remove_drafts, set_aside, unused_path
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
@@ -64,7 +58,7 @@ class GameFiles(Generic[GameT]):
         return home() / self.name
 
     def last_played(self) -> tuple[int, Path] | None:
-        """When the latest game that got under way was saved, and where."""
+        """Finds the latest game that got under way: when it was saved, and where."""
         with explaining_os_errors(self.folder, "read"):
             paths = [*_saves_in(self.folder), *self.folder.glob("games/*.json")]
             dated = sorted(((path.lstat().st_mtime_ns, path) for path in paths), reverse=True)
@@ -137,7 +131,7 @@ class SharedFile(Generic[T]):
 
     @contextlib.contextmanager
     def changing(self) -> Iterator[T]:
-        """The content, to be changed in place."""
+        """Yields the content to be changed in place, and then writes it."""
         with explaining_os_errors(self.path.parent, "write in"):
             self.path.parent.mkdir(parents=True, exist_ok=True)
         with _exclusive(self.path.parent):
@@ -213,7 +207,7 @@ class Storage(Generic[GameT]):
             return unused_path(self._archive, "game", ".json")
 
     def _archive_waiting_saves(self) -> None:
-        """Moving a file needs no room. One that cannot be moved waits for the next window."""
+        """Moves marked saves to the past games, which needs no room. The rest wait longer."""
         for mark in self._folder.glob(f"current*{_UNARCHIVED}"):
             with contextlib.suppress(InputError), _exclusive(self._folder):
                 if mark.exists() and (save := mark.with_suffix(".json")).exists():

@@ -69,7 +69,7 @@ class _Rejoined(io.RawIOBase):
         return self._start.readinto(buffer) or self._rest.readinto1(buffer)
 
 
-def with_first_line_at_hand(stream: io.BufferedReader) -> io.BufferedReader:
+def with_peekable_line(stream: io.BufferedReader) -> io.BufferedReader:
     """Gives a stream of the same bytes in which `peek` sees a whole line, even of a slow pipe."""
     start = b""
     while len(start) < _LOOK_AHEAD and not re.search(rb"[^\s{\0][^\r\n]*[\r\n]", start):

@@ -10,7 +10,6 @@ from typing import Generic, Protocol, TypeVar
 
 from tilewright.core.errors import InputError
 from tilewright.core.files import check_writable
-from tilewright.core.generator import random_seed, require_seed
 from tilewright.core.outputs import Costly, check_outputs, sole_writer
 from tilewright.core.processes import ignoring_interrupts
 
@@ -20,8 +19,7 @@ USUAL_CHECKPOINT_SECONDS = 60
 class Trainer(Protocol):
     """A game's own part of a session: the learning, and the file that keeps it."""
 
-    @property
-    def is_finished(self) -> bool: ...
+    is_finished: bool
 
     def run(self, seconds: float) -> None:
         """Learns for about so long, or for one step if its steps cannot be cut short."""
@@ -61,16 +59,18 @@ class Session(Generic[TrainerT]):
         self.trainer.save(self.path)
         observer.saved()
 
-    def train(self, seconds: float = math.inf, observer: Observer | None = None) -> None:
-        """Runs until the trainer has finished or the time is up. However it ends, it saves."""
+    def train(
+        self, seconds: float = math.inf, observer: Observer | None = None, steps: float = math.inf
+    ) -> None:
+        """Runs until the work, the time or the trainer's steps end. However it ends, it saves."""
         observer, is_over = observer or Observer(), False
         start = saved = now = time.perf_counter()
         try:
             while not is_over:
                 next_stop = min(start + seconds, saved + self.checkpoint_seconds)
                 self.trainer.run(min(observer.interval, next_stop - now))
-                now = time.perf_counter()
-                is_over = self.trainer.is_finished or now >= start + seconds
+                now, steps = time.perf_counter(), steps - 1
+                is_over = self.trainer.is_finished or steps <= 0 or now >= start + seconds
                 if not is_over and now >= saved + self.checkpoint_seconds:
                     self._save(observer)
                     saved = now = time.perf_counter()
@@ -110,10 +110,6 @@ def holding_pack(
                 )
             held.enter_context(sole_writer(pack))
         yield
-
-
-def new_seed(seed: int | None) -> int:
-    return random_seed() if seed is None else require_seed(seed)
 
 
 def require_same_seed(path: Path, stored: int, seed: int | None) -> None:

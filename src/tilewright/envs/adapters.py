@@ -106,7 +106,7 @@ class BatchEnv(gymnasium.Env[Any, Any]):
         return observation, outputs.rewards.item(), terminated, truncated, info
 
     def action_masks(self) -> Array:
-        """Whether each action is legal now, as sb3-contrib's `MaskablePPO` asks for it."""
+        """Tells which actions are legal now, as sb3-contrib's `MaskablePPO` asks for it."""
         return _legal_actions(self._batch).reshape(-1)
 
     def render(self) -> Any:
@@ -180,7 +180,7 @@ class BatchVectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
         )
 
     def action_masks(self) -> Array:
-        """Whether each action is legal now, with a row for each game."""
+        """Tells which actions are legal now, with a row for each game."""
         return _legal_actions(self._batch)
 
     def render(self) -> Any:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import gymnasium
 import numpy as np
 
+from tilewright.core import compiled_generator as generator
 from tilewright.core.errors import InputError, quoted, require_int
 from tilewright.native.jit import Array, Record, inline
 
@@ -28,7 +29,7 @@ TERMINATED, TRUNCATED, ILLEGAL = range(3)
 
 
 class Outputs(NamedTuple):
-    """New arrays at each step, so that a caller may keep them."""
+    """What a step gives. The arrays are new each time, so that a caller may keep them."""
 
     cells: Array
     masks: Array
@@ -39,6 +40,8 @@ class Outputs(NamedTuple):
 
 @inline
 def begin_episode(game: Record) -> None:
+    if game.seed >= 0:
+        generator.start(game.generator, game.seed)
     game.seed = -1
     game.must_reset = game.steps = game.illegal_moves = game.score = 0
 
@@ -63,7 +66,7 @@ def are_actions(actions: Array, count: int) -> bool:
 
 
 def size_of(size: object) -> dict[str, Any]:
-    """The fields of the rules that a `size` argument sets."""
+    """Gives the fields of the rules that a `size` argument sets."""
     sides = size.lower().split("x") if isinstance(size, str) else size
     sides = [sides] if isinstance(sides, numbers.Integral) else sides
     if not isinstance(sides, Sequence) or len(sides) not in (1, 2):
@@ -73,7 +76,7 @@ def size_of(size: object) -> dict[str, Any]:
 
 
 class Batch(abc.ABC):
-    """A game that has ended starts again at its next step, whatever the action."""
+    """Games that step together. One that has ended restarts at its next step, on any action."""
 
     score_name: str
     observation_space: gymnasium.Space[Any]
@@ -86,7 +89,7 @@ class Batch(abc.ABC):
         self._games = np.zeros(count, kind)
         self._limits = np.full(2, _ENDLESS)
         self.masks: Array | None = None
-        """Those of the last step, in a copy that no caller can have changed."""
+        """The legal actions after the last step, in a copy that no caller can have changed."""
 
     def set_limits(self, illegal_moves: int, steps: int | None) -> None:
         self._limits[0] = require_int("max_illegal_moves", illegal_moves, 1, _ENDLESS)
@@ -113,14 +116,14 @@ class Batch(abc.ABC):
 
     @abc.abstractmethod
     def _advance(self, actions: Array, outputs: Outputs) -> bool:
-        """Changes nothing, and returns False, if an action is out of range."""
+        """Steps every game. If an action is out of range, it changes nothing and returns False."""
 
     @abc.abstractmethod
     def observations(self, cells: Array) -> Any: ...
 
     @abc.abstractmethod
     def observation(self, cells: Array) -> Any:
-        """That of the first game alone."""
+        """Gives the observation of the first game alone."""
 
     @abc.abstractmethod
     def text(self, which: int) -> str: ...

@@ -51,7 +51,7 @@ def _landing_row(game: Record, rotation: int, column: int, width: int, height: i
 
 @inline
 def _lock(game: Record, rotation: int, column: int, row: int, width: int) -> int:
-    """Returns the rows cleared."""
+    """Locks the piece, and returns how many rows that clears."""
     for x in range(_WIDTHS[game.piece, rotation]):
         game.columns[column + x] |= _COLUMNS[game.piece, rotation, x] << row
     full = -1
@@ -93,8 +93,6 @@ def _step(
     for which in range(len(games)):
         game, lines, is_illegal = games[which], 0, False
         if game.must_reset:
-            if game.seed >= 0:
-                generator.start(game.generator, game.seed)
             batch.begin_episode(game)
             for x in range(width):
                 game.columns[x] = 0
@@ -144,7 +142,7 @@ class _Batch(Batch):
         return {"field": cells[0], "piece": self._games["piece"][0]}
 
     def _position(self, which: int) -> tuple[list[str], Piece]:
-        """The rows, bottom first, and the piece to place."""
+        """Gives the rows, bottom first, and the piece to place."""
         game, (height, width) = self._games[which], self._shape
         columns = game["columns"][:width].tolist()
         rows = ["".join(".#"[column >> y & 1] for column in columns) for y in range(height)]

@@ -5,7 +5,6 @@ from dataclasses import replace
 import gymnasium
 import numpy as np
 
-from tilewright.core import compiled_generator as generator
 from tilewright.envs import batch
 from tilewright.envs.adapters import BatchEnv, BatchVectorEnv
 from tilewright.envs.batch import Batch, Outputs
@@ -28,8 +27,6 @@ _BAD_ACTION, _FITS, _NEEDS_WIDE = range(3)
 
 @inline
 def _restarted(empty: Packed, model: Record, game: Record, tiles: int) -> Packed:
-    if game.seed >= 0:
-        generator.start(game.generator, game.seed)
     batch.begin_episode(game)
     board = empty
     for _ in range(tiles):
@@ -39,7 +36,7 @@ def _restarted(empty: Packed, model: Record, game: Record, tiles: int) -> Packed
 
 @inline
 def _observe(board: Packed, model: Record, cells: Array) -> int:
-    """Returns the highest rank."""
+    """Writes the board's ranks to `cells`, and returns the highest."""
     top = 0
     for row in range(layout.height(board, model)):
         for column in range(layout.width(board, model)):
@@ -94,7 +91,7 @@ def _step(
 
 
 class _Batch(Batch):
-    """4x4 games are bitboards, except while one has a 32768, which may yet outgrow four bits."""
+    """Games of 2048. On 4x4 they are bitboards until one has a 32768, which may outgrow that."""
 
     score_name = "score"
 

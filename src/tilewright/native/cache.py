@@ -39,7 +39,7 @@ def _file_of(module: str, root: Path) -> Path | None:
 
 @functools.cache
 def _read(path: Path, root: Path) -> tuple[bytes, set[Path]]:
-    """A file's digest, and the files of ours that it imports."""
+    """Gives a file's digest, and the files of ours that it imports."""
     source, imported = path.read_bytes(), set()
     for module, names in _OWN_IMPORT.findall(source.decode()):
         for name in re.findall(r"(\w+)(?: as \w+)?", names):
@@ -50,7 +50,7 @@ def _read(path: Path, root: Path) -> tuple[bytes, set[Path]]:
 
 
 def sources_of(path: Path, root: Path = _SOURCES) -> set[Path]:
-    """A module's file, and all of ours that it imports, directly or not."""
+    """Finds a module's file, and all of ours that it imports, directly or not."""
     found, waiting = {path}, [path]
     while waiting:
         new = _read(waiting.pop(), root)[1] - found
@@ -61,7 +61,7 @@ def sources_of(path: Path, root: Path = _SOURCES) -> set[Path]:
 
 @functools.cache
 def _source_digest(path: Path) -> str:
-    """A name for everything that a module's compiled code can depend on."""
+    """Hashes everything that a module's compiled code can depend on."""
     digests = sorted(_read(each, _SOURCES)[0] for each in sources_of(path))
     versions = f"{numba.__version__} {sys.version}".encode()
     return hashlib.sha256(b"".join([versions, *digests])).hexdigest()[:16]

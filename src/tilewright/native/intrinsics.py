@@ -17,7 +17,7 @@ _BYTE_POINTER = ir.IntType(8).as_pointer()
 
 
 def signed(word: int) -> int:
-    """The signed integer with the same 64 bits."""
+    """Gives the signed integer with the same 64 bits."""
     return word - (1 << 64) if word >> 63 else word
 
 
@@ -99,20 +99,20 @@ with_item: Callable[[tuple[int, ...], int, int], tuple[int, ...]] = operation(
 
 @operation(types.CPointer(types.int64)())
 def sixteen_zeros(builder: Any) -> Any:
-    """Words on the stack, which last until the calling function returns."""
+    """Makes sixteen words on the stack, which last until the calling function returns."""
     words = cgutils.alloca_once(builder, ir.ArrayType(_WORD, 16), zfill=True)
     return builder.bitcast(words, _WORD.as_pointer())
 
 
 @operation(types.int64(types.int64))
 def load_shared(builder: Any, address: Any) -> Any:
-    """The word at an address that another thread may write."""
+    """Reads the word at an address that another thread may write."""
     return builder.load_atomic(builder.inttoptr(address, _WORD.as_pointer()), "monotonic", 8)
 
 
 @operation(types.int64(types.int64))
 def load_short(builder: Any, address: Any) -> Any:
-    """The signed 16 bits at an address."""
+    """Reads the signed 16 bits at an address."""
     return builder.sext(builder.load(builder.inttoptr(address, ir.IntType(16).as_pointer())), _WORD)
 
 
@@ -143,7 +143,7 @@ def prefetch(builder: Any, address: Any) -> None:
 
 @operation(types.none(types.int64))
 def prefetch_to_write(builder: Any, address: Any) -> None:
-    """Also takes the line away from the other cores."""
+    """Prefetches a cache line, and takes it away from the other cores."""
     _prefetch(builder, address, is_for_writing=True)
 
 
@@ -157,7 +157,7 @@ address_of: Callable[[Any], int] = intrinsic(
 
 @inline
 def scramble(word: int) -> int:
-    """A one-to-one mix of 64 bits, with the constants of Vigna's SplitMix64."""
+    """Mixes 64 bits one to one, with the constants of Vigna's SplitMix64."""
     bits = np.uint64(word)
     bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)

@@ -29,7 +29,7 @@ _INLINE = {**_OPTIONS, "forceinline": True}
 
 @contextlib.contextmanager
 def _keeping_interrupts() -> Iterator[None]:
-    """LLVM calls back into Python, where a Ctrl-C would be printed and then forgotten."""
+    """Keeps a Ctrl-C that comes in one of LLVM's callbacks, which would print and forget it."""
     is_main = threading.current_thread() is threading.main_thread()
     if not is_main or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
         yield
@@ -52,7 +52,7 @@ def _keeping_interrupts() -> Iterator[None]:
 
 
 def kernel(function: F) -> F:
-    """An entry point for Python, compiled on first use for each set of types, and cached."""
+    """Makes an entry point for Python, compiled on first use for each set of types, and cached."""
     dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
     KernelCache(dispatcher)
     dispatcher.compile = _keeping_interrupts()(dispatcher.compile)
@@ -60,7 +60,7 @@ def kernel(function: F) -> F:
 
 
 def subroutine(function: F) -> F:
-    """A function for compiled callers that stays a real call, and may call itself."""
+    """Makes a function for compiled callers that stays a real call, and may call itself."""
     # Left unsaid, `forceinline` is inherited from the first caller.
     dispatcher = numba.njit(no_cpython_wrapper=True, forceinline=False, **_OPTIONS)(function)
     compile_for = dispatcher.get_call_template
@@ -73,12 +73,12 @@ def subroutine(function: F) -> F:
 
 
 def inline(function: F) -> F:
-    """A small function for compiled callers, copied into each of them."""
+    """Makes a small function for compiled callers, which is copied into each of them."""
     return cast(F, register_jitable(**_INLINE)(function))
 
 
 def _either(suits: Callable[[Any], bool], first: F, second: Callable[..., Any]) -> F:
-    """`first` for a first argument of a type that it `suits`."""
+    """Makes a function that is `first` if its first argument's type `suits`, or else `second`."""
 
     def select(*types: Any) -> Callable[..., Any]:
         return first if suits(types[0]) else second
@@ -91,10 +91,10 @@ def _either(suits: Callable[[Any], bool], first: F, second: Callable[..., Any]) 
 
 
 def by_first_argument(for_word: F, for_tuple: Callable[..., Any]) -> F:
-    """One name for two inline functions, chosen at compile time by their first argument."""
+    """Joins two inline functions, of which the first argument's type chooses one."""
     return _either(lambda kind: isinstance(kind, numba.types.Integer), for_word, for_tuple)
 
 
 def by_field(name: str, with_field: F, without: Callable[..., Any]) -> F:
-    """The same, by whether the first argument, a record, has a field of this name."""
+    """Joins two inline functions, chosen by whether the first argument has this field."""
     return _either(lambda kind: name in kind.fields, with_field, without)

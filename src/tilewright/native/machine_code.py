@@ -20,13 +20,13 @@ def _machine(level: int) -> llvm.TargetMachine:
 
 
 def machine_identity() -> str:
-    """Object code is good only where this is the same."""
+    """Describes the compiler and the processor. Object code is good only for the same ones."""
     processor = llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
     return " ".join([llvmlite.__version__, llvm.get_process_triple(), *processor])
 
 
 def object_code(assembly: str, *, is_draft: bool = False) -> bytes:
-    """A draft is quick to compile, and slow to run."""
+    """Compiles LLVM's assembly language. A draft is quick to compile, and slow to run."""
     machine = _machine(0 if is_draft else 2)
     module = llvm.parse_assembly(assembly)
     module.triple = machine.triple

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 class Wait(NamedTuple):
     headline: str
-    """Short enough for a window's panel."""
+    """A few words, which fit in a window's panel."""
     detail: str
 
 
@@ -16,7 +16,7 @@ _listener: Listener | None = None
 
 
 def on_wait(listener: Listener | None) -> None:
-    """It replaces any earlier one."""
+    """Sets the listener, in place of any earlier one."""
     global _listener
     _listener = listener
 

@@ -38,7 +38,7 @@ register_model(_LanesType)(_LanesModel)
 
 
 def _instruction(result_type: Callable[..., Any], emit: Callable[..., Any]) -> Callable[..., Any]:
-    """`result_type` maps the operands' types, and `emit(builder, *operands)` writes the code."""
+    """Makes an operation: `result_type` maps the operands' types, and `emit` writes the code."""
 
     def typed(*operand_types: Any) -> Any:
         def generate(context: Any, builder: Any, signature: Any, operands: Any) -> Any:
@@ -71,7 +71,7 @@ def _as_last(*operand_types: Any) -> Any:
 
 
 def _spread(builder: Any, value: Any, vector_type: Any) -> Any:
-    """An integer in every lane. Lanes stay as they are."""
+    """Puts an integer in every lane. Lanes stay as they are."""
     if value.type == vector_type:
         return value
     element = vector_type.element
@@ -101,7 +101,7 @@ where_equal = _instruction(
 
 
 def _define_operator(symbol: Callable[..., Any], emit: Callable[[Any, Any, Any], Any]) -> None:
-    """Not with `overload`, which would compile a function for each constant operand."""
+    """Defines an operator on lanes. `overload` would compile a function for each constant."""
 
     def result_type(left: Any, right: Any) -> Any:
         return left if isinstance(left, _LanesType) else None
@@ -133,6 +133,13 @@ def _at(builder: Any, array: Any, start: Any, vector_type: Any) -> Any:
     return builder.bitcast(builder.gep(array, [start]), vector_type.as_pointer())
 
 
+def _loading(lanes_type: _LanesType, align: int) -> Callable[..., Any]:
+    def emit(builder: Any, array: Any, start: Any) -> Any:
+        return builder.load(_at(builder, array, start, lanes_type.vector), align=align)
+
+    return _instruction(lambda *_: lanes_type, emit)
+
+
 def _store(builder: Any, array: Any, start: Any, lanes: Any) -> Any:
     builder.store(lanes, _at(builder, array, start, lanes.type), align=4)
     return lanes
@@ -160,7 +167,7 @@ def _load4(builder: Any, array: Any) -> Any:
 
 
 def byte_shuffle(orders: list[list[int]]) -> Callable[..., Any]:
-    """An operation on 64-bit lanes. Each lane has its order: where each of its bytes comes from."""
+    """Makes a shuffle of 64-bit lanes. A lane's order says where each of its bytes comes from."""
     sources = [8 * lane + byte for lane, order in enumerate(orders) for byte in order]
 
     def emit(builder: Any, lanes: Any) -> Any:
@@ -202,7 +209,7 @@ def _call(builder: Any, name: str, result: Any, *operands: Any) -> Any:
 
 
 def _lacks(feature: str) -> bool:
-    """Whether code is being made for an x86 with AVX2, but without this part of AVX-512."""
+    """Tells whether code is being made for an x86 with AVX2, but without this part of AVX-512."""
     *_, features = cpu_target.target_context.codegen().magic_tuple()
     return "+avx2" in features and f"+{feature}" not in features
 
@@ -219,7 +226,7 @@ def _bit_length(builder: Any, lanes: Any) -> Any:
 
 
 def _count_by_byte(builder: Any, lanes: Any) -> Any:
-    """AVX2 looks up each half of a byte by a shuffle. Adding up a lane's bytes costs as much."""
+    """Counts the bits of each byte. On AVX2, adding up a lane's bytes would cost as much again."""
     split = builder.bitcast(lanes, ir.VectorType(_BYTE, SIXTEEN * lanes.type.element.width // 8))
     return builder.bitcast(_call(builder, "ctpop", split.type, split), lanes.type)
 
@@ -252,7 +259,7 @@ def _reducing(name: str) -> Callable[..., Any]:
 
 
 def _sliding(sources: range) -> Callable[..., Any]:
-    """A source outside the lanes gives the second operand."""
+    """Makes a shift across lanes, in which a source outside them gives the second operand."""
     mask = ir.VectorType(_INDEX, SIXTEEN)([x if 0 <= x < SIXTEEN else SIXTEEN for x in sources])
     return _instruction(
         _as_first,
@@ -268,12 +275,7 @@ def _nonzero(builder: Any, lanes: Any) -> Any:
 repeat16 = _instruction(
     lambda _: _SIXTEEN_TYPE, lambda builder, a: _spread(builder, a, _SIXTEEN_TYPE.vector)
 )
-load16 = _instruction(
-    lambda *_: _SIXTEEN_TYPE,
-    lambda builder, array, start: builder.load(
-        _at(builder, array, start, _SIXTEEN_TYPE.vector), align=4
-    ),
-)
+load16 = _loading(_SIXTEEN_TYPE, 4)
 popcount = _instruction(_as_first, lambda builder, a: _call(builder, "ctpop", a.type, a))
 # The same in two steps, between which up to 31 counts may be added together.
 count_by_byte = _instruction(_as_first, _count_by_byte)
@@ -312,10 +314,5 @@ def _dot(builder: Any, left: Any, right: Any) -> Any:
     return builder.sext(_call(builder, "vector.reduce.add", _INDEX, products), _WORD)
 
 
-load_shorts = _instruction(
-    lambda *_: _SHORTS_TYPE,
-    lambda builder, array, start: builder.load(
-        _at(builder, array, start, _SHORTS_TYPE.vector), align=2
-    ),
-)
+load_shorts = _loading(_SHORTS_TYPE, 2)
 dot = _instruction(lambda *_: types.int64, _dot)

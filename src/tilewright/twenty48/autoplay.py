@@ -10,7 +10,7 @@ from tilewright.twenty48.rules import Move, Rules
 
 
 def default_max_moves(rules: Rules) -> int:
-    """Beyond the longest game on 4x4. On larger boards a good player would go on for days."""
+    """Gives a cap that no game on 4x4 reaches. On larger boards a player could go on for days."""
     return 100_000 if rules.width * rules.height <= 16 else 20_000
 
 

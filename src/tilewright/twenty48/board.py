@@ -39,7 +39,7 @@ class Board:
 
     @classmethod
     def from_rows(cls, rows: Iterable[Iterable[int]]) -> Self:
-        """A board from rows of face values, top row first, with 0 for an empty cell."""
+        """Makes a board from rows of face values, top row first, with 0 for an empty cell."""
         try:
             grid = [list(row) for row in rows]
         except TypeError:
@@ -80,7 +80,7 @@ class Board:
         return sum(1 << exponent for exponent in self.exponents if exponent)
 
     def slide(self, move: Move, rules: Rules) -> tuple["Board", int]:
-        """The board after a move and before its new tile, and the points gained."""
+        """Returns the board after a move and before its new tile, and the points gained."""
         if move not in MOVES:
             raise InputError(f"a move must be a Move, or 0 to 3, not {quoted(move)}")
         before, movement = self.exponents, rules.movement
@@ -92,7 +92,7 @@ class Board:
         return Board(self.width, self.height, tuple(after)), gained
 
     def legal_moves(self, rules: Rules) -> list[Move]:
-        """The moves that the rules allow. There are none once the game is over."""
+        """Lists the moves that the rules allow. There are none once the game is over."""
         if has_stopped(self, rules):
             return []
         if rules.idle_moves and 0 in self.exponents:
@@ -101,7 +101,7 @@ class Board:
 
 
 def has_stopped(board: Board, rules: Rules) -> bool:
-    """Whether the board holds the tile at which the game stops."""
+    """Tells whether the board holds the tile at which the game stops."""
     return rules.stop_at is not None and board.max_tile >= rules.stop_at
 
 
@@ -111,7 +111,7 @@ def with_tile(board: Board, cell: int, exponent: int) -> Board:
 
 
 def chance_to_move_again(after: Board, rules: Rules) -> float:
-    """That the new tile leaves a legal move."""
+    """Gives the chance that the new tile leaves a legal move."""
     if after.exponents.count(0) > 1:
         return 1.0
     cell = after.exponents.index(0)
@@ -127,7 +127,7 @@ def _distances(weights: list[int]) -> list[int]:
 
 
 def spawn_cells(board: Board, spawn: Spawn) -> list[int]:
-    """The cells, in reading order, among which the next tile is drawn."""
+    """Lists the cells, in reading order, among which the next tile is drawn."""
     cells, width = board.exponents, board.width
     empty = [cell for cell, exponent in enumerate(cells) if not exponent]
     if spawn is Spawn.RANDOM or not empty:

@@ -4,7 +4,7 @@ import copy
 from typing import NamedTuple
 
 from tilewright.core.errors import IllegalMoveError, InputError
-from tilewright.core.generator import Generator, random_seed, require_seed
+from tilewright.core.generator import Generator, seed_or_random
 from tilewright.twenty48.board import Board, has_stopped, spawn_cells, with_tile
 from tilewright.twenty48.rules import FOUR_ONE_IN, Move, Rules, Spawn, goal_of
 
@@ -30,7 +30,7 @@ def decode_spawn(code: int, width: int) -> NewTile:
 
 
 class Game:
-    """The same rules, seed and moves always give the same game.
+    """A game of 2048. The same rules, seed and moves always give the same one.
 
     Without a seed, one is drawn. `start` replaces the opening tiles with a position.
     """
@@ -41,7 +41,7 @@ class Game:
         self.rules = rules = Rules() if rules is None else rules
         if not isinstance(rules, Rules) or not isinstance(start, Board | None):
             raise TypeError("a game takes Rules, such as Rules.named('lab'), and a Board to start")
-        self.seed = random_seed() if seed is None else require_seed(seed)
+        self.seed = seed_or_random(seed)
         self.score = 0
         self.undo_used = False
         self.ai_used = False
@@ -133,7 +133,7 @@ class Game:
 
 
 def is_staged(game: Game) -> bool:
-    """Whether it began from a position, and not from its seed's opening tiles."""
+    """Tells whether it began from a position, and not from its seed's opening tiles."""
     return game._is_staged
 
 
@@ -146,7 +146,7 @@ def history_of(game: Game) -> History:
 
 
 def continuation_of(game: Game) -> Game:
-    """A game that starts where `game` stands and draws the same tiles, without its history."""
+    """Makes a game that starts where `game` stands and draws the same tiles, with no history."""
     twin = Game(game.rules, game.seed, start=game.board)
     twin._generator.state = game._generator.state
     twin._checkpoints = [(twin.board, twin.score, twin._generator.state)]

@@ -8,7 +8,7 @@ Line = tuple[int, ...]
 
 
 def destinations(line: Line, movement: Movement) -> dict[int, int]:
-    """Where the tile at each position goes. Two that merge have the same destination."""
+    """Says where the tile at each position goes. Two that merge have the same destination."""
     groups: list[list[int]] = []
     for position, exponent in enumerate(line):
         if not exponent:
@@ -27,7 +27,7 @@ def destinations(line: Line, movement: Movement) -> dict[int, int]:
 
 @functools.lru_cache(maxsize=1 << 15)
 def move_line(line: Line, movement: Movement) -> tuple[Line, int]:
-    """The line after the move, and the points gained."""
+    """Returns the line after the move, and the points gained."""
     moved = [0] * len(line)
     gained = 0
     for source, target in destinations(line, movement).items():
@@ -41,7 +41,7 @@ def move_line(line: Line, movement: Movement) -> tuple[Line, int]:
 
 @functools.cache
 def line_slices(width: int, height: int, move: Move) -> tuple[slice, ...]:
-    """The slices that cut a board's cells, in reading order, into the lines of a move."""
+    """Gives the slices that cut a board's cells, in reading order, into the lines of a move."""
     if move in (Move.LEFT, Move.RIGHT):
         spans = [range(row * width, (row + 1) * width) for row in range(height)]
     else:

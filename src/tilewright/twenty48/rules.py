@@ -4,13 +4,7 @@ import enum
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
 
-from tilewright.core.errors import (
-    InputError,
-    quoted,
-    require_bool,
-    require_int,
-    require_member,
-)
+from tilewright.core.errors import InputError, quoted, require_bool, require_int, require_member
 from tilewright.core.presets import preset_fields
 
 MIN_SIDE = 2
@@ -40,7 +34,7 @@ class Spawn(enum.StrEnum):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Rules:
-    """The defaults are the `classic` preset.
+    """A set of rules for 2048. The defaults are the `classic` preset.
 
     With `idle_moves`, a move that changes nothing counts, and spawns, while a cell is empty.
     With `stop_at`, the game ends, won, when that tile is made.
@@ -83,7 +77,7 @@ class Rules:
 
     @classmethod
     def named(cls, name: str, **changes: Any) -> Self:
-        """A preset, `classic` or `lab`, with any fields changed."""
+        """Makes a preset, `classic` or `lab`, with any fields changed."""
         return cls(**preset_fields(PRESETS, name) | changes)
 
 
@@ -113,12 +107,12 @@ def variants_of(rules: Rules) -> tuple[str, ...]:
 
 
 def goal_of(rules: Rules) -> int:
-    """The tile that wins."""
+    """Gives the tile that wins."""
     return rules.stop_at or WINNING_TILE
 
 
 def preset_of(rules: Rules) -> str:
-    """The preset that `rules` is, apart from size, spawn and goal, or else `custom`."""
+    """Names the preset that `rules` is, apart from size, spawn and goal, or else `custom`."""
     bare = replace(rules, width=MAX_SIDE, height=MAX_SIDE, spawn=Spawn.RANDOM, stop_at=None)
     for name in PRESETS:
         if bare == Rules.named(name, width=MAX_SIDE, height=MAX_SIDE, stop_at=None):

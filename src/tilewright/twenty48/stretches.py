@@ -14,7 +14,7 @@ _MOST_COUNTED = 4096
 
 
 class Risks(NamedTuple):
-    """Of losing a stretch, by the cells that it leaves to spare, from -1 up."""
+    """The risk of losing a stretch, by the cells that it leaves to spare, from -1 up."""
 
     by_spare_cells: tuple[float, ...]
     cells: int
@@ -31,17 +31,17 @@ class Risks(NamedTuple):
 
 
 HYBRID_RISKS = Risks((0.995, 0.9, 0.18, 0.015, 0.003, 0.0007, 0.0003, 0.0001), 16)
-"""As docs/internals/measurements.md measures them."""
+"""The risks of `hybrid`, as docs/internals/measurements.md measures them."""
 
 
 def search_risks(cells: int) -> Risks:
-    """Of a search with the hand-written evaluation, as found roughly on 4x4, 4x3 and 5x2."""
+    """Gives the risks of a search with no network, as found roughly on 4x4, 4x3 and 5x2."""
     return Risks((0.999, 0.97, 0.65, 0.17, 0.045, 0.01, 0.002, 0.0003), cells)
 
 
 @functools.lru_cache(maxsize=1024)
 def chance_from(stretch: int, goal: int, risks: Risks) -> float:
-    """Of passing this stretch and all the others up to the goal."""
+    """Gives the chance of passing this stretch and all the others up to the goal."""
     if not (end := goal // STRETCH):
         return 1 - risks.among(0, goal)
     return math.prod(1 - risks.of(each) for each in range(max(stretch, end - _MOST_COUNTED), end))

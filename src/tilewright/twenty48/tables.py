@@ -53,7 +53,7 @@ def build_table(
     jobs: int | None = None,
     on_progress: Callable[[float], None] = lambda _share: None,
 ) -> Table:
-    """Without a `path` it goes into the user's library. An unfinished build goes on."""
+    """Builds a table, by default in the user's library. An unfinished build goes on."""
     problem, sequel = _problem_from(rules, formation, goal), None
     if then is not None:
         if not (sequel := open_table(then)).header.is_complete:

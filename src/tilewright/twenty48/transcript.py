@@ -9,7 +9,7 @@ from tilewright.twenty48.game import Game, NewTile, decode_spawn, history_of
 from tilewright.twenty48.rules import Move, Rules
 
 MOST_MOVES = 500_000
-"""Of a game that is read from elsewhere, or reviewed."""
+"""The limit for a game that is read from elsewhere, or reviewed."""
 _CHECKPOINT_INTERVAL = 32
 
 
@@ -19,7 +19,7 @@ class Moment(NamedTuple):
 
 
 class Transcript:
-    """`seed` is known only for a game of our own. Moves are counted from 0."""
+    """A game's moves, counted from 0, and new tiles. Only a game of our own has a `seed`."""
 
     def __init__(self, rules: Rules, start: Board, seed: int | None = None) -> None:
         self.rules, self.seed = rules, seed
@@ -57,7 +57,7 @@ class Transcript:
             self._checkpoints.append(self.last)
 
     def moments(self, first: int = 0) -> Iterator[Moment]:
-        """From just before move `first` to the end."""
+        """Yields each moment from just before move `first` to the end."""
         moment = self._checkpoints[first // _CHECKPOINT_INTERVAL]
         for index in range(first - first % _CHECKPOINT_INTERVAL, len(self)):
             if index >= first:
@@ -69,7 +69,7 @@ class Transcript:
         return next(self.moments(index))
 
     def game_from(self, index: int) -> Game:
-        """To play on. One of ours keeps its moves and score, and draws the same tiles."""
+        """Makes a game to play on. One of ours keeps its moves, its score and its tiles."""
         if self.seed is None:
             return Game(self.rules, start=self.before(index).board)
         game = Game(self.rules, self.seed, start=self.before(0).board)

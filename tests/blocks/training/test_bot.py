@@ -12,7 +12,7 @@ from tilewright.blocks.bot.network import PARAMETERS, layers_of
 from tilewright.blocks.bot.network_file import open_network, shipped_network
 from tilewright.blocks.training import bot
 from tilewright.blocks.training.gradient import add_gradient, random_views
-from tilewright.blocks.training.selfplay import ROUNDS, Lesson, play_lesson
+from tilewright.blocks.training.selfplay import LESSON_PIECES, Lesson, play_lesson
 
 SAMPLES = Path(__file__).parents[2] / "samples"
 VERSUS = Rules.named("versus")
@@ -20,7 +20,7 @@ VERSUS = Rules.named("versus")
 
 def test_the_gradient_is_the_slope_of_the_error():
     results = play_lesson(shipped_network(), VERSUS, 1, Lesson(Aim.ATTACK, True, False, 0))
-    assert results.attack > 0.4 * ROUNDS
+    assert results.attack > 0.4 * LESSON_PIECES
     chance, samples = np.random.default_rng(0), results.samples[::20].copy()
     weights, direction = chance.normal(0, 0.1, (2, PARAMETERS)).astype(np.float32)
     views, gradient = random_views(chance, len(samples)), np.zeros_like(weights)

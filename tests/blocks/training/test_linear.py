@@ -7,7 +7,7 @@ import pytest
 
 from tilewright import InputError
 from tilewright.blocks.players import linear
-from tilewright.blocks.training.cross_entropy import Belief
+from tilewright.blocks.training.cross_entropy import Gaussian
 from tilewright.blocks.training.linear import Training, load_training, train
 from tilewright.blocks.training.session import open_linear_session
 from tilewright.core.training import Observer
@@ -17,7 +17,7 @@ FROZEN = Path(__file__).parents[2] / "samples" / "blocks-weights-v1.json"
 
 def test_the_method_finds_the_peak_of_a_noisy_bowl():
     chance, peak = np.random.default_rng(1), np.array([3.0, -2.0, 5.0])
-    belief = Belief(np.zeros(3), np.eye(3))
+    belief = Gaussian(np.zeros(3), np.eye(3))
     for _ in range(60):
         points = belief.sample(chance)
         scores = chance.normal(-((points - peak) ** 2).sum(axis=1), 0.1)
@@ -39,8 +39,8 @@ def test_a_session_saves_each_generation_and_holds_its_file(tmp_path):
         def saved(self):
             saved.append(load_training(path).generation)
 
-    with open_linear_session(path, generations=2, size=(6, 6), seed=3) as session:
-        session.train(observer=Watcher())
+    with open_linear_session(path, size=(6, 6), seed=3) as session:
+        session.train(observer=Watcher(), steps=2)
         with pytest.raises(InputError, match="another run"), open_linear_session(path, resume=True):
             pass
     with open_linear_session(path, resume=True) as session:

@@ -11,6 +11,6 @@ class Aim(enum.StrEnum):
 
 
 WIDTH, HEIGHT = 10, 20
-"""Of the only field that it knows."""
+"""The size of the only field that the bot knows."""
 POINTS_A_LINE = 200
-"""Its values are in lines of attack. When it plays for score, one stands for so many points."""
+"""When the bot plays for score, so many points are worth as much as a line of attack."""

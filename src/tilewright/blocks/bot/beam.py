@@ -8,25 +8,25 @@ import numpy as np
 
 from tilewright.blocks.bot import HEIGHT, WIDTH
 from tilewright.blocks.bot.features import (
-    FIXED,
+    CONTEXT_FEATURES,
+    FIXED_FEATURES,
     NO_PIECE,
-    OF_CONTEXT,
     height_of,
     list_context,
     list_features,
 )
 from tilewright.blocks.bot.network import OUTPUT_SHIFT
 from tilewright.blocks.bot.rewards import (
-    A_CELL_IN_THE_WAY,
-    A_LINE,
-    A_PRESS,
-    A_PRESS_IN_A_RACE,
-    A_ROW_TO_DIG,
+    COVERING_CELL_COST,
     DISCOUNTS,
+    PRESS_COST,
     PRESSES,
     PRESSES_FOR_A_TUCK,
+    RACE_PRESS_COST,
     SPEED,
     SURVIVAL,
+    UNDUG_ROW_COST,
+    VALUE_PER_ATTACK_LINE,
 )
 from tilewright.blocks.bot.workspace import BINS, MOST_CHILDREN
 from tilewright.blocks.movegen import (
@@ -62,7 +62,7 @@ from tilewright.native.simd import (
 DEAD = -(2**30)
 """The value of a move that ends the game."""
 UNTRIED = DEAD - 1
-CHUNK = 32
+CHUNK_NODES = 32
 """So many nodes share a part of the limit, whichever thread takes them."""
 
 _BIN_SHIFT = 6
@@ -77,8 +77,8 @@ def raised(columns: Lanes, hole: int) -> Lanes:
 
 
 @inline
-def _effort(node: Record, move: int, piece_in_play: int, cells: Lanes) -> int:
-    """About how many presses' time it takes."""
+def _press_count(node: Record, move: int, piece_in_play: int, cells: Lanes) -> int:
+    """Estimates how many key presses' time a move takes."""
     piece, rotation, column, _, _ = move_parts(move)
     # A column that has none of the piece's cells is the larger number if it has a higher one.
     is_tucked = nonzero(where_equal(cells, 0, 0, load16(node.columns, 0)) > cells) != 0
@@ -90,7 +90,7 @@ def _effort(node: Record, move: int, piece_in_play: int, cells: Lanes) -> int:
 def lock(
     work: Record, node: Record, move: int, piece_in_play: int
 ) -> tuple[Lanes, int, int, int, int]:
-    """The field, the combo, back-to-back, the attack and the reward: `State.advance`, compiled."""
+    """Is `State.advance` compiled: gives the field, combo, back-to-back, attack and reward."""
     piece, rotation, column, row, spin = move_parts(move)
     cells = cells_at(piece, rotation, column, row) & WALL
     columns, lines = cleared(work.gen, load16(node.columns, 0) | cells)
@@ -107,11 +107,11 @@ def lock(
     ]
     reward = int(earning.rewards[unsigned(work.aim)])
     if work.aim == SPEED:
-        reward -= A_PRESS * _effort(node, move, piece_in_play, cells)
+        reward -= PRESS_COST * _press_count(node, move, piece_in_play, cells)
     elif work.aim == SURVIVAL:
-        reward -= A_LINE * height_of(columns) // HEIGHT
+        reward -= VALUE_PER_ATTACK_LINE * height_of(columns) // HEIGHT
         if work.is_raced:
-            reward -= A_PRESS_IN_A_RACE * _effort(node, move, piece_in_play, cells)
+            reward -= RACE_PRESS_COST * _press_count(node, move, piece_in_play, cells)
     return columns, combo, back_to_back, int(earning.attack), reward
 
 
@@ -121,8 +121,8 @@ def rows_rising(work: Record, waiting: int, combo: int) -> int:
 
 
 @inline
-def feared_hole(columns: Array) -> int:
-    """Garbage's holes are not known yet, so the first is taken to be under the highest column."""
+def assumed_hole(columns: Array) -> int:
+    """Assumes that the first hole of the garbage to come is under the highest column."""
     hole = 0
     for x in range(WIDTH):
         hole = x if columns[x] > columns[hole] else hole
@@ -137,7 +137,7 @@ def is_lost(work: Record, columns: Lanes, move: int, next_piece: int) -> bool:
 
 @subroutine
 def _undug_after(node: Record, move: int) -> int:
-    """Each has one hole, so each cell of the piece that lies among them clears one."""
+    """Counts the rows left to dig. Each has one hole, so each cell laid among them clears one."""
     piece, rotation, column, row, _ = move_parts(move)
     cells = cells_at(piece, rotation, column, row) & (1 << node.undug) - 1
     undug: int = node.undug - total(popcount(cells))
@@ -145,12 +145,12 @@ def _undug_after(node: Record, move: int) -> int:
 
 
 @inline
-def _delay(columns: Lanes, undug: int) -> int:
-    """What is left to dig: those rows, and the cells over the hole of the top one."""
+def _dig_penalty(columns: Lanes, undug: int) -> int:
+    """Prices what is left to dig: those rows, and the cells over the hole of the top one."""
     if not undug:
         return 0
     over_the_hole = where_equal(columns & 1 << undug - 1, 0, columns >> undug, repeat16(0))
-    delay: int = A_ROW_TO_DIG * undug + A_CELL_IN_THE_WAY * total(popcount(over_the_hole))
+    delay: int = UNDUG_ROW_COST * undug + COVERING_CELL_COST * total(popcount(over_the_hole))
     return delay
 
 
@@ -158,19 +158,19 @@ def _delay(columns: Lanes, undug: int) -> int:
 def _child(
     work: Record, node: Record, move: int, ply: int
 ) -> tuple[Lanes, int, int, int, int, int]:
-    """Its field, reserve, combo, back-to-back, waiting garbage, and what its line has earned."""
+    """Gives a child's field, reserve, combo, back-to-back, waiting garbage and earnings."""
     in_play = work.queue[unsigned(ply)]
     columns, combo, back_to_back, attack, reward = lock(work, node, move, in_play)
     if node.undug:
-        reward -= _delay(columns, _undug_after(node, move))
+        reward -= _dig_penalty(columns, _undug_after(node, move))
     garbage = max(node.garbage - attack, 0)
     if garbage:
         rising = rows_rising(work, garbage, combo)
         for row in range(rising):
-            columns = raised(columns, (work.feared_hole + row // _ROWS_A_HOLE * 3) % WIDTH)
+            columns = raised(columns, (work.assumed_hole + row // _ROWS_A_HOLE * 3) % WIDTH)
         garbage -= rising
     reserve = node.reserve if move_parts(move)[0] == in_play else in_play
-    earned = node.earned + reward * DISCOUNTS[unsigned(ply)] // A_LINE
+    earned = node.earned + reward * DISCOUNTS[unsigned(ply)] // VALUE_PER_ATTACK_LINE
     return columns, int(reserve), combo, back_to_back, garbage, earned
 
 
@@ -185,7 +185,7 @@ def _summed(work: Record, hidden: Lanes, start: int, end: int) -> Lanes:
 def _context(work: Record, ply: int) -> Lanes:
     foreseen = work.queue[ply + 1 : work.plies]
     list_context(work.found, 0, work.aim, work.gen.falls_at_once, foreseen, work.bag)
-    return _summed(work, load_shorts(work.inputs, SHORTS * work.found[0]), 1, OF_CONTEXT)
+    return _summed(work, load_shorts(work.inputs, SHORTS * work.found[0]), 1, CONTEXT_FEATURES)
 
 
 @subroutine
@@ -200,9 +200,9 @@ def value_moves(work: Record, node: Record, moves: Array, ply: int, children: Ar
         value = DEAD
         if not is_lost(work, columns, move, following):
             count = list_features(work.found, columns, reserve, combo, back_to_back, garbage)
-            hidden = _summed(work, _summed(work, context, 0, FIXED), FIXED, count)
+            hidden = _summed(work, _summed(work, context, 0, FIXED_FEATURES), FIXED_FEATURES, count)
             later = (dot(maximum(hidden, 0), outputs) >> OUTPUT_SHIFT) + work.biases[work.aim]
-            value = earned + later * DISCOUNTS[unsigned(ply + 1)] // A_LINE
+            value = earned + later * DISCOUNTS[unsigned(ply + 1)] // VALUE_PER_ATTACK_LINE
         children[number].move, children[number].value = move, value
         best = max(best, value)
     node.children, node.best = len(moves), best
@@ -210,7 +210,7 @@ def value_moves(work: Record, node: Record, moves: Array, ply: int, children: Ar
 
 @subroutine
 def expand(work: Record, nodes: Array, children: Array, ply: int) -> None:
-    """Until the meter stops it. Row n of `children` is for node n."""
+    """Values each node's moves, in its own row of `children`, until the meter stops it."""
     gen, in_play = work.gen, int(work.queue[ply])
     for number in range(len(nodes)):
         node = nodes[number]
@@ -228,10 +228,10 @@ def expand(work: Record, nodes: Array, children: Array, ply: int) -> None:
 def expand_chunks(
     work: Record, nodes: Array, children: Array, ply: int, first: int, threads: int, budget: int
 ) -> int:
-    """One thread's share. Returns how many moves it tried."""
+    """Expands one thread's share of the nodes, and returns how many moves it tried."""
     tried = 0
-    for start in range(first * CHUNK, len(nodes), threads * CHUNK):
-        chunk = slice(start, start + CHUNK)
+    for start in range(first * CHUNK_NODES, len(nodes), threads * CHUNK_NODES):
+        chunk = slice(start, start + CHUNK_NODES)
         work.nodes = work.next_check = work.stopped = 0
         work.node_limit = budget * len(nodes[chunk]) // len(nodes)
         expand(work, nodes[chunk], children[chunk], ply)
@@ -251,7 +251,7 @@ def make_child(work: Record, node: Record, move: int, ply: int, child: Record) -
 
 @inline
 def _is_new(node: Record, seen: Array) -> bool:
-    """Notes it in `seen`, a hash table whose size is a power of two."""
+    """Tells whether `seen` lacks a node, and adds it. That hash table's size is a power of two."""
     key = node.reserve + 8 * (node.back_to_back + 2 * (node.combo + 64 * node.garbage))
     for x in range(0, WIDTH, 2):
         key = scramble(key ^ (int(node.columns[x]) << 32 | int(node.columns[x + 1])))
@@ -270,7 +270,7 @@ def _bin_of(value: int, best: int) -> int:
 
 @inline
 def _sort_children(work: Record, nodes: Array, children: Array, order: Array) -> int:
-    """The best that fit in `order`, by counting: to a 64th of a line, and else as they come."""
+    """Lists the best children that fit in `order`, by a counting sort to a 64th of a line."""
     best, starts = DEAD, work.bins
     for node in nodes:
         best = max(best, node.best)

@@ -80,10 +80,10 @@ _SIZES = {
     FEATURES,
 ) = itertools.accumulate(_SIZES.values(), initial=0)
 
-FIXED = 6 * WIDTH + 7
-"""Every node has so many, and then one for each row."""
-OF_CONTEXT = 1 + PIECES
-ROOM = FIXED + ROWS + OF_CONTEXT + SIXTEEN
+FIXED_FEATURES = 6 * WIDTH + 7
+"""Every node has so many features, and then one for each row."""
+CONTEXT_FEATURES = 1 + PIECES
+MOST_FEATURES = FIXED_FEATURES + ROWS + CONTEXT_FEATURES + SIXTEEN
 
 _NUMBERS = np.arange(SIXTEEN, dtype=np.int32)
 _INSIDE = np.array([-(x < WIDTH) for x in range(SIXTEEN)], np.int32)
@@ -97,7 +97,7 @@ def height_of(columns: Lanes) -> int:
 
 @inline
 def _window(columns: Lanes, heights: Lanes, below: int) -> Lanes:
-    """The cells from so many rows below each height, with a filled floor."""
+    """Gives the cells from so many rows below each height, with a filled floor."""
     return ((columns << below) | (1 << below) - 1) >> heights
 
 
@@ -128,7 +128,7 @@ def _list_for_columns(found: Array, columns: Lanes, all_heights: Lanes, floor: i
 def list_features(
     found: Array, columns: Lanes, reserve: int, combo: int, back_to_back: int, garbage: int
 ) -> int:
-    """Writes their numbers, and returns how many they are."""
+    """Writes the numbers of a node's features to `found`, and returns how many they are."""
     heights, inside = bit_length(columns), load16(_INSIDE, 0)
     top, floor = highest(heights & inside), lowest(heights)
     _list_for_columns(found, columns, heights, floor)
@@ -145,16 +145,16 @@ def list_features(
         row = nonzero(columns & 1 << y) & _ROW
         # Its gaps are open, or covered from afar, or one has a cell right on it.
         kind = int(over & ~row != 0) + int(above & ~row != 0)
-        found[unsigned(FIXED + y)] = _ROWS + (kind << WIDTH | row)
+        found[unsigned(FIXED_FEATURES + y)] = _ROWS + (kind << WIDTH | row)
         above, over = row, over | row
-    return int(FIXED + top)
+    return int(FIXED_FEATURES + top)
 
 
 @inline
 def list_context(
     found: Array, start: int, aim: int, falls_at_once: int, foreseen: Array, bag: int
 ) -> None:
-    """`bag` has a bit for each piece that can follow those foreseen, or none if it is unknown."""
+    """Writes the features of a ply. `bag` has a bit for each piece that may follow, if known."""
     found[start] = _SETTING + 2 * aim + falls_at_once
     for piece in range(PIECES):
         when = _ANY_TIME if not bag else _IN_THE_BAG if bag >> piece & 1 else _AFTER_THE_BAG

@@ -6,7 +6,7 @@ import numpy as np
 
 from tilewright.blocks.bot import Aim
 from tilewright.blocks.bot.features import FEATURES
-from tilewright.blocks.bot.rewards import A_LINE
+from tilewright.blocks.bot.rewards import VALUE_PER_ATTACK_LINE
 from tilewright.native.jit import Array
 from tilewright.native.simd import SHORTS
 
@@ -15,11 +15,11 @@ PARAMETERS = (FEATURES + len(Aim)) * HIDDEN + len(Aim)
 OUTPUT_SHIFT = 6
 
 _INPUT_SCALE = 256
-_OUTPUT_SCALE = (A_LINE << OUTPUT_SHIFT) // _INPUT_SCALE
+_OUTPUT_SCALE = (VALUE_PER_ATTACK_LINE << OUTPUT_SHIFT) // _INPUT_SCALE
 
 
 class Network(NamedTuple):
-    """The rows of a node's features are summed, and what is positive is weighed for the aim."""
+    """One hidden layer: the rows of a node's features are summed, rectified and weighed."""
 
     inputs: Array
     outputs: Array
@@ -27,7 +27,7 @@ class Network(NamedTuple):
 
 
 def layers_of(parameters: Array) -> Network:
-    """Views of the trainer's one array."""
+    """Gives the layers as views of the trainer's one array."""
     rows = parameters[: -len(Aim)].reshape(-1, HIDDEN)
     return Network(rows[:FEATURES], rows[FEATURES:], parameters[-len(Aim) :])
 
@@ -41,5 +41,5 @@ def quantised(parameters: Array) -> Network:
     return Network(
         _rounded(inputs * _INPUT_SCALE, np.int16),
         _rounded(outputs * _OUTPUT_SCALE, np.int16),
-        _rounded(biases * A_LINE, np.int32),
+        _rounded(biases * VALUE_PER_ATTACK_LINE, np.int32),
     )

@@ -19,24 +19,24 @@ from tilewright.blocks.scoring import (
 )
 from tilewright.native.jit import Array
 
-A_LINE = 4096
-"""Of attack. Values are whole numbers, so that they are the same on any CPU."""
+VALUE_PER_ATTACK_LINE = 4096
+"""The unit of values, which are whole numbers so that they are the same on any CPU."""
 MOST_PLIES = 16
 DISCOUNT = 0.96
-DISCOUNTS = np.array([round(A_LINE * DISCOUNT**ply) for ply in range(MOST_PLIES + 1)])
-LOSS = -10 * A_LINE
-"""Besides all that the game would have earned."""
+DISCOUNTS = np.array([round(VALUE_PER_ATTACK_LINE * DISCOUNT**n) for n in range(MOST_PLIES + 1)])
+LOSS = -10 * VALUE_PER_ATTACK_LINE
+"""The price of losing, besides all that the game would have earned."""
 ATTACK, SCORE, SPEED, SURVIVAL = range(len(Aim))
-A_PRESS = A_LINE // 4
-A_PRESS_IN_A_RACE = A_LINE // 16
-"""To survival, whose clean stack needs the fewest pieces. That matters most to a person."""
+PRESS_COST = VALUE_PER_ATTACK_LINE // 4
+RACE_PRESS_COST = VALUE_PER_ATTACK_LINE // 16
+"""What a press costs the aim of survival, whose clean stack needs the fewest pieces."""
 PRESSES_FOR_A_TUCK = 10
-A_ROW_TO_DIG, A_CELL_IN_THE_WAY = A_LINE // 2, A_LINE // 4
+UNDUG_ROW_COST, COVERING_CELL_COST = VALUE_PER_ATTACK_LINE // 2, VALUE_PER_ATTACK_LINE // 4
 """In the dig mode, each costs so much at every ply, whatever the aim."""
 
 _EARNING = np.dtype([("attack", "i4"), ("rewards", "i4", len(Aim))])
 EARNINGS = np.dtype((_EARNING, (len(SPINS), MOST_LINES + 1, 2, 2, MAX_COMBO + 1)))
-"""By spin, lines, whether they are all, back-to-back before them, and the combo before them."""
+"""A move's earnings, by spin, lines, perfect clear, and the back-to-back and combo before it."""
 
 
 def _presses(piece: Piece, rotation: int, column: int) -> int:
@@ -55,11 +55,11 @@ PRESSES = np.array(
         for piece in Piece
     ]
 )
-"""The turns and steps before a straight drop."""
+"""The turns and steps before a straight drop, by piece, rotation and column."""
 
 
 def _rewards(clear: Clear, rules: Rules) -> list[float]:
-    """In lines. The search takes the presses from that for speed, and the height for survival."""
+    """Gives each aim's reward in lines. The search then takes off presses, or height."""
     by_aim = {
         Aim.ATTACK: attack_for(clear, rules),
         Aim.SCORE: points_for(clear, rules, 1) / POINTS_A_LINE,
@@ -78,6 +78,6 @@ def earnings_under(rules: Rules) -> Array:
         if (spin, lines) in KINDS_OF_CLEAR:
             is_chained = bool(back_to_back) and is_difficult(lines, spin)
             clear = Clear(lines, spin, combo, is_chained, bool(is_perfect))
-        rewards = [round(A_LINE * each) for each in _rewards(clear, rules)]
+        rewards = [round(VALUE_PER_ATTACK_LINE * each) for each in _rewards(clear, rules)]
         earnings[index] = attack_for(clear, rules), rewards
     return earnings

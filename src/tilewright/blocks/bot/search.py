@@ -9,17 +9,17 @@ import numpy as np
 
 from tilewright.blocks.bot import HEIGHT, Aim
 from tilewright.blocks.bot.beam import (
-    CHUNK,
+    CHUNK_NODES,
     DEAD,
     UNTRIED,
+    assumed_hole,
     expand_chunks,
-    feared_hole,
     select_nodes,
     value_roots,
 )
 from tilewright.blocks.bot.features import NO_PIECE
-from tilewright.blocks.bot.rewards import A_LINE, MOST_PLIES
-from tilewright.blocks.bot.workspace import CHILD, MOST_CHILDREN, NODE, sorting_room
+from tilewright.blocks.bot.rewards import MOST_PLIES, VALUE_PER_ATTACK_LINE
+from tilewright.blocks.bot.workspace import CHILD, MOST_CHILDREN, NODE, select_buffers
 from tilewright.blocks.field import Field, Placement
 from tilewright.blocks.motion import fall_speed
 from tilewright.blocks.movegen import ROWS, SPINS, lanes_of, move_code
@@ -30,7 +30,7 @@ from tilewright.core.meter import UNLIMITED, impose
 from tilewright.core.player import Analysis
 from tilewright.native.jit import Array, Record
 
-WIDEST = 65_536
+WIDEST_BEAM = 65_536
 """A beam of so many nodes takes 90 MB."""
 
 # Faster than this, a piece lands on a middling stack before it can be steered to a wall.
@@ -44,22 +44,20 @@ _USUAL_SECONDS_A_NODE = 1e-5
 
 
 def _rows_to_dig(field: Field) -> int:
-    """A field does not say which rows are garbage. Those at the bottom with one hole may be."""
+    """Counts the bottom rows with one hole, since a field does not say which are garbage."""
     holes = (sum(not column >> y & 1 for column in field.columns) for y in range(HEIGHT))
     return sum(1 for _ in itertools.takewhile(lambda count: count == 1, holes))
 
 
 def _root_of(position: Position, rules: Rules, limit: Limit) -> tuple[Array, list[int]]:
-    """The node, and the pieces that are in play at each ply."""
+    """Makes the root node, and lists the piece that is in play at each ply."""
     queue, reserve = [position.piece, *position.next], position.held
     if reserve is None:
         reserve, queue = position.piece, queue[1:]
     root = np.zeros(1, NODE)
     root["columns"], root["reserve"] = lanes_of(position.field), reserve
-    root["combo"], root["garbage"] = (
-        min(position.combo, MAX_COMBO),
-        min(position.garbage, _MOST_GARBAGE),
-    )
+    root["combo"] = min(position.combo, MAX_COMBO)
+    root["garbage"] = min(position.garbage, _MOST_GARBAGE)
     root["back_to_back"] = bool(position.back_to_back)
     root["undug"] = _rows_to_dig(position.field) if rules.goal_garbage else 0
     return root, [*queue[: min(limit.depth or MOST_PLIES, MOST_PLIES)]] or [NO_PIECE]
@@ -72,12 +70,12 @@ def _code_of(placement: Placement) -> int:
 
 
 def _falls_at_once(rules: Rules, level: int) -> bool:
-    step, a_row = fall_speed(rules, max(level, 1))
-    return step >= _ROWS_A_TICK_AT_ONCE * a_row
+    step, row_progress = fall_speed(rules, max(level, 1))
+    return step >= _ROWS_A_TICK_AT_ONCE * row_progress
 
 
 class Search:
-    """`works` has a workspace for each thread, and `threads` runs all of them but the first."""
+    """One search. `works` has a workspace for each thread, and `threads` runs all but the first."""
 
     def __init__(self, works: list[Record], threads: Executor | None, limit: Limit) -> None:
         self._works, self._threads, self._limit = works, threads, limit
@@ -91,22 +89,23 @@ class Search:
         for work in self._works:
             work["queue"][: len(queue)] = queue
             work["plies"], work["bag"], work["aim"] = len(queue), bag, [*Aim].index(aim)
-            work["feared_hole"] = feared_hole(position.field.columns)
+            work["assumed_hole"] = assumed_hole(position.field.columns)
             work["gen"]["falls_at_once"] = _falls_at_once(rules, position.level)
             impose(work, self._limit)
 
     @property
     def _nodes_left(self) -> int:
-        return UNLIMITED // WIDEST if self._limit.nodes is None else self._limit.nodes - self._tried
+        most = self._limit.nodes
+        return UNLIMITED // WIDEST_BEAM if most is None else most - self._tried
 
     def _width(self, plies_left: int) -> int:
         by_time = (self._end - time.perf_counter()) / self._seconds_a_node / plies_left
         by_nodes = self._nodes_left / _USUAL_CHILDREN / plies_left
-        return max(1, int(min(by_time, by_nodes, WIDEST)))
+        return max(1, int(min(by_time, by_nodes, WIDEST_BEAM)))
 
     def _expand(self, nodes: Array, ply: int) -> Array:
         children, budget = np.empty((len(nodes), MOST_CHILDREN), CHILD), self._nodes_left
-        count = max(1, min(len(self._works), len(nodes) // (CHUNK * _FEWEST_CHUNKS_A_THREAD)))
+        count = max(1, min(len(self._works), len(nodes) // (CHUNK_NODES * _FEWEST_CHUNKS_A_THREAD)))
         own, *others = (
             (self._works[n], nodes, children, ply, n, count, budget) for n in range(count)
         )
@@ -118,7 +117,7 @@ class Search:
         return children
 
     def run(self, position: Position, rules: Rules, aim: Aim) -> Analysis[Placement]:
-        """A move's value is the best one's, less how far behind it was when it left the beam."""
+        """Values each move as the best one, less how far behind it was on leaving the beam."""
         nodes, queue = _root_of(position, rules, self._limit)
         self._set_up(position, rules, aim, queue)
         moves = np.array([*map(_code_of, position.placements)])
@@ -126,12 +125,12 @@ class Search:
         value_roots(work, nodes, moves, children)
         self._tried, values, depth = len(moves), children["value"][0].astype(np.int64), 1
         best = int(values.max())
-        regrets = np.where(values == DEAD, -_LOST * A_LINE, best - values)
+        regrets = np.where(values == DEAD, -_LOST * VALUE_PER_ATTACK_LINE, best - values)
         while depth < len(queue) and best != DEAD and self._nodes_left > 0:
             start, kept = time.perf_counter(), np.empty(self._width(len(queue) - depth), NODE)
-            nodes = kept[
-                : select_nodes(work, nodes, children, depth - 1, kept, *sorting_room(len(kept)))
-            ]
+            buffers = select_buffers(len(kept))
+            count = select_nodes(work, nodes, children, depth - 1, kept, *buffers)
+            nodes = kept[:count]
             children = self._expand(nodes, depth)
             self._seconds_a_node = (time.perf_counter() - start) / len(nodes)
             values[:] = UNTRIED
@@ -141,8 +140,7 @@ class Search:
             best, depth = int(values.max()), depth + 1
             # One that has left the beam must not tie with the best. A later loss is the lesser.
             regrets = np.where(values == UNTRIED, np.maximum(regrets, 1), best - values)
-            regrets[values == DEAD] = (-_LOST - depth) * A_LINE
-        ranking = ((best if best != DEAD else 0) - regrets) / A_LINE
-        return Analysis(
-            dict(zip(position.placements, ranking.tolist(), strict=True)), depth, self._tried
-        )
+            regrets[values == DEAD] = (-_LOST - depth) * VALUE_PER_ATTACK_LINE
+        ranking = ((best if best != DEAD else 0) - regrets) / VALUE_PER_ATTACK_LINE
+        by_move = dict(zip(position.placements, ranking.tolist(), strict=True))
+        return Analysis(by_move, depth, self._tried)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from tilewright.blocks.bot import Aim
-from tilewright.blocks.bot.features import FEATURES, NO_PIECE, ROOM
+from tilewright.blocks.bot.features import FEATURES, MOST_FEATURES, NO_PIECE
 from tilewright.blocks.bot.network import HIDDEN, Network
 from tilewright.blocks.bot.rewards import EARNINGS, MOST_PLIES, earnings_under
 from tilewright.blocks.field import Placement
@@ -18,7 +18,7 @@ from tilewright.native.simd import SIXTEEN
 
 BINS = 1024
 MOST_CHILDREN = 128
-"""Of a node after the root. Only a maze has more."""
+"""The most moves kept of a node after the root. Only a maze has more."""
 _NODES_BETWEEN_CHECKS = 256
 # Transpositions take up to about half of the best children.
 _CANDIDATES_A_NODE = 3
@@ -43,11 +43,11 @@ WORK = np.dtype(
         ("bins", "i4", BINS),
         ("biases", "i8", len(Aim)),
         ("queue", "i8", MOST_PLIES),
-        *((name, "i8") for name in ("plies", "bag", "aim", "feared_hole")),
+        *((name, "i8") for name in ("plies", "bag", "aim", "assumed_hole")),
         *((name, "i8") for name in ("most_rising", "blocks_fully", "is_raced")),
         *METER_FIELDS,
         ("earnings", EARNINGS),
-        ("found", "i4", ROOM),
+        ("found", "i4", MOST_FEATURES),
     ]
 )
 
@@ -67,7 +67,7 @@ def new_workspace(network: Network, rules: Rules) -> Record:
     return work
 
 
-def sorting_room(width: int) -> tuple[Array, Array]:
-    """What `select` needs to keep so many nodes."""
+def select_buffers(width: int) -> tuple[Array, Array]:
+    """Allocates what `select` needs to keep so many nodes."""
     order = np.empty(_CANDIDATES_A_NODE * width, np.int64)
     return order, np.empty(2 << width.bit_length(), np.int64)

@@ -19,7 +19,7 @@ def _placed_on(page: Page) -> str:
 
 
 def _quiz_on_last(pages: Sequence[Page]) -> Quiz:
-    """A quiz goes on over the pages that follow it, and each of their pieces is taken from it."""
+    """Follows a quiz to the last page, taking from it each piece that is placed on the way."""
     quiz, placed = Quiz(), ""
     for page in pages:
         if page.comment is not None:
@@ -56,13 +56,13 @@ def fumen_of_diagram(diagram: Diagram) -> str:
 
 
 def _extras_on_page(game: Game) -> str:
-    """A game's pages have no quiz, and so nothing that holds only for one queue or one piece."""
+    """Gives a game's extras, without those that hold only for one queue or one piece."""
     start, origin, *_ = diagram_of(game)
     return extras_of(Diagram(replace(start, bag=(), has_held=False), origin._replace(level=None)))
 
 
 def fumen_of_game(timeline: Timeline, first: int = 0, last: int | None = None) -> str:
-    """Has a page for each piece, and one for the field that they leave."""
+    """Makes a fumen with a page for each piece, and one for the field that they leave."""
     pages, game = [], timeline.at(first)
     for after in map(timeline.at, range(first + 1, (len(timeline) if last is None else last) + 1)):
         assert after.last_lock is not None

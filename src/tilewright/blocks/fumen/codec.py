@@ -20,7 +20,7 @@ from tilewright.blocks.start import EMPTY, GARBAGE
 WIDTH, HEIGHT = 10, 23
 VERSION = "115"
 HEIGHTS = {VERSION: HEIGHT, "110": 21}
-"""By version. One more row lies under the floor, and a page can make it rise."""
+"""The field's height, by version. One more row lies under the floor, and a page can raise it."""
 
 _DIGITS = string.ascii_uppercase + string.ascii_lowercase + string.digits + "+/"
 _BASE = len(_DIGITS)
@@ -59,10 +59,10 @@ class DamageError(ValueError):
 
 class Page(NamedTuple):
     rows: tuple[str, ...]
-    """The bottom one first, without the page's piece."""
+    """The rows, bottom first, without the page's piece."""
     placement: Placement | None = None
     comment: str | None = None
-    """None where that of the page before goes on."""
+    """The comment, or None where that of the page before goes on."""
     locks: bool = True
 
 
@@ -71,7 +71,7 @@ def _rows_of(cells: str) -> list[str]:
 
 
 def _cells_after(cells: str, placement: Placement | None, flags: int) -> str:
-    """What a page leaves when it locks. Its piece covers whatever was there."""
+    """Gives the cells that a page leaves when it locks. Its piece covers whatever was there."""
     if placement is not None:
         for x, y in placement.cells:
             if 0 <= (at := (HEIGHT - 1 - y) * WIDTH + x) < _FIELD_CELLS:
@@ -128,7 +128,7 @@ class _Reader:
         return Placement(piece, rotation, x - left, self._height - 1 - down - bottom), flags
 
     def _comment(self) -> str:
-        """It is stored as JavaScript's `escape` leaves it, which is by units of UTF-16."""
+        """Reads a comment, which is stored as JavaScript's `escape` leaves it, in UTF-16 units."""
         length = self._number(_LENGTH_DIGITS)
         groups = [self._number(_GROUP_DIGITS) for _ in range(0, length, _GROUP_LENGTH)]
         escaped = "".join(

@@ -18,7 +18,7 @@ _MOST_DIGITS = len(str(MOST_COUNTED))
 
 
 def extras_of(diagram: Diagram) -> str:
-    """Leaves out whatever is as usual, so the text may be empty."""
+    """Writes a diagram's extras. What is as usual is left out, so the text may be empty."""
     start, origin = diagram.start, diagram.origin
     extras = {
         "combo": start.combo,
@@ -40,7 +40,7 @@ def without_extras(comment: str) -> str:
 
 
 def with_extras(diagram: Diagram) -> Diagram:
-    """Takes them out of its comment. Names that a later release may add are skipped."""
+    """Takes the extras out of a diagram's comment. Names that it does not know are skipped."""
     if not (found := _EXTRAS.search(diagram.comment)):
         return diagram
     extras = dict(pair.split("=") for pair in found[1].split(","))

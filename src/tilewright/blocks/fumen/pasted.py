@@ -8,8 +8,7 @@ import urllib.parse
 from tilewright.blocks.fumen.codec import HEIGHTS, DamageError, Page, decode
 from tilewright.core.errors import InputError, one_of
 
-LONGEST = 250_000
-"""In characters."""
+MOST_CHARACTERS = 250_000
 
 _PREFIX = re.compile(r"[vmdVMD]([01]\d\d)(?:@|%40)")
 _FUMEN = re.compile(rf"{_PREFIX.pattern}([A-Za-z0-9+/?]*)")
@@ -22,7 +21,7 @@ def holds_fumen(text: str) -> bool:
 
 
 def _pages_of(words: list[str], version: str) -> list[Page]:
-    """The fumen ends with the last word at whose end a page ends too. The rest is prose."""
+    """Decodes pages up to the last word at whose end a page ends too. The rest is prose."""
     words_by_end = {
         end: count for count, end in enumerate(itertools.accumulate(map(len, words)), 1)
     }
@@ -48,6 +47,6 @@ def pages_in(text: str) -> list[Page]:
     following = _WORDS.match(text, found.start(2))
     assert following is not None
     words = following[0].replace("?", "").split()
-    if sum(map(len, words)) > LONGEST:
-        raise InputError(f"the fumen is longer than the limit of {LONGEST:,} characters")
+    if sum(map(len, words)) > MOST_CHARACTERS:
+        raise InputError(f"the fumen is longer than the limit of {MOST_CHARACTERS:,} characters")
     return _pages_of(words, version)

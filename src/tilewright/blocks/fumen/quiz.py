@@ -12,16 +12,16 @@ _QUIZ = re.compile(
 
 
 class Quiz(NamedTuple):
-    """A comment that is no quiz has no pieces, and is all `remark`."""
+    """A hold and a queue. A comment that is no quiz has no pieces, and is all `remark`."""
 
     held: str = ""
     queue: str = ""
-    """It begins with the piece in play."""
+    """The letters of the queue, which begins with the piece in play."""
     remark: str = ""
 
     @classmethod
     def in_comment(cls, comment: str) -> Self:
-        """A quiz that has no pieces left gives way to its remark, which may be another quiz."""
+        """Reads a quiz. One with no pieces left gives way to its remark, which may be another."""
         while found := _QUIZ.match(comment):
             held, in_play, previews = ("".join(part.upper().split()) for part in found.groups())
             if len(held) > 1 or len(in_play) > 1:

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from tilewright.blocks.bot import Aim
+from tilewright.blocks.checks import check_rules
 from tilewright.blocks.field import Placement
 from tilewright.blocks.game import Game
 from tilewright.blocks.motion import USUAL_PAUSE
-from tilewright.blocks.position import Position
+from tilewright.blocks.position import Position, check_position
 from tilewright.blocks.reach import choices_in
 from tilewright.blocks.rules import Rules, is_research
 from tilewright.core.limit import Limit
@@ -29,22 +30,28 @@ _TBP_PLAYER = "tilewright.blocks.tbp.player:TbpPlayer"
 
 class BuiltInPlayer(abc.ABC):
     own_limit: Limit | None = None
-    """Takes the place of the bounds that `analyse` is given."""
+    """Bounds that take the place of those that `analyse` is given."""
     pause = USUAL_PAUSE
     """The ticks between two of its presses."""
 
     def aim_under(self, rules: Rules) -> Aim | None:
-        """Nothing, unless it is our bot under these rules, which gains from any number of nodes."""
+        """Gives the aim, if our bot plays under these rules. It gains from any number of nodes."""
         return None
 
     @abc.abstractmethod
     def prepare(self, rules: Rules, limit: Limit) -> None:
         """Loads or compiles what it needs, and refuses rules or a limit that it cannot take."""
 
-    @abc.abstractmethod
     def analyse(
         self, position: Position, rules: Rules, limit: Limit | None = None
-    ) -> Analysis[Placement]: ...
+    ) -> Analysis[Placement]:
+        check_position(position)
+        check_rules(rules)
+        return self._answer(position, rules, limit or Limit())
+
+    @abc.abstractmethod
+    def _answer(self, position: Position, rules: Rules, limit: Limit) -> Analysis[Placement]:
+        """Values the moves of a position that has been checked."""
 
     def close(self) -> None:  # noqa: B027
         """Ends whatever it has running."""
@@ -55,7 +62,7 @@ def is_network(path: str) -> bool:
 
 
 def parse_player(spec: str) -> PlayerSpec:
-    """The name of a file of weights is a player too, and so is `tbp:COMMAND`."""
+    """Parses a player's text. A file of weights is a player too, and so is `tbp:COMMAND`."""
     text = spec.strip()
     head, _, command = text.partition(":")
     if head.strip().lower() == TBP:
@@ -69,7 +76,7 @@ def parse_player(spec: str) -> PlayerSpec:
 
 
 def make_player(spec: str = "auto", *, seed: int = 0, jobs: int | None = None) -> Player:
-    """A player from `name:setting=value,...`, `package.module:Name`, `tbp:COMMAND` or a file.
+    """Makes a player from `name:setting=value`, `package.module:Name`, `tbp:COMMAND` or a file.
 
     `seed` and `jobs` go to a player that has such a setting, unless `spec` sets it.
     """
@@ -102,7 +109,7 @@ def pause_of(player: Player) -> int:
 
 
 def consult(player: Player, position: Position, rules: Rules, limit: Limit) -> Analysis[Placement]:
-    """A player's answer. That of a user's own player is checked, and its failure is explained."""
+    """Asks a player. The answer of a user's own is checked, and its failure is explained."""
     if isinstance(player, BuiltInPlayer):
         return player.analyse(position, rules, limit)
     return checked_analysis(player, position, rules, limit, position.placements)

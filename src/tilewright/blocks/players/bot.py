@@ -10,16 +10,16 @@ from tilewright.blocks.bot import Aim
 from tilewright.blocks.bot.network_file import read_network, shipped_network
 from tilewright.blocks.bot.search import Search
 from tilewright.blocks.bot.workspace import new_workspace
-from tilewright.blocks.checks import check_rules, check_width
+from tilewright.blocks.checks import check_width
 from tilewright.blocks.field import Placement
 from tilewright.blocks.modes import Mode, describe, mode_of
 from tilewright.blocks.players import BuiltInPlayer, is_network
 from tilewright.blocks.players.linear import Tuned
-from tilewright.blocks.position import Position, check_position, position_of
+from tilewright.blocks.position import Position, position_of
 from tilewright.blocks.rules import Rules, is_guideline
 from tilewright.blocks.stack import Stack
 from tilewright.core.errors import InputError, require_member
-from tilewright.core.limit import Limit, in_force
+from tilewright.core.limit import Limit, effective_limit
 from tilewright.core.machine import require_jobs
 from tilewright.core.player import Analysis
 from tilewright.native.jit import Record
@@ -30,7 +30,7 @@ _AIMS = {Mode.SPRINT: Aim.SURVIVAL, Mode.ULTRA: Aim.SCORE, Mode.DIG: Aim.SURVIVA
 
 
 class Bot(BuiltInPlayer):
-    """Threads that share one take turns."""
+    """The beam search with its network. Threads that share one bot take turns."""
 
     def __init__(
         self, aim: str | None = None, weights: str | None = None, jobs: int | None = None
@@ -69,13 +69,9 @@ class Bot(BuiltInPlayer):
             search = Search(works, self._threads, Limit(nodes=USUAL_NODES // 100))
             search.run(position_of(state, state.placements()), rules, self.aim_under(rules))
 
-    def analyse(
-        self, position: Position, rules: Rules, limit: Limit | None = None
-    ) -> Analysis[Placement]:
-        check_position(position)
-        check_rules(rules)
+    def _answer(self, position: Position, rules: Rules, limit: Limit) -> Analysis[Placement]:
         check_width(position.field, rules)
-        limit = in_force(limit or Limit(), self.own_limit, Limit())
+        limit = effective_limit(limit, self.own_limit, Limit())
         if limit.nodes is None and limit.time is None:
             limit = replace(limit, nodes=USUAL_NODES)
         with self._turn:
@@ -85,7 +81,7 @@ class Bot(BuiltInPlayer):
 
 
 class Auto(Tuned):
-    """`weights` is a file for either player, and then only that one plays."""
+    """The bot where it can play, and else `tuned`. A file of `weights` chooses one of them."""
 
     def __init__(
         self, weights: str | None = None, aim: str | None = None, jobs: int | None = None
@@ -114,11 +110,7 @@ class Auto(Tuned):
         else:
             super().prepare(rules, limit)
 
-    def analyse(
-        self, position: Position, rules: Rules, limit: Limit | None = None
-    ) -> Analysis[Placement]:
-        check_position(position)
-        check_rules(rules)
+    def _answer(self, position: Position, rules: Rules, limit: Limit) -> Analysis[Placement]:
         if position.field.width == rules.width and (bot := self._bot_for(rules)):
-            return bot.analyse(position, rules, limit)
-        return super().analyse(position, rules, limit)
+            return bot._answer(position, rules, limit)
+        return super()._answer(position, rules, limit)

@@ -6,19 +6,18 @@ from pathlib import Path
 
 import numpy as np
 
-from tilewright.blocks.checks import check_rules
 from tilewright.blocks.features import FEATURES
 from tilewright.blocks.field import Placement
 from tilewright.blocks.players import BuiltInPlayer
-from tilewright.blocks.position import Position, check_position
+from tilewright.blocks.position import Position
 from tilewright.blocks.research import ResearchGame
 from tilewright.blocks.rules import Rules, ceiling_of
 from tilewright.blocks.search import MAX_DEPTH
-from tilewright.blocks.search.state import ROWS, UNKNOWN, new_search, whole_weights
+from tilewright.blocks.search.state import ROWS, UNKNOWN, integer_weights, new_search
 from tilewright.blocks.search.tree import BREADTH, value_placements
 from tilewright.blocks.weights import read_weights
 from tilewright.core.errors import require_int
-from tilewright.core.limit import Limit, in_force
+from tilewright.core.limit import Limit, effective_limit
 from tilewright.core.meter import impose
 from tilewright.core.player import Analysis
 from tilewright.native.jit import Array, Record
@@ -27,7 +26,7 @@ _SHIPPED_WEIGHTS = Path(__file__).with_name("tuned.json")
 
 
 def _row_for(placement: Placement, position: Position) -> tuple[int, ...]:
-    """As `value_placements` takes it."""
+    """Gives a placement as the row that `value_placements` takes."""
     if placement.uses_hold:
         return *placement[:4], position.held is None, position.piece
     return *placement[:4], 0, UNKNOWN if position.held is None else position.held
@@ -40,18 +39,18 @@ def _values_of(search: Record, depth: int, rows: Array) -> Array:
 
 
 class LinearPlayer(BuiltInPlayer):
-    """It looks at one piece unless the limit says more, and at three at most.
+    """A weighted sum of features. It looks at one piece, or up to three if the limit says so.
 
     Each search has memory of its own, so threads can share a player.
     """
 
     def __init__(self, weights: Sequence[float]) -> None:
         self.weights = [*weights, *[0.0] * (len(FEATURES) - len(weights))]
-        self._whole_weights, self._scale = whole_weights(self.weights)
+        self._integer_weights, self._scale = integer_weights(self.weights)
 
     def fixed_depth(self, limit: Limit) -> int | None:
-        """Nothing, if the depth depends on nodes or time."""
-        limit = in_force(limit, self.own_limit, Limit(depth=1))
+        """Gives the depth that it will search, or None if that depends on nodes or time."""
+        limit = effective_limit(limit, self.own_limit, Limit(depth=1))
         depth = require_int("depth", limit.depth or MAX_DEPTH, 1, MAX_DEPTH)
         return depth if limit.nodes is None and limit.time is None else None
 
@@ -59,13 +58,9 @@ class LinearPlayer(BuiltInPlayer):
         self.fixed_depth(limit)
         self.analyse(ResearchGame(rules, 0).position, rules, Limit(nodes=1))
 
-    def analyse(
-        self, position: Position, rules: Rules, limit: Limit | None = None
-    ) -> Analysis[Placement]:
-        check_position(position)
-        check_rules(rules)
-        limit = in_force(limit or Limit(), self.own_limit, Limit(depth=1))
-        search = new_search(self._whole_weights, position.field.width, ceiling_of(rules))
+    def _answer(self, position: Position, rules: Rules, limit: Limit) -> Analysis[Placement]:
+        limit = effective_limit(limit, self.own_limit, Limit(depth=1))
+        search = new_search(self._integer_weights, position.field.width, ceiling_of(rules))
         columns = [column % (1 << ROWS) for column in position.field.columns]
         search["plies"]["columns"][0, : len(columns)] = columns
         shown = position.next[: len(search["shown"])]

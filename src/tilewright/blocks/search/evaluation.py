@@ -54,13 +54,13 @@ _NARROW_ROWS = 15
 
 @inline
 def _over_holes(column: Lanes) -> Lanes:
-    """The cells that are above a hole. Adding one carries through those that are not."""
+    """Finds the cells that are above a hole. Adding one carries through those that are not."""
     return column & (column + 1)
 
 
 @inline
 def _clear_rows(search: Record, ply: Record, batch: Record, full: Lanes) -> Lanes:
-    """Returns the piece's cells that were in them."""
+    """Clears the full rows, and returns how many of the piece's cells were in them."""
     cells = repeat16(0)
     for x in range(search.width):
         added = load16(batch.columns, SIXTEEN * x) ^ ply.columns[unsigned(x)]
@@ -77,7 +77,7 @@ def _clear_rows(search: Record, ply: Record, batch: Record, full: Lanes) -> Lane
 
 @inline
 def _descend_wells(search: Record, x: int, zero: Lanes) -> tuple[Lanes, Lanes, Lanes]:
-    """Two rows a pass, since the end of the passes cannot be predicted."""
+    """Goes two rows down the wells, since the end of such passes cannot be predicted."""
     upper = load_like(search.wells, SIXTEEN * x, zero)
     gaps = load_like(search.gaps, SIXTEEN * x, zero)
     lower = (upper >> 1) & gaps
@@ -86,7 +86,7 @@ def _descend_wells(search: Record, x: int, zero: Lanes) -> tuple[Lanes, Lanes, L
 
 @inline
 def _well_sum(search: Record, zero: Lanes) -> Lanes:
-    """Each cell in `search.wells` counts once for itself, and once for each gap straight below."""
+    """Counts each cell of `search.wells` once, and again for each gap straight below it."""
     total, left = repeat16(0), zero + 1
     while nonzero(left):
         left = counts = zero
@@ -102,7 +102,7 @@ def _well_sum(search: Record, zero: Lanes) -> Lanes:
 
 @inline
 def _cell_features(search: Record, batch: Record, zero: Lanes) -> Lanes:
-    """It works in lanes like `zero`, which the highest column must not fill."""
+    """Weighs the features of cells in lanes like `zero`, which no column may fill."""
     wall = load16(batch.columns, SIXTEEN * search.width)
     left, column = cut_to(wall, zero), cut_to(load16(batch.columns, 0), zero)
     # A row that the lanes leave out has a transition at each wall.
@@ -200,7 +200,7 @@ def _digging_features(search: Record, batch: Record) -> Lanes:
 
 @subroutine
 def evaluate(search: Record, ply: Record, batch: Record) -> None:
-    """`batch.columns` holds the pieces, and `batch.for_placing` twice their landing heights."""
+    """Values a batch: `columns` has the pieces in, and `for_placing` twice their heights."""
     full = used = load16(batch.columns, 0)
     for x in range(1, search.width):
         full &= load16(batch.columns, SIXTEEN * x)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from tilewright.blocks.pieces import Piece
-from tilewright.blocks.search.state import UNKNOWN, new_search, whole_weights
+from tilewright.blocks.search.state import UNKNOWN, integer_weights, new_search
 from tilewright.blocks.search.tree import (
     LOSING,
     cutoff_for,
@@ -40,9 +40,8 @@ def _best_ahead(search: Record, piece: int, cutoff: int, depth: int) -> tuple[in
         for lane in range(search.width):
             if batch.values[unsigned(lane)] >= cutoff:
                 descend(search, batch, lane, search.plies[1])
-                value = batch.for_placing[unsigned(lane)] + value_ahead(
-                    search, 1, depth, 0, UNKNOWN
-                )
+                later = value_ahead(search, 1, depth, 0, UNKNOWN)
+                value = batch.for_placing[unsigned(lane)] + later
                 if value > best:
                     best, choice = value, (rotation, lane)
     return choice
@@ -72,7 +71,7 @@ def _play(search: Record, depth: int, most_pieces: int, most_losses: int) -> Non
 
 
 class ResearchTotals(NamedTuple):
-    """Over the games of one call. A piece that found no room counts in `pieces`."""
+    """The totals of one call's games. A piece that found no room counts in `pieces`."""
 
     pieces: int
     lines: int
@@ -89,7 +88,7 @@ def run_research(
     most_pieces: int,
     most_losses: int = 1,
 ) -> ResearchTotals:
-    search = new_search(whole_weights(weights)[0], *size)
+    search = new_search(integer_weights(weights)[0], *size)
     search["generator"] = Generator(seed).state
     _play(search, depth, most_pieces, most_losses)
     return ResearchTotals(*(int(search[name]) for name in ResearchTotals._fields))

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tilewright.blocks.features import FEATURES, PUBLISHED
+from tilewright.blocks.features import FEATURES, PUBLISHED_COUNT
 from tilewright.blocks.field import MAX_WIDTH
 from tilewright.blocks.pieces import BOX_SIDE, FIRST_ALIKE, ROTATIONS, SHAPES, Piece
 from tilewright.blocks.search import MAX_DEPTH
@@ -17,7 +17,7 @@ from tilewright.native.memory import aligned_record
 from tilewright.native.simd import SIXTEEN
 
 UNKNOWN = -1
-"""For a piece that is not shown, or a hold that is empty or forbidden."""
+"""Stands for a piece that is not shown, or a hold that is empty or forbidden."""
 ROWS = 31
 """The bits of a lane that a column may use."""
 # The largest weight is about this, so that no value overflows a lane.
@@ -76,8 +76,8 @@ def _turns() -> Array:
     return turns
 
 
-def whole_weights(weights: Sequence[float]) -> tuple[list[int], float]:
-    """The weights as whole numbers, whose sums are the same on any CPU, and their scale."""
+def integer_weights(weights: Sequence[float]) -> tuple[list[int], float]:
+    """Rounds the weights, so that sums are the same on any CPU, and also returns their scale."""
     # The landing height is measured in half rows.
     halved = [weights[0] / 2, *weights[1:]]
     halved[FEATURES.index("landing_height_squared")] /= 4
@@ -86,13 +86,13 @@ def whole_weights(weights: Sequence[float]) -> tuple[list[int], float]:
 
 
 def new_search(weights: Sequence[int], width: int, ceiling: int) -> Record:
-    """A placement that reaches above the row `ceiling` loses."""
+    """Makes a search's memory. A placement that reaches above the row `ceiling` loses."""
     search = aligned_record(SEARCH)
     search["turns"] = _turns()
     search["turn_counts"] = [len(set(alike)) for alike in FIRST_ALIKE]
     search["numbers"] = range(SIXTEEN)
     search["weights"][: len(weights)] = weights
-    search["uses_all_features"] = any(weights[PUBLISHED:])
+    search["uses_all_features"] = any(weights[PUBLISHED_COUNT:])
     search["width"], search["ceiling"] = width, ceiling
     search["plies"]["batches"]["columns"][:, :, width] = (1 << ceiling) - 1
     search["shown"] = UNKNOWN

@@ -69,7 +69,7 @@ def drop_everywhere(search: Record, ply: Record, piece: int) -> int:
 
 @inline
 def cutoff_for(search: Record, ply: Record, piece: int, best: int, following: int) -> int:
-    """The least value at first sight that earns a placement a deeper search."""
+    """Gives the least value at first sight that earns a placement a deeper search."""
     if following != UNKNOWN or best == LOSING:
         return LOSING + 1
     for _ in range(BREADTH - 1):
@@ -83,7 +83,7 @@ def cutoff_for(search: Record, ply: Record, piece: int, best: int, following: in
 
 @subroutine
 def value_ahead(search: Record, level: int, depth: int, taken: int, held: int) -> float:
-    """The worth of the field of the ply `level`, once `taken` of the shown pieces are gone."""
+    """Values the field of the ply `level`, once `taken` of the shown pieces are gone."""
     ply, shown = search.plies[unsigned(level)], search.shown[unsigned(taken)]
     if not spend(search, 0):
         return 0.0
@@ -110,7 +110,7 @@ def value_ahead(search: Record, level: int, depth: int, taken: int, held: int) -
 
 @kernel
 def value_placements(search: Record, depth: int, placements: Array, values: Array) -> None:
-    """A placement is a row: piece, rotation, column, row, shown pieces taken, and piece held."""
+    """Values rows of piece, rotation, column, row, shown pieces taken, and piece held."""
     root = search.plies[0]
     batch = root.batches[0]
     for start in range(0, len(values), SIXTEEN):

@@ -36,7 +36,7 @@ _NORTH_CENTRES = {piece: (0, 0) if piece is Piece.O else (1, 0) for piece in Pie
 
 @functools.cache
 def _centre(piece: Piece, rotation: int) -> Cell:
-    """The same for any rotation. The protocol turns every piece about that cell."""
+    """Gives the cell that a location names, about which the protocol turns the piece."""
     left, bottom = _NORTH_CENTRES[piece]
     cells = [(x - left, y - bottom) for x, y in SHAPES[piece][0].cells]
     for _ in range(rotation % ROTATIONS):
@@ -85,7 +85,7 @@ def move_for(placement: Placement) -> Message:
 
 
 def placement_from(move: object, in_play: Piece) -> Placement:
-    """Any other piece than the one in play implies the hold. Only a T's spin counts."""
+    """Reads a move. A piece that is not in play implies the hold, and only a T can spin."""
     if not isinstance(move, dict) or not isinstance(location := move.get("location"), dict):
         raise InputError(f"a move must have a location, not {quoted(move)}")
     piece = piece_from(location.get("type"))

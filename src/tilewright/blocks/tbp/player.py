@@ -5,12 +5,11 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
-from tilewright.blocks.checks import check_rules
 from tilewright.blocks.field import Placement
 from tilewright.blocks.modes import describe
 from tilewright.blocks.pieces import Spin
 from tilewright.blocks.players import BuiltInPlayer
-from tilewright.blocks.position import Position, check_position, state_of
+from tilewright.blocks.position import Position, state_of
 from tilewright.blocks.rules import Rules, is_guideline
 from tilewright.blocks.state import State
 from tilewright.blocks.tbp.messages import (
@@ -55,13 +54,13 @@ def _legal_as(offered: Placement, legal: Collection[Placement]) -> Placement | N
 
 
 def _count_in(info: object, name: str) -> int:
-    """The protocol allows any number, and so 8.0 too."""
+    """Reads a count, for which the protocol allows any number, and so 8.0 too."""
     count = info.get(name) if isinstance(info, dict) else None
     return int(count) if isinstance(count, int | float) and 0 <= count < 2**62 else 0
 
 
 class TbpPlayer(BuiltInPlayer):
-    """Its process starts when it is first needed, and again after a failure."""
+    """A bot in a process, which starts when it is first needed, and again after a failure."""
 
     # The protocol has no gravity, so a bot's presses all come between two ticks.
     pause = 0
@@ -75,7 +74,7 @@ class TbpPlayer(BuiltInPlayer):
         self._has_warned = False
 
     def _process_for(self, state: State) -> BotProcess:
-        """The protocol tells a bot its rules only once, so other rules need another process."""
+        """Gives the bot's process. It is told its rules only once, so others need a new one."""
         if not is_guideline(rules := state.rules):
             raise InputError(f"a TBP bot plays modern or versus on 10x20, not {describe(rules)}")
         if (randomizer := randomizer_for(state)) != self._randomizer:
@@ -99,7 +98,7 @@ class TbpPlayer(BuiltInPlayer):
             self.process.close()
 
     def _catch_up(self, bot: BotProcess, state: State) -> None:
-        """It keeps what it has worked out, if its move and new pieces are all that has happened."""
+        """Tells the bot the state: as its own move and new pieces, if it can keep its work."""
         if self._asked is not None:
             before, placement, move = self._asked
             expected = before.advance(placement)
@@ -127,17 +126,13 @@ class TbpPlayer(BuiltInPlayer):
                 raise bot.failure("offered no move")
             time.sleep(_SECONDS_BETWEEN_ASKING)
 
-    def analyse(
-        self, position: Position, rules: Rules, limit: Limit | None = None
-    ) -> Analysis[Placement]:
-        """The legal moves that it offers count down to 1, and the rest are 0."""
-        check_position(position)
-        check_rules(rules)
+    def _answer(self, position: Position, rules: Rules, limit: Limit) -> Analysis[Placement]:
+        """Asks the bot. The legal moves that it offers count down to 1, and the rest are 0."""
         if not position.placements:
             return Analysis({})
         # No message tells a bot of waiting garbage.
         state = replace(state_of(position, rules), garbage=0)
-        bot, limit = self._process_for(state), limit or Limit()
+        bot = self._process_for(state)
         self._catch_up(bot, state)
         bot.resume()
         _think_for(limit.time or USUAL_SECONDS, limit)

@@ -47,7 +47,7 @@ def _lines_of(stream: IO[bytes]) -> Iterator[bytes]:
 
 
 def _read(stream: IO[bytes], lines: "queue.Queue[bytes]", ended: threading.Event) -> None:
-    """An empty line marks the end."""
+    """Puts a stream's lines in a queue, and then an empty one to mark the end."""
     for line in (each for part in (_lines_of(stream), [b""]) for each in part):
         while not ended.is_set():
             with contextlib.suppress(queue.Full):
@@ -62,8 +62,8 @@ def _write(stream: IO[bytes], lines: "queue.SimpleQueue[bytes]") -> None:
             stream.flush()
 
 
-def _outlast(group: ProcessGroup) -> None:
-    """Its output ends only when its children, which share that, have gone too."""
+def _kill_after_leader(group: ProcessGroup) -> None:
+    """Kills a bot's children once it has gone, since they would keep its output open."""
     group.leader.wait()
     group.kill()
 
@@ -83,7 +83,7 @@ def _end(group: ProcessGroup, lines: "queue.SimpleQueue[bytes]", ended: threadin
 
 
 class BotProcess:
-    """The command is split into words as a shell would, but no shell runs it."""
+    """A running bot. Its command is split into words as a shell would, but no shell runs it."""
 
     def __init__(self, command: str) -> None:
         self._name = f"the bot {quoted(command)}"
@@ -101,7 +101,7 @@ class BotProcess:
                 (self._complaints.extend, _lines_of(bot.stderr)),
                 (_read, bot.stdout, self._incoming, ended),
                 (_write, bot.stdin, self._outgoing),
-                (_outlast, group),
+                (_kill_after_leader, group),
             )
         ]
         for thread in self._threads:
@@ -112,7 +112,7 @@ class BotProcess:
         return self._bot.pid
 
     def suspend(self) -> None:
-        """A bot would otherwise think on, in its opponent's time."""
+        """Suspends the bot, which would otherwise think on in its opponent's time."""
         self._group.suspend()
 
     def resume(self) -> None:
@@ -134,7 +134,7 @@ class BotProcess:
         self._outgoing.put(f"{json.dumps(message)}\n".encode())
 
     def receive(self, kind: str, seconds: float) -> Message:
-        """The next message of this type. Those of other types are skipped."""
+        """Waits for the next message of this type. Those of other types are skipped."""
         deadline = time.monotonic() + seconds
         while (left := deadline - time.monotonic()) > 0:
             with contextlib.suppress(queue.Empty):

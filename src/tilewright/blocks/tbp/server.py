@@ -36,7 +36,7 @@ _MOST_MOVES_OFFERED = 8
 
 
 def _placements(state: State) -> list[Placement]:
-    """Hosts spawn a piece where we do, or a row lower. What both can reach is safest."""
+    """Lists the moves that are legal whether a host spawns pieces as we do, or a row lower."""
     own = [
         each for each in state.placements() if not each.uses_hold or each.piece != state.queue[0]
     ]
@@ -44,7 +44,7 @@ def _placements(state: State) -> list[Placement]:
     return [each for each in own if each in from_lower] or own
 
 
-class _Thought:
+class _Thinking:
     """The thinking about one state, on another thread."""
 
     def __init__(self, state: State, player: Player, limit: Limit, thread: ThreadPoolExecutor):
@@ -87,7 +87,7 @@ class _Bot:
     def __init__(self, player: Player, limit: Limit, thread: ThreadPoolExecutor) -> None:
         self._player, self._limit, self._thread = player, limit, thread
         self._state: State | None = None
-        self._thought: _Thought | None = None
+        self._thought: _Thinking | None = None
         self._previews = 0
 
     def move_to(self, state: State | None) -> None:
@@ -98,10 +98,10 @@ class _Bot:
         if state is not None and len(state.queue) >= self._previews:
             self._think()
 
-    def _think(self) -> _Thought | None:
+    def _think(self) -> _Thinking | None:
         if self._thought is None and self._state is not None:
             self._previews = len(self._state.queue)
-            self._thought = _Thought(self._state, self._player, self._limit, self._thread)
+            self._thought = _Thinking(self._state, self._player, self._limit, self._thread)
         return self._thought
 
     def answer(self, message: Message) -> Message | None:
@@ -130,7 +130,7 @@ class _Bot:
 
 
 def _lines_of(stream: BinaryIO) -> Iterator[bytes]:
-    """Of a line that is too long, only enough to tell."""
+    """Yields the lines. Of one that is too long, it yields only enough to tell that."""
     while line := stream.readline(MAX_LINE_BYTES + 1):
         yield line
         while line and not line.endswith(b"\n"):
@@ -140,7 +140,7 @@ def _lines_of(stream: BinaryIO) -> Iterator[bytes]:
 def serve(
     source: BinaryIO, sink: TextIO, player: Player, limit: Limit, complain: Callable[[str], None]
 ) -> bool:
-    """Until `quit` or the end of input. Returns whether every message could be followed.
+    """Serves until `quit` or the end of input, and returns whether every message was followed.
 
     After a `start`, `play` or `new_piece` that cannot, it offers no move until the next `start`.
     """

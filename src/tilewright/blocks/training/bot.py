@@ -18,7 +18,7 @@ from tilewright.blocks.bot.network import PARAMETERS, layers_of, quantised
 from tilewright.blocks.bot.network_file import BOT_FORMAT, open_network
 from tilewright.blocks.rules import Rules, is_guideline
 from tilewright.blocks.training.gradient import add_gradient, random_views
-from tilewright.blocks.training.selfplay import ROUNDS, Lesson, Results, play_lesson
+from tilewright.blocks.training.selfplay import LESSON_PIECES, Lesson, Results, play_lesson
 from tilewright.core.errors import InputError, require_int, require_number
 from tilewright.core.generator import require_seed
 from tilewright.core.presets import stored_rules
@@ -60,7 +60,7 @@ class Training:
     average: Array
     slopes: Array
     squares: Array
-    """Running means of the gradient, and of its square."""
+    """`slopes` and `squares` are Adam's running means of the gradient and of its square."""
     beam: int = 6
     alpha: float = 0.002
     generation: int = 0
@@ -139,10 +139,8 @@ def _learn(
     gradient, error = np.zeros_like(weights), 0.0
     for step in range(training.generation * _BATCHES + 1, (training.generation + 1) * _BATCHES + 1):
         gradient[:] = 0
-        batch, views = (
-            samples[chance.integers(len(samples), size=_BATCH)],
-            random_views(chance, _BATCH),
-        )
+        batch = samples[chance.integers(len(samples), size=_BATCH)]
+        views = random_views(chance, _BATCH)
         error += add_gradient(layers_of(weights), layers_of(gradient), batch, views)
         # The least term keeps a rare pattern's means from sinking to numbers that are slow to use.
         slopes += (1 - _MOMENTUM) * (gradient - slopes) + 1e-20
@@ -162,7 +160,7 @@ def _lessons(chance: np.random.Generator) -> list[Lesson]:
 def _attack_alone(lessons: list[Lesson], results: list[Results]) -> float:
     pairs = zip(lessons, results, strict=True)
     alone = [result.attack for lesson, result in pairs if lesson[:3] == (Aim.ATTACK, False, False)]
-    return sum(alone) / (ROUNDS * len(alone))
+    return sum(alone) / (LESSON_PIECES * len(alone))
 
 
 def train(training: Training, jobs: int) -> Generator[tuple[Training, Report], None, None]:

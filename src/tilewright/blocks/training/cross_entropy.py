@@ -15,20 +15,20 @@ _COVARIANCE_RATE = 0.04
 _RANK_WEIGHTS = np.log(_ELITE + 0.5) - np.log(np.arange(1, _ELITE + 1))
 
 
-class Belief(NamedTuple):
+class Gaussian(NamedTuple):
     """A normal distribution over where the best point is."""
 
     mean: Numbers
     covariance: Numbers
 
     def sample(self, chance: np.random.Generator) -> Numbers:
-        """In mirrored pairs, whose mean is the mean."""
+        """Draws a population in mirrored pairs, so that its mean is exactly the mean."""
         noise = chance.standard_normal((POPULATION // 2, len(self.mean)))
         steps = noise @ np.linalg.cholesky(self.covariance).T
         return np.concatenate([self.mean + steps, self.mean - steps])
 
-    def after(self, points: Numbers, scores: Sequence[float]) -> "Belief":
+    def after(self, points: Numbers, scores: Sequence[float]) -> "Gaussian":
         steps = points[np.argsort(scores, kind="stable")[::-1][:_ELITE]] - self.mean
         shares = _RANK_WEIGHTS / _RANK_WEIGHTS.sum()
         change = (steps.T * shares) @ steps - self.covariance
-        return Belief(self.mean + shares @ steps, self.covariance + _COVARIANCE_RATE * change)
+        return Gaussian(self.mean + shares @ steps, self.covariance + _COVARIANCE_RATE * change)

@@ -4,10 +4,10 @@ import numpy as np
 
 from tilewright.blocks.bot import WIDTH
 from tilewright.blocks.bot.features import (
+    CONTEXT_FEATURES,
+    MOST_FEATURES,
     MOST_FORESEEN,
-    OF_CONTEXT,
     PIECES,
-    ROOM,
     list_context,
     list_features,
 )
@@ -28,7 +28,7 @@ _SCRATCH = np.dtype(
         ("hidden", "f4", HIDDEN),
         ("slopes", "f4", HIDDEN),
         ("queue", "i8", MOST_FORESEEN),
-        ("found", "i4", ROOM),
+        ("found", "i4", MOST_FEATURES),
     ]
 )
 # Most nodes are in a search's last plies, where it foresees little.
@@ -64,7 +64,7 @@ def _list_all(scratch: Record, sample: Record, view: Record) -> int:
     )
     foreseen = scratch.queue[: view.foreseen]
     list_context(scratch.found, count, sample.aim, sample.falls_at_once, foreseen, bag)
-    return count + OF_CONTEXT
+    return count + CONTEXT_FEATURES
 
 
 @kernel
@@ -74,10 +74,8 @@ def _accumulate(
     hidden, slopes, squares = scratch.hidden, scratch.slopes, 0.0
     for number in range(len(samples)):
         sample = samples[number]
-        found, outputs = (
-            scratch.found[: _list_all(scratch, sample, views[number])],
-            network.outputs[sample.aim],
-        )
+        found = scratch.found[: _list_all(scratch, sample, views[number])]
+        outputs = network.outputs[sample.aim]
         hidden[:] = 0
         for feature in found:
             row = network.inputs[feature]
@@ -99,7 +97,7 @@ def _accumulate(
 
 
 def add_gradient(network: Network, gradient: Network, samples: Array, views: Array) -> float:
-    """Both are in floats. Returns the sum of the squared errors, in lines."""
+    """Adds the samples' gradient, in floats, and returns their squared error, in lines."""
     scratch = aligned_record(_SCRATCH)
     scratch["columns"] = WALL
     return _accumulate(scratch, network, gradient, samples, views)

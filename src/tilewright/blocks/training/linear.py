@@ -12,7 +12,7 @@ import numpy as np
 from tilewright.blocks.features import FEATURES, SPREADS
 from tilewright.blocks.rules import Rules
 from tilewright.blocks.search.research import ResearchTotals, run_research
-from tilewright.blocks.training.cross_entropy import Belief
+from tilewright.blocks.training.cross_entropy import Gaussian
 from tilewright.blocks.weights import read_weights_file, weights_from, write_weights
 from tilewright.core.errors import InputError, require_int
 from tilewright.core.generator import MAX_SEED, require_seed
@@ -38,7 +38,7 @@ class Training:
     generation: int = 0
     pieces: int = 0
     pieces_a_game: int = 1
-    belief: Belief = Belief(np.zeros(len(FEATURES)), np.eye(len(FEATURES)))  # noqa: RUF009
+    belief: Gaussian = Gaussian(np.zeros(len(FEATURES)), np.eye(len(FEATURES)))  # noqa: RUF009
     weights: tuple[float, ...] = (0.0,) * len(FEATURES)
 
 
@@ -58,9 +58,9 @@ def save_training(training: Training, path: Path) -> None:
     write_weights(path, training.weights, state)
 
 
-def _belief_from(state: dict[str, Any]) -> Belief:
+def _belief_from(state: dict[str, Any]) -> Gaussian:
     try:
-        belief = Belief(*(np.array(state[name], np.float64) for name in Belief._fields))
+        belief = Gaussian(*(np.array(state[name], np.float64) for name in Gaussian._fields))
         np.linalg.cholesky(belief.covariance)
     except (TypeError, ValueError, OverflowError):
         raise InputError("its mean or covariance is damaged") from None

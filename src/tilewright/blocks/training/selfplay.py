@@ -12,8 +12,8 @@ from tilewright.blocks.bot import WIDTH, Aim
 from tilewright.blocks.bot.beam import (
     DEAD,
     UNTRIED,
+    assumed_hole,
     expand,
-    feared_hole,
     is_lost,
     lock,
     raised,
@@ -22,8 +22,14 @@ from tilewright.blocks.bot.beam import (
 )
 from tilewright.blocks.bot.features import MOST_FORESEEN, PIECES
 from tilewright.blocks.bot.network import Network
-from tilewright.blocks.bot.rewards import A_LINE, ATTACK, DISCOUNTS, LOSS
-from tilewright.blocks.bot.workspace import CHILD, MOST_CHILDREN, NODE, new_workspace, sorting_room
+from tilewright.blocks.bot.rewards import ATTACK, DISCOUNTS, LOSS, VALUE_PER_ATTACK_LINE
+from tilewright.blocks.bot.workspace import (
+    CHILD,
+    MOST_CHILDREN,
+    NODE,
+    new_workspace,
+    select_buffers,
+)
 from tilewright.blocks.movegen import move_parts
 from tilewright.blocks.rules import Rules
 from tilewright.core.compiled_generator import pick
@@ -44,8 +50,7 @@ SAMPLE = np.dtype(
         ("padding", "i1"),
     ]
 )
-ROUNDS = 250
-"""Of a lesson."""
+LESSON_PIECES = 250
 
 # The node that is sampled has a rank below a power of two, up to this one.
 _RANK_BITS = 7
@@ -53,14 +58,14 @@ _SEAT = np.dtype(
     [("node", NODE), *((name, "i8") for name in ("aim", "taken", "incoming", "attack", "losses"))]
 )
 # A loss throws away the rest of a bag.
-_BAGS = ROUNDS * 2 + 8
+_BAGS = LESSON_PIECES * 2 + 8
 _TABLE = np.dtype(
     [
         ("seats", _SEAT, 2),
         ("start", NODE),
         ("probe", NODE),
         ("pieces", "i8", (2, _BAGS * PIECES)),
-        ("arrivals", "i8", ROUNDS),
+        ("arrivals", "i8", LESSON_PIECES),
         ("root_moves", "i8", MOST_CHILDREN),
         ("generator", "i8", 4),
         *((name, "i8") for name in ("width", "messiness", "probe_ply", "probe_rank", "samples")),
@@ -68,7 +73,7 @@ _TABLE = np.dtype(
 )
 
 
-class _Room(NamedTuple):
+class _Buffers(NamedTuple):
     beams: Array
     children: Array
     order: Array
@@ -76,26 +81,26 @@ class _Room(NamedTuple):
 
 
 @subroutine
-def _search(work: Record, table: Record, room: _Room) -> tuple[int, int]:
-    """From `table.start`: the value, and the best move or -1. It fills `table.probe` on its way."""
-    nodes = room.beams[0, :1]
+def _search(work: Record, table: Record, buffers: _Buffers) -> tuple[int, int]:
+    """Searches from `table.start` for the value and the best move, or -1. It fills the probe."""
+    nodes = buffers.beams[0, :1]
     _copy(table.start, nodes[0])
-    work.feared_hole = feared_hole(nodes[0].columns)
+    work.assumed_hole = assumed_hole(nodes[0].columns)
     for ply in range(work.plies):
-        expand(work, nodes, room.children, ply)
+        expand(work, nodes, buffers.children, ply)
         best = DEAD
         for node in nodes:
             best = max(best, node.best)
         if best == DEAD:
-            lost = nodes[0].earned + LOSS * DISCOUNTS[ply + 1] // A_LINE
+            lost = nodes[0].earned + LOSS * DISCOUNTS[ply + 1] // VALUE_PER_ATTACK_LINE
             return lost, table.root_moves[nodes[0].root] if ply else -1
         for number in range(0 if ply else nodes[0].children):
-            table.root_moves[number] = room.children[0][number].move
+            table.root_moves[number] = buffers.children[0][number].move
         width = table.width if ply + 1 < work.plies else 1
         wanted = max(width, table.probe_rank + 1) if ply == table.probe_ply else width
-        kept = room.beams[1 - ply % 2]
-        order, seen = room.order[: 3 * wanted], room.seen
-        count = select(work, nodes, room.children, ply, kept[:wanted], order, seen)
+        kept = buffers.beams[1 - ply % 2]
+        order, seen = buffers.order[: 3 * wanted], buffers.seen
+        count = select(work, nodes, buffers.children, ply, kept[:wanted], order, seen)
         if ply == table.probe_ply:
             _copy(kept[min(table.probe_rank, count - 1)], table.probe)
         nodes = kept[: min(count, width)]
@@ -121,31 +126,26 @@ def _bag_at(pieces: Array, taken: int) -> int:
 def _take_sample(
     work: Record,
     table: Record,
-    room: _Room,
+    buffers: _Buffers,
     node: Record,
     pieces: Array,
     taken: int,
     incoming: int,
     sample: Record,
 ) -> int:
-    """Of a node before `incoming` garbage arrives, as the search's nodes are. Returns its move."""
+    """Samples a node as it is before `incoming` garbage arrives, and returns its best move."""
     for place in range(MOST_FORESEEN + 1):
-        work.queue[place], sample.bags[place] = (
-            pieces[taken + place],
-            _bag_at(pieces, taken + place),
-        )
+        work.queue[place] = pieces[taken + place]
+        sample.bags[place] = _bag_at(pieces, taken + place)
     for place in range(MOST_FORESEEN):
         sample.queue[place] = pieces[taken + place]
-    work.bag, sample.aim, sample.falls_at_once = (
-        sample.bags[work.plies],
-        work.aim,
-        work.gen.falls_at_once,
-    )
+    work.bag = sample.bags[work.plies]
+    sample.aim, sample.falls_at_once = work.aim, work.gen.falls_at_once
     _copy(node, sample.node)
     _copy(node, table.start)
     table.start.garbage += incoming
-    value, move = _search(work, table, room)
-    sample.target = value / A_LINE
+    value, move = _search(work, table, buffers)
+    sample.target = value / VALUE_PER_ATTACK_LINE
     table.samples += 1
     return move
 
@@ -160,7 +160,7 @@ def _begin_game(work: Record, seat: Record, pieces: Array) -> None:
 
 @inline
 def _make_move(work: Record, table: Record, seat: Record, pieces: Array, move: int) -> int:
-    """Returns the rows that it sends, or -1 if it loses."""
+    """Makes a move, and returns the rows that it sends, or -1 if it loses."""
     node, in_play = seat.node, pieces[seat.taken]
     columns, combo, back_to_back, attack, _ = lock(work, node, move, in_play)
     waiting = node.garbage + seat.incoming - attack
@@ -179,7 +179,7 @@ def _make_move(work: Record, table: Record, seat: Record, pieces: Array, move: i
 
 @subroutine
 def _take_turn(
-    work: Record, table: Record, room: _Room, side: int, turn: int, samples: Array
+    work: Record, table: Record, buffers: _Buffers, side: int, turn: int, samples: Array
 ) -> int:
     seat, pieces, chance = table.seats[side], table.pieces[side], table.generator
     work.aim, taken, table.arrivals[turn] = seat.aim, seat.taken, seat.incoming
@@ -187,11 +187,11 @@ def _take_turn(
     table.probe_rank = pick(chance, 2 << pick(chance, _RANK_BITS))
     table.probe.best = UNTRIED
     sample = samples[table.samples]
-    move = _take_sample(work, table, room, seat.node, pieces, taken, seat.incoming, sample)
+    move = _take_sample(work, table, buffers, seat.node, pieces, taken, seat.incoming, sample)
     if table.probe.best != UNTRIED:
         table.probe_ply, incoming = -1, table.arrivals[pick(chance, turn + 1)]
         sample = samples[table.samples]
-        _take_sample(work, table, room, table.probe, pieces, taken + ply + 1, incoming, sample)
+        _take_sample(work, table, buffers, table.probe, pieces, taken + ply + 1, incoming, sample)
     sent = -1 if move < 0 else _make_move(work, table, seat, pieces, move)
     if sent < 0:
         seat.losses += 1
@@ -201,20 +201,20 @@ def _take_turn(
 
 
 @kernel
-def _play(work: Record, table: Record, room: _Room, seats: int, samples: Array) -> None:
+def _play(work: Record, table: Record, buffers: _Buffers, seats: int, samples: Array) -> None:
     for side in range(seats):
         _begin_game(work, table.seats[side], table.pieces[side])
-    for turn in range(ROUNDS):
-        first = _take_turn(work, table, room, 0, turn, samples)
+    for turn in range(LESSON_PIECES):
+        first = _take_turn(work, table, buffers, 0, turn, samples)
         if seats > 1:
-            second = _take_turn(work, table, room, 1, turn, samples)
+            second = _take_turn(work, table, buffers, 1, turn, samples)
             table.seats[0].incoming, table.seats[1].incoming = second, first
 
 
 class Lesson(NamedTuple):
     aim: Aim
     is_duel: bool
-    """Against the same network, which attacks."""
+    """Whether it plays against the same network, which attacks."""
     falls_at_once: bool
     seed: int
 
@@ -223,11 +223,11 @@ class Results(NamedTuple):
     samples: Array
     attack: int
     losses: int
-    """These two are of the player that has the lesson's aim, in `ROUNDS` pieces."""
+    """`attack` and `losses` are those of the player that has the lesson's aim."""
 
 
 def play_lesson(network: Network, rules: Rules, width: int, lesson: Lesson) -> Results:
-    """`width` is that of the beam."""
+    """Plays a lesson with a beam of this `width`."""
     work, table = new_workspace(network, rules), aligned_record(_TABLE)
     chance = np.random.default_rng(lesson.seed)
     bags = chance.permuted(np.tile(np.arange(PIECES), (2, _BAGS, 1)), axis=2)
@@ -237,7 +237,8 @@ def play_lesson(network: Network, rules: Rules, width: int, lesson: Lesson) -> R
     work["plies"], work["gen"]["falls_at_once"] = rules.previews + 1, lesson.falls_at_once
     widest = max(width, 1 << _RANK_BITS)
     beams, children = np.zeros((2, widest), NODE), np.zeros((width, MOST_CHILDREN), CHILD)
-    samples, room = np.zeros(4 * ROUNDS, SAMPLE), _Room(beams, children, *sorting_room(widest))
-    _play(work, table, room, 1 + lesson.is_duel, samples)
+    samples = np.zeros(4 * LESSON_PIECES, SAMPLE)
+    buffers = _Buffers(beams, children, *select_buffers(widest))
+    _play(work, table, buffers, 1 + lesson.is_duel, samples)
     own = table["seats"][0]
     return Results(samples[: table["samples"]], int(own["attack"]), int(own["losses"]))

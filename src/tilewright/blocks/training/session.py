@@ -10,19 +10,13 @@ from tilewright.blocks.players import is_network
 from tilewright.blocks.rules import Rules, is_guideline, is_research
 from tilewright.blocks.training import USUAL_GAMES, bot, linear
 from tilewright.core.errors import InputError, require_int
-from tilewright.core.training import (
-    Session,
-    holding_checkpoint,
-    holding_pack,
-    new_seed,
-    require_same_seed,
-)
+from tilewright.core.generator import seed_or_random
+from tilewright.core.training import Session, holding_checkpoint, holding_pack, require_same_seed
 
 TrainingT = TypeVar("TrainingT")
 ReportT = TypeVar("ReportT")
 
 _MOST_GAMES = 100_000
-_MOST_GENERATIONS = 10**9
 
 
 @dataclass
@@ -32,22 +26,12 @@ class GenerationTrainer(Generic[TrainingT, ReportT]):
     training: TrainingT
     generations: Iterator[tuple[TrainingT, ReportT]]
     write: Callable[[TrainingT, Path], None]
-    generations_left: int | None
     report: ReportT | None = None
     """How the latest generation went, once there has been one."""
-
-    def __post_init__(self) -> None:
-        if self.generations_left is not None:
-            require_int("generations", self.generations_left, 1, _MOST_GENERATIONS)
-
-    @property
-    def is_finished(self) -> bool:
-        return self.generations_left == 0
+    is_finished: bool = False
 
     def run(self, seconds: float) -> None:
         self.training, self.report = next(self.generations)
-        if self.generations_left is not None:
-            self.generations_left -= 1
 
     def save(self, path: Path) -> None:
         if self.report is not None:
@@ -68,16 +52,12 @@ def open_linear_session(
     path: Path,
     *,
     resume: bool = False,
-    generations: int | None = None,
     jobs: int = 1,
     size: tuple[int, int] | None = None,
     games: int | None = None,
     seed: int | None = None,
 ) -> Iterator[Session[GenerationTrainer[linear.Training, linear.Report]]]:
-    """Holds the weights in `path` for so many more `generations`, or for any number.
-
-    What is left as None is the usual, or on resuming what the file says.
-    """
+    """Holds the weights in `path`. None is the usual, or on resuming what the file says."""
     if path.suffix.lower() != ".json":
         raise InputError(f"to serve as a --player, the file must end in .json, not {path}")
     with holding_checkpoint(path, resume=resume):
@@ -86,15 +66,16 @@ def open_linear_session(
             require_same_seed(path, training.seed, seed)
         else:
             rules = Rules.named("research")
-            training = linear.Training((rules.width, rules.height), new_seed(seed), USUAL_GAMES)
+            training = linear.Training(
+                (rules.width, rules.height), seed_or_random(seed), USUAL_GAMES
+            )
         if size is not None:
             rules = Rules.named("research", width=size[0], height=size[1])
             training = replace(training, size=(rules.width, rules.height))
         if games is not None:
             training = replace(training, games=require_int("games", games, 1, _MOST_GAMES))
         with contextlib.closing(linear.train(training, jobs)) as steps:
-            trainer = GenerationTrainer(training, steps, linear.save_training, generations)
-            yield Session(trainer, path)
+            yield Session(GenerationTrainer(training, steps, linear.save_training), path)
 
 
 @contextlib.contextmanager
@@ -102,24 +83,20 @@ def open_bot_session(
     path: Path,
     *,
     resume: bool = False,
-    generations: int | None = None,
     jobs: int = 1,
     beam: int | None = None,
     alpha: float | None = None,
     seed: int | None = None,
     pack: Path | None = None,
 ) -> Iterator[Session[GenerationTrainer[bot.Training, bot.Report]]]:
-    """Holds the bot's network in `path`, as `open_linear_session` holds weights.
-
-    If the block ends with no error, a packed copy is written to `pack`.
-    """
+    """Holds the bot's network in `path`. If the block ends with no error, it writes `pack`."""
     for each in filter(None, (path, pack)):
         if not is_network(str(each)):
             raise InputError(
                 f"to serve as a --player, the file must end in .safetensors, not {each}"
             )
     with holding_checkpoint(path, resume=resume):
-        training = bot.load_training(path) if resume else bot.new_training(new_seed(seed))
+        training = bot.load_training(path) if resume else bot.new_training(seed_or_random(seed))
         require_same_seed(path, training.seed, seed)
         training = training if beam is None else replace(training, beam=beam)
         training = training if alpha is None else replace(training, alpha=alpha)
@@ -127,7 +104,7 @@ def open_bot_session(
             holding_pack(pack, path, lambda old: bot.is_earlier_pack(old, training)),
             contextlib.closing(bot.train(training, jobs)) as steps,
         ):
-            trainer = GenerationTrainer(training, steps, bot.save_training, generations)
+            trainer = GenerationTrainer(training, steps, bot.save_training)
             yield Session(trainer, path)
             if pack is not None:
                 bot.write_packed(trainer.training, pack)

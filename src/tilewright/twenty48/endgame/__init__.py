@@ -18,5 +18,5 @@ def require_goal(goal: object, highest: int | None = 2**62) -> int:
 
 
 def is_small(board: Board) -> bool:
-    """Whether its table is built in seconds, and so is built unasked."""
+    """Tells whether the board's table is built in seconds, and so is built unasked."""
     return len(board.exponents) <= MOST_SMALL_CELLS

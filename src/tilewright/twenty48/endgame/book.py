@@ -22,9 +22,9 @@ from tilewright.twenty48.search import bitboard, layout
 from tilewright.twenty48.search.bitboard import cells_from
 
 UNKNOWN = -1.0
-"""In place of a chance: the formation is kept, but the table lacks the board."""
+"""Stands for the chance of a board that keeps the formation, but that the table lacks."""
 BROKEN = -2.0
-"""The same, where the large tiles are out of place."""
+"""Stands for the chance of a board whose large tiles are out of place."""
 
 _MOST_TABLES = 16
 _MOST_LAYERS = 1024
@@ -66,7 +66,7 @@ def _layer_of(word: int) -> int:
 
 @inline
 def _slot_for(slots: Array, start: int, end: int, word: int) -> int:
-    """The word's own slot, or the free one that it would take."""
+    """Finds the word's own slot, or the free one that it would take."""
     slot = start + shift_right(shift_right(scramble(word), 32) * (end - start), 32)
     while slots[unsigned(slot)].board != word and slots[unsigned(slot)].board != 0:
         slot = start if slot + 1 == end else slot + 1
@@ -89,7 +89,7 @@ def _is_won(table: Record, view: Record, board: int) -> bool:
 
 @subroutine
 def chance_after(table: Record, slots: Array, after: int) -> float:
-    """Of a board that a move has left, in a stretch that `is_due`."""
+    """Looks up the chance of an afterstate, from a position where `table_applies` is true."""
     chance, high = BROKEN, cells_from(after, table.goal_rank)
     for which in range(table.views):
         view = table.placed[which]
@@ -106,8 +106,8 @@ def chance_after(table: Record, slots: Array, after: int) -> float:
 
 
 @inline
-def is_due(table: Record, position: int) -> bool:
-    """Whether the position has the table's large tiles, all different, and its goal to make."""
+def table_applies(table: Record, position: int) -> bool:
+    """Tells whether a position has the table's large tiles, all different, and its goal ahead."""
     high = cells_from(position, table.goal_rank)
     extra = popcount(high) - table.large_count
     if not 0 <= extra <= 1:
@@ -126,11 +126,11 @@ def is_due(table: Record, position: int) -> bool:
 
 
 @kernel
-def _next_due(index: Record, position: int, first: int) -> tuple[int, int]:
-    """The next table that is due, or -1, and the layer that the position's moves lead to."""
+def _next_applying(index: Record, position: int, first: int) -> tuple[int, int]:
+    """Finds the next table that applies, or -1, and the layer that the moves lead to."""
     for which in range(first, index.tables):
         table = index.table[which]
-        if is_due(table, position):
+        if table_applies(table, position):
             high = cells_from(position, table.goal_rank)
             goal_made = popcount(high) - table.large_count
             layer = _layer_of(position | wrapping_product(high, LARGE))
@@ -152,7 +152,7 @@ def _value_moves(
 
 
 def _cells_before(symmetry: int, cells: frozenset[int]) -> int:
-    """The set of cells that the symmetry takes to these."""
+    """Gives the set of cells that the symmetry takes to these."""
     places = places_under(symmetry, SIDE, SIDE)
     return word_of([place in cells for place in places], range(CELLS))
 
@@ -162,7 +162,7 @@ def _shape(problem: Problem) -> tuple[int | None, set[frozenset[int]]]:
 
 
 class Book:
-    """The first table that knows a move answers. A layer is read when it is first needed."""
+    """Tables in memory, of which the first that knows a move answers. Layers load when needed."""
 
     def __init__(self, tables: Sequence[Table]) -> None:
         self.tables, self.index = tables, aligned_record(_INDEX)
@@ -187,7 +187,7 @@ class Book:
         self._lock = threading.Lock()
 
     def applies_to(self, rules: Rules) -> bool:
-        """The tables of one book are for the same rules."""
+        """Tells whether its tables, which are all for the same rules, hold under these."""
         return self.tables[0].problem.applies_to(rules)
 
     def _read_layer(self, which: int, layer: int) -> None:
@@ -203,10 +203,10 @@ class Book:
                 self._read_layer(which, tile_sum // 2)
 
     def chances(self, model: Record, position: int) -> dict[Move, float]:
-        """Of the moves that are known. Empty if no table knows a move with any chance."""
+        """Gives the chance of each known move, or nothing if no table knows one above 0."""
         which, chances = -1, np.empty(4)
         while True:
-            which, layer = _next_due(self.index, position, which + 1)
+            which, layer = _next_applying(self.index, position, which + 1)
             if which < 0:
                 return {}
             self._read_layer(which, layer)

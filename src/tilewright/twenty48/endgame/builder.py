@@ -16,7 +16,7 @@ from tilewright.twenty48.endgame.gaps import first_gap
 from tilewright.twenty48.endgame.problem import Problem
 from tilewright.twenty48.endgame.sequel import sequel_values
 from tilewright.twenty48.endgame.solver import Layer, Solver
-from tilewright.twenty48.endgame.table import Table, misnamed
+from tilewright.twenty48.endgame.table import Table, misnamed_error
 from tilewright.twenty48.endgame.table_file import Header
 from tilewright.twenty48.endgame.work_files import (
     LayerFile,
@@ -28,8 +28,7 @@ from tilewright.twenty48.endgame.work_files import (
 _FORMATION_BITS = 20
 _WHOLE_BOARD_BITS = 24
 _SCORE_FRACTION_BITS = 16
-_LISTING_SHARE = 0.4
-"""Of the time."""
+_LISTING_TIME_SHARE = 0.4
 
 
 def _list_boards(
@@ -48,7 +47,7 @@ def _list_boards(
 def _list_every_layer(
     problem: Problem, solver: Solver, listed: LayerFile, valued: LayerFile
 ) -> Iterator[None]:
-    """Begins anew if the work that was found has a gap, or its layers are out of order."""
+    """Lists the layers. It begins anew if earlier work has a gap, or is out of order."""
     if listed.sums == sorted({*listed.sums}) and valued.sums == sorted({*valued.sums})[::-1]:
         yield from _list_boards(problem, solver, listed, valued)
         layers = {each.entry.tile_sum: each for each in (*listed.layers, *valued.layers)}
@@ -88,9 +87,9 @@ def _header_for(problem: Problem) -> Header:
 
 
 def open_built(problem: Problem, path: Path) -> Table:
-    """The table that `build` has made at `path`. It is known by its header, and not by its name."""
+    """Opens the table that `build` made at `path`, and checks it by its header."""
     if (table := Table(path)).header != _header_for(problem):
-        raise misnamed(table)
+        raise misnamed_error(table)
     return table
 
 
@@ -103,7 +102,7 @@ def build(
     waits: bool = False,
     sequel: Table | None = None,
 ) -> Table:
-    """Goes on from where an earlier build of `path` stopped. A table that is there is kept.
+    """Builds a table, going on from any earlier build of `path`. A finished one is kept.
 
     If another process is building it, this one `waits` or is refused. `sequel` is the whole table
     of the problem's own.
@@ -123,10 +122,10 @@ def build(
             layer_file(valued_path, header, solver) as valued,
         ):
             for _ in _list_every_layer(problem, solver, listed, valued):
-                on_progress(_LISTING_SHARE * min(listed.boards / expected.boards, 1))
+                on_progress(_LISTING_TIME_SHARE * min(listed.boards / expected.boards, 1))
             for _ in _value_boards(problem, sequel, solver, listed, valued):
                 left = listed.boards / (valued.boards + listed.boards)
-                on_progress(1 - (1 - _LISTING_SHARE) * left)
+                on_progress(1 - (1 - _LISTING_TIME_SHARE) * left)
             valued.finish()
         valued_path.replace(path)
         listed_path.unlink()

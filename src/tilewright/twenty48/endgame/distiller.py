@@ -30,7 +30,7 @@ _OPENING_SUM = 32
 
 
 def _require_replaceable(path: Path, header: Header) -> None:
-    """Only a distilled copy of the same table may be replaced, since it can be made again."""
+    """Refuses to replace anything but a distilled copy of the same table."""
     with explaining_os_errors(path, "read"):
         require_no_other_build(path, header)
         if path.is_file() and path.stat().st_size:

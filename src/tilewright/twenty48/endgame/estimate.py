@@ -40,7 +40,7 @@ class Estimate:
 
 
 def _arrangements_by_layer(problem: Problem) -> np.typing.NDArray[np.float64]:
-    """Of the tiles that there was room to build: each needs a cell for each doubling."""
+    """Counts the boards of each layer whose tiles had room to be built: a cell a doubling."""
     cells, size = problem.free_cells, problem.last_sum // 2 + 1
     # By tiles placed and half their sum, from the highest rank down.
     ways = np.zeros((cells + 1, size))
@@ -69,7 +69,7 @@ def estimate(problem: Problem, jobs: int) -> Estimate:
 
 
 def require_room(problem: Problem, expected: Estimate, folder: Path, written: int = 0) -> None:
-    """`written` is what an earlier build has put on the disk already."""
+    """Refuses a table that would not fit. An earlier build has `written` some bytes already."""
     work = f"the table {problem.name}, of about {expected.boards:,} boards,"
     require_memory(work, expected.memory_bytes)
     if expected.widest_layer > _MOST_BOARDS_A_LAYER:

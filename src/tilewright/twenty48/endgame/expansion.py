@@ -102,7 +102,7 @@ def _moved_line(game: Record, line: int, length: int, is_reversed: bool) -> int:
 
 @inline
 def _points_in(line: int) -> int:
-    """What building these tiles from 2s scores, but for a sum that no move changes."""
+    """Gives what building these tiles from 2s scores, but for a sum that no move changes."""
     points = 0
     for at in range(0, 16, 4):
         points += (line >> at & 15) << (line >> at & 15)
@@ -157,7 +157,7 @@ def _stored_word(game: Record, board: int) -> int:
 
 @inline
 def _both_ways(game: Record, axis: int, board: int) -> tuple[int, int, int]:
-    """The board with its rows moved to their first cell and to their last, and the gain."""
+    """Returns the board with its rows moved toward each of their ends, and the gain."""
     first = last = gain = 0
     for row in range(4):
         entry = game.line_moves[axis, unsigned(line_of(board, row))]

@@ -29,7 +29,7 @@ _LARGE, _GOAL, _FREE = "L", "G", "."
 class Placing(NamedTuple):
     large: frozenset[int]
     goal_cells: frozenset[int]
-    """Where the goal tile counts."""
+    """The cells in which the goal tile counts."""
 
     @property
     def free(self) -> frozenset[int]:
@@ -60,13 +60,13 @@ def _placing_from(picture: str) -> Placing:
 
 @dataclass(frozen=True)
 class Formation:
-    """Large tiles never merge, and a move must leave them in one of the `placings`."""
+    """Large tiles that never merge, and that each move must leave in one of the `placings`."""
 
     placings: tuple[Placing, ...]
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        """A name, or pictures joined by `+`. If none has a G, the goal counts in any cell."""
+        """Reads a name, or pictures joined by `+`. With no G, the goal counts in any cell."""
         if not isinstance(text, str):
             raise InputError(f"formation must be a name or a picture, not {quoted(text)}")
         pictures = NAMED.get(text.strip().lower(), text).split("+")

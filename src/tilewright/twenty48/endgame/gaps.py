@@ -11,7 +11,7 @@ from tilewright.twenty48.endgame.table_file import StoredLayer
 
 
 def _leads_on(solver: Solver, layer: StoredLayer, new_tile: int) -> bool:
-    """Whether play goes on from any board of the layer, after this new tile."""
+    """Tells whether play goes on from any board of the layer, after this new tile."""
     for index in range(len(layer.first_numbers)):
         boards = layer.numbering.boards_of(layer.entry.tile_sum, layer.block(index)[0])
         sources = (boards, NO_LAYER.boards) if new_tile == 2 else (NO_LAYER.boards, boards)
@@ -23,7 +23,7 @@ def _leads_on(solver: Solver, layer: StoredLayer, new_tile: int) -> bool:
 def first_gap(
     problem: Problem, sums: Collection[int], layer_of: Callable[[int], StoredLayer | None]
 ) -> int | None:
-    """The lowest sum that play reaches, and that is not among the `sums` of the layers."""
+    """Finds the lowest sum that play reaches, and that is not among the `sums` of the layers."""
     missing = [each for each in range(0, problem.last_sum + 1, 2) if each not in sums]
     return first_reached(problem, missing, layer_of)
 
@@ -31,7 +31,7 @@ def first_gap(
 def first_reached(
     problem: Problem, sums: Sequence[int], layer_of: Callable[[int], StoredLayer | None]
 ) -> int | None:
-    """The first of `sums` that has a start, or to which play leads from the layers before it."""
+    """Finds the first of `sums` that has a start, or that play reaches from earlier layers."""
     if not sums:
         return None
     starts = problem.starts()
@@ -46,7 +46,7 @@ def first_reached(
 
 
 def first_leap(problem: Problem, sums: Iterable[int]) -> int | None:
-    """The first of two empty layers in a row that the `sums` pass over, with no start after them.
+    """Finds the first of two empty layers in a row among the `sums`, with no start after them.
 
     Distilling may empty a layer. But play cannot pass over two, since a new tile is 2 or 4.
     """
@@ -56,10 +56,10 @@ def first_leap(problem: Problem, sums: Iterable[int]) -> int | None:
     return None
 
 
-def first_false_skip(
+def first_lost_layer(
     problem: Problem, sums: Iterable[int], layer_of: Callable[[int], StoredLayer | None]
 ) -> int | None:
-    """The first lone empty layer across which a new 4 does not lead to every board."""
+    """Finds the first lone empty layer across which a new 4 does not lead to every board."""
     for before, after in itertools.pairwise(sorted(sums)):
         if after - before == 4 and after not in problem.starts():
             earlier, later = layer_of(before), layer_of(after)

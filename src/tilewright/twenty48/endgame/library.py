@@ -9,7 +9,7 @@ from tilewright.core.files import explaining_os_errors, home
 from tilewright.core.outputs import TABLE_MAGIC, sole_writer
 from tilewright.twenty48.endgame.problem import Problem
 from tilewright.twenty48.endgame.shipped import SHIPPED_FOLDER, SUFFIX
-from tilewright.twenty48.endgame.table import Table, misnamed
+from tilewright.twenty48.endgame.table import Table, misnamed_error
 from tilewright.twenty48.endgame.work_files import KINDS, unfinished_files
 
 Name = str | os.PathLike[str]
@@ -22,7 +22,7 @@ class Listing(NamedTuple):
     name: str
     path: Path
     size: int
-    """In bytes, on the disk."""
+    """The bytes that it takes on the disk."""
     table: Table | None
     fault: str | None
     """Why there is no `table`."""
@@ -33,7 +33,7 @@ def _folder() -> Path:
 
 
 def usual_path(problem: Problem) -> Path:
-    """Makes the folder too."""
+    """Gives a table's path in the user's library, whose folder it makes if need be."""
     with explaining_os_errors(_folder(), "write"):
         _folder().mkdir(parents=True, exist_ok=True)
     return _folder() / f"{problem.name}{SUFFIX}"
@@ -45,7 +45,7 @@ def _files_of(path: Path) -> list[Path]:
 
 
 def _path_of(name: Name) -> Path:
-    """A file at that path comes before a table of that name."""
+    """Finds a table's file. A file at that path comes before a table of that name."""
     if not isinstance(name, str | os.PathLike) or not Path(name).name:
         raise InputError(f"a table must be a name or a path, not {quoted(name)}")
     text, paths = os.fspath(name), [Path(name).expanduser()]
@@ -64,8 +64,8 @@ def open_table(name: Name) -> Table:
         raise InputError(f"{path} is unfinished; build it again to go on")
     table = Table(path)
     is_own = path.suffix == SUFFIX and path.parent.resolve() == _folder().resolve()
-    if is_own and table.problem.is_belied_by(path.stem):
-        raise misnamed(table)
+    if is_own and table.problem.is_misnamed_as(path.stem):
+        raise misnamed_error(table)
     return table
 
 
@@ -78,7 +78,7 @@ def _listing(name: str, path: Path) -> Listing:
 
 
 def list_tables() -> list[Listing]:
-    """The user's own, finished or not, and then the shipped ones."""
+    """Lists the user's own tables, finished or not, and then the shipped ones."""
     folder = _folder()
     with explaining_os_errors(folder, "read"):
         work = (each for kind in KINDS for each in folder.glob(f".*{SUFFIX}.{kind}"))
@@ -89,7 +89,7 @@ def list_tables() -> list[Listing]:
 
 
 def remove_table(name: Name) -> Path:
-    """Also an unfinished or a damaged one. Outside the library, only what begins as a table."""
+    """Removes a table, even an unfinished or damaged one, but no other file of the user's."""
     path = _path_of(name)
     if path.resolve().parent == SHIPPED_FOLDER.resolve():
         raise InputError(f"{path.stem} is part of Tilewright, and cannot be removed")

@@ -32,8 +32,8 @@ def _number(
 
 
 @inline
-def _entries_round(entries: Array, number: int) -> tuple[int, int]:
-    """The highest entry that is not past this number, and the lowest that is."""
+def _entries_around(entries: Array, number: int) -> tuple[int, int]:
+    """Finds the highest entry that is not past this number, and the lowest that is."""
     bound, below, above = number << 4 | 15, 0, _IMPOSSIBLE
     for rank in range(_RANKS):
         below = max(below, entries[rank] if entries[rank] <= bound else 0)
@@ -45,7 +45,7 @@ def _entries_round(entries: Array, number: int) -> tuple[int, int]:
 def _arrange(
     before: Array, weights: Array, cells: Array, total: int, numbers: Array, boards: Array
 ) -> None:
-    """The numbers rise, so a board keeps its first cells from the board before."""
+    """Makes the boards of rising numbers, each keeping its first cells from the one before."""
     # By step: the numbers that share the cells before it, and the weight that those leave.
     starts, ends, lefts = sixteen_zeros(), sixteen_zeros(), sixteen_zeros()
     ends[0], lefts[0] = _IMPOSSIBLE, total
@@ -57,7 +57,7 @@ def _arrange(
         start, end, left = starts[step], ends[step], lefts[step]
         while step < len(cells):
             starts[step], ends[step], lefts[step] = start, end, left
-            below, above = _entries_round(before[unsigned(step), unsigned(left)], number - start)
+            below, above = _entries_around(before[unsigned(step), unsigned(left)], number - start)
             shift = 4 * cells[unsigned(step)]
             board = board & ~(15 << shift) | (below & 15) << shift
             start, end = start + (below >> 4), min(end, start + (above >> 4))
@@ -67,7 +67,7 @@ def _arrange(
 
 
 class Numbering:
-    """Each tile has a weight, so that one total says both the sum and how many tiles are large."""
+    """Numbers boards and back. Tiles have weights whose total tells the sum and the large ones."""
 
     def __init__(self, problem: Problem) -> None:
         self._large_count = problem.large_count
@@ -104,13 +104,13 @@ class Numbering:
         return int(self._ways[self._total(layer)])
 
     def numbers_of(self, layer: int, boards: Array) -> Array:
-        """The boards must be of this layer, with their large tiles in place."""
+        """Numbers boards, which must be of this layer and have their large tiles in place."""
         numbers = np.empty(len(boards), np.int64)
         _number(self._before, self._weights, self._cells, self._total(layer), boards, numbers)
         return numbers
 
     def boards_of(self, layer: int, numbers: Array) -> Array:
-        """The numbers must rise, and be below the layer's `count`."""
+        """Gives the boards of numbers, which must rise and be below the layer's `count`."""
         boards = np.full(len(numbers), self._fixed, np.uint64).view(np.int64)
         _arrange(self._before, self._weights, self._cells, self._total(layer), numbers, boards)
         return boards

@@ -18,7 +18,7 @@ Ranks = tuple[int, ...]
 
 
 def large_exponent(board: Board, count: int, goal: int) -> int | None:
-    """The lowest of the `count` largest tiles, if they can stand for a formation's large ones.
+    """Gives the lowest of the `count` largest tiles, if they can be a formation's large ones.
 
     They must all differ, from each other and from the rest, and none may be below the goal.
     """
@@ -33,10 +33,10 @@ class Prober(abc.ABC):
 
     @abc.abstractmethod
     def values_of(self, tile_sum: int, boards: Array) -> Array:
-        """Of stored words of one layer. NaN where there is none."""
+        """Looks up stored words of one layer. A word that has no value gets NaN."""
 
     def _views(self, board: Board, lowest_large: int) -> Iterator[Ranks]:
-        """The board in the problem's terms, in each way that it can be turned to fit."""
+        """Yields the board in the problem's terms, in each way that it can be turned to fit."""
         problem, rules = self.problem, self.problem.rules
         ranks = [LARGE if each >= lowest_large else each for each in board.exponents]
         for symmetry in SYMMETRIES:
@@ -50,7 +50,7 @@ class Prober(abc.ABC):
                         return
 
     def _lowest_large(self, board: Board) -> int | None:
-        """The exponent from which tiles are large, or None if the problem is not this board's."""
+        """Gives the exponent from which tiles are large, or None if the board does not fit."""
         problem, rules = self.problem, self.problem.rules
         if sorted((board.width, board.height)) != [rules.height, rules.width]:
             return None
@@ -73,13 +73,13 @@ class Prober(abc.ABC):
         return max((value for value in values if not math.isnan(value)), default=None)
 
     def value(self, after: Board) -> float | None:
-        """Of a board that a move has left, before its new tile. None where it is not known."""
+        """Looks up a board that a move has left, before its new tile. None means unknown."""
         _require_board(after)
         lowest_large = self._lowest_large(after)
         return None if lowest_large is None else self._best_value(after, lowest_large)
 
     def opening_value(self) -> float | None:
-        """Of a new game, or of the best of a formation's starts, with a new tile to come."""
+        """Gives the value of a new game, or of a formation's best start before its new tile."""
         problem, rules = self.problem, self.problem.rules
         if problem.formation is not None:
             layers = problem.starts().items()
@@ -101,7 +101,7 @@ class Prober(abc.ABC):
         return any(map(problem.has_ended, self._views(board, lowest_large)))
 
     def analyse(self, board: Board) -> Analysis[Move]:
-        """The exact values of the legal moves that are known. A score has the move's own points."""
+        """Gives the exact values of the known moves. A score includes the move's own points."""
         _require_board(board)
         problem, values = self.problem, {}
         lowest_large = self._lowest_large(board)
@@ -115,7 +115,7 @@ class Prober(abc.ABC):
 
 
 def _slid(board: Board, move: Move, problem: Problem, lowest_large: int) -> tuple[Board, int]:
-    """The large tiles are lifted first, so that a goal as large as one does not pass for it."""
+    """Makes a move, with the large tiles raised so that an equal goal does not pass for one."""
     lifted = tuple(each + LARGE if each >= lowest_large else each for each in board.exponents)
     return Board(board.width, board.height, lifted).slide(move, problem.rules)
 

@@ -31,7 +31,7 @@ _GOAL_NAMES = {"score", *(str(1 << rank) for rank in range(1, LARGE))}
 
 @dataclass(frozen=True)
 class Problem:
-    """With no `goal`, the values are expected further scores. Make one with `of`."""
+    """What a table solves. With no `goal`, values are expected scores. Make one with `of`."""
 
     rules: Rules
     formation: Formation | None
@@ -41,7 +41,7 @@ class Problem:
 
     @classmethod
     def of(cls, rules: Rules, formation: Formation | None = None, goal: int | None = None) -> Self:
-        """Problems that differ in nothing that counts come out equal."""
+        """Makes a problem. Two that differ in nothing that counts come out equal."""
         if not isinstance(rules, Rules):
             raise InputError(f"rules must be Rules, such as Rules(width=3), not {quoted(rules)}")
         width, height = max(rules.width, rules.height), min(rules.width, rules.height)
@@ -87,7 +87,7 @@ class Problem:
 
     @classmethod
     def on_board(cls, board: Board, rules: Rules, goal: int | None = None) -> Self:
-        """The board's size takes the place of that in the rules."""
+        """Makes the problem of a whole board, whose size replaces that in the rules."""
         start_tiles = min(rules.start_tiles, len(board.exponents))
         sized = replace(rules, width=board.width, height=board.height, start_tiles=start_tiles)
         return cls.of(sized, goal=goal)
@@ -114,7 +114,7 @@ class Problem:
 
     @property
     def name(self) -> str:
-        """Fit for a file, and different for each problem."""
+        """A name that is fit for a file, and different for each problem."""
         rules, formation = self.rules, self.formation
         parts = [f"{rules.width}x{rules.height}"]
         if formation is not None:
@@ -128,8 +128,8 @@ class Problem:
         sequel = ["then", self.sequel.name] if self.sequel else []
         return "-".join([*parts, str(self.goal or "score"), *sequel])
 
-    def is_belied_by(self, name: str) -> bool:
-        """Whether that is the name of another small board, or of this problem with another goal."""
+    def is_misnamed_as(self, name: str) -> bool:
+        """Tells whether that names another small board, or this problem with another goal."""
         stem, _, goal = name.rpartition("-")
         is_usual = _SMALL_BOARD_NAME.fullmatch(stem) or stem == self.name.rpartition("-")[0]
         return bool(is_usual) and goal in _GOAL_NAMES and name != self.name
@@ -142,7 +142,7 @@ class Problem:
         return f"{aim}{place}, under {describe(self.rules)}"
 
     def applies_to(self, rules: Rules) -> bool:
-        """Whether tiles move and appear the same way under these rules."""
+        """Tells whether tiles move and appear the same way under these rules."""
         return variants_of(rules) == variants_of(self.rules)
 
     @property
@@ -160,7 +160,7 @@ class Problem:
 
     @property
     def last_sum(self) -> int:
-        """No later layer is solved."""
+        """The sum of the last layer that is solved."""
         # A tile needs a cell for each doubling from 4.
         most = min(4 << self.free_cells, HIGHEST_SUM)
         if self.end_tile is None:
@@ -181,7 +181,7 @@ class Problem:
 
     @functools.cached_property
     def symmetries(self) -> list[int]:
-        """Those that leave the problem as it is. Of a board's images, the lowest word is stored."""
+        """The symmetries that keep the problem. Of a board's images, the lowest is stored."""
         width, height = self.rules.width, self.rules.height
         if self.formation is None:
             return [symmetry for symmetry in SYMMETRIES if width == height or not symmetry & 4]
@@ -198,7 +198,7 @@ class Problem:
         return min(word_of(ranks, places_under(each, width, height)) for each in self.symmetries)
 
     def goal_cells(self, ranks: tuple[int, ...]) -> frozenset[int] | None:
-        """Where the goal counts on this board, or None if its large tiles are out of place."""
+        """Gives the cells where the goal counts, or None if the large tiles are out of place."""
         large = {place for place, rank in zip(self.places, ranks, strict=True) if rank == LARGE}
         return next((each.goal_cells for each in self.placings if each.large == large), None)
 
@@ -208,11 +208,11 @@ class Problem:
         return any(1 << rank == self.end_tile and place in cells for place, rank in tiles)
 
     def is_final(self, ranks: tuple[int, ...]) -> bool:
-        """Whether play has ended with nothing to come. A table holds no such board."""
+        """Tells whether play has ended with nothing to come. A table holds no such board."""
         return self.sequel is None and self.has_ended(ranks)
 
     def with_new_tiles(self, placing: Placing, count: int) -> Iterator[tuple[int, ...]]:
-        """Every way to put so many 2s and 4s beside the large tiles."""
+        """Yields every way to put so many 2s and 4s beside the large tiles."""
         bare = [LARGE if place in placing.large else 0 for place in self.places]
         free = [cell for cell, rank in enumerate(bare) if not rank]
         for cells in itertools.combinations(free, count):
@@ -233,7 +233,7 @@ class Problem:
             yield from (opening.slide(move, rules)[0].exponents for move in MOVES if move in legal)
 
     def starts(self) -> dict[int, set[int]]:
-        """By layer, the afterstates from which all the others are reached."""
+        """Gives, by layer, the afterstates from which all the others are reached."""
         layers: dict[int, set[int]] = {}
         for ranks in set(self._first_boards()):
             if not self.has_ended(ranks):

@@ -20,7 +20,7 @@ def _turned(boards: Array, places: tuple[int, ...]) -> Array:
 
 
 def sequel_values(problem: Problem, sequel: Table, tile_sum: int, boards: Array) -> Array:
-    """Of boards of one layer that have made the goal. 0 where `sequel` does not have the board."""
+    """Values a layer's boards that have made the goal. One that `sequel` lacks gets 0."""
     assert problem.goal is not None
     values, known = np.zeros(len(boards)), {each.large for each in sequel.problem.placings}
     for large, goal_cells in problem.placings:

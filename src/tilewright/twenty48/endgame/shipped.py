@@ -11,7 +11,7 @@ SUFFIX = ".table"
 
 
 def by_reach(tables: Iterable[Table]) -> tuple[Table, ...]:
-    """Those that see furthest come first: by goal, by large tiles, and by what follows."""
+    """Sorts tables, the furthest-seeing first: by goal, by large tiles, and by what follows."""
 
     def reach(table: Table) -> tuple[int, int, bool]:
         return table.problem.goal or 0, table.problem.large_count, bool(table.problem.sequel)

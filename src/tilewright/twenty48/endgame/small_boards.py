@@ -23,17 +23,17 @@ _NOTICED_BOARDS = 1_000_000
 
 
 def highest_tile(board: Board) -> int:
-    """That a game of this size can make: a tile needs a cell for each doubling from 4."""
+    """Gives the highest tile that this size allows. Each doubling from 4 needs a cell."""
     return 2 << len(board.exponents)
 
 
 def is_within_reach(board: Board) -> bool:
-    """The fullest board has every tile from the highest down to 4, and no game gets past it."""
+    """Tells whether a game can reach this sum. The most is every tile from the highest to 4."""
     return board.tile_sum <= 2 * highest_tile(board) - 4
 
 
 def _table_for(problem: Problem) -> Table | None:
-    """None if it is not there and cannot be written."""
+    """Opens or builds the table. It returns None if there is none and none can be written."""
     try:
         path = usual_path(problem)
         if not path.exists():
@@ -49,7 +49,7 @@ def _table_for(problem: Problem) -> Table | None:
 
 
 class SmallBoards(Prober):
-    """A board that no game can reach is not in the table. What follows it is solved in memory."""
+    """A small board's values. Boards that no game reaches are not stored, but solved at need."""
 
     def __init__(self, problem: Problem) -> None:
         super().__init__(problem)
@@ -72,7 +72,7 @@ class SmallBoards(Prober):
         return values
 
     def _solve_from(self, tile_sum: int, boards: Array) -> dict[int, Layer]:
-        """Goes forward only as far as the table's boards, whose values end each line."""
+        """Solves these boards, going forward only as far as boards that the table has."""
         layers = {tile_sum: Layer(boards, np.full(len(boards), np.nan))}
         by_two, by_four = boards, NO_LAYER.boards
         with Solver(self.problem, available_cores()) as solver:
@@ -93,6 +93,6 @@ _opening = threading.Lock()
 
 
 def small_boards(problem: Problem) -> SmallBoards:
-    """The players of one process share it."""
+    """Gives a problem's values, which the players of one process share."""
     with _opening:
         return _opened(problem)

@@ -41,11 +41,11 @@ _ENTRY = np.dtype([("board", "i8"), ("value", "f8")])
 
 class Layer(NamedTuple):
     boards: Array
-    """Sorted words."""
+    """The boards as words, in rising order."""
     values: Array
 
     def values_of(self, boards: Array) -> Array:
-        """NaN for a board that is not here."""
+        """Looks up boards. One that is not here gets NaN."""
         if not len(self.boards):
             return np.full(len(boards), np.nan)
         places = np.minimum(np.searchsorted(self.boards, boards), len(self.boards) - 1)
@@ -57,7 +57,7 @@ NO_LAYER = Layer(np.zeros(0, np.int64), np.zeros(0))
 
 @inline
 def _find_slots(table: Array, boards: Array, slots: Array, count: int) -> None:
-    """Where the probe for each board starts. That memory is asked for meanwhile."""
+    """Finds where the probe for each board starts, and prefetches that memory."""
     size = len(table) - _LONGEST_PROBE
     for at in range(unsigned(count)):
         mixed = wrapping_product(boards[at] ^ shift_right(boards[at], 29), _HASH_FACTOR)
@@ -68,7 +68,7 @@ def _find_slots(table: Array, boards: Array, slots: Array, count: int) -> None:
 
 @inline
 def _insert(table: Array, start: int, board: int) -> int:
-    """The board's slot, or -1 if the table is full. Other threads may insert meanwhile."""
+    """Inserts a board, safely among threads, and returns its slot, or -1 if the table is full."""
     for slot in range(start, start + _LONGEST_PROBE):
         entry = table[unsigned(slot)]
         found = entry.board or claim(address_of(entry), board) or board
@@ -187,7 +187,7 @@ def _spans(count: int) -> list[slice]:
 
 
 class Solver:
-    """The result is the same for any number of `jobs`. Use it as a context manager."""
+    """Lists and values layers, alike for any number of `jobs`. Use it as a context manager."""
 
     def __init__(self, problem: Problem, jobs: int) -> None:
         self.game = compiled_game(problem)
@@ -203,7 +203,7 @@ class Solver:
         return list(self._threads.map(task, items) if len(items) > 1 else map(task, items))
 
     def successors(self, by_two: Array, by_four: Array, starts: Iterable[int] = ()) -> Array:
-        """The boards that follow those of `by_two` after a 2, and those of `by_four` after a 4."""
+        """Lists the boards that follow `by_two` after a 2, and `by_four` after a 4."""
         sources = {1: by_two, 2: by_four}
         tasks = [(each[span], rank) for rank, each in sources.items() for span in _spans(len(each))]
 
@@ -218,7 +218,7 @@ class Solver:
         return np.union1d(boards, np.fromiter(starts, np.int64)) if starts else boards
 
     def lookup(self, layer: Layer) -> Array:
-        """A hash table of the layer, for `values`."""
+        """Makes a hash table of the layer, for `values`."""
 
         def add(span: slice) -> bool:
             out = aligned_record(EXPANSION)
@@ -230,7 +230,7 @@ class Solver:
         return table
 
     def values(self, boards: Array, after_two: Array, after_four: Array) -> Array:
-        """A board that the lookups lack counts as lost."""
+        """Values boards from the next two layers. A board that those lack counts as lost."""
         values = np.zeros(len(boards))
 
         def back_up(span: slice) -> None:
@@ -243,7 +243,7 @@ class Solver:
         return values
 
     def visits(self, layer: Layer, by_two: Layer, by_four: Layer, slip: float) -> Array:
-        """How often each board of `layer` is met, given the same for the two layers before it.
+        """Works out how often each board of `layer` is met, from the two layers before it.
 
         Play takes the best move, and also each other one with the chance `slip`.
         """

@@ -10,7 +10,7 @@ import numpy as np
 from tilewright.core.errors import InputError
 from tilewright.core.files import explaining_os_errors
 from tilewright.native.jit import Array
-from tilewright.twenty48.endgame.gaps import first_false_skip, first_gap, first_leap, first_reached
+from tilewright.twenty48.endgame.gaps import first_gap, first_leap, first_lost_layer, first_reached
 from tilewright.twenty48.endgame.prober import Prober
 from tilewright.twenty48.endgame.solver import NO_LAYER, Layer
 from tilewright.twenty48.endgame.table_file import DamageError, Header, StoredLayer, read_ending
@@ -47,7 +47,7 @@ class Table(Prober):
                 return leap
             # Release 0.2 filed boards under the wrong sums after a layer that no play reaches.
             self._entries = {at: entry for at, entry in self._entries.items() if at < leap}
-        return first_false_skip(self.problem, self._entries, self.stored)
+        return first_lost_layer(self.problem, self._entries, self.stored)
 
     def _require_every_layer(self) -> None:
         if (gap := self._first_gap()) is not None:
@@ -96,13 +96,13 @@ class Table(Prober):
         return values
 
 
-def misnamed(table: Table) -> InputError:
-    """The error for a sound table that stands under the name of another."""
+def misnamed_error(table: Table) -> InputError:
+    """Makes the error for a sound table that stands under the name of another."""
     return InputError(f"{table.path} holds another table, of {table.header}; move it or remove it")
 
 
 def _groups(labels: Array) -> Iterator[tuple[int, Array]]:
-    """Each label, with the places where it stands."""
+    """Yields each label, with the places where it stands."""
     order = np.argsort(labels, kind="stable")
     for places in np.split(order, np.flatnonzero(np.diff(labels[order])) + 1):
         if len(places):

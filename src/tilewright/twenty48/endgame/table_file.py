@@ -41,7 +41,7 @@ class DamageError(InputError):
 class Header:
     problem: Problem
     value_bits: int
-    """Of a chance, or after the binary point of a score."""
+    """The bits of a chance, or those after the binary point of a score."""
     is_complete: bool
     """Whether it has every board that its starts can reach, or only those that good play meets."""
 
@@ -112,7 +112,7 @@ def _rows_section(rows: Sequence[Sequence[int]]) -> bytes:
 
 
 def _compressed(columns: Sequence[Array], level: int) -> bytes:
-    """Each byte of each column goes apart from the others, and so gets a code that fits it."""
+    """Compresses columns a byte plane at a time, so that each plane gets a code that fits it."""
     widths = [(int(column.max()).bit_length() + 7) // 8 for column in columns]
     size = len(widths) + sum(widths) * len(columns[0])
     stream = zstandard.ZstdCompressor(level, write_checksum=True).compressobj(size)
@@ -149,7 +149,7 @@ def layer_content(
     values: Array | None,
     map_blocks: MapBlocks,
 ) -> bytes:
-    """A directory and its blocks."""
+    """Makes the bytes of a layer: a directory and its blocks."""
     numbering, level = numbering_of(header.problem), 1 if header.is_complete else 15
 
     def block(first: int) -> tuple[int, bytes]:
@@ -164,7 +164,7 @@ def layer_content(
 
 
 def ending_content(layers: Sequence[LayerEntry], offset: int) -> bytes:
-    """What makes a file whole. `offset` is where it is to be written."""
+    """Makes the bytes that finish a file, to be written at `offset`."""
     return _rows_section([(0, 0, 0), *layers]) + _ENDING.pack(offset, TABLE_MAGIC)
 
 
@@ -205,7 +205,7 @@ class StoredLayer:
         return numbering_of(self._header.problem)
 
     def block(self, index: int) -> tuple[Array, Array]:
-        """The numbers of its boards, and their values."""
+        """Reads a block: the numbers of its boards, and their values."""
         with self._path.open("rb") as file:
             file.seek(self._offsets[index])
             content = file.read(self._offsets[index + 1] - self._offsets[index])
@@ -225,7 +225,7 @@ class StoredLayer:
         list(map_blocks(lambda index: len(self.block(index)), range(len(self.first_numbers))))
 
     def whole(self, map_blocks: MapBlocks = map) -> tuple[Array, Array]:
-        """Its boards, and their values."""
+        """Reads all of the layer's boards, and their values."""
         boards, values = np.empty(self.entry.boards, np.int64), np.empty(self.entry.boards)
 
         def fill(index: int) -> None:
@@ -240,7 +240,7 @@ class StoredLayer:
 def whole_layers(
     file: BinaryIO, path: Path, header: Header, map_blocks: MapBlocks
 ) -> Iterator[StoredLayer]:
-    """Those of an unfinished file, from where it stands to the first that is cut or damaged."""
+    """Yields an unfinished file's layers, up to the first that is cut or damaged."""
     start, size = file.tell(), file.seek(0, 2)
     while True:
         file.seek(start)

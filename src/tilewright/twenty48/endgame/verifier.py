@@ -22,13 +22,13 @@ _MOST_AT_ONCE = 1000
 
 class Verified(NamedTuple):
     boards: int
-    """How many were held against their successors. The checksums of all have been read."""
+    """How many boards were checked against their successors. All checksums were read."""
     largest_gap: float
-    """Between a stored value and the one that its successors give."""
+    """The largest gap between a stored value and the one that its successors give."""
 
 
 class _Outcome(NamedTuple):
-    """Of a move: what it gains at once, and the stored word that it leads to if play goes on."""
+    """What a move gains at once, and the stored word that it leads to if play goes on."""
 
     reward: float
     word: int | None
@@ -49,7 +49,7 @@ def _outcomes(problem: Problem, position: Board) -> Iterator[_Outcome]:
 
 
 def _spawns(problem: Problem, word: int) -> Iterator[tuple[float, int, list[_Outcome]]]:
-    """For each new tile: its chance, its rank, and what the moves then lead to."""
+    """Yields, for each new tile, its chance, its rank, and what the moves then lead to."""
     ranks = ranks_of(word, problem.places)
     # Large tiles all differ, so that none merges.
     exponents = tuple(rank + cell if rank == LARGE else rank for cell, rank in enumerate(ranks))
@@ -61,7 +61,7 @@ def _spawns(problem: Problem, word: int) -> Iterator[tuple[float, int, list[_Out
 
 
 def _bounds(table: Table, tile_sum: int, words: list[int]) -> Iterator[tuple[float, float]]:
-    """What each board's value must lie between. They are equal unless a successor is missing."""
+    """Gives bounds on each board's value, which are equal unless a successor is missing."""
     spawns = [list(_spawns(table.problem, word)) for word in words]
     known: dict[int | None, float] = {None: 0}
     for rank in _CHANCE_OF_RANK:
@@ -82,7 +82,7 @@ def _bounds(table: Table, tile_sum: int, words: list[int]) -> Iterator[tuple[flo
 
 
 def _sample(table: Table, tile_sum: int, chosen: list[int]) -> Iterator[tuple[int, float]]:
-    """The words and values at these places of a layer. Every block is read on the way."""
+    """Yields the words and values at these places of a layer, reading every block on the way."""
     stored, places = table.stored(tile_sum), np.sort(chosen)
     assert stored is not None
     for index in range(len(stored.first_numbers)):

@@ -14,7 +14,7 @@ SYMMETRIES = range(8)
 
 
 def word_of(ranks: Iterable[int], places: Iterable[int]) -> int:
-    """`places` has, for each rank, its cell of the 4x4 grid."""
+    """Packs ranks into a word. `places` has the cell of the 4x4 grid for each of them."""
     word = sum(rank << 4 * place for rank, place in zip(ranks, places, strict=True))
     return word - (word >> 63 << 64)
 
@@ -25,7 +25,7 @@ def ranks_of(word: int, places: Sequence[int]) -> tuple[int, ...]:
 
 @functools.cache
 def places_under(symmetry: int, width: int, height: int) -> tuple[int, ...]:
-    """Where in the 4x4 grid a symmetry takes each cell of a board of this size."""
+    """Says where in the 4x4 grid a symmetry takes each cell of a board of this size."""
     cells = [divmod(cell, width) for cell in range(width * height)]
     if symmetry & 4:
         cells, width, height = [(column, row) for row, column in cells], height, width
@@ -37,5 +37,5 @@ def places_under(symmetry: int, width: int, height: int) -> tuple[int, ...]:
 
 
 def small_sum(ranks: Iterable[int]) -> int:
-    """The sum of the tiles that are not large, which names a board's layer."""
+    """Adds up the tiles that are not large, which gives a board's layer."""
     return sum(1 << rank for rank in ranks if 0 < rank < LARGE)

@@ -22,12 +22,12 @@ KINDS = "listed", "valued"
 
 
 def unfinished_files(path: Path) -> list[Path]:
-    """What a build of `path` keeps until it is done."""
+    """Names the files that a build of `path` keeps until it is done."""
     return [hidden_beside(path, kind) for kind in KINDS]
 
 
 def require_no_other_build(path: Path, header: Header) -> None:
-    """Another table's unfinished work is not thrown away unasked."""
+    """Refuses a path that has another table's unfinished work."""
     for unfinished in filter(Path.exists, unfinished_files(path)):
         try:
             with unfinished.open("rb") as file:
@@ -65,7 +65,7 @@ class LayerFile:
         return [layer.entry.tile_sum for layer in self.layers]
 
     def read(self, tile_sum: int) -> Layer:
-        """One of the last two layers."""
+        """Reads one of the last two layers."""
         found = [each for each in self.layers[-2:] if each.entry.tile_sum == tile_sum]
         return Layer(*found[0].whole(self._solver.map)) if found else NO_LAYER
 

@@ -22,7 +22,7 @@ _KNOWN_SHARE = 0.1
 
 @dataclass(frozen=True, kw_only=True)
 class Method:
-    """`alpha` is the share of an error that one update corrects, and `trace_decay` is lambda."""
+    """How a network learns. An update corrects `alpha` of an error; `trace_decay` is lambda."""
 
     alpha: float = 1.0
     trace_decay: float = 0.5
@@ -31,7 +31,7 @@ class Method:
     corner: bool = True
     """Whether self-play favours moves that leave a large tile in a corner."""
     survival: int = 0
-    """If not 0, it learns to last some so many moves more, and points count for nothing."""
+    """If not 0, it learns to survive about so many more moves, and points count for nothing."""
     tables: bool = False
     """Whether self-play follows the shipped endgame tables wherever they know a move."""
     block: bool = False
@@ -76,7 +76,7 @@ class Method:
 
 @dataclass(frozen=True, kw_only=True)
 class Training:
-    """`optimism` is what a board was worth before any learning."""
+    """What a network has been through. `optimism` is a board's worth before any learning."""
 
     seed: int
     method: Method = field(default_factory=Method)
@@ -84,7 +84,7 @@ class Training:
     games: int = 0
     moves: int = 0
     lives_by_top_rank: tuple[int, ...] = (0,) * RANKS
-    """A life is a game, or a restart of one."""
+    """How many lives ended with each largest tile. A life is a game, or a restart of one."""
 
     def __post_init__(self) -> None:
         require_seed(self.seed)

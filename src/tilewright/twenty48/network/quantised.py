@@ -35,11 +35,11 @@ class QuantisedNetwork:
     header: Header
     weights: Tensor
     step: int
-    """A trainer's weight is its first weight plus this many of ours."""
+    """A trainer's weight is its initial weight plus `step` times ours."""
 
     @property
     def unit(self) -> float:
-        """In points."""
+        """The points that one unit of a weight is worth."""
         return self.step / UNITS_PER_POINT
 
     @property
@@ -73,7 +73,7 @@ def _fill_from_trainer(file: NetworkFile, header: Header, table: Tensor) -> int:
 def _unpack(
     table: Array, kept_rows: Array, masks: Array, codes: Array, levels: Array, exact: Array
 ) -> bool:
-    """Returns whether each array was used up just as the one before it ended."""
+    """Fills the table, and returns whether the packed arrays fitted each other exactly."""
     next_mask = next_code = next_exact = 0
     for byte in range(len(kept_rows)):
         rows = int(kept_rows[byte]) & 0xFF
@@ -120,7 +120,7 @@ def _load(path: Path, _version: object) -> QuantisedNetwork:
 
 
 def load_quantised(path: Path) -> QuantisedNetwork:
-    """The players of one process share them, until the file changes."""
+    """Loads a network for play. The players of one process share it, until the file changes."""
     with explaining_os_errors(path, "read"):
         status = path.stat()
     return _load(path, (status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns))

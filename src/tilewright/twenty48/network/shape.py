@@ -33,7 +33,7 @@ def _words(text: str) -> list[str]:
 
 
 def tuples_from(text: str) -> tuple[str, ...]:
-    """A network's name, or its tuples: a hexadecimal digit for each cell, in reading order."""
+    """Reads a network's name, or its tuples: a hexadecimal digit a cell, in reading order."""
     words = _words(NAMED.get(text.strip().lower(), text))
     if not words or not all(re.fullmatch("[0-9a-f]+", word) for word in words):
         raise InputError(
@@ -44,7 +44,7 @@ def tuples_from(text: str) -> tuple[str, ...]:
 
 
 def stages_from(text: str) -> tuple[int, ...]:
-    """Where each stage after the first begins, as in `16384,16384+8192`."""
+    """Reads where each stage after the first begins, as in `16384,16384+8192`."""
     words = _words(re.sub(r"\s*\+\s*", "+", text))
     if not all(re.fullmatch(r"[0-9]{1,9}(\+[0-9]{1,9})*", word) for word in words):
         raise InputError(f"stages must look like 16384,16384+8192, not {quoted(text)}")
@@ -53,7 +53,7 @@ def stages_from(text: str) -> tuple[int, ...]:
 
 @dataclass(frozen=True)
 class Network:
-    """A board is in the last stage that the sum of its distinct tiles has reached."""
+    """A network's shape. A board is in the last stage that its distinct tiles' sum has reached."""
 
     tuples: tuple[str, ...]
     stages: tuple[int, ...] = ()

@@ -13,7 +13,7 @@ class Size(NamedTuple):
 @dataclass(frozen=True, kw_only=True)
 class BoardFormat:
     size: Size | None = None
-    """Needed for a run of cells that is 2x2 or not square, and for grids with no gap between."""
+    """The size, needed for a run of cells that is 2x2 or not square, and for unparted grids."""
     exponents: bool = False
     """Whether a cell's number is an exponent: 1 for a 2, 2 for a 4, and so on."""
     columns: str | None = None

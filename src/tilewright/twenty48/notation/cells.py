@@ -31,7 +31,7 @@ _QUOTES = "\"'\u2018\u2019\u201c\u201d"
 
 
 class FaceValues(Grid):
-    """From a format that always holds the tiles themselves, and never their exponents."""
+    """A grid from a format that always holds the tiles themselves, and never their exponents."""
 
 
 def _ungrouped(match: re.Match[str]) -> str:
@@ -41,7 +41,7 @@ def _ungrouped(match: re.Match[str]) -> str:
 
 
 def normalise(line: str) -> str:
-    """Without its comment, colours, marks on tiles, special frame or thousands separators."""
+    """Drops a line's comment, colours, marks on tiles, special frame and thousands separators."""
     if not line.isascii() or "\x1a" in line:
         line = unicodedata.normalize("NFKC", line).translate(_BARS)
     line = _COMMENT.sub("", _COLOUR_CODE.sub("", line))
@@ -61,7 +61,7 @@ def split_cells(row: str) -> list[str]:
 
 
 def split_rows(line: str) -> list[str]:
-    """The rows on a line. A semicolon ends a row, unless it is all that separates the cells."""
+    """Splits a line into rows. A semicolon ends one, unless it is all that parts the cells."""
     parts = line.split("/" if "/" in line else ";")
     if "/" not in line and all(len(split_cells(part)) <= 1 for part in parts):
         return [line]
@@ -78,12 +78,12 @@ def is_power_of_two(cell: str) -> bool:
 
 
 def is_number(cell: str) -> bool:
-    """Underscores may pad it, as in `__16`."""
+    """Tells whether a cell is a number. Underscores may pad it, as in `__16`."""
     return _NUMBER.fullmatch(cell.strip("_")) is not None
 
 
 def is_cell(cell: str, exponents: bool) -> bool:
-    """Whether a word is a tile, or a mark for an empty cell."""
+    """Tells whether a word is a tile, or a mark for an empty cell."""
     if is_marked_empty(cell):
         return True
     if len(cell) > MAX_DIGITS or not is_number(cell):
@@ -95,21 +95,21 @@ def is_cell(cell: str, exponents: bool) -> bool:
 
 
 def is_counting(cells: list[str]) -> bool:
-    """Such as 0 1 2 3 or 1 2 3 4, which number a board's columns."""
+    """Tells whether cells count up, as in 0 1 2 3 or 1 2 3 4 over a board's columns."""
     filled = [cell for cell in cells if cell != BLANK]
     counts = ([str(first + n) for n in range(len(filled))] for first in (0, 1))
     return len(filled) > 2 and filled in counts
 
 
 def is_rule(line: str) -> bool:
-    """Whether a line only frames a board. `__ __ __` and `-- -- --` are rows of empty cells."""
+    """Tells whether a line only frames a board. `__ __` and `-- --` are rows of empty cells."""
     words = line.split()
     is_row = len(words) > 1 and all(map(is_marked_empty, words))
     return not is_row and _RULE.fullmatch(line) is not None
 
 
 def is_prose(cells: list[str]) -> bool:
-    """Whether a line is a title, a score or a header, rather than a row with a slip in it."""
+    """Tells whether a line is a title, a score or a header, and not a row with a slip in it."""
     filled = [cell for cell in cells if cell != BLANK]
     words = [
         cell
@@ -121,7 +121,7 @@ def is_prose(cells: list[str]) -> bool:
 
 
 def has_words(cells: list[str], longest_row: int) -> bool:
-    """Less sure than `is_prose`: a word among a few numbers, or several words among many."""
+    """Tells whether a few numbers have a word among them, or many numbers have several."""
     words = [c for c in cells if _LONGER_WORD.search(c) and not is_marked_empty(c)]
     return len(words) >= (1 if len(cells) <= longest_row else 3)
 

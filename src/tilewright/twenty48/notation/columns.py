@@ -56,13 +56,13 @@ def _fields(line: str, delimiter: str) -> list[str]:
 
 
 def _names(line: str, delimiter: str) -> list[str]:
-    """NumPy writes a header as a comment."""
+    """Reads the names in a header, which NumPy writes as a comment."""
     line = re.sub(r"^\s*# *(?=\w)", "", line)
     return [normalise(field).lower() for field in _fields(line, delimiter)]
 
 
 def _numbered_series(names: list[str]) -> Iterator[list[list[int]]]:
-    """Names that differ only in their numbers, such as c0 to c15 or r1c1 to r4c4, in that order."""
+    """Yields each series of names that differ only in number, as c0 to c15 or r1c1 to r4c4."""
     series: dict[tuple[str, ...], list[tuple[int, int, int]]] = collections.defaultdict(list)
     for at, name in enumerate(names):
         if match := _NUMBERED_NAME.fullmatch(name):
@@ -78,7 +78,7 @@ def _numbered_series(names: list[str]) -> Iterator[list[list[int]]]:
 
 
 def _series_in(names: list[str]) -> list[list[list[int]]]:
-    """Each group of columns whose names belong together."""
+    """Finds each group of columns whose names belong together."""
     squares = [at for at, name in enumerate(names) if _SQUARE_NAME.fullmatch(name)]
     letters, digits = ({names[at][part] for at in squares} for part in (0, 1))
     if len(letters) > 1 and len(letters) * len(digits) == len(squares) > MAX_SIDE:
@@ -89,7 +89,7 @@ def _series_in(names: list[str]) -> list[list[list[int]]]:
 
 
 def _is_header(line: str, names: list[str], exponents: bool) -> bool:
-    """Bare numbers are names only if they count up. As exponents, those may still be cells."""
+    """Tells a header. Bare numbers are one only if they count up and cannot be exponents."""
     if line.lstrip().startswith("["):
         return False
     numbers = [name for name in names if is_number(name)]
@@ -101,7 +101,7 @@ def _is_header(line: str, names: list[str], exponents: bool) -> bool:
 
 
 def _columns_named(names: list[str], board_format: BoardFormat) -> list[list[int]] | None:
-    """Those of the board, if the header leaves no doubt."""
+    """Finds the columns of the board, if the header leaves no doubt."""
     size, series = board_format.size, _series_in(names)
 
     def is_whole_board(rows: list[list[int]]) -> bool:
@@ -131,7 +131,7 @@ def _text_of(fields: list[str], rows: list[list[int]], exponents: bool) -> str |
 
 
 def _under_header(line: str, table: _Table, board_format: BoardFormat) -> str | InputError:
-    """A line that is not one of the table's is left as it is."""
+    """Takes the board out of a line of the table. Any other line is left as it is."""
     fields, columns = _fields(line, table.delimiter), list(itertools.chain(*table.rows))
     is_regular = len(fields) >= table.field_count and not any(fields[table.field_count :])
     if len(columns) == 1:
@@ -175,7 +175,7 @@ def _spans(columns: str) -> list[list[str]]:
 
 
 def _positions(spans: list[list[str]], names: list[str]) -> list[int] | None:
-    """From 0. Nothing, if a name is not among `names`."""
+    """Gives the columns' positions from 0, or None if a name is not among `names`."""
     positions: list[int] = []
     for ends in spans:
         if not all(_POSITIONS.fullmatch(end) or end in names for end in ends):
@@ -189,7 +189,7 @@ def _positions(spans: list[list[str]], names: list[str]) -> list[int] | None:
 
 
 def _is_all_words(fields: list[str]) -> bool:
-    """Such as a header, or a blank line. `x x x x` is a row of empty cells."""
+    """Tells whether a line is blank or all words. `x x x x` is a row of empty cells."""
     filled = list(filter(None, fields))
     return not filled or (all(map(str.isalpha, filled)) and not all(map(is_marked_empty, filled)))
 
@@ -216,7 +216,7 @@ def _by_choice(lines: Iterable[str], columns: str, exponents: bool) -> Iterator[
 
 
 def board_columns(lines: Iterable[str], board_format: BoardFormat) -> Iterator[str | InputError]:
-    """One for one: a table's line with only the board left in it, and any other line as it is."""
+    """Yields each line of a table with only the board left in it, and other lines as they are."""
     if board_format.columns is None:
         return _by_header(lines, board_format)
     return _by_choice(lines, board_format.columns, board_format.exponents)

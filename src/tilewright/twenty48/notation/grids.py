@@ -19,7 +19,7 @@ _HIGHEST_4X4_EXPONENT = 17
 
 
 def _blanks_are_cells(grid: Grid) -> bool:
-    """Whether a blank is this board's way to say "empty", rather than space around it."""
+    """Tells whether a blank is this board's way to say "empty", and not space around it."""
     rows = [row for row in grid if any(row)]
     is_mixed = any(any(column) and not all(column) for column in zip(*rows, strict=False))
     return is_mixed or not any(is_marked_empty(cell) for row in rows for cell in row)
@@ -42,7 +42,7 @@ def without_padding(grid: Grid) -> Grid:
 
 
 def _folded(cells: list[str], size: Size | None) -> Grid:
-    """The rows of a board that was given as one run of cells."""
+    """Cuts a board that was given as one run of cells into its rows."""
     if size is None:
         side = math.isqrt(len(cells))
         size = Size(side, side) if side > MIN_SIDE else None

@@ -49,12 +49,12 @@ def _is_label_or_remark(word: str) -> bool:
 
 
 def _is_punctuation(cells: list[str], line: str) -> bool:
-    """One number and a dash, as in `2048 - my game`."""
+    """Tells whether the cells are only a number and a dash, as in `2048 - my game`."""
     return len(cells) == 2 and cells.count("-") == 1 and " - " in line
 
 
 def labelled_row(line: str, exponents: bool) -> list[str]:
-    """The cells, if the line is one row with words before or after it. Otherwise nothing."""
+    """Gives the cells if the line is one row with words before or after it, and else none."""
     if not _LABEL_OR_REMARK.search(line) or _NESTED.search(line):
         return []
     if _MENU_ITEM.match(line) and is_menu(line, exponents):
@@ -84,14 +84,14 @@ def row_width(line: str, exponents: bool) -> int:
 
 
 def _runs_of_numbers(line: str) -> list[list[str]]:
-    """Whatever stands between them. Marks for an empty cell count as numbers."""
+    """Finds the runs of numbers and marks for an empty cell, whatever parts them."""
     words = _ANY_SEPARATOR.split(_NO_CELLS.sub(" other ", line))
     groups = itertools.groupby(filter(None, words), lambda w: is_number(w) or is_marked_empty(w))
     return [list(run) for are_numbers, run in groups if are_numbers]
 
 
 def holds_row(line: str, width: int, exponents: bool, *, dash_is_empty: bool = False) -> bool:
-    """Whether a line has `width` cells, one after another."""
+    """Tells whether a line has `width` cells, one after another."""
     for run in _runs_of_numbers(line):
         for are_cells, group in itertools.groupby(run, lambda word: is_cell(word, exponents)):
             cells = list(group)
@@ -102,7 +102,7 @@ def holds_row(line: str, width: int, exponents: bool, *, dash_is_empty: bool = F
 
 
 def resembles_row(line: str, width: int, exponents: bool) -> bool:
-    """Less sure than `holds_row`: some of the cells may be missing, mistyped or scattered."""
+    """Tells whether a line may be a row with cells missing, mistyped or scattered."""
     runs = _runs_of_numbers(line)
     cell_count = sum(is_cell(word, exponents) for run in runs for word in run)
     has_blank_cells = BLANK in split_cells(line.strip()) and len(split_cells(line)) >= width
@@ -115,13 +115,13 @@ def resembles_row(line: str, width: int, exponents: bool) -> bool:
 
 
 def holds_board(line: str, exponents: bool) -> bool:
-    """Whether a line has the cells of a whole board, whatever else it has."""
+    """Tells whether a line has the cells of a whole board, whatever else it has."""
     counts = [sum(is_cell(word, exponents) for word in _words_of(row)) for row in split_rows(line)]
     return sum(counts) > MAX_SIDE or sum(count > 1 for count in counts) > 1
 
 
 def without_board_label(line: str, exponents: bool) -> str:
-    """`Move 3: [[2, 2], [0, 4]]` and the like, where a whole board follows the label."""
+    """Drops a label that a whole board follows, as in `Move 3: [[2, 2], [0, 4]]`."""
     label = _LEADING_LABEL.match(line)
     if label is None or holds_row(label[0], 3, exponents):
         return line
@@ -130,6 +130,6 @@ def without_board_label(line: str, exponents: bool) -> str:
 
 
 def is_menu(line: str, exponents: bool) -> bool:
-    """An item of a numbered menu, or a program's question."""
+    """Tells whether a line is an item of a numbered menu, or a program's question."""
     is_like_one = _MENU_ITEM.match(line) or _PROMPT.match(line)
     return bool(is_like_one) and not holds_row(line, 2, exponents)

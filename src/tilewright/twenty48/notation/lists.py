@@ -43,7 +43,7 @@ def open_brackets(text: str) -> int:
 
 
 def _browser_grid(state: dict[str, Any]) -> Grid:
-    """The original game saves its cells by column."""
+    """Reads the state of the original game, which saves its cells by column."""
     columns = state["grid"].get("cells") if isinstance(state["grid"], dict) else None
     if not isinstance(columns, list) or not all(isinstance(each, list) for each in columns):
         raise InputError("grid.cells must be a list of columns")
@@ -60,7 +60,7 @@ def _browser_grid(state: dict[str, Any]) -> Grid:
 
 
 def _parsed(text: str) -> Any:
-    """A browser's console shows stored JSON in quotes, or as a string within JSON."""
+    """Parses JSON, which a browser's console may show in quotes, or as a string within JSON."""
     text = text.strip().rstrip(",")
     if text[:1] == text[-1:] and text[:1] in "'`\"" and '\\"' not in text:
         text = text[1:-1].replace('""', '"') if text[0] == '"' else text[1:-1]
@@ -100,7 +100,7 @@ def _grids_in_lists(text: str) -> list[Grid]:
 
 
 def is_whole_board(line: str) -> bool:
-    """Rather than a part of a list that runs over several lines."""
+    """Tells a whole board from a part of a list that runs over several lines."""
     is_long_list = _FLAT_LIST.fullmatch(line) and len(split_cells(line.strip(" ,"))) > MAX_SIDE
     return bool(is_long_list or _WHOLE_BOARD.match(line)) and open_brackets(line) in (0, -1)
 
@@ -120,7 +120,7 @@ def _items_in(text: str) -> list[Any]:
 
 
 def grids_in_brackets(text: str) -> Iterator[Grid | InputError]:
-    """One grid for a list of cells or of rows, or for an object; more for a list of those."""
+    """Yields a grid for a list of cells or rows, or an object, and more for a list of those."""
     if "{" in text:
         for item in _or_error(_items_in, text):
             yield from [item] if isinstance(item, InputError) else _or_error(_grids_in_item, item)

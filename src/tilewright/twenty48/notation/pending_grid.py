@@ -37,7 +37,7 @@ class _Skipped(NamedTuple):
 
 
 def _without_row_numbers(rows: Grid) -> Grid:
-    """A 1 is no tile, so a first column that counts from 0 or 1 is not part of the board."""
+    """Drops a first column that counts from 0 or 1, since a 1 is no tile."""
     first_column = [row[0].rstrip(".:)") for row in rows]
     counts = ([str(first + n) for n in range(len(rows))] for first in (0, 1))
     return [row[1:] for row in rows] if len(rows) > 1 and first_column in counts else rows
@@ -60,7 +60,7 @@ class PendingGrid:
         self.rows: Grid = []
         self.line_numbers: list[int] = []
         self.line_above: Line | None = None
-        """The last one that was skipped before the first row."""
+        """The last line that was skipped before the first row."""
         self._labelled: dict[int, Line] = {}
         self._skipped: collections.deque[_Skipped] = collections.deque(maxlen=MOST_ROWS)
         self._comments: collections.deque[Line] = collections.deque(maxlen=MOST_ROWS)
@@ -74,26 +74,26 @@ class PendingGrid:
         return size is not None and len(self.rows) == size.height and not self._labelled
 
     def first_of_two(self, cells: list[str]) -> list[str]:
-        """`hint --follow` shows two boards side by side, and numbers the rows of each."""
+        """Keeps the first of two boards that `hint --follow` shows side by side, numbered."""
         half, label = len(cells) // 2, str(len(self.rows) + 1)
         is_numbered = [*self.rows, cells][0][:1] == ["1"] and 2 < half == len(cells) / 2
         is_pair = is_numbered and cells[0] == cells[half] == label and not self._format.exponents
         return cells[:half] if is_pair else cells
 
     def accepts(self, labelled_row: list[str]) -> bool:
-        """Whether it may be the next row, or else the first, if the lines so far are titles."""
+        """Tells whether it may be the next row, or the first if the lines so far are titles."""
         has_only_labelled_rows = len(self._labelled) == len(self.rows)
         return has_only_labelled_rows or len(labelled_row) == len(self.rows[-1])
 
     def is_repeated_by(self, line: Line) -> bool:
-        """Whether this is a whole board, and `line` begins another with the same label."""
+        """Tells whether this is a whole board, and `line` begins another with the same label."""
         if list(self._labelled) != [0]:
             return False
         is_whole = len(self.rows) == self._format.expected_height(len(self.rows[0]))
         return is_whole and line.text.split()[0] == self._labelled[0].text.split()[0]
 
     def _forget_titles(self, width: int) -> None:
-        """Lines that were taken for labelled rows are titles, if the next row has another width."""
+        """Drops labelled rows as titles after all, if the next row has another width."""
         if self.rows and len(self._labelled) == len(self.rows) and len(self.rows[-1]) != width:
             self.line_above = self._labelled[len(self.rows) - 1]
             self.rows, self.line_numbers, self._labelled = [], [], {}
@@ -111,12 +111,12 @@ class PendingGrid:
         self._blanks = 0
 
     def add_labelled(self, cells: list[str], line: Line) -> None:
-        """A row that may be a title instead, such as `Next: 2 2 4 2`."""
+        """Adds a row that may be a title instead, such as `Next: 2 2 4 2`."""
         self.add(cells, line.number)
         self._labelled[len(self.rows) - 1] = line
 
     def skip(self, cells: list[str], *, is_likely_a_row: bool = False) -> None:
-        """A title or a ruled line, unless the grid turns out to lack just this row."""
+        """Skips a title or a ruled line, unless the grid turns out to lack just this row."""
         is_status_line = sum(cell.endswith(":") for cell in cells) > 1
         if not is_status_line:
             self._skipped.append(_Skipped(len(self.rows), cells, is_likely_a_row))
@@ -125,14 +125,14 @@ class PendingGrid:
         self._comments.append(line)
 
     def ends_at_blank_line(self) -> bool:
-        """Blank lines after the first row are its spacing. Only a wider gap ends the board."""
+        """Counts a blank line. Only a wider gap than that after the first row ends the board."""
         self._blanks += 1
         if len(self.rows) == 1:
             self._spacing = self._blanks
         return self._blanks > self._spacing
 
     def _is_caption(self, row: list[str], width: int) -> bool:
-        """A title of 2048, or a bare score."""
+        """Tells whether a row is only a title of 2048, or a bare score."""
         are_cells = all(is_cell(cell, self._format.exponents) for cell in row)
         return len(row) < width and (len(row) == 1 or not are_cells)
 
@@ -168,7 +168,7 @@ class PendingGrid:
         return rows
 
     def _dropped_row(self, rows: Grid, line_below: Line | None) -> Line | None:
-        """A skipped line that may belong to the board. A square one takes stronger evidence."""
+        """Finds a skipped line that may belong to the board. A square one needs more evidence."""
         width, exponents = len(rows[-1]), self._format.exponents
         is_square, has_dashes = len(rows) == width, any("-" in row for row in rows)
         for line in filter(None, (self.line_above, *self._comments, line_below)):
@@ -182,7 +182,7 @@ class PendingGrid:
         return None
 
     def _with_labelled_rows(self, height: int) -> list[tuple[Grid, int] | InputError]:
-        """For rows that are too many or too few for one board, and some of which had labels."""
+        """Settles rows that are too many or too few for one board, when some had labels."""
         plain = [row for at, row in enumerate(self.rows) if at not in self._labelled]
         if self._format.size and len(plain) == height:
             return [(plain, self.line_numbers[0])]
@@ -190,7 +190,7 @@ class PendingGrid:
         return [] if is_title else [_unclear(next(iter(self._labelled.values())))]
 
     def grids(self, line_below: Line | None) -> list[tuple[Grid, int] | InputError]:
-        """Each with its line. There are two if a stray row came before a gap and a whole grid."""
+        """Gives each grid with its line. A stray row before a gap and a whole grid makes two."""
         is_menu_choice = self.line_above and [len(row) for row in self.rows] == [1]
         if not any(map(any, self.rows)) or is_menu_choice:
             return []

@@ -75,7 +75,7 @@ class _Reader:
         yield from (self.decoded(word, number) for word in words)
 
     def codes_among(self, cells: list[str]) -> list[str]:
-        """Unless they are a row of very large tiles. Other columns of a table are left out."""
+        """Picks out the cells that are codes of boards, unless they are a row of huge tiles."""
         codes = [cell for cell in cells if is_code(cell, self.size)]
         if len(cells) > 1 and all(map(is_power_of_two, codes)):
             return []
@@ -97,7 +97,7 @@ class _Reader:
                 yield from self.add(grid, Line(number, text))
 
     def add_whole(self, found: Found, line: Line) -> Iterator[Found]:
-        """A line that fails as a board may be a row of the grid above it, or of the one below."""
+        """Takes a whole board. A line that fails as one may be a row of a neighbouring grid."""
         may_be_a_row = isinstance(found, InputError) and "{" not in line.text
         may_be_a_row = may_be_a_row and not labels.holds_board(line.text, self.exponents)
         yield from self.end_grid(line if may_be_a_row else None)
@@ -182,7 +182,7 @@ class _Reader:
             )
 
     def take(self, line: Line, comment: Line | None) -> Iterator[Found]:
-        """`line` is normalised, and so is blank if it was a `comment`."""
+        """Takes a normalised `line`, which is blank if it was a `comment`."""
         number, text = line
         if self.open_list or (self.is_in_outer_list and text.strip() == "]"):
             yield from self.take_in_brackets(text, number)
@@ -212,17 +212,17 @@ class _Reader:
             yield from self.add(grid, line)
 
     def may_be_numbering(self, grid: Grid) -> bool:
-        """As exponents, a first row of 1 2 3 4 may be cells, or the numbers of the columns."""
+        """Tells whether a first row of exponents, such as 1 2 3 4, may number the columns."""
         is_first_row = len(grid) == 1 and len(grid[0]) <= MAX_SIDE and not self.pending.rows
         return self.exponents and is_first_row and is_counting(grid[0])
 
     def has_room_for(self, width: int) -> bool:
-        """Whether a row of nothing but separators may belong to the grid that is being read."""
+        """Tells whether a row of nothing but separators may belong to the pending grid."""
         return width <= MAX_SIDE and len(self.pending.rows) < self.format.expected_height(width)
 
 
 def read_boards(lines: Iterable[str], board_format: BoardFormat | None = None) -> Iterator[Found]:
-    """Each board in turn, or in its place the error that says why it cannot be read."""
+    """Yields each board in turn, or in its place the error that says why it cannot be read."""
     board_format = board_format or BoardFormat()
     reader, arrays = _Reader(board_format), ArraySyntax()
     for number, line in enumerate(board_columns(lines, board_format), 1):

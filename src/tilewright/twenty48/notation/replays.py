@@ -77,7 +77,7 @@ def _new_events(body: str) -> Iterator[Event]:
 
 
 def _board_before_start(digits: str, size: Size) -> Board:
-    """The site's headers have one digit, which is no board. One for each cell is taken as one."""
+    """Reads a header's board. The site writes one digit, which stands for an empty one."""
     if len(digits) < MIN_SIDE**2 or not digits.strip("0"):
         digits = "0" * (size.width * size.height)
     return Board.from_rows(map(int, row) for row in grid_of_digits(digits, size))
@@ -128,7 +128,7 @@ def _unquoted(text: str) -> str:
 
 
 def _replays_in(text: str) -> Iterator[tuple[int, str]]:
-    """Each with the number of its first line. No list of lines is made, to spare memory."""
+    """Yields each replay with its first line's number. To spare memory, it lists no lines."""
     first_line, replay = 0, io.StringIO()
     for number, match in enumerate(_LINE.finditer(text), 1):
         line = match[1]
@@ -141,7 +141,7 @@ def _replays_in(text: str) -> Iterator[tuple[int, str]]:
 
 
 def read_replays(text: str) -> Iterator[Transcript | InputError]:
-    """Each begins a line, and may be wrapped up to an empty one. Other text is skipped."""
+    """Yields each replay. One begins a line and runs to an empty one; other text is skipped."""
     replays = _replays_in(unicodedata.normalize("NFC", text))
     first_two = list(itertools.islice(replays, 2))
     if not first_two:

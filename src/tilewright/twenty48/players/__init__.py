@@ -39,7 +39,7 @@ def make_player(
     weights: str | os.PathLike[str] | None = None,
     tables: str | None = None,
 ) -> Player:
-    """A player from `name:setting=value,...` or `package.module:Name:setting=value,...`.
+    """Makes a player from `name:setting=value,...` or `package.module:Name:setting=value,...`.
 
     The other arguments go to the players that have such a setting, unless `spec` sets it.
     """
@@ -53,14 +53,14 @@ def _is_built_in(player: Player) -> bool:
 
 
 def searcher_of(player: Player, board: Board, rules: Rules) -> "SearchPlayer | None":
-    """The compiled search that answers for `player` here, if there is one."""
+    """Gives the compiled search that answers for `player` here, if there is one."""
     if _is_built_in(player) and hasattr(player, "searcher"):
         return cast("SearchPlayer", player.searcher(board, rules))
     return None
 
 
 def hint_limit(player: Player, board: Board, rules: Rules, limit: Limit) -> Limit:
-    """`limit`, or if it is empty, more thought than a move in a whole game can be given."""
+    """Gives `limit`, or for an empty one, more thought than a move in a whole game can have."""
     searcher = searcher_of(player, board, rules)
     if searcher is None or not is_unbounded(limit):
         return limit
@@ -74,7 +74,7 @@ def prepare(player: Player, board: Board, rules: Rules) -> None:
 
 
 def consult(player: Player, board: Board, rules: Rules, limit: Limit) -> Analysis[Move]:
-    """A player's answer. That of a user's own player is checked, and its failure is explained."""
+    """Asks a player. The answer of a user's own is checked, and its failure is explained."""
     if _is_built_in(player):
         return cast(Analysis[Move], player.analyse(board, rules, limit))
     legal = board.legal_moves(rules)

@@ -18,12 +18,12 @@ from tilewright.twenty48.search.model import Evaluation
 
 
 def is_classic(board: Board, rules: Rules) -> bool:
-    """Whether the shipped networks suit it. They play the long game, not for a tile to stop at."""
+    """Tells whether the shipped networks suit a game. They do not play for a tile to stop at."""
     return board.width == board.height == 4 and rules.stop_at is None and not variants_of(rules)
 
 
 class Auto(BuiltInPlayer):
-    """`weights` asks for that network wherever it can play, and `eval` for a plain search."""
+    """Chooses a player for each board. `weights` asks for that network, `eval` for a search."""
 
     def __init__(
         self,

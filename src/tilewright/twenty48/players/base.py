@@ -9,7 +9,7 @@ from typing import Any, Self
 
 from tilewright.core.errors import require_member
 from tilewright.core.generator import require_seed
-from tilewright.core.limit import MAX_DEPTH, Limit, in_force
+from tilewright.core.limit import MAX_DEPTH, Limit, effective_limit
 from tilewright.core.player import Analysis
 from tilewright.twenty48.board import Board, has_stopped
 from tilewright.twenty48.rules import Move, Rules
@@ -20,10 +20,10 @@ _MORE_FOR_SINGLE = 30
 
 
 class BuiltInPlayer:
-    """Its memory holds addresses, so a copy is a new player with the same settings."""
+    """A player whose memory holds addresses, so a copy is a new one with the same settings."""
 
     own_limit: Limit | None = None
-    """Takes the place of the bounds that `analyse` is given."""
+    """Bounds that take the place of those that `analyse` is given."""
 
     _make_again: Callable[[], Self]
 
@@ -51,7 +51,7 @@ class SearchPlayer(BuiltInPlayer, abc.ABC):
     def analyse(self, board: Board, rules: Rules, limit: Limit | None = None) -> Analysis[Move]:
         if has_stopped(board, rules):
             return Analysis({})
-        limit = in_force(limit or Limit(), self.own_limit, self.default_limit(board))
+        limit = effective_limit(limit or Limit(), self.own_limit, self.default_limit(board))
         with self._turn:
             position = self.position(board, rules)
             if not position.moves:
@@ -64,7 +64,7 @@ class SearchPlayer(BuiltInPlayer, abc.ABC):
     def answer(
         self, board: Board, rules: Rules, position: Position, limit: Limit
     ) -> Analysis[Move]:
-        """The position has a legal move, and its clock is running."""
+        """Searches a position that has a legal move, and whose clock is running."""
         return position.analysis(self.search(position, limit))
 
     def position(self, board: Board, rules: Rules) -> Position:
@@ -84,12 +84,12 @@ class SearchPlayer(BuiltInPlayer, abc.ABC):
             self._loaded_layouts.add(position.is_bitboard)
 
     def default_limit(self, board: Board, *, single: bool = False) -> Limit:
-        """Enough for a whole game in under a minute, or for a `single` position in a moment."""
+        """Gives enough for a game in under a minute, or for a `single` position in a moment."""
         nodes = 50_000 if board.width == board.height == 4 else 100_000 // len(board.exponents)
         return Limit(nodes=_MORE_FOR_SINGLE * nodes if single else nodes)
 
     def quick_and_deep_limits(self, start: Board) -> list[Limit]:
-        """For a review: of every move in a game, and then of the doubtful ones."""
+        """Gives a review's limits: for every move of a game, and then for the doubtful ones."""
         usual = self.default_limit(start)
         if usual.depth:
             return [replace(usual, depth=usual.depth + step) for step in (-1, 1)]

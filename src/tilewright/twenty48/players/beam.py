@@ -45,7 +45,7 @@ def _admit(
 def _one_pass(
     first: Packed, model: Record, search: Record, boards: Array, worth: Array, depth: int, draw: int
 ) -> float:
-    """The best that can follow the board `first` with one drawn tile for each step."""
+    """Finds the best that can follow the board `first`, with one drawn tile for each step."""
     width = len(worth) // 2
     old, new, count = 0, width, 1
     layout.store(first, boards, old)
@@ -107,7 +107,7 @@ def _average_passes(
 
 
 class Beam(SamplingPlayer):
-    """Each legal move has a beam of `width` boards. Nodes and time buy more passes."""
+    """Beam search, with `width` boards for each legal move. Nodes and time buy more passes."""
 
     def __init__(self, *, eval: str = Evaluation.HEURISTIC, width: int = 4, seed: int = 0) -> None:
         super().__init__(eval=eval, seed=seed)

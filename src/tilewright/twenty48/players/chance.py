@@ -10,7 +10,7 @@ from tilewright.twenty48.rules import Move, Rules
 
 
 class Random:
-    """A game never repeats a position, so a hash of seed and position serves as its stream."""
+    """Plays at random, by a hash of its seed and the position, which a game never repeats."""
 
     def __init__(self, *, seed: int = 0) -> None:
         self._seed = require_seed(seed)

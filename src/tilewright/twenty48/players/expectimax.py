@@ -36,12 +36,12 @@ class OwnDepth(Limit):
 
 @functools.cache
 def _helper_threads(process: int) -> ThreadPoolExecutor:
-    """One pool for each process, because a forked child has none of its parent's threads."""
+    """Gives this process's pool of threads. A forked child has none of its parent's."""
     return ThreadPoolExecutor(MAX_JOBS, "expectimax")
 
 
 def _longest_line(empty_cells: int, depth: int) -> int:
-    """The most moves that the cut-off for `depth` allows, if each tile leaves one cell fewer."""
+    """Counts the most moves that the cut-off for `depth` allows, as the board fills up."""
     likelihood, moves = 1.0, 1
     while moves < depth and likelihood >= _CUTOFF_FOR_EACH_MOVE**depth:
         likelihood *= TWO_CHANCE / max(1, empty_cells - moves + 1)
@@ -50,7 +50,7 @@ def _longest_line(empty_cells: int, depth: int) -> int:
 
 
 class Expectimax(SearchPlayer):
-    """A line of play less likely than `cutoff` ends after its next move. `jobs` counts threads."""
+    """Expectimax on `jobs` threads. A line less likely than `cutoff` ends after its next move."""
 
     def __init__(
         self,
@@ -96,7 +96,7 @@ class Expectimax(SearchPlayer):
 
 
 def _search_together(position: Position, team: list[Record], depth: int, budget: int) -> bool:
-    """Every thread searches the whole tree from a place of its own, and skips what is done."""
+    """Has each thread search the whole tree from a place of its own, skipping what is done."""
     root, model, search = position.operands
     if len(team) == 1:
         return search_to_depth(root, model, search, team[0], position.values, depth, budget)

@@ -67,7 +67,7 @@ def _draw(state: Record) -> int:
 
 @subroutine
 def _roll_out(board: Packed, model: Record, search: Record, state: Record, moves: int) -> float:
-    """The value of a board that waits for its tile, after some random moves."""
+    """Values a board that waits for its tile, after some random moves."""
     bias = 0.0
     while moves > 0 and not tree.is_won(board, model) and spend(search, 4):
         moves -= 1
@@ -107,7 +107,7 @@ def _open(
 
 @inline
 def _select(node: Record, state: Record, is_root: bool) -> int:
-    """The move with the highest upper confidence bound, or -1 if there is none."""
+    """Picks the move with the highest upper confidence bound, or -1 if there is none."""
     reach = state.exploration * state.spread * math.sqrt(math.log(node.visits + 2))
     best_move, best = -1, ILLEGAL
     for move in range(4):

@@ -19,7 +19,7 @@ _INFINITY = float("inf")
 def _most_promising(
     afters: tuple[Packed, ...], position: Packed, model: Record, search: Record
 ) -> tuple[int, float]:
-    """The legal move with the best evaluation, and that evaluation, or `ILLEGAL`."""
+    """Finds the legal move with the best evaluation, and that evaluation, or `ILLEGAL`."""
     best_move, best = 0, ILLEGAL
     for move in range(4):
         if tree.is_legal(afters[move], position, model):
@@ -33,7 +33,7 @@ def _most_promising(
 def _worst_tile(
     board: Packed, model: Record, search: Record, depth: int, alpha: float, beta: float, prune: bool
 ) -> float:
-    """The value of a board that waits for its tile, with `depth` moves to go after that.
+    """Values a board that waits for its tile, with `depth` moves to go after that.
 
     With `prune`, a value outside the window from `alpha` to `beta` is only a bound.
     """
@@ -81,7 +81,7 @@ def _search_to_depth(
 
 
 class Minimax(SearchPlayer):
-    """`prune=False` searches the whole tree, for the same values."""
+    """Minimax against the worst tile. `prune=False` searches it all, for the same values."""
 
     def __init__(self, *, eval: str = Evaluation.HEURISTIC, prune: bool = True) -> None:
         super().__init__(eval=eval)

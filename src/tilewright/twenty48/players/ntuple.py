@@ -4,7 +4,7 @@ import functools
 from pathlib import Path
 
 from tilewright.core.errors import InputError, quoted, require_number
-from tilewright.core.limit import Limit, in_force
+from tilewright.core.limit import Limit, effective_limit
 from tilewright.core.player import ValueKind
 from tilewright.native.jit import Record
 from tilewright.twenty48.board import Board
@@ -31,7 +31,7 @@ def _model_for(network: QuantisedNetwork, rules: Rules) -> Record:
 
 
 class Ntuple(Expectimax):
-    """Values are what the network has learned. A tile above `downgrade` is seen as a smaller one.
+    """Expectimax over a network's values. A tile above `downgrade` is seen as a smaller one.
 
     A move that looks more than `margin` points worse than another is not followed.
     """
@@ -61,7 +61,7 @@ class Ntuple(Expectimax):
         self._knows_last_tile = bool(training.method.survival) and downgrade is None
 
     def _known_rank_on(self, board: Board) -> int:
-        """Survival needs no reward ahead, so such a network also knows the last tile that it made.
+        """Gives the highest rank that the network knows. One of survival knows its last tile.
 
         Halving that tile would show it merges that are not there.
         """
@@ -77,8 +77,8 @@ class Ntuple(Expectimax):
         return LearnedPosition(board, rules, model, self._known_rank_on(board), kind)
 
     def whole_game(self, rules: Rules, seed: int, limit: Limit, most_moves: int) -> Ending | None:
-        """How the game of this seed ends, if it can be played without leaving compiled code."""
-        is_greedy = in_force(limit, self.own_limit, Limit()) == Limit(depth=1)
+        """Plays the game of this seed to its end, if compiled code can do all of that."""
+        is_greedy = effective_limit(limit, self.own_limit, Limit()) == Limit(depth=1)
         if not is_greedy or self._kind is not ValueKind.POINTS:
             return None
         model = _model_for(self._network, rules)

@@ -14,7 +14,7 @@ from tilewright.twenty48.rules import Move, Rules
 
 
 def _values_for(board: Board, rules: Rules) -> SmallBoards | None:
-    """Where the game is won at a tile, it is played for that tile and not for points."""
+    """Gives the exact values. Where a tile wins the game, they are for it and not for points."""
     if not is_small(board):
         raise InputError(
             f"the perfect player plays up to {MOST_SMALL_CELLS} cells, "
@@ -29,7 +29,7 @@ def _values_for(board: Board, rules: Rules) -> SmallBoards | None:
 
 
 class Perfect(Expectimax):
-    """It searches only a board whose tiles add up to more than a game of that size can make."""
+    """Plays from a table, and searches only a board that no game of its size can reach."""
 
     def __init__(self, *, jobs: int | None = None) -> None:
         super().__init__(jobs=jobs)

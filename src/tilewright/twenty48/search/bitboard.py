@@ -51,7 +51,7 @@ def encode(ranks: bytes) -> int:
 
 @inline
 def _spread(line: int, stride: int) -> int:
-    """Four ranks, each `stride` bits from the last."""
+    """Spreads a line's four ranks, each `stride` bits from the last."""
     first_two = (line & 15) | (line >> 4 & 15) << stride
     return first_two | (line >> 8 & 15) << 2 * stride | (line >> 12 & 15) << 3 * stride
 
@@ -63,7 +63,7 @@ def _gather(cells: int) -> int:
 
 @inline
 def _gap(board: int, cell: int) -> int:
-    """A number for an empty cell and the other three ranks of its row."""
+    """Gives a number to an empty cell and the other three ranks of its row."""
     twice = (board >> (cell & 48) & 0xFFFF) * 0x1_0001
     return (twice >> (cell & 12) & 0xFFF0) | cell >> 2 & 15
 
@@ -134,7 +134,7 @@ def upside_down(board: int) -> int:
 
 @inline
 def mirrored(board: int) -> int:
-    """With each row reversed."""
+    """Reverses each row."""
     board = (board & _EVEN_CELLS) << 4 | board >> 4 & _EVEN_CELLS
     return (board & _LEFT_HALVES) << 8 | board >> 8 & _LEFT_HALVES
 
@@ -171,7 +171,7 @@ def zero_cells(board: int) -> int:
 
 @inline
 def cells_from(board: int, rank: int) -> int:
-    """The cells with at least this rank: adding what it lacks of 16 makes those carry."""
+    """Finds the cells with at least this rank: adding what it lacks of 16 makes those carry."""
     lack = (16 - rank) * _EACH_BYTE
     even, odd = (board & _EVEN_CELLS) + lack, (board >> 4 & _EVEN_CELLS) + lack
     return even >> 4 & _EACH_BYTE | odd & _EACH_BYTE << 4
@@ -179,7 +179,7 @@ def cells_from(board: int, rank: int) -> int:
 
 @inline
 def ranks_present(board: int) -> int:
-    """A bit for each."""
+    """Gives a bit for each rank that is on the board."""
     present = 0
     for cell in range(0, 64, 4):
         present |= 1 << (board >> cell & 15)
@@ -188,7 +188,7 @@ def ranks_present(board: int) -> int:
 
 @inline
 def nth_cell(cells: int, skipped: int) -> int:
-    """The cell that has `skipped` of `cells` before it."""
+    """Finds the cell that has `skipped` of `cells` before it."""
     before = wrapping_product(cells << 4, _CELLS)
     return lowest_bit(zero_cells(before ^ wrapping_product(skipped, _CELLS)) & cells)
 
@@ -264,7 +264,7 @@ Plan = tuple[Lanes, Lanes, Lanes]
 
 @inline
 def _plan(model: Record, board: int, unmoved: int) -> Plan:
-    """The moves along the rows: their results, turned, their rows' values, and no move at all."""
+    """Makes the moves along the rows: the results turned, their rows' values, and no move."""
     turned, rows = simd.repeat4(0), simd.repeat4(narrow(0))
     for index in range(4):
         outcome = model.outcome[line_of(board, index)]
@@ -276,7 +276,7 @@ def _plan(model: Record, board: int, unmoved: int) -> Plan:
 
 @inline
 def _replies(model: Record, plan: Plan, board: int, cell: int, lowest_rank: int) -> Lanes:
-    """The values of the planned moves once a tile has appeared in `cell`."""
+    """Values the planned moves once a tile has appeared in `cell`."""
     turned, rows, unmoved = plan
     change = model.change[_gap(board, cell)]
     turned = turned ^ simd.load4(change.turned)

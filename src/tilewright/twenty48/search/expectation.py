@@ -101,7 +101,7 @@ def _indices(first: int, last: int) -> range:
 def _last_moves(
     board: Packed, model: Record, search: Record, work: Record, cells: int, lowest_rank: int
 ) -> float:
-    """The part of a node's value, summed over its cells, that comes from `lowest_rank` up."""
+    """Sums, over a node's cells, the part of its value from new tiles of `lowest_rank` up."""
     idle = model.idle_moves != 0 and popcount(layout.empty_cells(board, model)) > 1
     twos, fours = learned.best_replies(model, board, search, work, cells, lowest_rank, idle)
     bias: float = model.four_bias * popcount(cells)
@@ -110,7 +110,7 @@ def _last_moves(
 
 @inline
 def _push(work: Record, end: int, after: Packed, is_kept: int, budget: int, spawn: int) -> int:
-    """Always writes the node, whether it is kept or not: cheaper than a branch."""
+    """Pushes a node. To write it even if it is not kept is cheaper than a branch."""
     layout.store(after, work.board, end)
     work.budget[unsigned(end)], work.spawn[unsigned(end)] = budget, spawn
     return end + is_kept

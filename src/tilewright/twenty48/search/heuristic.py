@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 
 class Weights(NamedTuple):
-    """A tile's rank is its exponent. A term with a power is scaled to its weight at rank 8."""
+    """The evaluation's weights. A term with a power has its weight at rank 8, which is 256."""
 
     empty: float = 483
     # Equal tiles with nothing between them.

@@ -52,12 +52,12 @@ def _future_score(model: Record, board: int, stage: int) -> float:
 
 @subroutine
 def _future_score_of(model: Record, board: int) -> float:
-    """The points that the network expects after a move has left this board."""
+    """Gives the points that the network expects after a move has left this board."""
     return _future_score(model, board, ntuples.stage_of(model, board))
 
 
 @inline
-def _note(work: Record, at: int, unknown: int, after: int, stage: int, gain: int) -> int:
+def _list_reply(work: Record, at: int, unknown: int, after: int, stage: int, gain: int) -> int:
     """Lists a reply, and claims its leaf. Returns how many leaves are now unknown."""
     slot = (shift_right(wrapping_product(after, _HASH_FACTOR), 64 - _LEAF_BITS) + 1) * (after != 0)
     reply, leaf = work.replies[unsigned(at)], work.leaves[unsigned(slot)]
@@ -69,10 +69,10 @@ def _note(work: Record, at: int, unknown: int, after: int, stage: int, gain: int
 
 
 @inline
-def _note_rows(model: Record, work: Record, at: int, unknown: int, board: int, idle: bool) -> int:
+def _list_rows(model: Record, work: Record, at: int, unknown: int, board: int, idle: bool) -> int:
     left, right, gain, stage = ntuples.row_moves(model, board)
-    unknown = _note(work, at, unknown, left * (idle | (left != board)), stage, gain)
-    return _note(work, at + 1, unknown, right * (idle | (right != board)), stage, gain)
+    unknown = _list_reply(work, at, unknown, left * (idle | (left != board)), stage, gain)
+    return _list_reply(work, at + 1, unknown, right * (idle | (right != board)), stage, gain)
 
 
 @inline
@@ -97,8 +97,8 @@ def _value_unknown(model: Record, work: Record, unknown: int) -> None:
 
 @subroutine
 def _promising(model: Record, position: int, work: Record, idle: bool) -> int:
-    unknown = _note_rows(model, work, 0, 0, position, idle)
-    unknown = _note_rows(model, work, 2, unknown, bitboard.transposed(position), idle)
+    unknown = _list_rows(model, work, 0, 0, position, idle)
+    unknown = _list_rows(model, work, 2, unknown, bitboard.transposed(position), idle)
     _value_unknown(model, work, unknown)
     left, right = _worth(model, work, 0), _worth(model, work, 1)
     up, down = _worth(model, work, 2), _worth(model, work, 3)
@@ -108,7 +108,7 @@ def _promising(model: Record, position: int, work: Record, idle: bool) -> int:
 
 @inline
 def _denoised(value: float, noise_from: float, noise_to: float) -> float:
-    """Within the band, differences count for little. So no real risk is run for their sake."""
+    """Shrinks differences within the band of noise, so that no real risk is run for them."""
     return value - NOISE_DISCOUNT * (min(max(value, noise_from), noise_to) - noise_from)
 
 
@@ -116,15 +116,15 @@ def _denoised(value: float, noise_from: float, noise_to: float) -> float:
 def _best_replies(
     model: Record, board: int, work: Record, cells: int, lowest_rank: int, idle: bool
 ) -> tuple[float, float]:
-    """Many replies are the same board, and each is valued only once."""
+    """Sums the best replies to each 2 and each 4, valuing each distinct board only once."""
     columns, count, unknown = bitboard.transposed(board), 0, 0
     while cells:
         cell = lowest_bit(cells)
         cells = without_lowest_bit(cells)
         turned_cell = model.spot[unsigned(cell)].turned_cell
         for rank in range(lowest_rank, 3):
-            unknown = _note_rows(model, work, count, unknown, board | rank << cell, idle)
-            unknown = _note_rows(
+            unknown = _list_rows(model, work, count, unknown, board | rank << cell, idle)
+            unknown = _list_rows(
                 model, work, count + 2, unknown, columns | rank << turned_cell, idle
             )
             count += 4
@@ -175,7 +175,7 @@ def _no_future_score(model: Record, board: int) -> float:
 
 
 def _promising_by_network(model: Record, position: int, work: Record, idle: bool) -> int:
-    """A bit for each move that is within the margin at first sight, legal or not."""
+    """Gives a bit for each move that is within the margin at first sight, legal or not."""
     return _promising(model, position, work, idle)
 
 

@@ -8,7 +8,7 @@ INNER = 1
 
 @inline
 def move_line(model: Record, line: int) -> int:
-    """The line after a move toward its first cell."""
+    """Moves a line toward its first cell."""
     moved = 0
     tiles = 0
     position = 0
@@ -34,7 +34,7 @@ def move_line(model: Record, line: int) -> int:
 
 @inline
 def line_value(model: Record, line: int, length: int, kind: int) -> float:
-    """The evaluation of an `EDGE` or `INNER` line: a whole number, so sums in any order agree."""
+    """Evaluates an `EDGE` or `INNER` line as a whole number, so sums in any order agree."""
     value = rise = fall = roughness = 0.0
     previous = line & 0xFF
     last_tile = 0

@@ -107,12 +107,12 @@ def _fill_score(model: Record, exponents: tuple[int, ...], cell_count: int) -> N
 def build_model(
     rules: Rules, evaluation: Evaluation, weights: Weights, exponents: tuple[int, ...], tables: bool
 ) -> Record:
-    """`exponents` is what each rank stands for. `tables` adds what the bitboard needs."""
+    """Builds a model whose ranks stand for `exponents`. `tables` adds those of the bitboard."""
     return _filled(MODEL, rules, evaluation, weights, exponents, tables)
 
 
 def build_learned_model(rules: Rules, network: Network, *, counts_points: bool = True) -> Record:
-    """The plain score on a bitboard, or else nothing, to which a network adds what is to come."""
+    """Builds a bitboard's model of the score, or of nothing, to which a network adds the future."""
     # A network plays on past a tile to stop at. Otherwise more points would come of putting it off.
     rules = replace(rules, width=4, height=4, start_tiles=1, stop_at=None)
     model = _filled(_LEARNED_MODEL, rules, Evaluation.SCORE, Weights(), tuple(range(RANKS)), True)

@@ -51,7 +51,7 @@ def _fill_line_moves(model: Record, counts_points: bool) -> None:
 
 
 def fill_network(model: Record, network: Network, counts_points: bool) -> None:
-    """`model` has the bitboard's tables already."""
+    """Adds a network's shape to a model that has the bitboard's tables already."""
     _fill_line_moves(model, counts_points)
     reached = np.searchsorted(network.stages, np.arange(0, 1 << RANKS, STAGE_STEP), side="right")
     model["stage_start"] = reached * network.stage_size
@@ -78,13 +78,13 @@ def _stage_with(model: Record, tiles: int) -> int:
 
 @inline
 def stage_of(model: Record, board: int) -> int:
-    """Where the tables of this board's stage start."""
+    """Says where the tables of this board's stage start."""
     return _stage_with(model, ranks_present(board))
 
 
 @inline
 def row_moves(model: Record, board: int) -> tuple[int, int, int, int]:
-    """The board moved left and moved right, then what both share: the gain and the stage."""
+    """Returns the board moved left and moved right, and the gain and stage that both share."""
     left = right = tiles = gain = 0
     for row in range(4):
         entry = model.line_moves[line_of(board, row)]
@@ -129,7 +129,7 @@ def _swapped(entry: Record, ranks: Lanes) -> Lanes:
 def indices(
     model: Record, views: tuple[Lanes, Lanes], stage: int, which: int
 ) -> tuple[Lanes, Lanes]:
-    """Where one tuple's weights are, for each of a board's `symmetries`."""
+    """Says where one tuple's weights are, for each of a board's `symmetries`."""
     entry = model.tuple[unsigned(which)]
     upright, turned = _run(entry, views[0], 0), _run(entry, views[1], 0)
     upright, turned = upright | _run(entry, views[0], 1), turned | _run(entry, views[1], 1)

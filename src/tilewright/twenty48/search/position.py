@@ -76,7 +76,7 @@ class Position:
         impose(self.search, limit)
 
     def fork(self) -> Record:
-        """The search state for one more thread, with its own count of nodes."""
+        """Makes the search state for one more thread, with its own count of nodes."""
         search = self.search.copy()
         search["nodes"] = search["next_check"] = 0
         return search

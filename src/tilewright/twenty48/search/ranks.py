@@ -6,7 +6,7 @@ _LARGEST_SPAWN = 4
 
 
 def exponents_by_rank(board: Board, horizon: int, top_rank: int) -> tuple[int, ...]:
-    """The exponent that each rank stands for, covering every tile of the next `horizon` moves.
+    """Gives the exponent that each rank stands for, for every tile of the next `horizon` moves.
 
     Exponents that no tile can have by then are left out, as far as it takes to end at `top_rank`.
     If too few can be left out, there are more ranks than that.
@@ -24,7 +24,7 @@ def exponents_by_rank(board: Board, horizon: int, top_rank: int) -> tuple[int, .
 
 
 def squeezed(board: Board, top_rank: int) -> bytes:
-    """The board's exponents, with the highest gaps closed until they end at `top_rank`."""
+    """Gives the board's exponents, with the highest gaps closed until they end at `top_rank`."""
     exponents = board.exponents
     if max(exponents) <= top_rank:
         return bytes(exponents)

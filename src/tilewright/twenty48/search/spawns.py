@@ -11,7 +11,7 @@ DISTANCE_SIGN = {Spawn.CLOSEST: -1, Spawn.RANDOM: 0, Spawn.FURTHEST: 1}
 
 @inline
 def _weights_to_distances(sums: Array, first: int, count: int, total: int) -> None:
-    """Each line's distance from all the weights, less that of the first line."""
+    """Works out each line's distance from all the weights, less that of the first line."""
     distance = behind = 0
     for line in range(first, first + count):
         behind += sums[line]

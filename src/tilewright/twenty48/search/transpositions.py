@@ -19,7 +19,7 @@ MISS = float("-inf")
 
 @inline
 def slot_of(table: int, entries: int, key: int) -> int:
-    """The address of the entry for `key` in the table that starts at the address `table`."""
+    """Gives the address of the entry for `key`, in the table at the address `table`."""
     return table + ENTRY_BYTES * shift_right(shift_right(key, 32) * (entries & 0xFFFF_FFFF), 32)
 
 

@@ -39,7 +39,7 @@ SEARCH = np.dtype(
 
 @inline
 def spawn_cells(board: Packed, model: Record) -> int:
-    """The cells where the next tile can appear."""
+    """Gives the cells where the next tile can appear."""
     empty = layout.empty_cells(board, model)
     return spawns.by_distance(board, model, empty) if model.distance_sign else empty
 
@@ -56,7 +56,7 @@ def is_won(board: Packed, model: Record) -> bool:
 
 @inline
 def bounded(value: float, search: Record) -> float:
-    """An evaluation, held above a loss and at most a win."""
+    """Holds an evaluation above a loss, and at most at a win."""
     bound: float = min(max(value, search.lost + 1), search.won)
     return bound
 
@@ -68,14 +68,14 @@ def leaf_value(board: Packed, model: Record, search: Record) -> float:
 
 @inline
 def won_value(search: Record, moves_to_spare: int) -> float:
-    """A sooner win is worth more, or a player that is sure to win might put it off for ever."""
+    """Values a win, the sooner the higher, so that a sure one is not put off for ever."""
     value: float = search.won + moves_to_spare * (search.won - search.lost) / 1024
     return value
 
 
 @inline
 def dead_value(position: Packed, model: Record, search: Record) -> float:
-    """What a position with no move is worth on average. The plain score keeps its points."""
+    """Values a position with no move. Under the plain score it keeps its points."""
     value: float = layout.evaluate(position, model) if model.plain_score else search.lost
     return value
 
@@ -88,7 +88,7 @@ def first_draw(root: Packed, seed: int) -> int:
 
 @inline
 def next_draw(draw: int) -> int:
-    """A stream of random words, in which each is made from the last."""
+    """Steps a stream of random words, in which each is made from the last."""
     return scramble(draw ^ 0x2545_F491_4F6C_DD1D)
 
 
@@ -111,7 +111,7 @@ def with_drawn_tile(board: Packed, model: Record, draw: int) -> Packed:
 
 @inline
 def with_dealt_tile(board: Packed, cells: int, state: Array) -> tuple[Packed, int]:
-    """As a `Game` with this generator would draw it. Also returns the tile's rank."""
+    """Adds the tile that a `Game` with this generator would draw, and also returns its rank."""
     cell = layout.nth_cell(board, cells, generator.pick(state, popcount(cells)))
     rank = 1 + (generator.pick(state, FOUR_ONE_IN) == 0)
     return layout.place(board, cell, rank), rank

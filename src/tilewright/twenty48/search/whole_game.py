@@ -56,7 +56,7 @@ def _play(
 def play_at_depth_one(
     model: Record, known_rank: int, rules: Rules, seed: int, most_moves: int
 ) -> Ending | None:
-    """Nothing, if the game outgrows four bits a cell."""
+    """Plays a whole game. It returns None if the game outgrows four bits a cell."""
     state, goal = np.empty(4, np.int64), min(rules.stop_at or 2**16, 2**16)
     score, present, moves, is_over = _play(
         model, known_rank, state, seed, rules.start_tiles, goal, most_moves

@@ -223,7 +223,7 @@ def _best_reply(position: Rows, model: Record, lost: float, idle: bool) -> float
 
 
 def prefetch_replies(board: Rows, model: Record, cells: int) -> None:
-    """This layout is bound by arithmetic, not by memory."""
+    """Does nothing, since this layout is bound by arithmetic and not by memory."""
 
 
 def best_replies(

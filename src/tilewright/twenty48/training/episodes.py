@@ -39,7 +39,7 @@ _MARKS = 4096
 _FEWEST_MARKS_BACK = 2
 _LATE_LIFE_MOVES = 1024
 _ENDLESS = 2**62
-_DUE = 4
+_LEARN_ROW = 4
 _HALF = SYMMETRIES // 2
 # Added to both sums of errors, so that a weight with no history learns at the full rate.
 _NO_HISTORY = np.float32(1e-3)
@@ -49,7 +49,7 @@ _STEP = np.dtype([(name, "i8") for name in ("after", "stage", "gain", "reward", 
 _GAME = np.dtype(
     [
         # Where the weights are: for each move, and last for the step that is due to be learned.
-        ("slots", "i8", (_DUE + 1, MOST_TUPLES * SYMMETRIES)),
+        ("slots", "i8", (_LEARN_ROW + 1, MOST_TUPLES * SYMMETRIES)),
         ("options", _STEP, 4),
         ("recent", _STEP, _RECENT_STEPS),
         # Positions to restart from.
@@ -84,8 +84,8 @@ WORKER = np.dtype(
         ("corner", "i8"),
         ("late_starts", "i8"),
         # For survival: the rewards of a move that keeps a block, of another, and of a game won.
-        ("wage", "i8"),
-        ("lower_wage", "i8"),
+        ("move_reward", "i8"),
+        ("outside_reward", "i8"),
         ("prize", "i8"),
         ("discount", "f8"),
         # For each weight.
@@ -122,13 +122,13 @@ def _slot(game: Record, row: int, which: int, view: int) -> int:
 
 @inline
 def _locate(model: Record, step: Record, game: Record, row: int, weights: Array) -> None:
-    """Also asks for the weights: all of them if they are to be changed, or else the first half."""
+    """Finds a step's weights and prefetches them: all if they are to change, or else half."""
     views = ntuples.symmetries(step.after)
     for which in range(model.tuples):
         upright, turned = ntuples.indices(model, views, step.stage, which)
         simd.store(game.slots[unsigned(row)], SYMMETRIES * which, upright)
         simd.store(game.slots[unsigned(row)], SYMMETRIES * which + _HALF, turned)
-        if row == _DUE:
+        if row == _LEARN_ROW:
             for view in range(SYMMETRIES):
                 prefetch_to_write(_address(weights) + 4 * _slot(game, row, which, view))
         else:
@@ -140,17 +140,17 @@ def _locate(model: Record, step: Record, game: Record, row: int, weights: Array)
 def _request_coherence(model: Record, game: Record, coherence: Array) -> None:
     for which in range(model.tuples):
         for view in range(SYMMETRIES):
-            prefetch_to_write(_address(coherence) + 8 * _slot(game, _DUE, which, view))
+            prefetch_to_write(_address(coherence) + 8 * _slot(game, _LEARN_ROW, which, view))
 
 
 @inline
 def _value(model: Record, game: Record, row: int, weights: Array, other: Record) -> int:
-    """Meanwhile asks for the second half of the weights of another game's move."""
+    """Sums a step's weights, and prefetches the second half of those of another game's move."""
     total = 0
     for which in range(model.tuples):
         for view in range(SYMMETRIES):
             total += weights[unsigned(_slot(game, row, which, view))]
-        if row != _DUE:
+        if row != _LEARN_ROW:
             for view in range(_HALF, SYMMETRIES):
                 prefetch(_address(weights) + 4 * _slot(other, row, which, view))
     return narrow(total)
@@ -182,17 +182,16 @@ def _enter(model: Record, game: Record, position: int, weights: Array) -> None:
 
 @inline
 def _corner_bonus(board: int) -> int:
-    """Twice the largest tile in a corner. It sways the choice of a move, and is not learned."""
-    return 2 * UNITS_PER_POINT << max(
-        board & 15, board >> 12 & 15, board >> 48 & 15, board >> 60 & 15
-    )
+    """Gives twice the largest tile in a corner, which sways a choice and is not learned."""
+    rank = max(board & 15, board >> 12 & 15, board >> 48 & 15, board >> 60 & 15)
+    return 2 * UNITS_PER_POINT << rank
 
 
 @inline
 def _moves_by_tables(index: Record, slots: Array, game: Record) -> int:
-    """A bit for each move with the best chance. 0 if no table knows a move with any."""
+    """Gives a bit for each move with the best chance, or 0 if no table knows one above 0."""
     for which in range(index.tables):
-        if book.is_due(index.table[which], game.position):
+        if book.table_applies(index.table[which], game.position):
             best, moves = 0.0, 0
             for move in range(4):
                 if game.legal >> move & 1:
@@ -205,9 +204,9 @@ def _moves_by_tables(index: Record, slots: Array, game: Record) -> int:
 
 
 @inline
-def _wage(worker: Record, after: int) -> int:
-    wage: int = worker.wage if formations.fits_a_block(after) else worker.lower_wage
-    return wage
+def _move_reward(worker: Record, after: int) -> int:
+    reward: int = worker.move_reward if formations.fits_a_block(after) else worker.outside_reward
+    return reward
 
 
 @inline
@@ -220,7 +219,7 @@ def _best_option(
         option = game.options[unsigned(move)]
         option.value = _value(model, game, move, weights, other)
         bonus = _corner_bonus(option.after) if worker.corner else 0
-        option.reward = _wage(worker, option.after) if worker.wage else option.gain
+        option.reward = _move_reward(worker, option.after) if worker.move_reward else option.gain
         appeal = (option.reward + option.value + bonus) << 2 | move
         best = max(best, appeal if allowed >> move & 1 else best)
     return best & 3
@@ -241,15 +240,15 @@ def _learn(
         step = _recent(game, later)
         ahead = step.value + worker.trace_decay * (target - step.value)
         target = step.reward + worker.discount * ahead
-    error = np.float32(target - _value(model, game, _DUE, weights, game))
+    error = np.float32(target - _value(model, game, _LEARN_ROW, weights, game))
     change = np.float32(worker.rate) * error
     if not len(coherence):
         for which in range(model.tuples):
             for view in range(SYMMETRIES):
-                weights[unsigned(_slot(game, _DUE, which, view))] += int(change)
+                weights[unsigned(_slot(game, _LEARN_ROW, which, view))] += int(change)
         return
     for feature in range(unsigned(SYMMETRIES * model.tuples)):
-        slot = unsigned(game.slots[_DUE, feature])
+        slot = unsigned(game.slots[_LEARN_ROW, feature])
         net, gross = coherence[slot, 0], coherence[slot, 1]
         weights[slot] += int(change * (abs(net) + _NO_HISTORY) / (gross + _NO_HISTORY))
         coherence[slot, 0], coherence[slot, 1] = net + error, gross + abs(error)
@@ -282,7 +281,7 @@ def _end(model: Record, worker: Record, game: Record, weights: Array, coherence:
     last.reward, last.value = worker.prize * has_won, 0
     game.steps += 1
     for due in range(max(0, lived - worker.horizon), lived):
-        _locate(model, _recent(game, due), game, _DUE, weights)
+        _locate(model, _recent(game, due), game, _LEARN_ROW, weights)
         _learn(model, worker, game, due, weights, coherence)
     final, top = game.marks[game.first_mark + lived // _MOVES_BETWEEN_MARKS & _MARKS - 1], 0
     for cell in range(0, 64, 4):
@@ -327,9 +326,9 @@ def _step(
         if worker.horizon == 1:
             # The step that is due next is the move just chosen, whose weights are at hand.
             for feature in range(unsigned(SYMMETRIES * model.tuples)):
-                game.slots[_DUE, feature] = game.slots[unsigned(move), feature]
+                game.slots[_LEARN_ROW, feature] = game.slots[unsigned(move), feature]
         else:
-            _locate(model, _recent(game, due + 1), game, _DUE, weights)
+            _locate(model, _recent(game, due + 1), game, _LEARN_ROW, weights)
         if len(coherence):
             _request_coherence(model, game, coherence)
     if step.gain >= _LAST_TILE * UNITS_PER_POINT:

@@ -15,7 +15,7 @@ _ROW, _COLUMN = 0x1111, 0x0001_0001_0001_0001
 
 @inline
 def _keeps_to_one_end(cells: int, line: int, step: int) -> tuple[bool, bool]:
-    """Whether the cells lie within two lines of an edge, and whether within three."""
+    """Tells whether the cells lie within two lines of an edge, and whether within three."""
     first, second = cells & line != 0, cells >> step & line != 0
     third, fourth = cells >> 2 * step & line != 0, cells >> 3 * step & line != 0
     return not ((first | second) & (third | fourth)), not (first & fourth)
@@ -23,7 +23,7 @@ def _keeps_to_one_end(cells: int, line: int, step: int) -> tuple[bool, bool]:
 
 @inline
 def fits_a_block(board: int) -> bool:
-    """Whether the tiles from 512 up all lie in a corner, two rows of three either way round."""
+    """Tells whether the tiles from 512 up all lie in a corner, in two rows or columns of three."""
     large = cells_from(board, _LOWEST_LARGE)
     two_rows, three_rows = _keeps_to_one_end(large, _ROW, 16)
     two_columns, three_columns = _keeps_to_one_end(large, _COLUMN, 4)
@@ -37,7 +37,7 @@ def lies_in_a_block(board: int) -> bool:
 
 @inline
 def dealt(draw: int) -> int:
-    """Large tiles in order, as a block or at times a snake. Each is there two times in three."""
+    """Deals large tiles in order, as a block or at times a snake. Each is there 2 times in 3."""
     path, board, count = _BLOCK_PATH if draw % _SNAKE_ONE_IN else _SNAKE_PATH, 0, 0
     for rank in range(_HIGHEST_DEALT, _LOWEST_DEALT - 1, -1):
         draw = shift_right(draw, 7)

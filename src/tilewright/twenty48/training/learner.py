@@ -39,7 +39,7 @@ class Learner:
 
     @property
     def mean_scores(self) -> list[tuple[int, float]]:
-        """By moves so far, the mean score of the games since the point before."""
+        """The curve as pairs of the moves so far and the mean score since the point before."""
         return [
             (moves, (score - score_before) / (games - games_before))
             for (_, games_before, score_before), (moves, games, score) in itertools.pairwise(
@@ -74,7 +74,7 @@ def new_learner(header: Header) -> Learner:
 
 
 def _parent_stages(stored: Network, wanted: Network) -> list[int]:
-    """For each wanted stage, the stored one that has played its boards until now."""
+    """Gives, for each wanted stage, the stored one that has played its boards until now."""
     if stored.tuples != wanted.tuples:
         raise InputError(f"it holds {stored}, not {replace(wanted, stages=())}")
     if not set(stored.stages) <= set(wanted.stages):
@@ -83,7 +83,7 @@ def _parent_stages(stored: Network, wanted: Network) -> list[int]:
 
 
 def load_learner(path: Path, header: Header) -> Learner:
-    """Goes on under `header`. A new stage starts with the weights of the one it splits from."""
+    """Loads a checkpoint under `header`. A new stage copies the one that it splits from."""
     with WEIGHTS_FORMAT.open(path) as file:
         stored = header_of(file).network
         parents = _parent_stages(stored, header.network)

@@ -22,8 +22,7 @@ _LEVELS = np.rint(_CURVE / _CURVE[-1] * LARGEST).astype(np.int16)
 # A weight's byte, and its share of its row's mask.
 _CODE_BYTES = 1.3
 _EXACT_BYTES = 2
-_PRICES = 0.0, 80.0
-"""As logarithms."""
+_LOG2_PRICES = 0.0, 80.0
 _HALVINGS = 14
 
 
@@ -34,7 +33,7 @@ def _nearest_codes(weights: Tensor) -> Tensor:
 
 
 def _break_even_prices(weights: Tensor, codes: Tensor, use: Tensor) -> tuple[Tensor, Tensor]:
-    """The highest price at which each weight is kept, and at which it is stored whole."""
+    """Gives the highest price at which each weight is kept, and at which it is stored whole."""
     dropped = use * np.square(weights, dtype=np.float32)
     rounded = use * np.square(weights - _LEVELS[codes], dtype=np.float32)
     whole = dropped / (_CODE_BYTES + _EXACT_BYTES)
@@ -51,7 +50,7 @@ def _lowest_price(kept: Tensor, whole: Tensor, room: int) -> float:
 
     if fits(0):
         return 0
-    low, high = _PRICES
+    low, high = _LOG2_PRICES
     for _ in range(_HALVINGS):
         middle = (low + high) / 2
         low, high = (low, middle) if fits(2**middle) else (middle, high)

@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tilewright.core.errors import InputError
-from tilewright.core.training import new_seed, require_same_seed
+from tilewright.core.generator import seed_or_random
+from tilewright.core.training import require_same_seed
 from tilewright.twenty48.network.method import Method, Training
 from tilewright.twenty48.network.shape import USUAL_NETWORK, Network, stages_from, tuples_from
 from tilewright.twenty48.network.weights_file import Header, read_header
@@ -16,7 +17,7 @@ _ALPHA_BY_COHERENCE = {True: 1.0, False: 0.1}
 
 @dataclass(frozen=True, kw_only=True)
 class Recipe:
-    """What is left as None is the usual, or for a resumed network what its file says."""
+    """A user's wishes. None is the usual, or for a resumed network what its file says."""
 
     seed: int | None = None
     network: str | None = None
@@ -35,7 +36,7 @@ class Recipe:
     """The name of a preset."""
     spawn: str | None = None
     stop_at: int | None = None
-    """0 is for no such tile."""
+    """The tile to stop at, or 0 for none."""
 
     def _method(self, base: Method) -> Method:
         if self.coherence is not None and self.coherence != base.coherence:
@@ -54,11 +55,11 @@ class Recipe:
         return Header(
             Network(tuples, stages_from(self.stages or "")),
             self._rules(Rules.named("classic" if self.rules is None else self.rules)),
-            Training(seed=new_seed(self.seed), method=method, optimism=optimism),
+            Training(seed=seed_or_random(self.seed), method=method, optimism=optimism),
         )
 
     def resumed_header(self, path: Path) -> Header:
-        """The method may change, and stages may be added. The rest must be as it was."""
+        """Gives the header to go on under. Only the method may change, and stages be added."""
         stored = read_header(path)
         training, rules = stored.training, stored.rules
         require_same_seed(path, training.seed, self.seed)

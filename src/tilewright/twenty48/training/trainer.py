@@ -26,12 +26,12 @@ _ROUNDS = 4096
 _ENDLESS = 2**62
 # The curve gets a point when the moves have grown by this factor.
 _CURVE_GROWTH = 1.01
-_WAGE_OUTSIDE_BLOCK = 0.75
+_REWARD_SHARE_OUTSIDE_BLOCK = 0.75
 
 
 @dataclass(frozen=True)
 class Progress:
-    """Restarts count toward the moves, and toward nothing else."""
+    """The totals of self-play. Restarts count toward the moves, and toward nothing else."""
 
     moves: int = 0
     games: int = 0
@@ -49,7 +49,7 @@ class Progress:
 
     @property
     def reach(self) -> dict[int, float]:
-        """By tile, the share of games that made it, for the tiles that any did."""
+        """The share of games that made each tile, for the tiles that any did."""
         counts = {1 << rank: sum(self.games_by_top_rank[rank:]) for rank in range(1, RANKS)}
         return {tile: count / self.games for tile, count in counts.items() if count}
 
@@ -59,8 +59,8 @@ def _set_rewards(worker: Record, method: Method) -> None:
     if method.survival:
         worker["discount"] = 1 - 1 / method.survival
         worker["prize"] = prize = SURE_SURVIVAL * UNITS_PER_POINT
-        worker["wage"] = prize // method.survival
-        worker["lower_wage"] = worker["wage"] * (_WAGE_OUTSIDE_BLOCK if method.block else 1)
+        worker["move_reward"] = reward = prize // method.survival
+        worker["outside_reward"] = reward * (_REWARD_SHARE_OUTSIDE_BLOCK if method.block else 1)
 
 
 def _book_for(header: Header) -> Book:
@@ -73,7 +73,7 @@ def _book_for(header: Header) -> Book:
 
 
 class Trainer:
-    """With one job, what is learned does not depend on how the run is cut into calls of `run`."""
+    """Runs self-play. With one job, it learns the same however the run is cut into calls."""
 
     def __init__(self, learner: Learner, jobs: int, games: int | None) -> None:
         self.learner = learner
@@ -107,7 +107,7 @@ class Trainer:
 
     @property
     def progress(self) -> Progress:
-        """Since this trainer was made."""
+        """The totals since this trainer was made."""
         moves, games, score = (int(self._total(name)) for name in ("moves", "games", "score"))
         return Progress(moves, games, score, tuple(self._total("games_by_top_rank").tolist()))
 
@@ -116,7 +116,7 @@ class Trainer:
         return before.moves + now.moves, before.games + now.games, self._score_before + now.score
 
     def _play_until(self, worker: Record, deadline: float, stop: threading.Event) -> bool:
-        """Returns whether the worker has games left to play."""
+        """Plays until the deadline, and returns whether the worker has games left to play."""
         curve = self.learner.curve
         while not stop.is_set():
             if not self._play(worker, _ROUNDS):
@@ -157,7 +157,7 @@ class Trainer:
                         pass
 
     def snapshot(self) -> Learner:
-        """The learner with its account brought up to date. It shares the weights."""
+        """Gives the learner with its account brought up to date. It shares the weights."""
         point, curve = self._curve_point(), self.learner.curve
         lives = self._total("lives_by_top_rank") + self._before.lives_by_top_rank
         training = replace(

@@ -45,7 +45,7 @@ def _perft(gens: Array, queue: Array) -> int:
 
 
 def perft(rules: Rules, queue: Sequence[Piece]) -> int:
-    """In how many ways these pieces can lock on an empty field, with no hold and no spins."""
+    """Counts the ways for these pieces to lock on an empty field, with no hold and no spins."""
     gens = np.zeros(len(queue), MOVEGEN)
     for gen in gens:
         set_rules(gen, rules)
