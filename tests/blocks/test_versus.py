@@ -184,7 +184,7 @@ def test_the_frozen_samples():
         (lambda match: {"winner": 1}, "winner"),
         (lambda match: {"games": match["games"][:1]}, "games must"),
         (lambda match: {"games": [match["games"][0]] * 2}, "seeds"),
-        (lambda match: {"players": [1, 2]}, "players must"),
+        (lambda match: {"players": [1, 2]}, r"players\[0\] must"),
         (lambda match: {"games": [match["games"][0] | {"lines": 999}, {}]}, "game 1: .* lines"),
     ],
 )

@@ -38,17 +38,14 @@ class Reporter(Observer):
     """Prints the progress. A mean score is of the games since the last line, or of them all."""
 
     def __init__(
-        self,
-        stream: TextIO,
-        session: Session[Trainer],
-        plot: Path | None,
-        as_json: bool,
-        live: Live | None,
+        self, stream: TextIO, session: Session[Trainer], plot: Path | None, as_json: bool
     ) -> None:
-        self._stream, self._as_json, self._live = stream, as_json, live
+        self._stream, self._as_json = stream, as_json
+        is_live = stream.isatty() and not as_json
+        self.live = Live(console=Console(file=stream), auto_refresh=False) if is_live else None
         self._trainer, self._path, self._plot = session.trainer, session.path, plot
         self._reported, self._reported_at = Progress(), 0.0
-        self.interval = _SECONDS_A_LINE if live is None else 1
+        self.interval = 1 if is_live else _SECONDS_A_LINE
 
     def update(self, seconds: float) -> None:
         now = self._trainer.progress
@@ -62,8 +59,8 @@ class Reporter(Observer):
             draw_curve(self._trainer.snapshot(), self._plot)
 
     def finish(self, seconds: float) -> None:
-        if self._live is not None:
-            self._live.stop()
+        if self.live is not None:
+            self.live.stop()
         self._show(seconds, self._trainer.progress, is_total=True)
         path = line_of(self._path)
         output.note(f"Saved. Try: tilewright bench --weights {path} --depth 1 --games 1000")
@@ -76,34 +73,27 @@ class Reporter(Observer):
             view = network_progress_view(self._trainer, scored, seconds, is_total=is_total)
             output.write_json(self._stream, view)
         elif is_total:
-            text = f"In all: {now.games:,} games with a mean score of {now.mean_score:,.0f}, and "
-            text += (
-                f"{now.moves:,} moves in {seconds:,.1f} s ({now.moves / seconds:,.0f} a second)."
-            )
-            print(text, file=self._stream, flush=True)
-        elif self._live is None:
+            games = f"{now.games:,} games with a mean score of {now.mean_score:,.0f}"
+            moves = f"{now.moves:,} moves in {seconds:,.1f} s ({now.moves / seconds:,.0f} a second)"
+            print(f"In all: {games}, and {moves}.", file=self._stream, flush=True)
+        elif self.live is None:
             print(line, file=self._stream, flush=True)
         else:
-            width = min(self._live.console.width, _WIDEST_CURVE)
+            width = min(self.live.console.width, _WIDEST_CURVE)
             points = self._trainer.learner.mean_scores
             curve = curve_text(points, width, _CURVE_HEIGHT, "moves")
-            self._live.update(Text(f"{curve}\n\n{_HEADING}\n{line}", no_wrap=True), refresh=True)
+            self.live.update(Text(f"{curve}\n\n{_HEADING}\n{line}", no_wrap=True), refresh=True)
 
 
 @contextlib.contextmanager
 def reporting(
     stream: TextIO, session: Session[Trainer], plot: Path | None, as_json: bool
 ) -> Iterator[Reporter]:
-    header = session.trainer.learner.header
+    header, reporter = session.trainer.learner.header, Reporter(stream, session, plot, as_json)
     if not as_json:
-        title = f"Training {header.network} for {describe(header.rules)}"
-        print(
-            title, f"{header.training.method}, seed {header.training.seed}", sep="\n", file=stream
-        )
-    if stream.isatty() and not as_json:
-        with Live(console=Console(file=stream), auto_refresh=False) as live:
-            yield Reporter(stream, session, plot, as_json, live)
-    else:
-        if not as_json:
+        print(f"Training {header.network} for {describe(header.rules)}", file=stream)
+        print(f"{header.training.method}, seed {header.training.seed}", file=stream)
+        if reporter.live is None:
             print(_HEADING, file=stream, flush=True)
-        yield Reporter(stream, session, plot, as_json, None)
+    with reporter.live or contextlib.nullcontext():
+        yield reporter

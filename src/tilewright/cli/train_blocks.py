@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from tilewright.app.games.blocks import rules_from
 from tilewright.app.games.options import RuleOptions
@@ -15,21 +15,16 @@ from tilewright.core.command_lines import line_of
 from tilewright.core.errors import InputError, require_int
 from tilewright.core.training import Observer, Session
 
-if TYPE_CHECKING:
-    from tilewright.blocks.training import bot, linear
-
 USUAL_OUT, USUAL_BOT_OUT = Path("blocks-weights.json"), Path("blocks-bot.safetensors")
 USUAL_GENERATIONS = 50
 
-
-def _linear_row(training: "linear.Training", report: "linear.Report") -> str:
-    lines = "no loss" if report.mean_lines is None else f"{report.mean_lines:,.0f}"
-    return f"{training.generation:10,}  {lines:>12}  {report.games:5,}  {report.seconds:7.1f}"
+_LINEAR_ROW = "{generation:10,}  {lines:>12}  {games:5,}  {seconds:7.1f}"
+_BOT_ROW = "{generation:10,}  {attack_per_piece:14.3f}  {losses:6,}  {error:5.2f}  {seconds:7.1f}"
 
 
-def _bot_row(training: "bot.Training", report: "bot.Report") -> str:
-    attack, losses, error, seconds = report
-    return f"{training.generation:10,}  {attack:14.3f}  {losses:6,}  {error:5.2f}  {seconds:7.1f}"
+def _linear_row(fields: dict[str, object]) -> str:
+    lines = fields["mean_lines"]
+    return _LINEAR_ROW.format(**fields, lines="no loss" if lines is None else f"{lines:,.0f}")
 
 
 def _refuse(given: dict[str, object], reason: str) -> None:
@@ -43,7 +38,7 @@ def _run(
     session: Session[Any],
     asked: TrainOptions,
     heading: str,
-    row: Callable[[Any, Any], str],
+    row: Callable[[dict[str, object]], str],
     view: Callable[[Any, Any], dict[str, object]],
     trial: str,
 ) -> None:
@@ -54,10 +49,11 @@ def _run(
 
     class Reporter(Observer):
         def update(self, seconds: float) -> None:
+            fields = view(trainer.training, trainer.report)
             if asked.as_json:
-                output.write_json(stream, view(trainer.training, trainer.report))
+                output.write_json(stream, fields)
             else:
-                print(row(trainer.training, trainer.report), file=stream, flush=True)
+                print(row(fields), file=stream, flush=True)
 
         def finish(self, seconds: float) -> None:
             if trainer.report is not None:
@@ -106,7 +102,8 @@ def _train_bot(asked: TrainOptions) -> None:
         training = session.trainer.training
         heading = f"Training the bot with a beam of {training.beam}, seed {training.seed}\n"
         heading += "generation  attack a piece  losses  error  seconds"
-        _run(session, asked, heading, _bot_row, bot_generation_view, "versus --player {}")
+        trial = "versus --player {}"
+        _run(session, asked, heading, _BOT_ROW.format_map, bot_generation_view, trial)
 
 
 @abandoned_on_interrupt()

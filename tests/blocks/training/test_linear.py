@@ -26,9 +26,9 @@ def test_the_method_finds_the_peak_of_a_noisy_bowl():
 
 
 def test_training_learns_to_clear_lines():
-    reports = [each for _, each in itertools.islice(train(Training((10, 6), 0, 5), 1), 20)]
+    reports = [each for _, each in itertools.islice(train(Training(0, (10, 6), 5), 1), 20)]
     assert reports[0].mean_lines < 1 < 30 < reports[-1].mean_lines
-    _, (_, second) = itertools.islice(train(Training((10, 10), 1, 30), 1), 2)
+    _, (_, second) = itertools.islice(train(Training(1), 1), 2)
     assert (second.mean_lines, second.games) == (None, 0)
 
 

@@ -125,11 +125,9 @@ def load_training(path: Path) -> Training:
     with open_network(path) as file:
         if _ARRAYS[0] not in file.names or not isinstance(numbers := file.fields["training"], dict):
             raise InputError("it is packed for play, and has no training to resume")
-        return Training(
-            stored_rules(Rules, file.fields["rules"]),
-            **{name: file.tensor(name, "F32", PARAMETERS) for name in _ARRAYS},
-            **{name: numbers[name] for name in _STORED_NUMBERS},
-        )
+        state = {name: numbers[name] for name in _STORED_NUMBERS}
+        state |= {name: file.tensor(name, "F32", PARAMETERS) for name in _ARRAYS}
+        return Training(stored_rules(Rules, file.fields["rules"]), **state)
 
 
 def _learn(

@@ -12,6 +12,7 @@ import numpy as np
 from tilewright.blocks.features import FEATURES, SPREADS
 from tilewright.blocks.rules import Rules
 from tilewright.blocks.search.research import ResearchTotals, run_research
+from tilewright.blocks.training import USUAL_GAMES
 from tilewright.blocks.training.cross_entropy import Gaussian
 from tilewright.blocks.weights import read_weights_file, weights_from, write_weights
 from tilewright.core.errors import InputError, require_int
@@ -21,6 +22,7 @@ from tilewright.core.pool import Pool
 # `bench` counts its seeds up from 0, so it never meets these.
 _LOWEST_SEED = 2**31
 _FEWEST_PIECES, _MOST_PIECES = 2_000, 20_000_000
+_RESEARCH = Rules.named("research")
 _COUNTS = ("games", "generation", "pieces", "pieces_a_game")
 _SPREADS = np.array(list(SPREADS.values()))
 # The mean wanders with the noise. What is played is its average over some ten generations.
@@ -31,10 +33,9 @@ _AVERAGING_RATE = 0.15
 class Training:
     """All that a checkpoint holds."""
 
-    size: tuple[int, int]
     seed: int
-    games: int
-    """About how many games each candidate plays."""
+    size: tuple[int, int] = (_RESEARCH.width, _RESEARCH.height)
+    games: int = USUAL_GAMES
     generation: int = 0
     pieces: int = 0
     pieces_a_game: int = 1
@@ -77,8 +78,8 @@ def _training_from(document: dict[str, Any]) -> Training:
     rules = Rules.named("research", width=state["width"], height=state["height"])
     counts = {name: require_int(name, state[name], 1, 2**62) for name in _COUNTS}
     return Training(
-        (rules.width, rules.height),
         require_seed(state["seed"]),
+        (rules.width, rules.height),
         **counts,
         belief=_belief_from(state),
         weights=tuple(weights_from(document["weights"])),

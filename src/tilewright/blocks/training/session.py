@@ -8,7 +8,7 @@ from typing import Generic, TypeVar
 
 from tilewright.blocks.players import is_network
 from tilewright.blocks.rules import Rules, is_guideline, is_research
-from tilewright.blocks.training import USUAL_GAMES, bot, linear
+from tilewright.blocks.training import bot, linear
 from tilewright.core.errors import InputError, require_int
 from tilewright.core.generator import seed_or_random
 from tilewright.core.training import Session, holding_checkpoint, holding_pack, require_same_seed
@@ -61,14 +61,8 @@ def open_linear_session(
     if path.suffix.lower() != ".json":
         raise InputError(f"to serve as a --player, the file must end in .json, not {path}")
     with holding_checkpoint(path, resume=resume):
-        if resume:
-            training = linear.load_training(path)
-            require_same_seed(path, training.seed, seed)
-        else:
-            rules = Rules.named("research")
-            training = linear.Training(
-                (rules.width, rules.height), seed_or_random(seed), USUAL_GAMES
-            )
+        training = linear.load_training(path) if resume else linear.Training(seed_or_random(seed))
+        require_same_seed(path, training.seed, seed)
         if size is not None:
             rules = Rules.named("research", width=size[0], height=size[1])
             training = replace(training, size=(rules.width, rules.height))
