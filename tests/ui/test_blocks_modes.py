@@ -101,7 +101,7 @@ def test_sounds_play_or_are_silent(monkeypatch, capfd, driver, has_device):
     if has_device:
         sounds._sounds.result()
     sounds.play("won", 1)
-    assert (sounds.has_device and pygame.mixer.get_busy()) == has_device
+    assert bool(pygame.mixer.get_init() and pygame.mixer.get_busy()) == has_device
     sounds.close()
     assert capfd.readouterr().err == ""
 

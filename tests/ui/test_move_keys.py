@@ -43,7 +43,7 @@ def test_the_keys_that_are_shown_move_and_no_command_does(layout):
         window.post(pygame.KEYDOWN, key=key, scancode=place)
 
     with driven(game_window, rules=Rules.named("lab")) as window:
-        assert window.screen.bar_keys()[0][1] == f"Arrows, {moves}"
+        assert window.screen.buttons()[0].key_name == f"Arrows, {moves}"
         for name in moves:
             press(name)
         assert window.game.moves == [Move.UP, Move.LEFT, Move.DOWN, Move.RIGHT]

@@ -12,8 +12,8 @@ from tilewright.render.tiles import TileGrid
 from tilewright.twenty48 import Board, Game, Move, Rules, write_record
 from tilewright.twenty48.coach.notebook import Notebook
 from tilewright.twenty48.game import was_helped
-from tilewright.ui.replay.page import ReplayPage
-from tilewright.ui.twenty48.layout import WIDE
+from tilewright.ui.replay import ReplayPage
+from tilewright.ui.twenty48.page import WIDE
 from tilewright.ui.twenty48.window import game_window
 
 opened = functools.partial(driven, game_window)

@@ -60,7 +60,10 @@ def test_the_window_resumes_its_game_and_finds_every_best(home, name, seed):
                 game.ai_used = bool(is_helped)
                 assert window.session.autosave.best_score(game) == best
         assert window.warnings == []
-    assert contents(home) == contents(FROZEN)
+    # Blocks saves as it closes, in the present version of its format.
+    now, before, save = contents(home), contents(FROZEN), Path("blocks", "current.json")
+    assert json.loads(now.pop(save))["inputs"] == json.loads(before.pop(save))["inputs"]
+    assert now == before
 
 
 def test_a_second_window_resumes_the_second_save():

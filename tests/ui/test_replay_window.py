@@ -1,5 +1,4 @@
 import contextlib
-import functools
 from pathlib import Path
 
 import pygame
@@ -7,40 +6,40 @@ import pygame
 from tests.boards import TRAP, random_game
 from tests.ui.driver import Driver, driven
 from tilewright import Limit, blocks
-from tilewright.app.games import game_with
+from tilewright.app.play.blocks.replay import BlocksReplay
 from tilewright.app.play.launch import Launch
+from tilewright.app.play.twenty48.replay import Twenty48Replay
 from tilewright.blocks.game import log_of
 from tilewright.blocks.timeline import Timeline
-from tilewright.cli.games import part_of
 from tilewright.core.player import ValueKind
 from tilewright.twenty48 import Game, Rules
 from tilewright.twenty48.transcript import Transcript
 from tilewright.ui.blocks import window as blocks_window
-from tilewright.ui.replay import layout
-from tilewright.ui.replay.window import replay_window
+from tilewright.ui.blocks.replay import BlocksReplayPage
+from tilewright.ui.page import desktop
+from tilewright.ui.replay import WIDE
+from tilewright.ui.twenty48.replay import Twenty48ReplayPage
 from tilewright.ui.twenty48.window import game_window
 
 BLOCKS_GAME = Path(__file__).parents[1] / "samples" / "blocks-game-modern-v1.json"
 
 
 @contextlib.contextmanager
-def replaying(game):
+def replaying(game, replay_type, page_type):
     warnings = []
-    page = part_of(game_with(game.rules), "replay_page")
-    with replay_window(
-        functools.partial(page, game, Launch(limit=Limit(depth=2))), warnings.append
-    ) as (screen, frames):
+    replay = replay_type(game, Launch(limit=Limit(depth=2)), desktop(warnings.append))
+    with page_type(replay).in_own_window() as (screen, frames):
         next(frames)
         yield Driver(screen, frames, warnings)
 
 
 def test_stepping_scrubbing_and_jumping_between_mistakes():
     game = random_game(Rules(), 0, 1000)
-    with replaying(Transcript.of(game)) as window:
+    with replaying(Transcript.of(game), Twenty48Replay, Twenty48ReplayPage) as window:
         session = window.session
         window.press("left", "right", "right", "left")
         assert session.step == 1
-        window.click(layout.WIDE.scrubber)
+        window.click(WIDE.scrubber)
         assert abs(session.step - game.move_count / 2) <= 1
         window.post(pygame.MOUSEMOTION, pos=(10_000, 0), buttons=(1, 0, 0))
         window.press("t")
@@ -49,20 +48,20 @@ def test_stepping_scrubbing_and_jumping_between_mistakes():
         turns = sorted(each.turn for each in session.review.mistakes)
         window.press("p", "p", "n")
         assert session.step == turns[-1]
-        window.click(layout.WIDE.worst[0])
+        window.click(WIDE.worst[0])
         assert session.step == session.review.mistakes[0].turn
         window.press("home", "space", *"5" * 9)
         window.wait_for(lambda: not session.is_playing)
         assert session.step == game.move_count
         window.press("l", "t")
-        assert (session.is_taken_over, session.step) == (True, session.review.downfall.turn)
+        assert session.taken[0].moves == game.moves[: session.review.downfall.turn]
 
 
 def test_blocks_is_replayed_exported_and_taken_over(home):
     timeline = Timeline(blocks.read_record(BLOCKS_GAME))
-    with replaying(timeline) as window:
+    with replaying(timeline, BlocksReplay, BlocksReplayPage) as window:
         window.press("right", "right", "n", "g", "t")
-    assert window.session.game_to_play().pieces == 2
+    assert window.session.taken[0].pieces == 2
     assert window.warnings == [f"Saved {path}" for path in home.glob("blocks/gifs/*.gif")] != []
     with driven(blocks_window.game_window, game=timeline.game_from(2)) as window:
         assert (window.game.rows, window.session.paused) == (timeline.at(2).rows, True)

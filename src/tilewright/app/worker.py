@@ -123,7 +123,7 @@ class Worker:
                 job.owed, self.wait_reason = job.owed - 1, None
                 job.replies.append(reply)
             case _Report(self._number, "failure", text):
-                job.owed, job.is_active, self.wait_reason = 0, False, None
+                job.is_active, self.wait_reason = False, None
                 raise PlayerError(text)
 
     def close(self) -> None:

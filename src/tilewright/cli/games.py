@@ -9,15 +9,17 @@ from tilewright.app.games.descriptor import AnyDescriptor
 PARTS = {
     "2048": {
         "window": "tilewright.ui.twenty48.window:game_window",
-        "replay_page": "tilewright.ui.twenty48.replay:replay_page",
         "reel": "tilewright.render.reels:Twenty48Reel",
+        "replay": "tilewright.app.play.twenty48.replay:Twenty48Replay",
+        "replay_page": "tilewright.ui.twenty48.replay:Twenty48ReplayPage",
         "picture": "tilewright.cli.terminal:coloured_board",
         "trainer": "tilewright.cli.train_2048:train_2048",
     },
     "blocks": {
         "window": "tilewright.ui.blocks.window:game_window",
-        "replay_page": "tilewright.ui.blocks.replay:replay_page",
         "reel": "tilewright.render.reels:BlocksReel",
+        "replay": "tilewright.app.play.blocks.replay:BlocksReplay",
+        "replay_page": "tilewright.ui.blocks.replay:BlocksReplayPage",
         "picture": "tilewright.cli.terminal:coloured_field",
         "trainer": "tilewright.cli.train_blocks:train_blocks",
     },

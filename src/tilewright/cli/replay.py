@@ -1,7 +1,6 @@
 """`tilewright replay`."""
 
 import functools
-from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -9,6 +8,7 @@ import typer
 
 from tilewright.app import inputs
 from tilewright.app.games import game_with
+from tilewright.app.games.descriptor import AnyDescriptor
 from tilewright.app.games.options import goal_from
 from tilewright.app.play.launch import Launch
 from tilewright.cli import options, output
@@ -21,17 +21,19 @@ from tilewright.core.machine import require_jobs
 from tilewright.core.outputs import check_outputs
 
 
-def _show(make_page: Callable[..., Any], step: int) -> Any:
-    """Runs the window, and returns the game that the user chose to play on from, if any."""
-    from tilewright.ui.replay.window import replay_window
+def _show(game: AnyDescriptor, course: Any, launch: Launch[Any, Any], step: int) -> Any:
+    """Shows the replay, and returns the game that the user chose to play on from, if any."""
+    from tilewright.ui.page import desktop
 
+    replay = part_of(game, "replay")(course, launch, desktop(output.note))
+    replay.step = step
     try:
-        with replay_window(make_page, output.note, step) as (screen, frames):
+        with part_of(game, "replay_page")(replay).in_own_window() as (_, frames):
             for _frame in frames:
                 pass
     except NoDisplayError as error:
         raise NoDisplayError(f"{error}; --gif FILE and tilewright review need none") from error
-    return screen.activity.game_to_play() if screen.activity.is_taken_over else None
+    return replay.taken and replay.taken[0]
 
 
 def replay(
@@ -88,6 +90,5 @@ def replay(
     if fumen or gif is not None:
         return
     launch = functools.partial(Launch, weights=weights, limit=limit, jobs=cores, goal=goal)
-    make_page = functools.partial(part_of(game, "replay_page"), course, launch())
-    if (taken := _show(make_page, first)) is not None:
+    if (taken := _show(game, course, launch(), first)) is not None:
         open_game(game, launch(game=taken))

@@ -49,10 +49,11 @@ class HistoryPage(Page[History[Any, Any]]):
         return widgets.buttons_in([self.bottom_bar], _KEYS)
 
     def press(self, key: int, now: float) -> None:
+        history = self.activity
         if key in (pygame.K_ESCAPE, pygame.K_l):
             self.is_open = False
-        elif key == pygame.K_c:
-            self.activity.carry_on()
+        elif key == pygame.K_c and history.games:
+            history.choose(history.games[history.menu.selected], carries_on=True)
         elif action := self.list.press(key):
             action.run()
 
@@ -61,9 +62,6 @@ class HistoryPage(Page[History[Any, Any]]):
         if (action := self.list.click(point)) and self.activity.menu.selected == was_selected:
             action.run()
         super().click(point, now)
-
-    def scroll(self, steps: int, point: tuple[float, float]) -> None:
-        self.activity.menu.move_selection(steps)
 
     def draw(self, canvas: Canvas, now: float) -> None:
         history, bar = self.activity, self.bottom_bar

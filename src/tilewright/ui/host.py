@@ -1,24 +1,19 @@
 """A game's page, over which its menus and other pages open."""
 
 import abc
-import contextlib
-from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar
 
-import pygame
-
-from tilewright.app.play.activity import Activity, FrontEnd
+from tilewright.app.play.activity import Activity
 from tilewright.app.play.menus import Menu
 from tilewright.app.play.session import GameSession
 from tilewright.render.canvas import Canvas
 from tilewright.ui import shell
 from tilewright.ui.menus import MenuCard
-from tilewright.ui.page import WIDE_DESIGN, Page
+from tilewright.ui.page import Page
 from tilewright.ui.widgets import SPEED_KEYS
 
 SessionT = TypeVar("SessionT", bound=GameSession[Any, Any])
-HostT = TypeVar("HostT", bound="Host[Any]")
 
 
 class Host(Page[SessionT]):
@@ -35,20 +30,15 @@ class Host(Page[SessionT]):
 
     def front(self) -> shell.Screen:
         activity = self.session.front()
-        if self.cover is not None and self.cover.activity is not activity:
-            self.close()
-        if self.cover is None and activity is not self.session:
+        if activity is self.session:
+            self.cover = None
+        elif self.cover is None or self.cover.activity is not activity:
             self.cover = self._page_for(activity)
         return self.cover or self
 
-    def close(self) -> None:
-        if self.cover is not None:
-            self.cover.close()
-        self.cover = None
-
     @property
     def menu(self) -> MenuCard | None:
-        return self._card if self.session.menu else None
+        return self._card if self.session.menu.is_open else None
 
     def _open_menu(self, menu: Menu, own_key: int) -> None:
         self.session.open_menu(menu)
@@ -62,27 +52,9 @@ class Host(Page[SessionT]):
         elif key in SPEED_KEYS:
             self.session.change_speed(SPEED_KEYS[key])
 
-    def scroll(self, steps: int, point: tuple[float, float]) -> None:
-        if self.session.menu:
-            self.session.menu.move_selection(steps)
-
     def drop(self, path: Path) -> None:
         self.session.open_file(path)
 
     def draw(self, canvas: Canvas, now: float) -> None:
         if self.menu:
             self.menu.draw(canvas, self.area)
-
-
-@contextlib.contextmanager
-def hosting(
-    window: pygame.Window,
-    host_for: Callable[[SessionT], HostT],
-    open_session: Callable[[FrontEnd], SessionT],
-    warn: Callable[[str], None],
-) -> Iterator[tuple[HostT, Iterator[None]]]:
-    """Opens a session in the window, and yields its page and its frames."""
-    front_end = FrontEnd(warn, shell.clipboard, shell.copy)
-    session = shell.while_loading(window, WIDE_DESIGN, lambda: open_session(front_end))
-    with contextlib.closing(session), contextlib.closing(host_for(session)) as host:
-        yield host, shell.frames(window, host, WIDE_DESIGN)

@@ -8,6 +8,7 @@ from tilewright.app.play.menus import Action, Menu, Setting
 from tilewright.render import palette
 from tilewright.render.canvas import Box, Canvas
 from tilewright.render.palette import ACCENT, FAINT_TEXT, KEY_CAP, PANEL, TEXT
+from tilewright.ui.move_keys import ACROSS, DOWNWARDS
 from tilewright.ui.widgets import buttons_in, draw_button, draw_key_cap, key_at
 
 _PITCH, _ROW_HEIGHT = 46, 40
@@ -15,9 +16,7 @@ _CARD_WIDTH, _PADDING = 560, 24
 _TITLE_HEIGHT, _NOTE_HEIGHT, _BUTTONS_HEIGHT = 72, 28, 66
 _VALUE_WIDTH = 270
 _ENTER = pygame.K_RETURN, pygame.K_KP_ENTER
-_STEPS = {pygame.K_UP: -1, pygame.K_w: -1, pygame.K_DOWN: 1, pygame.K_s: 1}
 _JUMPS = {pygame.K_PAGEUP: -8, pygame.K_PAGEDOWN: 8, pygame.K_HOME: -(2**30), pygame.K_END: 2**30}
-_CHANGES = {pygame.K_LEFT: -1, pygame.K_a: -1, pygame.K_RIGHT: 1, pygame.K_d: 1}
 
 
 class RowList:
@@ -48,12 +47,12 @@ class RowList:
         if not (menu := self.menu).rows:
             return None
         row = menu.rows[menu.selected]
-        if key in _STEPS:
-            menu.selected = (menu.selected + _STEPS[key]) % len(menu.rows)
+        if key in DOWNWARDS:
+            menu.selected = (menu.selected + DOWNWARDS[key]) % len(menu.rows)
         elif key in _JUMPS:
             menu.move_selection(_JUMPS[key])
-        elif key in _CHANGES and isinstance(row, Setting):
-            row.change(_CHANGES[key])
+        elif key in ACROSS and isinstance(row, Setting):
+            row.change(ACROSS[key])
         elif key in _ENTER and isinstance(row, Action):
             return row
         actions = (each for each in menu.rows if isinstance(each, Action) and each.shortcut)

@@ -9,6 +9,9 @@ from collections.abc import Sequence
 
 import pygame
 
+ACROSS = {pygame.K_LEFT: -1, pygame.K_a: -1, pygame.K_RIGHT: 1, pygame.K_d: 1}
+DOWNWARDS = {pygame.K_UP: -1, pygame.K_w: -1, pygame.K_DOWN: 1, pygame.K_s: 1}
+
 _MOVE_KEY_AT = {
     pygame.KSCAN_W: pygame.K_w,
     pygame.KSCAN_A: pygame.K_a,

@@ -1,21 +1,31 @@
 """A screen that shows one activity, under a title and beside its buttons."""
 
 import abc
-from typing import Generic, TypeVar
+import contextlib
+from collections.abc import Callable, Iterator
+from typing import Any, Generic, TypeVar
 
-from tilewright.app.play.activity import Activity
+import pygame
+
+from tilewright.app.play.activity import Activity, FrontEnd
 from tilewright.render import palette
 from tilewright.render.canvas import Box, Canvas
 from tilewright.ui import shell
 from tilewright.ui.move_keys import shown_key
-from tilewright.ui.widgets import Button, draw_button, key_at
+from tilewright.ui.widgets import Button, cells_of, draw_button, key_at
 
 ActivityT = TypeVar("ActivityT", bound=Activity)
+PageT = TypeVar("PageT", bound="Page[Any]")
+Window = contextlib.AbstractContextManager[tuple[PageT, Iterator[None]]]
 
 WIDE_DESIGN, TALL_DESIGN = (1000, 720), (624, 1146)
 MARGIN = 24
 # Text that changes by itself, such as a notice at its end, can wait for a slow redraw.
 _IDLE_REDRAW_SECONDS = 0.1
+
+
+def desktop(warn: Callable[[str], None]) -> FrontEnd:
+    return FrontEnd(warn, shell.clipboard, shell.copy)
 
 
 class Page(shell.Screen, Generic[ActivityT]):
@@ -45,6 +55,11 @@ class Page(shell.Screen, Generic[ActivityT]):
     def bottom_bar(self) -> Box:
         return Box(MARGIN, self.area.bottom - 56, self.area.width - 2 * MARGIN, 34)
 
+    @property
+    def bars(self) -> list[Box]:
+        """The rows of buttons at the foot of the page, which are two if it is tall."""
+        return cells_of(Box(MARGIN, 1052, 576, 76), 1, 2) if self.is_tall else [self.bottom_bar]
+
     @abc.abstractmethod
     def buttons(self) -> list[Button]: ...
 
@@ -55,6 +70,9 @@ class Page(shell.Screen, Generic[ActivityT]):
     def click(self, point: tuple[float, float], now: float) -> None:
         if key := key_at(self.buttons(), point):
             self.press(key, now)
+
+    def scroll(self, steps: int, point: tuple[float, float]) -> None:
+        self.activity.menu.move_selection(steps)
 
     def _moving_parts(self, now: float) -> object:
         """Returns a value that changes whenever the page must be drawn again at once."""
@@ -75,3 +93,14 @@ class Page(shell.Screen, Generic[ActivityT]):
         canvas.text(caption, (right, 41), 22, palette.FAINT_TEXT, "right", most_width=room)
         for button in self.buttons():
             draw_button(canvas, button._replace(key_name=self._name_key(button.key_name)))
+
+
+@contextlib.contextmanager
+def window_for(
+    title: str, icon: pygame.Surface, load: Callable[[], PageT]
+) -> Iterator[tuple[PageT, Iterator[None]]]:
+    """Opens a window and loads a page in it, and yields the page and its frames."""
+    with shell.open_window(title, WIDE_DESIGN, icon) as window:
+        page = shell.while_loading(window, WIDE_DESIGN, load)
+        with contextlib.closing(page.activity):
+            yield page, shell.frames(window, page, WIDE_DESIGN)

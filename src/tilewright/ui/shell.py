@@ -55,9 +55,6 @@ class Screen(abc.ABC):
         """Returns the size of the design, if the layout follows the window's shape."""
         return None
 
-    def close(self) -> None:
-        return
-
     def front(self) -> "Screen":
         """The screen that has the window for now."""
         return self

@@ -113,10 +113,8 @@ def draw_card(canvas: Canvas, area: Box, title: str, lines: list[str], is_win: b
     card = Box(0, 0, min(420, area.width - 24), 104 + 30 * len(lines)).move_to(center=area.center)
     canvas.box(card.inflate(6, 6), ACCENT if is_win else FAINT_TEXT, radius=19)
     canvas.box(card, palette.BACKGROUND, radius=16)
-    room = card.width - 32
-    canvas.text(
-        title, (card.centerx, card.top + 50), 68, ACCENT if is_win else TEXT, "centre", room
-    )
+    room, ink = card.width - 32, ACCENT if is_win else TEXT
+    canvas.text(title, (card.centerx, card.top + 50), 68, ink, "centre", room)
     for index, line in enumerate(lines):
         colour = FAINT_TEXT if index == len(lines) - 1 else TEXT
         canvas.text(line, (card.centerx, card.top + 102 + 30 * index), 25, colour, "centre", room)

@@ -66,8 +66,9 @@ def blocks():
         empty = client.game
         client.wait_for(lambda: client.game is not empty)
         assert client.game.rows == rows != empty.rows
-
-        session.list_games()
-        history = session.front()
-        assert 3 in [game.pieces for game in client.wait_for(lambda: history.games)]
         assert client.warnings == []
+
+    with playing_blocks() as client:
+        client.session.list_games()
+        history = client.session.front()
+        assert sorted(game.pieces for game in client.wait_for(lambda: history.games)) == [1, 3]

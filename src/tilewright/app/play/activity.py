@@ -4,6 +4,10 @@ import time
 from collections.abc import Callable
 from typing import NamedTuple
 
+from tilewright.app.play.menus import Menu
+from tilewright.app.worker import Worker
+from tilewright.core.errors import PlayerError
+
 NOTICE_SECONDS = 4.0
 _WARNING_SECONDS = 20.0
 
@@ -54,19 +58,28 @@ class Activity:
 
     is_open = True
     needs_ai_memory = False
-    """Whether it has a worker of its own, for which the game's worker must make room."""
+    """Whether its `worker` has work, for which the game's own must make room."""
+    _failure_heading = "The AI stopped"
 
     def __init__(self, front_end: FrontEnd) -> None:
         self.front_end, self.notices = front_end, Notices(front_end.warn)
+        self.worker, self.menu = Worker(), Menu("", [], is_open=False)
         self.afterwards: Callable[[], None] = lambda: None
         """What the session does once this has closed, and the game is back."""
 
     def _finish(self, afterwards: Callable[[], None]) -> None:
         self.is_open, self.afterwards = False, afterwards
 
+    def _on_failure(self, error: PlayerError) -> None:
+        self.notices.warn(f"{self._failure_heading}: {error}.")
+
     def update(self, now: float) -> None:
         """Lets time pass until `now`, which is a reading of `time.perf_counter`."""
+        try:
+            self.worker.receive()
+        except PlayerError as error:
+            self._on_failure(error)
         self.notices.update(now)
 
     def close(self) -> None:
-        return
+        self.worker.close()

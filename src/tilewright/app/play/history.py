@@ -1,9 +1,7 @@
 """The list of either game's past games, with plots of progress."""
 
 import abc
-import functools
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import Generic, NamedTuple
 
 from tilewright.app.background import in_background
@@ -25,19 +23,14 @@ class Plot(NamedTuple):
 
 
 class History(Activity, abc.ABC, Generic[GameT, SummaryT]):
-    """The past games, latest first. `choose` gets one's record, and whether to play on with it."""
+    """The past games, latest first. One may be `chosen`, to replay or, if it `carries_on`, play."""
 
-    def __init__(
-        self,
-        present: GameT,
-        ai: AiOptions,
-        front_end: FrontEnd,
-        choose: Callable[[Path, bool], None],
-    ) -> None:
+    def __init__(self, present: GameT, ai: AiOptions, front_end: FrontEnd) -> None:
         super().__init__(front_end)
-        self._present, self._ai, self._choose = present, ai, choose
+        self._present, self._ai = present, ai
         self.games: list[SummaryT] = []
-        self.menu, self.is_loading = Menu("Past games", []), True
+        self.chosen: SummaryT | None = None
+        self.menu, self.is_loading, self.carries_on = Menu("Past games", []), True, False
         self._reading = in_background(self._read)
 
     @abc.abstractmethod
@@ -65,18 +58,16 @@ class History(Activity, abc.ABC, Generic[GameT, SummaryT]):
         games = [game for game in reversed(self.games) if self._category(game) == category]
         return self._plots_of(games), games.index(selected)
 
-    def carry_on(self) -> None:
-        """Plays on with the selected game."""
-        if self.games and (game := self.games[self.menu.selected]).is_over:
+    def choose(self, game: SummaryT, *, carries_on: bool = False) -> None:
+        if carries_on and game.is_over:
             self.notices.say("That game is over. In its replay, T takes over at any move.")
-        elif self.games:
-            self._finish(lambda: self._choose(game.path, True))
+        else:
+            self.chosen, self.carries_on, self.is_open = game, carries_on, False
 
     def _row_of(self, game: SummaryT) -> Action:
         result, facts = self._describe(game)
         label = f"{game.ended:%Y-%m-%d %H:%M}     {result}"
-        replay = functools.partial(self._finish, lambda: self._choose(game.path, False))
-        return Action(label, replay, ",  ".join(facts))
+        return Action(label, lambda: self.choose(game), ",  ".join(facts))
 
     def _fill_rows(self) -> None:
         self.menu.rows = [self._row_of(game) for game in self.games]

@@ -3,6 +3,7 @@
 import abc
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Generic, TypeVar
 
 from tilewright.app.play.activity import Activity, FrontEnd
@@ -27,9 +28,9 @@ class Reviewed(Generic[ReviewT]):
 
 
 class Replay(Activity, abc.ABC, Generic[GameT, ReviewT]):
-    """A game that is shown after `step` of its `length` turns, and can be taken over there."""
+    """A game that is shown after `step` of its `length` turns."""
 
-    needs_ai_memory = True
+    needs_ai_memory, _failure_heading = True, "There is no review"
 
     def __init__(
         self, length: int, request: Request[Reviewed[ReviewT]], front_end: FrontEnd
@@ -37,9 +38,12 @@ class Replay(Activity, abc.ABC, Generic[GameT, ReviewT]):
         super().__init__(front_end)
         self.length, self.step, self.animation = length, 0, Animation()
         self.pace: float = _FIRST_PACE
-        self.is_playing = self.is_taken_over = self.practises = self._opens_at_worst_turn = False
+        self.taken: tuple[GameT, bool] | None = None
+        """The game that the user has taken over, and whether that is for practice."""
+        self.is_playing = self._opens_at_worst_turn = False
         self.review: ReviewT | None = None
-        self._worker, self._request = Worker(), request
+        self._request, self._exporter = request, Worker("its process")
+        self._export: Job[Path] | None = None
         self._job: Job[Reviewed[ReviewT]] | None = None
         self._clock = self._steps_due = 0.0
 
@@ -50,8 +54,7 @@ class Replay(Activity, abc.ABC, Generic[GameT, ReviewT]):
     def _worst_turn(self, review: ReviewT) -> int | None: ...
 
     @abc.abstractmethod
-    def game_to_play(self) -> GameT:
-        """Returns the game as the user took it over."""
+    def _game_here(self, practises: bool) -> GameT: ...
 
     @property
     def review_status(self) -> str | None:
@@ -59,7 +62,7 @@ class Replay(Activity, abc.ABC, Generic[GameT, ReviewT]):
         if self._job and not self._job.is_active:
             return None
         progress = self._job.progress if self._job else 0
-        return self._worker.wait_reason or f"Reviewing... {progress:.0%}"
+        return self.worker.wait_reason or f"Reviewing... {progress:.0%}"
 
     def await_worst_turn(self) -> None:
         """Goes to where the game went wrong once that is known, unless the user steps first."""
@@ -105,31 +108,47 @@ class Replay(Activity, abc.ABC, Generic[GameT, ReviewT]):
         if self._is_over_here():
             self.notices.say("The game is over here. Step back to take over.")
         else:
-            self.is_taken_over, self.practises, self.is_open = True, practises, False
+            self.taken, self.is_open = (self._game_here(practises), practises), False
 
-    def _receive_review(self, now: float) -> None:
-        self._job = self._job or self._worker.start(self._request, ahead=1)
+    def export_gif(self, request: Request[Path]) -> None:
+        """Has a GIF saved by a request of the front end's, since that knows how to draw."""
+        self._export = self._export or self._exporter.start(request, ahead=1)
+        self.notices.say("Making the GIF...")
+
+    def _report_export(self, job: Job[Path], seconds: float = 0) -> None:
         try:
-            self._worker.receive()
+            self._exporter.receive(seconds)
         except PlayerError as error:
-            self.notices.warn(f"There is no review: {error}.")
-        if self._job.replies:
-            reply = self._job.replies.popleft()
-            self.review = reply.review
-            self._worker.close()
-            for text in reply.news:
-                self.notices.say(text)
-            if self._opens_at_worst_turn and (turn := self._worst_turn(reply.review)) is not None:
-                self.go_to(turn, now)
+            self.notices.warn(f"No GIF was saved: {error}.")
+        for path in job.replies:
+            self.notices.say(f"Saved {path}")
+            self.front_end.warn(f"Saved {path}")
+        if job.replies or not job.is_active:
+            self._exporter.close()
+            self._export = None
+
+    def _show_review(self, reply: Reviewed[ReviewT], now: float) -> None:
+        self.review = reply.review
+        self.worker.close()
+        for text in reply.news:
+            self.notices.say(text)
+        if self._opens_at_worst_turn and (turn := self._worst_turn(reply.review)) is not None:
+            self.go_to(turn, now)
 
     def update(self, now: float) -> None:
         seconds, self._clock = now - (self._clock or now), now
-        self._receive_review(now)
+        self._job = self._job or self.worker.start(self._request, ahead=1)
+        super().update(now)
+        if self._job.replies:
+            self._show_review(self._job.replies.popleft(), now)
+        if self._export:
+            self._report_export(self._export)
         if self.is_playing:
             whole, self._steps_due = divmod(self._steps_due + seconds * self.pace, 1)
             self._move_to(self.step + int(whole), now)
             self.is_playing = self.step < self.length
-        super().update(now)
 
     def close(self) -> None:
-        self._worker.close()
+        super().close()
+        while self._export:
+            self._report_export(self._export, seconds=1)

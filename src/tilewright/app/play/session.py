@@ -16,8 +16,8 @@ from tilewright.app.play.history import History
 from tilewright.app.play.launch import Launch
 from tilewright.app.play.menus import Action, Menu, Setting
 from tilewright.app.play.replay import Replay
-from tilewright.app.worker import Job, Request, Worker
-from tilewright.core.errors import InputError, PlayerError
+from tilewright.app.worker import Job, Request
+from tilewright.core.errors import InputError
 from tilewright.core.player_spec import PlayerSpec
 from tilewright.core.storage import GameFiles, GameT
 
@@ -52,10 +52,9 @@ class GameSession(Activity, abc.ABC, Generic[GameT, DecisionT]):
     def __init__(self, launch: Launch[Any, GameT], front_end: FrontEnd) -> None:
         super().__init__(front_end)
         self._launch, self.player, self.paused = launch, launch.player, False
-        self.worker, self.autosave = Worker(), Autosave(self._files, self.notices.warn)
+        self.autosave = Autosave(self._files, self.notices.warn)
         self.players: dict[str, PlayerChoice] = {}
         """Those on offer, by the digit that chooses each."""
-        self._menu: Menu | None = None
         self._page: Activity | None = None
         self._loading: Future[Callable[[], None]] | None = None
 
@@ -63,14 +62,8 @@ class GameSession(Activity, abc.ABC, Generic[GameT, DecisionT]):
     def _request_to_play(self, player: str) -> Request[DecisionT]: ...
 
     @abc.abstractmethod
-    def _on_ai_failure(self) -> None: ...
-
-    @abc.abstractmethod
     def _advance(self, now: float) -> None:
         """Plays one frame's worth of the game."""
-
-    @abc.abstractmethod
-    def _pace_setting(self) -> Setting[Any]: ...
 
     @abc.abstractmethod
     def _replay_of(self, game: GameT) -> Replay[GameT, Any]: ...
@@ -149,14 +142,14 @@ class GameSession(Activity, abc.ABC, Generic[GameT, DecisionT]):
         self.player, self.paused = player, False
         self._restart_ai()
 
-    def players_menu(self) -> Menu:
+    def _players_menu(self, pace: Setting[Any]) -> Menu:
         rows = [
             Action(label, functools.partial(self.choose_player, spec), detail, digit)
             for digit, (spec, label, detail) in self.players.items()
         ]
         specs = [each.spec for each in self.players.values()]
         selected = specs.index(self.player) if self.player in specs else 0
-        return Menu("Who plays", [*rows, self._pace_setting()], selected=selected)
+        return Menu("Who plays", [*rows, pace], selected=selected)
 
     def _step_aside(self) -> None:
         """Gets ready for a menu or a page to open over the game."""
@@ -165,20 +158,16 @@ class GameSession(Activity, abc.ABC, Generic[GameT, DecisionT]):
         """Takes the game up again as it now stands."""
         self._restart_ai()
 
-    @property
-    def menu(self) -> Menu | None:
-        return self._menu if self._menu and self._menu.is_open else None
-
     def open_menu(self, menu: Menu) -> None:
         self._step_aside()
-        self._menu = menu
+        self.menu = menu
 
     def _open_page(self, page: Activity) -> None:
         self._step_aside()
         if page.needs_ai_memory:
             self.worker.close()
         self.autosave.save()
-        self._page, self._menu = page, None
+        self._page, self.menu.is_open = page, False
 
     def _close_page(self) -> None:
         if self._page is not None:
@@ -196,11 +185,11 @@ class GameSession(Activity, abc.ABC, Generic[GameT, DecisionT]):
     def _open_replay(
         self, replay: Replay[GameT, Any], back: Callable[[], None] = lambda: None
     ) -> None:
-        replay.afterwards = lambda: self._resume(replay) if replay.is_taken_over else back()
+        replay.afterwards = lambda: self._resume(*replay.taken) if replay.taken else back()
         self._open_page(replay)
 
-    def _resume(self, replay: Replay[GameT, Any]) -> None:
-        self.take_over(replay.game_to_play())
+    def _resume(self, game: GameT, practises: bool) -> None:
+        self.take_over(game)
 
     def review(self) -> None:
         """Opens the replay of the present game, which goes to where the game went wrong."""
@@ -212,18 +201,17 @@ class GameSession(Activity, abc.ABC, Generic[GameT, DecisionT]):
         replay.await_worst_turn()
 
     def list_games(self, selected: int = 0) -> None:
-        def read(path: Path, carries_on: bool) -> Callable[[], None]:
-            game = self._files.read_record(path)
-            if carries_on:
+        def read() -> Callable[[], None]:
+            assert history.chosen is not None
+            game = self._files.read_record(history.chosen.path)
+            if history.carries_on:
                 return lambda: self.take_over(game)
             back = functools.partial(self.list_games, history.menu.selected)
             return functools.partial(self._open_replay, self._replay_of(game), back)
 
-        def choose(path: Path, carries_on: bool) -> None:
-            self._load(lambda: read(path, carries_on))
-
-        history = self._history_type(self.game, self._launch.ai, self.front_end, choose)
+        history = self._history_type(self.game, self._launch.ai, self.front_end)
         history.menu.selected = selected
+        history.afterwards = lambda: self._load(read) if history.chosen else None
         self._open_page(history)
 
     def _read_from(self, name: str, path: Path | None, text: str | None) -> Callable[[], None]:
@@ -238,7 +226,7 @@ class GameSession(Activity, abc.ABC, Generic[GameT, DecisionT]):
 
     def paste(self) -> None:
         """Replays the game on the clipboard, or practises the position there."""
-        text, self._menu = self.front_end.clipboard(), None
+        text, self.menu.is_open = self.front_end.clipboard(), False
         self._load(lambda: self._read_from("the clipboard", None, text))
 
     def _load(self, read: Callable[[], Callable[[], None]]) -> None:
@@ -254,18 +242,12 @@ class GameSession(Activity, abc.ABC, Generic[GameT, DecisionT]):
                 loading.result()()
             except InputError as error:
                 self.notices.say(f"That cannot be opened: {error}.")
-        try:
-            self.worker.receive()
-        except PlayerError as error:
-            self.player = None
-            self._on_ai_failure()
-            self.notices.warn(f"The AI stopped: {error}.")
+        super().update(now)
         if self._page is None:
             self._advance(now)
         self.autosave.update(now)
-        super().update(now)
 
     def close(self) -> None:
         self._close_page()
-        self.worker.close()
+        super().close()
         self.autosave.close()

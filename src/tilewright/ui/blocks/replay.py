@@ -1,25 +1,19 @@
 """The page that replays a game of Blocks: each piece as it was played, beside the judge's plan."""
 
-from typing import Any
-
 import pygame
 
-from tilewright.app.play.activity import FrontEnd
 from tilewright.app.play.blocks.replay import BlocksReplay, copy_fumen
-from tilewright.app.play.blocks.settings import read_settings, settings_path
-from tilewright.app.play.launch import Launch
 from tilewright.blocks.coach.findings import MISTAKE, Review, Verdict
 from tilewright.blocks.figures import figure_texts
 from tilewright.blocks.finesse import strokes_text
 from tilewright.blocks.game import Game
-from tilewright.blocks.timeline import Timeline
 from tilewright.render.blocks_text import cost_text, placement_text
 from tilewright.render.canvas import Box, Canvas
-from tilewright.render.palette import FAINT_TEXT, PANEL, PIECE_COLOURS, TEXT, WARNING, ink_on, mixed
+from tilewright.render.palette import FAINT_TEXT, PANEL, TEXT, WARNING, ink_on, mixed
 from tilewright.render.pieces import Colours, Grid, draw_preview, grid_for
 from tilewright.render.reels import BlocksReel
-from tilewright.ui.blocks.settings import VOCABULARY
-from tilewright.ui.replay.page import ReplayPage
+from tilewright.ui.blocks.settings import stored_colours
+from tilewright.ui.replay import ReplayPage
 
 _QUEUE_WIDTH = 132
 _PREVIEW_PITCH = 64
@@ -40,18 +34,15 @@ def _draw_queues(canvas: Canvas, area: Box, reel: BlocksReel, game: Game) -> Non
     for label, pieces, top in ("HOLD", held, area.top + 12), ("NEXT", game.next, area.top + 124):
         canvas.text(label, (area.centerx, top), 17, FAINT_TEXT, "centre")
         for place, piece in enumerate(pieces):
-            draw_preview(
-                canvas, piece, (area.centerx, top + 46 + _PREVIEW_PITCH * place), reel.colours
-            )
+            at = area.centerx, top + 46 + _PREVIEW_PITCH * place
+            draw_preview(canvas, piece, at, reel.colours)
 
 
 def _draw_fields(
     canvas: Canvas, area: Box, reel: BlocksReel, step: int, verdict: Verdict | None
 ) -> None:
     game, size = reel.course.at(step), ((area.width - _QUEUE_WIDTH) / 2 - 12, area.height - 34)
-    boxes = (
-        Box((left, area.top + 28), size) for left in (area.left + 10, area.right - size[0] - 6)
-    )
+    boxes = [Box((x, area.top + 28), size) for x in (area.left + 10, area.right - size[0] - 6)]
     own, other = grids = [grid_for(box, game.rules, reel.colours) for box in boxes]
     for grid, label in zip(grids, ("PLAYED", "THE COACH'S PLAN"), strict=True):
         canvas.text(label, (grid.box.centerx, area.top + 12), 17, FAINT_TEXT, "centre")
@@ -92,9 +83,9 @@ class BlocksReplayPage(ReplayPage[BlocksReplay, Review]):
     reel: BlocksReel
     _own_review_key, _own_keys = (pygame.K_f, "F", "Finesse"), ((pygame.K_c, "C", "Fumen"),)
 
-    def __init__(self, replay: BlocksReplay, colours: Colours) -> None:
+    def __init__(self, replay: BlocksReplay, colours: Colours | None = None) -> None:
         super().__init__(replay)
-        self.reel = BlocksReel(replay.timeline, colours)
+        self.reel = BlocksReel(replay.timeline, colours or stored_colours())
 
     def _press_own(self, key: int, now: float) -> None:
         if key == pygame.K_f:
@@ -121,11 +112,3 @@ class BlocksReplayPage(ReplayPage[BlocksReplay, Review]):
 
     def _remark_on(self, review: Review, turn: int) -> str:
         return review.verdicts[turn].played.piece.name
-
-
-def replay_page(
-    timeline: Timeline, launch: Launch[Any, Any], front_end: FrontEnd
-) -> BlocksReplayPage:
-    path = settings_path()
-    colours = read_settings(path, VOCABULARY).colours if path.exists() else PIECE_COLOURS
-    return BlocksReplayPage(BlocksReplay(timeline, launch, front_end), colours)

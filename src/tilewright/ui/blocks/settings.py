@@ -2,7 +2,7 @@
 
 import pygame
 
-from tilewright.app.play.blocks.settings import ACTIONS, Vocabulary
+from tilewright.app.play.blocks.settings import ACTIONS, Vocabulary, read_settings, settings_path
 from tilewright.app.play.blocks.settings_editor import SettingsEditor
 from tilewright.blocks.pieces import Piece
 from tilewright.render import palette
@@ -36,6 +36,11 @@ def _colour_named(name: str) -> palette.Colour:
 VOCABULARY = Vocabulary(_CODES, pygame.key.name, _colour_named)
 
 
+def stored_colours() -> dict[str, palette.Colour]:
+    path = settings_path()
+    return read_settings(path, VOCABULARY).colours if path.exists() else palette.PIECE_COLOURS
+
+
 class SettingsPage(Page[SettingsEditor]):
     takes_every_key, moves_by_position, has_tall_layout = True, False, False
 
@@ -66,9 +71,6 @@ class SettingsPage(Page[SettingsEditor]):
         if chosen := self.list.click(point):
             chosen.run()
         super().click(point, now)
-
-    def scroll(self, steps: int, point: tuple[float, float]) -> None:
-        self.activity.menu.move_selection(steps)
 
     def draw(self, canvas: Canvas, now: float) -> None:
         editor = self.activity

@@ -59,7 +59,7 @@ def _without_complaints() -> Iterator[None]:
         os.close(kept)
 
 
-def _made_sounds() -> dict[str, pygame.Sound]:
+def _make_sounds() -> dict[str, pygame.Sound]:
     return {name: pygame.Sound(buffer=samples_of(name)) for name in TUNES}
 
 
@@ -69,11 +69,8 @@ class Sounds:
     def __init__(self) -> None:
         with contextlib.suppress(pygame.error, NotImplementedError, OSError), _without_complaints():
             pygame.mixer.init(_RATE, -16, 1, _BUFFER, allowedchanges=0)
-        self._sounds = in_background(_made_sounds) if self.has_device else None
-
-    @property
-    def has_device(self) -> bool:
-        return bool(pygame.mixer and pygame.mixer.get_init())
+        has_device = pygame.mixer and pygame.mixer.get_init()
+        self._sounds = in_background(_make_sounds) if has_device else None
 
     def play(self, name: str, volume: float) -> None:
         if self._sounds is not None and self._sounds.done():

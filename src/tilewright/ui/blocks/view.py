@@ -25,12 +25,8 @@ _CLEARS_A_LINE = 2
 
 def _draw_stack(canvas: Canvas, grid: Grid, session: BlocksSession, now: float) -> None:
     game, cleared, age = session.game, {}, 0.0
-    if (
-        session.last_feat
-        and session.last_feat[0] is game.last_lock
-        and not game.last_lock.clear.holes
-    ):
-        cleared, age = session.last_feat[0].cleared, now - session.last_feat[1]
+    if (feat := session.last_feat) and feat[0] is game.last_lock and not feat[0].clear.holes:
+        cleared, age = feat[0].cleared, now - feat[1]
     fallen = min(1, max(0, age - _FLASH_SECONDS) / _FALL_SECONDS) ** 2
     old_places = (y for y in range(len(game.rows) + len(cleared)) if y not in cleared)
     for y, (row, old_y) in enumerate(zip(game.rows, old_places, strict=False)):
@@ -72,9 +68,8 @@ def _draw_queues(canvas: Canvas, session: BlocksSession) -> None:
     height = first.height + layout.NEXT_PITCH * max(0, len(game.next) - 1)
     widgets.draw_panel(canvas, Box(first.topleft, (first.width, height)), "NEXT")
     for place, piece in enumerate(game.next):
-        draw_preview(
-            canvas, piece, (first.centerx, first.top + 60 + layout.NEXT_PITCH * place), colours
-        )
+        at = first.centerx, first.top + 60 + layout.NEXT_PITCH * place
+        draw_preview(canvas, piece, at, colours)
 
 
 def _feat_lines(lock: Lock, is_versus: bool) -> list[str]:
@@ -153,9 +148,8 @@ def _draw_rival(canvas: Canvas, session: BlocksSession, game: VersusGame) -> Non
     if status := session.rival.status(game):
         at = grid.box.centerx, grid.box.top + 80
         canvas.text(status, at, 20, TEXT, "centre", grid.box.width - 12)
-    canvas.text(
-        rival.rules.opponent, (box.left + 8, box.top - 18), 26, TEXT, most_width=box.width - 8
-    )
+    name = rival.rules.opponent
+    canvas.text(name, (box.left + 8, box.top - 18), 26, TEXT, most_width=box.width - 8)
     figures = {"SENT": f"{rival.sent:,}", "PIECES/S": rates["pieces a second"]}
     figures["ATTACK/MIN"] = rates["attack a minute"]
     for row, (label, figure) in enumerate(figures.items()):
@@ -172,9 +166,8 @@ def _draw_ending(canvas: Canvas, session: BlocksSession) -> None:
     lines.append(f"Score {game.score:,}, lines {game.lines:,}, pieces {game.pieces:,}")
     lines += [f"{label.capitalize()}: {text}" for label, text in rates.items() if text != "-"]
     clears = [f"{name} {count:,}" for name, count in clear_counts(game).items()]
-    lines += [
-        ", ".join(clears[at : at + _CLEARS_A_LINE]) for at in range(0, len(clears), _CLEARS_A_LINE)
-    ]
+    for first in range(0, len(clears), _CLEARS_A_LINE):
+        lines.append(", ".join(clears[first : first + _CLEARS_A_LINE]))
     again, review = map(session.settings.first_key, ("new_game", "review"))
     lines.append(f"{again} plays again, {review} reviews")
     widgets.draw_card(canvas, layout.FIELD.inflate(12, 0), title, lines, is_best or game.won)

@@ -1,12 +1,13 @@
 """The window of Blocks, which connects keys and clicks to its session."""
 
 import contextlib
+import functools
 from collections.abc import Callable, Iterator
 from typing import Any
 
 import pygame
 
-from tilewright.app.play.activity import Activity, FrontEnd
+from tilewright.app.play.activity import Activity
 from tilewright.app.play.blocks import menus
 from tilewright.app.play.blocks.history import BlocksHistory
 from tilewright.app.play.blocks.replay import BlocksReplay
@@ -28,8 +29,8 @@ from tilewright.ui.blocks.replay import BlocksReplayPage
 from tilewright.ui.blocks.settings import VOCABULARY, SettingsPage
 from tilewright.ui.blocks.sound import Sounds
 from tilewright.ui.history import HistoryPage
-from tilewright.ui.host import Host, hosting
-from tilewright.ui.page import WIDE_DESIGN, Page
+from tilewright.ui.host import Host
+from tilewright.ui.page import Page, desktop, window_for
 from tilewright.ui.widgets import Button
 
 _MOUSE = -1
@@ -149,13 +150,7 @@ def game_window(
     """Opens the window, and yields its page and its frames."""
     settings = read_settings(settings_path(), VOCABULARY)
     check_launch(launch)
-
-    def open_session(front_end: FrontEnd) -> BlocksSession:
-        return BlocksSession(launch, front_end, settings, sounds.play)
-
-    with (
-        shell.open_window("Tilewright Blocks", WIDE_DESIGN, _icon()) as window,
-        contextlib.closing(Sounds()) as sounds,
-        hosting(window, BlocksPage, open_session, warn) as opened,
-    ):
-        yield opened
+    with contextlib.closing(Sounds()) as sounds:
+        session = functools.partial(BlocksSession, launch, desktop(warn), settings, sounds.play)
+        with window_for("Tilewright Blocks", _icon(), lambda: BlocksPage(session())) as opened:
+            yield opened

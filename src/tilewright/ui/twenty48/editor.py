@@ -6,29 +6,30 @@ from tilewright.app.play.twenty48.editor import EXPONENTS, Editor
 from tilewright.render.canvas import Box, Canvas
 from tilewright.render.palette import ACCENT, FAINT_TEXT, TEXT
 from tilewright.render.tiles import TileGrid, draw_board, draw_tile
-from tilewright.twenty48.rules import Move, describe
-from tilewright.ui.twenty48.page import MOVE_OF_KEY, BoardPage
-from tilewright.ui.widgets import Key, cells_of, draw_status
+from tilewright.twenty48.rules import describe
+from tilewright.ui.move_keys import ACROSS, DOWNWARDS
+from tilewright.ui.twenty48.page import BoardPage
+from tilewright.ui.widgets import Button, buttons_in, cells_of, draw_status
 
-_OFFSETS = {Move.UP: (0, -1), Move.RIGHT: (1, 0), Move.DOWN: (0, 1), Move.LEFT: (-1, 0)}
 _CHANGES = dict.fromkeys((pygame.K_PLUS, pygame.K_EQUALS, pygame.K_KP_PLUS, pygame.K_SPACE), 1)
 _CHANGES |= dict.fromkeys((pygame.K_MINUS, pygame.K_KP_MINUS), -1)
 # The top row counts as digits on every layout, but has - on AZERTY and + on Swiss and Czech keys.
 _CHANGES |= {pygame.K_6: -1, pygame.K_1: 1}
+_KEYS = [
+    (pygame.K_RETURN, "Enter", "Practise"),
+    (pygame.K_PLUS, "+", "Double"),
+    (pygame.K_MINUS, "-", "Halve"),
+    (pygame.K_DELETE, "Del", "Empty"),
+    (pygame.K_x, "X", "Clear all"),
+    (pygame.K_ESCAPE, "Esc", "Cancel"),
+]
 
 
 class EditorPage(BoardPage[Editor]):
     _cell, _brush = 0, 1
 
-    def bar_keys(self) -> list[Key]:
-        return [
-            (pygame.K_RETURN, "Enter", "Practise"),
-            (pygame.K_PLUS, "+", "Double"),
-            (pygame.K_MINUS, "-", "Halve"),
-            (pygame.K_DELETE, "Del", "Empty"),
-            (pygame.K_x, "X", "Clear all"),
-            (pygame.K_ESCAPE, "Esc", "Cancel"),
-        ]
+    def buttons(self) -> list[Button]:
+        return buttons_in(self.bars, _KEYS)
 
     def brushes(self) -> list[Box]:
         area = self.layout.coach
@@ -40,9 +41,11 @@ class EditorPage(BoardPage[Editor]):
     def press(self, key: int, now: float) -> None:
         editor = self.activity
         width, height = editor.board.width, editor.board.height
-        if key in MOVE_OF_KEY:
-            (across, down), (row, column) = _OFFSETS[MOVE_OF_KEY[key]], divmod(self._cell, width)
-            self._cell = (row + down) % height * width + (column + across) % width
+        row, column = divmod(self._cell, width)
+        if key in ACROSS:
+            self._cell = row * width + (column + ACROSS[key]) % width
+        elif key in DOWNWARDS:
+            self._cell = (row + DOWNWARDS[key]) % height * width + column
         elif key in _CHANGES:
             editor.double(self._cell, _CHANGES[key])
         elif key in (pygame.K_DELETE, pygame.K_BACKSPACE, pygame.K_0):

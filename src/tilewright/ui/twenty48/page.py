@@ -1,14 +1,14 @@
-"""What the pages of 2048's window share: a layout, bars of buttons, and swipes."""
+"""What the pages of 2048's window share: a layout, and the keys and swipes that move."""
 
-import abc
+from typing import NamedTuple
 
 import pygame
 
+from tilewright.render.canvas import Box
 from tilewright.twenty48.rules import Move
 from tilewright.ui.move_keys import shown_move_keys
 from tilewright.ui.page import ActivityT, Page
-from tilewright.ui.twenty48.layout import TALL, WIDE, Layout
-from tilewright.ui.widgets import Button, Key, buttons_in, key_at
+from tilewright.ui.widgets import Key, cells_of, key_at
 
 MOVE_OF_KEY = {
     pygame.K_UP: Move.UP,
@@ -21,6 +21,32 @@ MOVE_OF_KEY = {
     pygame.K_a: Move.LEFT,
 }
 _SWIPE = 36
+
+
+class Layout(NamedTuple):
+    """Where everything is, in the units of the design. Drawing and the mouse both read it."""
+
+    board: Box
+    figures: list[Box]
+    status: Box
+    coach: Box
+    coach_keys: list[Box]
+
+
+WIDE = Layout(
+    board=Box(24, 72, 576, 576),
+    figures=cells_of(Box(624, 72, 352, 148), 2, 2),
+    status=Box(624, 228, 352, 100),
+    coach=Box(624, 336, 352, 186),
+    coach_keys=cells_of(Box(624, 530, 352, 118), 2, 3),
+)
+TALL = Layout(
+    board=Box(24, 150, 576, 576),
+    figures=cells_of(Box(24, 72, 576, 70), 4, 1),
+    status=Box(24, 944, 576, 100),
+    coach=Box(24, 734, 392, 202),
+    coach_keys=cells_of(Box(424, 734, 176, 202), 1, 6, gap=4),
+)
 
 
 def move_key(label: str) -> Key:
@@ -36,12 +62,6 @@ class BoardPage(Page[ActivityT]):
     @property
     def layout(self) -> Layout:
         return TALL if self.is_tall else WIDE
-
-    @abc.abstractmethod
-    def bar_keys(self) -> list[Key]: ...
-
-    def buttons(self) -> list[Button]:
-        return buttons_in(self.layout.bars, self.bar_keys())
 
     def click(self, point: tuple[float, float], now: float) -> None:
         self._swipe_from = None if key_at(self.buttons(), point) else point

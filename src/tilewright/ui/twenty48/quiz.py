@@ -10,9 +10,10 @@ from tilewright.render.chances import goal_text, grade_text
 from tilewright.render.tiles import draw_arrow, draw_board
 from tilewright.twenty48.coach.notebook import Card
 from tilewright.twenty48.rules import describe
+from tilewright.ui import widgets
 from tilewright.ui.twenty48.chance_panel import draw_chances
 from tilewright.ui.twenty48.page import MOVE_OF_KEY, BoardPage, move_key
-from tilewright.ui.widgets import Key, draw_card, draw_figures, draw_note, draw_notice, draw_status
+from tilewright.ui.widgets import Button, draw_card, draw_note, draw_status
 
 _UNITS = {"days": 86_400, "hours": 3600, "minutes": 60}
 
@@ -23,12 +24,11 @@ def _wait_text(seconds: float) -> str:
 
 
 class QuizPage(BoardPage[Quiz]):
-    def bar_keys(self) -> list[Key]:
-        back = pygame.K_ESCAPE, "Esc", "Back to the game"
-        if self.activity.card is None:
-            return [back]
+    def buttons(self) -> list[Button]:
         first = (pygame.K_SPACE, "Space", "Next") if self.activity.verdict else move_key("Answer")
-        return [first, (pygame.K_p, "P", "Practise it"), (pygame.K_DELETE, "Del", "Remove"), back]
+        keys = [first, (pygame.K_p, "P", "Practise it"), (pygame.K_DELETE, "Del", "Remove")]
+        back = pygame.K_ESCAPE, "Esc", "Back to the game"
+        return widgets.buttons_in(self.bars, [*keys, back] if self.activity.card else [back])
 
     def press(self, key: int, now: float) -> None:
         if key in (pygame.K_ESCAPE, pygame.K_n):
@@ -63,7 +63,7 @@ class QuizPage(BoardPage[Quiz]):
         self.draw_frame(canvas, "Notebook", describe(quiz.card.rules) if quiz.card else "")
         counts = {"DUE": len(quiz.due), "POSITIONS": len(quiz.cards)}
         counts |= {"RIGHT": quiz.right, "ASKED": quiz.asked}
-        draw_figures(canvas, layout.figures, {name: f"{n:,}" for name, n in counts.items()})
+        widgets.draw_figures(canvas, layout.figures, {name: f"{n:,}" for name, n in counts.items()})
         if quiz.card:
             self._draw_question(canvas, quiz.card)
         elif quiz.cards:
@@ -72,4 +72,4 @@ class QuizPage(BoardPage[Quiz]):
         else:
             lines = ["Reviews and graded moves", "put your mistakes here."]
             draw_card(canvas, layout.board, "Empty", lines, False)
-        draw_notice(canvas, layout.board, quiz.notices.current)
+        widgets.draw_notice(canvas, layout.board, quiz.notices.current)

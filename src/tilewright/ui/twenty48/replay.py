@@ -1,19 +1,14 @@
 """The page that replays a game of 2048."""
 
-from typing import Any
-
 import pygame
 
-from tilewright.app.play.activity import FrontEnd
-from tilewright.app.play.launch import Launch
 from tilewright.app.play.twenty48.replay import Twenty48Replay
 from tilewright.render.canvas import Canvas
 from tilewright.render.reels import Twenty48Reel
 from tilewright.render.review_text import cost_text
 from tilewright.twenty48.coach.findings import Review
 from tilewright.twenty48.coach.verdict import MISTAKE
-from tilewright.twenty48.transcript import Transcript
-from tilewright.ui.replay.page import ReplayPage
+from tilewright.ui.replay import ReplayPage
 from tilewright.ui.twenty48.chance_panel import draw_chances
 
 
@@ -52,9 +47,3 @@ class Twenty48ReplayPage(ReplayPage[Twenty48Replay, Review]):
         if review.is_in_points:
             return f"-{verdict.cost:,.0f}"
         return f"-{verdict.cost if review.is_by_chance else verdict.share:.0%}"
-
-
-def replay_page(
-    transcript: Transcript, launch: Launch[Any, Any], front_end: FrontEnd
-) -> Twenty48ReplayPage:
-    return Twenty48ReplayPage(Twenty48Replay(transcript, launch, front_end))

@@ -17,7 +17,7 @@ from tilewright.twenty48.rules import goal_of
 from tilewright.ui import widgets
 from tilewright.ui.move_keys import shown_key
 from tilewright.ui.twenty48.chance_panel import draw_chances
-from tilewright.ui.twenty48.layout import Layout
+from tilewright.ui.twenty48.page import Layout
 from tilewright.ui.widgets import Button, draw_banner, draw_card, draw_note, draw_status
 
 _WIN_SECONDS_FOR_AI = 2.5
@@ -104,9 +104,8 @@ def _draw_coach(canvas: Canvas, layout: Layout, session: Twenty48Session) -> Non
     elif session.mode is Mode.GRADES and grade is not None:
         advice, verdict = grade
         footer = f"Your {verdict.played.name.lower()} was {grade_text(verdict)}"
-        draw_chances(
-            canvas, box, advice.board, advice.chances, verdict.best, verdict.played, footer
-        )
+        board, chances = advice.board, advice.chances
+        draw_chances(canvas, box, board, chances, verdict.best, verdict.played, footer)
     elif session.game.over:
         draw_note(canvas, box, f"{shown_key('V')} reviews the game")
     else:

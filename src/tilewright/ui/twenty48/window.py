@@ -1,7 +1,7 @@
 """The window of 2048, which connects keys and clicks to its session."""
 
-import contextlib
-from collections.abc import Callable, Iterator
+import functools
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -22,15 +22,15 @@ from tilewright.twenty48.game import Game
 from tilewright.twenty48.rules import Rules, describe
 from tilewright.ui import shell
 from tilewright.ui.history import HistoryPage
-from tilewright.ui.host import Host, hosting
+from tilewright.ui.host import Host
 from tilewright.ui.move_keys import shown_key
-from tilewright.ui.page import WIDE_DESIGN, Page
+from tilewright.ui.page import Page, Window, desktop, window_for
 from tilewright.ui.twenty48 import view
 from tilewright.ui.twenty48.editor import EditorPage
 from tilewright.ui.twenty48.page import MOVE_OF_KEY, BoardPage, move_key
 from tilewright.ui.twenty48.quiz import QuizPage
 from tilewright.ui.twenty48.replay import Twenty48ReplayPage
-from tilewright.ui.widgets import Button, Key, cells_of
+from tilewright.ui.widgets import Button, buttons_in, cells_of
 
 
 def _practice_menu(session: Twenty48Session) -> Menu:
@@ -102,9 +102,9 @@ class Twenty48Page(Host[Twenty48Session], BoardPage[Twenty48Session]):
         else:
             super().click(point, now)
 
-    def bar_keys(self) -> list[Key]:
-        session = self.session
-        return [
+    def buttons(self) -> list[Button]:
+        session, boxes, keys = self.session, list(self.layout.coach_keys), list(_COACH_KEYS)
+        bar = [
             (pygame.K_b, "B", "Last game") if session.left_games else move_key("Move"),
             (pygame.K_u, "U", "Undo"),
             (pygame.K_r, "R", "Try again" if session.practice else "New game"),
@@ -112,9 +112,6 @@ class Twenty48Page(Host[Twenty48Session], BoardPage[Twenty48Session]):
             (pygame.K_i, "I", "AI players"),
             (pygame.K_f, "F", "Full screen"),
         ]
-
-    def buttons(self) -> list[Button]:
-        session, boxes, keys = self.session, list(self.layout.coach_keys), list(_COACH_KEYS)
         if view.shows_ai_keys(session):
             boxes += cells_of(self.layout.coach, 2, 4)[:4]
             keys += [(pygame.K_SPACE, "Space", "Go on" if session.paused else "Pause")]
@@ -122,7 +119,7 @@ class Twenty48Page(Host[Twenty48Session], BoardPage[Twenty48Session]):
             keys += [(pygame.K_6, "6", "Slower")]
         found = [Button(box, *key) for box, key in zip(boxes, keys, strict=True)]
         review = [view.review_button(self.layout)] if session.shows_ending else []
-        return [*super().buttons(), *found, *review]
+        return [*buttons_in(self.bars, bar), *found, *review]
 
     def _moving_parts(self, now: float) -> object:
         session = self.session
@@ -135,14 +132,7 @@ class Twenty48Page(Host[Twenty48Session], BoardPage[Twenty48Session]):
         super().draw(canvas, now)
 
 
-@contextlib.contextmanager
-def game_window(
-    launch: Launch[Rules, Game], warn: Callable[[str], None]
-) -> Iterator[tuple[Twenty48Page, Iterator[None]]]:
-    """Opens the window, and yields its page and its frames."""
+def game_window(launch: Launch[Rules, Game], warn: Callable[[str], None]) -> Window[Twenty48Page]:
     check_launch(launch)
-    with (
-        shell.open_window("Tilewright", WIDE_DESIGN, tile_icon()) as window,
-        hosting(window, Twenty48Page, lambda ui: Twenty48Session(launch, ui), warn) as opened,
-    ):
-        yield opened
+    session = functools.partial(Twenty48Session, launch, desktop(warn))
+    return window_for("Tilewright", tile_icon(), lambda: Twenty48Page(session()))

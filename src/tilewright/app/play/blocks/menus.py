@@ -1,5 +1,6 @@
 """The menus of Blocks."""
 
+import functools
 from dataclasses import replace
 from typing import Any
 
@@ -61,12 +62,12 @@ def new_game_menu(session: BlocksSession) -> Menu:
 
 
 def practice_menu(session: BlocksSession) -> Menu:
-    game = session.game
+    game, set_gravity = session.game, functools.partial(setattr, session, "has_gravity")
     rows: list[Row] = [
         Action("From this position", session.practise_here, "", "h"),
         Action("On an empty field", session.practise_afresh, "", "e"),
         Action("Paste a position", session.paste, "a fumen, or typed rows", "v"),
-        Setting("Gravity", (False, True), session.has_gravity, on_or_off, session.set_gravity),
+        Setting("Gravity", (False, True), session.has_gravity, on_or_off, set_gravity),
         Action("Copy the position", lambda: copy_fumen(session, game), "as a fumen", "c"),
         Action("Copy the game", lambda: copy_fumen(session, Timeline(game)), "as a fumen", "g"),
     ]

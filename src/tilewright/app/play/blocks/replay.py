@@ -51,8 +51,8 @@ class BlocksReplay(Replay[Game, Review]):
     def _worst_turn(self, review: Review) -> int | None:
         return review.mistakes[0].turn if review.mistakes else None
 
-    def game_to_play(self) -> Game:
-        if self.practises:
+    def _game_here(self, practises: bool) -> Game:
+        if practises:
             return rewound(self.timeline.game, self.step, is_practice=True)
         return self.timeline.game_from(self.step)
 

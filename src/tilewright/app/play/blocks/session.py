@@ -12,15 +12,14 @@ from io import BufferedReader
 
 from tilewright import formats
 from tilewright.app.play.activity import FrontEnd
-from tilewright.app.play.blocks.ai_player import Decision, PlayOn
+from tilewright.app.play.blocks.ai_players import Decision, PlayOn, Rival
 from tilewright.app.play.blocks.auto_repeat import AutoRepeat
 from tilewright.app.play.blocks.history import BlocksHistory
 from tilewright.app.play.blocks.replay import BlocksReplay
-from tilewright.app.play.blocks.rival import Rival
 from tilewright.app.play.blocks.settings import Settings, read_settings, settings_path
 from tilewright.app.play.blocks.settings_editor import SettingsEditor
 from tilewright.app.play.launch import Launch
-from tilewright.app.play.menus import Setting, on_or_off
+from tilewright.app.play.menus import Menu, Setting, on_or_off
 from tilewright.app.play.pace import FLAT_OUT, stepped
 from tilewright.app.play.session import EXPERT, PERSON, GameSession, PlayerChoice
 from tilewright.blocks.autoplay import new_keyed_game
@@ -191,9 +190,10 @@ class BlocksSession(GameSession[Game, Decision]):
         if self.shows_hints and self.player is None and not self.game.over:
             self._decisions.allow(1)
 
-    def _on_ai_failure(self) -> None:
-        self.shows_hints, self.hint = False, None
+    def _on_failure(self, error: PlayerError) -> None:
+        self.player, self.shows_hints, self.hint = None, False, None
         self.set_paused(True)
+        super()._on_failure(error)
 
     def _sound(self, name: str | None, *, at_any_speed: bool = False) -> None:
         is_slow_enough = at_any_speed or self.player is None or self.speed <= 1
@@ -262,11 +262,9 @@ class BlocksSession(GameSession[Game, Decision]):
         self._pace, self.speed = pace, 1 if pace else self.speed
         self._restart_ai()
 
-    def _pace_setting(self) -> Setting[float | None]:
-        return Setting("Pace", (None, *PACES), self._pace, pace_text, self._choose_pace)
-
-    def set_gravity(self, has_gravity: bool) -> None:
-        self.has_gravity = has_gravity
+    def players_menu(self) -> Menu:
+        pace = Setting("Pace", (None, *PACES), self._pace, pace_text, self._choose_pace)
+        return self._players_menu(pace)
 
     def set_paused(self, paused: bool) -> None:
         self.paused = paused and not self.game.over

@@ -15,30 +15,31 @@ from tilewright.core.text import read_lines
 from tilewright.render.palette import PIECE_COLOURS, Colour
 
 VERSION = 2
-ACTIONS = {
-    "left": "Left",
-    "right": "Right",
-    "soft_drop": "Down",
-    "hard_drop": "Drop",
-    "anticlockwise": "Turn left",
-    "clockwise": "Turn right",
-    "half_turn": "Half turn",
-    "hold": "Hold",
-    "hint": "Hints",
-    "undo": "Undo",
-    "practise": "Practise",
-    "players": "AI players",
-    "past_games": "Past games",
-    "mute": "Mute",
-    "pause": "Pause",
-    "new_game": "Restart",
-    "other_rules": "Modes",
-    "review": "Review",
-    "settings": "Settings",
-    "close": "Close",
+# What a key can be given to, with the label and the usual keys of each.
+_ACTIONS = {
+    "left": ("Left", "left"),
+    "right": ("Right", "right"),
+    "soft_drop": ("Down", "down"),
+    "hard_drop": ("Drop", "space"),
+    "anticlockwise": ("Turn left", "z, ctrl"),
+    "clockwise": ("Turn right", "up, x"),
+    "half_turn": ("Half turn", "a"),
+    "hold": ("Hold", "c, shift"),
+    "hint": ("Hints", "h"),
+    "undo": ("Undo", "u"),
+    "practise": ("Practise", "t"),
+    "players": ("AI players", "i"),
+    "past_games": ("Past games", "l"),
+    "mute": ("Mute", "n"),
+    "pause": ("Pause", "p, escape"),
+    "new_game": ("Restart", "r"),
+    "other_rules": ("Modes", "m"),
+    "review": ("Review", "v"),
+    "settings": ("Settings", "o"),
+    "close": ("Close", "q"),
 }
-"""What a key can be given to, with the label of each."""
-
+ACTIONS = {action: label for action, (label, _) in _ACTIONS.items()}
+_USUAL_KEYS = {action: keys for action, (_, keys) in _ACTIONS.items()}
 _MOST_LINES = 1000
 _HEADING = """\
 # The keys of Blocks. An action may have several, with commas between them, or none.
@@ -46,28 +47,6 @@ _HEADING = """\
 # A colour is six hexadecimal digits, or a name such as cyan.
 # Delete a line, or this file, to get the usual setting back.
 """
-_USUAL_KEYS = {
-    "left": "left",
-    "right": "right",
-    "soft_drop": "down",
-    "hard_drop": "space",
-    "clockwise": "up, x",
-    "anticlockwise": "z, ctrl",
-    "hold": "c, shift",
-    "pause": "p, escape",
-    "hint": "h",
-    "new_game": "r",
-    "other_rules": "m",
-    "close": "q",
-    "half_turn": "a",
-    "undo": "u",
-    "practise": "t",
-    "review": "v",
-    "past_games": "l",
-    "players": "i",
-    "settings": "o",
-    "mute": "n",
-}
 _USUAL_TIMES = {
     "repeat_delay_ms": 167.0,
     "repeat_rate_ms": 33.0,

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from tilewright.app.play.history import History, Plot
-from tilewright.app.worker import Job, Request, Task, Worker
-from tilewright.core.errors import InputError, PlayerError
+from tilewright.app.worker import Job, Request, Task
+from tilewright.core.errors import InputError
+from tilewright.core.warning import warn
 from tilewright.render.text import compact
 from tilewright.twenty48 import coach
 from tilewright.twenty48.coach.past_games import PastGame, accuracy_file, keep_accuracy, past_games
@@ -27,7 +27,7 @@ class FindAccuracies(Request[tuple[str, float | None]]):
     def replies(self, task: Task) -> Iterator[tuple[str, float | None]]:
         for game in self.games:
             try:
-                keep_accuracy(review := coach.review(read_record(game.path), jobs=self.jobs), print)
+                keep_accuracy(review := coach.review(read_record(game.path), jobs=self.jobs), warn)
             except InputError:
                 yield game.fingerprint, None
             else:
@@ -35,18 +35,15 @@ class FindAccuracies(Request[tuple[str, float | None]]):
 
 
 class Twenty48History(History[Game, PastGame]):
-    needs_ai_memory = True
-
-    def __init__(self, *arguments: Any) -> None:
-        self._worker = Worker()
-        self._job: Job[tuple[str, float | None]] | None = None
-        self.accuracies: dict[str, float | None] = {}
-        super().__init__(*arguments)
+    needs_ai_memory, _failure_heading = True, "The games are not reviewed"
+    accuracies: dict[str, float | None]
+    _job: Job[tuple[str, float | None]] | None = None
 
     def _read(self) -> tuple[list[PastGame], list[InputError]]:
+        self.accuracies = {}
         games, faults = past_games(self._present)
         try:
-            self.accuracies = dict(accuracy_file(self.notices.warn).read())
+            self.accuracies |= accuracy_file(self.notices.warn).read()
         except InputError as error:
             faults.append(error)
         return games, faults
@@ -77,20 +74,13 @@ class Twenty48History(History[Game, PastGame]):
     @property
     def status(self) -> str:
         waiting = len(self._unreviewed())
-        return (self._worker.wait_reason or f"Reviewing: {waiting} to go") if waiting else ""
+        return (self.worker.wait_reason or f"Reviewing: {waiting} to go") if waiting else ""
 
     def update(self, now: float) -> None:
         super().update(now)
         if self._job is None and (games := self._unreviewed()):
-            self._job = self._worker.start(FindAccuracies(games, self._ai.jobs), ahead=len(games))
-        try:
-            self._worker.receive()
-        except PlayerError as error:
-            self.notices.warn(f"The games are not reviewed: {error}.")
+            self._job = self.worker.start(FindAccuracies(games, self._ai.jobs), ahead=len(games))
         if self._job and self._job.replies:
             self.accuracies |= self._job.replies
             self._job.replies.clear()
             self._fill_rows()
-
-    def close(self) -> None:
-        self._worker.close()

@@ -56,8 +56,8 @@ class Twenty48Replay(Replay[Game, coach.Review]):
         super().await_worst_turn()
         self.step = self.length
 
-    def game_to_play(self) -> Game:
-        if self.practises:
+    def _game_here(self, practises: bool) -> Game:
+        if practises:
             return game_at(self.transcript.before(self.step).board, self.transcript.rules)
         return self.transcript.game_from(self.step)
 

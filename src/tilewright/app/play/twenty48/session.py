@@ -5,14 +5,12 @@ import math
 import time
 from collections.abc import Callable
 from io import BufferedReader
-from typing import Any
 
 from tilewright import formats
 from tilewright.app.play.activity import NOTICE_SECONDS, FrontEnd
 from tilewright.app.play.launch import Launch
-from tilewright.app.play.menus import Setting
+from tilewright.app.play.menus import Menu, Setting
 from tilewright.app.play.pace import FLAT_OUT, MOVES_A_SECOND, Animation, stepped
-from tilewright.app.play.replay import Replay
 from tilewright.app.play.session import EXPERT, PERSON, GameSession, PlayerChoice
 from tilewright.app.play.twenty48.ai_player import Decision, PlayOn
 from tilewright.app.play.twenty48.coaching import Advise, Coaching, Mode
@@ -20,7 +18,7 @@ from tilewright.app.play.twenty48.editor import Editor
 from tilewright.app.play.twenty48.history import Twenty48History
 from tilewright.app.play.twenty48.quiz import Quiz
 from tilewright.app.play.twenty48.replay import Twenty48Replay
-from tilewright.core.errors import InputError
+from tilewright.core.errors import InputError, PlayerError
 from tilewright.render.text import board_text
 from tilewright.render.transition import Transition
 from tilewright.twenty48.board import Board, has_stopped
@@ -167,8 +165,9 @@ class Twenty48Session(GameSession[Game, Decision]):
         self._move_times.clear()
         super()._restart_ai()
 
-    def _on_ai_failure(self) -> None:
-        self.paused, self._coach_has_failed = False, True
+    def _on_failure(self, error: PlayerError) -> None:
+        self.player, self.paused, self._coach_has_failed = None, False, True
+        super()._on_failure(error)
 
     def _play(self, move: Move, now: float, pace: float) -> None:
         game = self.game
@@ -209,8 +208,9 @@ class Twenty48Session(GameSession[Game, Decision]):
         self.pace, self._next_ai_move = pace, 0.0
         self._move_times.clear()
 
-    def _pace_setting(self) -> Setting[float]:
-        return Setting("Pace (5, 6)", PACES, self.pace, pace_text, self._choose_pace)
+    def players_menu(self) -> Menu:
+        pace = Setting("Pace (5, 6)", PACES, self.pace, pace_text, self._choose_pace)
+        return self._players_menu(pace)
 
     def change_speed(self, steps: int) -> None:
         self._choose_pace(stepped(PACES, self.pace, steps))
@@ -300,8 +300,9 @@ class Twenty48Session(GameSession[Game, Decision]):
     def _replay_of(self, game: Game) -> Twenty48Replay:
         return Twenty48Replay(Transcript.of(game), self._launch, self.front_end)
 
-    def _resume(self, replay: Replay[Game, Any]) -> None:
-        if (game := replay.game_to_play()).board != self.game.board or replay.practises:
+    def _resume(self, game: Game, practises: bool) -> None:
+        """Takes over from a replay, unless that would only mark this same game as helped."""
+        if game.board != self.game.board or practises:
             self.take_over(game)
 
     def _read(self, stream: BufferedReader, name: str) -> Callable[[], None]:
@@ -321,7 +322,7 @@ class Twenty48Session(GameSession[Game, Decision]):
             self.notices.say("The board is copied.")
 
     def _advance(self, now: float) -> None:
-        if self.menu is not None:
+        if self.menu.is_open:
             return
         if self.player is not None and not self.paused:
             self._play_decisions(now)

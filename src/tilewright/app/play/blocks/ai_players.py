@@ -1,15 +1,59 @@
-"""The opponent in a versus game, which has a worker of its own."""
+"""The AIs of Blocks: the request for one to play, and the opponent in a versus game."""
 
 import contextlib
+import functools
+from collections.abc import Iterator
+from dataclasses import dataclass
 
-from tilewright.app.play.blocks.ai_player import Decision, PlayOn
 from tilewright.app.play.launch import AiOptions
-from tilewright.app.worker import Job, Worker
-from tilewright.blocks.game import continuation_of
-from tilewright.blocks.players import TBP, parse_player
+from tilewright.app.worker import Job, Request, Task, Worker
+from tilewright.blocks.autoplay import plan_for
+from tilewright.blocks.field import Placement
+from tilewright.blocks.game import Game, continuation_of
+from tilewright.blocks.players import TBP, make_player, parse_player, prepare
+from tilewright.blocks.reach import Plan
 from tilewright.blocks.rules import Rules
 from tilewright.blocks.versus import VersusGame, opponent_in
 from tilewright.core.errors import InputError
+from tilewright.core.limit import Limit
+from tilewright.core.player import Player
+
+_player_for = functools.lru_cache(maxsize=2)(make_player)
+
+
+@dataclass(frozen=True)
+class Decision:
+    """The placement that an AI thinks best, and the inputs and ticks that it plays."""
+
+    best: Placement | None
+    plan: Plan
+
+
+@dataclass(frozen=True)
+class PlayOn(Request[Decision]):
+    """Asks a player for the rest of a game, a piece at a time, with an `Opponent`'s handicaps."""
+
+    game: Game
+    ai: AiOptions
+    player: str
+    pace: float | None
+    slips: int = 0
+
+    @property
+    def may_hang(self) -> bool:
+        return not parse_player(self.player).is_built_in
+
+    def replies(self, task: Task) -> Iterator[Decision]:
+        limit = task.cancellable(self.ai.limit)
+        player = _player_for(self.player, seed=self.game.seed, jobs=self.ai.jobs)
+        prepare(player, self.game.rules, limit)
+        return self._decisions(player, limit)
+
+    def _decisions(self, player: Player, limit: Limit) -> Iterator[Decision]:
+        while not self.game.over:
+            analysis, plan = plan_for(self.game, player, limit, self.pace, self.slips)
+            yield Decision(analysis.best, plan)
+            self.game.follow(plan)
 
 
 class Rival:

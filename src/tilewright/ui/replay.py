@@ -1,37 +1,26 @@
 """The page of a replay, with all that is the same for both games."""
 
 import abc
-from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 import pygame
 
 from tilewright.app.play.replay import Replay, ReviewT
-from tilewright.app.worker import Job, Worker
-from tilewright.core.errors import PlayerError
 from tilewright.core.files import home
+from tilewright.render import palette
 from tilewright.render.canvas import Box, Canvas
-from tilewright.render.palette import (
-    ACCENT,
-    BAR,
-    EMPTY_CELL,
-    FAINT_TEXT,
-    KEY_CAP,
-    PANEL,
-    TEXT,
-    WARNING,
-)
+from tilewright.render.palette import EMPTY_CELL, KEY_CAP, PANEL, TEXT, WARNING
 from tilewright.render.reels import Reel
+from tilewright.render.tiles import tile_icon
 from tilewright.ui import widgets
-from tilewright.ui.page import Page
-from tilewright.ui.replay.gif_export import SaveGif
-from tilewright.ui.replay.layout import TALL, WIDE, Layout
-from tilewright.ui.widgets import SPEED_KEYS, Button, Key, buttons_in
+from tilewright.ui.gif_export import SaveGif
+from tilewright.ui.move_keys import ACROSS
+from tilewright.ui.page import Page, Window, window_for
+from tilewright.ui.widgets import SPEED_KEYS, Button, Key, buttons_in, cells_of
 
 ReplayT = TypeVar("ReplayT", bound=Replay[Any, Any])
 
-_STEPS = {pygame.K_LEFT: -1, pygame.K_RIGHT: 1, pygame.K_a: -1, pygame.K_d: 1}
-_STEPS |= {pygame.K_PAGEUP: -50, pygame.K_PAGEDOWN: 50}
+_STEPS = ACROSS | {pygame.K_PAGEUP: -50, pygame.K_PAGEDOWN: 50}
 _TO_MISTAKE = {pygame.K_p: -1, pygame.K_n: 1, pygame.K_UP: -1, pygame.K_DOWN: 1}
 _REPEAT_DELAY, _REPEAT_SECONDS = 0.35, 0.04
 _CURVE_COLUMNS = 308
@@ -48,6 +37,48 @@ _KEYS = [
 ]
 
 
+class Layout(NamedTuple):
+    """Where everything is, in the units of the design. Drawing and the mouse both read it."""
+
+    picture: Box
+    scrubber: Box
+    figures: list[Box]
+    chances: Box
+    verdict: Box
+    summary: Box
+    review_bar: Box
+
+    @property
+    def track(self) -> Box:
+        return self.scrubber.inflate(-28, -16)
+
+    @property
+    def worst(self) -> list[Box]:
+        """The rows of the list of the worst mistakes."""
+        left, top, width, _ = self.summary
+        return cells_of(Box(left + 8, top + 34, width - 16, 110), 1, 4, gap=2)
+
+
+WIDE = Layout(
+    picture=Box(24, 72, 576, 500),
+    scrubber=Box(24, 584, 952, 68),
+    figures=cells_of(Box(624, 72, 352, 70), 2, 1),
+    chances=Box(624, 150, 352, 150),
+    verdict=Box(624, 308, 352, 62),
+    summary=Box(624, 378, 352, 152),
+    review_bar=Box(624, 538, 352, 34),
+)
+TALL = Layout(
+    picture=Box(24, 150, 576, 546),
+    scrubber=Box(24, 704, 576, 68),
+    figures=cells_of(Box(24, 72, 284, 70), 2, 1),
+    chances=Box(24, 780, 330, 152),
+    verdict=Box(24, 940, 576, 62),
+    summary=Box(362, 780, 238, 152),
+    review_bar=Box(24, 1010, 576, 34),
+)
+
+
 def _mark(track: Box, share: float, width: float, height: float) -> Box:
     return Box(track.left + track.width * share - width / 2, track.bottom - height, width, height)
 
@@ -60,7 +91,6 @@ class ReplayPage(Page[ReplayT], Generic[ReplayT, ReviewT]):
     _own_keys: tuple[Key, ...] = ()
     _held: tuple[int, float] | None = None
     _is_scrubbing = False
-    _export: tuple[Worker, Job[Path]] | None = None
 
     @abc.abstractmethod
     def _press_own(self, key: int, now: float) -> None: ...
@@ -76,6 +106,9 @@ class ReplayPage(Page[ReplayT], Generic[ReplayT, ReviewT]):
     def _remark_on(self, review: ReviewT, turn: int) -> str:
         """Returns the few characters that end a mistake's row in the list of the worst."""
 
+    def in_own_window(self) -> Window[Self]:
+        return window_for("Tilewright Replay", tile_icon(), lambda: self)
+
     @property
     def layout(self) -> Layout:
         return TALL if self.is_tall else WIDE
@@ -84,29 +117,7 @@ class ReplayPage(Page[ReplayT], Generic[ReplayT, ReviewT]):
         keys = [*_KEYS, *self._own_keys, (pygame.K_ESCAPE, "Esc", "Close")]
         lit = [pygame.K_SPACE] if self.activity.is_playing else []
         review = buttons_in([self.layout.review_bar], [*_REVIEW_KEYS, self._own_review_key])
-        return buttons_in(self.layout.bars, keys, lit) + review
-
-    def _export_gif(self) -> None:
-        if self._export is None:
-            request = SaveGif(self.reel, home() / self.reel.game.lower() / "gifs")
-            self._export = (worker := Worker("its process")), worker.start(request, ahead=1)
-        self.activity.notices.say("Making the GIF...")
-
-    def _report_gif(self, worker: Worker, job: Job[Path], seconds: float = 0) -> None:
-        try:
-            worker.receive(seconds)
-        except PlayerError as error:
-            self.activity.notices.warn(f"No GIF was saved: {error}.")
-        for path in job.replies:
-            self.activity.notices.say(f"Saved {path}")
-            self.activity.front_end.warn(f"Saved {path}")
-        if job.replies or not job.is_active:
-            worker.close()
-            self._export = None
-
-    def close(self) -> None:
-        while self._export:
-            self._report_gif(*self._export, seconds=1)
+        return buttons_in(self.bars, keys, lit) + review
 
     def press(self, key: int, now: float) -> None:
         replay = self.activity
@@ -122,7 +133,7 @@ class ReplayPage(Page[ReplayT], Generic[ReplayT, ReviewT]):
         elif key in SPEED_KEYS:
             replay.change_speed(SPEED_KEYS[key])
         elif key == pygame.K_g:
-            self._export_gif()
+            replay.export_gif(SaveGif(self.reel, home() / self.reel.game.lower() / "gifs"))
         elif key in (pygame.K_t, pygame.K_r):
             replay.take_over(practises=key == pygame.K_r)
         elif key == pygame.K_ESCAPE:
@@ -161,8 +172,6 @@ class ReplayPage(Page[ReplayT], Generic[ReplayT, ReviewT]):
         if self._held and now >= self._held[1]:
             self._held = self._held[0], now + _REPEAT_SECONDS
             self.activity.go_to(self.activity.step + _STEPS[self._held[0]], now)
-        if self._export:
-            self._report_gif(*self._export)
         return super().update(now)
 
     def _draw_verdict(self, canvas: Canvas, review: ReviewT) -> None:
@@ -174,7 +183,7 @@ class ReplayPage(Page[ReplayT], Generic[ReplayT, ReviewT]):
         canvas.box(box, PANEL)
         colour = WARNING if review.verdicts[step].grade in ("mistake", "blunder") else TEXT
         canvas.text(title, (box.left + 14, box.top + 20), 26, colour, most_width=room)
-        canvas.text(detail, (box.left + 14, box.top + 45), 20, FAINT_TEXT, most_width=room)
+        canvas.text(detail, (box.left + 14, box.top + 45), 20, palette.FAINT_TEXT, most_width=room)
 
     def _draw_summary(self, canvas: Canvas, review: ReviewT) -> None:
         count = len(review.mistakes)
@@ -199,11 +208,11 @@ class ReplayPage(Page[ReplayT], Generic[ReplayT, ReviewT]):
                 width = track.width / _CURVE_COLUMNS
                 canvas.fill(_mark(track, (column + 0.5) / _CURVE_COLUMNS, width, height), KEY_CAP)
         canvas.fill(_mark(track, 0.5, track.width, 4), EMPTY_CELL)
-        canvas.fill(Box(track.left, track.bottom - 4, track.width * share, 4), BAR)
+        canvas.fill(Box(track.left, track.bottom - 4, track.width * share, 4), palette.BAR)
         for verdict in review.mistakes[:_CURVE_COLUMNS] if review else ():
             height = track.height * min(verdict.share, 1) ** 0.5
             canvas.fill(_mark(track, verdict.turn / length, 2, height), WARNING)
-        canvas.box(_mark(track, share, 6, track.height).inflate(0, 8), ACCENT, 3)
+        canvas.box(_mark(track, share, 6, track.height).inflate(0, 8), palette.ACCENT, 3)
 
     def draw(self, canvas: Canvas, now: float) -> None:
         replay, reel, layout, step = self.activity, self.reel, self.layout, self.activity.step

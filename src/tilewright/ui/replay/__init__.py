@@ -1,1 +1,0 @@
-"""The window that steps through a recorded game."""
