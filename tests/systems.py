@@ -3,6 +3,7 @@
 import ctypes
 import io
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -67,3 +68,9 @@ def write_program(path, source):
         archive.writestr("__main__.py", source)
     (path := path.with_suffix(".exe")).write_bytes(launcher + script.getvalue())
     return path
+
+
+def require_simulator(program):
+    """Skips a test on a Windows that lacks Icarus or Verilator. Elsewhere that is a failure."""
+    if IS_WINDOWS and not shutil.which(program):
+        pytest.skip(f"{program} is not on the PATH")

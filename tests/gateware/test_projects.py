@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.systems import require_simulator
 from tilewright.core.errors import InputError
 from tilewright.fpga.boards.catalogue import board_names, choose_board, load_board
 from tilewright.fpga.boards.pin_files import read_pin_file
@@ -123,6 +124,7 @@ def test_verilog_given_as_a_design_points_to_fpga_run(tmp_path, monkeypatch, des
 
 def trace_in_icarus(folder, verilog, standard):
     """The outputs in each of 1,500 cycles. All inputs but the serial line are low."""
+    require_simulator("iverilog")
     ports = ports_of(verilog)
     outputs = [name for name, port in ports.items() if port.direction == "output"]
     levels = {name: "clk" if "clk" in name else "1" if "rx" in name else "0" for name in ports}

@@ -12,6 +12,7 @@ from benchmarks import gateware_blocks
 from benchmarks.gateware_games import SCALED
 from benchmarks.gateware_size import size
 from tests.boards import random_game
+from tests.systems import require_simulator
 from tilewright.fpga.parts.lib.terminal import Terminal
 from tilewright.fpga.virtual.game_board import GameBoard
 from tilewright.gateware.designs import GAMES
@@ -78,6 +79,8 @@ def test_the_size_on_a_spartan_6(game):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_verilator_finds_no_latch_and_no_loop(tmp_path, game):
+    require_simulator("verilator")
+
     def lint(text):
         (tmp_path / "game.v").write_text(text)
         run(tmp_path, "verilator", "--lint-only", "-Wwarn-LATCH", "-Wwarn-UNOPTFLAT", "game.v")
@@ -93,6 +96,7 @@ def test_verilator_finds_no_latch_and_no_loop(tmp_path, game):
 
 
 def in_icarus(folder, parameters, bench=BENCH, standard="-g2001"):
+    require_simulator("iverilog")
     options = [f"-Pbench.{each}" for each in parameters]
     run(folder, "iverilog", standard, *options, "-o", "bench", "game.v", bench)
     return run(folder, "vvp", "-n", "bench")
@@ -103,6 +107,7 @@ def in_icarus_as_systemverilog_with_no_reset(folder, parameters):
 
 
 def in_verilator(folder, parameters, bench=BENCH):
+    require_simulator("verilator")
     options = [f"-G{each}" for each in parameters]
     run(folder, "verilator", "--binary", "-Wno-lint", "--top", "bench", *options, "game.v", bench)
     return run(folder, folder / "obj_dir/Vbench")

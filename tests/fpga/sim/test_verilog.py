@@ -7,6 +7,7 @@ import pytest
 from benchmarks.verilog_bench import Bench, Setting
 from tests.fpga.sim.random_modules import design_of, random_modules
 from tests.fpga.sim.random_verilog import PINS, RandomVerilog, pin_file
+from tests.systems import require_simulator
 from tilewright.core.errors import InputError
 from tilewright.fpga.boards.catalogue import load_board
 from tilewright.fpga.project.discovery import find_project
@@ -43,6 +44,7 @@ class Folder:
         return self.build(f"{HEAD}, {ports});\n{body}\nendmodule", **options).simulation
 
     def changes_beside_icarus(self, text, seed=0, cycles=CYCLES, **options):
+        require_simulator("iverilog")
         built, chance = self.build(text, **options), random.Random(seed)
         cycle = built.simulation.tick_hz // 50_000_000
         script = [

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from tests.fpga.verilog.folders import CLOCK_PIN, write
 from tests.fpga.verilog.simulators import stage_for_simulators
+from tests.systems import require_simulator
 from tilewright.fpga.project.discovery import find_project
 from tilewright.fpga.virtual.build import build
 
@@ -55,6 +56,7 @@ def on_the_board(project, names):
 
 
 def under_icarus(project, names, folder, *, as_written=False):
+    require_simulator("iverilog")
     sources = project.sources if as_written else [stage_for_simulators(project, folder)]
     shown = "".join(f'$display("{name} %0d", top.y_{name});' for name in names)
     (folder / "bench.sv").write_text(
