@@ -60,7 +60,7 @@ def test_ctrl_c_reports_the_finished_games(tilewright):
 )
 def test_only_a_bare_bench_of_2048_is_cut_short(monkeypatch, words, games):
     asked = []
-    monkeypatch.setattr("tilewright.arena.games.warm_up", lambda *_: None)
-    monkeypatch.setattr("tilewright.arena.games.rounds", lambda *a: asked.append(a[3]) or [])
+    monkeypatch.setattr("tilewright.app.series.warm_up", lambda *_: None)
+    monkeypatch.setattr("tilewright.app.series.rounds", lambda *a: asked.append(a[3]) or [])
     assert CliRunner().invoke(app, ["bench", "--jobs", "1", *words.split()]).exit_code == 0
     assert asked == [games]
