@@ -29,7 +29,8 @@ def test_the_stalled_record_replays_exactly_and_goes_on_under_the_limit(tmp_path
     game = read_record(STALLED)
     assert (game.ticks, game.pieces, game.score) == (3600, 0, 20)
     write_record(game, tmp_path / "again.json")
-    assert (tmp_path / "again.json").read_text() == STALLED.read_text()
+    as_newest = STALLED.read_text().replace('"version": 1', '"version": 3')
+    assert (tmp_path / "again.json").read_text() == as_newest
     assert play(game, "." + TWO_TURNS_A_LANDING).pieces == 1
     write_record(game, tmp_path / "on.json")
     assert log_of(read_record(tmp_path / "on.json")) == log_of(game)
