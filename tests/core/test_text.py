@@ -9,6 +9,7 @@ from tilewright.core.text import MAX_LINE_LENGTH, decode, peek_text, read_lines
 MARK = "\N{BYTE ORDER MARK}"
 # The codec, and what is written before the text.
 UNICODE = [("utf-8", ""), *((name, MARK) for name in ("utf-8", "utf-16le", "utf-16be", "utf-32le"))]
+UNMARKED = [("utf-16le", ""), ("utf-16be", "")]
 WINDOWS = ("cp1252", "")
 
 
@@ -20,10 +21,11 @@ def lines_of(content):
     return list(read_lines(stream_of(content)))
 
 
-@pytest.mark.parametrize(("codec", "mark"), [*UNICODE, WINDOWS])
+@pytest.mark.parametrize(("codec", "mark"), [*UNICODE, *UNMARKED, WINDOWS])
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
 def test_text_reads_alike_however_it_was_saved(codec, mark, end):
     assert lines_of(f"{mark}Résumé{end}2 4{end}".encode(codec)) == ["Résumé", "2 4"]
+    assert decode(f"{mark}Résumé{end}".encode(codec)) == f"Résumé{end}"
 
 
 @pytest.mark.parametrize(("codec", "mark"), [*UNICODE, WINDOWS])

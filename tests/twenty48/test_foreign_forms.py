@@ -120,7 +120,7 @@ def test_a_bad_one_is_named_and_hides_no_other(text, message):
 
 
 @pytest.mark.parametrize("text", [NEW, OLD])
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
 def test_the_sample_replays(text, encoding):
     (game,) = read_replays(decode(f"{text}\r\n".encode(encoding)))
     assert (len(game), game.last) == (24, (SAMPLE, 108))

@@ -5,55 +5,44 @@ import io
 import math
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from json import detect_encoding
+from typing import Any
 
 from tilewright.core.errors import InputError
-
-if TYPE_CHECKING:
-    from charset_normalizer import CharsetMatch
 
 MAX_LINE_LENGTH = 100_000
 _LOOK_AHEAD = 4096
 _LONGEST_CHARACTER_BYTES = 4
-_WIDE_ENCODINGS = ("utf_16", "utf_32")
 
 
-def _detect(content: bytes) -> "CharsetMatch":
+def decode(content: bytes) -> str:
+    """Gives the text of a file in any of Unicode's encodings, or in Windows-1252."""
     # Imported here, so that a command which reads no text starts sooner.
     from charset_normalizer import from_bytes
 
-    # A board or a replay looks like no language, so the library gets no sample to judge. It then
-    # goes by the byte-order mark, and else by which encoding fits. Latin-1 fits any bytes.
-    return from_bytes(
+    content = content.removeprefix(codecs.BOM_UTF8)
+    # A board or a replay looks like no language, so the library gets no sample to judge.
+    candidates = [detect_encoding(content), "cp1252", "latin-1"]
+    matches = from_bytes(
         content,
-        cp_isolation=["utf_8", *_WIDE_ENCODINGS, "cp1252", "latin_1"],
+        cp_isolation=candidates,
         steps=1,
         chunk_size=0,
         threshold=math.inf,
         preemptive_behaviour=False,
-    )[0]
+    )
+    return str(matches[0])
 
 
-def decode(content: bytes) -> str:
-    """Gives the text of a file in UTF-8, in Windows-1252, or in UTF-16 with a byte-order mark."""
-    return str(_detect(content.removeprefix(codecs.BOM_UTF8)))
-
-
-def narrowed(content: bytes) -> bytes:
-    """Gives a text's own bytes with no byte-order mark, but turns UTF-16 into UTF-8."""
-    is_wide = _detect(content[:_LONGEST_CHARACTER_BYTES]).encoding in _WIDE_ENCODINGS
-    return decode(content).encode() if is_wide else content.removeprefix(codecs.BOM_UTF8)
-
-
-def _first_encoding(stream: io.BufferedReader) -> str:
-    """Names the encoding in which a stream begins, without waiting for the rest of it."""
-    return _detect(stream.peek(_LONGEST_CHARACTER_BYTES)[:_LONGEST_CHARACTER_BYTES]).encoding
+def is_wide(start: bytes) -> bool:
+    """Whether a text is in UTF-16 or UTF-32, so that its bytes cannot be read as ASCII."""
+    return not detect_encoding(start).startswith("utf-8")
 
 
 def peek_text(stream: io.BufferedReader) -> str:
     """Gives enough of a stream's start to tell its format by, and takes nothing from it."""
     start = stream.peek(_LOOK_AHEAD)[:_LOOK_AHEAD]
-    return start.decode(_first_encoding(stream), "replace").removeprefix("\N{BYTE ORDER MARK}")
+    return start.decode(detect_encoding(start), "replace")
 
 
 class _Rejoined(io.RawIOBase):
@@ -82,11 +71,11 @@ def with_peekable_line(stream: io.BufferedReader) -> io.BufferedReader:
 def read_lines(stream: io.BufferedReader) -> Iterator[str]:
     """Yields the lines of a stream of any length as they arrive, without their ends."""
     # Plain ASCII at the start says nothing of what follows, so each line is decoded by itself.
-    is_wide = (encoding := _first_encoding(stream)) in _WIDE_ENCODINGS
-    text = io.TextIOWrapper(stream, encoding if is_wide else "latin-1", "replace")
+    encoding = detect_encoding(start) if is_wide(start := stream.peek()) else "latin-1"
+    text = io.TextIOWrapper(stream, encoding, "replace")
     most_bytes = _LONGEST_CHARACTER_BYTES * (MAX_LINE_LENGTH + 1)
     for number, line in enumerate(iter(lambda: text.readline(most_bytes), ""), 1):
-        line = (line if is_wide else decode(line.encode("latin-1"))).rstrip("\n")
+        line = (decode(line.encode(encoding)) if encoding == "latin-1" else line).rstrip("\n")
         if len(line) > MAX_LINE_LENGTH:
             raise InputError(f"line {number} is longer than {MAX_LINE_LENGTH:,} characters")
         if "\0" in line:

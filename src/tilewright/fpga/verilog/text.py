@@ -1,5 +1,6 @@
 """Reads the files of a Verilog project, and works on their text."""
 
+import codecs
 import re
 from collections.abc import Iterable
 from pathlib import Path
@@ -7,7 +8,7 @@ from xml.etree import ElementTree
 
 from tilewright.core.errors import InputError
 from tilewright.core.files import read_limited_bytes, read_limited_text
-from tilewright.core.text import narrowed
+from tilewright.core.text import decode, is_wide
 
 MOST_BYTES = 32 << 20
 STRING = r'"(?:[^"\\\n]|\\[\s\S])*+"?'
@@ -32,7 +33,10 @@ def read_text(path: Path) -> str:
 
 def read_verilog(path: Path) -> str:
     """Reads a source with a character for each byte, since a string literal means its bytes."""
-    return _with_plain_line_ends(narrowed(read_limited_bytes(path, MOST_BYTES)).decode("latin-1"))
+    content = read_limited_bytes(path, MOST_BYTES).removeprefix(codecs.BOM_UTF8)
+    if is_wide(content):
+        content = decode(content).encode()
+    return _with_plain_line_ends(content.decode("latin-1"))
 
 
 def parse_xml(text: str) -> ElementTree.Element:
