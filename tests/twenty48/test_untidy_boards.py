@@ -19,6 +19,7 @@ NUMBERS = ",".join(map(str, range(16)))
 LABELS = ["Board: {}", "board={}", "Row 1: {}", "Move 12: {}", "[INFO] {}", "my board {}", "> {}"]
 REMARKS = ["{} <- new", "{} (top row)", "{} # note", "{} // note", "{} score 108"]
 UNCLEAR = ["step 3 {}", "Score: 108 {}", "Board,{}", "{} w/ a 2", "{}; then left", "{} | Best: 16"]
+SQUARES, OBLONGS = [(4, 4), (3, 3)], [(4, 3), (3, 4), (4, 5), (2, 4)]
 
 
 def read(text, **options):
@@ -29,21 +30,46 @@ def with_one_row_as(template, at, lines):
     return "\n".join(template.format(line) if n == at else line for n, line in enumerate(lines))
 
 
-@pytest.mark.parametrize("template", LABELS + REMARKS)
-def test_a_row_with_a_label_or_a_remark_is_read(template):
-    for at in range(4):
-        assert read(with_one_row_as(template, at, GRID.splitlines())) == [SAMPLE]
-
-
-@pytest.mark.parametrize("template", LABELS + REMARKS + UNCLEAR)
-@pytest.mark.parametrize(("width", "height"), [(4, 4), (3, 3), (4, 3), (3, 4), (4, 5), (2, 4)])
-def test_no_board_is_made_by_dropping_a_row(template, width, height):
+def untidy_boards(template, width, height):
+    """Yields a board, the number of its untidy line and its text, for each row and separator."""
     rows = np.resize([2, 0, 16, 4, 128, 0, 8], (height, width)).tolist()
     for at, separator in itertools.product(range(height), " ,\t|"):
         lines = [separator.join(map(str, row)) for row in rows]
-        found = read(with_one_row_as(template, at, lines))
-        is_refused = found and all(isinstance(each, InputError) for each in found)
-        assert is_refused or found == [Board.from_rows(rows)]
+        assert read("\n".join(lines)) == [Board.from_rows(rows)]
+        yield Board.from_rows(rows), at + 1, with_one_row_as(template, at, lines)
+
+
+def is_refusal(found, start):
+    is_explained = any(str(each).startswith(start) for each in found)
+    return is_explained and all(isinstance(each, InputError) for each in found)
+
+
+@pytest.mark.parametrize("template", LABELS + REMARKS)
+@pytest.mark.parametrize("size", SQUARES)
+def test_a_row_with_a_label_or_a_remark_is_read_if_it_completes_a_square(template, size):
+    for board, _, text in untidy_boards(template, *size):
+        assert read(text) == [board]
+
+
+@pytest.mark.parametrize("template", [each for each in LABELS + REMARKS if "#" not in each])
+@pytest.mark.parametrize("size", OBLONGS)
+def test_such_a_row_of_an_oblong_board_is_refused_until_the_size_is_given(template, size):
+    for board, line, text in untidy_boards(template, *size):
+        assert is_refusal(read(text), f"line {line}: ")
+        assert read(text, size=Size(*size)) == [board]
+
+
+@pytest.mark.parametrize("size", OBLONGS)
+def test_a_row_with_a_comment_is_read_on_any_board(size):
+    for board, _, text in untidy_boards("{} # note", *size):
+        assert read(text) == [board]
+
+
+@pytest.mark.parametrize("template", UNCLEAR)
+@pytest.mark.parametrize("size", SQUARES + OBLONGS)
+def test_an_unclear_row_is_read_or_refused_and_never_dropped(template, size):
+    for board, _, text in untidy_boards(template, *size):
+        assert (found := read(text)) == [board] or is_refusal(found, "line ")
 
 
 @pytest.mark.parametrize("first", ["Board: 2 2 0 0", "Board: 2 3 5 7", "# 2 2 0 0"])
