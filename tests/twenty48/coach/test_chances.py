@@ -15,10 +15,13 @@ from tilewright.twenty48.coach.advice import Coach
 from tilewright.twenty48.coach.chances import Care, Chance, Chances, next_goal
 from tilewright.twenty48.coach.estimator import Estimator
 from tilewright.twenty48.coach.practice import ENDGAMES, dealt
+from tilewright.twenty48.endgame.library import open_table
 from tilewright.twenty48.stretches import HYBRID_RISKS, chance_from
 from tilewright.twenty48.transcript import Transcript
 
 SURE = [[16384, 8192, 4096, 2048], [128, 256, 512, 1024], [64, 32, 16, 8], [0, 2, 2, 4]]
+# The chances of perfect play, as the manual lists them for the shipped tables.
+TABLED_ENDGAMES = {"block5": 0.9937, "block": 0.8336, "snake": 0.7240, "block7": 0.1100}
 
 
 @pytest.fixture(scope="module")
@@ -71,17 +74,62 @@ def test_estimates_come_true_on_boards_from_lost_games():
     assert statistics.correlation(said, made) > 0.5
 
 
+class Comparison:
+    """Estimates beside the true chances, for every move that has both."""
+
+    def __init__(self):
+        self.errors, self.uncertainties, self.covered, self.covered_gaps = [], [], [], []
+
+    def add(self, found, true):
+        best = max(true, key=lambda move: found[move].value)
+        for move in true:
+            value, uncertainty, gap_uncertainty = found[move]
+            self.errors.append(error := value - true[move])
+            if not uncertainty:
+                assert error == pytest.approx(0, abs=1e-4)
+                continue
+            self.uncertainties.append(uncertainty)
+            self.covered.append(abs(error) <= uncertainty)
+            if move != best:
+                error_of_gap = found[best].value - true[best] - error
+                self.covered_gaps.append(abs(error_of_gap) <= gap_uncertainty)
+
+    def check(self, *, mean_error, mean_uncertainty):
+        """An uncertainty is two standard errors, so it should cover about 95% of the errors."""
+        assert len(self.covered) > len(self.covered_gaps) > 10
+        assert statistics.mean(map(abs, self.errors)) < mean_error
+        assert statistics.mean(self.covered) > 0.85
+        assert statistics.mean(self.covered_gaps) > 0.75
+        assert statistics.mean(self.uncertainties) < mean_uncertainty
+
+
+def positions_of_perfect_play(table, start, seed):
+    game = Game(Rules(), seed, start=start)
+    while game.board.max_tile == start.max_tile and any(
+        (true := table.analyse(game.board)).values()
+    ):
+        yield game.board, true
+        game.play(true.best)
+
+
+@pytest.mark.parametrize("name", ["block", "snake"])
+def test_with_its_tables_hidden_the_coach_finds_their_chances_within_its_uncertainty(name):
+    table, estimator, comparison = open_table(f"shipped:{name}-512"), Estimator(), Comparison()
+    for seed in range(3):
+        for board, true in [*positions_of_perfect_play(table, dealt(name, seed), seed)][::10]:
+            comparison.add(estimator.estimates(board, Rules(), 32768, Care.REVIEW), true)
+    comparison.check(mean_error=0.06, mean_uncertainty=0.45)
+
+
 @pytest.mark.parametrize("rules", [Rules(width=3, height=2), Rules.named("lab", width=3, height=2)])
-def test_playouts_find_what_the_plain_recursion_does(rules):
-    estimator, gaps = Estimator(), []
-    for board in crowded_boards(rules, 30):
-        goal = next_goal(board)
-        if board.tile_sum >= goal - 8:
-            true = PerfectPlay(replace(rules, stop_at=None), goal).moves(frozen(board.rows))
-            found = estimator.estimates(board, rules, goal, Care.HINT)
-            gaps += [abs(found[move].value - true[move]) for move in true]
-    assert len(gaps) > 30
-    assert statistics.mean(gaps) < 0.03
+def test_playouts_find_what_the_plain_recursion_does_within_their_uncertainty(rules):
+    estimator, comparison = Estimator(), Comparison()
+    plain = PerfectPlay(replace(rules, stop_at=None), 64)
+    for board in crowded_boards(rules, 200):
+        if board.max_tile == 32 and board.tile_sum >= 56:
+            true = plain.moves(frozen(board.rows))
+            comparison.add(estimator.estimates(board, rules, 64, Care.REVIEW), true)
+    comparison.check(mean_error=0.03, mean_uncertainty=0.1)
 
 
 @pytest.mark.parametrize("rules", [r for r in RULE_SETS if r.width * r.height > 9], ids=str)
@@ -97,7 +145,8 @@ def test_every_legal_move_has_a_chance_and_always_the_same(rules):
 def test_a_small_goal_on_ten_cells_is_not_charged_a_whole_stretch(second):
     """The default player makes it in about 7 games of 8."""
     board, rules = Board.from_rows([[128, second, 0, 0, 0], [0] * 5]), Rules(width=5, height=2)
-    assert 0.6 < Estimator().chances(board, rules, 256, Care.REVIEW).top.value < 0.95
+    found = Estimator().chances(board, rules, 256, Care.REVIEW).top
+    assert abs(found.value - 7 / 8) < min(found.uncertainty, 0.2)
 
 
 def test_a_move_that_any_tile_punishes_has_no_chance(advise):
@@ -107,10 +156,18 @@ def test_a_move_that_any_tile_punishes_has_no_chance(advise):
 
 
 @pytest.mark.parametrize("name", ENDGAMES)
-def test_a_dealt_endgame_is_one_stretch_from_its_goal(advise, name):
+def test_a_dealt_endgame_is_one_stretch_from_its_goal_and_has_its_known_chance(advise, name):
     board = dealt(name, 0)
     assert 0 < next_goal(board) - board.tile_sum <= 512
-    assert advise(board).chances.top.value > 0.1
+    found = advise(board).chances.top
+    if name in TABLED_ENDGAMES:
+        assert (found.value, found.is_exact) == (
+            pytest.approx(TABLED_ENDGAMES[name], abs=0.002),
+            True,
+        )
+    else:
+        # With more free cells than the block or the snake, it is easier than either.
+        assert TABLED_ENDGAMES["block"] < found.value < 1
 
 
 def test_a_gap_within_its_uncertainty_gives_nothing_away():
