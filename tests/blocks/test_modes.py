@@ -70,10 +70,20 @@ def test_dig_shows_ten_rows_at_most_and_ends_with_the_last():
     assert (cleared, game.won) == (18, True)
 
 
-@pytest.mark.parametrize(("mode", "points"), [(Mode.MARATHON, 100), (Mode.ULTRA, 900)])
-def test_a_perfect_clear_scores_only_in_the_new_modes(mode, points):
-    game = play(staged("###....###", "I", with_mode(MODERN, mode)), "X")
-    assert (game.last_lock.points, game.clears["perfect_clear"]) == (points, 1)
+@pytest.mark.parametrize("mode", [Mode.MARATHON, Mode.ULTRA])
+@pytest.mark.parametrize(
+    ("picture", "piece", "keys", "points", "bonus"),
+    [
+        ("###....###", "I", "X", 100, 800),
+        ("####..#### " * 2, "O", "X", 300, 1200),
+        ("####..#### " + "#####.#### " * 2, "L", "CCCRX", 500, 1800),
+        ("#####.#### " * 4, "I", "CX", 800, 2000),
+    ],
+)
+def test_a_perfect_clear_scores_only_in_the_new_modes(mode, picture, piece, keys, points, bonus):
+    game = play(staged(picture, piece, with_mode(MODERN, mode)), keys)
+    expected = points + bonus * (mode is Mode.ULTRA)
+    assert (game.last_lock.points, game.clears["perfect_clear"]) == (expected, 1)
 
 
 def test_the_strong_side_of_a_versus_game_wins_and_garbage_crosses():

@@ -3,6 +3,7 @@ import pytest
 from tests.blocks.staging import LAB, MODERN
 from tilewright import InputError, Limit
 from tilewright.blocks import Game, Input, Piece, Spin, choices_in, coach, make_player
+from tilewright.blocks.coach.findings import Review, Verdict
 from tilewright.blocks.start import Start
 from tilewright.render.blocks_text import marked_rows, plan_marks
 
@@ -36,6 +37,16 @@ def test_the_coachs_own_game_is_clean_and_planted_misdrops_are_found(rules):
     spoilt = review_of(game_with_misdrops(rules, (9, 18)))
     assert sorted(each.turn for each in spoilt.mistakes) == [9, 18]
     assert spoilt.unit == ("lines of attack" if rules is MODERN else None)
+
+
+def test_grades_and_accuracy_follow_from_the_shares_as_the_manual_says():
+    shares = [0, 0.24, 0.25, 0.49, 0.5, 0.99, 1, 3]
+    verdicts = tuple(Verdict(n, None, (), share, None, None) for n, share in enumerate(shares))
+    grades = ["good", "inaccuracy", "mistake", "blunder"]
+    assert [each.grade for each in verdicts] == [each for each in grades for _ in range(2)]
+    review = Review(None, verdicts, None, ())
+    assert [each.turn for each in review.mistakes] == [7, 6, 5, 4]
+    assert review.accuracy == pytest.approx(1 - 4.47 / 8)
 
 
 def test_a_game_with_no_piece_has_no_accuracy():

@@ -230,3 +230,15 @@ def test_bad_input(name):
     for settings in ({"size": 99}, {"size": "big"}, {"rules": "modern"}, {"max_illegal_moves": 0}):
         with pytest.raises(InputError):
             gymnasium.make(name, **settings)
+
+
+def test_a_step_after_the_end_earns_nothing_and_changes_nothing():
+    env = gymnasium.make(TWENTY48, rules=Rules(stop_at=8)).unwrapped
+    _, info = env.reset(seed=0)
+    terminated = False
+    while not terminated:
+        last, reward, terminated, _, info = env.step(info["action_mask"].argmax())
+    assert reward >= 8
+    observation, reward, terminated, _, later = env.step(0)
+    assert (observation.tolist(), reward, terminated) == (last.tolist(), 0, True)
+    assert later["score"] == info["score"]

@@ -12,6 +12,7 @@ from tests.gateware.streams import receiver, sender, simulate, transform
 from tilewright import InputError
 from tilewright.gateware import lib
 from tilewright.gateware.lib.decimal import DecimalWriter
+from tilewright.gateware.timing import cycles_a_bit
 
 
 def frame(byte, stop=1):
@@ -168,3 +169,11 @@ def test_numbers_are_written_in_decimal():
 def test_impossible_parameters_are_named(make, cause):
     with pytest.raises(InputError, match=cause):
         make()
+
+
+@pytest.mark.parametrize("sign", [-1, 1])
+def test_a_clock_must_give_the_baud_to_within_a_fortieth(sign):
+    """With both ends that far off, the tenth bit is sampled at its very edge."""
+    assert cycles_a_bit(100_000 + sign * 2400, 10_000) == 10
+    with pytest.raises(InputError, match=r"not 2\.6%; 100,000 Hz would do"):
+        cycles_a_bit(100_000 + sign * 2600, 10_000)

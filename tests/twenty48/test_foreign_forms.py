@@ -152,6 +152,11 @@ def test_an_old_replay_may_name_its_rows_and_columns(start, size):
     assert (len(found), found.last) == (game.move_count, (game.board, game.score))
 
 
+def test_a_link_names_its_rows_before_its_columns_as_a_replay_does():
+    (board,) = read_boards(["https://2048verse.com/p/2x4-12000034"])
+    assert board.rows == [[2, 4, 0, 0], [0, 0, 8, 16]]
+
+
 def test_an_old_game_whose_first_events_look_like_a_size():
     """4s start at a4 and c1. Up brings a 4 at a4, and left a 2 at d4."""
     (found,) = read_replays("replay_3x3É")

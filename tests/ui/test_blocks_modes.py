@@ -100,8 +100,10 @@ def test_sounds_play_or_are_silent(monkeypatch, capfd, driver, has_device):
     sounds = Sounds()
     if has_device:
         sounds._sounds.result()
-    sounds.play("won", 1)
+    sounds.play("won", 0.25)
     assert bool(pygame.mixer.get_init() and pygame.mixer.get_busy()) == has_device
+    if has_device:
+        assert sounds._sounds.result()["won"].get_volume() == 0.25
     sounds.close()
     assert capfd.readouterr().err == ""
 

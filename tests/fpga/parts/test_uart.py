@@ -21,9 +21,9 @@ def test_a_frame_is_a_start_bit_then_the_lowest_bit_first_then_a_stop_bit():
 
 
 @pytest.mark.parametrize("step", [3, 50, 10_000])
-@pytest.mark.parametrize(("sent_at", "heard_at"), [(4, 4), (16, 16.4), (10.42, 10.42)])
+@pytest.mark.parametrize(("sent_at", "heard_at"), [(4, 4), (100, 96), (100, 104), (10.42, 10.42)])
 def test_bytes_arrive_however_the_run_is_cut_up(sent_at, heard_at, step):
-    message = random.Random(0).randbytes(30)
+    message = random.Random(0).randbytes(12)
     assert heard(list(edges_of(message, sent_at)), heard_at, step) == (message, 0)
 
 

@@ -4,7 +4,9 @@ import copy
 import pickle
 import random
 import shutil
+from contextlib import nullcontext
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -13,6 +15,8 @@ from tilewright import InputError
 from tilewright.core.errors import FailedCheckError
 from tilewright.twenty48 import Board, Move, Rules
 from tilewright.twenty48.endgame import table_file
+from tilewright.twenty48.endgame.estimate import Estimate, require_room
+from tilewright.twenty48.endgame.problem import Problem
 from tilewright.twenty48.endgame.work_files import unfinished_files
 from tilewright.twenty48.tables import (
     Table,
@@ -124,9 +128,10 @@ def test_any_cut_and_any_changed_byte_is_a_clear_error(tmp_path):
 
 
 def test_verify_finds_a_wrong_value_behind_sound_checksums(tmp_path, monkeypatch):
+    """Rounding explains two steps of a stored value, and these are off by four."""
     codes_of = table_file.Header.codes_of
     with monkeypatch.context() as patch:
-        patch.setattr(table_file.Header, "codes_of", lambda h, v: codes_of(h, v + 0.01 * (v > 60)))
+        patch.setattr(table_file.Header, "codes_of", lambda h, v: codes_of(h, v) + 4 * (v > 60))
         table = build_table(Rules(width=2, height=2), path=tmp_path / "wrong")
     with pytest.raises(FailedCheckError, match="where its successors give"):
         verify_table(table)
@@ -149,6 +154,15 @@ def test_what_cannot_be_built_is_refused_before_anything_is_written(request_, me
     with pytest.raises(InputError, match=message):
         build_table(**request_)
     assert own_tables() == {}
+
+
+@pytest.mark.parametrize(("written", "fits"), [(0, False), (3e9, False), (5e9, True)])
+def test_a_build_needs_room_only_for_what_is_not_yet_written(tmp_path, monkeypatch, written, fits):
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=6e9))
+    expected = Estimate(boards=1, widest_layer=1, seconds=1, disk_bytes=10e9, memory_bytes=1)
+    refusal = pytest.raises(InputError, match=r"needs 10\.0 GB of disk, and 6\.0 GB is free")
+    with nullcontext() if fits else refusal:
+        require_room(Problem.of(NARROW, None, None), expected, tmp_path, written)
 
 
 def test_the_frozen_samples_open(tmp_path):

@@ -37,6 +37,7 @@ def test_a_resumed_session_keeps_what_its_recipe_leaves_out(tmp_path):
     [
         ({"seed": 2}, "seed 1, not 2"),
         ({"optimism": 0}, "optimism 10, not 0"),
+        ({"survival": 512}, "has learned points, and cannot change its aim"),
         ({"stop_at": 0}, "was trained for"),
         ({"rules": "classic"}, "was trained for"),
         ({"network": "2x4"}, "holds 012,456, not 2x4"),
