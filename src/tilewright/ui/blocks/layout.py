@@ -17,7 +17,8 @@ CLEARS = Box(700, 196, 276, 134)
 RIVAL = Box(700, 96, 276, 384)
 CLEARS_UNDER_RIVAL = Box(700, 494, 276, 96)
 
-ACTION_BUTTONS = dict(zip(ACTIONS, cells_of(Box(700, 338, 276, 360), 2, 10, gap=4), strict=True))
+_BUTTONS = cells_of(Box(700, 338, 276, 360), 2, (len(ACTIONS) + 1) // 2, gap=4)
+ACTION_BUTTONS = dict(zip(ACTIONS, _BUTTONS, strict=False))
 BUTTONS_UNDER_RIVAL = {
     action: box for action, box in ACTION_BUTTONS.items() if box.top > CLEARS_UNDER_RIVAL.bottom
 }
