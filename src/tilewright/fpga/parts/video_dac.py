@@ -106,7 +106,7 @@ class VideoDac(Part):
 
     @classmethod
     def is_used(cls, board: Board, used_pins: Container[str]) -> bool:
-        """A DAC stands in the picture's way even if the design has no port on its own pins."""
+        """Tells whether there is a picture, which passes the DAC even if its pins have no port."""
         has_dac = "vga_clock" in board.signals or "vga_blank" in board.signals
         return has_dac and Monitor.is_used(board, used_pins)
 

@@ -21,7 +21,7 @@ class Event(NamedTuple):
 
 @dataclass
 class Activity:
-    """Rates are shares of the fastest oscillator's, in each of some trials."""
+    """The rate of each event in each trial, as a share of the fastest oscillator's."""
 
     trials: Sequence[Mapping[Event, float]]
     is_measured: bool = False
@@ -30,26 +30,26 @@ class Activity:
         return [trial.get(Event(kind, index), 0) for trial in self.trials]
 
     def rate(self, kind: str, index: int) -> float:
-        """The highest."""
+        """Returns an event's highest rate in any trial."""
         return max(_AT_REST, *self._rates(kind, index))
 
     def usual_rate(self, kind: str, index: int) -> float:
         return statistics.median_low(self._rates(kind, index))
 
     def odds(self, selector: int, keys: Sequence[int] | None) -> list[float] | None:
-        """The chance of each arm of a branch, if that is known."""
+        """Returns the chance of each arm of a branch, if that is known."""
         counts = [sum(self._rates(*event)) for event in arm_events(selector, keys)]
         return [count / sum(counts) for count in counts] if any(counts) else None
 
 
 def arm_events(selector: int, keys: Sequence[int] | None) -> list[Event]:
-    """Of an `if`, or of a `case` whose arms have those first keys."""
+    """Lists the events of an `if`, or of a `case` whose arms have those first keys."""
     kinds = ["high", "low"] if keys is None else [*map(str, keys), "other"]
     return [Event(kind, selector) for kind in kinds]
 
 
 def guess_activity(circuit: Circuit) -> Activity:
-    """Whatever looks like a counter is taken never to rest."""
+    """Guesses the rates for a draft: whatever looks like a counter is taken never to rest."""
     rates = {Event("trigger", index): 1.0 for index in range(len(circuit.triggers))}
     for index in range(len(circuit.stores)):
         rates[Event("store", index)] = _GUESS_FOR_A_REGISTER

@@ -42,7 +42,7 @@ class Assembler:
         return Operand(width, name)
 
     def binary(self, op: str, left: Operand, right: Operand | int) -> Operand:
-        """`op` is an instruction such as `add`, or a comparison such as `icmp ult`."""
+        """Writes an instruction such as `add`, or a comparison such as `icmp ult`."""
         right = constant(right, left.width) if isinstance(right, int) else right
         return self.result(1 if op.startswith("icmp") else left.width, f"{op} {left}, {right.name}")
 
@@ -132,7 +132,7 @@ class Assembler:
         otherwise: str,
         odds: Sequence[float] = (),
     ) -> None:
-        """`odds` has that of `otherwise` first."""
+        """Writes a jump by value. The first of the `odds` is that of `otherwise`."""
         cases = " ".join(f"{constant(key, value.width)}, label %{label}" for key, label in labels)
         self.lines.append(
             f"switch {value}, label %{otherwise} [{cases}]{_weights(odds) if odds else ''}"
@@ -152,7 +152,7 @@ class Assembler:
         self.enter(end)
 
     def variable(self, value: Operand) -> str:
-        """A word, which has to be made at the start of a function."""
+        """Makes a variable of one word. This has to come at the start of a function."""
         name = self.result(WORD_BITS, "alloca i64").name
         self.store(name, 0, value)
         return name

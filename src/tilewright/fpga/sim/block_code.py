@@ -27,7 +27,7 @@ def words_of_flags(flags: int) -> Iterator[tuple[int, int]]:
 
 
 class Flags:
-    """The main loop keeps the first word in a variable."""
+    """Writes code that tests and changes the flags. The main loop has the first word at hand."""
 
     def __init__(self, code: Assembler, variable: str | None = None) -> None:
         self._code, self._variable = code, variable
@@ -111,7 +111,7 @@ class BlockWriter:
         return value
 
     def _row(self, index: int, address: Operand) -> tuple[Operand, Operand]:
-        """The place of a memory's row, and whether the address is past the end."""
+        """Returns the place of a memory's row, and whether the address is past the end."""
         code, memory = self._code, self._circuit.memories[index]
         address = code.resize(address, max(WORD_BITS, address.width))
         is_past = code.binary("icmp uge", address, memory.depth)

@@ -17,7 +17,7 @@ def words_in(width: int) -> int:
 
 
 def cost_of(circuit: Circuit, node: int) -> int:
-    """Roughly, in instructions, without its operands."""
+    """Estimates the instructions that a node takes, without its operands."""
     op, width, operands, _ = circuit.nodes[node]
     if op == "cat":
         return sum(circuit.number(each) is None for each in operands) - 1
@@ -74,7 +74,7 @@ class Domain:
 
     @property
     def blocks(self) -> list[Block]:
-        """In the order in which they run."""
+        """The domain's blocks, in the order in which they run."""
         return [*self.sleepers, *self.nappers, self.restless]
 
 

@@ -140,7 +140,7 @@ class Circuit:
         return self.nodes[node].width
 
     def number(self, node: int) -> int | None:
-        """Its value, if it is a constant."""
+        """Returns the node's value, if it is a constant."""
         return self.nodes[node].detail if self.nodes[node].op == "const" else None
 
     def const(self, width: int, value: int) -> int:
@@ -177,7 +177,7 @@ class Circuit:
         return self._intern("read", self.memories[memory].width, address, detail=memory)
 
     def add(self, op: str, width: int, *operands: int) -> int:
-        """An operator, or something simpler that equals it."""
+        """Returns the node of an operator, or something simpler that equals it."""
         numbers = [self.number(each) for each in operands]
         first = self.nodes[operands[0]]
         if op in _FOLDED and None not in numbers:
@@ -215,7 +215,7 @@ class Circuit:
         return self.add(op, 1, value, self.const(self.width(value), number))
 
     def apply(self, op: str, first: int, *others: int) -> int:
-        """An operator whose result is as wide as its first operand."""
+        """Returns the node of an operator whose result is as wide as its first operand."""
         return self.add(op, self.width(first), first, *others)
 
     def mux(self, condition: int, chosen: int, otherwise: int) -> int:
@@ -230,7 +230,7 @@ class Circuit:
         return self._intern("m", width, condition, chosen, otherwise)
 
     def case(self, selector: int, choices: Mapping[int, int], otherwise: int) -> int:
-        """The node that `choices` has for the selector's value. Many constants become a ROM."""
+        """Returns a node that picks among `choices`. Many constants become a ROM."""
         if (value := self.number(selector)) is not None:
             return choices.get(value, otherwise)
         width, values = self.width(otherwise), 1 << self.width(selector)
@@ -295,7 +295,7 @@ class Circuit:
         return self.const(width, whole)
 
     def extend(self, node: int, width: int, *, is_signed: bool = False) -> int:
-        """It cuts a node that is wider."""
+        """Widens a node to `width` bits, or cuts one that is wider."""
         own = self.width(node)
         if width <= own:
             return self.slice(node, 0, width)
@@ -306,7 +306,7 @@ class Circuit:
         return self._intern("sext", width, node)
 
     def blend(self, mask: int, chosen: int, otherwise: int) -> int:
-        """The bits of `chosen` where `mask` is set, and else those of `otherwise`."""
+        """Takes the bits of `chosen` where `mask` is set, and else those of `otherwise`."""
         op, width, operands, _ = self.nodes[mask]
         if width == 1 or (op == "sext" and self.width(operands[0]) == 1):
             return self.mux(self.slice(mask, 0, 1), chosen, otherwise)
@@ -330,7 +330,7 @@ class Circuit:
         return self.add(op, width, *operands)
 
     def replaced(self, roots: Sequence[int], old: int, new: int) -> dict[int, int]:
-        """What each root would be with one node in place of another."""
+        """Returns what each root would be with one node in place of another."""
         changed = {old: new}
         for index in self.cone(roots):
             if not changed.keys().isdisjoint(operands := self.nodes[index].operands):
@@ -338,7 +338,7 @@ class Circuit:
         return {root: changed.get(root, root) for root in roots}
 
     def cone(self, roots: Iterable[int], leaves: Container[int] = ()) -> list[int]:
-        """Every node that `roots` depend on, as far as `leaves`, each after its operands."""
+        """Lists all that `roots` depend on, as far as `leaves`, each after its operands."""
         found = set(roots)
         unvisited = list(found)
         while unvisited:
@@ -349,7 +349,7 @@ class Circuit:
         return sorted(found)
 
     def live(self, roots: Iterable[int]) -> list[int]:
-        """Every node that can affect `roots`, now or later."""
+        """Lists every node that can affect `roots`, now or later."""
         found: set[int] = set()
         memories, unvisited = set[int](), list(roots)
         while unvisited:

@@ -262,7 +262,7 @@ class _MainLoop:
             self._fire(domain)
 
     def _write_ticks(self) -> None:
-        """Before the horizon there are only fast ticks, and the run does not end."""
+        """Writes the jump to the next tick. Before the horizon, only fast ones are looked at."""
         code, plan = self._code, self._plan
         code.enter(self._tick)
         code.store(self._now, 0, now := self._earliest(map(self._due, plan.fast)))

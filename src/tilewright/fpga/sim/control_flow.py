@@ -22,7 +22,7 @@ _CHEAP, _CHEAP_IF_SHARED = 2, 10
 
 @dataclass(eq=False)
 class Scope:
-    """Its stages run from the highest down: first a stage's branches, then its other nodes."""
+    """A block or an arm. Its stages run from the highest down, each with its branches first."""
 
     branch: "Branch | None" = None
     depth: int = 0
@@ -36,7 +36,7 @@ class Scope:
     """A bit for each store that it reads outside its branches."""
 
     def overwritten_early(self) -> int:
-        """The stores that a branch assigns before they are last read. Those are loaded first."""
+        """Finds the stores that a branch assigns before their last read, to load them first."""
         found, read_later = 0, self.reads
         for branch in reversed(self.branches.values()):
             if branch.stage == 0:
@@ -185,7 +185,7 @@ class ControlFlow:
         self._places[node][scope] = max(stage, self._places[node].get(scope, 0))
 
     def _homes(self, uses: dict[Scope, int]) -> list[Place]:
-        """Above all its uses; or at each, if they are few and that is seldom."""
+        """Places a node above all its uses, or at each if they are few and seldom reached."""
         if len(uses) <= 1:
             return list(uses.items())
         above_all = functools.reduce(_meeting, uses.items())

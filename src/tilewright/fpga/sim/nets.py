@@ -51,7 +51,7 @@ class Nets:
         return fresh
 
     def join_shared(self) -> None:
-        """A driver that is off gives 0, so a tri-state bus is the OR of its drivers."""
+        """Makes each tri-state bus the OR of its drivers, since one that is off gives 0."""
         buses = defaultdict(list)
         for net, drivers in self._drivers.items():
             if len(drivers) > 1:
@@ -71,7 +71,7 @@ class Nets:
         self.add(Driver([net for source in sources for net in source], bus, build))
 
     def enable_of(self, net: Net) -> Net:
-        """A net that is high while this one is driven."""
+        """Returns a net that is high while this one is driven."""
         if isinstance(net, str) or net not in self._drivers:
             return "1" if net in ("0", "1", "x") else "0"
         if net in self._shared:
@@ -122,7 +122,7 @@ class Nets:
         return list(dict.fromkeys(self._drivers[net][0] for net in missing))
 
     def _build(self, drivers: list[Driver]) -> None:
-        """Depth first. Where a path leads back to itself, a store that follows cuts the loop."""
+        """Builds drivers depth first, and cuts each loop with a store that follows."""
         circuit, stack = self._circuit, [(driver, False) for driver in drivers]
         opened: set[Driver] = set()
         cuts: dict[Driver, int] = {}
@@ -144,7 +144,7 @@ class Nets:
                 stack += ((feeder, False) for feeder in self._unbuilt(driver.inputs))
 
     def value(self, nets: Bus) -> int:
-        """The node for some nets. None at all count as one bit that is 0."""
+        """Returns the node for some nets. None at all count as one bit that is 0."""
         if unbuilt := self._unbuilt(nets):
             self._build(unbuilt)
         circuit, places = self._circuit, [self._bits.get(net) for net in nets]

@@ -19,7 +19,7 @@ _SHIFTS = {"<<": "shl", "u>>": "lshr", "s>>": "ashr"}
 
 
 def _shift(code: Assembler, op: str, value: Operand, distance: Operand) -> Operand:
-    """LLVM leaves a shift by the whole width or more undefined."""
+    """Shifts by any distance, though LLVM leaves the whole width or more undefined."""
     distance = code.resize(distance, max(distance.width, value.width.bit_length()))
     is_past = code.binary("icmp uge", distance, value.width)
     distance = code.resize(code.select(is_past, value.width - 1, distance), value.width)
@@ -28,7 +28,7 @@ def _shift(code: Assembler, op: str, value: Operand, distance: Operand) -> Opera
 
 
 def _divide(code: Assembler, op: str, dividend: Operand, divisor: Operand) -> Operand:
-    """Amaranth rounds down, as Python does, and gives 0 for a divisor of 0."""
+    """Divides as Amaranth does: it rounds down, and gives 0 for a divisor of 0."""
     sign, wants_quotient = op[0], op.endswith("//")
     is_by_zero = code.binary("icmp eq", divisor, 0)
     if sign == "u":
@@ -53,7 +53,7 @@ def _divide(code: Assembler, op: str, dividend: Operand, divisor: Operand) -> Op
 
 
 def operation(code: Assembler, node: Node, operands: list[Operand]) -> Operand:
-    """Any node that neither reads the state nor chooses."""
+    """Writes any node that neither reads the state nor chooses."""
     op = node.op
     match op, operands:
         case "const", []:

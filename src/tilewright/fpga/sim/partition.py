@@ -106,7 +106,7 @@ class Partition:
             self._modules.append(modules)
 
     def _pack_watched(self) -> None:
-        """Into as few words as will hold them, since the log gets them all at each change."""
+        """Packs the watched signals into few words, since the log gets them all at each change."""
         circuit = self._circuit
         for block in (self.hot_watch, self.cold_watch):
             bins: list[dict[str, int]] = []
@@ -284,7 +284,7 @@ class Partition:
                 block.reads.add(self.memories[circuit.nodes[index].detail])
 
     def _order_followers(self) -> None:
-        """Depth first, which unlike a topological sort puts up with loops."""
+        """Orders the followers depth first, which unlike a topological sort puts up with loops."""
         writers = {slot: block for block in self.followers for slot in block.slots}
         places = {block: place for place, block in enumerate(self.followers)}
         ordered, seen = [], set()

@@ -22,7 +22,7 @@ class Changes(NamedTuple):
     fields: Mapping[str, Field]
 
     def words(self, name: str) -> Words:
-        """A row for each of those times, the lowest word first."""
+        """Returns a signal as a row of words for each time, the lowest word first."""
         word, lowest, width = self.fields[name]
         words = self.records[:, word : word + words_in(width)]
         if width >= WORD_BITS:
@@ -30,5 +30,5 @@ class Changes(NamedTuple):
         return (words >> np.uint64(lowest) if lowest else words) & np.uint64((1 << width) - 1)
 
     def of(self, name: str) -> NDArray[np.int64]:
-        """The values of a signal that is narrower than a word."""
+        """Returns the values of a signal that is narrower than a word."""
         return self.words(name)[:, 0].view(np.int64)

@@ -162,7 +162,7 @@ class Plan:
             slot.at = self._allot((memory.depth + 1) * words_in(memory.width))
 
     def first_words(self) -> Iterable[tuple[int, int, Iterable[int]]]:
-        """The state at power-up, where it is not 0: places, widths and rows of values."""
+        """Yields the state at power-up, where it is not 0, as places, widths and rows of values."""
         circuit, parts = self.circuit, self.parts
         flag_bits = WORD_BITS * self.flag_words
         yield QUEUE_END, WORD_BITS, [self.queue_at]

@@ -26,14 +26,14 @@ class Field(NamedTuple):
 class Program:
     code: bytes
     state: Words
-    """At power-up."""
+    """The state at power-up."""
     tick_hz: int
     watched_at: int
     record_words: int
     watched: dict[str, Field]
-    """Their words are counted from `watched_at`."""
+    """The watched signals, whose words are counted from `watched_at`."""
     settable: dict[str, Field]
     wakes: dict[str, int]
-    """The flags to set with each of those."""
+    """The flags to raise when each of those is set."""
     names: dict[str, str]
-    """By the number that a design leaves when it never settles."""
+    """The names of signals, by the number that a design leaves when it never settles."""

@@ -43,7 +43,7 @@ class Simulation:
         return int(self._state[NOW])
 
     def __getitem__(self, name: str) -> int:
-        """The value at the end of the last run. To see the effect of an input, run 0 ticks."""
+        """Returns the value at the end of the last run. To see an input's effect, run 0 ticks."""
         word, lowest, width = self._program.watched[name]
         start = self._program.watched_at + word
         whole = number_of(self._state[start : start + words_in(width)].tolist())

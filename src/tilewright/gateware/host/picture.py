@@ -27,7 +27,7 @@ class Shown(NamedTuple):
     """The locked cells, as in `Game.rows`."""
     piece: Piece | None
     cells: frozenset[Cell]
-    """Those of the falling piece."""
+    """The cells of the falling piece."""
     next: Piece | None
     held: Piece | None
     score: int
@@ -80,7 +80,7 @@ def _read(picture: Picture) -> Shown:
 
 
 def read_picture(picture: Picture | None) -> Shown | None:
-    """Nothing, if it is not a picture of the game."""
+    """Returns the game that a picture shows, or None if it shows none."""
     try:
         return None if picture is None else _read(picture)
     except (KeyError, ValueError):

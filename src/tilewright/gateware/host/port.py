@@ -26,7 +26,7 @@ _WINDOWS_BUSY = re.compile(r", None, (5|32)\)$")
 
 
 def _is_busy(error: Exception) -> bool:
-    """On POSIX, another program has locked the port, or has opened it exclusively."""
+    """Tells whether another program has locked the port, or has opened it exclusively."""
     is_taken = getattr(error, "errno", None) in (errno.EWOULDBLOCK, errno.EBUSY)
     return is_taken or bool(_WINDOWS_BUSY.search(str(error)))
 

@@ -16,7 +16,7 @@ _SPAWN_KEYS = {None: "", Spawn.CLOSEST: "c", Spawn.RANDOM: "n", Spawn.FURTHEST: 
 
 
 def keys_to_start(seed: int | None, preset: str | None = None, spawn: Spawn | None = None) -> bytes:
-    """What is left out, the board takes from its switches and from the moment."""
+    """Returns the keys that start a game. The switches and the moment decide what is left out."""
     return f"#{_PRESET_KEYS[preset]}{_SPAWN_KEYS[spawn]}{'' if seed is None else seed}\r".encode()
 
 

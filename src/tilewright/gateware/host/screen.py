@@ -36,7 +36,7 @@ def board_rules(preset: str, spawn: str) -> Rules:
 
 
 def read_screen(text: str) -> Shown | None:
-    """Nothing, if it is not a whole screen of the game."""
+    """Returns the game that a terminal shows, or None if the text is not a whole screen of it."""
     for status, pattern in _SCREENS.items():
         if match := pattern.match(text):
             fields = match.groupdict()

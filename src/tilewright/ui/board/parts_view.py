@@ -63,7 +63,7 @@ def draw_lights(canvas: Canvas, board: VirtualBoard, lights: Lights) -> None:
 def _print_row(
     canvas: Canvas, labels: Sequence[str], boxes: Sequence[Box], y: float, used: Sequence[bool]
 ) -> None:
-    """In a crowded row, a name that all share is printed once, and each has only its number."""
+    """Prints a row's labels. If it is crowded, the name that all share is printed only once."""
     pitch = boxes[0].centerx - boxes[1].centerx if len(boxes) > 1 else 60
     stems = {re.sub(r"\d+$", "", label) for label in labels}
     stem = stems.pop() if len(stems) == 1 and pitch < _NARROWEST_FOR_WORDS else ""

@@ -34,7 +34,7 @@ def _nearest_start(start: int, size: int, lit: range) -> int:
 
 
 def _at_full_scale(colours: Colours, depths: tuple[int, ...]) -> Colours:
-    """A DAC's highest value is full brightness, so its bits are repeated to fill their byte."""
+    """Repeats each colour's bits to fill their byte, so that its highest value is full bright."""
     for shift in range(1, 8):
         mask = sum(
             (0xFF << shift & 0xFF) << place

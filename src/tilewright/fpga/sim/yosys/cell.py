@@ -12,7 +12,7 @@ def number_of_bits(text: str) -> int:
 
 
 class Cell:
-    """`cell["A"]` is the bus on a port."""
+    """A cell of the netlist, on whose port A is the bus `cell["A"]`."""
 
     def __init__(self, description: Mapping[str, Any], place: Callable[[str], str]) -> None:
         self.kind: str = description["type"]
@@ -29,7 +29,7 @@ class Cell:
         return number_of_bits(self.parameters.get(parameter, ""))
 
     def integer(self, parameter: str) -> int:
-        """One that may be negative."""
+        """Returns a parameter that may be negative."""
         return (self.number(parameter) + 2**31) % 2**32 - 2**31
 
     def refuse(self, what: str) -> NoReturn:

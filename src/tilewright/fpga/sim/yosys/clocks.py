@@ -37,7 +37,7 @@ class Clocks:
         return level
 
     def add_oscillator(self, hz: int) -> int:
-        """It starts low."""
+        """Returns the node of a new oscillator, which starts low."""
         return self._add(Fraction(1, hz), Fraction(1, 2 * hz), Fraction(1, 2))
 
     def add_pll(self, cell: Cell, reference: int) -> int:
@@ -55,7 +55,7 @@ class Clocks:
         return self._add(period, first + delay, Fraction(duty, 100))
 
     def enable(self, level: int, enable: int) -> None:
-        """The oscillator rises only while that node is high."""
+        """Lets an oscillator rise only while the node `enable` is high."""
         if level in self:
             rise = self._circuit.trigger(self._oscillators[level].rise)
             self._circuit.store_of(level).nexts[rise] = enable

@@ -37,7 +37,7 @@ def _is_undefined(bus: Bus) -> bool:
 
 
 def _differ_in_kind(a: Net, b: Net) -> bool:
-    """Whether one is x or z and the other is not. A signal in hardware is neither."""
+    """Tells whether only one is x or z. A signal in hardware is neither."""
     return a != b and not {a, b}.isdisjoint("xz")
 
 
@@ -46,7 +46,7 @@ class Logic:
         self._circuit, self._nets, self._value = circuit, nets, nets.value
 
     def add_choice(self, output: Bus, arms: Sequence[Arm], otherwise: Bus) -> None:
-        """The first arm that is chosen wins."""
+        """Adds a multiplexer, in which the first arm that is chosen wins."""
         for span in spans(len(output)):
             parts = [(net, bus[span]) for net, bus in arms]
             inputs = [*otherwise[span], *(n for net, bus in parts for n in (net, *bus))]
@@ -57,7 +57,7 @@ class Logic:
             self._nets.add(driver)
 
     def _keys_of(self, condition: int) -> tuple[int, list[int]] | None:
-        """The value that a condition tests, and the constants that it accepts."""
+        """Returns the value that a condition tests, and the constants that it accepts."""
         circuit = self._circuit
         op, _, operands, _ = circuit.nodes[condition]
         if op == "==" and (key := circuit.number(operands[1])) is not None:
@@ -141,7 +141,7 @@ class Logic:
         return _resized(cell["A"], width, is_signed), _resized(cell["B"], width, is_signed)
 
     def _test(self, cell: Cell) -> int | None:
-        """The one bit of a cell that says yes or no, before any inversion."""
+        """Returns the one bit of a cell that says yes or no, before any inversion."""
         circuit, kind = self._circuit, cell.kind
         if kind in _REDUCTIONS:
             return self._reduce(_REDUCTIONS[kind], cell["A"])
@@ -195,7 +195,7 @@ class Logic:
         return circuit.mux(self._value(exponent[-1:]), whole, result)
 
     def _divide(self, cell: Cell) -> int:
-        """Verilog rounds towards 0."""
+        """Divides as Verilog does, which rounds towards 0."""
         circuit, op = self._circuit, "u//" if cell.kind == "$div" else "u%"
         if (width := max(len(cell[port]) for port in "ABY")) > MAX_DIVIDED_WIDTH:
             cell.refuse(f"a division of more than {MAX_DIVIDED_WIDTH} bits")
@@ -254,7 +254,7 @@ class Logic:
         )
 
     def _in_words(self, distance: int) -> tuple[int, int]:
-        """The whole words of a distance, and the bits left."""
+        """Splits a distance into whole words and the bits that are left."""
         circuit, low_bits = self._circuit, (WORD_BITS - 1).bit_length()
         distance = circuit.extend(distance, max(low_bits + 1, circuit.width(distance)))
         whole = circuit.slice(distance, low_bits, circuit.width(distance))
@@ -263,7 +263,7 @@ class Logic:
     def _moved(
         self, word_at: Callable[[int], Bus], count: int, total: int, by: int, fill: Net
     ) -> list[int]:
-        """`count` words, each `by` whole words further on in a row of `total`."""
+        """Returns `count` words, each `by` whole words further on in a row of `total`."""
         circuit = self._circuit
         if count <= 3:
             windows = [[n for w in range(count) for n in word_at(key + w)] for key in range(total)]

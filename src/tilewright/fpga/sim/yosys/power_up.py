@@ -100,7 +100,7 @@ class _Assumption:
 
 
 class PowerUp:
-    """`resets` are the nodes of the signals that are named as resets."""
+    """Finds reset values. `resets` are the nodes of the signals that are named as resets."""
 
     def __init__(self, circuit: Circuit, resets: Iterable[int]) -> None:
         self._circuit = circuit
@@ -112,7 +112,7 @@ class PowerUp:
         return operands[0] if op == "~" else node
 
     def _levels_behind(self, condition: int, depth: int = 0) -> Iterator[Level]:
-        """Each level of the pins, registers and named resets that a condition is made of."""
+        """Yields each level of the pins, registers and named resets that make a condition."""
         op, width, operands, _ = self._circuit.nodes[condition]
         if width == 1 and (op in ("store", "slice") or condition in self._named):
             yield from (Level(condition, 1), Level(condition, 0))
@@ -121,7 +121,7 @@ class PowerUp:
                 yield from self._levels_behind(operand, depth + 1)
 
     def _first_tested(self, node: int) -> Iterator[Level]:
-        """The levels behind the outermost `if` of a value."""
+        """Yields the levels behind the outermost `if` of a value."""
         op, width, operands, _ = self._circuit.nodes[node]
         if op in ("cat", "slice", "sext") and (width > 1 or op != "slice"):
             for operand in operands:
@@ -130,7 +130,7 @@ class PowerUp:
             yield from self._levels_behind(operands[0] if width > 1 else node)
 
     def _asynchronous(self, store: Store) -> Known | None:
-        """What the reset of the highest priority loads. None if there is no such reset."""
+        """Returns what the asynchronous reset of the highest priority loads, if there is one."""
         triggers = {self._circuit.triggers[each]: node for each, node in store.nexts.items()}
         resets = {t.node: n for t, n in triggers.items() if isinstance(t, Edge) and t.is_reset}
         values = []
@@ -143,7 +143,7 @@ class PowerUp:
         return max(values, key=lambda value: value.mask.bit_count(), default=None)
 
     def _is_only_held(self, level: Level, node: int, held: int) -> bool:
-        """Whether nothing else changes the register, as with a flag that a button raises."""
+        """Tells whether nothing else changes the register, as with a flag that a button raises."""
         while (mux := self._circuit.nodes[node]).op == "m":
             if not (choice := self._if(level.opposite).known(mux.operands[0])).mask:
                 return False
@@ -151,7 +151,7 @@ class PowerUp:
         return node == held
 
     def _synchronous(self, register: Uninitialised) -> Iterator[tuple[Level, Known]]:
-        """The levels that put constants into a register at the next edge, whatever else holds."""
+        """Yields the levels that load constants at the next edge, whatever else holds."""
         for node in self._circuit.store_of(register.held).nexts.values():
             for level in dict.fromkeys(self._first_tested(node)):
                 mask, ones = self._if(level).known(node)
@@ -175,7 +175,7 @@ class PowerUp:
                 store.init |= value.ones
 
     def start_array(self, memory: Memory) -> None:
-        """Xilinx's tools make flip-flops of an array whose words a synchronous reset sets."""
+        """Starts an array at its reset values, since Xilinx's tools make flip-flops of it."""
         rows = list(memory.init)
         for address, data, enables, _ in memory.writes:
             row, word = self._circuit.number(address), self._circuit.number(data)

@@ -28,7 +28,7 @@ def _result(circuit: Circuit, node: int, source: int, value: int) -> int:
 
 
 def _pieces(circuit: Circuit, node: int) -> list[int]:
-    """The word of each piece that is shuffled in. None at all, if there are too many."""
+    """Lists the word of each piece that is shuffled in, or nothing if there are too many."""
     pieces, unvisited = list[int](), [node]
     while unvisited and len(pieces) + len(unvisited) < _MOST_PIECES:
         op, _, operands, _ = circuit.nodes[index := unvisited.pop()]
@@ -40,7 +40,7 @@ def _pieces(circuit: Circuit, node: int) -> list[int]:
 
 
 def tabulated(circuit: Circuit, node: int) -> int:
-    """The node, or tables that equal it and are quicker."""
+    """Returns the node, or tables that equal it and are quicker."""
     op, width, operands, _ = circuit.nodes[node]
     if op != "cat" or len(operands) < _FEWEST_PARTS or width > WORD_BITS:
         return node

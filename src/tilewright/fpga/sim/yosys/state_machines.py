@@ -28,7 +28,7 @@ class StateMachines:
             self._uses[net].add(False)
 
     def includes(self, register: Cell) -> bool:
-        """Whether it takes only constants, and is only compared: never indexed or added to."""
+        """Tells whether a register takes only constants, and is only ever compared."""
         own = set(register["Q"])
         if len(own) < 2 or not all(all(self._uses[net]) for net in own):
             return False

@@ -79,7 +79,7 @@ class Translation(OpenDesign):
         return f"{name} ({place})" if place else name
 
     def _add_multiplexers(self, cells: list[Cell]) -> None:
-        """A chain of `else if` is taken whole, since it may be a `case` in all but name."""
+        """Adds each chain of `else if` whole, since it may be a `case` in all but name."""
         muxes = {tuple(cell["Y"]): cell for cell in cells if cell.kind == "$mux"}
         uses = Counter(bus[0] for cell in cells for bus in cell.ports.values() if bus)
         floating = {cell["Y"][0] for cell in cells if cell.kind == "$tribuf"} | {"z"}
@@ -141,7 +141,7 @@ class Translation(OpenDesign):
         return [held]
 
     def _finish_store(self, cell: Cell, span: slice, held: int) -> None:
-        """Any of Yosys's flip-flops and latches: each is told by the ports that it has."""
+        """Connects any of Yosys's flip-flops and latches, each of which is told by its ports."""
         circuit, store = self.circuit, self.circuit.store_of(held)
         taken = tabulated(circuit, self.nets.value(cell["D"][span])) if cell["D"] else held
         if cell["EN"]:
