@@ -1,7 +1,7 @@
 """The SRAM, under the same pin changes from an Amaranth design and from a Verilog one."""
 
 import pytest
-from amaranth import Module
+from amaranth import Module, Signal
 from amaranth.lib import wiring
 
 from tilewright.fpga.boards.catalogue import load_board
@@ -133,3 +133,22 @@ def test_what_the_data_sheet_allows_is_written_and_is_no_fault(worked, cycles):
 )
 def test_it_counts_faults(worked, cycles, faults):
     assert worked(*cycles)[1] == faults
+
+
+class WritesUntilReset(HeldPins):
+    """Like registers that power up at 0, it starts in a write pulse. Another comes in cycle 5."""
+
+    def elaborate(self, platform):
+        m = Module()
+        m.d.sync += (cycle := Signal(8)).eq(cycle + 1)
+        m.d.comb += [self.sram_ce_n.eq(0), self.sram_lb_n.eq(0)]
+        m.d.comb += self.sram_we_n.eq(~cycle.matches(0, 1, 5))
+        return m
+
+
+def test_a_pulse_that_is_on_at_power_up_needs_no_data():
+    board = GameBoard(WritesUntilReset(), Timing(clock_hz=25_000_000))
+    board.run(20)
+    assert board.sram.warnings() == [
+        "SRAM: a write pulse ended while nothing drove the data bus (first in cycle 6; 1 in all)."
+    ]
