@@ -45,10 +45,11 @@ class Monitor(Part):
     @classmethod
     def read_pins(cls, pins: Pins) -> None:
         circuit, channels = pins.circuit, []
-        for colour in reversed(_COLOURS):
-            padded = circuit.cat([circuit.const(_CHANNEL_BITS, 0), pins.read(f"vga_{colour}")])
-            top = circuit.width(padded)
-            channels.append(circuit.slice(padded, top - _CHANNEL_BITS, top))
+        for levels in reversed([pins.read(f"vga_{colour}") for colour in _COLOURS]):
+            # Each colour is at the top of its byte.
+            if (width := circuit.width(levels)) < _CHANNEL_BITS:
+                channels.append(circuit.const(_CHANNEL_BITS - width, 0))
+            channels.append(circuit.slice(levels, max(0, width - _CHANNEL_BITS), width))
         syncs = (pins.read("vga_hsync"), pins.read("vga_vsync"))
         pins.watch("vga", circuit.cat([circuit.cat(channels), *syncs]))
 
