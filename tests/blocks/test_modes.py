@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.blocks.staging import LAB, MODERN, RESEARCH, play, staged
+from tests.blocks.staging import LAB, MODERN, RESEARCH, play, stage, staged
 from tilewright import InputError, Limit
 from tilewright.blocks import Game, Input, make_player, read_record, write_record
 from tilewright.blocks.autoplay import autoplay, new_game, plan_for, rival_plan, rival_player
@@ -42,6 +42,20 @@ def test_a_sprint_ends_with_the_piece_that_makes_its_lines():
     assert Timeline(game).at(game.pieces - 1).lines < 12 <= game.lines
     assert (game.won, game.over, game.level) == (True, True, 1)
     assert (result_of(game).value, result_of(game).is_time) == (game.ticks, True)
+
+
+@pytest.mark.parametrize("mode", [Mode.SPRINT, Mode.MARATHON])
+def test_practice_sets_no_best(mode):
+    rules = with_mode(MODERN, mode, goal_lines=1)
+    timed, practice = (
+        play(stage(game, "###....###", "I"), "..X")
+        for game in (Game(rules, 1), rewound(Game(rules, 1), 0, is_practice=True))
+    )
+    assert timed.won == practice.won == (mode is Mode.SPRINT)
+    assert (result_of(timed).value, result_of(practice).value) == (
+        2 if timed.won else timed.score,
+        0,
+    )
 
 
 def test_a_lost_race_has_no_time():

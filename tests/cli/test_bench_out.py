@@ -3,9 +3,15 @@ import shutil
 import subprocess
 import sys
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
+
+from tilewright import InputError, Limit
+from tilewright.arena.games import Fixture
+from tilewright.arena.journal import Journal
+from tilewright.blocks import Rules
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 BENCH = ["bench", "--player", "greedy", "--player", "random", "--jobs", "1", "--json"]
@@ -67,6 +73,7 @@ def test_a_file_that_an_editor_saved_goes_on(tilewright, out, encoding):
         ("--size 3x3", "width"),
         ("--rules lab", "start_tiles"),
         ("--player beam", "players"),
+        ("--max-moves 50", "max_moves"),
     ],
 )
 def test_other_settings_are_refused(tilewright, out, other, name):
@@ -74,6 +81,14 @@ def test_other_settings_are_refused(tilewright, out, other, name):
     run = tilewright(*BENCH, *other.split(), "--out", out)
     assert (run.code, out.read_bytes()) == (2, before)
     assert f"other settings: {name}" in run.err
+
+
+def test_another_pace_is_refused(tmp_path):
+    first = Fixture("bcts", 0, Rules(), Limit(), 10, pace=2)
+    Journal(tmp_path / "out", "blocks", [first], [None]).begin()
+    assert Journal(tmp_path / "out", "blocks", [first], [None]).is_resumed
+    with pytest.raises(InputError, match="other settings: pace"):
+        Journal(tmp_path / "out", "blocks", [replace(first, pace=3)], [None])
 
 
 def test_other_weights_under_the_same_name_are_refused(tilewright, tmp_path):

@@ -61,7 +61,10 @@ def test_a_resumed_training_equals_an_unbroken_one_whatever_the_jobs(tilewright,
     rest = tilewright("train", "blocks", "--resume", "--out", parts, "--generations", 2, "--json")
     assert untimed(first) + untimed(rest) == untimed(unbroken)
     assert whole.read_bytes() == parts.read_bytes()
-    assert tilewright("solve", "blocks", "--player", whole, "--max-pieces", 5).code == 0
+    (solved,) = tilewright(
+        "solve", "blocks", "--player", whole, "--max-pieces", 5, "--json"
+    ).objects
+    assert solved["pieces"] == 5
 
 
 def test_ctrl_c_keeps_the_training(tmp_path):

@@ -39,6 +39,8 @@ def test_review_and_replay_take_what_2048verse_writes(tilewright, tmp_path):
     run = tilewright("hint", *QUICK, stdin=text)
     assert (run.code, run.objects[0]["board"]) == (0, rows)
     assert tilewright("replay", path, "--gif", tmp_path / "a.gif", "--end", 1).code == 0
+    with Image.open(tmp_path / "a.gif") as gif:
+        assert gif.n_frames == 5
 
 
 @pytest.mark.parametrize(("command", "name"), [("review", "a.png"), ("replay", "a.gif")])

@@ -8,6 +8,8 @@ import pytest
 
 from tests.twenty48.endgame.plain import PerfectPlay
 from tilewright.twenty48 import Rules
+from tilewright.twenty48.notation import read_boards
+from tilewright.twenty48.tables import open_table
 
 BUILD_BLOCK = "table", "build", "--formation", "block", "--goal", 512
 BLOCK = "16384 8192 4096 32 / 2048 1024 512 16 / 16 4 2 . / 8 . . 2"
@@ -20,9 +22,10 @@ def by_name(values):
 
 def test_a_table_from_its_estimate_to_its_removal(tilewright, home):
     build = "table", "build", "--size", "2x3", "--json"
-    assert tilewright(*build, "--estimate").objects[0]["boards"] > 1000
+    (estimate,) = tilewright(*build, "--estimate").objects
     assert not list(home.glob("tables/*"))
     (built,) = tilewright(*build).objects
+    assert 0.7 < estimate["boards"] / built["boards"] < 3
     assert built["opening_value"] == pytest.approx(480.2583, abs=1e-4)
     listed = {each["name"]: each for each in tilewright("table", "list", "--json").objects}
     assert listed["3x2-score"]["boards"] == built["boards"]
@@ -64,7 +67,8 @@ def test_a_goal_chooses_the_move(tilewright):
 def test_a_formations_chances_say_what_they_assume(tilewright):
     (advice,) = tilewright("hint", BLOCK, "--json").objects
     assert (advice["goal"], advice["exact"]) == (32768, True)
-    assert 0 < advice["chances"][advice["best"]] < 1
+    true = open_table("shipped:block-512").analyse(next(read_boards([BLOCK])))
+    assert advice["chances"][advice["best"]] == max(true.values()) < 1
     assert advice["uncertainties"]["down"] > 0 == advice["uncertainties"][advice["best"]]
     assert "large tiles keep their formation" in tilewright("hint", BLOCK).out
 

@@ -222,10 +222,10 @@ def test_bad_input(name):
     env.reset()
     envs.reset()
     for action in (-1, 40, 1.0, "up", 2**80):
-        with pytest.raises(InputError):
+        with pytest.raises(InputError, match="an action"):
             env.step(action)
     for actions in ([0], [0, 99], [0.0, 1.0]):
-        with pytest.raises(InputError):
+        with pytest.raises(InputError, match=r"actions? must be"):
             envs.step(actions)
     for settings in ({"size": 99}, {"size": "big"}, {"rules": "modern"}, {"max_illegal_moves": 0}):
         with pytest.raises(InputError):
@@ -242,3 +242,12 @@ def test_a_step_after_the_end_earns_nothing_and_changes_nothing():
     observation, reward, terminated, _, later = env.step(0)
     assert (observation.tolist(), reward, terminated) == (last.tolist(), 0, True)
     assert later["score"] == info["score"]
+
+
+def test_each_game_of_a_batch_is_shown_with_its_own_score():
+    envs = gymnasium.make_vec(TWENTY48, 3, render_mode="ansi")
+    envs.reset(seed=0)
+    for step in range(30):
+        scores = envs.step(np.full(3, step % 4))[-1]["score"].tolist()
+    assert len(set(scores)) > 1
+    assert [text.splitlines()[-1] for text in envs.render()] == [f"Score {n}" for n in scores]

@@ -22,3 +22,13 @@ def test_a_display_reads_as_it_looks(text):
 
 def test_a_display_that_is_scanned_too_slowly_flickers():
     assert multiplexed("2048", 50_000, now=490_000) == "4"
+
+
+def test_the_ghost_of_the_digit_before_is_not_read():
+    """The segments change a tenth of a digit's time after the anodes do."""
+    digits = Digits(bench := bare_bench(1_000_000, segments=8, anodes=4))
+    step = np.arange(5000)
+    segments = segments_of("2048") >> 8 * ((step - 1) // 10 % 4) & 255
+    digits.watch(pin_log(100 * step, segments=segments, anodes=1 << step // 10 % 4))
+    bench.now = 500_000
+    assert digits.text == "2048"
