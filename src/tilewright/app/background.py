@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import TypeVar
 
 from tilewright.core.errors import TilewrightError
@@ -39,6 +39,10 @@ class BackgroundWriter:
 
     def submit(self, write: Callable[[], object]) -> None:
         self._last_write = self._thread.submit(self._run, write)
+
+    def flush(self) -> None:
+        """Waits for the writes so far, so that a reader finds them."""
+        wait([self._last_write] if self._last_write else [])
 
     def _run(self, write: Callable[[], object]) -> None:
         try:

@@ -1,6 +1,7 @@
 """A game that cannot join the past games is not overwritten, in either game."""
 
 import functools
+import time
 
 import pytest
 
@@ -79,3 +80,14 @@ def test_with_no_room_to_write_the_save_itself_is_archived(place):
             resource.setrlimit(resource.RLIMIT_FSIZE, limits)
         assert place.save.read_bytes() == old
     assert place.archived == [old]
+
+
+def test_a_game_that_a_slow_disk_is_still_archiving_is_listed(place):
+    place.with_save(5)
+    with place.opened() as client:
+        client.session.autosave.writer.submit(lambda: time.sleep(0.3))
+        place.restart(client.session)
+        client.session.list_games()
+        history = client.session.front()
+        client.wait_for(lambda: not history.is_loading)
+        assert [game.seed for game in history.games] == [1]

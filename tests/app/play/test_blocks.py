@@ -93,3 +93,15 @@ def test_a_failing_player_pauses_the_game():
     with playing_blocks(player="tests.own_players:Raises") as client:
         assert "ZeroDivisionError" in client.wait_for(lambda: client.warnings)[0]
         assert (client.session.player, client.session.paused) == (None, True)
+
+
+def test_gravity_that_is_turned_on_in_the_menu_waits_for_it_to_close():
+    with playing_blocks() as client:
+        client.session.practise_afresh()
+        client.session.open_menu(menu := menus.practice_menu(client.session))
+        next(row for row in menu.rows if row.label == "Gravity").change(1)
+        (clock := Clock(client.session)).run_for(1)
+        assert client.game.ticks == 0
+        menu.is_open = False
+        clock.run_for(1)
+        assert client.game.ticks == pytest.approx(60, abs=1)

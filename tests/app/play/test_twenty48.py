@@ -1,5 +1,8 @@
 """A session of 2048 with its real worker, and no window."""
 
+import multiprocessing
+import time
+
 import pytest
 
 from tests.app.play.client import PATIENCE_SECONDS, playing_2048
@@ -213,3 +216,58 @@ def test_the_editor_refuses_a_board_that_cannot_be_played():
         editor.double(1, -9)
         editor.accept()
         assert (client.session.front(), client.game.board) == (client.session, PAIR)
+
+
+def test_practice_shows_the_best_try_and_not_the_best_of_whole_games():
+    with playing_2048(game=random_game(Rules(), 1, 1000)) as client:
+        act(client, "undo")
+        assert client.session.best_score > 512
+        client.session.practise(PAIR, Rules())
+        assert client.session.best_score == 0
+        act(client, "left restart")
+        assert (client.game.score, client.session.best_score) == (0, 512)
+
+
+def test_a_mistake_that_a_slow_disk_is_still_keeping_is_in_the_quiz():
+    with playing_2048(game=Game(start=TRAP)) as client:
+        client.wait_for(lambda: client.session.practice.best_chance)
+        client.session.coaching.writer.submit(lambda: time.sleep(0.3))
+        act(client, "left")
+        client.wait_for(lambda: client.session.coaching.last_grade)
+        act(client, "open_notebook")
+        assert len(client.session.front().cards) == 1
+
+
+def kill_the_worker(client):
+    client.wait_for(multiprocessing.active_children)
+    for child in multiprocessing.active_children():
+        child.kill()
+    assert "ended unexpectedly" in client.wait_for(lambda: client.warnings)[0]
+
+
+def test_a_coach_that_has_crashed_is_not_shown_as_thinking_and_a_hint_starts_it_again():
+    with playing_2048(game=Game(start=PAIR), limit=Limit(depth=1)) as client:
+        act(client, "down")
+        kill_the_worker(client)
+        assert not client.session.coaching.is_grading
+        act(client, "ask_hint")
+        assert client.wait_for(lambda: client.session.coaching.last_grade).advice.board == PAIR
+
+
+def test_past_games_are_not_shown_as_under_review_after_a_crash(home):
+    save(home, random_game(Rules(), 1, 1000))
+    with playing_2048() as client:
+        act(client, "list_games")
+        history = client.session.front()
+        assert client.wait_for(lambda: history.status) == "Reviewing: 1 to go"
+        kill_the_worker(client)
+        assert history.status == ""
+
+
+def test_a_dropped_file_closes_the_menu_that_was_made_for_the_game_before(tmp_path):
+    (tmp_path / "board.txt").write_text(str(PAIR.rows), encoding="utf-8")
+    with playing_2048() as client:
+        client.session.open_menu(menu := menus.practice_menu(client.session))
+        client.session.open_file(tmp_path / "board.txt")
+        client.wait_for(lambda: client.session.practice)
+        assert (client.game.board, menu.is_open) == (PAIR, False)

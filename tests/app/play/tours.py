@@ -66,9 +66,8 @@ def blocks():
         empty = client.game
         client.wait_for(lambda: client.game is not empty)
         assert client.game.rows == rows != empty.rows
-        assert client.warnings == []
 
-    with playing_blocks() as client:
-        client.session.list_games()
-        history = client.session.front()
+        session.list_games()
+        history = session.front()
         assert sorted(game.pieces for game in client.wait_for(lambda: history.games)) == [1, 3]
+        assert client.warnings == []

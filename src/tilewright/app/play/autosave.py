@@ -16,7 +16,7 @@ _SECONDS_BETWEEN_AI_SAVES = 0.5
 class Autosave(Generic[GameT]):
     def __init__(self, files: GameFiles[GameT], warn: Callable[[str], None]) -> None:
         self._files = files
-        self._writer = BackgroundWriter(warn, "The game")
+        self.writer = BackgroundWriter(warn, "The game")
         self._storage: Storage[GameT] | None = None
         self._best: dict[str, int] = {}
         self._unsaved: GameT | None = None
@@ -65,7 +65,7 @@ class Autosave(Generic[GameT]):
             self._submit(Storage.archive, game)
 
     def update(self, now: float) -> None:
-        if self._unsaved is not None and now >= self._next_save and self._writer.is_idle:
+        if self._unsaved is not None and now >= self._next_save and self.writer.is_idle:
             self._next_save = now + _SECONDS_BETWEEN_AI_SAVES
             self.save()
 
@@ -77,10 +77,10 @@ class Autosave(Generic[GameT]):
 
     def _submit(self, write: Callable[[Storage[GameT], GameT], None], game: GameT) -> None:
         if self._storage is not None:
-            self._writer.submit(functools.partial(write, self._storage, copy.copy(game)))
+            self.writer.submit(functools.partial(write, self._storage, copy.copy(game)))
 
     def close(self) -> None:
         self.save()
-        self._writer.close()
+        self.writer.close()
         if self._storage is not None:
             self._storage.close()

@@ -4,7 +4,7 @@ import abc
 from collections.abc import Callable, Sequence
 from typing import Generic, NamedTuple
 
-from tilewright.app.background import in_background
+from tilewright.app.background import BackgroundWriter, in_background
 from tilewright.app.play.activity import Activity, FrontEnd
 from tilewright.app.play.launch import AiOptions
 from tilewright.app.play.menus import Action, Menu
@@ -25,16 +25,24 @@ class Plot(NamedTuple):
 class History(Activity, abc.ABC, Generic[GameT, SummaryT]):
     """The past games, latest first. One may be `chosen`, to replay or, if it `carries_on`, play."""
 
-    def __init__(self, present: GameT, ai: AiOptions, front_end: FrontEnd) -> None:
+    def __init__(
+        self, present: GameT, writer: BackgroundWriter, ai: AiOptions, front_end: FrontEnd
+    ) -> None:
         super().__init__(front_end)
-        self._present, self._ai = present, ai
+        self._ai = ai
         self.games: list[SummaryT] = []
         self.chosen: SummaryT | None = None
         self.menu, self.is_loading, self.carries_on = Menu("Past games", []), True, False
-        self._reading = in_background(self._read)
+
+        def read() -> tuple[list[SummaryT], list[InputError]]:
+            # The last game may still be on its way to the past games.
+            writer.flush()
+            return self._read(present)
+
+        self._reading = in_background(read)
 
     @abc.abstractmethod
-    def _read(self) -> tuple[list[SummaryT], list[InputError]]:
+    def _read(self, present: GameT) -> tuple[list[SummaryT], list[InputError]]:
         """Reads the games on another thread, and says why any others cannot be read."""
 
     @abc.abstractmethod

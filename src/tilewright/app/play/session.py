@@ -209,7 +209,9 @@ class GameSession(Activity, abc.ABC, Generic[GameT, DecisionT]):
             back = functools.partial(self.list_games, history.menu.selected)
             return functools.partial(self._open_replay, self._replay_of(game), back)
 
-        history = self._history_type(self.game, self._launch.ai, self.front_end)
+        history = self._history_type(
+            self.game, self.autosave.writer, self._launch.ai, self.front_end
+        )
         history.menu.selected = selected
         history.afterwards = lambda: self._load(read) if history.chosen else None
         self._open_page(history)
@@ -226,13 +228,13 @@ class GameSession(Activity, abc.ABC, Generic[GameT, DecisionT]):
 
     def paste(self) -> None:
         """Replays the game on the clipboard, or practises the position there."""
-        text, self.menu.is_open = self.front_end.clipboard(), False
+        text = self.front_end.clipboard()
         self._load(lambda: self._read_from("the clipboard", None, text))
 
     def _load(self, read: Callable[[], Callable[[], None]]) -> None:
         """Reads on another thread, as a long game takes seconds, and later calls the result."""
         self.notices.say("Opening...")
-        self._loading = in_background(read)
+        self._loading, self.menu.is_open = in_background(read), False
 
     def update(self, now: float) -> None:
         if (loading := self._loading) is not None and loading.done():

@@ -51,11 +51,13 @@ class Practice:
     """The best move's chance at the start, or None until the coach has found it."""
     tries: int = 0
     successes: int = 0
+    best_score: int = 0
     is_settled: bool = False
     """Whether the present try has been counted, or can no longer be."""
 
     def follow(self, game: Game, *, is_left: bool = False) -> bool:
         """Returns whether that ended a try. One that is left after a move counts as failed."""
+        self.best_score = max(self.best_score, game.score)
         has_made_it = game.board.max_tile >= self.goal
         if self.is_settled or not (has_made_it or game.over or (is_left and game.move_count)):
             return False

@@ -70,7 +70,7 @@ def _draw_figures(
     lines = [
         (f"{time}, {game.lines:,} lines, level {game.level}", TEXT),
         (f"{pace} pieces a second, {attack} attack a minute", FAINT_TEXT),
-        (f"{keys} keys a piece, {faults} finesse faults", FAINT_TEXT),
+        (f"{keys} keys a piece, {faults} finesse fault{'s' * (game.faults != 1)}", FAINT_TEXT),
     ]
     if verdict is not None and verdict.fault is not None:
         lines.append((f"Keys: {strokes_text(verdict.fault.used)}", WARNING))

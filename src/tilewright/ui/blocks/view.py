@@ -89,6 +89,7 @@ def _headlines(session: BlocksSession) -> dict[str, str]:
     if is_race(rules):
         best_text = clock_text(best / rules.ticks_a_second) if best else "-"
     bests = {"BEST WITH HELP" if game.ai_used else "BEST": best_text}
+    bests = {"BEST": "-"} if game.is_practice else bests
     score, lines = {"SCORE": f"{game.score:,}"}, {"LINES": f"{game.lines:,}"}
     pieces, clock = {"PIECES": f"{game.pieces:,}"}, {"TIME": figure_texts(game)["time"]}
     match mode_of(rules):

@@ -33,10 +33,11 @@ def review_button(layout: Layout) -> Button:
 
 
 def _draw_figures(canvas: Canvas, layout: Layout, session: Twenty48Session) -> None:
-    game = session.game
+    game, practice = session.game, session.practice
+    label = "BEST TRY" if practice else "BEST WITH HELP" if was_helped(game) else "BEST"
     figures = {
         "SCORE": f"{game.score:,}",
-        "BEST WITH HELP" if was_helped(game) else "BEST": f"{session.autosave.best_score(game):,}",
+        label: f"{session.best_score:,}",
         "SUM OF TILES": f"{game.board.tile_sum:,}",
         "HIGHEST TILE (WON)" if game.won else "HIGHEST TILE": str(game.board.max_tile),
     }

@@ -18,8 +18,8 @@ def _result_of(game: PastGame) -> str:
 
 
 class BlocksHistory(History[Game, PastGame]):
-    def _read(self) -> tuple[list[PastGame], list[InputError]]:
-        return past_games(self._present)
+    def _read(self, present: Game) -> tuple[list[PastGame], list[InputError]]:
+        return past_games(present)
 
     def _describe(self, game: PastGame) -> tuple[str, list[str]]:
         facts = [describe_mode(game.rules), f"{game.lines:,} lines"]

@@ -354,7 +354,7 @@ class BlocksSession(GameSession[Game, Decision]):
         if isinstance(self.game, VersusGame) and not self.paused:
             self._hear_from_rival(self.game)
         ticks = seconds * self.game.rules.ticks_a_second
-        if self.paused or self.game.over:
+        if self.paused or self.game.over or self.menu.is_open:
             return
         if self._countdown:
             self._run_countdown(seconds, now)

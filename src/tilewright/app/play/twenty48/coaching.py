@@ -55,7 +55,8 @@ class Coaching:
         self, worker: Worker, ai: AiOptions, goal: int | None, warn: Callable[[str], None]
     ) -> None:
         self._worker, self._ai, self.goal = worker, ai, goal
-        self._notebook, self._writer = Notebook(warn), BackgroundWriter(warn, "The notebook")
+        self._notebook, self.writer = Notebook(warn), BackgroundWriter(warn, "The notebook")
+        self.has_failed = False
         self.last_grade: GradedMove | None = None
         self.verdicts: list[Verdict] = []
         self.answers: dict[Request[Advice], Advice] = {}
@@ -68,7 +69,7 @@ class Coaching:
 
     @property
     def is_grading(self) -> bool:
-        return bool(self._to_grade)
+        return bool(self._to_grade) and not self.has_failed
 
     def question_on(self, game: Game, *, is_hint: bool = False) -> Advise:
         goal = self.goal if (self.goal or 0) > game.board.max_tile else None
@@ -88,7 +89,7 @@ class Coaching:
             self.last_grade = GradedMove(advice, verdict)
         if verdict.share >= MISTAKE:
             card = Card(advice.board, advice.rules, advice.chances)
-            self._writer.submit(lambda: self._notebook.add([card], again=True))
+            self.writer.submit(lambda: self._notebook.add([card], again=True))
 
     def update(self, wanted: list[Advise]) -> None:
         """Takes in any answer, and asks the next question: for a grade, or else a wanted one."""
@@ -103,6 +104,3 @@ class Coaching:
         is_at_work = self._job and self._job.is_active and self._job.request in unanswered
         if unanswered and not is_at_work:
             self._job = self._worker.start(unanswered[0], ahead=1)
-
-    def close(self) -> None:
-        self._writer.close()

@@ -1,6 +1,6 @@
 """The past games of 2048, which are reviewed while they are shown."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from tilewright.app.play.history import History, Plot
@@ -36,14 +36,13 @@ class FindAccuracies(Request[tuple[str, float | None]]):
 
 class Twenty48History(History[Game, PastGame]):
     needs_ai_memory, _failure_heading = True, "The games are not reviewed"
-    accuracies: dict[str, float | None]
+    accuracies: Mapping[str, float | None] = {}
     _job: Job[tuple[str, float | None]] | None = None
 
-    def _read(self) -> tuple[list[PastGame], list[InputError]]:
-        self.accuracies = {}
-        games, faults = past_games(self._present)
+    def _read(self, present: Game) -> tuple[list[PastGame], list[InputError]]:
+        games, faults = past_games(present)
         try:
-            self.accuracies |= accuracy_file(self.notices.warn).read()
+            self.accuracies = accuracy_file(self.notices.warn).read()
         except InputError as error:
             faults.append(error)
         return games, faults
@@ -73,7 +72,7 @@ class Twenty48History(History[Game, PastGame]):
 
     @property
     def status(self) -> str:
-        waiting = len(self._unreviewed())
+        waiting = len(self._unreviewed()) if self._job and self._job.is_active else 0
         return (self.worker.wait_reason or f"Reviewing: {waiting} to go") if waiting else ""
 
     def update(self, now: float) -> None:
@@ -81,6 +80,6 @@ class Twenty48History(History[Game, PastGame]):
         if self._job is None and (games := self._unreviewed()):
             self._job = self.worker.start(FindAccuracies(games, self._ai.jobs), ahead=len(games))
         if self._job and self._job.replies:
-            self.accuracies |= self._job.replies
+            self.accuracies = {**self.accuracies, **dict(self._job.replies)}
             self._job.replies.clear()
             self._fill_rows()

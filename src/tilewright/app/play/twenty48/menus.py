@@ -53,7 +53,7 @@ def coach_menu(session: Twenty48Session) -> Menu:
 
 
 def _goal_text(goal: int | None) -> str:
-    return str(goal or "next great tile")
+    return str(goal or "twice the highest tile")
 
 
 def practice_menu(session: Twenty48Session) -> Menu:

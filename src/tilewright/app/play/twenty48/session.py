@@ -83,7 +83,6 @@ class Twenty48Session(GameSession[Game, Decision]):
         self._ending_hidden_on: Board | None = None
         self._chosen_mode: Mode | None = None
         self._hint_asked_on: Advise | None = None
-        self._coach_has_failed = False
         self._move_times: collections.deque[float] = collections.deque(maxlen=4096)
         self._next_ai_move, self._left_at = 0.0, -math.inf
         self._offer_players(_PLAYERS, parse_player)
@@ -110,7 +109,14 @@ class Twenty48Session(GameSession[Game, Decision]):
 
     @property
     def awaits_hint(self) -> bool:
-        return self.wants_hint and self.hint is None and not self._coach_has_failed
+        return self.wants_hint and self.hint is None and not self.coaching.has_failed
+
+    @property
+    def best_score(self) -> int:
+        """The score to beat, which in practice is that of the best try at the position."""
+        if self.practice is not None:
+            return max(self.practice.best_score, self.game.score)
+        return self.autosave.best_score(self.game)
 
     @property
     def shows_ending(self) -> bool:
@@ -161,12 +167,12 @@ class Twenty48Session(GameSession[Game, Decision]):
         return PlayOn(continuation_of(self.game), player, self._launch.ai)
 
     def _restart_ai(self) -> None:
-        self._hint_asked_on, self._coach_has_failed = None, False
+        self._hint_asked_on, self.coaching.has_failed = None, False
         self._move_times.clear()
         super()._restart_ai()
 
     def _on_failure(self, error: PlayerError) -> None:
-        self.player, self.paused, self._coach_has_failed = None, False, True
+        self.player, self.paused, self.coaching.has_failed = None, False, True
         super()._on_failure(error)
 
     def _play(self, move: Move, now: float, pace: float) -> None:
@@ -198,7 +204,7 @@ class Twenty48Session(GameSession[Game, Decision]):
         super().choose_player(player)
 
     def choose_mode(self, mode: Mode) -> None:
-        self._chosen_mode, self._coach_has_failed = mode, False
+        self._chosen_mode, self.coaching.has_failed = mode, False
 
     def choose_goal(self, goal: int | None) -> None:
         """Sets the coach's goal. Practice takes it up once the menu has closed."""
@@ -233,7 +239,7 @@ class Twenty48Session(GameSession[Game, Decision]):
             self._restart_ai()
 
     def ask_hint(self) -> None:
-        self.won_at, self._coach_has_failed = None, False
+        self.won_at, self.coaching.has_failed = None, False
         if not self.game.over:
             self.paused |= self.player is not None
             self._hint_asked_on = self._hint_question
@@ -295,6 +301,7 @@ class Twenty48Session(GameSession[Game, Decision]):
         self._open_page(Editor(self.game.board, self.game.rules, self.front_end, self.practise))
 
     def open_notebook(self) -> None:
+        self.coaching.writer.flush()
         self._open_page(Quiz(self.front_end, self._practise_card))
 
     def _replay_of(self, game: Game) -> Twenty48Replay:
@@ -326,7 +333,7 @@ class Twenty48Session(GameSession[Game, Decision]):
             return
         if self.player is not None and not self.paused:
             self._play_decisions(now)
-        elif not self._coach_has_failed:
+        elif not self.coaching.has_failed:
             self._consult_coach()
 
     def _consult_coach(self) -> None:
@@ -370,4 +377,4 @@ class Twenty48Session(GameSession[Game, Decision]):
 
     def close(self) -> None:
         super().close()
-        self.coaching.close()
+        self.coaching.writer.close()
