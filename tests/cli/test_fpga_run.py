@@ -14,6 +14,7 @@ from vcd.reader import TokenKind, tokenize
 
 from tests.ui.driver import PATIENCE_SECONDS
 from tilewright.app.board.project import ProjectSession, ProjectSetup
+from tilewright.app.board.rebuilding import RebuildingDesk
 from tilewright.gateware.host.screen import read_screen
 from tilewright.twenty48 import Game, Move, Rules
 from tilewright.ui.board.window import board_window
@@ -150,7 +151,7 @@ def test_the_window_rebuilds_and_outlives_an_error(keys_project, tmp_path):
     source, said = shutil.copytree(keys_project, tmp_path / "keys") / "keys.v", []
     setup = ProjectSetup(paths=[source.parent])
     session = ProjectSession(setup.find(), setup, said.append)
-    with board_window(desk := session.desk()) as (_, frames):
+    with board_window(desk := RebuildingDesk(session)) as (_, frames):
 
         def wait_until(condition):
             deadline = time.monotonic() + PATIENCE_SECONDS

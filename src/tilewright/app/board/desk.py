@@ -30,8 +30,8 @@ class Notice(NamedTuple):
 class Desk:
     """All that a window on a board decides. The board runs, in a thread, within a `with` block."""
 
-    def __init__(self, board: VirtualBoard, legend: Legend) -> None:
-        self.feed: RxFeed | None = None
+    def __init__(self, board: VirtualBoard, legend: Legend, feed: RxFeed | None = None) -> None:
+        self.feed = feed
         """A source of bytes for the serial line, besides the keys."""
         self._put(board, legend)
 

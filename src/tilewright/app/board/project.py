@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 from tilewright.app.board.legend import legend_for, with_places_by_port
-from tilewright.app.board.rebuilding import RebuildingDesk
 from tilewright.app.board.session import BoardSession, ShowProgress, require_frames
 from tilewright.core.errors import InputError, require_number
 from tilewright.core.outputs import check_outputs
@@ -96,9 +95,6 @@ class ProjectSession(BoardSession):
         # Only a build finds all the files that the design reads.
         check_outputs(self.vcd, inputs=self.project.inputs)
         super()._record(names)
-
-    def desk(self) -> RebuildingDesk:
-        return RebuildingDesk(self)
 
     def rebuild(self) -> Build:
         """Builds the files as they are now. It leaves the board alone, so any thread may do it."""

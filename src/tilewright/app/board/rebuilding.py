@@ -5,15 +5,12 @@ import time
 from collections.abc import Iterable
 from concurrent.futures import Future, wait
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from tilewright.app.background import in_background
 from tilewright.app.board.desk import Desk, Notice
+from tilewright.app.board.project import ProjectSession
 from tilewright.core.errors import TilewrightError
 from tilewright.fpga.virtual.build import Build
-
-if TYPE_CHECKING:
-    from tilewright.app.board.project import ProjectSession
 
 _LOOK_SECONDS = 0.25
 
@@ -32,7 +29,7 @@ def _stamps(paths: Iterable[Path]) -> Stamps:
 class RebuildingDesk(Desk):
     """A desk whose board stands still during a build, and goes on as it was if that fails."""
 
-    def __init__(self, session: "ProjectSession") -> None:
+    def __init__(self, session: ProjectSession) -> None:
         super().__init__(session.board, session.legend)
         self._session = session
         self._built = self._seen = _stamps(session.project.inputs)

@@ -7,7 +7,6 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-from tilewright.app.board.desk import Desk
 from tilewright.app.board.legend import Legend
 from tilewright.core.errors import require_int
 from tilewright.fpga.virtual.board import VirtualBoard
@@ -28,7 +27,7 @@ def require_frames(frames: int | None) -> None:
 class BoardSession(abc.ABC):
     """What `fpga sim` and `fpga run` do. Making a session builds its design and powers it up.
 
-    A front end calls `begin`, then either `play_unwatched` or opens the `desk`, and then `finish`.
+    A front end calls `begin`, then either `play_unwatched` or opens a `Desk`, and then `finish`.
     Closing the session ends its waveform.
     """
 
@@ -54,10 +53,6 @@ class BoardSession(abc.ABC):
     def begin(self) -> None:
         """Starts the stopwatch, and does what comes before any play."""
         self._began = time.perf_counter()
-
-    def desk(self) -> Desk:
-        """Returns the board as a person plays it."""
-        return Desk(self.board, self.legend)
 
     def play_unwatched(self, show_progress: ShowProgress = lambda share: None) -> None:  # noqa: B027
         """Runs for as long as the setup asks, as fast as the computer can."""

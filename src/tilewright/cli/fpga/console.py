@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable, Iterator
 from typing import TextIO
 
+from tilewright.app.board.desk import Desk
 from tilewright.app.board.game_session import GameSession
 from tilewright.app.board.serial_bridge import RxFeed, require_posix, serial_port
 from tilewright.cli import output
@@ -104,10 +105,8 @@ def serve_port(session: GameSession, stream: TextIO, *, as_json: bool) -> None:
         else:
             print(f"Serial port: {path}", file=stream, flush=True)
         output.note(f"Try: {session.serial_program} {path}    Ctrl-C ends this.")
-        desk = session.desk()
-        desk.feed, desk.legend = feed, desk.legend._replace(hint=path)
         try:
-            open_window(desk)
+            open_window(Desk(session.board, session.legend._replace(hint=path), feed))
         except NoDisplayError:
             for _ in feed.run_until_ended():
                 pass

@@ -67,6 +67,7 @@ def run(
     check_recordings([screenshot, frame], vcd, probes)
 
     from tilewright.app.board.project import ProjectSession, ProjectSetup
+    from tilewright.app.board.rebuilding import RebuildingDesk
     from tilewright.cli.fpga.session import play, run_session, save_pictures
     from tilewright.fpga.parts.lib.hand import DEFAULT_BOUNCE_MS
     from tilewright.fpga.virtual.steps import milliseconds_in, read_steps
@@ -92,10 +93,11 @@ def run(
     wants_window = not any((frames, time, presses, ps2_keys, typed, sent, as_json))
     with output.results() as stream:
         session = ProjectSession(project, setup, output.note)
+        desk = RebuildingDesk(session) if wants_window else None
         leaves_files = any((screenshot, frame, vcd))
         run_session(
             session,
-            lambda: play(session, wants_window=wants_window, can_do_without=leaves_files),
+            lambda: play(session, desk, can_do_without=leaves_files),
             lambda: save_pictures(session, whole=screenshot, frame=frame),
             stream,
             as_json=as_json,

@@ -36,11 +36,11 @@ def open_window(desk: Desk) -> None:
     desk.tidy_up()
 
 
-def play(session: BoardSession, *, wants_window: bool, can_do_without: bool) -> None:
-    """Plays in a window if one is wanted and there is a display, and else unwatched."""
-    if wants_window:
+def play(session: BoardSession, desk: Desk | None, *, can_do_without: bool) -> None:
+    """Plays in a window if there is a desk and a display, and else unwatched."""
+    if desk is not None:
         try:
-            open_window(session.desk())
+            open_window(desk)
             return
         except NoDisplayError as error:
             if not can_do_without:

@@ -87,6 +87,7 @@ def sim(
     typed_from = _STANDARD_INPUT if terminal else None
     check_outputs(screenshot, vcd, inputs=[source_file_of(design), typed_from, *player_files])
 
+    from tilewright.app.board.desk import Desk
     from tilewright.app.board.game_session import GameSetup
     from tilewright.cli.fpga.console import play_in_terminal, serve_port
     from tilewright.cli.fpga.session import play, run_session, save_pictures
@@ -113,7 +114,8 @@ def sim(
         elif pty:
             serve_port(session, stream, as_json=as_json)
         else:
-            play(session, wants_window=wants_window, can_do_without=any((screenshot, vcd, player)))
+            desk = Desk(session.board, session.legend) if wants_window else None
+            play(session, desk, can_do_without=any((screenshot, vcd, player)))
 
     def save() -> None:
         """Saves the monitor's picture alone, if there is one."""

@@ -8,6 +8,7 @@ from tilewright.fpga.parts.digits import Digits
 from tilewright.fpga.parts.keyboard import Keyboard
 from tilewright.fpga.parts.leds import Leds
 from tilewright.fpga.parts.lib.bench import Bench, BenchSettings
+from tilewright.fpga.parts.lib.part import Part
 from tilewright.fpga.parts.lib.pins import GLANCE
 from tilewright.fpga.parts.monitor import Monitor
 from tilewright.fpga.parts.sram import Sram
@@ -38,6 +39,7 @@ class VirtualBoard(Bench):
     ) -> None:
         super().__init__(simulation, description, ports, settings, indices)
         self.slice_ticks = max(_FEWEST_TICKS_A_SLICE, self.ticks_in(_SLICE_MS))
+        self.parts: list[Part] = []
         for kind in PARTS:
             self.parts.append(kind(self))
         self.buttons, self.switches = self.part(Buttons), self.part(Switches)

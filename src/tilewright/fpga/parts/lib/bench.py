@@ -1,6 +1,6 @@
 """What a part sees of the running board around it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from tilewright.fpga.parts.lib.hand import Hand, HandTimes
@@ -8,10 +8,9 @@ from tilewright.fpga.parts.lib.timeline import Timeline
 from tilewright.fpga.pinout import Board, PortBit
 
 if TYPE_CHECKING:
-    from tilewright.fpga.parts.lib.part import Part
     from tilewright.fpga.sim.simulation import Simulation
 
-P = TypeVar("P", bound="Part")
+P = TypeVar("P")
 
 
 class BenchSettings(NamedTuple):
@@ -28,6 +27,8 @@ class BenchSettings(NamedTuple):
 class Bench(Timeline):
     """A timeline with a board's description, the design's ports on its pins, and a hand."""
 
+    parts: Sequence[object] = ()
+
     def __init__(
         self,
         simulation: "Simulation",
@@ -41,7 +42,6 @@ class Bench(Timeline):
         self.description, self.ports, self.indices = description, ports, indices
         self.settings, self.clock_hz = settings, description.clock_hz
         self.hand = Hand(self, settings.hand)
-        self.parts: list[Part] = []
 
     def part(self, kind: type[P]) -> P:
         """Returns the board's part of that class."""
