@@ -73,9 +73,9 @@ class Translation(OpenDesign):
                 self.signals[name] = bits
                 self._names.update(dict.fromkeys(bits, (name, attributes.get("src", ""))))
 
-    def _describe(self, net: Net, source: str = "") -> str:
+    def _describe(self, net: Net) -> str:
         name, declared = self._names.get(net, ("a signal", ""))
-        place = self._place(source or declared)
+        place = self._place(declared)
         return f"{name} ({place})" if place else name
 
     def _add_multiplexers(self, cells: list[Cell]) -> None:
@@ -162,7 +162,7 @@ class Translation(OpenDesign):
             resets += [(net, polarity) for net in dict.fromkeys(causes)]
         if not cell["CLK"]:
             store.follows = taken
-            self._latches[held] = circuit.names[held] = self._describe(cell["Q"][0], cell.source)
+            self._latches[held] = circuit.names[held] = self._describe(cell["Q"][0])
             return
         store.nexts[self._edge(cell["CLK"][0], cell.number("CLK_POLARITY"))] = taken
         for net, polarity in resets:
