@@ -139,5 +139,7 @@ def test_the_bot_learns_resumes_and_packs_the_same_on_any_cores(tilewright, tmp_
     assert "no training to resume" in tilewright(*resume, packed).err
     assert "only a packed network" in tilewright(*resume, one, "--pack", two).err
     assert "this same training" in tilewright(*resume, two, "--pack", packed).err
-    solved = tilewright("solve", "blocks", "--player", packed, "--max-pieces", 50, "--json")
+    solved = tilewright(
+        "solve", "blocks", "--player", packed, "--max-pieces", 50, "--seed", 1, "--json"
+    )
     assert json.loads(solved.out)["lines"] > 10
