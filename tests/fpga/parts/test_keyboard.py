@@ -1,4 +1,7 @@
+import string
+
 from tests.fpga.parts.benches import Played
+from tilewright.fpga.parts.keyboard import MAKE_CODES
 
 
 class Typed(Played):
@@ -14,6 +17,16 @@ class Typed(Played):
 def test_the_keyboard_sends_make_and_break_codes_of_set_2():
     bench = Typed(ps2=["a,up,enter"], type=["Z1@1s"]).run(1300)
     assert bench.keyboard_bytes() == ("1c f0 1c e0 75 e0 f0 75 5a f0 5a 12 1a f0 1a f0 12 16 f0 16")
+
+
+def test_the_codes_are_those_of_the_published_table():
+    letters = b"".join(MAKE_CODES[letter] for letter in string.ascii_lowercase)
+    assert letters.hex() == "1c322123242b3433433b424b3a31444d152d1b2c3c2a1d22351a"
+    # A key that moves the cursor has E0 before the code of its twin on the keypad.
+    keys = "insert,end,down,page down,left,right,home,up,page up,delete"
+    for key, twin in zip(keys.split(","), "012346789.", strict=True):
+        assert MAKE_CODES[key] == b"\xe0" + MAKE_CODES[f"[{twin}]"]
+    assert len(set(MAKE_CODES.values())) == len(MAKE_CODES)
 
 
 def test_a_held_key_repeats_after_half_a_second():

@@ -102,6 +102,16 @@ def test_past_games_are_listed_latest_first_beside_those_that_cannot_be(home):
     assert "not valid JSON" in str(fault)
 
 
+@pytest.mark.parametrize("kind_of_help", [None, "undo_used", "ai_used"])
+def test_any_one_kind_of_help_marks_a_past_game(home, kind_of_help):
+    (folder := home / "2048" / "games").mkdir(parents=True)
+    game = random_game(Rules(), 0, 9)
+    if kind_of_help:
+        setattr(game, kind_of_help, True)
+    write_record(game, folder / "game-20260101-000000.json")
+    assert [each.was_helped for each in past_games()[0]] == [bool(kind_of_help)]
+
+
 def test_only_a_game_that_was_carried_on_is_left_out(home):
     (folder := home / "2048" / "games").mkdir(parents=True)
     for day, moves in enumerate([60, 5], 1):
