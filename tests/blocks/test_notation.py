@@ -37,3 +37,8 @@ def test_a_bad_row_is_named(text, cause):
 def test_full_rows_are_cleared():
     typed = "XXXXXXXXXX / X...XXXXXX / IIIIOOJJJL / XX.XXXXXXX"
     assert read_diagram(typed, 10) == Diagram(SLOT, cleared=2)
+
+
+def test_an_escape_that_only_looks_like_the_start_of_a_fumen_is_an_input_error():
+    with pytest.raises(InputError, match="is not a cell"):
+        read_diagram("%2D115@vhAAgH", 10)

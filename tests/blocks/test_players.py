@@ -23,7 +23,7 @@ from tilewright.blocks import (
 )
 from tilewright.blocks.autoplay import autoplay
 from tilewright.blocks.features import FEATURES
-from tilewright.blocks.players import BUILT_IN
+from tilewright.blocks.players import BUILT_IN, parse_player
 from tilewright.blocks.players.linear import LinearPlayer
 from tilewright.blocks.research import ResearchGame
 from tilewright.blocks.rules import ceiling_of
@@ -277,3 +277,18 @@ def test_numpy_integers_mean_what_pythons_do():
         for field, placement in ((plain, high), (narrow, narrow_high))
     ]
     assert values[0] == values[1]
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "settings"),
+    [
+        ("mine:Bot:book=openings.json", "mine:Bot", {"book": "openings.json"}),
+        ("a.b:C: n=2, net=a.safetensors", "a.b:C", {"n": 2, "net": "a.safetensors"}),
+        ("auto: weights = a.json", "auto", {"weights": "a.json"}),
+        ("runs/weights=2.json", "tuned", {"weights": "runs/weights=2.json"}),
+        ("C:/runs/alpha=1.safetensors", "bot", {"weights": "C:/runs/alpha=1.safetensors"}),
+    ],
+)
+def test_a_file_of_weights_is_told_from_a_setting_that_names_a_file(text, name, settings):
+    spec = parse_player(text)
+    assert (spec.name, spec.settings) == (name, settings)

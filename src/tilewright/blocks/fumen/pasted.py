@@ -17,7 +17,7 @@ _LONGEST_PLAIN_WORD = 20
 
 
 def holds_fumen(text: str) -> bool:
-    return _PREFIX.search(text) is not None
+    return _PREFIX.search(urllib.parse.unquote(text)) is not None
 
 
 def _pages_of(words: list[str], version: str) -> list[Page]:

@@ -2,6 +2,7 @@
 
 import abc
 import contextlib
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -26,6 +27,8 @@ BUILT_IN = {
 }
 TBP = "tbp"
 _TBP_PLAYER = "tilewright.blocks.tbp.player:TbpPlayer"
+# A player and the name of its first setting, as in `bot:weights=` or `mine:Bot:book=`.
+_WITH_SETTINGS = re.compile(r"[\w.\s]+(:[\w\s]+)?:[\w\s,]+=")
 
 
 class BuiltInPlayer(abc.ABC):
@@ -67,7 +70,7 @@ def parse_player(spec: str) -> PlayerSpec:
     head, _, command = text.partition(":")
     if head.strip().lower() == TBP:
         return PlayerSpec(TBP, _TBP_PLAYER, {"command": command.strip()})
-    if "weights=" not in text.replace(" ", ""):
+    if not _WITH_SETTINGS.match(text):
         if is_network(text):
             return replace(PlayerSpec.parse("bot", BUILT_IN), settings={"weights": text})
         if text.lower().endswith(".json"):
