@@ -125,7 +125,7 @@ def main():
     options = parser.parse_args()
     gather(options.log, options.minutes, options.jobs)
     layers = fit(*data_from(options.log))
-    document = {"format": calibrated.FORMAT, "version": calibrated.VERSION}
+    document = calibrated.FORMAT.head
     document["layers"] = [[each.round(5).tolist() for each in layer] for layer in layers]
     write_atomically(calibrated.MODEL_PATH, json.dumps(document).encode() + b"\n")
 

@@ -10,10 +10,10 @@ from tilewright import InputError, blocks, twenty48
 from tilewright.blocks.features import FEATURES
 from tilewright.blocks.match import Match, write_match
 from tilewright.blocks.weights import write_weights
-from tilewright.core.bests import write_bests
 from tilewright.render.gif import write_gif
 from tilewright.render.reels import Twenty48Reel
 from tilewright.twenty48.coach.notebook import Notebook, read_cards
+from tilewright.twenty48.storage import FILES
 from tilewright.twenty48.transcript import Transcript
 
 SAMPLES = Path(__file__).with_name("samples")
@@ -23,7 +23,7 @@ WRITERS = {
     "record of Blocks": lambda path: blocks.write_record(blocks.Game(), path),
     "match": lambda path: write_match(Match(), path),
     "weights": lambda path: write_weights(path, [1.0] * len(FEATURES), {}),
-    "bests": lambda path: write_bests(path, "2048", {}),
+    "bests": lambda path: FILES.write_bests(path, {}),
     "GIF": lambda path: write_gif(path, Twenty48Reel(Transcript.of(GAME)), 0, 0),
     "notebook": lambda path: Notebook(pytest.fail).remove(read_cards(path)[0]),
 }

@@ -15,12 +15,7 @@ from tilewright.blocks.coach.setup import Overrides, Setup, setup_of
 from tilewright.blocks.fumen.pasted import holds_fumen
 from tilewright.blocks.notation import read_diagram
 from tilewright.core.errors import InputError, quoted, require_bool, require_int
-from tilewright.core.files import (
-    explaining_os_errors,
-    parse_document,
-    prefixing_errors,
-    require_size,
-)
+from tilewright.core.files import explaining_os_errors, prefixing_errors, require_size
 from tilewright.core.reviews import require_type
 from tilewright.core.text import decode, peek_text, read_lines, with_peekable_line
 from tilewright.twenty48 import notation, record
@@ -50,17 +45,18 @@ def _text_of(stream: io.BufferedReader, name: str) -> str:
     content = io.BytesIO()
     while piece := stream.read(_PIECE_BYTES):
         content.write(piece)
-        require_size(name, content.tell(), record.MAX_BYTES)
+        require_size(name, content.tell(), record.FORMAT.most_bytes)
     return decode(content.getvalue())
 
 
 def _recorded_games(text: str, name: str) -> Sequence[AnyGame]:
-    kind = next((each for each in (match, blocks_record) if f'"{each.FORMAT}"' in text), record)
-    require_size(name, len(text), kind.MAX_BYTES)
+    named = (each for each in (match, blocks_record) if f'"{each.FORMAT.name}"' in text)
+    kind = next(named, record)
+    require_size(name, len(text), kind.FORMAT.most_bytes)
     # Parsing takes 25 times the memory of a text such as [[],[],[]], so count its items first.
     if text.count("[") + text.count("{") > _MOST_LISTS or text.count(",") > _MOST_VALUES:
         raise InputError(f"{name} holds more than the limit of {record.MAX_MOVES:,} moves")
-    document = parse_document(text, name, kind.FORMAT, kind.VERSION)
+    document = kind.FORMAT.parse(text, name)
     with prefixing_errors(name):
         game = kind.from_document(document)
     if isinstance(game, match.Match):

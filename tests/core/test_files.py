@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from tilewright import InputError
-from tilewright.core.files import read_document, set_aside, write_atomically
+from tilewright.core.files import JsonFormat, set_aside, write_atomically
 
 
 def test_a_failed_write_leaves_the_old_file_and_no_litter(tmp_path, monkeypatch):
@@ -92,5 +92,8 @@ def test_files_set_aside_in_the_same_second_all_survive(tmp_path):
 )
 def test_a_bad_document_is_named(tmp_path, content, message):
     (tmp_path / "file").write_text(content)
-    with pytest.raises(InputError, match=message):
-        read_document(tmp_path / "file", "kind", 1, 2**20)
+    with (
+        pytest.raises(InputError, match=message),
+        JsonFormat("kind", 1, 2**20).open(tmp_path / "file"),
+    ):
+        pass

@@ -13,8 +13,8 @@ from tilewright.app.play.autosave import Autosave
 from tilewright.arena.games import Fixture, Outcome
 from tilewright.arena.journal import Journal
 from tilewright.blocks.storage import FILES
-from tilewright.core.bests import Result, category_of
 from tilewright.core.presets import fields_to_store, stored_rules
+from tilewright.core.storage import Result, category_of
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 

@@ -24,8 +24,7 @@ from tilewright.core.limit import Limit, describe_limit, is_unbounded
 from tilewright.core.machine import require_jobs
 from tilewright.core.outputs import Costly, check_outputs, sole_writer
 from tilewright.core.player_spec import PlayerSpec
-from tilewright.core.pool import Pool
-from tilewright.core.runner import Runner
+from tilewright.core.pool import Pool, Runner
 
 Keep = Callable[[Fixture, Any], None]
 """Stores a game that has just ended."""

@@ -18,7 +18,7 @@ import tilewright
 from tilewright.arena.games import Fixture
 from tilewright.core.errors import InputError, PlayerError, TilewrightError, explain, quoted
 from tilewright.core.files import explaining_os_errors, write_atomically
-from tilewright.core.runner import Runner, attempt
+from tilewright.core.pool import Runner, attempt
 
 MOST_WEIGHT_BYTES = 10**9
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from tilewright.arena.statistics import Ratio, Tally
 from tilewright.core.limit import Limit
-from tilewright.core.runner import Runner
+from tilewright.core.pool import Runner
 
 
 @dataclass(frozen=True)

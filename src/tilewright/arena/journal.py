@@ -11,8 +11,8 @@ from tilewright import __version__
 from tilewright.arena.games import Fixture, Outcome
 from tilewright.core.errors import InputError, quoted
 from tilewright.core.files import (
+    JsonFormat,
     explaining_os_errors,
-    parse_document,
     prefixing_errors,
     unused_path,
     write_atomically,
@@ -21,10 +21,8 @@ from tilewright.core.limit import Limit
 from tilewright.core.presets import StorableRules, fields_to_store, stored_rules
 from tilewright.core.text import decode
 
-FORMAT = "tilewright-bench-games"
-VERSION = 2
+FORMAT = JsonFormat("tilewright-bench-games", version=2, most_bytes=1 << 30)
 MOST_GAMES = 1_000_000
-_MOST_BYTES = 1 << 30
 _LARGEST_NUMBER = 2**100
 _TYPES = {each.name: each.type for each in dataclasses.fields(Outcome) if each.name != "counts"}
 
@@ -114,12 +112,12 @@ def _read(
     It also leaves the file fit to be added to: plain UTF-8 that ends with a whole line.
     """
     with explaining_os_errors(path, "read"):
-        if path.stat().st_size > _MOST_BYTES:
-            raise InputError(f"{path} is larger than the limit of {_MOST_BYTES >> 30} GB")
+        if path.stat().st_size > FORMAT.most_bytes:
+            raise InputError(f"{path} is larger than the limit of {FORMAT.most_bytes >> 30} GB")
         content = path.read_bytes()
     text = decode(content)
     numbered = [(n, line) for n, line in enumerate(text.splitlines(), 1) if line.strip()]
-    header = parse_document(numbered[0][1] if numbered else "{}", path, FORMAT, VERSION)
+    header = FORMAT.parse(numbered[0][1] if numbered else "{}", path)
     games: dict[Key, Outcome] = {}
     with prefixing_errors(path):
         # Another game's rules could not even be read.
@@ -162,14 +160,14 @@ class Journal:
         self.is_resumed = self._has_header = path.is_file() and path.stat().st_size > 0
         self.games: dict[Key, Outcome] = {}
         """The games that were in the file at the start, and still count."""
-        header = {"format": FORMAT, "version": VERSION, "release": __version__} | settings
+        header = FORMAT.head | {"release": __version__} | settings
         if self.is_resumed:
             self.games, header = _read(path, settings, first_games[0].rules)
         self.is_of_this_release = header.get("release") == __version__
-        self._is_outdated = header["version"] != VERSION
+        self._is_outdated = header["version"] != FORMAT.version
         digests = [*map(_digest, modules)]
         changed = _changed_sides(header.get("modules"), digests)
-        self._header: dict[str, Any] = header | {"version": VERSION, "modules": digests}
+        self._header: dict[str, Any] = header | FORMAT.head | {"modules": digests}
         self._forgotten: set[Key] = set()
         self.changed_modules = list(dict.fromkeys(modules[side] for side in changed))
         self.backup = unused_path(path.parent, f"earlier-{path.stem}", path.suffix)

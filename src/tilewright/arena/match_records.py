@@ -9,13 +9,13 @@ from tilewright.arena.games import Fixture
 from tilewright.blocks import match
 from tilewright.blocks.record import write_document
 from tilewright.core.errors import InputError
-from tilewright.core.files import explaining_os_errors, read_document, unused_path
+from tilewright.core.files import explaining_os_errors, unused_path
 
 
 def _stored(path: Path) -> dict[str, Any]:
     """Empty unless the file is the record of a match."""
-    with contextlib.suppress(InputError):
-        return read_document(path, match.FORMAT, match.VERSION, match.MAX_BYTES)
+    with contextlib.suppress(InputError), match.FORMAT.open(path) as document:
+        return document
     return {}
 
 

@@ -8,13 +8,11 @@ from tilewright.blocks import record
 from tilewright.blocks.game import Game
 from tilewright.blocks.rules import Rules
 from tilewright.core.errors import InputError
-from tilewright.core.files import prefixing_errors, read_fields
+from tilewright.core.files import JsonFormat, prefixing_errors
 from tilewright.core.generator import MAX_SEED
 from tilewright.core.shapes import shaped
 
-FORMAT = "tilewright-blocks-match"
-VERSION = 1
-MAX_BYTES = record.MAX_BYTES
+FORMAT = JsonFormat("tilewright-blocks-match", version=1, most_bytes=record.FORMAT.most_bytes)
 SIDES = (0, 1)
 
 
@@ -48,9 +46,7 @@ class Match:
 
 
 def to_document(match: Match) -> dict[str, object]:
-    return {
-        "format": FORMAT,
-        "version": VERSION,
+    return FORMAT.head | {
         "players": match.players,
         "forfeits": match.forfeits,
         "winner": match.winner,
@@ -79,4 +75,5 @@ def from_document(document: dict[str, Any]) -> Match:
 
 
 def read_match(path: str | os.PathLike[str]) -> Match:
-    return read_fields(Path(path), FORMAT, VERSION, MAX_BYTES, from_document)
+    with FORMAT.open(Path(path)) as document:
+        return from_document(document)

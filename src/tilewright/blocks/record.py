@@ -14,14 +14,12 @@ from tilewright.blocks.rules import Rules
 from tilewright.blocks.start import EMPTY, GARBAGE, Start
 from tilewright.blocks.versus import VersusGame
 from tilewright.core.errors import InputError, one_of, quoted, require_bool
-from tilewright.core.files import prefixing_errors, read_fields, write_atomically
+from tilewright.core.files import JsonFormat, prefixing_errors, write_atomically
 from tilewright.core.generator import MAX_SEED, require_seed
 from tilewright.core.presets import fields_to_store, stored_rules
 
-FORMAT = "tilewright-blocks-game"
-VERSION = 3
+FORMAT = JsonFormat("tilewright-blocks-game", version=3)
 MAX_TICKS = 5_000_000
-MAX_BYTES = 16 << 20
 _LETTERS = (*Input, GARBAGE)
 _STALL = re.compile(r"\(([0-9]+)\)")
 _TOKEN = re.compile(rf"([0-9]+)|{_STALL.pattern}|\S")
@@ -45,8 +43,7 @@ def to_document(game: Game) -> dict[str, object]:
     if (touches := touches_of(game)).strip(Touch.UNKNOWN):
         added["keys"] = touches
     return {
-        "format": FORMAT,
-        "version": VERSION,
+        **FORMAT.head,
         "rules": fields_to_store(game.rules),
         "seed": game.seed,
         "ai_used": game.ai_used,
@@ -58,8 +55,8 @@ def to_document(game: Game) -> dict[str, object]:
 
 def write_document(document: dict[str, object], path: str | os.PathLike[str]) -> None:
     content = f"{json.dumps(document, indent=1)}\n".encode()
-    if len(content) > MAX_BYTES:
-        raise InputError(f"a record holds at most {MAX_BYTES >> 20} MB")
+    if len(content) > FORMAT.most_bytes:
+        raise InputError(f"a record holds at most {FORMAT.most_bytes >> 20} MB")
     write_atomically(Path(path), content)
 
 
@@ -68,7 +65,8 @@ def write_record(game: Game, path: str | os.PathLike[str]) -> None:
 
 
 def read_record(path: str | os.PathLike[str]) -> Game:
-    return read_fields(Path(path), FORMAT, VERSION, MAX_BYTES, from_document)
+    with FORMAT.open(Path(path)) as document:
+        return from_document(document)
 
 
 def _events_in(log: str, touches: str) -> Iterator[tuple[int, Event]]:

@@ -3,8 +3,7 @@
 from tilewright.blocks.game import Game
 from tilewright.blocks.modes import is_race
 from tilewright.blocks.record import read_record, write_record
-from tilewright.core.bests import Result
-from tilewright.core.storage import GameFiles
+from tilewright.core.storage import GameFiles, Result
 
 
 def result_of(game: Game) -> Result:

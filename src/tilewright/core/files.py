@@ -7,14 +7,13 @@ import platform
 import re
 import time
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, BinaryIO, TypeVar
+from typing import Any, BinaryIO
 
 from tilewright.core.errors import FileAccessError, InputError, quoted
 from tilewright.core.text import decode
-
-T = TypeVar("T")
 
 _LONGEST_NAME_BYTES = 200
 _DRAFT_SUFFIX = "tilewright-draft"
@@ -164,28 +163,6 @@ def read_limited_text(path: Path, most_bytes: int) -> str:
     return decode(read_limited_bytes(path, most_bytes))
 
 
-def read_document(path: Path, kind: str, version: int, most_bytes: int) -> dict[str, Any]:
-    """Reads a JSON object whose `format` is `kind` and whose `version` is at most `version`."""
-    return parse_document(read_limited_bytes(path, most_bytes), path, kind, version)
-
-
-def parse_document(text: str | bytes, path: Path | str, kind: str, version: int) -> dict[str, Any]:
-    try:
-        document = json.loads(text)
-    except RecursionError:
-        raise InputError(f"{path} is nested too deeply to be a {kind} file") from None
-    except ValueError as error:
-        raise InputError(f"{path} is not valid JSON: {error}") from None
-    if not isinstance(document, dict) or document.get("format") != kind:
-        raise InputError(f"{path} is not a {kind} file")
-    found = document.get("version")
-    if type(found) is not int or found < 1:
-        raise InputError(f"{path} has no valid version: {quoted(found)}")
-    if found > version:
-        raise FileAccessError(f"{path} has format version {found}, and needs a newer Tilewright")
-    return document
-
-
 @contextlib.contextmanager
 def prefixing_errors(path: Path | str) -> Iterator[None]:
     """Gives the file's name to complaints about its fields."""
@@ -199,10 +176,43 @@ def prefixing_errors(path: Path | str) -> Iterator[None]:
         raise InputError(f"{path}: {error}") from None
 
 
-def read_fields(
-    path: Path, kind: str, version: int, most_bytes: int, parse: Callable[[dict[str, Any]], T]
-) -> T:
-    """Reads such a document, and returns what `parse` makes of it."""
-    document = read_document(path, kind, version, most_bytes)
-    with prefixing_errors(path):
-        return parse(document)
+@dataclass(frozen=True)
+class JsonFormat:
+    """One kind of JSON file: an object with this `format`, and a `version` up to this one."""
+
+    name: str
+    version: int
+    most_bytes: int = 16 << 20
+
+    @property
+    def head(self) -> dict[str, object]:
+        """The fields with which a new file begins."""
+        return {"format": self.name, "version": self.version}
+
+    def parse(self, text: str | bytes, path: Path | str) -> dict[str, Any]:
+        try:
+            document = json.loads(text)
+        except RecursionError:
+            raise InputError(f"{path} is nested too deeply to be a {self.name} file") from None
+        except ValueError as error:
+            raise InputError(f"{path} is not valid JSON: {error}") from None
+        if not isinstance(document, dict) or document.get("format") != self.name:
+            raise InputError(f"{path} is not a {self.name} file")
+        found = document.get("version")
+        if type(found) is not int or found < 1:
+            raise InputError(f"{path} has no valid version: {quoted(found)}")
+        if found > self.version:
+            raise FileAccessError(
+                f"{path} has format version {found}, and needs a newer Tilewright"
+            )
+        return document
+
+    @contextlib.contextmanager
+    def open(self, path: Path) -> Iterator[dict[str, Any]]:
+        """Reads a file, and puts its name before any complaint from within the block."""
+        document = self.parse(read_limited_bytes(path, self.most_bytes), path)
+        with prefixing_errors(path):
+            yield document
+
+    def write(self, path: Path, **fields: object) -> None:
+        write_atomically(path, json.dumps(self.head | fields, indent=1).encode())

@@ -15,8 +15,8 @@ from safetensors import SafetensorError, safe_open
 
 from tilewright.core.errors import InputError, quoted
 from tilewright.core.files import (
+    JsonFormat,
     explaining_os_errors,
-    parse_document,
     prefixing_errors,
     replacing,
     require_size,
@@ -117,7 +117,7 @@ class NetworkFormat:
     ) -> None:
         """Writes a network, with the rules that it learned and an account of its training."""
         # The library's writer copies gigabytes, or leaves a draft of its own when it is killed.
-        fields = {"format": self.name, "version": self.version, **own_fields}
+        fields = JsonFormat(self.name, self.version).head | own_fields
         text = json.dumps(fields | {"rules": fields_to_store(rules), "training": training})
         checksum = _checksum(text, {name: [each] for name, each in tensors.items()}, names=True)
         index: dict[str, object] = {"__metadata__": {_FIELDS_KEY: text, _CHECKSUM_KEY: checksum}}
@@ -145,11 +145,12 @@ class NetworkFormat:
                 with safe_open(path, "numpy") as handle:
                     metadata = handle.metadata() or {}
                     text = metadata.get(_FIELDS_KEY, "{}")
-                    file = NetworkFile(parse_document(text, path, self.name, self.version), handle)
+                    fields = JsonFormat(self.name, self.version).parse(text, path)
+                    file = NetworkFile(fields, handle)
                     if self.most_bytes is not None:
                         require_size(path, path.stat().st_size, self.most_bytes)
                     with prefixing_errors(path):
-                        if verify and (file.fields["version"] > 1 or _CHECKSUM_KEY in metadata):
+                        if verify and (fields["version"] > 1 or _CHECKSUM_KEY in metadata):
                             file.require_checksum(metadata.get(_CHECKSUM_KEY), text, names=True)
                         yield file
             except SafetensorError:

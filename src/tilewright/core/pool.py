@@ -4,22 +4,79 @@ The standard library's pools do not serve: one hangs when a worker dies, and the
 stopped in mid-task and races with itself when a worker dies early.
 """
 
+import abc
 import contextlib
+import itertools
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from multiprocessing.connection import Connection, wait
-from typing import Any, Self, cast
+from typing import Any, Self, TypeVar, cast
 
-from tilewright.core.errors import PlayerError
+from tilewright.core.errors import PlayerError, TilewrightError
 from tilewright.core.machine import MAX_JOBS
 from tilewright.core.processes import Child
-from tilewright.core.runner import Runner, Task, attempt
 from tilewright.core.warning import Warned, on_warning, warn
 from tilewright.native.notice import Listener, on_wait, wait_listener
 
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+# Results that may wait behind one long game before the other cores go idle.
+_MOST_WAITING = 10_000
 _MOST_PIPES = 63 if sys.platform == "win32" and sys.version_info < (3, 13) else MAX_JOBS
 """The most pipes that one call can wait on."""
 _SECONDS_A_GROUP = 0.001
+
+
+def attempt(function: Callable[[Task], Result], task: Task) -> Result | BaseException:
+    try:
+        return function(task)
+    except (TilewrightError, KeyboardInterrupt) as error:
+        return error
+
+
+class Runner(abc.ABC):
+    """What the cores of this machine and those of a cluster have in common."""
+
+    @abc.abstractmethod
+    def _room(self) -> int:
+        """Says how many more tasks should be started now."""
+
+    @abc.abstractmethod
+    def _start(self, index: int, function: Callable[[Task], object], task: Task) -> None: ...
+
+    @abc.abstractmethod
+    def _collect(self) -> list[tuple[int, Any]]:
+        """Waits, and gives the index and the `attempt` of any tasks that have ended."""
+
+    def map(
+        self,
+        function: Callable[[Task], Result],
+        tasks: Iterable[Task],
+        keep: Callable[[Task, Result], None] | None = None,
+    ) -> Iterator[Result]:
+        """Yields the results in the order of the tasks. A task's error is raised in its turn.
+
+        `keep` gets each result as soon as it is there.
+        """
+        waiting = enumerate(tasks)
+        running: dict[int, Task] = {}
+        finished: dict[int, Any] = {}
+        for turn in itertools.count():
+            while turn not in finished:
+                room = self._room() if len(finished) < _MOST_WAITING else 0
+                for index, task in itertools.islice(waiting, max(0, room)):
+                    self._start(index, function, task)
+                    running[index] = task
+                if not running:
+                    return
+                for index, result in self._collect():
+                    finished[index], task = result, running.pop(index)
+                    if keep and not isinstance(result, BaseException):
+                        keep(task, result)
+            if isinstance(result := finished.pop(turn), BaseException):
+                raise result
+            yield result
 
 
 def _serve(connection: Connection, listener: Listener | None) -> None:

@@ -3,16 +3,22 @@
 import contextlib
 import dataclasses
 import filecmp
-import functools
 import itertools
 import re
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Protocol, TypeVar
 
-from tilewright.core.bests import Result, category_of, read_bests, write_bests
 from tilewright.core.errors import FileAccessError, InputError
-from tilewright.core.files import explaining_os_errors, home, remove_drafts, set_aside, unused_path
+from tilewright.core.files import (
+    JsonFormat,
+    explaining_os_errors,
+    home,
+    remove_drafts,
+    set_aside,
+    unused_path,
+)
+from tilewright.core.presets import StorableRules, fields_to_store
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
@@ -23,6 +29,24 @@ _LOCK_SECONDS = 2
 _SAVE_NAME = re.compile(r"current(-[0-9]+)?\.json")
 # An empty file with this suffix marks a save that is waiting to join the past games.
 _UNARCHIVED = ".unarchived"
+
+
+class Result(NamedTuple):
+    """What a game competes with. 0 is no result, such as the time of a race not yet finished."""
+
+    value: int
+    is_time: bool = False
+
+    def beats(self, best: int) -> bool:
+        if not self.value or not best:
+            return self.value > 0
+        return self.value < best if self.is_time else self.value > best
+
+
+def category_of(rules: StorableRules, *, was_helped: bool) -> str:
+    """Gives the key of a best. Games compete under the same rules, and helped ones apart."""
+    fields = " ".join(f"{name}={value}" for name, value in fields_to_store(rules).items())
+    return f"{fields} {'helped' if was_helped else 'unaided'}".lower()
 
 
 class Scored(Protocol):
@@ -67,6 +91,21 @@ class GameFiles(Generic[GameT]):
     def category_of(self, game: GameT) -> str:
         return category_of(game.rules, was_helped=self.was_helped(game))
 
+    @property
+    def _bests_format(self) -> JsonFormat:
+        return JsonFormat(f"tilewright-{self.name}-scores", version=1, most_bytes=4 << 20)
+
+    def read_bests(self, path: Path) -> dict[str, int]:
+        """Reads the best result of each category."""
+        with self._bests_format.open(path) as document:
+            best = document.get("best")
+            if not isinstance(best, dict) or any(type(each) is not int for each in best.values()):
+                raise InputError("best must give a whole number for each kind of game")
+        return best
+
+    def write_bests(self, path: Path, best: dict[str, int]) -> None:
+        self._bests_format.write(path, best=best)
+
 
 def _saves_in(folder: Path) -> list[Path]:
     return [path for path in folder.glob("current*.json") if _SAVE_NAME.fullmatch(path.name)]
@@ -82,16 +121,6 @@ def _lock_on(path: Path) -> "BaseFileLock":
     from filelock import FileLock
 
     return FileLock(path, _LOCK_SECONDS, thread_local=False)
-
-
-def _claim_first_free(saves: Iterable[Path]) -> tuple[Path, "BaseFileLock"]:
-    for path in saves:
-        if not path.with_suffix(_UNARCHIVED).exists():
-            with contextlib.suppress(TimeoutError):
-                (lock := _lock_on(path.with_suffix(".lock"))).acquire(blocking=False)
-                remove_drafts(path)
-                return path, lock
-    raise AssertionError("the names for saves have no end")
 
 
 @contextlib.contextmanager
@@ -158,9 +187,16 @@ class Storage(Generic[GameT]):
             self._claim(itertools.chain(saves, _unused_saves(folder)))
 
     def _claim(self, saves: Iterable[Path]) -> Path:
-        self._save_path, lock = _claim_first_free(saves)
-        self._locks.append(lock)
-        return self._save_path
+        """Takes the first of the saves that no other window holds."""
+        for path in saves:
+            if not path.with_suffix(_UNARCHIVED).exists():
+                with contextlib.suppress(TimeoutError):
+                    (lock := _lock_on(path.with_suffix(".lock"))).acquire(blocking=False)
+                    remove_drafts(path)
+                    self._save_path = path
+                    self._locks.append(lock)
+                    return path
+        raise AssertionError("the names for saves have no end")
 
     def _own_save(self) -> Path:
         with explaining_os_errors(self._folder, "write in"):
@@ -215,11 +251,10 @@ class Storage(Generic[GameT]):
                 mark.unlink(missing_ok=True)
 
     def bests(self) -> dict[str, int]:
-        reader = functools.partial(read_bests, game_name=self._files.name)
-        return _read_or_set_aside(self._scores_path, reader, self._warn) or {}
+        return _read_or_set_aside(self._scores_path, self._files.read_bests, self._warn) or {}
 
     def note_result(self, game: GameT) -> None:
         result, category = self._files.result_of(game), self._files.category_of(game)
         with _exclusive(self._folder):
             if result.beats((bests := self.bests()).get(category, 0)):
-                write_bests(self._scores_path, self._files.name, bests | {category: result.value})
+                self._files.write_bests(self._scores_path, bests | {category: result.value})

@@ -6,17 +6,15 @@ from pathlib import Path
 from typing import Any
 
 from tilewright.core.errors import IllegalMoveError, InputError, quoted, require_bool
-from tilewright.core.files import read_fields, write_atomically
+from tilewright.core.files import JsonFormat, write_atomically
 from tilewright.core.generator import require_seed
 from tilewright.core.presets import fields_to_store, stored_rules
 from tilewright.twenty48.board import Board
 from tilewright.twenty48.game import Game, decode_spawn, history_of
 from tilewright.twenty48.rules import Move, Rules
 
-FORMAT = "tilewright-2048-game"
-VERSION = 1
+FORMAT = JsonFormat("tilewright-2048-game", version=1, most_bytes=128 << 20)
 MAX_MOVES = 2_000_000
-MAX_BYTES = 128 << 20
 
 _MOVE_OF_LETTER = {move.name[0]: move for move in Move}
 _LETTERS = "".join(_MOVE_OF_LETTER).encode().ljust(256)
@@ -27,9 +25,7 @@ def write_record(game: Game, path: str | os.PathLike[str]) -> None:
     if game.move_count > MAX_MOVES:
         raise InputError(f"a record holds at most {MAX_MOVES:,} moves, not {game.move_count:,}")
     history = history_of(game)
-    fields = {
-        "format": FORMAT,
-        "version": VERSION,
+    fields = FORMAT.head | {
         "rules": fields_to_store(game.rules),
         "seed": game.seed,
         "undo_used": game.undo_used,
@@ -50,7 +46,8 @@ def write_record(game: Game, path: str | os.PathLike[str]) -> None:
 
 
 def read_record(path: str | os.PathLike[str]) -> Game:
-    return read_fields(Path(path), FORMAT, VERSION, MAX_BYTES, from_document)
+    with FORMAT.open(Path(path)) as document:
+        return from_document(document)
 
 
 def from_document(document: dict[str, Any]) -> Game:

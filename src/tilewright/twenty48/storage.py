@@ -1,7 +1,6 @@
 """How the window keeps games of 2048."""
 
-from tilewright.core.bests import Result
-from tilewright.core.storage import GameFiles
+from tilewright.core.storage import GameFiles, Result
 from tilewright.twenty48.game import was_helped
 from tilewright.twenty48.record import read_record, write_record
 

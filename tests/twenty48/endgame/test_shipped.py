@@ -12,7 +12,7 @@ from tilewright import Limit
 from tilewright.twenty48 import Board, Game, Rules, make_player
 from tilewright.twenty48.autoplay import autoplay
 from tilewright.twenty48.endgame.book import Book, shipped_book
-from tilewright.twenty48.endgame.shipped import shipped_tables
+from tilewright.twenty48.endgame.library import shipped_tables
 from tilewright.twenty48.endgame.words import LARGE, ranks_of
 from tilewright.twenty48.network import SURVIVAL_WEIGHTS
 from tilewright.twenty48.network.quantised import load_quantised

@@ -28,8 +28,7 @@ from tilewright.twenty48.coach.advice import Coach
 from tilewright.twenty48.coach.practice import dealt, game_at
 from tilewright.twenty48.game import Game
 from tilewright.twenty48.notation import BoardFormat
-from tilewright.twenty48.players import make_player, parse_player
-from tilewright.twenty48.players.weights_option import check_weights
+from tilewright.twenty48.players import check_weights, make_player, parse_player
 from tilewright.twenty48.record import MAX_MOVES
 from tilewright.twenty48.rules import Rules, describe
 from tilewright.twenty48.storage import FILES

@@ -3,14 +3,13 @@
 import datetime
 import string
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from tilewright.blocks import record
 from tilewright.blocks.game import Game, log_of
 from tilewright.blocks.rules import Rules
 from tilewright.blocks.storage import FILES
 from tilewright.core.errors import InputError, require_bool, require_int
-from tilewright.core.files import read_fields
 from tilewright.core.generator import require_seed
 from tilewright.core.past_games import list_games, time_of
 from tilewright.core.presets import stored_rules
@@ -42,8 +41,7 @@ class PastGame(NamedTuple):
 
 def _summary_of(path: Path) -> PastGame:
     """Sums a record up without playing the game through, as `read_record` would."""
-
-    def summary(document: dict[str, Any]) -> PastGame:
+    with record.FORMAT.open(path) as document:
         rules, seed = stored_rules(Rules, document["rules"]), require_seed(document["seed"])
         letters = str(document["inputs"]).upper().rstrip(string.digits)
         score, lines, pieces, ticks = (
@@ -56,8 +54,6 @@ def _summary_of(path: Path) -> PastGame:
         )
         figures = score, lines, pieces, ticks
         return PastGame(path, time_of(path), rules, seed, letters, *figures, *flags)
-
-    return read_fields(path, record.FORMAT, record.VERSION, record.MAX_BYTES, summary)
 
 
 def past_games(present: Game) -> tuple[list[PastGame], list[InputError]]:

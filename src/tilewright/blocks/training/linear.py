@@ -14,7 +14,7 @@ from tilewright.blocks.rules import Rules
 from tilewright.blocks.search.research import ResearchTotals, run_research
 from tilewright.blocks.training import USUAL_GAMES
 from tilewright.blocks.training.cross_entropy import Gaussian
-from tilewright.blocks.weights import read_weights_file, weights_from, write_weights
+from tilewright.blocks.weights import FORMAT, weights_from, write_weights
 from tilewright.core.errors import InputError, require_int
 from tilewright.core.generator import MAX_SEED, require_seed
 from tilewright.core.pool import Pool
@@ -71,23 +71,19 @@ def _belief_from(state: dict[str, Any]) -> Gaussian:
     return belief
 
 
-def _training_from(document: dict[str, Any]) -> Training:
-    state = document.get("training")
-    if not isinstance(state, dict):
-        raise InputError("it has no training to resume")
-    rules = Rules.named("research", width=state["width"], height=state["height"])
-    counts = {name: require_int(name, state[name], 1, 2**62) for name in _COUNTS}
-    return Training(
-        require_seed(state["seed"]),
-        (rules.width, rules.height),
-        **counts,
-        belief=_belief_from(state),
-        weights=tuple(weights_from(document["weights"])),
-    )
-
-
 def load_training(path: Path) -> Training:
-    return read_weights_file(path, _training_from)
+    with FORMAT.open(path) as document:
+        if not isinstance(state := document.get("training"), dict):
+            raise InputError("it has no training to resume")
+        rules = Rules.named("research", width=state["width"], height=state["height"])
+        counts = {name: require_int(name, state[name], 1, 2**62) for name in _COUNTS}
+        return Training(
+            require_seed(state["seed"]),
+            (rules.width, rules.height),
+            **counts,
+            belief=_belief_from(state),
+            weights=tuple(weights_from(document["weights"])),
+        )
 
 
 def _play_candidate(task: tuple[list[float], tuple[int, int], int, int]) -> ResearchTotals:

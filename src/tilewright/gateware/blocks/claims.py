@@ -17,7 +17,7 @@ from tilewright.gateware.blocks.payloads import (
     cell_of,
     is_in_field,
 )
-from tilewright.gateware.flow.prover import Claim, Proof, implies
+from tilewright.gateware.lib.claims import Claim, Proof, implies
 from tilewright.gateware.lib.delay import previous
 from tilewright.gateware.lib.memories import Phase, SramController
 

@@ -11,7 +11,7 @@ from tilewright.core.segment_font import SEGMENTS
 from tilewright.fpga.boards.pin_uses import uses_of_pins
 from tilewright.fpga.pinout import Board
 from tilewright.gateware import blocks, twenty48
-from tilewright.gateware.boards._base import FpgaBoard
+from tilewright.gateware.boards import FpgaBoard
 from tilewright.gateware.boards._platforms import platform_for
 from tilewright.gateware.boards._wiring import (
     FEWEST_DIGITS,
@@ -58,7 +58,7 @@ class DescribedBoard(FpgaBoard):
         return len(self._signals[name].pins) if name in self._signals else 0
 
     def _output(self, m: Module, platform: Platform, name: str, active_high: Value) -> None:
-        """Nothing, on a board that lacks the part."""
+        """Drives a signal at the board's own polarity, if the board has it."""
         if signal := self._signals.get(name):
             self.drive(m, platform.request(name, dir="-"), active_high ^ signal.active_low_mask)
 
@@ -144,7 +144,7 @@ class DescribedBoard(FpgaBoard):
         ]
 
     def _roles(self, buttons: Sequence[str]) -> Iterator[tuple[str, str]]:
-        """Pins, and the design's buttons that they work."""
+        """Yields pins, each with the buttons of the design that it works."""
         switches = self._signals.get("switches")
         for at, place in enumerate(self._places):
             pin = self._signals["buttons"].pins[self._board.button_places.index(place)]

@@ -19,7 +19,7 @@ _DIRECTIONS = {"input": "i", "output": "o", "inout": "io"}
 
 
 def _resources(board: Board) -> Iterator[Resource]:
-    """Buttons are active high. Every other resource has the levels of its pins."""
+    """Yields the resources. Buttons are active high, and the rest have the levels of the pins."""
     pin, rate_hz = next(iter(board.oscillators.items()))
     yield Resource("clk", 0, Pins(pin, dir="i"), Clock(rate_hz))
     pins = {name: " ".join(signal.pins) for name, signal in board.signals.items()}
@@ -39,7 +39,7 @@ def _resources(board: Board) -> Iterator[Resource]:
 
 
 class _Described(Platform):
-    """Its Verilog is plain logic, which suits old chips, any simulator and the virtual board."""
+    """A platform that emits plain logic, for old chips, any simulator and the virtual board."""
 
     default_clk = "clk"
     resources: tuple[Resource, ...] = ()

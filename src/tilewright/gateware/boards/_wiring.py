@@ -12,7 +12,7 @@ from amaranth.lib import data, io, wiring
 from tilewright.core.errors import InputError
 from tilewright.core.segment_font import SEGMENTS
 from tilewright.gateware.blocks import ports as blocks_ports
-from tilewright.gateware.boards._base import FpgaBoard
+from tilewright.gateware.boards import FpgaBoard
 from tilewright.gateware.lib.seven_segment import SevenSegmentDriver, segments_of
 from tilewright.gateware.timing import PIXEL_CLOCK_HZ
 from tilewright.gateware.twenty48.ports import DIGITS
@@ -21,13 +21,9 @@ FEWEST_DIGITS = 4
 _PIXEL_CLOCK_TOLERANCE = 0.02
 
 
-def joined(ports: Iterable[io.PortLike]) -> io.PortLike:
-    return functools.reduce(operator.add, ports)
-
-
 def numbered(platform: Platform, name: str, numbers: Iterable[int]) -> io.PortLike:
-    """Several resources of one name as one port, the first lowest."""
-    return joined(platform.request(name, number, dir="-") for number in numbers)
+    """Joins several resources of one name into one port, the first lowest."""
+    return functools.reduce(operator.add, (platform.request(name, n, dir="-") for n in numbers))
 
 
 def wire_uart(m: Module, platform: Platform, design: wiring.Component) -> None:
@@ -37,7 +33,7 @@ def wire_uart(m: Module, platform: Platform, design: wiring.Component) -> None:
 
 
 def latched_digits(m: Module, design: wiring.Component) -> data.View:
-    """What a multiplexed display would show, held steady and active high."""
+    """Holds steady what a multiplexed display would show, active high."""
     patterns = Signal(data.ArrayLayout(SEGMENTS, DIGITS))
     for pattern, anode_n in zip(patterns, design.an_n, strict=True):
         with m.If(~anode_n):
@@ -46,7 +42,7 @@ def latched_digits(m: Module, design: wiring.Component) -> data.View:
 
 
 def divide_to_pixel_clock(m: Module, platform: Platform, buffer: str | None = None) -> int:
-    """From the default clock, by a counter. `buffer` is the vendor's, if needed."""
+    """Divides the default clock by a counter. `buffer` names the vendor's, if one is needed."""
     source_hz = round(platform.default_clk_frequency)
     stages = max(0, round(math.log2(source_hz / PIXEL_CLOCK_HZ)))
     clock_hz: int = source_hz >> stages
@@ -72,7 +68,7 @@ def divide_to_pixel_clock(m: Module, platform: Platform, buffer: str | None = No
 
 
 def wire_vga(m: Module, platform: Platform, design: wiring.Component) -> None:
-    """A DAC gets a colour's top bits, repeated if it has more, so that white stays white."""
+    """Wires the monitor. A wider DAC gets a colour's bits repeated, so that white stays white."""
     vga = platform.request("vga", dir="-")
     for name in "rgb":
         port = getattr(vga, name)
@@ -82,13 +78,13 @@ def wire_vga(m: Module, platform: Platform, design: wiring.Component) -> None:
 
 
 def steady_digits(design: wiring.Component) -> list[Value]:
-    """The patterns on `hex_n`, active high and with a dark point, the rightmost first."""
+    """Gives the patterns on `hex_n`, active high and with a dark point, the rightmost first."""
     width = blocks_ports.SEGMENTS_A_DIGIT
     return [Cat(~design.hex_n.word_select(at, width), 0) for at in range(blocks_ports.DIGITS)]
 
 
 def in_fewer_digits(m: Module, digits: Sequence[Value], count: int) -> Value:
-    """A longer number shows its first digits and a power of ten: in four, 12,300 is 12E3."""
+    """Shows a long number as its first digits and a power of ten: in four, 12,300 is 12E3."""
     if count >= len(digits):
         return Cat(digits)
     short, kept = Signal(count * SEGMENTS), count - 2

@@ -30,7 +30,7 @@ def _from_class(path: str) -> "FpgaBoard":
 
 
 def find_board(text: str) -> tuple[str, "FpgaBoard"]:
-    """Its name, and the board."""
+    """Finds a board by its name, its file or its class, and returns it after its name."""
     from tilewright.fpga.boards.catalogue import board_names, find_description
     from tilewright.gateware.boards._described import DescribedBoard
 

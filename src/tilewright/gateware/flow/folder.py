@@ -16,14 +16,14 @@ def _digest(content: bytes) -> str:
 
 
 def _make_executable(path: Path) -> None:
-    """For whoever may read it. A memory stick's file system may refuse, and loses nothing."""
+    """Lets whoever may read a file run it. A memory stick may refuse, and that does no harm."""
     with contextlib.suppress(OSError):
         mode = path.stat().st_mode
         path.chmod(mode | (mode & 0o444) >> 2)
 
 
 def write_folder(folder: Path, files: Mapping[str, str | bytes]) -> list[Path]:
-    """Returns the files that the user has edited, which stay since they need no other change."""
+    """Writes the files, and returns those that stay because only the user has changed them."""
     contents = {
         name: text if isinstance(text, bytes) else f"{text.rstrip()}\n".encode()
         for name, text in files.items()

@@ -14,9 +14,8 @@ from tilewright.gateware import blocks
 from tilewright.gateware.boards import FpgaBoard
 from tilewright.gateware.designs import Design
 from tilewright.gateware.flow import tools
-from tilewright.gateware.flow.conversion import converting
 from tilewright.gateware.flow.folder import write_folder
-from tilewright.gateware.flow.verilog import plain, self_starting
+from tilewright.gateware.flow.verilog import converting, plain, self_starting
 from tilewright.gateware.timing import Timing
 
 TOP = "top"
@@ -34,7 +33,7 @@ class Fit(NamedTuple):
     logic_cells_available: int
     block_rams: int
     max_clock_hz: int | None
-    """Nothing, if there is no path from one register to another."""
+    """The fastest clock, or None if there is no path from one register to another."""
 
 
 def programmer() -> str:
@@ -50,7 +49,7 @@ def _with_notes(pin_file: str, notes: Mapping[str, str]) -> str:
 
 
 class Project:
-    """Making one writes its files."""
+    """A design on a board, as a vendor's project. Making one writes its files into `folder`."""
 
     def __init__(
         self, board: FpgaBoard, design: Design, folder: Path, baud: int, debounce_ms: float
@@ -95,12 +94,12 @@ class Project:
 
     @property
     def has_bitstream(self) -> bool:
-        """One made from the design as it is now, here or on another computer."""
+        """Whether there is a bitstream of the design as it is now, made here or elsewhere."""
         written = self._source.stat().st_mtime
         return self.bitstream.is_file() and self.bitstream.stat().st_mtime >= written
 
     def make_bitstream(self, report: tools.Report) -> Fit | None:
-        """How it fits is known only from the open tools."""
+        """Runs the project's script. Only the open tools tell how the design fits."""
         wanted = tools.OPEN_TOOLS if self.is_open_source else ()
         environment = {tools.variable_for(tool): tools.open_tool(tool) for tool in wanted}
         shell = ["cmd", "/c", "call"] if sys.platform == "win32" else ["sh"]

@@ -1,15 +1,15 @@
 """Proofs by induction, on Yosys's own SAT solver."""
 
 import re
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from amaranth import Cat, Module, Signal, Value
+from amaranth import Cat, Signal
 from amaranth.back import rtlil
 
 from tilewright.core.errors import FailedCheckError
 from tilewright.core.janitor import workspace
 from tilewright.gateware.flow import tools
+from tilewright.gateware.lib.claims import Claim
 
 _LONGEST_INDUCTION = 9
 _SCRIPT = (
@@ -18,34 +18,11 @@ _SCRIPT = (
 )
 
 
-class Claim(NamedTuple):
-    """In `module`, whatever arrives on `inputs`, all of `facts` hold in every cycle.
-
-    Some facts say what is claimed. The others are lemmas, without which the induction would have
-    to start from states that cannot be reached.
-    """
-
-    module: Module
-    inputs: list[Signal]
-    facts: dict[str, Value]
-
-
 class Verdict(NamedTuple):
     depth: int
     """The cycles for which the facts were assumed, to show that they hold in the next."""
     broken_facts: list[str]
-    """Those that fail in the counterexample. There are none if the claim is proved."""
-
-
-class Proof(NamedTuple):
-    title: str
-    claim_about: Callable[[Any], Claim]
-    subject: Callable[[], Any]
-    with_planted_bug: Callable[[], Any]
-
-
-def implies(condition: Value, *consequences: Value) -> Value:
-    return ~condition | Cat(consequences).all()
+    """The facts that fail in the counterexample. There are none if the claim is proved."""
 
 
 def _rtlil_of(claim: Claim) -> str:

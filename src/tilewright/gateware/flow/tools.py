@@ -19,7 +19,7 @@ _LINES_OF_A_FAILURE = 10
 
 
 def variable_for(tool: str) -> str:
-    """The environment variable in which Amaranth's scripts look for a tool."""
+    """Names the environment variable in which Amaranth's scripts look for a tool."""
     return tool.upper().replace("-", "_")
 
 
@@ -30,7 +30,7 @@ def on_path(program: str, folders: str | None = None) -> str | None:
 
 
 def open_tool(tool: str) -> str:
-    """The one that the environment names, or the `fpga` extra's, or the system's."""
+    """Finds an open tool: where the environment says, in the `fpga` extra, or on the PATH."""
     variable = variable_for(tool)
     if chosen := os.environ.get(variable):
         if found := shutil.which(chosen):
@@ -49,7 +49,7 @@ def run(
     report: Report,
     environment: Mapping[str, str] | None = None,
 ) -> bool:
-    """Passes on each line that the program prints, and returns whether it succeeded."""
+    """Runs a program, reports each line that it prints, and returns whether it succeeded."""
     options = {"cwd": folder, "stdout": subprocess.PIPE, "text": True, "errors": "replace"}
     last_lines: deque[str] = deque(maxlen=_LINES_OF_A_FAILURE)
     with workspace() as space, space.running(command, environment or {}, **options) as process:

@@ -1,17 +1,24 @@
 """A netlist in Verilog-2001 that old tools accept, with a header that describes its ports."""
 
+import contextlib
+import io
 import re
+import subprocess
 import textwrap
+from collections.abc import Iterator
 from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
 
+from amaranth._toolchain import yosys
 from amaranth.back import verilog
 from amaranth.lib import wiring
 
 from tilewright import __version__
 from tilewright.core.errors import InputError
 from tilewright.core.files import explaining_os_errors
+from tilewright.core.processes import safe_import_path
 from tilewright.gateware.designs import Design
-from tilewright.gateware.flow.conversion import converting
 from tilewright.gateware.timing import Timing
 
 _STRING_OR_ESCAPED_NAME = re.compile(r'"(?:[^"\\\n]|\\.)*"|\\(\S+) ')
@@ -37,12 +44,12 @@ _CLOCK_PORTS = {
 
 
 def self_starting(text: str) -> str:
-    """In SystemVerilog a declaration's initial value is no event, so the logic would stay at x."""
+    """Sets off Yosys's `always @*` blocks, which in SystemVerilog would otherwise stay at x."""
     return _STARTER.sub(_STARTER_AS_AN_EVENT, text)
 
 
 def plain(text: str) -> str:
-    """With a simple identifier in the place of each escaped one, and none of Amaranth's notes."""
+    """Puts a simple identifier in the place of each escaped one, and drops Amaranth's notes."""
     taken = set(re.findall(r"\w+", _STRING_OR_ESCAPED_NAME.sub(" ", text)))
     names: dict[str, str] = {}
 
@@ -105,7 +112,7 @@ def require_generated(path: Path) -> None:
 
 
 def verilog_of(design: Design, timing: Timing) -> str:
-    """One file. Its top module has the design's name, and its ports in the order documented."""
+    """Converts a design to one file, whose top module has its name and its ports in order."""
     with design.blamed(), converting():
         text = verilog.convert(
             design.build(timing), name=design.name, emit_src=False, strip_internal_attrs=True
@@ -116,3 +123,21 @@ def verilog_of(design: Design, timing: Timing) -> str:
     ports = sorted(listed.split(", "), key=lambda name: ranks.get(name, len(ranks)))
     body = f"{before}{head}({', '.join(ports)});{after}"
     return f"{_header(design, timing, ports)}\n\n{_WAIVERS}\n{body}// verilator lint_restore\n"
+
+
+def _start_with_line_feeds(command: list[str], **options: Any) -> "subprocess.Popen[str]":
+    process = subprocess.Popen(command, **options)
+    assert isinstance(process.stdin, io.TextIOWrapper)
+    process.stdin.reconfigure(newline="\n")
+    return process
+
+
+@contextlib.contextmanager
+def converting() -> Iterator[None]:
+    """Keeps Amaranth's pipe to Yosys free of carriage returns, which its parser refuses."""
+    yosys.subprocess = SimpleNamespace(Popen=_start_with_line_feeds, PIPE=subprocess.PIPE)
+    try:
+        with safe_import_path():
+            yield
+    finally:
+        yosys.subprocess = subprocess

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from amaranth import Array, Cat, Const, Module, Mux, Signal, Value
 
-from tilewright.gateware.flow.prover import Claim, Proof, implies
+from tilewright.gateware.lib.claims import Claim, Proof, implies
 from tilewright.gateware.lib.delay import previous
 from tilewright.gateware.twenty48.engine import Engine, Step
 from tilewright.gateware.twenty48.mover import LineMover

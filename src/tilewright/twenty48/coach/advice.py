@@ -15,8 +15,14 @@ from tilewright.twenty48.board import Board
 from tilewright.twenty48.coach.chances import Care, Chances, next_goal
 from tilewright.twenty48.endgame import require_goal
 from tilewright.twenty48.game import Game
-from tilewright.twenty48.players import consult, hint_limit, make_player, prepare, searcher_of
-from tilewright.twenty48.players.weights_option import check_weights
+from tilewright.twenty48.players import (
+    check_weights,
+    consult,
+    hint_limit,
+    make_player,
+    prepare,
+    searcher_of,
+)
 from tilewright.twenty48.rules import Move, Rules
 
 if TYPE_CHECKING:

@@ -8,11 +8,10 @@ takes them apart. It answers for this stretch and the next; later ones count at 
 import functools
 import math
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
-from tilewright.core.files import read_fields
+from tilewright.core.files import JsonFormat
 from tilewright.native.jit import Array
 from tilewright.twenty48.board import Board, chance_to_move_again
 from tilewright.twenty48.coach.chances import Chance
@@ -26,11 +25,10 @@ from tilewright.twenty48.stretches import HYBRID_RISKS, STRETCH, chance_from
 from tilewright.twenty48.training.formations import lies_in_a_block
 
 MODEL_PATH = Path(__file__).with_name("model.json")
-FORMAT, VERSION = "tilewright-2048-chance-model", 1
+FORMAT = JsonFormat("tilewright-2048-chance-model", version=1, most_bytes=1 << 20)
 Layers = list[tuple[Array, Array]]
 
 _RULES = Rules()
-_MOST_BYTES = 1 << 20
 _DEPTH = 5
 _SHORT_DEPTH = 4
 # A board that is worth this much is out of immediate danger.
@@ -89,10 +87,8 @@ def near_chances(layers: Layers, features: Array) -> Array:
 
 @functools.cache
 def _shipped_layers() -> Layers:
-    def layers_in(document: dict[str, Any]) -> Layers:
+    with FORMAT.open(MODEL_PATH) as document:
         return [(np.array(weights), np.array(biases)) for weights, biases in document["layers"]]
-
-    return read_fields(MODEL_PATH, FORMAT, VERSION, _MOST_BYTES, layers_in)
 
 
 def _near_and_later(player: Hybrid, board: Board, goal: int) -> tuple[list[Move], Array, float]:

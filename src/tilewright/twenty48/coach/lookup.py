@@ -6,8 +6,8 @@ from tilewright.twenty48.board import Board, has_stopped
 from tilewright.twenty48.coach.chances import TableChances
 from tilewright.twenty48.endgame import is_small
 from tilewright.twenty48.endgame.formation import SIDE, Formation
+from tilewright.twenty48.endgame.library import by_reach, shipped_tables
 from tilewright.twenty48.endgame.problem import Problem
-from tilewright.twenty48.endgame.shipped import by_reach, shipped_tables
 from tilewright.twenty48.endgame.small_boards import highest_tile, is_within_reach, small_boards
 from tilewright.twenty48.endgame.table import Table
 from tilewright.twenty48.endgame.words import SYMMETRIES, places_under

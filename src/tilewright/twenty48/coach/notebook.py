@@ -5,10 +5,10 @@ import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 from tilewright.core.errors import InputError, quoted, require_int, require_number
-from tilewright.core.files import read_fields, write_atomically
+from tilewright.core.files import JsonFormat, write_atomically
 from tilewright.core.presets import fields_to_store, stored_rules
 from tilewright.core.storage import SharedFile
 from tilewright.twenty48.board import Board
@@ -19,12 +19,11 @@ from tilewright.twenty48.endgame.words import SYMMETRIES
 from tilewright.twenty48.rules import Move, Rules, variants_of
 from tilewright.twenty48.storage import FILES
 
-FORMAT, VERSION = "tilewright-2048-notebook", 1
+FORMAT = JsonFormat("tilewright-2048-notebook", version=1)
 MOST_CARDS = 2000
 FROM_A_REVIEW = 5
 """How many of a review's worst mistakes become cards."""
 
-_MOST_BYTES = 16 << 20
 _RETRY_SECONDS = 600
 _DAY = 86_400
 _GROWTH = 2.5
@@ -126,17 +125,15 @@ def _card_from(fields: object) -> Card:
 
 
 def read_cards(path: Path) -> list[Card]:
-    def cards_in(document: dict[str, Any]) -> list[Card]:
+    with FORMAT.open(path) as document:
         if not isinstance(cards := document["cards"], list):
             raise InputError(f"cards must be a list, not {quoted(cards)}")
         return [_card_from(each) for each in cards]
 
-    return read_fields(path, FORMAT, VERSION, _MOST_BYTES, cards_in)
-
 
 def _write_cards(path: Path, cards: list[Card]) -> None:
     lines = ",\n".join(json.dumps(_fields_of(card)) for card in cards)
-    text = f'{{"format": "{FORMAT}", "version": {VERSION}, "cards": [\n{lines}\n]}}\n'
+    text = f'{{"format": "{FORMAT.name}", "version": {FORMAT.version}, "cards": [\n{lines}\n]}}\n'
     write_atomically(path, text.encode())
 
 

@@ -2,13 +2,12 @@
 
 import datetime
 import hashlib
-import json
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from tilewright.core.errors import InputError, require_bool, require_int, require_number
-from tilewright.core.files import read_fields, write_atomically
+from tilewright.core.files import JsonFormat
 from tilewright.core.generator import require_seed
 from tilewright.core.past_games import list_games, time_of
 from tilewright.core.presets import stored_rules
@@ -20,9 +19,7 @@ from tilewright.twenty48.game import Game, is_staged
 from tilewright.twenty48.rules import Move, Rules
 from tilewright.twenty48.storage import FILES
 
-FORMAT, VERSION = "tilewright-2048-accuracies", 1
-
-_MOST_BYTES = 16 << 20
+FORMAT = JsonFormat("tilewright-2048-accuracies", version=1)
 
 
 class PastGame(NamedTuple):
@@ -50,8 +47,7 @@ def _letters(moves: Iterable[Move]) -> str:
 
 def _summary_of(path: Path) -> PastGame:
     """Sums a record up without playing the game through, as `read_record` would."""
-
-    def summary(document: dict[str, Any]) -> PastGame:
+    with record.FORMAT.open(path) as document:
         rules, letters = stored_rules(Rules, document["rules"]), str(document["moves"])
         start, last = Board.from_rows(document["start"]), Board.from_rows(document["board"])
         is_practice = is_staged(Game(rules, seed := require_seed(document["seed"]), start=start))
@@ -70,8 +66,6 @@ def _summary_of(path: Path) -> PastGame:
             _fingerprint(start, letters, last),
         )
 
-    return read_fields(path, record.FORMAT, record.VERSION, record.MAX_BYTES, summary)
-
 
 def past_games(present: Game | None = None) -> tuple[list[PastGame], list[InputError]]:
     if present is None or present.over:
@@ -81,17 +75,14 @@ def past_games(present: Game | None = None) -> tuple[list[PastGame], list[InputE
 
 
 def read_accuracies(path: Path) -> dict[str, float]:
-    def accuracies_in(document: dict[str, Any]) -> dict[str, float]:
+    with FORMAT.open(path) as document:
         if not isinstance(found := document["accuracy"], dict):
             raise InputError("accuracy must give a number for each game")
         return {game: require_number("accuracy", value, 0, 1) for game, value in found.items()}
 
-    return read_fields(path, FORMAT, VERSION, _MOST_BYTES, accuracies_in)
-
 
 def _write_accuracies(path: Path, accuracies: dict[str, float]) -> None:
-    document = {"format": FORMAT, "version": VERSION, "accuracy": accuracies}
-    write_atomically(path, json.dumps(document, indent=1).encode())
+    FORMAT.write(path, accuracy=accuracies)
 
 
 def accuracy_file(warn: Callable[[str], None]) -> SharedFile[dict[str, float]]:

@@ -18,8 +18,14 @@ from tilewright.twenty48.coach.findings import Assessment, Review
 from tilewright.twenty48.coach.verdict import INACCURACY
 from tilewright.twenty48.endgame import is_small, require_goal
 from tilewright.twenty48.game import Game
-from tilewright.twenty48.players import consult, make_player, parse_player, prepare, searcher_of
-from tilewright.twenty48.players.weights_option import check_weights
+from tilewright.twenty48.players import (
+    check_weights,
+    consult,
+    make_player,
+    parse_player,
+    prepare,
+    searcher_of,
+)
 from tilewright.twenty48.transcript import MOST_MOVES, Moment, Transcript
 
 _MOVES_A_TASK = 100

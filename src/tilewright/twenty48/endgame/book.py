@@ -13,8 +13,8 @@ from tilewright.native.intrinsics import popcount, scramble, shift_right, unsign
 from tilewright.native.jit import Array, Record, inline, kernel, subroutine
 from tilewright.native.memory import aligned_record
 from tilewright.twenty48.endgame.formation import CELLS, MOST_PLACINGS, SIDE
+from tilewright.twenty48.endgame.library import shipped_tables
 from tilewright.twenty48.endgame.problem import Problem
-from tilewright.twenty48.endgame.shipped import shipped_tables
 from tilewright.twenty48.endgame.table import Table
 from tilewright.twenty48.endgame.words import LARGE, SYMMETRIES, places_under, word_of
 from tilewright.twenty48.rules import Move, Rules

@@ -20,7 +20,6 @@ from tilewright.twenty48.endgame.table import Table, misnamed_error
 from tilewright.twenty48.endgame.table_file import Header
 from tilewright.twenty48.endgame.work_files import (
     LayerFile,
-    layer_file,
     require_no_other_build,
     unfinished_files,
 )
@@ -118,9 +117,11 @@ def build(
         require_room(problem, expected, path.parent, written)
         with (
             Solver(problem, jobs) as solver,
-            layer_file(listed_path, header, solver) as listed,
-            layer_file(valued_path, header, solver) as valued,
+            listed_path.open("a+b") as listed_file,
+            valued_path.open("a+b") as valued_file,
         ):
+            listed = LayerFile(listed_file, header, solver)
+            valued = LayerFile(valued_file, header, solver)
             for _ in _list_every_layer(problem, solver, listed, valued):
                 on_progress(_LISTING_TIME_SHARE * min(listed.boards / expected.boards, 1))
             for _ in _value_boards(problem, sequel, solver, listed, valued):

@@ -1,6 +1,8 @@
-"""The user's own tables: a folder in Tilewright's home, with a file named for each problem."""
+"""The tables at hand: the shipped ones, and the user's own, in a folder of Tilewright's home."""
 
+import functools
 import os
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,13 +10,14 @@ from tilewright.core.errors import InputError, quoted
 from tilewright.core.files import explaining_os_errors, home
 from tilewright.core.outputs import TABLE_MAGIC, sole_writer
 from tilewright.twenty48.endgame.problem import Problem
-from tilewright.twenty48.endgame.shipped import SHIPPED_FOLDER, SUFFIX
 from tilewright.twenty48.endgame.table import Table, misnamed_error
 from tilewright.twenty48.endgame.work_files import KINDS, unfinished_files
 
 Name = str | os.PathLike[str]
 """A path, or a name that `list_tables` gives."""
 
+SHIPPED_FOLDER = Path(__file__).with_name("tables")
+SUFFIX = ".table"
 _SHIPPED = "shipped:"
 
 
@@ -101,3 +104,17 @@ def remove_table(name: Name) -> Path:
         for each in _files_of(path):
             each.unlink()
     return path
+
+
+def by_reach(tables: Iterable[Table]) -> tuple[Table, ...]:
+    """Sorts tables, the furthest-seeing first: by goal, by large tiles, and by what follows."""
+
+    def reach(table: Table) -> tuple[int, int, bool]:
+        return table.problem.goal or 0, table.problem.large_count, bool(table.problem.sequel)
+
+    return tuple(sorted(tables, key=reach, reverse=True))
+
+
+@functools.cache
+def shipped_tables() -> tuple[Table, ...]:
+    return by_reach(map(Table, sorted(SHIPPED_FOLDER.glob(f"*{SUFFIX}"))))

@@ -13,14 +13,13 @@ import numpy as np
 import zstandard
 
 from tilewright.core.errors import InputError, require_bool, require_int
-from tilewright.core.files import parse_document, prefixing_errors
+from tilewright.core.files import JsonFormat, prefixing_errors
 from tilewright.core.outputs import TABLE_MAGIC
 from tilewright.native.jit import Array
 from tilewright.twenty48.endgame.numbering import Numbering, numbering_of
 from tilewright.twenty48.endgame.problem import Problem
 
-FORMAT = "tilewright-2048-table"
-VERSION = 1
+FORMAT = JsonFormat("tilewright-2048-table", version=1)
 BLOCK_BOARDS = 8192
 
 _SECTION = struct.Struct("<II")
@@ -69,7 +68,7 @@ class Header:
 
     @property
     def content(self) -> bytes:
-        document = {"format": FORMAT, "version": VERSION} | self.problem.fields
+        document = FORMAT.head | self.problem.fields
         document |= {"value_bits": self.value_bits, "complete": self.is_complete}
         return TABLE_MAGIC + _section(json.dumps(document).encode())
 
@@ -78,7 +77,7 @@ class Header:
         if file.read(len(TABLE_MAGIC)) != TABLE_MAGIC:
             raise InputError(f"{path} is not a Tilewright table")
         text = _read_section(file, path).decode(errors="replace")
-        document = parse_document(text, path, FORMAT, VERSION)
+        document = FORMAT.parse(text, path)
         with prefixing_errors(path):
             return cls(
                 Problem.from_fields(document),

@@ -1,8 +1,6 @@
 """The files that a build appends its layers to. Only what reads back whole is gone on with."""
 
-import contextlib
 import os
-from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
@@ -46,11 +44,11 @@ def require_no_other_build(path: Path, header: Header) -> None:
 class LayerFile:
     """An unfinished file, open for more layers. It is cut back to those before any damage."""
 
-    def __init__(self, file: BinaryIO, path: Path, header: Header, solver: Solver) -> None:
-        self._file, self._path, self._header, self._solver = file, path, header, solver
+    def __init__(self, file: BinaryIO, header: Header, solver: Solver) -> None:
+        self._file, self._path, self._header, self._solver = file, Path(file.name), header, solver
         file.seek(0)
         is_ours = file.read(len(header.content)) == header.content
-        self.layers = list(whole_layers(file, path, header, solver.map)) if is_ours else []
+        self.layers = list(whole_layers(file, self._path, header, solver.map)) if is_ours else []
         if self.layers:
             file.truncate(self.layers[-1].end)
         else:
@@ -90,9 +88,3 @@ class LayerFile:
         self._file.write(ending_content(entries, self._file.seek(0, os.SEEK_END)))
         self._file.flush()
         os.fsync(self._file.fileno())
-
-
-@contextlib.contextmanager
-def layer_file(path: Path, header: Header, solver: Solver) -> Iterator[LayerFile]:
-    with path.open("a+b") as file:
-        yield LayerFile(file, path, header, solver)

@@ -1,9 +1,11 @@
 """The players of 2048. A player's module, and Numba with it, loads only when it is first made."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, cast
 
+from tilewright.core.errors import InputError, one_of
 from tilewright.core.limit import Limit, is_unbounded
 from tilewright.core.player import Analysis, Player, checked_analysis
 from tilewright.core.player_spec import PlayerSpec
@@ -79,3 +81,17 @@ def consult(player: Player, board: Board, rules: Rules, limit: Limit) -> Analysi
         return cast(Analysis[Move], player.analyse(board, rules, limit))
     legal = board.legal_moves(rules)
     return checked_analysis(player, board, rules, limit, legal) if legal else Analysis({})
+
+
+def check_weights(
+    weights: str | os.PathLike[str] | None, players: Sequence[str], rules: Rules
+) -> None:
+    """Refuses a network that none of the chosen players would use."""
+    if weights is None:
+        return
+    if not any(parse_player(player).is_open_to("weights") for player in players):
+        raise InputError(
+            f"--weights is for auto, hybrid and ntuple, and not used by {one_of(players)}"
+        )
+    if (rules.width, rules.height) != (4, 4):
+        raise InputError(f"--weights is for 4x4, not {rules.width}x{rules.height}")

@@ -8,8 +8,7 @@ from tilewright.core.player import Analysis
 from tilewright.native.jit import Array
 from tilewright.twenty48.board import Board
 from tilewright.twenty48.endgame.book import shipped_book
-from tilewright.twenty48.endgame.library import open_table
-from tilewright.twenty48.endgame.shipped import by_reach
+from tilewright.twenty48.endgame.library import by_reach, open_table
 from tilewright.twenty48.network import SURVIVAL_WEIGHTS
 from tilewright.twenty48.network.method import SURE_SURVIVAL
 from tilewright.twenty48.players.expectimax import OwnDepth
