@@ -4,13 +4,16 @@ BIN := $(VENV)/bin
 # Each worker takes its own run of tests, so that two seldom compile the same kernel at once.
 PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
-.PHONY: run test test-fpga test-windows test-arm lint docs clean
+.PHONY: run test test-slow test-fpga test-windows test-arm lint docs clean
 
 run: $(VENV)/.game
 	@$(BIN)/tilewright $(ARGS)
 
 test: $(VENV)/.test
 	$(PYTEST) $(ARGS)
+
+test-slow: $(VENV)/.test
+	$(PYTEST) -m 'slow and not tools' $(ARGS)
 
 # The proofs, the bitstream, and the exported Verilog. It needs iverilog and verilator on the PATH.
 test-fpga: $(VENV)/.dev

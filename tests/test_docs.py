@@ -151,3 +151,12 @@ def test_the_source_names_only_pages_that_exist():
     for path in [*(ROOT / "src").rglob("*.py"), *(ROOT / "benchmarks").glob("*.py")]:
         for name in re.findall(r"docs/[\w/-]+\.md", path.read_text("utf-8")):
             assert (ROOT / name).exists(), f"{path.name} names {name}"
+
+
+def test_the_internals_name_only_files_that_exist():
+    source = ROOT / "src" / "tilewright"
+    for page in (ROOT / "docs" / "internals").glob("*.md"):
+        paths = re.findall(r"`([\w.][\w/.-]*(?:/|\.py))`", page.read_text("utf-8"))
+        for path in set(paths) - {".systems/"}:
+            is_found = (ROOT / path).exists() or any(source.rglob(path.rstrip("/")))
+            assert is_found or any((ROOT / "tests").rglob(path)), f"{page.name} names {path}"
