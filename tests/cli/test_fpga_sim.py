@@ -70,7 +70,7 @@ def test_a_long_file_of_keys_is_played_whole(tilewright):
 def test_a_students_design_on_the_serial_line(tilewright, name):
     design = f"tests.own_designs:{name}"
     run = tilewright("fpga", "sim", "--design", design, "--terminal", "--rules", "lab", stdin="[b]")
-    assert (run.code, run.out) == (0, "[b]\nDisplay:   LEDs: 00001000\n")
+    assert (run.code, run.out) == (0, "[b]\nLEDs: 00001000\n")
 
 
 def test_a_design_with_few_ports_feels_the_bounces(tilewright):

@@ -93,7 +93,13 @@ def test_a_users_board_builds_and_says_what_it_lacks(tmp_path):
     printed = " ".join(built(tmp_path, SAMPLE, "2048", SMALL_DESIGNS["2048"]).remarks)
     for remark in ("no button for up, down", "no serial port", "display stays dark"):
         assert remark in printed
+    assert "use the serial line" not in printed
     assert 'CONFIG VCCAUX = "3.3";' in (tmp_path / "top.ucf").read_text()
+
+
+def test_blocks_does_not_miss_a_serial_port(tmp_path):
+    printed = " ".join(built(tmp_path, SAMPLE, "blocks", SMALL_DESIGNS["blocks"]).remarks)
+    assert ("no button for up, down" in printed, "serial" in printed) == (True, False)
 
 
 @pytest.mark.parametrize(

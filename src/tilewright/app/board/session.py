@@ -101,7 +101,8 @@ class BoardSession(abc.ABC):
         return []
 
     def summary(self) -> list[str]:
-        """Returns the result as lines of text: the terminal, the picture, and the lights."""
+        """Returns the result as lines of text: the terminal, the picture, and any lights."""
         result, leds = self.result(), len(self.board.leds.pins)
-        lights = f"Display: {result['display']}  LEDs: {result['leds']:0{leds}b}"
-        return [*result["screen"].splitlines(), *self._picture_lines(result), lights]
+        lights = {"Display": result["display"], "LEDs": leds and f"{result['leds']:0{leds}b}"}
+        last = "  ".join(f"{name}: {text}" for name, text in lights.items() if text)
+        return [*result["screen"].splitlines(), *self._picture_lines(result), *filter(None, [last])]

@@ -161,24 +161,23 @@ class DescribedBoard(FpgaBoard):
         return notes | {pin: f"{notes[pin]} is {role}" for pin, role in self._roles(buttons)}
 
     def remarks(self, buttons: Sequence[str]) -> list[str]:
-        remarks = []
+        remarks, has_uart = [], "uart_rx" in self._signals
         if self._shift_switch is not None:
             notes = self.pin_notes(buttons)
             roles = "; ".join(notes[pin] for pin, _ in self._roles(buttons))
             remarks.append(f"The board has two buttons: {roles}.")
         elif missing := [place for place in _PLACES[:4] if place not in self._places]:
-            remarks.append(
-                f"The board has no button for {', '.join(missing)}: use the serial line."
-            )
-        if "uart_rx" not in self._signals:
-            remarks.append("The board has no serial port, which 2048 needs for its screen.")
-        else:
+            advice = ": use the serial line" if has_uart else ""
+            remarks.append(f"The board has no button for {', '.join(missing)}{advice}.")
+        if has_uart:
             rx, tx = (self._signals[name].pins[0] for name in ("uart_rx", "uart_tx"))
             remarks += [
                 f"The serial line needs an adapter on the {part}: its TX to {rx}, its RX to {tx}."
                 for part, pins in self._board.other_parts.items()
                 if rx in pins
             ]
+        elif set(buttons) == set(twenty48.ports.BUTTONS):
+            remarks.append("The board has no serial port, which 2048 needs for its screen.")
         if 0 < self._digit_count < FEWEST_DIGITS:
             remarks.append(f"The display stays dark, since it needs {FEWEST_DIGITS} digits.")
         return remarks
