@@ -17,7 +17,7 @@ from tilewright import Limit
 from tilewright.app.board.pilot import presses_for
 from tilewright.blocks import Field, Game, Input, make_player
 from tilewright.fpga.parts.lib.frame import Measurements
-from tilewright.fpga.sim.pin_log import number_of
+from tilewright.fpga.sim.program import number_of
 from tilewright.fpga.virtual.game_board import FRAME_CYCLES, GameBoard
 from tilewright.gateware.blocks.engine import Step
 from tilewright.gateware.blocks.payloads import BOXES, FIGURES, RULES, VIEW, Action, Status

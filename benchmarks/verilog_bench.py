@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from tests.fpga.verilog.simulators import stage_for_simulators
-from tilewright.fpga.sim.pin_log import number_of
+from tilewright.fpga.sim.program import number_of
 from tilewright.fpga.sim.yosys.marks import PLL
 from tilewright.fpga.verilog.elaborate import elaborate
 
@@ -95,7 +95,7 @@ class Bench:
         self.files[-1].write_text(self._text())
 
     def _wire(self, pin, absent=None):
-        place = self._build.wiring.pins.get(pin)
+        place = self._build.ports.get(pin)
         return absent if place is None else f"p_{place.port}[{place.bit}]"
 
     def bus(self, name, absent="1'b0"):
@@ -120,7 +120,7 @@ class Bench:
             return "1'b0"
 
         for pin, hz in self._build.board.oscillators.items():
-            if place := self._build.wiring.pins.get(pin):
+            if place := self._build.ports.get(pin):
                 net, period = ports[place.port]["bits"][place.bit], Fraction(1, hz)
                 clock = add(net, period / 2, Fraction(1, 2), period)
                 self._lines.append(f"assign {self._wire(pin)} = {clock};")
@@ -143,7 +143,7 @@ class Bench:
         drivers |= dict.fromkeys(signals["uart_rx"].pins if "uart_rx" in signals else (), "1'b1")
         idle = defaultdict(int)
         for name in signals.keys() & {"ps2_clock", "ps2_data", "sram_data"}:
-            for port, bit in filter(None, map(self._build.wiring.pins.get, signals[name].pins)):
+            for port, bit in filter(None, map(self._build.ports.get, signals[name].pins)):
                 idle[port] |= 1 << bit
                 if self._module["ports"][port]["direction"] == "input" and name != "sram_data":
                     drivers[signals[name].pins[0]] = "1'b1"

@@ -68,6 +68,8 @@ def test_without_a_display_play_refuses_and_the_bare_command_solves(tilewright, 
     [
         ("cli.commands", {"numba", "numpy", "pygame", "rich"}),
         ("formats", {"numba"}),
+        ("gateware.boards._described", {"numpy"}),
+        ("fpga.boards.catalogue", {"numpy"}),
         ("twenty48.coach", {"numba"}),
         ("ui.twenty48.window", {"numba"}),
         ("ui.blocks.window", {"numba"}),

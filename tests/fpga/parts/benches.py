@@ -13,16 +13,13 @@ from tilewright.fpga import pinout
 from tilewright.fpga.boards.catalogue import load_board
 from tilewright.fpga.parts import connect_parts
 from tilewright.fpga.parts.lib.bench import Bench, BenchSettings
-from tilewright.fpga.parts.lib.hand import HandTimes
 from tilewright.fpga.parts.lib.pins import Pins
 from tilewright.fpga.sim.amaranth import AmaranthDesign
 from tilewright.fpga.sim.compiler import compiled
-from tilewright.fpga.sim.pin_log import Changes
 from tilewright.fpga.sim.program import Field
-from tilewright.fpga.sim.simulation import Simulation
+from tilewright.fpga.sim.simulation import Changes, Simulation
 from tilewright.fpga.virtual.board import VirtualBoard
-from tilewright.fpga.virtual.script import Script
-from tilewright.fpga.virtual.steps import read_steps
+from tilewright.fpga.virtual.steps import Script, read_steps
 
 HZ, A_MS = 1_000_000, 1000
 PORTS = {"buttons": "btn", "switches": "level", "leds": "led", "uart_rx": "rx", "uart_tx": "tx"}
@@ -34,7 +31,7 @@ def bare_bench(tick_hz, **widths):
     signals = {name: pinout.Signal(("pin",) * width) for name, width in widths.items()}
     board = dataclasses.replace(load_board("basys3"), signals=signals)
     clock = SimpleNamespace(tick_hz=tick_hz, now=0)
-    return Bench(clock, board, {}, BenchSettings(9600, HandTimes(0), persistence_ms=16))
+    return Bench(clock, board, {}, BenchSettings(9600, 0, persistence_ms=16))
 
 
 def pin_log(times, **levels):
@@ -91,7 +88,7 @@ class Played:
     def __init__(self, name="basys3", bounce_ms=0, **options):
         program, board, ports = wires_on(name)
         indices = {pin: 1 + ports[pin].bit for pin in ports}
-        settings = BenchSettings(9600, HandTimes(bounce_ms))
+        settings = BenchSettings(9600, bounce_ms)
         self.board = VirtualBoard(Simulation(program), board, ports, settings, indices)
         self.log = []
         self.board.on_changes.append(self._note)

@@ -7,7 +7,6 @@ pytest.importorskip("pyslang")
 from tests.fpga.verilog.folders import write
 from tilewright.fpga.boards.catalogue import load_board
 from tilewright.fpga.parts.lib.bench import BenchSettings
-from tilewright.fpga.parts.lib.hand import HandTimes
 from tilewright.fpga.project.discovery import find_project
 from tilewright.fpga.virtual.board import VirtualBoard
 from tilewright.fpga.virtual.build import build
@@ -32,8 +31,8 @@ TRI_STATED = 'set_global_assignment -name RESERVE_ALL_UNUSED_PINS_WEAK_PULLUP "A
 
 def running(folder, name, files):
     built = build(find_project([write(folder, files)]), name, [], False, print)
-    settings = BenchSettings(9600, HandTimes(0))
-    board = VirtualBoard(built.simulation, built.board, built.wiring.pins, settings)
+    settings = BenchSettings(9600, 0)
+    board = VirtualBoard(built.simulation, built.board, built.ports, settings)
     return board, built.warnings
 
 

@@ -6,7 +6,6 @@ from amaranth.lib import wiring
 
 from tilewright.fpga.boards.catalogue import load_board
 from tilewright.fpga.parts.lib.bench import BenchSettings
-from tilewright.fpga.parts.lib.hand import HandTimes
 from tilewright.fpga.virtual.board import VirtualBoard
 from tilewright.fpga.virtual.game_board import GameBoard
 from tilewright.gateware.blocks import PORTS
@@ -61,8 +60,8 @@ def from_verilog(folder):
     lines = "".join(f"set_location_assignment PIN_{pins[port]} -to {port}\n" for port in pins)
     project = find_project([write(folder, {"top.v": VERILOG, "top.qsf": lines})])
     built = build(project, "de2", [], False, print)
-    settings = BenchSettings(9600, HandTimes(0))
-    board = VirtualBoard(built.simulation, built.board, built.wiring.pins, settings)
+    settings = BenchSettings(9600, 0)
+    board = VirtualBoard(built.simulation, built.board, built.ports, settings)
 
     def set_pins(pins):
         places = zip(pins.values(), (0, 1, 2, 3, 4, 5, 6, 12), strict=True)

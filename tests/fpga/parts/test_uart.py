@@ -38,6 +38,6 @@ def test_a_terminal_survives_any_bytes():
     pieces = [b"\x1b[", b"\x1b", b";", b"?", b"9", b"38", b"\xe4\xb8\xad", b"\xcc\x81", b"\xff"]
     for _ in range(3000):
         terminal.feed(b"".join(chance.choices([*pieces, bytes([chance.randrange(128)])] * 2, k=6)))
-    assert all(0 <= glyph.column < 80 for glyph in terminal.glyphs())
+    assert all(0 <= column < 80 for _, column in terminal.cells())
     terminal.feed(b"\x07\x18\x1bcstill here")
     assert terminal.text == "still here"

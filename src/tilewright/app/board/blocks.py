@@ -1,9 +1,10 @@
 """A session on the board of Blocks."""
 
 import time
-from typing import Any, ClassVar
+from typing import Any
 
 from tilewright.app.board.game_session import GameSession, GameSetup
+from tilewright.app.board.legend import Legend
 from tilewright.app.board.pilot import Pilot, tap_key
 from tilewright.app.board.session import ShowProgress
 from tilewright.blocks.players import make_player
@@ -25,6 +26,11 @@ _TRIAL_FRAMES = 6
 # The share of the trial's best speed to count on. On one core the window needs some.
 _SAFE_SHARE, _SAFE_SHARE_ON_ONE_CORE = 0.85, 0.55
 _FEWEST_CYCLES_A_BIT = 32
+_CAPTIONS = {
+    "btn_up": "rotate",
+    **{f"sw{number}": name for number, name in enumerate(SWITCH_NAMES)},
+    **{f"led{number}": name for number, name in enumerate(("playing", "paused", "over"))},
+}
 
 
 def _cycles_a_second(board: GameBoard) -> float:
@@ -56,13 +62,8 @@ class BlocksSession(GameSession):
     """Blocks, whose state is read off the monitor. An AI may press its keys."""
 
     key_names = ("left", "right", "rotate", "up", "down", "drop", "hold", "pause", "reset")
-    captions: ClassVar = {
-        "btn_up": "rotate",
-        **{f"sw{number}": name for number, name in enumerate(SWITCH_NAMES)},
-        **{f"led{number}": name for number, name in enumerate(("playing", "paused", "over"))},
-    }
     readings = ("frames", "sram_faults", *GameSession.readings)
-    window_hint = "C holds, P pauses, R resets."
+    game_legend = Legend("blocks", _CAPTIONS, "C holds, P pauses, R resets.")
     terminal_hint = "Keys: arrows, Space, C, P, R  "
     serial_program = "picocom"
     windowless_flags = "--terminal, --frames and --keys"

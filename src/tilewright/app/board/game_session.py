@@ -1,19 +1,18 @@
 """A session of one of our games, or of an Amaranth design that has its ports."""
 
 import random
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any
 
 from tilewright.app.board.legend import Legend
-from tilewright.app.board.session import BoardSession, require_frames
+from tilewright.app.board.session import BoardSession, Setup
 from tilewright.core.errors import InputError, one_of, quoted
 from tilewright.core.generator import require_seed
 from tilewright.fpga.virtual.build import Report
 from tilewright.fpga.virtual.game_board import GameBoard
 from tilewright.gateware.designs import Design
-from tilewright.gateware.timing import DEFAULT_BAUD, DEFAULT_DEBOUNCE_MS, Timing
+from tilewright.gateware.timing import DEFAULT_DEBOUNCE_MS, Timing
 from tilewright.twenty48.rules import Rules
 
 _LONGEST_HESITATION_CYCLES = 1 << 18
@@ -21,26 +20,22 @@ _MOST_KEYS = 20_000
 
 
 @dataclass(frozen=True, kw_only=True)
-class GameSetup:
+class GameSetup(Setup):
     """How a game is built and played. The fields mean what the options of `fpga sim` do."""
 
     clock_hz: int | None = None
-    baud: int = DEFAULT_BAUD
     debounce_ms: float = DEFAULT_DEBOUNCE_MS
-    probes: Sequence[str] = ()
-    vcd: Path | None = None
     rules: Rules = Rules()  # noqa: RUF009
     seed: int | None = None
     keys: Sequence[str] = ()
-    frames: int | None = None
     player: str | None = None
     is_live: bool = False
     """Whether someone will watch, so that the board has to keep true time."""
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         if self.seed is not None:
             require_seed(self.seed)
-        require_frames(self.frames)
         if len(self.keys) > _MOST_KEYS:
             raise InputError(f"there must be at most {_MOST_KEYS:,} keys, not {len(self.keys):,}")
 
@@ -50,12 +45,11 @@ class GameSession(BoardSession):
 
     board: GameBoard
     key_names: tuple[str, ...]
-    captions: ClassVar[Mapping[str, str]]
+    game_legend: Legend
     """What the game does with its buttons, switches and LEDs."""
     readings: tuple[str, ...] = ("screen", "display", "leds", "cycles")
     """The parts' readings that go into the JSON."""
-    window_hint = terminal_hint = ""
-    moves_by_letters = False
+    terminal_hint = ""
     serial_program: str
     """What to try on the far end of `--pty`."""
 
@@ -78,8 +72,8 @@ class GameSession(BoardSession):
         self.legend = Legend(design.name)
         if design.is_game:
             captions = {name: name.removeprefix("btn_") for name in self.board.buttons.labels}
-            captions |= self.captions
-            self.legend = Legend(design.name, captions, self.window_hint, self.moves_by_letters)
+            captions |= self.game_legend.captions
+            self.legend = self.game_legend._replace(name=design.name, captions=captions)
 
     def _wait_a_random_time(self) -> None:
         """Delays a game's first press, which only starts it, since its moment is the seed."""
@@ -89,8 +83,10 @@ class GameSession(BoardSession):
         self._record(self.board.recorded)
         super().begin()
 
-    def settle(self) -> None:
+    def finish(self) -> None:
+        """Waits until there is a whole screen and a steady display to report."""
         self.board.settle()
+        super().finish()
 
     def _result(self, readings: dict[str, object]) -> dict[str, Any]:
         return {key: readings[key] for key in self.readings}

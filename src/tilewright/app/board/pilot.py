@@ -61,7 +61,7 @@ class Pilot:
 
     def __init__(self, board: GameBoard, player: Player) -> None:
         self._board, self._player = board, player
-        tap_ms = board.hand.times.press_ms + board.hand.times.rest_ms
+        tap_ms = board.settings.press_ms + board.settings.rest_ms
         self._ticks_a_press = math.ceil(tap_ms / board.timing.tick_ms)
         self._ready_at = 0
         prepare(player, RULES, Limit())

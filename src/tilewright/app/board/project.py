@@ -6,18 +6,16 @@ from pathlib import Path
 from typing import Any
 
 from tilewright.app.board.legend import legend_for, with_places_by_port
-from tilewright.app.board.session import BoardSession, ShowProgress, require_frames
+from tilewright.app.board.session import BoardSession, Setup, ShowProgress
 from tilewright.core.errors import InputError, require_number
 from tilewright.core.outputs import check_outputs
-from tilewright.fpga.parts.lib.bench import BenchSettings
-from tilewright.fpga.parts.lib.hand import DEFAULT_BOUNCE_MS, HandTimes
+from tilewright.fpga.parts.lib.bench import DEFAULT_BOUNCE_MS, BenchSettings
 from tilewright.fpga.parts.lib.part import Step
 from tilewright.fpga.project.discovery import Project, find_project
 from tilewright.fpga.verilog.netlist import OUT_OF_ORDER
 from tilewright.fpga.virtual.board import VirtualBoard
 from tilewright.fpga.virtual.build import Build, Report, build
-from tilewright.fpga.virtual.script import Script
-from tilewright.gateware.timing import DEFAULT_BAUD, require_baud
+from tilewright.fpga.virtual.steps import Script
 
 _LONGEST_BOUNCE_MS = 10
 # After the last step, for the design to answer it.
@@ -27,7 +25,7 @@ _PAUSE_MS, _LONGEST_ANSWER_PAUSES = 20, 50
 
 
 @dataclass(frozen=True, kw_only=True)
-class ProjectSetup:
+class ProjectSetup(Setup):
     """How a project is built and played. The fields mean what the options of `fpga run` do."""
 
     paths: Sequence[Path]
@@ -35,19 +33,14 @@ class ProjectSetup:
     pins: Path | None = None
     root: Path | None = None
     board: str | None = None
-    probes: Sequence[str] = ()
-    vcd: Path | None = None
-    baud: int = DEFAULT_BAUD
     bounce_ms: float = DEFAULT_BOUNCE_MS
     steps: Sequence[Step] = ()
-    frames: int | None = None
     time_ms: float | None = None
     saves_frame: bool = False
 
     def __post_init__(self) -> None:
-        require_baud(self.baud)
+        super().__post_init__()
         require_number("the bounce time in ms", self.bounce_ms, 0, _LONGEST_BOUNCE_MS)
-        require_frames(self.frames)
         if self.frames is not None and self.time_ms is not None:
             raise InputError("choose --frames or --time")
 
@@ -79,15 +72,10 @@ class ProjectSession(BoardSession):
         return built
 
     def _power_up(self, built: Build) -> None:
-        ports = built.wiring.pins
-        self.board = VirtualBoard(
-            built.simulation,
-            with_places_by_port(built.board, ports),
-            ports,
-            BenchSettings(self.setup.baud, HandTimes(self.setup.bounce_ms)),
-            {each.pin: each.index for each in built.assignments},
-        )
-        self.legend = legend_for(self.project.top, built.board, ports)
+        board = with_places_by_port(built.board, built.ports)
+        settings = BenchSettings(self.setup.baud, self.setup.bounce_ms)
+        self.board = VirtualBoard(built.simulation, board, built.ports, settings, built.indices)
+        self.legend = legend_for(self.project.top, board, built.ports)
         if suspect := next((each for each in built.warnings if OUT_OF_ORDER in each), None):
             self.legend = self.legend._replace(hint=f"{suspect} {self.legend.hint}".strip())
 

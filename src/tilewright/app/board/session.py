@@ -4,6 +4,7 @@ import abc
 import contextlib
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from tilewright.core.errors import require_int
 from tilewright.fpga.virtual.board import VirtualBoard
 from tilewright.fpga.virtual.build import Report
 from tilewright.fpga.virtual.waveform import recording
+from tilewright.gateware.timing import DEFAULT_BAUD, require_baud
 
 _MOST_FRAMES = 10_000_000
 
@@ -19,9 +21,19 @@ ShowProgress = Callable[[float], None]
 """Is told the share of a run that is done."""
 
 
-def require_frames(frames: int | None) -> None:
-    if frames is not None:
-        require_int("frames", frames, 1, _MOST_FRAMES)
+@dataclass(frozen=True, kw_only=True)
+class Setup:
+    """How a design is built and played. The fields mean what the commands' options do."""
+
+    baud: int = DEFAULT_BAUD
+    probes: Sequence[str] = ()
+    vcd: Path | None = None
+    frames: int | None = None
+
+    def __post_init__(self) -> None:
+        require_baud(self.baud)
+        if self.frames is not None:
+            require_int("frames", self.frames, 1, _MOST_FRAMES)
 
 
 class BoardSession(abc.ABC):
@@ -57,12 +69,8 @@ class BoardSession(abc.ABC):
     def play_unwatched(self, show_progress: ShowProgress = lambda share: None) -> None:  # noqa: B027
         """Runs for as long as the setup asks, as fast as the computer can."""
 
-    def settle(self) -> None:  # noqa: B027
-        """Runs until the design has answered all that was done, if there is a way to tell."""
-
     def finish(self) -> None:
-        """Stops the stopwatch, once there is a whole screen and a steady display to report."""
-        self.settle()
+        """Stops the stopwatch."""
         self._ended = time.perf_counter()
 
     def _wait_for_frame(self) -> bool:

@@ -1,31 +1,26 @@
 """A session on the board of 2048."""
 
-from typing import Any, ClassVar
+from typing import Any
 
 from tilewright.app.board.game_session import GameSession, GameSetup
+from tilewright.app.board.legend import Legend
 from tilewright.fpga.virtual.build import Report
 from tilewright.gateware.designs import Design
 from tilewright.gateware.host.referee import keys_to_start
 from tilewright.gateware.host.screen import read_screen
-from tilewright.gateware.timing import DEFAULT_BAUD, NEXYS3_CLOCK_HZ, require_baud
+from tilewright.gateware.timing import DEFAULT_BAUD, NEXYS3_CLOCK_HZ
 from tilewright.gateware.twenty48.ports import switches_for
 
 # A slow clock does the same work in fewer cycles, so that any computer keeps true time.
 _CYCLES_A_BIT = 16
+_CAPTIONS = {"sw0": "closest", "sw1": "furthest", "sw2": "lab", "led3": "won", "led4": "lost"}
 
 
 class Twenty48Session(GameSession):
     """2048, whose state is read off the terminal."""
 
     key_names = ("up", "right", "down", "left", "reset")
-    captions: ClassVar = {
-        "sw0": "closest",
-        "sw1": "furthest",
-        "sw2": "lab",
-        "led3": "won",
-        "led4": "lost",
-    }
-    moves_by_letters = True
+    game_legend = Legend("2048", _CAPTIONS, moves_by_position=True)
     serial_program = "tilewright fpga connect 2048 --port"
     windowless_flags = "--terminal and --keys"
 
@@ -33,8 +28,7 @@ class Twenty48Session(GameSession):
         super().__init__(design, setup, report)
         clock_hz = setup.clock_hz
         if clock_hz is None:
-            baud = require_baud(setup.baud)
-            slow = baud * max(_CYCLES_A_BIT, _CYCLES_A_BIT * DEFAULT_BAUD // baud)
+            slow = setup.baud * max(_CYCLES_A_BIT, _CYCLES_A_BIT * DEFAULT_BAUD // setup.baud)
             clock_hz = slow if design.takes("clock_hz") else NEXYS3_CLOCK_HZ
         self._power_up(clock_hz)
         self.board.switches.set_all(switches_for(setup.rules))

@@ -69,7 +69,7 @@ def run(
     from tilewright.app.board.project import ProjectSession, ProjectSetup
     from tilewright.app.board.rebuilding import RebuildingDesk
     from tilewright.cli.fpga.session import play, run_session, save_pictures
-    from tilewright.fpga.parts.lib.hand import DEFAULT_BOUNCE_MS
+    from tilewright.fpga.parts.lib.bench import DEFAULT_BOUNCE_MS
     from tilewright.fpga.virtual.steps import milliseconds_in, read_steps
 
     inputs = {"switch": switches, "press": presses, "ps2": ps2_keys, "type": typed, "send": sent}

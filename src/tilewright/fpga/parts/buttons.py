@@ -5,13 +5,13 @@ from typing import ClassVar
 from tilewright.core.errors import InputError, one_of
 from tilewright.fpga.parts.lib.bench import Bench
 from tilewright.fpga.parts.lib.contacts import Contacts
-from tilewright.fpga.parts.lib.part import Action, SignalKind, Step, StepKind
+from tilewright.fpga.parts.lib.part import Action, Step, StepKind
 
 
 class Buttons(Contacts):
     """The board's buttons, each of which is named by its label."""
 
-    signals: ClassVar = {"buttons": SignalKind("input", "button", range(1, 7), label_stem="BTN")}
+    signals = ("buttons",)
     steps: ClassVar = {"press": StepKind(can_be_held=True)}
 
     def __init__(self, bench: Bench) -> None:
@@ -19,22 +19,18 @@ class Buttons(Contacts):
         self.places = bench.description.button_places
         self.held: set[str] = set()
 
-    def _move_button(self, label: str, level: int, start: int, stay_ms: float) -> None:
-        end = self._move(self.labels.index(label), level, start, stay_ms)
-        self.bench.hand.busy_until[label] = end
-
     def press(self, label: str, least_ms: float | None = None) -> None:
         if label not in self.held:
             self.held.add(label)
-            hand = self.bench.hand
-            self._move_button(label, 1, hand.reach_for(label), least_ms or hand.times.press_ms)
+            start, bit = self.bench.hand.reach_for(label), self.labels.index(label)
+            self._move(label, bit, 1, start, least_ms or self.bench.settings.press_ms)
 
     def release(self, label: str, rest_ms: float | None = None) -> None:
         if label in self.held:
             self.held.remove(label)
-            hand = self.bench.hand
-            start = max(self.bench.now, hand.busy_until[label])
-            self._move_button(label, 0, start, rest_ms or hand.times.rest_ms)
+            bench, bit = self.bench, self.labels.index(label)
+            start = max(bench.now, bench.hand.busy_until[label])
+            self._move(label, bit, 0, start, rest_ms or bench.settings.rest_ms)
 
     def tap(self, label: str) -> None:
         self.press(label)
@@ -46,11 +42,10 @@ class Buttons(Contacts):
         label, *others = (self.labels[bit] for bit in bits)
         if others:
             raise InputError(f"{step}: say which, {one_of([label, *others])}")
-        times = self.bench.hand.times
-        held_ms = step.held_ms or times.press_ms
+        held_ms = step.held_ms or self.bench.settings.press_ms
 
         def press() -> None:
             self.press(label, held_ms)
-            self.release(label, min(held_ms, times.bounce_ms))
+            self.release(label, min(held_ms, self.bench.settings.bounce_ms))
 
         return press

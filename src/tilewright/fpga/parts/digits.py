@@ -1,33 +1,21 @@
 """Seven-segment digits, which are either multiplexed or steady."""
 
-import itertools
-from collections.abc import Collection
-from typing import ClassVar
-
 import numpy as np
 
-from tilewright.core.errors import InputError
 from tilewright.core.segment_font import FONT, SEGMENTS, pattern_of
 from tilewright.fpga.parts.lib.afterglow import Afterglow, Shares
 from tilewright.fpga.parts.lib.bench import Bench
-from tilewright.fpga.parts.lib.part import Part, SignalKind, require_signals
+from tilewright.fpga.parts.lib.part import Part
 from tilewright.fpga.parts.lib.pins import Pins
-from tilewright.fpga.sim.pin_log import Changes
+from tilewright.fpga.signals import MULTIPLEXED_DIGITS, STEADY_DIGITS
+from tilewright.fpga.sim.simulation import Changes
 
-_MOST_DIGITS = 16
-_MULTIPLEXED = ("segments", "anodes")
-_STEADY = tuple(f"digit{number}" for number in range(_MOST_DIGITS))
-_SEGMENT_NAMES = (*(f"segment {letter}" for letter in "abcdefg"), "the point")
 _LIT_FROM = 0.4
 _DARK_BELOW = 0.05
 _POINT = 1 << SEGMENTS - 1
 _CHARACTERS = {pattern: character for character, pattern in reversed(FONT.items())}
 _CHARACTERS |= {pattern_of("abcf"): "7", pattern_of("abcfg"): "9", pattern_of("aef"): "r"}
 _AS_LETTERS = str.maketrans("50", "SO")
-
-
-def _segments(noun: str) -> SignalKind:
-    return SignalKind("output", noun, range(7, 9), bit_names=_SEGMENT_NAMES)
 
 
 def _as_word_or_number(text: str) -> str:
@@ -42,21 +30,7 @@ class Digits(Part):
     and so on. Digits are counted from the right, and segments run from a to g and then the point.
     """
 
-    signals: ClassVar = {
-        "segments": _segments("the display"),
-        "anodes": SignalKind("output", "the display's anodes", range(1, _MOST_DIGITS + 1)),
-        **{name: _segments(f"digit {number}") for number, name in enumerate(_STEADY)},
-    }
-
-    @classmethod
-    def check_signals(cls, names: Collection[str]) -> None:
-        require_signals(names, _MULTIPLEXED, _MULTIPLEXED)
-        for lower, higher in itertools.pairwise(_STEADY):
-            require_signals(names, [higher], [lower])
-        if "segments" in names and "digit0" in names:
-            raise InputError(
-                "a board has either segments and anodes, or digit0 and so on, not both"
-            )
+    signals = MULTIPLEXED_DIGITS | STEADY_DIGITS
 
     @classmethod
     def read_pins(cls, pins: Pins) -> None:
@@ -66,7 +40,7 @@ class Digits(Part):
     def __init__(self, bench: Bench) -> None:
         super().__init__(bench)
         self._anodes = len(bench.description.pins_of("anodes"))
-        self._steady = [name for name in reversed(_STEADY) if name in bench.description.signals]
+        self._steady = list(filter(bench.description.pins_of, reversed(STEADY_DIGITS)))
         self._glow = Afterglow(bench.ticks_in(bench.settings.persistence_ms))
 
     def watch(self, changes: Changes) -> None:

@@ -7,8 +7,9 @@ from typing import ClassVar
 
 from tilewright.core.errors import InputError, quoted
 from tilewright.fpga.parts.lib.bench import Bench
-from tilewright.fpga.parts.lib.part import Action, Part, SignalKind, Step, StepKind
+from tilewright.fpga.parts.lib.part import Action, Part, Step, StepKind
 from tilewright.fpga.parts.lib.pins import Pins
+from tilewright.fpga.signals import PS2
 
 _BREAK = 0xF0
 _ROWS = {
@@ -76,10 +77,7 @@ def _open_collector(pins: Pins, name: str, keyboard: int, from_design: int, driv
 class Keyboard(Part):
     """The keyboard, whose keys are named as in `MAKE_CODES`. It also answers a host's commands."""
 
-    signals: ClassVar = {
-        "ps2_clock": SignalKind("inout", "the keyboard's clock", has_polarity=False),
-        "ps2_data": SignalKind("inout", "the keyboard's data", has_polarity=False),
-    }
+    signals = PS2
     steps: ClassVar = {"ps2": StepKind(can_be_held=True), "type": StepKind(is_text=True)}
 
     @classmethod
@@ -132,7 +130,11 @@ class Keyboard(Part):
         name = step.subject.lower().replace("_", " ")
         if (key := _ALIASES.get(name, name)) not in MAKE_CODES:
             raise InputError(f"{step}: a key must be like a, 1, space, enter, esc, up, shift or f1")
-        return lambda: self._hold([key], 0, step.held_ms or self.bench.hand.times.press_ms)
+        return lambda: self._hold([key], 0, step.held_ms or self.bench.settings.press_ms)
+
+    def _later(self, wait_ms: float, action: Action) -> None:
+        """Plans something that the keyboard does by itself, for which no script waits."""
+        self.bench.at(self.bench.now + self.bench.ticks_in(wait_ms), action)
 
     def _make(self, key: str, start: int) -> None:
         self._repeating = key, start
@@ -142,8 +144,7 @@ class Keyboard(Part):
         if self._repeating == (key, start):
             self._report(MAKE_CODES[key])
             period_ms = 4.17 * (8 + (self._typematic & 7)) * 2 ** (self._typematic >> 3 & 3)
-            later = self.bench.now + self.bench.ticks_in(wait_ms)
-            self.bench.at(later, lambda: self._repeat(key, start, period_ms))
+            self._later(wait_ms, lambda: self._repeat(key, start, period_ms))
 
     def _break(self, key: str) -> None:
         if self._repeating and self._repeating[0] == key:
@@ -169,8 +170,7 @@ class Keyboard(Part):
 
     def _resume(self, work: Iterator[float]) -> None:
         if (wait_ms := next(work, None)) is not None:
-            later = self.bench.now + self.bench.ticks_in(wait_ms)
-            self.bench.at(later, lambda: self._resume(work))
+            self._later(wait_ms, lambda: self._resume(work))
 
     def _work(self) -> Iterator[float]:
         """Sends and listens until all is done. Like its helpers, it yields the times to wait."""
@@ -218,8 +218,7 @@ class Keyboard(Part):
         if byte in (_ENABLE, _DISABLE, _RESET):
             self._is_enabled = byte != _DISABLE
         if byte == _RESET:
-            later = self.bench.now + self.bench.ticks_in(_SELF_TEST_MS)
-            self.bench.at(later, lambda: self._report(_PASSED))
+            self._later(_SELF_TEST_MS, lambda: self._report(_PASSED))
         answers = {
             _ECHO: bytes([_ECHO]),
             _IDENTIFY: _ACKNOWLEDGE + _IDENTITY,

@@ -1,18 +1,16 @@
 """A row of LEDs."""
 
-from typing import ClassVar
-
 from tilewright.fpga.parts.lib.afterglow import Afterglow, Shares
 from tilewright.fpga.parts.lib.bench import Bench
-from tilewright.fpga.parts.lib.part import LabelledPart, SignalKind
+from tilewright.fpga.parts.lib.part import LabelledPart
 from tilewright.fpga.parts.lib.pins import Pins
-from tilewright.fpga.sim.pin_log import Changes
+from tilewright.fpga.sim.simulation import Changes
 
 
 class Leds(LabelledPart):
     """The board's LEDs. Each is as bright as the share of the time for which it has been lit."""
 
-    signals: ClassVar = {"leds": SignalKind("output", "LED", range(1, 33), label_stem="LED")}
+    signals = ("leds",)
 
     @classmethod
     def read_pins(cls, pins: Pins) -> None:

@@ -2,16 +2,17 @@
 
 import collections
 from collections.abc import Callable
-from typing import ClassVar, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from tilewright.fpga.parts.lib.bench import Bench
 from tilewright.fpga.parts.lib.frame import Colours, Frame, Picture
-from tilewright.fpga.parts.lib.part import Part, SignalKind
+from tilewright.fpga.parts.lib.part import Part
 from tilewright.fpga.parts.lib.pins import Pins
 from tilewright.fpga.parts.lib.video_modes import NoLockError, Ticks, lock, rate_text
-from tilewright.fpga.sim.pin_log import Changes
+from tilewright.fpga.signals import VGA
+from tilewright.fpga.sim.simulation import Changes
 
 COLOUR_BITS = 24
 """The watched signal `vga` is 0xRRGGBB in so many bits, and then the hsync and vsync pins."""
@@ -36,11 +37,7 @@ class _Stretch(NamedTuple):
 class Monitor(Part):
     """The monitor. `frame` is the last whole one, and if there is none, `trouble` says why."""
 
-    signals: ClassVar = {
-        **{f"vga_{c}": SignalKind("output", f"VGA {c}", range(1, 13), False) for c in _COLOURS},
-        "vga_hsync": SignalKind("output", "VGA's horizontal sync", has_polarity=False),
-        "vga_vsync": SignalKind("output", "VGA's vertical sync", has_polarity=False),
-    }
+    signals = VGA
 
     @classmethod
     def read_pins(cls, pins: Pins) -> None:

@@ -2,38 +2,30 @@
 
 It has to answer within a cycle, so it is wholly in the circuit. The board has no delays, so a
 fault is only what would break the chip's data sheet whatever the delays were. The sheet asks no
-time between the address and either end of a write pulse, and wants data only at the pulse's end.
+time between the address and either end of a write pulse (tSA = tHA = 0). It wants the data just
+before the pulse's end (tSD = 6 ns), and not after it (tHD = 0).
 """
 
 import functools
-from collections import Counter
 from collections.abc import Container
-from typing import ClassVar, NamedTuple
 
 import numpy as np
 
 from tilewright.fpga.parts.lib.bench import Bench
-from tilewright.fpga.parts.lib.part import Part, SignalKind
+from tilewright.fpga.parts.lib.part import Part
 from tilewright.fpga.parts.lib.pins import Pins
 from tilewright.fpga.pinout import Board
+from tilewright.fpga.signals import SRAM
 from tilewright.fpga.sim.circuit import Circuit, Edge, Memory, Write
-from tilewright.fpga.sim.pin_log import Changes
+from tilewright.fpga.sim.simulation import Changes
 
 _WORD_BITS, _LANE_BITS = 16, 8
 _SCRAMBLER = 0x9E3779B1
 _ENABLES = ("sram_enable", "sram_output_enable", "sram_lanes")
-
-
-class _Fault(NamedTuple):
-    key: str
-    """The count of the JSON that the fault adds to."""
-    message: str
-
-
 FAULTS = {
-    "sram_contention": _Fault("contention", "the FPGA and the SRAM drove the data bus at once"),
-    "sram_bad_write": _Fault("bad_write", "the address changed during a write pulse"),
-    "sram_no_data": _Fault("bad_write", "a write pulse ended while nothing drove the data bus"),
+    "sram_contention": "the FPGA and the SRAM drove the data bus at once",
+    "sram_bad_write": "the address changed during a write pulse",
+    "sram_no_data": "a write pulse ended while nothing drove the data bus",
 }
 """Each fault, by the watched signal that rises when it happens."""
 
@@ -108,14 +100,7 @@ def _add_chip(pins: Pins, from_design: int, driven: int) -> int:
 class Sram(Part):
     """The board's SRAM. A running board only counts its faults."""
 
-    signals: ClassVar = {
-        "sram_address": SignalKind("output", "the SRAM's address", range(1, 21), False),
-        "sram_data": SignalKind("inout", "the SRAM's data", range(16, 17), False),
-        "sram_enable": SignalKind("output", "the SRAM's chip enable"),
-        "sram_output_enable": SignalKind("output", "the SRAM's output enable"),
-        "sram_write": SignalKind("output", "the SRAM's write enable"),
-        "sram_lanes": SignalKind("output", "the SRAM's byte enables", range(2, 3)),
-    }
+    signals = SRAM
 
     @classmethod
     def is_used(cls, board: Board, used_pins: Container[str]) -> bool:
@@ -126,7 +111,7 @@ class Sram(Part):
         controls = ("sram_address", "sram_write", *_ENABLES)
         pins.share("sram_data", functools.partial(_add_chip, pins), reads=controls)
         pins.warnings += [
-            f"{cls.signals[name].noun} has no port on {pin}, and an unused pin does not turn it on"
+            f"{SRAM[name].noun} has no port on {pin}, and an unused pin does not turn it on"
             for name in _ENABLES
             for pin in pins.board.pins_of(name)
             if pin not in pins.ports and not pins.is_active_without_port(name)
@@ -134,7 +119,7 @@ class Sram(Part):
 
     def __init__(self, bench: Bench) -> None:
         super().__init__(bench)
-        self.counts = Counter(dict.fromkeys(FAULTS, 0))
+        self.counts = dict.fromkeys(FAULTS, 0)
         self._first_cycles: dict[str, int] = {}
         self._levels = dict.fromkeys(FAULTS, 0)
 
@@ -149,17 +134,14 @@ class Sram(Part):
 
     @property
     def has_faults(self) -> bool:
-        return self.counts.total() > 0
+        return any(self.counts.values())
 
     def warnings(self) -> list[str]:
         return [
-            f"SRAM: {FAULTS[name].message} (first in cycle {cycle:,}; {count:,} in all)."
+            f"SRAM: {FAULTS[name]} (first in cycle {cycle:,}; {self.counts[name]:,} in all)."
             for name, cycle in self._first_cycles.items()
-            if (count := self.counts[name])
         ]
 
     def readings(self) -> dict[str, object]:
-        totals = Counter[str]()
-        for name, fault in FAULTS.items():
-            totals[fault.key] += self.counts[name]
-        return {"sram_faults": dict(totals)}
+        contention, moved, no_data = self.counts.values()
+        return {"sram_faults": {"contention": contention, "bad_write": moved + no_data}}

@@ -7,9 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.fpga.parts.lib.bench import Bench
-from tilewright.fpga.parts.lib.part import Action, Part, SignalKind, Step, StepKind
+from tilewright.fpga.parts.lib.part import Action, Part, Step, StepKind
 from tilewright.fpga.parts.lib.pins import Pins
-from tilewright.fpga.sim.pin_log import Changes
+from tilewright.fpga.parts.lib.terminal import Terminal
+from tilewright.fpga.signals import UART
+from tilewright.fpga.sim.simulation import Changes
 
 FRAME_BITS = 10
 _SLOWEST_GUESS = 10_000
@@ -75,10 +77,7 @@ class SerialListener:
 class Uart(Part):
     """A serial adapter with a terminal on it. RX and TX are as the FPGA sees them."""
 
-    signals: ClassVar = {
-        "uart_rx": SignalKind("input", "the serial line into the FPGA", has_polarity=False),
-        "uart_tx": SignalKind("output", "the serial line out of the FPGA", has_polarity=False),
-    }
+    signals = UART
     steps: ClassVar = {"send": StepKind(is_text=True)}
 
     @classmethod
@@ -92,11 +91,8 @@ class Uart(Part):
             pins.watch("uart_tx", pins.read("uart_tx"))
 
     def __init__(self, bench: Bench) -> None:
-        # Reading a board's description loads the parts, and has no use for a terminal.
-        from tilewright.fpga.parts.lib.terminal import Terminal
-
         super().__init__(bench)
-        self.has_rx, self.has_tx = map(bench.has_port_on, self.signals)
+        self.has_rx, self.has_tx = (bench.description.has_port_on(n, bench.ports) for n in UART)
         self.baud = bench.settings.baud
         self.listener, self.terminal = SerialListener(bench.tick_hz / self.baud), Terminal()
         self.received = bytearray()

@@ -1,5 +1,6 @@
 """A compiled circuit: all that a simulation needs, as plain data."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -14,6 +15,10 @@ Words = NDArray[np.uint64]
 def words_of(value: int, width: int) -> list[int]:
     value %= 1 << width
     return [value >> start & (1 << WORD_BITS) - 1 for start in range(0, width, WORD_BITS)]
+
+
+def number_of(words: Sequence[int]) -> int:
+    return sum(word << WORD_BITS * place for place, word in enumerate(words))
 
 
 class Field(NamedTuple):

@@ -1,18 +1,39 @@
 """A design, running as native code."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from tilewright.fpga.sim.blocks import words_in
+from tilewright.fpga.sim.blocks import WORD_BITS, words_in
 from tilewright.fpga.sim.circuit import UnsupportedDesignError
 from tilewright.fpga.sim.codegen import ENTRY
-from tilewright.fpga.sim.pin_log import Changes, number_of
 from tilewright.fpga.sim.plan import FAULT, FLAGS, LOG_ROOM, NOW, TO_LOG
-from tilewright.fpga.sim.program import Program, words_of
+from tilewright.fpga.sim.program import Field, Program, Words, number_of, words_of
 from tilewright.native.machine_code import MachineCode
 
 _LOG_WORDS = 1 << 18
+
+
+class Changes(NamedTuple):
+    """A batch of the pin log: the watched signals, at each time at which any of them changed."""
+
+    times: NDArray[np.int64]
+    records: Words
+    fields: Mapping[str, Field]
+
+    def words(self, name: str) -> Words:
+        """Returns a signal as a row of words for each time, the lowest word first."""
+        word, lowest, width = self.fields[name]
+        words = self.records[:, word : word + words_in(width)]
+        if width >= WORD_BITS:
+            return words
+        return (words >> np.uint64(lowest) if lowest else words) & np.uint64((1 << width) - 1)
+
+    def of(self, name: str) -> NDArray[np.int64]:
+        """Returns the values of a signal that is narrower than a word."""
+        return self.words(name)[:, 0].view(np.int64)
 
 
 class Simulation:

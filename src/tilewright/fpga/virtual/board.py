@@ -1,21 +1,17 @@
 """A virtual board: a running design with every part around it."""
 
-from collections.abc import Mapping
-
 from tilewright.fpga.parts import PARTS
 from tilewright.fpga.parts.buttons import Buttons
 from tilewright.fpga.parts.digits import Digits
 from tilewright.fpga.parts.keyboard import Keyboard
 from tilewright.fpga.parts.leds import Leds
-from tilewright.fpga.parts.lib.bench import Bench, BenchSettings
+from tilewright.fpga.parts.lib.bench import Bench
 from tilewright.fpga.parts.lib.part import Part
 from tilewright.fpga.parts.lib.pins import GLANCE
 from tilewright.fpga.parts.monitor import Monitor
 from tilewright.fpga.parts.sram import Sram
 from tilewright.fpga.parts.switches import Switches
 from tilewright.fpga.parts.uart import Uart
-from tilewright.fpga.pinout import Board, PortBit
-from tilewright.fpga.sim.simulation import Simulation
 
 # Half a frame at 60 Hz, or at a slowed clock. Whoever watches the monitor can then answer in time.
 _SLICE_MS, _FEWEST_TICKS_A_SLICE = 8.4, 210_000
@@ -29,15 +25,8 @@ class VirtualBoard(Bench):
     `part(SomePart)` finds any part, and the usual ones are attributes too.
     """
 
-    def __init__(
-        self,
-        simulation: Simulation,
-        description: Board,
-        ports: Mapping[str, PortBit],
-        settings: BenchSettings,
-        indices: Mapping[str, int | None] = {},
-    ) -> None:
-        super().__init__(simulation, description, ports, settings, indices)
+    def __post_init__(self) -> None:
+        super().__post_init__()
         self.slice_ticks = max(_FEWEST_TICKS_A_SLICE, self.ticks_in(_SLICE_MS))
         self.parts: list[Part] = []
         for kind in PARTS:
@@ -48,7 +37,7 @@ class VirtualBoard(Bench):
         self.monitor, self.sram = self.part(Monitor), self.part(Sram)
         self._wired = [part for part in self.parts if part.is_wired]
         self.on_changes += (part.watch for part in self._wired)
-        simulation.report_all()
+        self.simulation.report_all()
 
     @property
     def cycle(self) -> int:

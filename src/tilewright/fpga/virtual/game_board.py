@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 
 from amaranth.lib import wiring
 
-from tilewright.fpga.parts import SIGNALS, connect_parts
+from tilewright.fpga.parts import connect_parts
 from tilewright.fpga.parts.lib.bench import BenchSettings
-from tilewright.fpga.parts.lib.hand import HandTimes
 from tilewright.fpga.parts.lib.pins import Pins
 from tilewright.fpga.parts.sram import FAULTS
 from tilewright.fpga.parts.uart import FRAME_BITS
 from tilewright.fpga.pinout import Board, PortBit, Signal, Wiring
+from tilewright.fpga.signals import SIGNALS
 from tilewright.fpga.sim.amaranth import AmaranthDesign
 from tilewright.fpga.sim.compiler import compiled
 from tilewright.fpga.sim.open_design import PortNets
@@ -108,9 +108,15 @@ class GameBoard(VirtualBoard):
         watched |= {f"board.{n}": watched[n] for n in FAULTS if with_ports and n in watched}
         self.timing, self.recorded = timing, [n for n in watched if n.startswith("board.")]
         """What the probes found, and the design's ports if `with_ports`, each as `board.NAME`."""
-        bounce_ms, stay_ms = _BOUNCE * timing.debounce_ms, _SHORTEST_STAY * timing.debounce_ms
-        hand = HandTimes(bounce_ms, stay_ms, stay_ms, (1 + _BOUNCE) * timing.debounce_ms)
-        settings = BenchSettings(timing.baud, hand, _PERSISTENCE_MS, has_ideal_monitor=True)
+        settings = BenchSettings(
+            timing.baud,
+            bounce_ms=_BOUNCE * timing.debounce_ms,
+            press_ms=_SHORTEST_STAY * timing.debounce_ms,
+            rest_ms=_SHORTEST_STAY * timing.debounce_ms,
+            turn_ms=(1 + _BOUNCE) * timing.debounce_ms,
+            persistence_ms=_PERSISTENCE_MS,
+            has_ideal_monitor=True,
+        )
         super().__init__(Simulation(compiled(design.finish())), description, wired.pins, settings)
         self._frame_cycles = FRAME_CYCLES * max(1, round(timing.clock_hz / PIXEL_CLOCK_HZ))
 

@@ -1,11 +1,13 @@
-"""Reads the steps of a script, such as `btnC@1s`, `SW3=1@20ms`, `left@30f+200ms`."""
+"""Reads the steps of a script, such as `btnC@1s` or `left@30f+200ms`, and carries them out."""
 
+import functools
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from tilewright.core.errors import InputError, quoted
 from tilewright.fpga.parts import STEPS
-from tilewright.fpga.parts.lib.part import Step
+from tilewright.fpga.parts.lib.part import Action, Step
+from tilewright.fpga.virtual.board import VirtualBoard
 
 _MS_IN = {"ns": 1e-6, "us": 1e-3, "\N{MICRO SIGN}s": 1e-3, "ms": 1, "s": 1000, "min": 60_000}
 _NUMBER = r"(\d{1,12}(?:\.\d*)?|\.\d+)\s*"
@@ -67,3 +69,30 @@ def read_steps(options: Mapping[str, Iterable[str]]) -> list[Step]:
             f"what is pressed and typed must be at most {_MOST_CHARACTERS:,} characters"
         )
     return steps
+
+
+class Script:
+    """Some steps on a board's timeline. Making one has each step checked by its part."""
+
+    def __init__(self, steps: Sequence[Step], board: VirtualBoard) -> None:
+        self._board = board
+        self.pending = list(steps)
+        """The steps whose time has not come."""
+        self._by_frame: dict[int, list[tuple[Step, Action]]] = {}
+        takers = {kind: part for part in board.parts for kind in part.steps}
+        for step in steps:
+            if step.frame:
+                step.require_port(board.monitor.is_wired, "VGA, so there are no frames to count")
+            action = takers[step.kind].prepare(step)
+            self._by_frame.setdefault(step.frame, []).append((step, action))
+        self._schedule()
+        board.monitor.on_frame.append(lambda frame: self._schedule())
+
+    @property
+    def waits_for_frame(self) -> bool:
+        return bool(self._by_frame)
+
+    def _schedule(self) -> None:
+        for step, action in self._by_frame.pop(self._board.monitor.frames, ()):
+            self._board.after(step.at_ms, functools.partial(self.pending.remove, step))
+            self._board.after(step.at_ms, action)

@@ -10,7 +10,8 @@ import numpy as np
 from vcd import VCDWriter
 
 from tilewright.core.files import explaining_os_errors, replacing
-from tilewright.fpga.sim.pin_log import Changes, number_of
+from tilewright.fpga.sim.program import number_of
+from tilewright.fpga.sim.simulation import Changes
 from tilewright.fpga.virtual.board import VirtualBoard
 
 _UNITS = {10**9: "1 ns", 10**12: "1 ps"}

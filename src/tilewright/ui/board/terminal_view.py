@@ -22,6 +22,7 @@ _COLOURS = {
 
 
 def _colour(name: str, default: Colour) -> Colour:
+    """Reads a name such as `red`, six hexadecimal digits, or `default`."""
     try:
         red, green, blue = bytes.fromhex(name)
     except ValueError:
@@ -30,24 +31,22 @@ def _colour(name: str, default: Colour) -> Colour:
 
 
 def draw_terminal(canvas: Canvas, area: Box, terminal: Terminal) -> None:
-    glyphs = list(terminal.glyphs())
-    places = [(glyph.line, glyph.column) for glyph in glyphs]
-    places.append(terminal.cursor or (0, 0))
+    cells, cursor = terminal.cells(), terminal.cursor
+    places = [*cells, cursor or (0, 0)]
     lines = max(_FEWEST_LINES, *(1 + line for line, _ in places))
     columns = max(_FEWEST_COLUMNS, *(1 + column for _, column in places))
     width = min(area.width / columns, area.height / lines / _CELL_HEIGHT_TO_WIDTH)
     height = _CELL_HEIGHT_TO_WIDTH * width
 
-    def cell(line: int, column: int) -> Box:
+    def box_at(line: int, column: int) -> Box:
         return Box(area.left + width * column, area.top + height * line, width, height)
 
-    if terminal.cursor:
-        canvas.fill(cell(*terminal.cursor), palette.KEY_CAP)
-    for glyph in glyphs:
-        ink, paper = _colour(glyph.ink, palette.TEXT), _colour(glyph.paper, PAPER)
-        if glyph.is_reversed:
+    if cursor:
+        canvas.fill(box_at(*cursor), palette.KEY_CAP)
+    for place, cell in cells.items():
+        ink, paper = _colour(cell.fg, palette.TEXT), _colour(cell.bg, PAPER)
+        if cell.reverse:
             ink, paper = paper, ink
-        box = cell(glyph.line, glyph.column)
         if paper != PAPER:
-            canvas.fill(box, paper)
-        canvas.character(glyph.character, box, ink)
+            canvas.fill(box_at(*place), paper)
+        canvas.character(cell.data, box_at(*place), ink)

@@ -22,15 +22,15 @@ class Contacts(LabelledPart):
         (name,) = cls.signals
         pins.drive(name, pins.add_input(name))
 
-    def _move(self, bit: int, level: int, start: int, stay_ms: float) -> int:
-        """Moves a contact, with its bounces, and returns the tick from which it may move again."""
+    def _move(self, contact: str, bit: int, level: int, start: int, stay_ms: float) -> None:
+        """Moves a contact, with its bounces, and keeps the hand from moving it again too soon."""
         bench = self.bench
         is_clean = bench.description.signals[self.name].is_debounced
-        bounce_ms = 0 if is_clean else min(bench.hand.times.bounce_ms, stay_ms / 4)
+        bounce_ms = 0 if is_clean else min(bench.settings.bounce_ms, stay_ms / 4)
         for number, tick in enumerate(bench.hand.bounces(start, bounce_ms)):
             bench.set_input(tick, self.name, -(level ^ number & 1), mask=1 << bit)
         # A synchroniser takes a few cycles more, which count when the times are tiny.
-        return start + 4 + bench.ticks_in(stay_ms)
+        bench.hand.busy_until[contact] = start + 4 + bench.ticks_in(stay_ms)
 
     def _bits_named(self, name: str, step: Step, aliases: dict[str, Bits]) -> Bits:
         """Finds contacts by a port's name, or else by an alias or the board's label."""

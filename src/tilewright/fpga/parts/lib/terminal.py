@@ -2,21 +2,10 @@
 
 import contextlib
 import threading
-from typing import NamedTuple
 
 import pyte
 
 COLUMNS, LINES = 80, 24
-
-
-class Glyph(NamedTuple):
-    line: int
-    column: int
-    character: str
-    ink: str
-    """A colour's name such as `red`, six hexadecimal digits, or `default`."""
-    paper: str
-    is_reversed: bool
 
 
 class Terminal:
@@ -46,12 +35,12 @@ class Terminal:
         cursor = self._screen.cursor
         return None if cursor.hidden else (cursor.y, min(cursor.x, COLUMNS - 1))
 
-    def glyphs(self) -> list[Glyph]:
-        """Returns the cells that are not blank."""
+    def cells(self) -> dict[tuple[int, int], pyte.screens.Char]:
+        """Returns the cells that are not blank, by their line and column."""
         with self._lock:
-            return [
-                Glyph(line, column, cell.data, cell.fg, cell.bg, cell.reverse)
+            return {
+                (line, column): cell
                 for line in range(LINES)
                 for column, cell in self._screen.buffer[line].items()
                 if column < COLUMNS and (cell.data != " " or cell.reverse or cell.bg != "default")
-            ]
+            }
