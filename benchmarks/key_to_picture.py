@@ -18,7 +18,7 @@ from pathlib import Path
 
 import numpy as np
 
-from tilewright.ui.blocks import layout
+from tilewright.ui.blocks import view
 from tilewright.ui.page import WIDE_DESIGN
 
 PRESSES = 100
@@ -50,7 +50,7 @@ def tap(display, symbol):
 
 def delays(display, pixels):
     left, top = ((room - side) // 2 for room, side in zip(SCREEN, WIDE_DESIGN, strict=True))
-    box = layout.FIELD.move(left, top)
+    box = view.FIELD.move(left, top)
     watched = pixels[int(box.top) : int(box.top) + 60 : 6, int(box.left) : int(box.right) : 6]
     for press in range(PRESSES):
         if press % PRESSES_A_GAME == 0:

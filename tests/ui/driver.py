@@ -37,7 +37,7 @@ class Driver:
 
     def click_button(self, name):
         key = pygame.key.key_code(name)
-        self.click([each for each in self.screen.front().buttons() if each.key == key][-1].box)
+        self.click([each for each in self.screen.front().buttons() if each.has_key(key)][-1].box)
 
     @property
     def window(self):

@@ -113,3 +113,12 @@ def test_a_sound_is_short_and_has_no_click(name):
     samples = samples_of(name)
     assert len(samples) < 22_050 / 2
     assert max(samples) > 1000 > 10 * max(abs(samples[0]), abs(samples[-1]))
+
+
+def test_a_key_is_added_and_removed_and_escape_cancels_unless_it_is_for_pausing():
+    with opened() as window:
+        window.press("o", "=", "end", "[+]", "f5", "return", "escape")
+        assert window.session.settings.key_names["close"] == ["q", "f5"]
+        window.press("delete", *["up"] * 5, "return", "escape")
+        keys = window.session.settings.key_names
+        assert ("close" in keys, keys["pause"]) == (False, ["escape"])

@@ -27,7 +27,7 @@ BLOCKS_GAME = Path(__file__).parents[1] / "samples" / "blocks-game-modern-v1.jso
 @contextlib.contextmanager
 def replaying(game, replay_type, page_type):
     warnings = []
-    replay = replay_type(game, Launch(limit=Limit(depth=2)), desktop(warnings.append))
+    replay = replay_type(game, Launch(limit=Limit(depth=2)).ai, desktop(warnings.append))
     with page_type(replay).in_own_window() as (screen, frames):
         next(frames)
         yield Driver(screen, frames, warnings)
@@ -54,14 +54,14 @@ def test_stepping_scrubbing_and_jumping_between_mistakes():
         window.wait_for(lambda: not session.is_playing)
         assert session.step == game.move_count
         window.press("l", "t")
-        assert session.taken[0].moves == game.moves[: session.review.downfall.turn]
+        assert session.result.moves == game.moves[: session.review.downfall.turn]
 
 
 def test_blocks_is_replayed_exported_and_taken_over(home):
     timeline = Timeline(blocks.read_record(BLOCKS_GAME))
     with replaying(timeline, BlocksReplay, BlocksReplayPage) as window:
         window.press("right", "right", "n", "g", "t")
-    assert window.session.taken[0].pieces == 2
+    assert window.session.result.pieces == 2
     assert window.warnings == [f"Saved {path}" for path in home.glob("blocks/gifs/*.gif")] != []
     with driven(blocks_window.game_window, game=timeline.game_from(2)) as window:
         assert (window.game.rows, window.session.paused) == (timeline.at(2).rows, True)

@@ -12,7 +12,7 @@ import threading
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from multiprocessing.connection import Connection
-from typing import Any, Generic, Literal, NamedTuple, TypeVar
+from typing import Generic, Literal, NamedTuple, TypeVar, cast
 
 from tilewright.core.errors import PlayerError, TilewrightError
 from tilewright.core.limit import Cancellation, Limit
@@ -21,12 +21,13 @@ from tilewright.core.warning import Warned, on_warning, warn
 from tilewright.native.notice import Wait, on_wait
 
 ReplyT = TypeVar("ReplyT")
+ReplyT_co = TypeVar("ReplyT_co", covariant=True)
 
 _NICENESS = 10
 _WAIT_IS_OVER = Wait("", "")
 
 
-class Request(abc.ABC, Generic[ReplyT]):
+class Request(abc.ABC, Generic[ReplyT_co]):
     """A piece of work for the worker. Each kind is a frozen dataclass that can be pickled."""
 
     @property
@@ -35,19 +36,19 @@ class Request(abc.ABC, Generic[ReplyT]):
         return False
 
     @abc.abstractmethod
-    def replies(self, task: "Task") -> Iterator[ReplyT]:
+    def replies(self, task: "Task") -> Iterator[ReplyT_co]:
         """Runs in the worker: the call at once, and each step when a reply is allowed."""
 
 
 class _Start(NamedTuple):
     job: int
-    request: Request[Any]
+    request: Request[object]
 
 
 class _Report(NamedTuple):
     job: int
-    kind: Literal["reply", "progress", "failure"]
-    value: Any
+    kind: Literal["reply", "progress", "news", "failure"]
+    value: object
 
 
 @dataclass
@@ -73,10 +74,10 @@ class Job(Generic[ReplyT]):
 class Worker:
     """The front end's hold on a process that does one job at a time, and starts with its first."""
 
-    def __init__(self, name: str = "the AI's process") -> None:
-        self._name = name
+    def __init__(self, tell: Callable[[str], None] = warn, name: str = "the AI's process") -> None:
+        self._tell, self._name = tell, name
         self._child: Child | None = None
-        self._job: Job[Any] | None = None
+        self._job: Job[object] | None = None
         self._number = 0
         self.wait_reason: str | None = None
         """What keeps it from working, such as a compilation."""
@@ -90,7 +91,9 @@ class Worker:
         self._child = self._child or Child(_serve)
         self._number += 1
         self._send(_Start(self._number, request))
-        self._job = job = Job(request, self._send)
+        job = Job(request, self._send)
+        # Only replies to this request reach it, so they are of its type.
+        self._job = cast("Job[object]", job)
         job.allow(ahead)
         return job
 
@@ -111,18 +114,20 @@ class Worker:
             self.close()
             raise PlayerError(f"{self._name} ended unexpectedly") from None
 
-    def _take(self, message: _Report | Wait | Warned, job: Job[Any]) -> None:
+    def _take(self, message: _Report | Wait | Warned, job: Job[object]) -> None:
         match message:
             case Wait(headline):
                 self.wait_reason = headline or None
             case Warned(text):
                 warn(text)
-            case _Report(self._number, "progress", share):
+            case _Report(self._number, "progress", float(share)):
                 job.progress, self.wait_reason = share, None
+            case _Report(self._number, "news", str(text)):
+                self._tell(text)
             case _Report(self._number, "reply", reply):
                 job.owed, self.wait_reason = job.owed - 1, None
                 job.replies.append(reply)
-            case _Report(self._number, "failure", text):
+            case _Report(self._number, "failure", str(text)):
                 job.is_active, self.wait_reason = False, None
                 raise PlayerError(text)
 
@@ -146,7 +151,11 @@ class Task:
         return replace(limit, cancellation=self._cancellation)
 
     def report_progress(self, share: float) -> None:
-        self._connection.send(_Report(self._number, "progress", share))
+        self._connection.send(_Report(self._number, "progress", float(share)))
+
+    def tell(self, text: str) -> None:
+        """Has the user told of something that was done besides the reply."""
+        self._connection.send(_Report(self._number, "news", text))
 
     def _cancel(self) -> None:
         self._cancellation.cancel()

@@ -25,7 +25,7 @@ def _show(game: AnyDescriptor, course: Any, launch: Launch[Any, Any], step: int)
     """Shows the replay, and returns the game that the user chose to play on from, if any."""
     from tilewright.ui.page import desktop
 
-    replay = part_of(game, "replay")(course, launch, desktop(output.note))
+    replay = part_of(game, "replay")(course, launch.ai, desktop(output.note))
     replay.step = step
     try:
         with part_of(game, "replay_page")(replay).in_own_window() as (_, frames):
@@ -33,7 +33,7 @@ def _show(game: AnyDescriptor, course: Any, launch: Launch[Any, Any], step: int)
                 pass
     except NoDisplayError as error:
         raise NoDisplayError(f"{error}; --gif FILE and tilewright review need none") from error
-    return replay.taken and replay.taken[0]
+    return replay.result
 
 
 def replay(

@@ -8,6 +8,7 @@ from tilewright.render.pieces import Grid
 from tilewright.render.tiles import draw_board, tile_icon
 from tilewright.twenty48.board import Board
 from tilewright.ui import shell
+from tilewright.ui.move_keys import ACROSS
 from tilewright.ui.widgets import Button, draw_button
 
 DESIGN = (760, 520)
@@ -23,22 +24,19 @@ _STACK = (
     "......TTT.",
     ".......T..",
 )
-_STEPS = {pygame.K_LEFT: 0, pygame.K_a: 0, pygame.K_RIGHT: 1, pygame.K_d: 1}
 _NUMBERS = {pygame.K_1: 0, pygame.K_2: 1}
 
 
 class Chooser(shell.Screen):
     moves_by_position = True
-
-    def __init__(self) -> None:
-        self.choice: str | None = None
-        self._selected = 0
+    choice: str | None = None
+    _selected = 0
 
     def _choose(self, place: int) -> None:
         self.choice, self.is_open = list(CARDS)[place], False
 
     def press(self, key: int, now: float) -> None:
-        self._selected = _STEPS.get(key, self._selected)
+        self._selected = min(max(self._selected + ACROSS.get(key, 0), 0), len(CARDS) - 1)
         if key in (*_NUMBERS, pygame.K_RETURN, pygame.K_KP_ENTER, pygame.K_SPACE):
             self._choose(_NUMBERS.get(key, self._selected))
         elif key == pygame.K_ESCAPE:
@@ -60,8 +58,8 @@ class Chooser(shell.Screen):
             is_selected = place == self._selected
             canvas.box(card.inflate(6, 6), palette.ACCENT if is_selected else palette.KEY_CAP, 19)
             canvas.box(card, palette.BACKGROUND, 16)
-            box = Box(card.left + 20, card.bottom - 62, 280, 42)
-            draw_button(canvas, Button(box, 0, str(place + 1), f"Play {name.title()}", is_selected))
+            box, label = Box(card.left + 20, card.bottom - 62, 280, 42), f"Play {name.title()}"
+            draw_button(canvas, Button(str(place + 1), label, is_lit=is_selected, box=box))
         draw_board(canvas, pictures[0], _TILES, None, 1)
         grid = Grid(pictures[1].inflate(-10, -10), 10, 10, 0)
         grid.draw_well(canvas)

@@ -7,20 +7,14 @@ import pygame
 from tilewright.app.play.history import History, Plot
 from tilewright.render.canvas import Box, Canvas
 from tilewright.render.palette import ACCENT, BAR, EMPTY_CELL, FAINT_TEXT
-from tilewright.ui import widgets
-from tilewright.ui.menus import RowList
-from tilewright.ui.page import Page
+from tilewright.ui.page import ListPage
+from tilewright.ui.widgets import Button, buttons_in, cells_of, draw_note, draw_notice, draw_panel
 
 _PLOT_HEIGHT = 190
-_KEYS = [
-    (pygame.K_RETURN, "Enter", "Replay and review"),
-    (pygame.K_c, "C", "Carry on with it"),
-    (pygame.K_ESCAPE, "Esc", "Back to the game"),
-]
 
 
 def _draw_plot(canvas: Canvas, box: Box, plot: Plot, marked: int) -> None:
-    widgets.draw_panel(canvas, box, plot.title.upper())
+    draw_panel(canvas, box, plot.title.upper())
     area = Box(box.left + 64, box.top + 42, box.width - 84, box.height - 58)
     top = plot.top or max([1, *filter(None, plot.values)])
     for share in 0, 0.5, 1:
@@ -40,27 +34,17 @@ def _draw_plot(canvas: Canvas, box: Box, plot: Plot, marked: int) -> None:
         canvas.box(Box(0, 0, size, size).move_to(center=point), ACCENT if place == marked else BAR)
 
 
-class HistoryPage(Page[History[Any, Any]]):
-    def __init__(self, history: History[Any, Any]) -> None:
-        super().__init__(history)
-        self.list = RowList(history.menu)
-
-    def buttons(self) -> list[widgets.Button]:
-        return widgets.buttons_in([self.bottom_bar], _KEYS)
-
-    def press(self, key: int, now: float) -> None:
-        history = self.activity
-        if key in (pygame.K_ESCAPE, pygame.K_l):
-            self.is_open = False
-        elif key == pygame.K_c and history.games:
-            history.choose(history.games[history.menu.selected], carries_on=True)
-        elif action := self.list.press(key):
-            action.run()
+class HistoryPage(ListPage[History[Any, Any]]):
+    def buttons(self) -> list[Button]:
+        buttons = [
+            Button("Enter", "Replay and review", self.activity.menu.confirm),
+            Button("C", "Carry on with it", self.activity.carry_on),
+            Button("Esc", "Back to the game", self.activity.leave, other_keys=[pygame.K_l]),
+        ]
+        return buttons_in([self.bottom_bar], buttons)
 
     def click(self, point: tuple[float, float], now: float) -> None:
-        was_selected = self.activity.menu.selected
-        if (action := self.list.click(point)) and self.activity.menu.selected == was_selected:
-            action.run()
+        self.list.click(point, selects_first=True)
         super().click(point, now)
 
     def draw(self, canvas: Canvas, now: float) -> None:
@@ -71,10 +55,10 @@ class HistoryPage(Page[History[Any, Any]]):
         self.list.box = Box(area.left, above.bottom + 8, area.width, area.bottom - above.bottom - 8)
         if history.games:
             plots, marked = history.plots()
-            for box, plot in zip(widgets.cells_of(above, len(plots), 1), plots, strict=True):
+            for box, plot in zip(cells_of(above, len(plots), 1), plots, strict=True):
                 _draw_plot(canvas, box, plot, marked)
             self.list.draw(canvas)
         else:
             note = "Opening..." if history.is_loading else "Your games will be here."
-            widgets.draw_note(canvas, area, note)
-        widgets.draw_notice(canvas, area, history.notices.current)
+            draw_note(canvas, area, note)
+        draw_notice(canvas, area, history.notices.current)

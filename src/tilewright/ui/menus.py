@@ -5,11 +5,10 @@ from collections.abc import Callable
 import pygame
 
 from tilewright.app.play.menus import Action, Menu, Setting
-from tilewright.render import palette
 from tilewright.render.canvas import Box, Canvas
-from tilewright.render.palette import ACCENT, FAINT_TEXT, KEY_CAP, PANEL, TEXT
+from tilewright.render.palette import ACCENT, BACKGROUND, FAINT_TEXT, KEY_CAP, PANEL, TEXT
 from tilewright.ui.move_keys import ACROSS, DOWNWARDS
-from tilewright.ui.widgets import buttons_in, draw_button, draw_key_cap, key_at
+from tilewright.ui.widgets import Button, button_at, buttons_in, draw_button, draw_key_cap
 
 _PITCH, _ROW_HEIGHT = 46, 40
 _CARD_WIDTH, _PADDING = 560, 24
@@ -42,10 +41,9 @@ class RowList:
         x = line.right - 26 - (_VALUE_WIDTH - 44) * (steps < 0)
         return Box(0, 0, 44, 32).move_to(center=(x, line.centery))
 
-    def press(self, key: int) -> Action | None:
-        """Returns the action that this key picks, if any."""
+    def press(self, key: int) -> None:
         if not (menu := self.menu).rows:
-            return None
+            return
         row = menu.rows[menu.selected]
         if key in DOWNWARDS:
             menu.selected = (menu.selected + DOWNWARDS[key]) % len(menu.rows)
@@ -53,21 +51,24 @@ class RowList:
             menu.move_selection(_JUMPS[key])
         elif key in ACROSS and isinstance(row, Setting):
             row.change(ACROSS[key])
-        elif key in _ENTER and isinstance(row, Action):
-            return row
-        actions = (each for each in menu.rows if isinstance(each, Action) and each.shortcut)
-        return next((each for each in actions if ord(each.shortcut) == key), None)
+        elif key in _ENTER:
+            menu.confirm()
+        for each in menu.rows:
+            if isinstance(each, Action) and each.shortcut and ord(each.shortcut) == key:
+                menu.choose(each)
 
-    def click(self, point: tuple[float, float]) -> Action | None:
+    def click(self, point: tuple[float, float], *, selects_first: bool = False) -> None:
+        """Acts on a row. If it `selects_first`, an action needs a second click."""
         for number in self._shown:
             if self.box_of(number).collidepoint(point):
-                self.menu.selected, row = number, self.menu.rows[number]
-                if isinstance(row, Action):
-                    return row
-                for steps in -1, 1:
-                    if self.arrow_of(number, steps).collidepoint(point):
-                        row.change(steps)
-        return None
+                row, was_selected = self.menu.rows[number], number == self.menu.selected
+                self.menu.selected = number
+                if isinstance(row, Action) and (was_selected or not selects_first):
+                    self.menu.choose(row)
+                elif isinstance(row, Setting):
+                    for steps in -1, 1:
+                        if self.arrow_of(number, steps).collidepoint(point):
+                            row.change(steps)
 
     def _draw_row(self, canvas: Canvas, number: int) -> None:
         row, line = self.menu.rows[number], self.box_of(number)
@@ -76,7 +77,7 @@ class RowList:
         canvas.box(line, KEY_CAP if is_selected else PANEL)
         if isinstance(row, Action) and row.shortcut:
             name = self._name_key(row.shortcut.upper())
-            left = draw_key_cap(canvas, line, name, palette.BACKGROUND).right + 10
+            left = draw_key_cap(canvas, line, name, BACKGROUND).right + 10
         canvas.text(row.label, (left, line.centery), 24, colour, most_width=line.width / 2)
         if isinstance(row, Action):
             room = line.right - left - min(canvas.text_width(row.label, 24), line.width / 2) - 32
@@ -86,7 +87,7 @@ class RowList:
         room = more.left - less.right - 8
         canvas.text(row.text_of(row.value), less.union(more).center, 24, colour, "centre", room)
         for arrow, sign in (less, "<"), (more, ">"):
-            canvas.box(arrow, palette.BACKGROUND, radius=8)
+            canvas.box(arrow, BACKGROUND, radius=8)
             canvas.text(sign, arrow.center, 28, colour, "centre")
 
     def draw(self, canvas: Canvas) -> None:
@@ -113,30 +114,28 @@ class MenuCard:
         self._card = card = card.move_to(center=area.center)
         left, width = card.left + _PADDING, card.width - 2 * _PADDING
         self.list.box = Box(left, card.top + _TITLE_HEIGHT, width, _PITCH * rows)
-        keys = [(pygame.K_RETURN, "Enter", menu.accept.label)] if menu.accept else []
-        keys.append((pygame.K_ESCAPE, "Esc", "Cancel" if menu.accept else "Close"))
-        self.buttons = buttons_in([Box(left, card.bottom - 58, width, 38)], keys, _ENTER)
+        buttons = [Button("Enter", menu.accept.label, menu.confirm, True)] if menu.accept else []
+        buttons.append(Button("Esc", "Cancel" if menu.accept else "Close", menu.close))
+        self.buttons = buttons_in([Box(left, card.bottom - 58, width, 38)], buttons)
 
     def press(self, key: int) -> None:
-        if action := self.list.press(key) or (self._menu.accept if key in _ENTER else None):
-            self._menu.choose(action)
-        elif key in (*_ENTER, pygame.K_ESCAPE, self._own_key):
-            self._menu.is_open = False
+        self.list.press(key)
+        if key in (pygame.K_ESCAPE, self._own_key):
+            self._menu.close()
 
     def click(self, point: tuple[float, float]) -> None:
-        if action := self.list.click(point):
-            self._menu.choose(action)
-        elif key := key_at(self.buttons, point):
-            self.press(key)
+        self.list.click(point)
+        if button := button_at(self.buttons, point):
+            button.run()
         elif not self._card.collidepoint(point):
-            self._menu.is_open = False
+            self._menu.close()
 
     def draw(self, canvas: Canvas, area: Box) -> None:
         self._place(area)
         card = self._card
         canvas.dim(area, 0.6)
         canvas.box(card.inflate(4, 4), FAINT_TEXT, radius=18)
-        canvas.box(card, palette.BACKGROUND, radius=16)
+        canvas.box(card, BACKGROUND, radius=16)
         canvas.text(self._menu.title, (card.centerx, card.top + 38), 40, TEXT, "centre")
         self.list.draw(canvas)
         for line, note in enumerate(self._menu.notes()):

@@ -1,40 +1,47 @@
 """The page of a replay, with all that is the same for both games."""
 
 import abc
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 import pygame
 
 from tilewright.app.play.replay import Replay, ReviewT
-from tilewright.core.files import home
+from tilewright.app.worker import Request, Task
+from tilewright.core.files import explaining_os_errors, home, unused_path
 from tilewright.render import palette
 from tilewright.render.canvas import Box, Canvas
 from tilewright.render.palette import EMPTY_CELL, KEY_CAP, PANEL, TEXT, WARNING
 from tilewright.render.reels import Reel
 from tilewright.render.tiles import tile_icon
 from tilewright.ui import widgets
-from tilewright.ui.gif_export import SaveGif
 from tilewright.ui.move_keys import ACROSS
 from tilewright.ui.page import Page, Window, window_for
-from tilewright.ui.widgets import SPEED_KEYS, Button, Key, buttons_in, cells_of
+from tilewright.ui.widgets import Button, buttons_in, cells_of
 
 ReplayT = TypeVar("ReplayT", bound=Replay[Any, Any])
 
 _STEPS = ACROSS | {pygame.K_PAGEUP: -50, pygame.K_PAGEDOWN: 50}
-_TO_MISTAKE = {pygame.K_p: -1, pygame.K_n: 1, pygame.K_UP: -1, pygame.K_DOWN: 1}
 _REPEAT_DELAY, _REPEAT_SECONDS = 0.35, 0.04
 _CURVE_COLUMNS = 308
-_REVIEW_KEYS = [(pygame.K_p, "P", "Previous"), (pygame.K_n, "N", "Next")]
-_KEYS = [
-    (pygame.K_LEFT, "<", "Back"),
-    (pygame.K_RIGHT, ">", "On"),
-    (pygame.K_SPACE, "Space", "Play"),
-    (pygame.K_5, "5", "Faster"),
-    (pygame.K_6, "6", "Slower"),
-    (pygame.K_t, "T", "Take over"),
-    (pygame.K_r, "R", "Practise"),
-    (pygame.K_g, "G", "GIF"),
-]
+
+
+@dataclass(frozen=True)
+class SaveGif(Request[Path]):
+    """Asks for a replay to be saved as a GIF, so that its window keeps moving meanwhile."""
+
+    reel: Reel
+
+    def replies(self, task: Task) -> Iterator[Path]:
+        from tilewright.render.gif import write_gif
+
+        with explaining_os_errors(folder := home() / self.reel.game.lower() / "gifs", "write in"):
+            folder.mkdir(parents=True, exist_ok=True)
+        write_gif(path := unused_path(folder, "game", ".gif"), self.reel, 0, self.reel.length)
+        yield path
 
 
 class Layout(NamedTuple):
@@ -84,16 +91,14 @@ def _mark(track: Box, share: float, width: float, height: float) -> Box:
 
 
 class ReplayPage(Page[ReplayT], Generic[ReplayT, ReviewT]):
-    """A game's own page adds its picture, its words, and its keys for the two bars of buttons."""
+    """A game's own page adds its picture, its words, a button for the review, and any others."""
 
-    reel: Reel
-    _own_review_key: Key
-    _own_keys: tuple[Key, ...] = ()
     _held: tuple[int, float] | None = None
-    _is_scrubbing = False
+    """The key that is held down to step, and when it next repeats."""
 
-    @abc.abstractmethod
-    def _press_own(self, key: int, now: float) -> None: ...
+    def __init__(self, replay: ReplayT, reel: Reel, review_button: Button, *others: Button) -> None:
+        super().__init__(replay)
+        self.reel, self._review_button, self._other_buttons = reel, review_button, others
 
     @abc.abstractmethod
     def _draw_step(self, canvas: Canvas, now: float) -> None: ...
@@ -114,64 +119,68 @@ class ReplayPage(Page[ReplayT], Generic[ReplayT, ReviewT]):
         return TALL if self.is_tall else WIDE
 
     def buttons(self) -> list[Button]:
-        keys = [*_KEYS, *self._own_keys, (pygame.K_ESCAPE, "Esc", "Close")]
-        lit = [pygame.K_SPACE] if self.activity.is_playing else []
-        review = buttons_in([self.layout.review_bar], [*_REVIEW_KEYS, self._own_review_key])
-        return buttons_in(self.bars, keys, lit) + review
+        replay = self.activity
+        main = [
+            Button("<", "Back", lambda: self._step_while_held(pygame.K_LEFT)),
+            Button(">", "On", lambda: self._step_while_held(pygame.K_RIGHT)),
+            Button("Space", "Play", replay.toggle_playing, replay.is_playing),
+            Button("5", "Faster", lambda: replay.change_speed(1)),
+            Button("6", "Slower", lambda: replay.change_speed(-1)),
+            Button("T", "Take over", replay.take_over),
+            Button("R", "Practise", lambda: replay.take_over(practises=True)),
+            Button("G", "GIF", lambda: replay.export_gif(SaveGif(self.reel))),
+            *self._other_buttons,
+            Button("Esc", "Close", replay.leave),
+        ]
+        review = [
+            Button("P", "Previous", lambda: replay.go_to_mistake(-1), other_keys=[pygame.K_UP]),
+            Button("N", "Next", lambda: replay.go_to_mistake(1), other_keys=[pygame.K_DOWN]),
+            self._review_button,
+        ]
+        return buttons_in(self.bars, main) + buttons_in([self.layout.review_bar], review)
+
+    def _step_while_held(self, key: int, pause: float = _REPEAT_DELAY) -> None:
+        self._held = key, time.perf_counter() + pause
+        self.activity.go_to(self.activity.step + _STEPS[key])
 
     def press(self, key: int, now: float) -> None:
-        replay = self.activity
-        self._held = (key, now + _REPEAT_DELAY) if key in _STEPS else None
+        self._held = None
         if key in _STEPS:
-            replay.go_to(replay.step + _STEPS[key], now)
+            self._step_while_held(key)
         elif key in (pygame.K_HOME, pygame.K_END):
-            replay.go_to(0 if key == pygame.K_HOME else replay.length, now)
-        elif key in _TO_MISTAKE:
-            replay.go_to_mistake(_TO_MISTAKE[key], now)
-        elif key == pygame.K_SPACE:
-            replay.toggle_playing(now)
-        elif key in SPEED_KEYS:
-            replay.change_speed(SPEED_KEYS[key])
-        elif key == pygame.K_g:
-            replay.export_gif(SaveGif(self.reel, home() / self.reel.game.lower() / "gifs"))
-        elif key in (pygame.K_t, pygame.K_r):
-            replay.take_over(practises=key == pygame.K_r)
-        elif key == pygame.K_ESCAPE:
-            self.is_open = False
+            self.activity.go_to(0 if key == pygame.K_HOME else self.activity.length)
         else:
-            self._press_own(key, now)
+            super().press(key, now)
 
     def release(self, key: int, now: float) -> None:
         if self._held and self._held[0] == key:
             self._held = None
 
     def lose_focus(self) -> None:
-        self._held, self._is_scrubbing = None, False
+        self._held = self._drag_start = None
+
+    def unclick(self, now: float) -> None:
+        self.lose_focus()
 
     def click(self, point: tuple[float, float], now: float) -> None:
-        self._is_scrubbing = self.layout.scrubber.collidepoint(point)
+        super().click(point, now)
         self.drag(point, now)
         mistakes = self.activity.review.mistakes if self.activity.review else []
         for row, mistake in zip(self.layout.worst, mistakes, strict=False):
             if row.collidepoint(point):
-                self.activity.go_to(mistake.turn, now)
-        super().click(point, now)
+                self.activity.go_to(mistake.turn)
 
     def drag(self, point: tuple[float, float], now: float) -> None:
-        if self._is_scrubbing:
+        if self._drag_start and self.layout.scrubber.collidepoint(self._drag_start):
             share = (point[0] - self.layout.track.left) / self.layout.track.width
-            self.activity.go_to(round(share * self.activity.length), now)
-
-    def unclick(self, now: float) -> None:
-        self.lose_focus()
+            self.activity.go_to(round(share * self.activity.length))
 
     def _moving_parts(self, now: float) -> object:
         return self.activity.step, self.activity.animation.progress(now)
 
     def update(self, now: float) -> bool:
         if self._held and now >= self._held[1]:
-            self._held = self._held[0], now + _REPEAT_SECONDS
-            self.activity.go_to(self.activity.step + _STEPS[self._held[0]], now)
+            self._step_while_held(self._held[0], _REPEAT_SECONDS)
         return super().update(now)
 
     def _draw_verdict(self, canvas: Canvas, review: ReviewT) -> None:

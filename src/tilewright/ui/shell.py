@@ -124,31 +124,25 @@ def _start_video() -> None:
 
 @contextlib.contextmanager
 def open_window(title: str, size: tuple[int, int], icon: pygame.Surface) -> Iterator[pygame.Window]:
-    switch_interval = sys.getswitchinterval()
     # Copying a finished frame to the screen needs no OpenGL, which is slow to start.
     if sys.platform == "linux" and not os.environ.get("WAYLAND_DISPLAY"):
         os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
-    try:
+    with contextlib.ExitStack() as stack:
+        stack.callback(pygame.display.quit)
+        stack.callback(sys.setswitchinterval, sys.getswitchinterval())
         _start_video()
         sys.setswitchinterval(_THREAD_SWITCH_SECONDS)
         desktop = pygame.display.get_desktop_sizes()[0]
-        fit = min(
-            1, *(_MOST_OF_DESKTOP * room / side for room, side in zip(desktop, size, strict=True))
-        )
+        fit = min(1, _MOST_OF_DESKTOP * min(desktop[0] / size[0], desktop[1] / size[1]))
         opening_size = (round(fit * size[0]), round(fit * size[1]))
         window = pygame.Window(title, opening_size, resizable=True, allow_high_dpi=True)
+        # Left to the garbage collector, this could hit a later window at the same address.
+        stack.callback(window.destroy)
         window.minimum_size = (size[0] // 3, size[1] // 3)
         window.set_icon(icon)
         # Without this, an input method may take the letter keys for itself.
         pygame.key.stop_text_input()
-        try:
-            yield window
-        finally:
-            # Left to the garbage collector, this could hit a later window at the same address.
-            window.destroy()
-    finally:
-        pygame.display.quit()
-        sys.setswitchinterval(switch_interval)
+        yield window
 
 
 class ClosedEarlyError(Exception):

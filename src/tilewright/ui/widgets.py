@@ -1,6 +1,6 @@
 """The parts that the games' windows are drawn from."""
 
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from typing import NamedTuple
 
 import pygame
@@ -10,26 +10,28 @@ from tilewright.render import palette
 from tilewright.render.canvas import Box, Canvas
 from tilewright.render.palette import ACCENT, DARK_TEXT, FAINT_TEXT, PANEL, TEXT
 
-SPEED_KEYS = {pygame.K_5: 1, pygame.K_6: -1}
-
 _GAP = 6
 _BUTTON_MARGIN_LETTERS = 6
 _MOST_NOTICE_LINES = 6
 _MOST_NOTICE_LENGTH = 600
+_KEY_NAMED = {"Esc": pygame.K_ESCAPE, "Enter": pygame.K_RETURN, "Space": pygame.K_SPACE}
+_KEY_NAMED |= {"Del": pygame.K_DELETE, "Backspace": pygame.K_BACKSPACE}
 
 
 class Button(NamedTuple):
-    """A box that is clicked to press its key."""
+    """A command, which is run by the key of that name on QWERTY, or by a click in its `box`."""
 
-    box: Box
-    key: int
     key_name: str
     label: str
+    run: Callable[[], object] = lambda: None
     is_lit: bool = False
+    box: Box = Box()
+    other_keys: Sequence[int] = ()
 
-
-Key = tuple[int, str, str]
-"""A button without its place."""
+    def has_key(self, key: int) -> bool:
+        name = self.key_name
+        own_key = ord(name.lower()) if len(name) == 1 else _KEY_NAMED.get(name)
+        return key in (own_key, *self.other_keys)
 
 
 def cells_of(area: Box, columns: int, rows: int, gap: float = 8) -> list[Box]:
@@ -42,22 +44,21 @@ def cells_of(area: Box, columns: int, rows: int, gap: float = 8) -> list[Box]:
     ]
 
 
-def buttons_in(bars: Sequence[Box], keys: Sequence[Key], lit: Container[int] = ()) -> list[Button]:
+def buttons_in(bars: Sequence[Box], buttons: Sequence[Button]) -> list[Button]:
     """Shares buttons out among the bars, side by side, each as wide as its words need."""
-    buttons, count = [], -(-len(keys) // len(bars))
-    for bar, first in zip(bars, range(0, len(keys), count), strict=False):
-        row = keys[first : first + count]
-        weights = [len(name + label) + _BUTTON_MARGIN_LETTERS for _, name, label in row]
+    placed, count = [], -(-len(buttons) // len(bars))
+    for bar, first in zip(bars, range(0, len(buttons), count), strict=False):
+        row = buttons[first : first + count]
+        weights = [len(each.key_name + each.label) + _BUTTON_MARGIN_LETTERS for each in row]
         unit, left = (bar.width + _GAP) / sum(weights), bar.left
-        for key, weight in zip(row, weights, strict=True):
-            box = Box(left, bar.top, unit * weight - _GAP, bar.height)
-            buttons.append(Button(box, *key, is_lit=key[0] in lit))
+        for button, weight in zip(row, weights, strict=True):
+            placed.append(button._replace(box=Box(left, bar.top, unit * weight - _GAP, bar.height)))
             left += unit * weight
-    return buttons
+    return placed
 
 
-def key_at(buttons: Sequence[Button], point: tuple[float, float]) -> int | None:
-    return next((each.key for each in buttons if each.box.collidepoint(point)), None)
+def button_at(buttons: Sequence[Button], point: tuple[float, float]) -> Button | None:
+    return next((each for each in buttons if each.box.collidepoint(point)), None)
 
 
 def draw_key_cap(canvas: Canvas, box: Box, name: str, colour: palette.Colour) -> Box:
@@ -96,10 +97,6 @@ def draw_note(canvas: Canvas, box: Box, text: str) -> None:
     canvas.text(text, box.center, 22, FAINT_TEXT, "centre", box.width - 28)
 
 
-def draw_player(canvas: Canvas, box: Box, player: str | None, lines: Sequence[str]) -> None:
-    draw_status(canvas, box, "You play" if player is None else f"AI: {player}", lines)
-
-
 def draw_status(canvas: Canvas, box: Box, title: str, lines: Sequence[str]) -> None:
     canvas.box(box, PANEL)
     left, room = box.left + 14, box.width - 28
@@ -127,8 +124,7 @@ def draw_banner(
     shown = "".join(c if c.isprintable() and ord(c) <= 0xFFFF else "?" for c in text)
     lines = canvas.wrap(shown[:_MOST_NOTICE_LENGTH], 22, room)[:_MOST_NOTICE_LINES]
     width = min(room, max(canvas.text_width(line, 22) for line in lines)) + 36
-    box = Box(0, 0, width, 14 + 24 * len(lines))
-    box = box.move_to(midtop=(area.centerx, area.top - 12))
+    box = Box(0, 0, width, 14 + 24 * len(lines)).move_to(midtop=(area.centerx, area.top - 12))
     if not at_top:
         box.bottom = area.bottom + 8
     canvas.box(box, colour, radius=12)

@@ -1,10 +1,12 @@
 """The list of past games, and the steps of a replay."""
 
+import multiprocessing
 from types import SimpleNamespace
 
-from tests.app.play.client import playing_2048, playing_blocks
+from tests.app.play.client import PATIENCE_SECONDS, playing_2048, playing_blocks
 from tests.blocks.staging import MODERN, play
 from tests.boards import random_game
+from tilewright import Limit
 from tilewright.blocks import Game, write_record
 from tilewright.twenty48 import Rules
 
@@ -29,6 +31,19 @@ def test_a_replay_goes_to_the_nearest_mistake_in_either_direction():
         replay, steps = client.session.front(), []
         replay.review = SimpleNamespace(mistakes=[SimpleNamespace(turn=n) for n in (9, 3, 15)])
         for direction in -1, -1, -1, -1, 1, 1, 1:
-            replay.go_to_mistake(direction, 0)
+            replay.go_to_mistake(direction)
             steps.append(replay.step)
     assert steps == [15, 9, 3, 3, 9, 15, 15]
+
+
+def test_closing_in_the_middle_of_a_review_keeps_the_game_and_leaves_no_process():
+    with playing_2048(game=random_game(Rules(), 0, 20), limit=Limit(depth=60)) as client:
+        client.session.review()
+        client.session.front().update(0)
+        children = multiprocessing.active_children()
+        assert children
+    for child in children:
+        child.join(PATIENCE_SECONDS)
+    assert not multiprocessing.active_children()
+    with playing_2048() as client:
+        assert (client.game.move_count, client.game.ai_used) == (20, True)

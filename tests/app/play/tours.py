@@ -26,8 +26,8 @@ def twenty48(trap):
         session.review()
         replay = session.front()
         assert [each.turn for each in client.wait_for(lambda: replay.review).mistakes] == [0]
-        replay.go_to(replay.length, 0)
-        replay.go_to_mistake(-1, 0)
+        replay.go_to(replay.length)
+        replay.go_to_mistake(-1)
         replay.take_over(practises=True)
         assert (session.front(), client.game.board) == (session, start)
 
@@ -54,7 +54,7 @@ def blocks():
         session.review()
         replay = session.front()
         assert len(client.wait_for(lambda: replay.review).verdicts) == 3
-        replay.go_to(2, 0)
+        replay.go_to(2)
         replay.take_over(practises=True)
         assert (session.front(), client.game.pieces, client.game.is_practice) == (session, 2, True)
 

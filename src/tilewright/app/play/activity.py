@@ -2,11 +2,13 @@
 
 import time
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 from tilewright.app.play.menus import Menu
 from tilewright.app.worker import Worker
 from tilewright.core.errors import PlayerError
+
+ResultT = TypeVar("ResultT")
 
 NOTICE_SECONDS = 4.0
 _WARNING_SECONDS = 20.0
@@ -23,24 +25,22 @@ class Notices:
 
     def __init__(self, tell_terminal: Callable[[str], None]) -> None:
         self._tell_terminal = tell_terminal
-        self.current: Notice | None = None
+        self._latest = Notice("", until=0)
 
-    def say(self, text: str) -> None:
-        now = time.perf_counter()
-        if not (self.current and self.current.is_warning and now < self.current.until):
-            self.current = Notice(text, now + NOTICE_SECONDS)
+    @property
+    def current(self) -> Notice | None:
+        return self._latest if time.perf_counter() < self._latest.until else None
+
+    def say(self, text: str, seconds: float = NOTICE_SECONDS) -> None:
+        if not (self.current and self._latest.is_warning):
+            self._latest = Notice(text, time.perf_counter() + seconds)
 
     def warn(self, text: str) -> None:
-        self.current = Notice(text, time.perf_counter() + _WARNING_SECONDS, is_warning=True)
+        self._latest = Notice(text, time.perf_counter() + _WARNING_SECONDS, is_warning=True)
         self._tell_terminal(text)
 
     def dismiss(self) -> None:
-        if self.current and not self.current.is_warning:
-            self.current = None
-
-    def update(self, now: float) -> None:
-        if self.current and now >= self.current.until:
-            self.current = None
+        self.say("", seconds=0)
 
 
 class FrontEnd(NamedTuple):
@@ -57,18 +57,14 @@ class Activity:
     """Something that a user does, until `is_open` is False. A front end updates it every frame."""
 
     is_open = True
-    needs_ai_memory = False
-    """Whether its `worker` has work, for which the game's own must make room."""
     _failure_heading = "The AI stopped"
 
     def __init__(self, front_end: FrontEnd) -> None:
         self.front_end, self.notices = front_end, Notices(front_end.warn)
-        self.worker, self.menu = Worker(), Menu("", [], is_open=False)
-        self.afterwards: Callable[[], None] = lambda: None
-        """What the session does once this has closed, and the game is back."""
+        self.worker, self.menu = Worker(self.notices.say), Menu("", [], is_open=False)
 
-    def _finish(self, afterwards: Callable[[], None]) -> None:
-        self.is_open, self.afterwards = False, afterwards
+    def leave(self) -> None:
+        self.is_open = False
 
     def _on_failure(self, error: PlayerError) -> None:
         self.notices.warn(f"{self._failure_heading}: {error}.")
@@ -79,7 +75,18 @@ class Activity:
             self.worker.receive()
         except PlayerError as error:
             self._on_failure(error)
-        self.notices.update(now)
 
     def close(self) -> None:
         self.worker.close()
+
+
+class Dialog(Activity, Generic[ResultT]):
+    """An activity that opens over a game, and may end with a `result` for its session to use."""
+
+    result: ResultT | None = None
+    afterwards: Callable[[], None]
+    needs_ai_memory = False
+    """Whether its `worker` has work, for which the game's own must make room."""
+
+    def _finish(self, result: ResultT) -> None:
+        self.is_open, self.result = False, result

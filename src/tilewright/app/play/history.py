@@ -2,11 +2,13 @@
 
 import abc
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Generic, NamedTuple
 
-from tilewright.app.background import BackgroundWriter, in_background
-from tilewright.app.play.activity import Activity, FrontEnd
-from tilewright.app.play.launch import AiOptions
+from tilewright.app.background import in_background
+from tilewright.app.games.options import PlayerOptions
+from tilewright.app.play.activity import Dialog, FrontEnd
+from tilewright.app.play.autosave import Autosave
 from tilewright.app.play.menus import Action, Menu
 from tilewright.core.errors import InputError
 from tilewright.core.past_games import SummaryT
@@ -22,21 +24,22 @@ class Plot(NamedTuple):
     top: float | None = None
 
 
-class History(Activity, abc.ABC, Generic[GameT, SummaryT]):
-    """The past games, latest first. One may be `chosen`, to replay or, if it `carries_on`, play."""
+class History(Dialog[Path], abc.ABC, Generic[GameT, SummaryT]):
+    """The past games, latest first. The result is one to replay or, if it `carries_on`, to play."""
+
+    status = ""
 
     def __init__(
-        self, present: GameT, writer: BackgroundWriter, ai: AiOptions, front_end: FrontEnd
+        self, present: GameT, autosave: Autosave[GameT], ai: PlayerOptions, front_end: FrontEnd
     ) -> None:
         super().__init__(front_end)
         self._ai = ai
         self.games: list[SummaryT] = []
-        self.chosen: SummaryT | None = None
         self.menu, self.is_loading, self.carries_on = Menu("Past games", []), True, False
 
         def read() -> tuple[list[SummaryT], list[InputError]]:
             # The last game may still be on its way to the past games.
-            writer.flush()
+            autosave.writer.flush()
             return self._read(present)
 
         self._reading = in_background(read)
@@ -56,26 +59,23 @@ class History(Activity, abc.ABC, Generic[GameT, SummaryT]):
     @abc.abstractmethod
     def _plots_of(self, games: list[SummaryT]) -> list[Plot]: ...
 
-    @property
-    def status(self) -> str:
-        return ""
-
     def plots(self) -> tuple[list[Plot], int]:
         """Returns plots of the games that compare with the selected one, and its place in them."""
         category = self._category(selected := self.games[self.menu.selected])
         games = [game for game in reversed(self.games) if self._category(game) == category]
         return self._plots_of(games), games.index(selected)
 
-    def choose(self, game: SummaryT, *, carries_on: bool = False) -> None:
-        if carries_on and game.is_over:
+    def carry_on(self) -> None:
+        if self.games and self.games[self.menu.selected].is_over:
             self.notices.say("That game is over. In its replay, T takes over at any move.")
-        else:
-            self.chosen, self.carries_on, self.is_open = game, carries_on, False
+        elif self.games:
+            self.carries_on = True
+            self.menu.confirm()
 
     def _row_of(self, game: SummaryT) -> Action:
         result, facts = self._describe(game)
         label = f"{game.ended:%Y-%m-%d %H:%M}     {result}"
-        return Action(label, lambda: self.choose(game), ",  ".join(facts))
+        return Action(label, lambda: self._finish(game.path), ",  ".join(facts))
 
     def _fill_rows(self) -> None:
         self.menu.rows = [self._row_of(game) for game in self.games]

@@ -4,28 +4,23 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Generic
 
+from tilewright.app.games.options import PlayerOptions
 from tilewright.core.limit import Limit
 from tilewright.core.presets import RulesT
 from tilewright.core.storage import GameT
 
 
-@dataclass(frozen=True, kw_only=True)
-class AiOptions:
-    """The options that the worker makes a player or a coach with."""
-
-    weights: Path | None = None
-    limit: Limit = field(default_factory=Limit)
-    jobs: int = 1
-
-
 @dataclass(frozen=True)
-class Launch(AiOptions, Generic[RulesT, GameT]):
+class Launch(Generic[RulesT, GameT]):
     """The game and the AI that a session starts with. None leaves a choice to the saved game."""
 
     rules: RulesT | None = None
     seed: int | None = None
     new: bool = False
     player: str | None = None
+    weights: Path | None = None
+    limit: Limit = field(default_factory=Limit)
+    jobs: int = 1
     goal: int | None = None
     """The tile that the coach plays for."""
     pace: float | None = None
@@ -34,5 +29,6 @@ class Launch(AiOptions, Generic[RulesT, GameT]):
     """The game to play, where that is neither the saved one nor a new one."""
 
     @property
-    def ai(self) -> AiOptions:
-        return AiOptions(weights=self.weights, limit=self.limit, jobs=self.jobs)
+    def ai(self) -> PlayerOptions:
+        """The options that the worker makes the coach with, or under another name a player."""
+        return PlayerOptions("auto", self.weights, self.limit, self.jobs, self.goal)

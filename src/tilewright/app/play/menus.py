@@ -48,9 +48,18 @@ class Menu:
     selected: int = 0
     is_open: bool = True
 
-    def choose(self, action: Action) -> None:
+    def close(self) -> None:
         self.is_open = False
-        action.run()
+
+    def choose(self, action: Action | None) -> None:
+        self.close()
+        if action:
+            action.run()
+
+    def confirm(self) -> None:
+        """Chooses the selected action, or on a setting accepts them all."""
+        row = self.rows[self.selected] if self.rows else None
+        self.choose(row if isinstance(row, Action) else self.accept)
 
     def move_selection(self, steps: int) -> None:
         self.selected = max(min(self.selected + steps, len(self.rows) - 1), 0)

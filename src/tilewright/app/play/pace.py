@@ -15,6 +15,10 @@ def stepped(scale: Sequence[float], current: float, steps: int) -> float:
     return scale[min(max(scale.index(current) + steps, 0), len(scale) - 1)]
 
 
+def pace_text(pace: float | None) -> str:
+    return "flat out" if pace == FLAT_OUT else f"{pace:,g} a second" if pace else "its own"
+
+
 class Animation(NamedTuple):
     """The timing of a move's animation. A move that is one of many a second has none."""
 
@@ -24,4 +28,4 @@ class Animation(NamedTuple):
     def progress(self, now: float) -> float:
         if self.moves_a_second > _FASTEST_ANIMATION:
             return 1
-        return min(1, (now - self.start) * max(self.moves_a_second, _SLOWEST_ANIMATION))
+        return min(1, max(0, now - self.start) * max(self.moves_a_second, _SLOWEST_ANIMATION))

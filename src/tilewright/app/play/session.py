@@ -10,7 +10,8 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from tilewright import formats
 from tilewright.app.background import in_background
-from tilewright.app.play.activity import Activity, FrontEnd
+from tilewright.app.games.descriptor import AnyDescriptor
+from tilewright.app.play.activity import Activity, Dialog, FrontEnd, ResultT
 from tilewright.app.play.autosave import Autosave
 from tilewright.app.play.history import History
 from tilewright.app.play.launch import Launch
@@ -18,7 +19,6 @@ from tilewright.app.play.menus import Action, Menu, Setting
 from tilewright.app.play.replay import Replay
 from tilewright.app.worker import Job, Request
 from tilewright.core.errors import InputError
-from tilewright.core.player_spec import PlayerSpec
 from tilewright.core.storage import GameFiles, GameT
 
 DecisionT = TypeVar("DecisionT")
@@ -32,6 +32,8 @@ class PlayerChoice(NamedTuple):
     detail: str = ""
 
 
+Players = dict[str, PlayerChoice]
+"""The players on offer, by the digit that chooses each."""
 PERSON = PlayerChoice(None, "You")
 EXPERT = PlayerChoice("auto", "Expert", "the strongest for these rules")
 
@@ -44,18 +46,22 @@ class GameSession(Activity, abc.ABC, Generic[GameT, DecisionT]):
     """
 
     game: GameT
-    _files: GameFiles[GameT]
+    _descriptor: AnyDescriptor
     _name_of_a_turn: str
     _history_type: type[History[GameT, Any]]
     _decisions: Job[DecisionT]
 
-    def __init__(self, launch: Launch[Any, GameT], front_end: FrontEnd) -> None:
+    def __init__(self, launch: Launch[Any, GameT], front_end: FrontEnd, players: Players) -> None:
         super().__init__(front_end)
+        self._files: GameFiles[GameT] = self._descriptor.files
         self._launch, self.player, self.paused = launch, launch.player, False
         self.autosave = Autosave(self._files, self.notices.warn)
-        self.players: dict[str, PlayerChoice] = {}
-        """Those on offer, by the digit that chooses each."""
-        self._page: Activity | None = None
+        self.players, digits = dict(players), {each.spec: key for key, each in players.items()}
+        if self.player is not None and self.player not in digits:
+            # The command line's player is offered under the digit of its kind, or else 9.
+            digit = digits.get(self._descriptor.parse_player(self.player).name, "9")
+            self.players[digit] = PlayerChoice(self.player, self.player, "from the command line")
+        self._dialog: Dialog[Any] | None = None
         self._loading: Future[Callable[[], None]] | None = None
 
     @abc.abstractmethod
@@ -80,18 +86,10 @@ class GameSession(Activity, abc.ABC, Generic[GameT, DecisionT]):
     def take_over(self, game: GameT) -> None:
         """Gives the person this game to play, in the place of the present one."""
 
-    def _offer_players(
-        self, usual: dict[str, PlayerChoice], parse: Callable[[str], PlayerSpec]
-    ) -> None:
-        """Offers the command line's player too, under the digit of its kind, or else 9."""
-        self.players, digits = dict(usual), {each.spec: digit for digit, each in usual.items()}
-        if self.player is not None and self.player not in digits:
-            own = PlayerChoice(self.player, self.player, "from the command line")
-            self.players[digits.get(parse(self.player).name, "9")] = own
-
-    def _open_game(self, new_game: Callable[[Any, int | None], GameT], usual_rules: object) -> bool:
+    def _open_game(self, new_game: Callable[[Any, int | None], GameT]) -> bool:
         """Takes up the game that the launch asks for, and returns whether that is the saved one."""
         launch, saved, has_begun = self._launch, self.autosave.saved_game, self._files.has_begun
+        usual_rules = self._descriptor.rules_type()
         # A seed alone names a game under the usual rules, as in every other command.
         rules = launch.rules or (saved.rules if saved and launch.seed is None else usual_rules)
         if saved and not (saved.over or launch.new or launch.game):
@@ -152,7 +150,7 @@ class GameSession(Activity, abc.ABC, Generic[GameT, DecisionT]):
         return Menu("Who plays", [*rows, pace], selected=selected)
 
     def _step_aside(self) -> None:
-        """Gets ready for a menu or a page to open over the game."""
+        """Gets ready for a menu or a dialog to open over the game."""
 
     def _come_back(self) -> None:
         """Takes the game up again as it now stands."""
@@ -162,33 +160,35 @@ class GameSession(Activity, abc.ABC, Generic[GameT, DecisionT]):
         self._step_aside()
         self.menu = menu
 
-    def _open_page(self, page: Activity) -> None:
+    def _open_dialog(
+        self,
+        dialog: Dialog[ResultT],
+        use: Callable[[ResultT], None] = lambda _result: None,
+        otherwise: Callable[[], None] = lambda: None,
+    ) -> None:
+        """Opens a dialog over the game. When it closes, its result, if any, goes to `use`."""
         self._step_aside()
-        if page.needs_ai_memory:
+        if dialog.needs_ai_memory:
             self.worker.close()
         self.autosave.save()
-        self._page, self.menu.is_open = page, False
+        self._dialog, self.menu.is_open = dialog, False
+        dialog.afterwards = lambda: otherwise() if dialog.result is None else use(dialog.result)
 
-    def _close_page(self) -> None:
-        if self._page is not None:
-            self._page.close()
-        self._page = None
+    def _close_dialog(self) -> None:
+        if self._dialog is not None:
+            self._dialog.close()
+        self._dialog = None
 
     def front(self) -> Activity:
-        """Returns the page that is open over the game, or else this session."""
-        if (page := self._page) is not None and not page.is_open:
-            self._close_page()
+        """Returns the dialog that is open over the game, or else this session."""
+        if (dialog := self._dialog) is not None and not dialog.is_open:
+            self._close_dialog()
             self._come_back()
-            page.afterwards()
-        return self._page or self
+            dialog.afterwards()
+        return self._dialog or self
 
-    def _open_replay(
-        self, replay: Replay[GameT, Any], back: Callable[[], None] = lambda: None
-    ) -> None:
-        replay.afterwards = lambda: self._resume(*replay.taken) if replay.taken else back()
-        self._open_page(replay)
-
-    def _resume(self, game: GameT, practises: bool) -> None:
+    def _resume(self, game: GameT) -> None:
+        """Takes over from a replay."""
         self.take_over(game)
 
     def review(self) -> None:
@@ -197,24 +197,21 @@ class GameSession(Activity, abc.ABC, Generic[GameT, DecisionT]):
             self.notices.say(f"There is no {self._name_of_a_turn} to review.")
             return
         self._count_as_help()
-        self._open_replay(replay := self._replay_of(self.game))
+        self._open_dialog(replay := self._replay_of(self.game), self._resume)
         replay.await_worst_turn()
 
     def list_games(self, selected: int = 0) -> None:
-        def read() -> Callable[[], None]:
-            assert history.chosen is not None
-            game = self._files.read_record(history.chosen.path)
+        history = self._history_type(self.game, self.autosave, self._launch.ai, self.front_end)
+        history.menu.selected = selected
+
+        def read(path: Path) -> Callable[[], None]:
+            game = self._files.read_record(path)
             if history.carries_on:
                 return lambda: self.take_over(game)
             back = functools.partial(self.list_games, history.menu.selected)
-            return functools.partial(self._open_replay, self._replay_of(game), back)
+            return functools.partial(self._open_dialog, self._replay_of(game), self._resume, back)
 
-        history = self._history_type(
-            self.game, self.autosave.writer, self._launch.ai, self.front_end
-        )
-        history.menu.selected = selected
-        history.afterwards = lambda: self._load(read) if history.chosen else None
-        self._open_page(history)
+        self._open_dialog(history, lambda path: self._load(lambda: read(path)))
 
     def _read_from(self, name: str, path: Path | None, text: str | None) -> Callable[[], None]:
         with formats.opened(path, text) as (stream, _):
@@ -222,7 +219,7 @@ class GameSession(Activity, abc.ABC, Generic[GameT, DecisionT]):
 
     def open_file(self, path: Path) -> None:
         """Replays the game in a file, or practises the position in it."""
-        self._close_page()
+        self._close_dialog()
         self._come_back()
         self._load(lambda: self._read_from(path.name, path, None))
 
@@ -245,11 +242,11 @@ class GameSession(Activity, abc.ABC, Generic[GameT, DecisionT]):
             except InputError as error:
                 self.notices.say(f"That cannot be opened: {error}.")
         super().update(now)
-        if self._page is None:
+        if self._dialog is None:
             self._advance(now)
         self.autosave.update(now)
 
     def close(self) -> None:
-        self._close_page()
+        self._close_dialog()
         super().close()
         self.autosave.close()

@@ -8,18 +8,12 @@ from tilewright.blocks.pieces import Piece
 from tilewright.render import palette
 from tilewright.render.canvas import Box, Canvas
 from tilewright.render.pieces import draw_preview
-from tilewright.ui import widgets
-from tilewright.ui.menus import RowList
-from tilewright.ui.page import Page
+from tilewright.ui.page import ListPage
+from tilewright.ui.widgets import Button, buttons_in, cells_of, draw_card, draw_notice
 
 _LIST = Box(24, 72, 640, 576)
 _PIECES = Box(700, 72, 276, 576)
-_KEYS = [
-    (pygame.K_RETURN, "Enter", "Set the key"),
-    (pygame.K_EQUALS, "=", "Add a key"),
-    (pygame.K_BACKSPACE, "Backspace", "No key"),
-    (pygame.K_ESCAPE, "Esc", "Back to the game"),
-]
+_PLUS = pygame.K_PLUS, pygame.K_KP_PLUS
 _CODES = {
     name[2:].lower().replace("_", ""): [code]
     for name, code in vars(pygame).items()
@@ -41,45 +35,39 @@ def stored_colours() -> dict[str, palette.Colour]:
     return read_settings(path, VOCABULARY).colours if path.exists() else palette.PIECE_COLOURS
 
 
-class SettingsPage(Page[SettingsEditor]):
+class SettingsPage(ListPage[SettingsEditor]):
     takes_every_key, moves_by_position, has_tall_layout = True, False, False
 
-    def __init__(self, editor: SettingsEditor) -> None:
-        super().__init__(editor)
-        self.list = RowList(editor.menu)
-        self.list.box = _LIST
+    def buttons(self) -> list[Button]:
+        editor = self.activity
+        buttons = [
+            Button("Enter", "Set the key", editor.menu.confirm),
+            Button("=", "Add a key", lambda: editor.await_key(adds=True), other_keys=_PLUS),
+            Button("Backspace", "No key", editor.unbind, other_keys=[pygame.K_DELETE]),
+            Button("Esc", "Back to the game", editor.leave),
+        ]
+        return buttons_in([self.bottom_bar], buttons)
 
     def press(self, key: int, now: float) -> None:
-        editor, action = self.activity, self.activity.selected_action
-        if editor.awaiting_key_for:
-            cancels = key == pygame.K_ESCAPE and editor.awaiting_key_for != "pause"
-            editor.give_key(None if cancels else key)
-        elif key == pygame.K_ESCAPE:
-            self.is_open = False
-        elif action and key in (pygame.K_EQUALS, pygame.K_PLUS, pygame.K_KP_PLUS):
-            editor.await_key(action, adds=True)
-        elif action and key in (pygame.K_BACKSPACE, pygame.K_DELETE):
-            editor.unbind(action)
-        elif chosen := self.list.press(key):
-            chosen.run()
-
-    def buttons(self) -> list[widgets.Button]:
-        return widgets.buttons_in([self.bottom_bar], _KEYS)
+        if self.activity.awaiting_key_for:
+            self.activity.give_key(key, is_escape=key == pygame.K_ESCAPE)
+        else:
+            super().press(key, now)
 
     def click(self, point: tuple[float, float], now: float) -> None:
-        self.activity.give_key(None)
-        if chosen := self.list.click(point):
-            chosen.run()
+        self.activity.awaiting_key_for = None
+        self.list.click(point)
         super().click(point, now)
 
     def draw(self, canvas: Canvas, now: float) -> None:
         editor = self.activity
         self.draw_frame(canvas, "Settings", "saved in keys.ini as you go")
+        self.list.box = _LIST
         self.list.draw(canvas)
         canvas.box(_PIECES, palette.PANEL)
-        for piece, box in zip(Piece, widgets.cells_of(_PIECES, 1, len(Piece)), strict=True):
+        for piece, box in zip(Piece, cells_of(_PIECES, 1, len(Piece)), strict=True):
             draw_preview(canvas, piece, box.center, editor.settings.colours)
         if editor.awaiting_key_for:
             lines = [f"for {ACTIONS[editor.awaiting_key_for]}", "A click cancels"]
-            widgets.draw_card(canvas, self.area, "Press a key", lines, False)
-        widgets.draw_notice(canvas, _LIST, editor.notices.current)
+            draw_card(canvas, self.area, "Press a key", lines, False)
+        draw_notice(canvas, _LIST, editor.notices.current)

@@ -1,19 +1,33 @@
 """Draws a session of Blocks."""
 
 from tilewright.app.play.blocks.session import BlocksSession
+from tilewright.app.play.blocks.settings import ACTIONS
 from tilewright.app.play.pace import FLAT_OUT
+from tilewright.blocks import Game, Spin
 from tilewright.blocks.figures import clear_counts, clock_text, figure_texts
-from tilewright.blocks.game import Game
 from tilewright.blocks.modes import Mode, is_race, mode_of
-from tilewright.blocks.pieces import Spin
 from tilewright.blocks.stack import Lock
 from tilewright.blocks.versus import VersusGame
-from tilewright.render import palette
 from tilewright.render.canvas import Box, Canvas
-from tilewright.render.palette import ACCENT, FAINT_TEXT, PANEL, TEXT, mixed
+from tilewright.render.palette import ACCENT, BACKGROUND, FAINT_TEXT, PANEL, TEXT, mixed
 from tilewright.render.pieces import Grid, draw_preview, grid_for
 from tilewright.ui import widgets
-from tilewright.ui.blocks import layout
+
+# Where everything is, in the units of the design.
+FIELD = Box(208, 62, 304, 636)
+PLAY_AREA = Box(24, 110, 656, 580)
+HOLD = Box(24, 116, 160, 110)
+FIGURES = [Box(24, 394 + 78 * row, 160, 70) for row in range(4)]
+FEAT_TOP = 250
+NEXT = Box(528, 116, 152, 96)
+NEXT_PITCH = 64
+RATES = Box(528, 476, 152, 222)
+PLAYER = Box(700, 116, 276, 72)
+CLEARS = Box(700, 196, 276, 134)
+RIVAL = Box(700, 96, 276, 384)
+CLEARS_UNDER_RIVAL = Box(700, 494, 276, 96)
+_BUTTONS = widgets.cells_of(Box(700, 338, 276, 360), 2, (len(ACTIONS) + 1) // 2, gap=4)
+ACTION_BUTTONS = dict(zip(ACTIONS, _BUTTONS, strict=False))
 
 # Cleared rows flash and narrow, and then the stack falls. Play goes on meanwhile.
 _FLASH_SECONDS, _FALL_SECONDS = 0.14, 0.10
@@ -38,7 +52,7 @@ def _draw_stack(canvas: Canvas, grid: Grid, session: BlocksSession, now: float) 
 
 def _draw_field(canvas: Canvas, session: BlocksSession, now: float) -> None:
     game, colours = session.game, session.settings.colours
-    grid = grid_for(layout.FIELD, game.rules, colours)
+    grid = grid_for(FIELD, game.rules, colours)
     grid.draw_well(canvas)
     grid.draw_waiting(canvas, game.state.garbage)
     if game.ghost is not None:
@@ -55,21 +69,20 @@ def _draw_field(canvas: Canvas, session: BlocksSession, now: float) -> None:
 
 
 def _draw_queues(canvas: Canvas, session: BlocksSession) -> None:
-    game, hold, first, colours = session.game, layout.HOLD, layout.NEXT, session.settings.colours
+    game, colours = session.game, session.settings.colours
     hint = session.hint if session.shows_hints and game.may_hold else None
     if hint is not None and hint.uses_hold:
-        canvas.box(hold.inflate(6, 6), TEXT, 13)
-        widgets.draw_panel(canvas, hold, "HINT: HOLD FIRST", TEXT)
+        canvas.box(HOLD.inflate(6, 6), TEXT, 13)
+        widgets.draw_panel(canvas, HOLD, "HINT: HOLD FIRST", TEXT)
     else:
-        widgets.draw_panel(canvas, hold, "HOLD")
+        widgets.draw_panel(canvas, HOLD, "HOLD")
     if game.held is not None:
         fade = 0 if game.may_hold else 0.6
-        draw_preview(canvas, game.held, (hold.centerx, hold.top + 66), colours, fade)
-    height = first.height + layout.NEXT_PITCH * max(0, len(game.next) - 1)
-    widgets.draw_panel(canvas, Box(first.topleft, (first.width, height)), "NEXT")
+        draw_preview(canvas, game.held, (HOLD.centerx, HOLD.top + 66), colours, fade)
+    height = NEXT.height + NEXT_PITCH * max(0, len(game.next) - 1)
+    widgets.draw_panel(canvas, Box(NEXT.topleft, (NEXT.width, height)), "NEXT")
     for place, piece in enumerate(game.next):
-        at = first.centerx, first.top + 60 + layout.NEXT_PITCH * place
-        draw_preview(canvas, piece, at, colours)
+        draw_preview(canvas, piece, (NEXT.centerx, NEXT.top + 60 + NEXT_PITCH * place), colours)
 
 
 def _feat_lines(lock: Lock, is_versus: bool) -> list[str]:
@@ -108,18 +121,17 @@ def _headlines(session: BlocksSession) -> dict[str, str]:
 
 def _draw_figures(canvas: Canvas, session: BlocksSession, now: float) -> None:
     game = session.game
-    widgets.draw_figures(canvas, layout.FIGURES, _headlines(session))
-    canvas.box(layout.RATES, PANEL)
+    widgets.draw_figures(canvas, FIGURES, _headlines(session))
+    canvas.box(RATES, PANEL)
     rates = figure_texts(game)
-    rows = widgets.cells_of(layout.RATES.inflate(-28, -12), 1, len(rates), gap=0)
+    rows = widgets.cells_of(RATES.inflate(-28, -12), 1, len(rates), gap=0)
     for box, (label, figure) in zip(rows, rates.items(), strict=True):
         canvas.text(label.upper(), (box.left, box.top + 10), 16, FAINT_TEXT, most_width=box.width)
         canvas.text(figure, (box.left, box.top + 29), 27, TEXT, most_width=box.width)
     if session.last_feat and (age := (now - session.last_feat[1]) / _FEAT_SECONDS) < 1:
-        colour = mixed(ACCENT, palette.BACKGROUND, age**4)
+        colour = mixed(ACCENT, BACKGROUND, age**4)
         for row, line in enumerate(_feat_lines(session.last_feat[0], bool(game.rules.opponent))):
-            at = layout.HOLD.centerx, layout.FEAT_TOP + 26 * row
-            canvas.text(line, at, 28, colour, "centre")
+            canvas.text(line, (HOLD.centerx, FEAT_TOP + 26 * row), 28, colour, "centre")
 
 
 def _draw_clears(canvas: Canvas, box: Box, game: Game) -> None:
@@ -138,12 +150,13 @@ def _draw_player(canvas: Canvas, session: BlocksSession) -> None:
     if session.game.is_practice and not session.player:
         line = f"Practice, {'with' if session.has_gravity else 'no'} gravity"
     wait_reason = session.worker.wait_reason if session.player or session.shows_hints else None
-    widgets.draw_player(canvas, layout.PLAYER, session.player, [wait_reason or line])
+    title = f"AI: {session.player}" if session.player else "You play"
+    widgets.draw_status(canvas, PLAYER, title, [wait_reason or line])
 
 
 def _draw_rival(canvas: Canvas, session: BlocksSession, game: VersusGame) -> None:
     rival, colours = game.rival, session.settings.colours
-    box, rates = layout.RIVAL, figure_texts(rival)
+    box, rates = RIVAL, figure_texts(rival)
     grid = grid_for(Box(box.left + 14, box.top, 176, box.height), rival.rules, colours)
     grid.draw_game(canvas, rival)
     if status := session.rival.status(game):
@@ -171,11 +184,11 @@ def _draw_ending(canvas: Canvas, session: BlocksSession) -> None:
         lines.append(", ".join(clears[first : first + _CLEARS_A_LINE]))
     again, review = map(session.settings.first_key, ("new_game", "review"))
     lines.append(f"{again} plays again, {review} reviews")
-    widgets.draw_card(canvas, layout.FIELD.inflate(12, 0), title, lines, is_best or game.won)
+    widgets.draw_card(canvas, FIELD.inflate(12, 0), title, lines, is_best or game.won)
 
 
 def _draw_overlay(canvas: Canvas, session: BlocksSession) -> None:
-    well = layout.FIELD.inflate(12, 0)
+    well = FIELD.inflate(12, 0)
     if session.game.over:
         _draw_ending(canvas, session)
     elif session.paused:
@@ -192,9 +205,9 @@ def draw_session(canvas: Canvas, session: BlocksSession, now: float) -> None:
     _draw_figures(canvas, session, now)
     if isinstance(game, VersusGame):
         _draw_rival(canvas, session, game)
-        _draw_clears(canvas, layout.CLEARS_UNDER_RIVAL, game)
+        _draw_clears(canvas, CLEARS_UNDER_RIVAL, game)
     else:
         _draw_player(canvas, session)
-        _draw_clears(canvas, layout.CLEARS, game)
+        _draw_clears(canvas, CLEARS, game)
     _draw_overlay(canvas, session)
-    widgets.draw_notice(canvas, layout.PLAY_AREA, session.notices.current)
+    widgets.draw_notice(canvas, PLAY_AREA, session.notices.current)

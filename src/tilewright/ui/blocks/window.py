@@ -2,12 +2,11 @@
 
 import contextlib
 import functools
+import time
 from collections.abc import Callable, Iterator
-from typing import Any
 
 import pygame
 
-from tilewright.app.play.activity import Activity
 from tilewright.app.play.blocks import menus
 from tilewright.app.play.blocks.history import BlocksHistory
 from tilewright.app.play.blocks.replay import BlocksReplay
@@ -15,22 +14,18 @@ from tilewright.app.play.blocks.session import BlocksSession, check_launch
 from tilewright.app.play.blocks.settings import ACTIONS, read_settings, settings_path
 from tilewright.app.play.blocks.settings_editor import SettingsEditor
 from tilewright.app.play.launch import Launch
-from tilewright.blocks.game import Game
+from tilewright.blocks import Game, Input, Piece, Rules
 from tilewright.blocks.modes import describe
-from tilewright.blocks.motion import Input
-from tilewright.blocks.pieces import Piece
-from tilewright.blocks.rules import Rules
 from tilewright.blocks.versus import VersusGame
-from tilewright.render.canvas import Canvas
+from tilewright.render.canvas import Box, Canvas
 from tilewright.render.pieces import draw_preview
 from tilewright.ui import shell
-from tilewright.ui.blocks import layout, view
+from tilewright.ui.blocks import view
 from tilewright.ui.blocks.replay import BlocksReplayPage
 from tilewright.ui.blocks.settings import VOCABULARY, SettingsPage
 from tilewright.ui.blocks.sound import Sounds
 from tilewright.ui.history import HistoryPage
-from tilewright.ui.host import Host
-from tilewright.ui.page import Page, desktop, window_for
+from tilewright.ui.page import Host, desktop, window_for
 from tilewright.ui.widgets import Button
 
 _MOUSE = -1
@@ -48,6 +43,7 @@ _COMMANDS: dict[str, Callable[[BlocksSession], None]] = {
     "past_games": BlocksSession.list_games,
     "settings": BlocksSession.open_settings,
     "mute": BlocksSession.toggle_sound,
+    "close": BlocksSession.leave,
 }
 
 
@@ -55,37 +51,25 @@ class BlocksPage(Host[BlocksSession]):
     takes_every_key, moves_by_position, has_tall_layout = True, False, False
 
     def __init__(self, session: BlocksSession) -> None:
-        super().__init__(session)
-        self._held: set[int] = set()
+        def replay_page(replay: BlocksReplay) -> BlocksReplayPage:
+            return BlocksReplayPage(replay, session.settings.colours)
 
-    def _page_for(self, activity: Activity) -> Page[Any]:
-        # That page gets the keys that are let go.
-        self._held.clear()
-        if isinstance(activity, BlocksReplay):
-            return BlocksReplayPage(activity, self.session.settings.colours)
-        if isinstance(activity, SettingsEditor):
-            return SettingsPage(activity)
-        assert isinstance(activity, BlocksHistory)
-        return HistoryPage(activity)
+        super().__init__(
+            session,
+            {BlocksReplay: replay_page, BlocksHistory: HistoryPage, SettingsEditor: SettingsPage},
+        )
 
     def _act(self, key: int, action: str, now: float) -> None:
         if action in _MENUS:
-            self._held.clear()
             self._open_menu(_MENUS[action](self.session), key)
         elif action in _COMMANDS:
             _COMMANDS[action](self.session)
         elif action == "new_game":
             self.session.restart(now)
-        elif action == "close":
-            self.is_open = False
         else:
             self.session.press(key, Input[action.upper()], now)
 
     def press(self, key: int, now: float) -> None:
-        # Some systems repeat a held key whatever they are asked.
-        if key in self._held:
-            return
-        self._held.add(key)
         if self.menu:
             self.menu.press(key)
         elif action := self.session.settings.action_of_key.get(key):
@@ -93,38 +77,30 @@ class BlocksPage(Host[BlocksSession]):
         elif key == pygame.K_F11:
             shell.toggle_fullscreen()
         else:
-            self._press_for_ai(key)
+            self._press_other_key(key, now)
 
     def release(self, key: int, now: float) -> None:
-        self._held.discard(key)
         self.session.release(key, now)
 
-    def _buttons_by_action(self) -> dict[str, Button]:
+    def _button_for(self, action: str, box: Box) -> Button:
         session, settings = self.session, self.session.settings
-        has_rival = isinstance(session.game, VersusGame)
-        boxes = layout.BUTTONS_UNDER_RIVAL if has_rival else layout.ACTION_BUTTONS
         lit = {"pause": session.paused, "hint": session.shows_hints, "mute": not settings.has_sound}
-        return {
-            name: Button(box, _MOUSE, settings.first_key(name), ACTIONS[name], lit.get(name, False))
-            for name, box in boxes.items()
-        }
+
+        def run() -> None:
+            self._act(_MOUSE, action, time.perf_counter())
+
+        return Button(settings.first_key(action), ACTIONS[action], run, lit.get(action, False), box)
 
     def buttons(self) -> list[Button]:
-        return [*self._buttons_by_action().values()]
-
-    def click(self, point: tuple[float, float], now: float) -> None:
-        if self.menu:
-            self.menu.click(point)
-            return
-        for action, button in self._buttons_by_action().items():
-            if button.box.collidepoint(point):
-                self._act(_MOUSE, action, now)
+        # An opponent's field takes the place of the upper ones.
+        top = view.CLEARS_UNDER_RIVAL.bottom if isinstance(self.session.game, VersusGame) else 0
+        boxes = view.ACTION_BUTTONS.items()
+        return [self._button_for(action, box) for action, box in boxes if box.top > top]
 
     def unclick(self, now: float) -> None:
         self.session.release(_MOUSE, now)
 
     def lose_focus(self) -> None:
-        self._held.clear()
         self.session.lose_focus()
 
     def _moving_parts(self, now: float) -> object:

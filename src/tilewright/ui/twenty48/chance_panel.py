@@ -3,10 +3,9 @@
 from tilewright.render.canvas import Box, Canvas
 from tilewright.render.chances import figures_of, title_of
 from tilewright.render.palette import ACCENT, BAR, EMPTY_CELL, FAINT_TEXT, TEXT, WARNING
-from tilewright.twenty48.board import Board
+from tilewright.twenty48 import Board, Move
 from tilewright.twenty48.coach.chances import Chances
 from tilewright.twenty48.endgame.formation import CELLS
-from tilewright.twenty48.rules import Move
 from tilewright.ui.widgets import draw_panel
 
 _FIGURE_WIDTH, _RISK_WIDTH = 76, 132

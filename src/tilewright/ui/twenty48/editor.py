@@ -11,25 +11,26 @@ from tilewright.ui.move_keys import ACROSS, DOWNWARDS
 from tilewright.ui.twenty48.page import BoardPage
 from tilewright.ui.widgets import Button, buttons_in, cells_of, draw_status
 
-_CHANGES = dict.fromkeys((pygame.K_PLUS, pygame.K_EQUALS, pygame.K_KP_PLUS, pygame.K_SPACE), 1)
-_CHANGES |= dict.fromkeys((pygame.K_MINUS, pygame.K_KP_MINUS), -1)
 # The top row counts as digits on every layout, but has - on AZERTY and + on Swiss and Czech keys.
-_CHANGES |= {pygame.K_6: -1, pygame.K_1: 1}
-_KEYS = [
-    (pygame.K_RETURN, "Enter", "Practise"),
-    (pygame.K_PLUS, "+", "Double"),
-    (pygame.K_MINUS, "-", "Halve"),
-    (pygame.K_DELETE, "Del", "Empty"),
-    (pygame.K_x, "X", "Clear all"),
-    (pygame.K_ESCAPE, "Esc", "Cancel"),
-]
+_PLUS = pygame.K_EQUALS, pygame.K_KP_PLUS, pygame.K_SPACE, pygame.K_1
+_MINUS = pygame.K_KP_MINUS, pygame.K_6
+_DELETE = pygame.K_BACKSPACE, pygame.K_0
 
 
 class EditorPage(BoardPage[Editor]):
     _cell, _brush = 0, 1
 
     def buttons(self) -> list[Button]:
-        return buttons_in(self.bars, _KEYS)
+        editor = self.activity
+        buttons = [
+            Button("Enter", "Practise", editor.accept, other_keys=[pygame.K_KP_ENTER]),
+            Button("+", "Double", lambda: editor.double(self._cell, 1), other_keys=_PLUS),
+            Button("-", "Halve", lambda: editor.double(self._cell, -1), other_keys=_MINUS),
+            Button("Del", "Empty", lambda: editor.put(self._cell, 0), other_keys=_DELETE),
+            Button("X", "Clear all", editor.clear),
+            Button("Esc", "Cancel", editor.leave),
+        ]
+        return buttons_in(self.bars, buttons)
 
     def brushes(self) -> list[Box]:
         area = self.layout.coach
@@ -38,24 +39,11 @@ class EditorPage(BoardPage[Editor]):
     def drag(self, point: tuple[float, float], now: float) -> None:
         """Does nothing, since a swipe means nothing here."""
 
-    def press(self, key: int, now: float) -> None:
-        editor = self.activity
-        width, height = editor.board.width, editor.board.height
+    def _press_other_key(self, key: int, now: float) -> None:
+        width, height = self.activity.board.width, self.activity.board.height
         row, column = divmod(self._cell, width)
-        if key in ACROSS:
-            self._cell = row * width + (column + ACROSS[key]) % width
-        elif key in DOWNWARDS:
-            self._cell = (row + DOWNWARDS[key]) % height * width + column
-        elif key in _CHANGES:
-            editor.double(self._cell, _CHANGES[key])
-        elif key in (pygame.K_DELETE, pygame.K_BACKSPACE, pygame.K_0):
-            editor.put(self._cell, 0)
-        elif key == pygame.K_x:
-            editor.clear()
-        elif key in (pygame.K_RETURN, pygame.K_KP_ENTER):
-            editor.accept()
-        elif key == pygame.K_ESCAPE:
-            self.is_open = False
+        row, column = row + DOWNWARDS.get(key, 0), column + ACROSS.get(key, 0)
+        self._cell = row % height * width + column % width
 
     def _select(self, point: tuple[float, float]) -> bool:
         cell = TileGrid(self.layout.board, self.activity.board).cell_at(point)

@@ -6,20 +6,12 @@ import pygame
 
 from tilewright.render.canvas import Box
 from tilewright.twenty48.rules import Move
-from tilewright.ui.move_keys import shown_move_keys
+from tilewright.ui.move_keys import ACROSS, DOWNWARDS, shown_move_keys
 from tilewright.ui.page import ActivityT, Page
-from tilewright.ui.widgets import Key, cells_of, key_at
+from tilewright.ui.widgets import Button, cells_of
 
-MOVE_OF_KEY = {
-    pygame.K_UP: Move.UP,
-    pygame.K_w: Move.UP,
-    pygame.K_RIGHT: Move.RIGHT,
-    pygame.K_d: Move.RIGHT,
-    pygame.K_DOWN: Move.DOWN,
-    pygame.K_s: Move.DOWN,
-    pygame.K_LEFT: Move.LEFT,
-    pygame.K_a: Move.LEFT,
-}
+MOVE_OF_KEY = {key: Move.RIGHT if step > 0 else Move.LEFT for key, step in ACROSS.items()}
+MOVE_OF_KEY |= {key: Move.DOWN if step > 0 else Move.UP for key, step in DOWNWARDS.items()}
 _SWIPE = 36
 
 
@@ -49,33 +41,23 @@ TALL = Layout(
 )
 
 
-def move_key(label: str) -> Key:
+def move_keys_button(label: str) -> Button:
     """Returns a button that names the keys that move, and does nothing when it is clicked."""
-    return pygame.K_UNKNOWN, f"Arrows, {shown_move_keys()}", label
+    return Button(f"Arrows, {shown_move_keys()}", label)
 
 
 class BoardPage(Page[ActivityT]):
     """A page with a board. A swipe that starts off the buttons is the key of its direction."""
 
-    _swipe_from: tuple[float, float] | None = None
-
     @property
     def layout(self) -> Layout:
         return TALL if self.is_tall else WIDE
 
-    def click(self, point: tuple[float, float], now: float) -> None:
-        self._swipe_from = None if key_at(self.buttons(), point) else point
-        super().click(point, now)
-
     def drag(self, point: tuple[float, float], now: float) -> None:
-        if self._swipe_from is not None:
-            across, down = point[0] - self._swipe_from[0], point[1] - self._swipe_from[1]
-            if max(abs(across), abs(down)) >= _SWIPE:
-                self._swipe_from = None
-                if abs(across) > abs(down):
-                    self.press(pygame.K_RIGHT if across > 0 else pygame.K_LEFT, now)
-                else:
-                    self.press(pygame.K_DOWN if down > 0 else pygame.K_UP, now)
-
-    def unclick(self, now: float) -> None:
-        self._swipe_from = None
+        across, down = pygame.Vector2(point) - (self._drag_start or point)
+        if max(abs(across), abs(down)) >= _SWIPE:
+            self._drag_start = None
+            if abs(across) > abs(down):
+                self.press(pygame.K_RIGHT if across > 0 else pygame.K_LEFT, now)
+            else:
+                self.press(pygame.K_DOWN if down > 0 else pygame.K_UP, now)

@@ -12,7 +12,7 @@ from tilewright.twenty48.coach.notebook import Card
 from tilewright.twenty48.rules import describe
 from tilewright.ui import widgets
 from tilewright.ui.twenty48.chance_panel import draw_chances
-from tilewright.ui.twenty48.page import MOVE_OF_KEY, BoardPage, move_key
+from tilewright.ui.twenty48.page import MOVE_OF_KEY, BoardPage, move_keys_button
 from tilewright.ui.widgets import Button, draw_card, draw_note, draw_status
 
 _UNITS = {"days": 86_400, "hours": 3600, "minutes": 60}
@@ -25,22 +25,20 @@ def _wait_text(seconds: float) -> str:
 
 class QuizPage(BoardPage[Quiz]):
     def buttons(self) -> list[Button]:
-        first = (pygame.K_SPACE, "Space", "Next") if self.activity.verdict else move_key("Answer")
-        keys = [first, (pygame.K_p, "P", "Practise it"), (pygame.K_DELETE, "Del", "Remove")]
-        back = pygame.K_ESCAPE, "Esc", "Back to the game"
-        return widgets.buttons_in(self.bars, [*keys, back] if self.activity.card else [back])
+        quiz = self.activity
+        buttons = [
+            Button("Space", "Next", quiz.go_on) if quiz.verdict else move_keys_button("Answer"),
+            Button("P", "Practise it", quiz.practise),
+            Button("Del", "Remove", quiz.remove),
+            Button("Esc", "Back to the game", quiz.leave, other_keys=[pygame.K_n]),
+        ]
+        return widgets.buttons_in(self.bars, buttons if quiz.card else buttons[-1:])
 
-    def press(self, key: int, now: float) -> None:
-        if key in (pygame.K_ESCAPE, pygame.K_n):
-            self.is_open = False
+    def _press_other_key(self, key: int, now: float) -> None:
+        if key in MOVE_OF_KEY:
+            self.activity.answer(MOVE_OF_KEY[key])
         elif key in (pygame.K_SPACE, pygame.K_RETURN):
             self.activity.go_on()
-        elif key in MOVE_OF_KEY:
-            self.activity.answer(MOVE_OF_KEY[key])
-        elif key == pygame.K_DELETE:
-            self.activity.remove()
-        elif key == pygame.K_p:
-            self.activity.practise()
 
     def _draw_question(self, canvas: Canvas, card: Card) -> None:
         layout, verdict = self.layout, self.activity.verdict

@@ -1,7 +1,5 @@
 """The page that replays a game of 2048."""
 
-import pygame
-
 from tilewright.app.play.twenty48.replay import Twenty48Replay
 from tilewright.render.canvas import Canvas
 from tilewright.render.reels import Twenty48Reel
@@ -10,18 +8,13 @@ from tilewright.twenty48.coach.findings import Review
 from tilewright.twenty48.coach.verdict import MISTAKE
 from tilewright.ui.replay import ReplayPage
 from tilewright.ui.twenty48.chance_panel import draw_chances
+from tilewright.ui.widgets import Button
 
 
 class Twenty48ReplayPage(ReplayPage[Twenty48Replay, Review]):
-    _own_review_key = pygame.K_l, "L", "Lost at"
-
     def __init__(self, replay: Twenty48Replay) -> None:
-        super().__init__(replay)
-        self.reel = Twenty48Reel(replay.transcript)
-
-    def _press_own(self, key: int, now: float) -> None:
-        if key == pygame.K_l:
-            self.activity.go_to_downfall(now)
+        lost_at = Button("L", "Lost at", replay.go_to_downfall)
+        super().__init__(replay, Twenty48Reel(replay.transcript), lost_at)
 
     def _draw_step(self, canvas: Canvas, now: float) -> None:
         replay, review, step = self.activity, self.activity.review, self.activity.step

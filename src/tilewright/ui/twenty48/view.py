@@ -1,9 +1,8 @@
 """Draws a session of 2048."""
 
-import pygame
-
+from tilewright.app.play.pace import pace_text
 from tilewright.app.play.twenty48.coaching import Mode
-from tilewright.app.play.twenty48.session import Twenty48Session, pace_text
+from tilewright.app.play.twenty48.session import Twenty48Session
 from tilewright.core.player import ValueKind
 from tilewright.render.canvas import Box, Canvas
 from tilewright.render.chances import about_text, goal_text, grade_text
@@ -27,9 +26,9 @@ def shows_ai_keys(session: Twenty48Session) -> bool:
     return session.player is not None and not session.wants_hint
 
 
-def review_button(layout: Layout) -> Button:
+def review_button(layout: Layout, session: Twenty48Session) -> Button:
     box = Box(0, 0, 200, 38).move_to(center=(layout.board.centerx, layout.board.centery + 133))
-    return Button(box, pygame.K_v, "V", "Review this game", is_lit=True)
+    return Button("V", "Review this game", session.review, is_lit=True, box=box)
 
 
 def _draw_figures(canvas: Canvas, layout: Layout, session: Twenty48Session) -> None:
@@ -70,7 +69,7 @@ def _tally_text(practice: Practice) -> str:
 
 def _draw_status(canvas: Canvas, box: Box, session: Twenty48Session, now: float) -> None:
     if session.player is not None:
-        widgets.draw_player(canvas, box, session.player, _ai_lines(session, now))
+        draw_status(canvas, box, f"AI: {session.player}", _ai_lines(session, now))
         return
     accuracy, practice = session.coaching.accuracy, session.practice
     progress = f"Move {session.game.move_count:,}"
@@ -131,7 +130,7 @@ def _draw_messages(canvas: Canvas, layout: Layout, session: Twenty48Session, now
         has_won = game.board.max_tile >= practice.goal if practice else game.won
         keys = f"{again}, {shown_key('U')} to undo"
         draw_card(canvas, board, title, [detail, figures, keys], has_won)
-        widgets.draw_button(canvas, review_button(layout))
+        widgets.draw_button(canvas, review_button(layout, session))
     elif session.won_at is not None and session.player is None and is_still:
         lines = [f"You made {goal_text(game.board.max_tile)}", "Move to play on"]
         lines = [lines[0], _tally_text(practice), f"{again}, or play on"] if practice else lines

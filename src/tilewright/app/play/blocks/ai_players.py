@@ -5,14 +5,13 @@ import functools
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from tilewright.app.play.launch import AiOptions
+from tilewright.app.games.options import PlayerOptions
 from tilewright.app.worker import Job, Request, Task, Worker
+from tilewright.blocks import Game, Placement, Rules, make_player
 from tilewright.blocks.autoplay import plan_for
-from tilewright.blocks.field import Placement
-from tilewright.blocks.game import Game, continuation_of
-from tilewright.blocks.players import TBP, make_player, parse_player, prepare
+from tilewright.blocks.game import continuation_of
+from tilewright.blocks.players import TBP, parse_player, prepare
 from tilewright.blocks.reach import Plan
-from tilewright.blocks.rules import Rules
 from tilewright.blocks.versus import VersusGame, opponent_in
 from tilewright.core.errors import InputError
 from tilewright.core.limit import Limit
@@ -34,7 +33,7 @@ class PlayOn(Request[Decision]):
     """Asks a player for the rest of a game, a piece at a time, with an `Opponent`'s handicaps."""
 
     game: Game
-    ai: AiOptions
+    ai: PlayerOptions
     player: str
     pace: float | None
     slips: int = 0
@@ -80,7 +79,7 @@ class Rival:
         if not game.wants_plan:
             return
         if thinking is None or thinking[0] is not game:
-            request = PlayOn(continuation_of(game.rival), AiOptions(), *opponent_in(game.rules))
+            request = PlayOn(continuation_of(game.rival), PlayerOptions(), *opponent_in(game.rules))
             thinking = game, self.worker.start(request, ahead=1)
         if replies := thinking[1].replies:
             game.take_plan(replies.popleft().plan)

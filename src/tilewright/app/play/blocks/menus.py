@@ -5,8 +5,9 @@ from dataclasses import replace
 from typing import Any
 
 from tilewright.app.play.blocks.replay import copy_fumen
-from tilewright.app.play.blocks.session import PACES, BlocksSession, pace_text
+from tilewright.app.play.blocks.session import PACES, BlocksSession
 from tilewright.app.play.menus import Action, Menu, Row, Setting, on_or_off
+from tilewright.app.play.pace import pace_text
 from tilewright.blocks import modes
 from tilewright.blocks.modes import Mode, mode_of, with_mode
 from tilewright.blocks.rules import MAX_START_LEVEL, Rules, preset_of

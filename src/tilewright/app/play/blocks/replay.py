@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
+from tilewright.app.games.blocks import BLOCKS
+from tilewright.app.games.options import PlayerOptions
 from tilewright.app.play.activity import Activity, FrontEnd
-from tilewright.app.play.launch import AiOptions, Launch
-from tilewright.app.play.replay import Replay, Reviewed
+from tilewright.app.play.replay import Replay
 from tilewright.app.worker import Request, Task
-from tilewright.blocks.coach import Review, review
+from tilewright.blocks import Game
+from tilewright.blocks.coach import Review
 from tilewright.blocks.diagram import diagram_of
 from tilewright.blocks.fumen import fumen_of_diagram, fumen_of_game
-from tilewright.blocks.game import Game
 from tilewright.blocks.timeline import Timeline, rewound
 from tilewright.core.errors import InputError
 
@@ -31,31 +31,29 @@ def copy_fumen(activity: Activity, source: Game | Timeline) -> None:
 
 
 @dataclass(frozen=True)
-class ReviewGame(Request[Reviewed[Review]]):
+class ReviewGame(Request[Review]):
     game: Game
-    ai: AiOptions
+    ai: PlayerOptions
 
-    def replies(self, task: Task) -> Iterator[Reviewed[Review]]:
-        limit, jobs = self.ai.limit, self.ai.jobs
-        yield Reviewed(review(self.game, limit=limit, jobs=jobs, on_progress=task.report_progress))
+    def replies(self, task: Task) -> Iterator[Review]:
+        yield BLOCKS.review(self.game, self.ai, task.report_progress)
 
 
 class BlocksReplay(Replay[Game, Review]):
-    def __init__(self, timeline: Timeline, launch: Launch[Any, Any], front_end: FrontEnd) -> None:
-        super().__init__(len(timeline), ReviewGame(timeline.game, launch.ai), front_end)
+    def __init__(self, timeline: Timeline, ai: PlayerOptions, front_end: FrontEnd) -> None:
+        super().__init__(len(timeline), ReviewGame(timeline.game, ai), front_end)
         self.timeline = timeline
-
-    def _is_over_here(self) -> bool:
-        return self.timeline.at(self.step).over
 
     def _worst_turn(self, review: Review) -> int | None:
         return review.mistakes[0].turn if review.mistakes else None
 
-    def _game_here(self, practises: bool) -> Game:
+    def _game_here(self, practises: bool) -> Game | None:
+        if self.timeline.at(self.step).over:
+            return None
         if practises:
             return rewound(self.timeline.game, self.step, is_practice=True)
         return self.timeline.game_from(self.step)
 
-    def go_to_fault(self, now: float) -> None:
+    def go_to_fault(self) -> None:
         if review := self._finished_review():
-            self._go_to_nearest((each.turn for each in review.faults), 1, "finesse fault", now)
+            self._go_to_nearest((each.turn for each in review.faults), 1, "finesse fault")

@@ -11,6 +11,7 @@ from dataclasses import replace
 from io import BufferedReader
 
 from tilewright import formats
+from tilewright.app.games.blocks import BLOCKS
 from tilewright.app.play.activity import FrontEnd
 from tilewright.app.play.blocks.ai_players import Decision, PlayOn, Rival
 from tilewright.app.play.blocks.auto_repeat import AutoRepeat
@@ -20,24 +21,22 @@ from tilewright.app.play.blocks.settings import Settings, read_settings, setting
 from tilewright.app.play.blocks.settings_editor import SettingsEditor
 from tilewright.app.play.launch import Launch
 from tilewright.app.play.menus import Menu, Setting, on_or_off
-from tilewright.app.play.pace import FLAT_OUT, stepped
+from tilewright.app.play.pace import FLAT_OUT, pace_text, stepped
 from tilewright.app.play.session import EXPERT, PERSON, GameSession, PlayerChoice
+from tilewright.blocks import Game, Input, Placement, Rules, Spin, make_player
 from tilewright.blocks.autoplay import new_keyed_game
-from tilewright.blocks.field import Placement
 from tilewright.blocks.finesse import Touch
-from tilewright.blocks.game import Game, Step, continuation_of, practice_at, press_key
+from tilewright.blocks.game import Step, continuation_of, practice_at, press_key
 from tilewright.blocks.modes import USUAL_OPPONENT, Mode, mode_of, with_mode
-from tilewright.blocks.motion import Input
 from tilewright.blocks.notation import read_diagram
-from tilewright.blocks.pieces import Spin
-from tilewright.blocks.players import make_player, parse_player
+from tilewright.blocks.players import parse_player
 from tilewright.blocks.record import MAX_TICKS
-from tilewright.blocks.rules import Rules, Turning, is_guideline
+from tilewright.blocks.rules import Turning, is_guideline
 from tilewright.blocks.scoring import is_difficult
 from tilewright.blocks.search import MAX_DEPTH
 from tilewright.blocks.stack import Lock
 from tilewright.blocks.start import Start
-from tilewright.blocks.storage import FILES, result_of
+from tilewright.blocks.storage import result_of
 from tilewright.blocks.timeline import Timeline, rewound
 from tilewright.blocks.versus import STRENGTHS, VersusGame
 from tilewright.core.errors import InputError, PlayerError, require_int
@@ -67,10 +66,6 @@ _SOUNDS = {Input.LEFT: "step", Input.RIGHT: "step", Input.HOLD: "hold"} | dict.f
 )
 
 
-def pace_text(pace: float | None) -> str:
-    return f"{pace:g} a second" if pace else "its own"
-
-
 def check_launch(launch: Launch[Rules, Game]) -> None:
     """Refuses a wrong player, opponent or depth, before any saved game is touched."""
     rules, name = Game(launch.rules).rules, parse_player(launch.player or "auto").name
@@ -94,7 +89,7 @@ def _sound_of(lock: Lock) -> str:
 class BlocksSession(GameSession[Game, Decision]):
     """A game of Blocks. `play_sound` gets the name of each sound, and a volume up to 1."""
 
-    _files, _name_of_a_turn, _history_type = FILES, "piece", BlocksHistory
+    _descriptor, _name_of_a_turn, _history_type = BLOCKS, "piece", BlocksHistory
 
     def __init__(
         self,
@@ -103,7 +98,7 @@ class BlocksSession(GameSession[Game, Decision]):
         settings: Settings,
         play_sound: Callable[[str, float], None],
     ) -> None:
-        super().__init__(launch, front_end)
+        super().__init__(launch, front_end, {"1": PERSON, "7": EXPERT, **_RESEARCH_PLAYERS})
         self.speed: float = 1 if launch.pace else _FIRST_SPEED
         self.shows_hints = False
         self.hint: Placement | None = None
@@ -118,8 +113,7 @@ class BlocksSession(GameSession[Game, Decision]):
         self._ticks_due = self._countdown = 0.0
         self._practice_from: Game | None = None
         self._restart_asked: tuple[int, float] | None = None
-        self._offer_players({"1": PERSON, "7": EXPERT, **_RESEARCH_PLAYERS}, parse_player)
-        is_resumed = self._open_game(self._new_game, Rules()) or launch.game is not None
+        is_resumed = self._open_game(self._new_game) or launch.game is not None
         if (vetted := self._vetted(self.game)) is not self.game:
             self._replace_game(vetted)
         self.paused = is_resumed and self.player is None and not self.is_clock_stopped
@@ -127,9 +121,9 @@ class BlocksSession(GameSession[Game, Decision]):
         self._restart_ai()
 
     def _use_settings(self, settings: Settings) -> None:
-        self.settings, times = settings, settings.times
+        self.settings = settings
         names = "repeat_delay_ms", "repeat_rate_ms", "soft_drop_ms"
-        self._repeat = AutoRepeat(*(times[name] for name in names))
+        self._repeat = AutoRepeat(*(settings.times[name] for name in names))
 
     def _change_settings(self, changes: dict[str, str]) -> Settings:
         try:
@@ -150,7 +144,7 @@ class BlocksSession(GameSession[Game, Decision]):
         # The file may have been edited since the session began.
         with contextlib.suppress(InputError):
             self._use_settings(read_settings(settings_path(), self.settings.vocabulary))
-        self._open_page(SettingsEditor(self, self.settings, self._change_settings))
+        self._open_dialog(SettingsEditor(self, self.settings, self._change_settings))
 
     def _new_game(self, rules: Rules, seed: int | None = None) -> Game:
         may_start = self.rival.may_start(rules)
@@ -322,13 +316,13 @@ class BlocksSession(GameSession[Game, Decision]):
         self.take_over(practice_at(Start(), with_mode(self.game.rules, Mode.MARATHON)))
 
     def _replay_of(self, game: Game) -> BlocksReplay:
-        replay = BlocksReplay(Timeline(game), self._launch, self.front_end)
+        replay = BlocksReplay(Timeline(game), self._launch.ai, self.front_end)
         replay.await_worst_turn()
         return replay
 
     def _read(self, stream: BufferedReader, name: str) -> Callable[[], None]:
         if isinstance(found := formats.blocks_in(stream, name), Game):
-            return functools.partial(self._open_replay, self._replay_of(found))
+            return functools.partial(self._open_dialog, self._replay_of(found), self._resume)
         if not found.strip():
             raise InputError("it holds no position")
         return functools.partial(self._practise_diagram, found)

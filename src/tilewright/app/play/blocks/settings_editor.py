@@ -1,9 +1,8 @@
 """The editor of the settings of Blocks, which saves each change at once."""
 
-import functools
 from collections.abc import Callable, Iterable
 
-from tilewright.app.play.activity import Activity
+from tilewright.app.play.activity import Activity, Dialog
 from tilewright.app.play.blocks.settings import ACTIONS, AI_KEYS, Settings, colour_text
 from tilewright.app.play.menus import Action, Menu, Row, Setting, on_or_off
 from tilewright.blocks.pieces import Piece
@@ -29,7 +28,7 @@ _COLOUR_NAMES = {colour: name for name, colour in _FAMILIAR_COLOURS.values()} | 
 _COLOUR_NAMES |= {PIECE_COLOURS[piece.name]: f"our {piece.name}" for piece in Piece}
 
 
-class SettingsEditor(Activity):
+class SettingsEditor(Dialog[None]):
     """The settings as a menu. `apply` takes changes as the file's text, and returns the result."""
 
     def __init__(
@@ -81,25 +80,26 @@ class SettingsEditor(Activity):
         ]
         for action, label in ACTIONS.items():
             names = ", ".join(settings.key_names.get(action, ())).title() or "no key"
-            rows.append(Action(f"Key: {label}", functools.partial(self.await_key, action), names))
+            rows.append(Action(f"Key: {label}", self.await_key, names))
         return rows
 
     @property
-    def selected_action(self) -> str | None:
+    def _selected_action(self) -> str | None:
         place = self.menu.selected - (len(self.menu.rows) - len(ACTIONS))
         return [*ACTIONS][place] if place >= 0 else None
 
-    def await_key(self, action: str, *, adds: bool = False) -> None:
-        """Lets the next key be the action's only one, or if it `adds`, one more."""
-        self.awaiting_key_for, self._adds_key = action, adds
+    def await_key(self, *, adds: bool = False) -> None:
+        """Lets the next key be the selected action's only one, or if it `adds`, one more."""
+        self.awaiting_key_for, self._adds_key = self._selected_action, adds
 
-    def give_key(self, key: int | None) -> None:
-        """Ends the wait for a key. None cancels it."""
+    def give_key(self, key: int, *, is_escape: bool) -> None:
+        """Ends the wait for a key. Escape cancels it, unless the key is for pausing."""
         action, self.awaiting_key_for = self.awaiting_key_for, None
         if key in AI_KEYS:
             self.notices.say("That key chooses an AI.")
-        elif action and key is not None:
+        elif action and (action == "pause" or not is_escape):
             self._change(self.settings.rebinding(action, key, adds=self._adds_key))
 
-    def unbind(self, action: str) -> None:
-        self._change({action: ""})
+    def unbind(self) -> None:
+        if action := self._selected_action:
+            self._change({action: ""})

@@ -5,15 +5,14 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from tilewright.app.play.launch import AiOptions
+from tilewright.app.games.options import PlayerOptions
 from tilewright.app.worker import Request, Task
 from tilewright.core.limit import Limit
 from tilewright.core.player import Analysis, Player
+from tilewright.twenty48 import Game, Move, make_player
 from tilewright.twenty48.autoplay import autoplay
-from tilewright.twenty48.game import Game
-from tilewright.twenty48.players import make_player, parse_player, prepare
+from tilewright.twenty48.players import parse_player, prepare
 from tilewright.twenty48.record import MAX_MOVES
-from tilewright.twenty48.rules import Move
 
 _player_for = functools.lru_cache(maxsize=2)(make_player)
 
@@ -33,7 +32,7 @@ class PlayOn(Request[Decision]):
 
     game: Game
     player: str
-    ai: AiOptions
+    ai: PlayerOptions
 
     @property
     def may_hang(self) -> bool:

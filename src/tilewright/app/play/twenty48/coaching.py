@@ -8,14 +8,12 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from tilewright.app.background import BackgroundWriter
-from tilewright.app.play.launch import AiOptions
+from tilewright.app.games.options import PlayerOptions
 from tilewright.app.worker import Job, Request, Task, Worker
-from tilewright.twenty48.board import Board
+from tilewright.twenty48 import Board, Game, Move, Rules
 from tilewright.twenty48.coach.advice import Advice, Coach
 from tilewright.twenty48.coach.notebook import Card, Notebook
 from tilewright.twenty48.coach.verdict import MISTAKE, Verdict, accuracy_of, by_chance
-from tilewright.twenty48.game import Game
-from tilewright.twenty48.rules import Move, Rules
 
 _MOST_REMEMBERED = 64
 _coach_for = functools.lru_cache(maxsize=1)(Coach)
@@ -33,14 +31,13 @@ class Advise(Request[Advice]):
 
     board: Board
     rules: Rules
-    goal: int | None
     is_hint: bool
-    ai: AiOptions
+    ai: PlayerOptions
 
     def replies(self, task: Task) -> Iterator[Advice]:
         coach = _coach_for(jobs=self.ai.jobs, weights=self.ai.weights)
         limit = task.cancellable(self.ai.limit)
-        yield coach.advise(self.board, self.rules, limit, self.goal, is_deep=self.is_hint)
+        yield coach.advise(self.board, self.rules, limit, self.ai.goal, is_deep=self.is_hint)
 
 
 class GradedMove(NamedTuple):
@@ -51,10 +48,8 @@ class GradedMove(NamedTuple):
 class Coaching:
     """The coach's answers so far. A move never waits for its grade, and no grade is skipped."""
 
-    def __init__(
-        self, worker: Worker, ai: AiOptions, goal: int | None, warn: Callable[[str], None]
-    ) -> None:
-        self._worker, self._ai, self.goal = worker, ai, goal
+    def __init__(self, worker: Worker, ai: PlayerOptions, warn: Callable[[str], None]) -> None:
+        self._worker, self._ai, self.goal = worker, ai, ai.goal
         self._notebook, self.writer = Notebook(warn), BackgroundWriter(warn, "The notebook")
         self.has_failed = False
         self.last_grade: GradedMove | None = None
@@ -73,7 +68,7 @@ class Coaching:
 
     def question_on(self, game: Game, *, is_hint: bool = False) -> Advise:
         goal = self.goal if (self.goal or 0) > game.board.max_tile else None
-        return Advise(game.board, game.rules, goal, is_hint, self._ai)
+        return Advise(game.board, game.rules, is_hint, self._ai._replace(goal=goal))
 
     def grade(self, game: Game, move: Move) -> None:
         """Queues a move for its grade. Call before the move is made."""

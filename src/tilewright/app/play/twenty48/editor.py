@@ -1,8 +1,6 @@
 """The editor, in which a position is set up for practice."""
 
-from collections.abc import Callable
-
-from tilewright.app.play.activity import Activity, FrontEnd
+from tilewright.app.play.activity import Dialog, FrontEnd
 from tilewright.core.errors import InputError
 from tilewright.twenty48.board import Board, with_tile
 from tilewright.twenty48.coach.practice import game_at
@@ -11,18 +9,12 @@ from tilewright.twenty48.rules import Rules
 EXPONENTS = range(18)
 
 
-class Editor(Activity):
+class Editor(Dialog[Board]):
     """A board that is being changed. `fault` says why it was last refused."""
 
-    def __init__(
-        self,
-        board: Board,
-        rules: Rules,
-        front_end: FrontEnd,
-        practise: Callable[[Board, Rules], None],
-    ) -> None:
+    def __init__(self, board: Board, rules: Rules, front_end: FrontEnd) -> None:
         super().__init__(front_end)
-        self.board, self.rules, self.fault, self._practise = board, rules, "", practise
+        self.board, self.rules, self.fault = board, rules, ""
 
     def put(self, cell: int, exponent: int) -> None:
         self.board, self.fault = with_tile(self.board, cell, exponent), ""
@@ -40,4 +32,4 @@ class Editor(Activity):
         except InputError as error:
             self.fault = f"{str(error).capitalize()}."
         else:
-            self._finish(lambda: self._practise(self.board, self.rules))
+            self._finish(self.board)

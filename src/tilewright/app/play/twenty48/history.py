@@ -1,17 +1,16 @@
 """The past games of 2048, which are reviewed while they are shown."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 
 from tilewright.app.play.history import History, Plot
 from tilewright.app.worker import Job, Request, Task
 from tilewright.core.errors import InputError
 from tilewright.core.warning import warn
 from tilewright.render.text import compact
-from tilewright.twenty48 import coach
+from tilewright.twenty48 import Game, coach, read_record
 from tilewright.twenty48.coach.past_games import PastGame, accuracy_file, keep_accuracy, past_games
-from tilewright.twenty48.game import Game
-from tilewright.twenty48.record import read_record
 from tilewright.twenty48.rules import describe, preset_of
 
 _MOST_REVIEWED = 50
@@ -19,19 +18,19 @@ _MOST_REVIEWED = 50
 
 @dataclass(frozen=True)
 class FindAccuracies(Request[tuple[str, float | None]]):
-    """Asks for each game's fingerprint and accuracy, which is None if it cannot be had."""
+    """Asks for the accuracy of each game, by its fingerprint. None means that it cannot be had."""
 
-    games: Sequence[PastGame]
+    paths: Mapping[str, Path]
     jobs: int
 
     def replies(self, task: Task) -> Iterator[tuple[str, float | None]]:
-        for game in self.games:
+        for fingerprint, path in self.paths.items():
             try:
-                keep_accuracy(review := coach.review(read_record(game.path), jobs=self.jobs), warn)
+                keep_accuracy(review := coach.review(read_record(path), jobs=self.jobs), warn)
             except InputError:
-                yield game.fingerprint, None
+                yield fingerprint, None
             else:
-                yield game.fingerprint, review.accuracy
+                yield fingerprint, review.accuracy
 
 
 class Twenty48History(History[Game, PastGame]):
@@ -66,20 +65,15 @@ class Twenty48History(History[Game, PastGame]):
             Plot("accuracy", accuracies, "{:.0%}".format, top=1),
         ]
 
-    def _unreviewed(self) -> list[PastGame]:
-        latest = self.games[:_MOST_REVIEWED]
-        return [game for game in latest if game.fingerprint not in self.accuracies]
-
-    @property
-    def status(self) -> str:
-        waiting = len(self._unreviewed()) if self._job and self._job.is_active else 0
-        return (self.worker.wait_reason or f"Reviewing: {waiting} to go") if waiting else ""
-
     def update(self, now: float) -> None:
         super().update(now)
-        if self._job is None and (games := self._unreviewed()):
-            self._job = self.worker.start(FindAccuracies(games, self._ai.jobs), ahead=len(games))
         if self._job and self._job.replies:
             self.accuracies = {**self.accuracies, **dict(self._job.replies)}
             self._job.replies.clear()
             self._fill_rows()
+        latest = self.games[:_MOST_REVIEWED]
+        left = {g.fingerprint: g.path for g in latest if g.fingerprint not in self.accuracies}
+        if left and self._job is None:
+            self._job = self.worker.start(FindAccuracies(left, self._ai.jobs), ahead=len(left))
+        status = self.worker.wait_reason or f"Reviewing: {len(left)} to go"
+        self.status = status if left and self._job and self._job.is_active else ""

@@ -56,10 +56,9 @@ def _goal_text(goal: int | None) -> str:
     return str(goal or "twice the highest tile")
 
 
-def practice_menu(session: Twenty48Session) -> Menu:
-    game = session.game
+def practice_menu(session: Twenty48Session, restart_key: str = "R") -> Menu:
     rows = [
-        Action("This position", lambda: session.practise(game.board, game.rules), "", "t"),
+        Action("This position", lambda: session.practise(session.game.board), "", "t"),
         Action("Set one up", session.edit, "with the mouse or the keys", "e"),
         Action("Paste one", session.paste, "or Ctrl+V at any time", "v"),
     ]
@@ -72,4 +71,4 @@ def practice_menu(session: Twenty48Session) -> Menu:
         label = f"Last steps to {name}" if name.isdigit() else f"Endgame: {name}"
         detail = "" if name.isdigit() else f"to {next_goal(board)}"
         rows.append(Action(label, practise, detail, str(number)))
-    return Menu("Practise", rows)
+    return Menu("Practise", rows, lambda: [f"{restart_key} tries it again, with fresh tiles."])

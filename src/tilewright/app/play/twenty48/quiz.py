@@ -3,9 +3,9 @@
 import contextlib
 import random
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
-from tilewright.app.play.activity import Activity, FrontEnd
+from tilewright.app.play.activity import Dialog, FrontEnd
 from tilewright.core.errors import InputError
 from tilewright.twenty48.coach.notebook import Card, Notebook
 from tilewright.twenty48.coach.verdict import INACCURACY, Verdict, by_chance
@@ -13,12 +13,12 @@ from tilewright.twenty48.endgame.words import SYMMETRIES
 from tilewright.twenty48.rules import Move
 
 
-class Quiz(Activity):
+class Quiz(Dialog[Card]):
     """Asks each `card` that is due, turned at random. Its `verdict` comes with the answer."""
 
-    def __init__(self, front_end: FrontEnd, practise: Callable[[Card], None]) -> None:
+    def __init__(self, front_end: FrontEnd) -> None:
         super().__init__(front_end)
-        self._notebook, self._practise = Notebook(self.notices.warn), practise
+        self._notebook = Notebook(self.notices.warn)
         self.cards: list[Card] = []
         self.card: Card | None = None
         self.verdict: Verdict | None = None
@@ -65,5 +65,5 @@ class Quiz(Activity):
                 self._ask_next()
 
     def practise(self) -> None:
-        if card := self.card:
-            self._finish(lambda: self._practise(card))
+        if self.card:
+            self._finish(self.card)

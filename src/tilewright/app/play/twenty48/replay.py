@@ -2,51 +2,37 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
+from tilewright.app.games.options import PlayerOptions
+from tilewright.app.games.twenty48 import TWENTY48
 from tilewright.app.play.activity import FrontEnd
-from tilewright.app.play.launch import AiOptions, Launch
-from tilewright.app.play.replay import Replay, Reviewed
+from tilewright.app.play.replay import Replay
 from tilewright.app.worker import Request, Task
-from tilewright.twenty48 import coach
+from tilewright.twenty48 import Game, coach
 from tilewright.twenty48.coach.practice import game_at
-from tilewright.twenty48.game import Game
 from tilewright.twenty48.transcript import Transcript
 
 
 @dataclass(frozen=True)
-class ReviewGame(Request[Reviewed[coach.Review]]):
+class ReviewGame(Request[coach.Review]):
     """Asks for the review of a game, whose accuracy and worst mistakes are then kept."""
 
     game: Transcript
-    goal: int | None
-    ai: AiOptions
+    ai: PlayerOptions
 
-    def replies(self, task: Task) -> Iterator[Reviewed[coach.Review]]:
-        game, ai, news = self.game, self.ai, list[str]()
+    def replies(self, task: Task) -> Iterator[coach.Review]:
         # A network is for 4x4, and the session may have gone on to another size.
-        weights = ai.weights if (game.rules.width, game.rules.height) == (4, 4) else None
-        review = coach.review(
-            game,
-            goal=self.goal,
-            weights=weights,
-            limit=ai.limit,
-            jobs=ai.jobs,
-            on_progress=task.report_progress,
-        )
-        coach.keep_findings(review, tell=news.append, warn=news.append)
-        yield Reviewed(review, news)
+        is_4x4 = self.game.rules.width == self.game.rules.height == 4
+        ai = self.ai if is_4x4 else self.ai._replace(weights=None)
+        review = TWENTY48.review(self.game, ai, task.report_progress)
+        coach.keep_findings(review, tell=task.tell, warn=task.tell)
+        yield review
 
 
 class Twenty48Replay(Replay[Game, coach.Review]):
-    def __init__(
-        self, transcript: Transcript, launch: Launch[Any, Any], front_end: FrontEnd
-    ) -> None:
-        super().__init__(len(transcript), ReviewGame(transcript, launch.goal, launch.ai), front_end)
+    def __init__(self, transcript: Transcript, ai: PlayerOptions, front_end: FrontEnd) -> None:
+        super().__init__(len(transcript), ReviewGame(transcript, ai), front_end)
         self.transcript = transcript
-
-    def _is_over_here(self) -> bool:
-        return not self.transcript.before(self.step).board.legal_moves(self.transcript.rules)
 
     def _worst_turn(self, review: coach.Review) -> int | None:
         return review.downfall.turn if review.downfall else None
@@ -56,13 +42,14 @@ class Twenty48Replay(Replay[Game, coach.Review]):
         super().await_worst_turn()
         self.step = self.length
 
-    def _game_here(self, practises: bool) -> Game:
-        if practises:
-            return game_at(self.transcript.before(self.step).board, self.transcript.rules)
-        return self.transcript.game_from(self.step)
+    def _game_here(self, practises: bool) -> Game | None:
+        board, rules = self.transcript.before(self.step).board, self.transcript.rules
+        if not board.legal_moves(rules):
+            return None
+        return game_at(board, rules) if practises else self.transcript.game_from(self.step)
 
-    def go_to_downfall(self, now: float) -> None:
+    def go_to_downfall(self) -> None:
         if (review := self._finished_review()) and review.downfall:
-            self.go_to(review.downfall.turn, now)
+            self.go_to(review.downfall.turn)
         elif review:
             self.notices.say("This game was not lost.")

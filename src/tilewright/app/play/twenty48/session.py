@@ -7,10 +7,11 @@ from collections.abc import Callable
 from io import BufferedReader
 
 from tilewright import formats
+from tilewright.app.games.twenty48 import TWENTY48
 from tilewright.app.play.activity import NOTICE_SECONDS, FrontEnd
 from tilewright.app.play.launch import Launch
 from tilewright.app.play.menus import Menu, Setting
-from tilewright.app.play.pace import FLAT_OUT, MOVES_A_SECOND, Animation, stepped
+from tilewright.app.play.pace import FLAT_OUT, MOVES_A_SECOND, Animation, pace_text, stepped
 from tilewright.app.play.session import EXPERT, PERSON, GameSession, PlayerChoice
 from tilewright.app.play.twenty48.ai_player import Decision, PlayOn
 from tilewright.app.play.twenty48.coaching import Advise, Coaching, Mode
@@ -27,10 +28,9 @@ from tilewright.twenty48.coach.chances import next_goal
 from tilewright.twenty48.coach.notebook import Card
 from tilewright.twenty48.coach.practice import Practice, game_at
 from tilewright.twenty48.game import Game, continuation_of, is_staged
-from tilewright.twenty48.players import make_player, parse_player
+from tilewright.twenty48.players import make_player
 from tilewright.twenty48.record import MAX_MOVES
 from tilewright.twenty48.rules import Move, Rules
-from tilewright.twenty48.storage import FILES
 from tilewright.twenty48.transcript import Transcript
 
 PACES, _FIRST_PACE = (*MOVES_A_SECOND, FLAT_OUT), 8
@@ -51,10 +51,6 @@ _MOST_MOVES_AHEAD = 128
 _MOST_AI_MOVES = MAX_MOVES // 2
 
 
-def pace_text(pace: float) -> str:
-    return "flat out" if pace == FLAT_OUT else f"{pace:g} a second"
-
-
 def check_launch(launch: Launch[Rules, Game]) -> None:
     """Refuses a wrong player or wrong weights, before any saved game is touched."""
     if launch.weights is not None:
@@ -68,12 +64,12 @@ def check_launch(launch: Launch[Rules, Game]) -> None:
 class Twenty48Session(GameSession[Game, Decision]):
     """A game of 2048. A move changes it at once and the animation follows, so no key is lost."""
 
-    _files, _name_of_a_turn, _history_type = FILES, "move", Twenty48History
+    _descriptor, _name_of_a_turn, _history_type = TWENTY48, "move", Twenty48History
 
     def __init__(self, launch: Launch[Rules, Game], front_end: FrontEnd) -> None:
-        super().__init__(launch, front_end)
+        super().__init__(launch, front_end, _PLAYERS)
         self.pace: float = _FIRST_PACE
-        self.coaching = Coaching(self.worker, launch.ai, launch.goal, self.notices.warn)
+        self.coaching = Coaching(self.worker, launch.ai, self.notices.warn)
         self.practice: Practice | None = None
         self.left_games: list[Game] = []
         self.last_decision: Decision | None = None
@@ -85,8 +81,7 @@ class Twenty48Session(GameSession[Game, Decision]):
         self._hint_asked_on: Advise | None = None
         self._move_times: collections.deque[float] = collections.deque(maxlen=4096)
         self._next_ai_move, self._left_at = 0.0, -math.inf
-        self._offer_players(_PLAYERS, parse_player)
-        self._open_game(Game, Rules())
+        self._open_game(Game)
         self._follow_game()
         self._restart_ai()
 
@@ -221,7 +216,7 @@ class Twenty48Session(GameSession[Game, Decision]):
     def change_speed(self, steps: int) -> None:
         self._choose_pace(stepped(PACES, self.pace, steps))
 
-    def put_card_away(self) -> bool:
+    def _put_card_away(self) -> bool:
         """Hides the winner's card, and returns whether it was showing."""
         game = self.game
         is_showing = self.won_at is not None and self.player is None and not game.over
@@ -230,8 +225,11 @@ class Twenty48Session(GameSession[Game, Decision]):
         self.won_at = None
         return is_showing
 
+    def leave(self) -> None:
+        self.is_open = self._put_card_away()
+
     def toggle_pause(self) -> None:
-        if self.put_card_away():
+        if self._put_card_away():
             return
         self.paused = not self.paused and not self.game.over
         self._move_times.clear()
@@ -285,11 +283,11 @@ class Twenty48Session(GameSession[Game, Decision]):
         self.player = None
         self._replace_game(game)
 
-    def practise(self, board: Board, rules: Rules) -> None:
+    def practise(self, board: Board, rules: Rules | None = None) -> None:
         if board == self.game.board and self.game.move_count:
             self._count_as_help()
         try:
-            self.take_over(game_at(board, rules))
+            self.take_over(game_at(board, rules or self.game.rules))
         except InputError as error:
             self.notices.say(f"There is nothing to practise: {error}.")
 
@@ -298,26 +296,27 @@ class Twenty48Session(GameSession[Game, Decision]):
         self.practise(card.board, card.rules)
 
     def edit(self) -> None:
-        self._open_page(Editor(self.game.board, self.game.rules, self.front_end, self.practise))
+        self._open_dialog(Editor(self.game.board, self.game.rules, self.front_end), self.practise)
 
     def open_notebook(self) -> None:
         self.coaching.writer.flush()
-        self._open_page(Quiz(self.front_end, self._practise_card))
+        self._open_dialog(Quiz(self.front_end), self._practise_card)
 
     def _replay_of(self, game: Game) -> Twenty48Replay:
-        return Twenty48Replay(Transcript.of(game), self._launch, self.front_end)
+        return Twenty48Replay(Transcript.of(game), self._launch.ai, self.front_end)
 
-    def _resume(self, game: Game, practises: bool) -> None:
+    def _resume(self, game: Game) -> None:
         """Takes over from a replay, unless that would only mark this same game as helped."""
-        if game.board != self.game.board or practises:
+        if game.board != self.game.board or (is_staged(game) and not game.move_count):
             self.take_over(game)
 
     def _read(self, stream: BufferedReader, name: str) -> Callable[[], None]:
         found = next(formats.games_or_boards_in(stream, name), None)
         if isinstance(found, Board):
-            return lambda: self.practise(found, self.game.rules)
+            return lambda: self.practise(found)
         if isinstance(found, Transcript):
-            return lambda: self._open_replay(Twenty48Replay(found, self._launch, self.front_end))
+            replay = Twenty48Replay(found, self._launch.ai, self.front_end)
+            return lambda: self._open_dialog(replay, self._resume)
         if found is None:
             raise InputError(f"{name} has no board and no game")
         if isinstance(found, InputError):
