@@ -14,9 +14,9 @@ from tilewright import Limit
 from tilewright.twenty48 import Game, Rules, coach, make_player, write_record
 from tilewright.twenty48.coach.chances import Care, Chance, Chances, next_goal
 from tilewright.twenty48.coach.estimator import Estimator
+from tilewright.twenty48.coach.findings import INACCURACY, MISTAKE, by_chance
 from tilewright.twenty48.coach.lookup import chances_on
 from tilewright.twenty48.coach.practice import dealt
-from tilewright.twenty48.coach.verdict import INACCURACY, MISTAKE, by_chance
 from tilewright.twenty48.tables import open_table
 
 GAMES, MOVES, TIMED_MOVES = 5, 3000, 10_000

@@ -26,8 +26,6 @@ def as_markdown(text):
 
 def row_of(parameter, context):
     name, text = parameter.get_help_record(context)
-    # Some releases of Typer follow an argument with its Python type.
-    name = name.partition(" <")[0]
     meaning, default = re.fullmatch(r"(.*?)\s*(?:\[(default.*|required)\])?", text).groups("")
     default = default.removeprefix("default").lstrip(": ")
     return f"| `{name}` | {as_markdown(meaning)} | {as_markdown(default)} |"
@@ -35,9 +33,9 @@ def row_of(parameter, context):
 
 def section_of(name, command):
     context = typer.Context(command)
-    rows = [row_of(parameter, context) for parameter in command.params]
-    table = "\n".join(["| option | meaning | default |", "|---|---|---|", *rows])
-    return "\n\n".join([f"## {name}", *map(as_markdown, command.help.split("\n\n")), table])
+    rows = [row_of(parameter, context) for parameter in command.params if not parameter.hidden]
+    table = ["\n".join(["| option | meaning | default |", "|---|---|---|", *rows])] if rows else []
+    return "\n\n".join([f"## {name}", *map(as_markdown, command.help.split("\n\n")), *table])
 
 
 def whole_page():

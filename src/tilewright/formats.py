@@ -64,8 +64,12 @@ def _recorded_games(text: str, name: str) -> Sequence[AnyGame]:
     return [game if isinstance(game, blocks.Game) else Transcript.of(game)]
 
 
-def _games_in(stream: io.BufferedReader, name: str) -> Iterator[AnyGame | InputError]:
-    start = peek_text(stream)
+def games_in(stream: io.BufferedReader, name: str) -> Iterator[AnyGame | InputError]:
+    """Reads the games in a file opened with "rb", which messages call `name`.
+
+    A file that cannot be read raises InputError. One bad replay gives its error in its place.
+    """
+    start = peek_text(stream := with_peekable_line(stream))
     if holds_replay(start):
         for game in read_replays(_text_of(stream, name)):
             yield InputError(f"{name}: {game}") if isinstance(game, InputError) else game
@@ -73,14 +77,6 @@ def _games_in(stream: io.BufferedReader, name: str) -> Iterator[AnyGame | InputE
         yield from _recorded_games(_text_of(stream, name), name)
     else:
         raise InputError(f"{name} is not a Tilewright record or a 2048verse replay")
-
-
-def games_in(stream: io.BufferedReader, name: str) -> Iterator[AnyGame | InputError]:
-    """Reads the games in a file opened with "rb", which messages call `name`.
-
-    A file that cannot be read raises InputError. One bad replay gives its error in its place.
-    """
-    return _games_in(with_peekable_line(stream), name)
 
 
 def holds_blocks(stream: io.BufferedReader) -> bool:
@@ -103,10 +99,9 @@ def blocks_in(stream: io.BufferedReader, name: str) -> blocks.Game | str:
 def games_or_boards_in(
     stream: io.BufferedReader, name: str, board_format: BoardFormat | None = None
 ) -> Iterator[AnyGame | Board | InputError]:
-    stream = with_peekable_line(stream)
-    start = peek_text(stream)
+    start = peek_text(stream := with_peekable_line(stream))
     if holds_replay(start) or _RECORD.match(start):
-        yield from _games_in(stream, name)
+        yield from games_in(stream, name)
     else:
         yield from notation.read_boards(read_lines(stream), board_format)
 

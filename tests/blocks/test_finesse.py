@@ -37,7 +37,7 @@ def test_the_shortest_ways_are_those_of_the_chart():
 @pytest.mark.parametrize(
     ("name", "letters", "shorter"),
     [
-        ("T", "LLLX", "hold left"),
+        ("T", "LLLX", "long-press left"),
         ("T", "LllX", None),
         ("T", "lllX", None),
         ("T", "LLX", None),

@@ -7,9 +7,8 @@ import pytest
 
 from tests.boards import SAMPLE
 from tilewright import Limit, formats
-from tilewright.app.games import game_named
-from tilewright.app.games.options import RuleOptions
-from tilewright.app.series import Bench, SeriesOptions
+from tilewright.app.options import Options
+from tilewright.app.series import Bench
 from tilewright.blocks import coach as blocks_coach
 from tilewright.blocks.diagram import diagram_of
 from tilewright.blocks.fumen import fumen_of_diagram
@@ -45,9 +44,10 @@ def test_a_review_of_2048(tilewright):
 
 
 def test_a_bench_plays_the_games_that_the_command_once_stored():
-    options = SeriesOptions(["greedy"], games=3, jobs=1)
-    with Bench(game_named("2048"), RuleOptions(), options).playing(pytest.fail) as rounds:
-        *_, (standing,) = rounds
+    bench = Bench(Options(players=["greedy"], games=3, jobs=1))
+    with bench.playing(pytest.fail) as rounds:
+        list(rounds)
+    (standing,) = bench.standings
     games = map(json.loads, (SAMPLES / "bench-games-v1.jsonl").read_text("utf-8").splitlines()[1:])
     assert standing.scores.total == sum(
         each["score"] for each in games if each["player"] == "greedy"

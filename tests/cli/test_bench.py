@@ -61,6 +61,16 @@ def test_ctrl_c_reports_the_finished_games(tilewright):
 def test_only_a_bare_bench_of_2048_is_cut_short(monkeypatch, words, games):
     asked = []
     monkeypatch.setattr("tilewright.app.series.warm_up", lambda *_: None)
-    monkeypatch.setattr("tilewright.app.series.rounds", lambda *a: asked.append(a[3]) or [])
+    monkeypatch.setattr("tilewright.app.series.rounds", lambda *a: asked.append(len(a[3])) or [])
     assert CliRunner().invoke(app, ["bench", "--jobs", "1", *words.split()]).exit_code == 0
     assert asked == [games]
+
+
+@pytest.mark.parametrize(
+    ("other", "limit"),
+    [("beam:nodes=9", "each player's own limit"), ("random", "depth 1 a move unless a player")],
+)
+def test_the_title_names_no_limit_that_did_not_hold(tilewright, other, limit):
+    players = "--player", "beam:depth=2", "--player", other
+    run = tilewright("bench", *players, "--depth", 1, "--games", 1, "--max-moves", 2, "--jobs", 1)
+    assert f"random spawns, {limit}" in run.out

@@ -61,7 +61,7 @@ def test_a_review_names_the_finesse_faults_and_a_replay_gives_a_fumen(tilewright
         "keys": ["left"] * 4,
         "shorter": ["hold left"],
     }
-    assert "Shorter: hold left" in tilewright("review", path).out
+    assert "Shorter: long-press left" in tilewright("review", path).out
     pages = pages_in(tilewright("replay", path, "--fumen").out.strip())
     assert len(pages) - 1 == len(review["placements"]) == read_record(path).pieces
 

@@ -87,7 +87,9 @@ def test_a_users_table_gives_a_hint_its_chances(tilewright, tmp_path):
     path = tmp_path / "mine"
     tilewright("table", "build", "--formation", "LLLL/LLLL/LL..", "--goal", 32, "--out", path)
     assert "of another" not in tilewright("hint", board).out
-    assert "of another 32" in tilewright("hint", board, "--table", path).out
+    used, unused = (tilewright("hint", each, "--table", path) for each in (board, BLOCK))
+    assert ("of another 32" in used.out, "not from" in used.err) == (True, False)
+    assert f"not from {path}: it does not hold this board" in unused.err
 
 
 def test_a_perfect_game_has_no_mistake(tilewright, tmp_path):
@@ -95,6 +97,7 @@ def test_a_perfect_game_has_no_mistake(tilewright, tmp_path):
     assert tilewright("solve", "--size", "3x2", "--seed", 1, "--out", game).code == 0
     (review,) = tilewright("review", game, "--json").objects
     assert (review["accuracy"], review["mistakes"]) == (1, [])
+    assert "gave away under 1%" in " ".join(tilewright("review", game).out.split())
 
 
 @pytest.mark.parametrize(

@@ -34,6 +34,12 @@ def test_train_resume_pack_and_play(tilewright, tmp_path):
     assert "packed for play" in tilewright("train", "--out", packed, "--resume").err
 
 
+def test_the_suggested_command_has_the_rules_that_were_trained_for(tilewright, tmp_path):
+    rules = "--rules lab --spawn closest --stop-at 64"
+    run = tilewright(*SMALL, *rules.split(), "--games", 1, "--out", tmp_path / "w")
+    assert f"{rules} --depth 1" in run.err
+
+
 @pytest.mark.parametrize("how", ["press_ctrl_c", "kill"])
 def test_a_stopped_run_goes_on(tilewright, tmp_path, how):
     out = tmp_path / "w"

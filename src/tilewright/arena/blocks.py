@@ -4,7 +4,6 @@ import contextlib
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 from tilewright.arena.games import Fixture, Outcome, Standing
 from tilewright.arena.statistics import wilson_interval
@@ -117,32 +116,16 @@ def play_duel(fixture: Fixture) -> Duel:
     return Duel(**fields, record=to_document(match), forfeits=[*filter(None, match.forfeits)])
 
 
-class SideFigures(NamedTuple):
-    """How one side has done in a series of duels."""
+class SideFigures:
+    """How one side has done in a series of duels. The attributes are the keys of its JSON."""
 
-    wins: int
-    losses: int
-    draws: int
-    forfeits: int
-    win_rate: float
-    win_interval: tuple[float, float]
-    attack_per_piece: float | None
-    mean_pieces: float
-    ms_per_piece: float
-
-
-def figures_of_side(duels: Standing, side: int) -> SideFigures:
-    totals = (duels.tally(_side_count(side, name)).total for name in _DUEL_COUNTS)
-    wins, forfeits, attack, pieces, microseconds = totals
-    games, losses = duels.scores.count, duels.tally(_side_count(1 - side, "wins")).total
-    return SideFigures(
-        wins=wins,
-        losses=losses,
-        draws=games - wins - losses,
-        forfeits=forfeits,
-        win_rate=wins / games,
-        win_interval=wilson_interval(wins, games),
-        attack_per_piece=attack / pieces if pieces else None,
-        mean_pieces=pieces / games,
-        ms_per_piece=microseconds / 1000 / (pieces + forfeits),
-    )
+    def __init__(self, duels: Standing, side: int) -> None:
+        totals = (duels.tally(_side_count(side, name)).total for name in _DUEL_COUNTS)
+        wins, forfeits, attack, pieces, microseconds = totals
+        games, losses = duels.scores.count, duels.tally(_side_count(1 - side, "wins")).total
+        self.wins, self.losses, self.draws = wins, losses, games - wins - losses
+        self.forfeits = forfeits
+        self.win_rate, self.win_interval = wins / games, wilson_interval(wins, games)
+        self.attack_per_piece = attack / pieces if pieces else None
+        self.mean_pieces = pieces / games
+        self.ms_per_piece = microseconds / 1000 / (pieces + forfeits)

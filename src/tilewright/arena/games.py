@@ -114,15 +114,15 @@ class Contest:
     """How many are played when no option says what to play: about a minute on two cores."""
     own_fields: Callable[[Standing], Mapping[str, object]]
     own_table: Callable[[Sequence[Standing]], list[list[str]]] = lambda _: []
-    successes: Callable[[Standing], int]
-    most_milestones: int
+    most_milestones: int = 64
     is_by_score: bool = True
     """Whether more of the score is better, so that players can be compared by it."""
+    can_be_won: bool = True
+    """If it cannot, a game that lasts until its cap counts as the success."""
     # The game's own words.
-    score: str
-    moves: str
-    milestone: str
-    success: str
+    score: str = "score"
+    moves: str = "moves"
+    milestone: str = "tile"
 
 
 def powers_up_to(highest: int) -> list[int]:
@@ -145,7 +145,7 @@ def rounds(
     runner: Runner,
     play_fixture: Play,
     first_games: Sequence[Fixture],
-    games: int,
+    seeds: range,
     known: Mapping[tuple[str, int], Outcome],
     keep: Callable[[Fixture, Outcome], None] | None,
 ) -> Iterator[list[Outcome]]:
@@ -154,7 +154,6 @@ def rounds(
     That order keeps an interrupted run fair: short games, which end first, are not favoured.
     `first_games` has one for each player. Those `known` by player and seed are not played again.
     """
-    seeds = range(first_games[0].seed, first_games[0].seed + games)
     missing = (
         replace(first_game, seed=seed)
         for seed in seeds

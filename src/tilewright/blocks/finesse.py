@@ -35,7 +35,9 @@ Strokes = tuple[Stroke, ...]
 
 
 def strokes_text(strokes: Strokes) -> str:
-    return ", ".join(map(str, strokes)) or "no key"
+    """Lists the keys. The word "hold" is avoided, since it also means swapping pieces."""
+    names = (f"{'long-press ' * is_held}{Stroke(action)}" for action, is_held in strokes)
+    return ", ".join(names) or "no key"
 
 
 class Fault(NamedTuple):

@@ -41,7 +41,7 @@ def start(
     context: typer.Context,
     version: Annotated[bool, typer.Option("--version", help="Show the version and exit.")] = False,
 ) -> None:
-    """2048 and Blocks: games to play, AI players that beat them, and gateware.
+    """Play 2048 and Blocks, train and compare AI players, and run Verilog on a virtual board.
 
     With no command this offers both games, or shows an AI game where there is no display.
     """
@@ -53,7 +53,7 @@ def start(
 
         try:
             if game := choose_game():
-                play(game)
+                play(game=game)
         except NoDisplayError:
             output.note("There is no display, so an AI plays here in the terminal.")
             solve()

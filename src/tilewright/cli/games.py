@@ -26,5 +26,5 @@ PARTS = {
 }
 
 
-def part_of(game: AnyDescriptor, part: str) -> Any:
-    return pkgutil.resolve_name(PARTS[game.name][part])
+def part_of(game: AnyDescriptor | type[AnyDescriptor], part: str) -> Any:
+    return pkgutil.resolve_name(PARTS[game.files.name][part])

@@ -1,99 +1,150 @@
-"""`tilewright hint`."""
+"""`tilewright hint`, and its dialogue for `--follow`."""
 
-from typing import Annotated
+import contextlib
+import functools
+import importlib
+import io
+import sys
+from collections.abc import Callable, Iterator
+from typing import cast
 
 import typer
 
+from tilewright.app import inputs
 from tilewright.app.games import game_to_hint
-from tilewright.app.games.options import PlayerOptions, PositionOptions, RuleOptions
-from tilewright.app.inputs import EXAMPLE
-from tilewright.cli import options, output
-from tilewright.cli.hint_follow import follow_game
+from tilewright.app.games.twenty48 import Twenty48
+from tilewright.app.options import SEARCH, Options, option
+from tilewright.app.views.twenty48 import advice_fields
+from tilewright.cli import output
 from tilewright.cli.interrupts import abandoned_on_interrupt
-from tilewright.core.errors import InputError
-from tilewright.core.generator import require_seed
-from tilewright.core.limit import limit_in_ms
-from tilewright.core.machine import require_jobs
+from tilewright.cli.parsing import takes
+from tilewright.core.errors import InputError, TilewrightError
+from tilewright.core.text import read_lines
+from tilewright.render.twenty48_text import following_text
+from tilewright.twenty48.board import Board
+from tilewright.twenty48.coach.following import Follower, is_whole_board
+from tilewright.twenty48.notation import BoardFormat, read_boards
+
+_HELP = """\
+  b3           you made the move shown, and a 2 appeared at b3
+  b3 4         the same, with a 4
+  left b3      you moved left instead (or l, r, u, d); the move alone shows its board first
+  b3=16        correct a cell of the present board; 0 empties it
+  back         take back a step
+  a board      on one line: go on from there
+  help, quit"""
+_MOST_LINES = 200
+_QUIT = ("q", "quit", "exit")
+
+
+def _lines(prompt: Callable[[], str]) -> Iterator[str]:
+    if sys.stdin is None:
+        return
+    if not sys.stdin.isatty():
+        yield from read_lines(cast(io.BufferedReader, sys.stdin.buffer))
+        return
+    with contextlib.suppress(ImportError):
+        # Importing it gives `input` a history and the arrow keys.
+        importlib.import_module("readline")
+    with contextlib.suppress(EOFError):
+        while True:
+            yield input(prompt())
+
+
+def _typed_board(lines: Iterator[str], board_format: BoardFormat) -> Board:
+    rows: list[str] = []
+    for line in lines:
+        if line.strip().lower() in _QUIT:
+            raise typer.Exit
+        rows += [line] if rows or line.strip() else []
+        if rows and (len(rows) > _MOST_LINES or is_whole_board(rows, board_format)):
+            found, rows = next(read_boards(rows, board_format), None), []
+            if isinstance(found, Board):
+                return found
+            error = found or InputError(f"a board looks like {inputs.EXAMPLE}")
+            if not sys.stdin.isatty():
+                raise error
+            output.error(error)
+    raise InputError(inputs.NO_BOARD)
+
+
+def _follow_game(words: list[str], options: Options) -> None:
+    game = Twenty48(options)
+    board_format = game.board_format(output.note_once)
+    advice_on = functools.lru_cache(game.adviser(output.note_once))
+    prompt, is_typed = "board> ", sys.stdin is not None and sys.stdin.isatty()
+    lines = _lines(lambda: prompt)
+    if words in ([], [inputs.STANDARD_INPUT]):
+        if board_format.columns is not None:
+            raise InputError("with --follow, --columns needs the board as an argument or a file")
+        if is_typed:
+            output.note(f"Type the board, a row a line or as in {inputs.EXAMPLE}.")
+        board = _typed_board(lines, board_format)
+    else:
+        board = inputs.one_board(words, board_format)
+    follower = Follower(board, game.rules, board_format)
+    prompt, failed = "new tile> ", False
+
+    def show() -> None:
+        advice = advice_on(follower.board)
+        if options.as_json:
+            output.show_json(advice_fields(advice))
+        else:
+            output.show(following_text(advice, follower.named_move))
+
+    if is_typed:
+        print(f"After each move, say where the new tile is:\n{_HELP}", file=sys.stderr)
+    show()
+    for number, line in enumerate(lines, 1):
+        if (word := line.strip().lower()) in _QUIT:
+            break
+        if word in ("help", "h", "?"):
+            print(_HELP, file=sys.stderr, flush=True)
+        elif word:
+            try:
+                follower.take(line, advice_on(follower.board).best)
+            except TilewrightError as error:
+                output.error(error if is_typed else InputError(f"step {number}: {error}"))
+                failed = True
+            else:
+                show()
+    if failed and not is_typed:
+        raise typer.Exit(output.BAD_INPUT)
 
 
 @abandoned_on_interrupt()
+@takes(
+    "rules follow goal table nibbles exponents columns spawn stop_at "
+    f"queue hold page combo back_to_back garbage mode player weights {SEARCH} as_json",
+    size=option("--size WxH", "Give the board's size, where the text does not show it."),
+    seed=option("--seed N", "Seed the AI, if it is one that samples at random.", 0),
+)
 def hint(
-    words: Annotated[
-        list[str] | None,
-        typer.Argument(
-            metavar="BOARD-or-FILE",
-            help=f"Rows such as {EXAMPLE}, a list, 16 digits, a file of boards or of a game, "
-            "or - for standard input. For Blocks: a fumen, or the word blocks and typed rows.",
-        ),
-    ] = None,
-    follow: Annotated[
-        bool,
-        typer.Option("--follow", help="Coach a game played elsewhere: type only each new tile."),
-    ] = False,
-    queue: options.Queue = None,
-    hold: options.Hold = None,
-    page: options.Page = None,
-    combo: options.Combo = None,
-    back_to_back: options.BackToBack = None,
-    garbage: options.Garbage = None,
-    mode: options.ModeName = None,
-    goal: options.Goal = None,
-    tables: Annotated[
-        list[str] | None,
-        options.option("--table", "NAME", "One of your own tables, to use too. May be repeated."),
-    ] = None,
-    player: options.PlayerText = "auto",
-    weights: options.WeightsPath = None,
-    rules: options.RulesName = None,
-    size: Annotated[
-        str | None,
-        typer.Option("--size", metavar="WxH", help="Needed only where the text does not show it."),
-    ] = None,
-    nibbles: options.Nibbles = None,
-    exponents: Annotated[
-        bool,
-        typer.Option("--exponents", help="Cells are exponents: 1 is a 2, 2 is a 4, and so on."),
-    ] = False,
-    columns: Annotated[
-        str | None,
-        options.option(
-            "--columns", "LIST", "A table's columns that hold the board, as in 2-17 or c0-c15."
-        ),
-    ] = None,
-    spawn: options.SpawnName = None,
-    stop_at: options.StopAt = None,
-    depth: options.Depth = None,
-    nodes: options.Nodes = None,
-    time_ms: options.TimeMs = None,
-    seed: Annotated[
-        int, typer.Option("--seed", metavar="N", help="For the players that sample.")
-    ] = 0,
-    jobs: options.Jobs = None,
-    as_json: options.AsJson = False,
+    options: Options,
+    words: list[str] | None = option(
+        "POSITION",
+        f"In 2048, POSITION is rows such as {inputs.EXAMPLE}, a list, or 16 digits. In Blocks "
+        "it is a fumen, or the word blocks and then typed rows. It may also be a file of "
+        "positions, the record of a game, or - for standard input.",
+    ),
 ) -> None:
-    """Show the best move in a position: in 2048 with each move's chance, in Blocks with a plan."""
-    limit, words = limit_in_ms(depth, nodes, time_ms), words or []
-    seed, cores = require_seed(seed), require_jobs(jobs)
-    ai = PlayerOptions(player, weights, limit, cores, goal, tables or None, seed)
-    asked = RuleOptions(rules, size, spawn, stop_at, mode=mode)
-    position = PositionOptions(queue, hold, page, combo, back_to_back, garbage)._replace(
-        nibbles=nibbles, exponents=exponents or None, columns=columns, follow=follow
-    )
-    game, gap, has_failed = game_to_hint(words, position, asked), "", False
-    with output.results() as stream:
-        if follow:
-            follow_game(
-                stream, words, game.follower(position, asked, ai, output.note_once), as_json
-            )
-            return
-        for advice in game.hints(words, position, asked, ai, output.note_once):
-            if isinstance(advice, InputError):
-                output.error(advice)
-                has_failed = True
-            elif as_json:
-                output.write_json(stream, game.views.advice_fields(advice))
-            else:
-                print(gap + game.texts.advice_text(advice), file=stream, flush=True)
-                gap = "\n"
+    """Show the best move in a position.
+
+    In 2048 it gives each move's chance of a goal tile, and in Blocks a plan for the next pieces.
+    """
+    words = words or []
+    game, gap, has_failed = game_to_hint(words, options), "", False
+    if options.follow:
+        _follow_game(words, options)
+        return
+    for advice in game.hints(words, output.note_once):
+        if isinstance(advice, InputError):
+            output.error(advice)
+            has_failed = True
+        elif options.as_json:
+            output.show_json(game.views.advice_fields(advice))
+        else:
+            output.show(gap + game.texts.advice_text(advice))
+            gap = "\n"
     if has_failed:
         raise typer.Exit(output.BAD_INPUT)

@@ -6,7 +6,7 @@ import io
 import json
 import os
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import TextIO
 
 from tilewright.native.notice import Wait
@@ -15,6 +15,9 @@ from tilewright.render.text import printable
 FAILED_CHECK = 1
 BAD_INPUT = 2
 INTERRUPTED = 130
+
+stream: TextIO = sys.stdout
+"""The true standard output, while a command runs."""
 
 
 def prepare_streams() -> None:
@@ -46,17 +49,47 @@ def warn_once(text: str) -> None:
 
 
 @contextlib.contextmanager
-def results() -> Iterator[TextIO]:
+def results_only() -> Iterator[None]:
     """Keeps standard output for the command alone, and moves aside what a user's player prints."""
+    global stream
     stream = sys.stdout
     with contextlib.redirect_stdout(sys.stderr):
-        yield stream
-    stream.flush()
+        yield
 
 
-def json_line(fields: Mapping[str, object]) -> str:
-    return json.dumps(fields, allow_nan=False)
+def show(*lines: str) -> None:
+    print(*lines, sep="\n", file=stream, flush=True)
 
 
-def write_json(stream: TextIO, fields: Mapping[str, object]) -> None:
-    print(json_line(fields), file=stream, flush=True)
+def show_json(fields: Mapping[str, object]) -> None:
+    show(json.dumps(fields, allow_nan=False))
+
+
+def report(as_json: bool, fields: Mapping[str, object], *lines: str) -> None:
+    """Shows a result in the form that was asked for, where both are cheap to make."""
+    if as_json:
+        show_json(fields)
+    else:
+        show(*lines)
+
+
+@contextlib.contextmanager
+def progress_bar(label: str, total: int) -> Iterator[Callable[[float], None]]:
+    """Gives a function that is told how much is done. A `total` of 1 is shown in percent."""
+    if not sys.stderr.isatty():
+        yield lambda _done: None
+        return
+    from rich import console
+    from rich import progress as bars
+
+    with bars.Progress(
+        bars.TextColumn(label),
+        bars.BarColumn(),
+        bars.MofNCompleteColumn() if total > 1 else bars.TaskProgressColumn(),
+        bars.TimeElapsedColumn(),
+        bars.TimeRemainingColumn(),
+        console=console.Console(stderr=True),
+        transient=True,
+    ) as display:
+        task = display.add_task("", total=total)
+        yield lambda done: display.update(task, completed=done)

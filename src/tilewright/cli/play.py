@@ -1,22 +1,26 @@
 """`tilewright play`."""
 
 import contextlib
-from dataclasses import replace
-from typing import Annotated, Any
-
-import typer
+from typing import Any
 
 from tilewright.app.games import game_named
 from tilewright.app.games.descriptor import AnyDescriptor
-from tilewright.app.games.options import PositionOptions, RuleOptions, goal_from
+from tilewright.app.options import PLAYERS, RULES, SEARCH, Options, option
 from tilewright.app.play.launch import Launch
-from tilewright.cli import options, output
+from tilewright.cli import output
 from tilewright.cli.games import part_of
-from tilewright.core.errors import NoDisplayError, one_of
-from tilewright.core.generator import require_seed
-from tilewright.core.limit import limit_in_ms
-from tilewright.core.machine import require_jobs
-from tilewright.twenty48.coach.practice import ENDGAMES
+from tilewright.cli.parsing import takes
+from tilewright.core.errors import NoDisplayError
+
+
+def launch_from(options: Options, **others: Any) -> Launch[Any, Any]:
+    return Launch(
+        weights=options.weights,
+        limit=options.limit,
+        jobs=options.cores,
+        goal=options.goal,
+        **others,
+    )
 
 
 def open_game(game: AnyDescriptor, launch: Launch[Any, Any]) -> None:
@@ -28,68 +32,29 @@ def open_game(game: AnyDescriptor, launch: Launch[Any, Any]) -> None:
             for _frame in frames:
                 pass
     except NoDisplayError as error:
-        advice = f"tilewright solve {game.name} plays in the terminal"
+        advice = f"tilewright solve {game.files.name} plays in the terminal"
         raise NoDisplayError(f"{error}; {advice}") from error
 
 
+@takes(f"game seed {RULES} pps start queue hold page endgame nibbles goal weights {SEARCH}")
 def play(
-    game_name: options.GameName = "2048",
-    rules: options.RulesName = None,
-    size: options.SizeText = None,
-    spawn: options.SpawnName = None,
-    stop_at: options.StopAt = None,
-    level: options.Level = None,
-    mode: options.ModeName = None,
-    lines: options.Lines = None,
-    opponent: options.OpponentText = None,
-    opponent_pps: options.OpponentPace = None,
-    pps: options.Pace = None,
-    seed: options.Seed = None,
-    new: Annotated[bool, typer.Option("--new", help="Do not resume the saved game.")] = False,
-    start: Annotated[
-        str | None,
-        options.option("--from", "POSITION", "Practise from here. It takes any form of hint's."),
-    ] = None,
-    queue: options.Queue = None,
-    hold: options.Hold = None,
-    page: options.Page = None,
-    endgame: Annotated[
-        str | None,
-        options.option("--endgame", "NAME", f"For 2048: practise {one_of(list(ENDGAMES))}."),
-    ] = None,
-    goal: options.Goal = None,
-    nibbles: options.Nibbles = None,
-    player: Annotated[
-        str | None,
-        typer.Option("--player", metavar="NAME", help=f"Start with an AI. {options.PLAYER_HELP}"),
-    ] = None,
-    weights: options.WeightsPath = None,
-    depth: options.Depth = None,
-    nodes: options.Nodes = None,
-    time_ms: options.TimeMs = None,
-    jobs: options.Jobs = None,
+    options: Options,
+    new: bool = option("--new", "Start a new game, and do not resume the saved one.", False),
+    player: str | None = option("--player NAME", f"Start with this AI playing. {PLAYERS}"),
 ) -> None:
     """Play in a window.
 
     The saved game resumes, unless the options ask for other rules or another seed.
     """
-    game = game_named(game_name)
-    asked = RuleOptions(rules, size, spawn, stop_at, level, mode, lines, opponent, opponent_pps)
-    game_rules = game.rules(asked)
-    game.check_weights(weights, ["auto"], game_rules)
-    launch = Launch[Any, Any](
-        rules=None if asked == RuleOptions() else game_rules,
-        seed=None if seed is None else require_seed(seed),
+    game = game_named(options.game)(options)
+    is_practice = options.given("start endgame queue hold page")
+    launch = launch_from(
+        options,
+        rules=game.rules if options.given(RULES) else None,
+        seed=options.seed,
         new=new,
         player=player,
-        weights=weights,
-        limit=limit_in_ms(depth, nodes, time_ms),
-        jobs=require_jobs(jobs),
-        goal=goal_from(goal),
-        pace=game.pace(pps, game_rules),
+        pace=options.pps,
+        game=game.practice_game(output.note_once) if is_practice else None,
     )
-    if any(each is not None for each in (start, endgame, queue, hold, page)):
-        position = PositionOptions(queue, hold, page, endgame=endgame, nibbles=nibbles)
-        opening = game.game_at(start, position, asked, launch.seed, output.note_once)
-        launch = replace(launch, game=opening)
     open_game(game, launch)

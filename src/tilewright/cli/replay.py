@@ -1,30 +1,27 @@
 """`tilewright replay`."""
 
-import functools
 from pathlib import Path
-from typing import Annotated, Any
-
-import typer
+from typing import Any
 
 from tilewright.app import inputs
 from tilewright.app.games import game_with
 from tilewright.app.games.descriptor import AnyDescriptor
-from tilewright.app.games.options import goal_from
-from tilewright.app.play.launch import Launch
-from tilewright.cli import options, output
+from tilewright.app.options import SEARCH, Options, option
+from tilewright.blocks.fumen import fumen_of_game
+from tilewright.cli import output
 from tilewright.cli.games import part_of
-from tilewright.cli.play import open_game
+from tilewright.cli.parsing import takes
+from tilewright.cli.play import launch_from, open_game
 from tilewright.cli.review import announce_last_game
 from tilewright.core.errors import InputError, NoDisplayError, require_int
-from tilewright.core.limit import limit_in_ms
-from tilewright.core.machine import require_jobs
 from tilewright.core.outputs import check_outputs
 
 
-def _show(game: AnyDescriptor, course: Any, launch: Launch[Any, Any], step: int) -> Any:
-    """Shows the replay, and returns the game that the user chose to play on from, if any."""
+def _show(game: AnyDescriptor, course: Any, step: int) -> None:
+    """Shows the replay, and then the game that the user chose to play on from, if any."""
     from tilewright.ui.page import desktop
 
+    launch = launch_from(game.options)
     replay = part_of(game, "replay")(course, launch.ai, desktop(output.note))
     replay.step = step
     try:
@@ -33,62 +30,43 @@ def _show(game: AnyDescriptor, course: Any, launch: Launch[Any, Any], step: int)
                 pass
     except NoDisplayError as error:
         raise NoDisplayError(f"{error}; --gif FILE and tilewright review need none") from error
-    return replay.result
+    if replay.result is not None:
+        open_game(game, launch_from(game.options, game=replay.result))
 
 
+@takes(f"fumen goal weights {SEARCH}")
 def replay(
-    file: Annotated[
-        str | None,
-        typer.Argument(
-            metavar="[FILE]",
-            help="A record of either game, or a 2048verse replay.  [default: the last game]",
-        ),
-    ] = None,
-    gif: Annotated[
-        Path | None, options.option("--gif", "FILE", "Write an animated GIF, and open no window.")
-    ] = None,
-    fumen: Annotated[
-        bool,
-        typer.Option("--fumen", help="For Blocks: print the game as a fumen, and open no window."),
-    ] = False,
-    start: Annotated[int, options.option("--start", "N", "The first move or piece.")] = 1,
-    end: Annotated[
-        int | None, options.option("--end", "N", "For --gif and --fumen: the last one.")
-    ] = None,
-    number: Annotated[
-        int | None, options.option("--game", "N", "Which one, of a match or of several replays.")
-    ] = None,
-    goal: options.Goal = None,
-    weights: options.WeightsPath = None,
-    depth: options.Depth = None,
-    nodes: options.Nodes = None,
-    time_ms: options.TimeMs = None,
-    jobs: options.Jobs = None,
+    options: Options,
+    file: str | None = option(
+        "FILE", "FILE is a record or a 2048verse replay. The default is the last game you played."
+    ),
+    number: int | None = option("--game N", "Take game N of a match, or of several replays."),
+    start: int = option("--start N", "Start at this move or piece.", 1),
+    end: int | None = option("--end N", "End the GIF or the fumen at this move or piece."),
+    gif: Path | None = option("--gif FILE", "Save the game as an animated GIF, with no window."),
 ) -> None:
-    """Step through a game in a window, with its mistakes, and take over from any point."""
-    goal = goal_from(goal)
-    limit, cores = limit_in_ms(depth, nodes, time_ms), require_jobs(jobs)
-    if gif is None and not fumen and end is not None:
+    """Step through a game and its mistakes in a window.
+
+    You can take over and play on from any point.
+    """
+    opens_window = gif is None and not options.fumen
+    if opens_window and end is not None:
         raise InputError("--end is for --gif and --fumen")
     if gif is not None and gif.suffix.lower() != ".gif":
         raise InputError(f"a GIF's file name must end in .gif, not {gif.name!r}")
     word = file or announce_last_game()
-    check_outputs(gif, inputs=[weights, inputs.file_behind(word)])
+    check_outputs(gif, inputs=[options.weights, inputs.file_behind(word)])
     played = inputs.one_game(word, number)
-    game = game_with(played.rules)
-    game.check_weights(weights, ["auto"], played.rules)
+    game = game_with(played.rules, options)
     course = game.course(played)
     first = require_int("start", start, 1, max(1, len(course))) - 1
     last = len(course) if end is None else require_int("end", end, start, len(course))
-    if fumen:
-        print(game.fumen(course, first, last))
+    if options.fumen:
+        output.show(fumen_of_game(course, first, last))
     if gif is not None:
         from tilewright.render.gif import write_gif
 
         write_gif(gif, part_of(game, "reel")(course), first, last)
         output.note(f"Saved {gif}.")
-    if fumen or gif is not None:
-        return
-    launch = functools.partial(Launch, weights=weights, limit=limit, jobs=cores, goal=goal)
-    if (taken := _show(game, course, launch(), first)) is not None:
-        open_game(game, launch(game=taken))
+    if opens_window:
+        _show(game, course, first)

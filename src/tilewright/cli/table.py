@@ -2,128 +2,109 @@
 
 import time
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tilewright.app.games.options import RuleOptions
-from tilewright.app.games.twenty48 import rules_from
+from tilewright.app.games.twenty48 import Twenty48
+from tilewright.app.options import Options, option
 from tilewright.app.views.tables import built_fields, listing_fields, verified_fields
-from tilewright.cli import options, output
+from tilewright.cli import output
 from tilewright.cli.interrupts import abandoned_on_interrupt
-from tilewright.cli.options import option
-from tilewright.cli.output import json_line
+from tilewright.cli.parsing import takes
 from tilewright.core.errors import InputError
-from tilewright.core.machine import require_jobs
 from tilewright.render.tables import built_text, estimate_text, listings_text, verified_text
 from tilewright.twenty48.endgame import USUAL_CHECKED_BOARDS, USUAL_RAREST
 from tilewright.twenty48.endgame.formation import NAMED
 
-if TYPE_CHECKING:
-    from tilewright.twenty48.tables import Table
+app = typer.Typer(help="Build and manage tables of perfect play in 2048.", no_args_is_help=True)
 
-app = typer.Typer(help="Exact tables for small boards and for endgames.", no_args_is_help=True)
-
-TableName = Annotated[
-    str, typer.Argument(metavar="NAME-or-FILE", help="As `tilewright table list` shows it.")
-]
-
-
-def _report(table: "Table", start: float, as_json: bool) -> None:
-    seconds = time.perf_counter() - start
-    print(json_line(built_fields(table, seconds)) if as_json else built_text(table))
+_TABLE = option("TABLE", "TABLE is a file, or a name that `tilewright table list` shows.", ...)
 
 
 @app.command()
 @abandoned_on_interrupt()
+@takes(
+    "spawn stop_at jobs as_json",
+    size=option("--size WxH", "Solve the whole game on a board of this size, such as 3x3."),
+    rules=option("--rules NAME", "Solve it for the rules classic or lab.  [default: classic]"),
+    out=option("--out FILE", "Save the table in this file.  [default: among your own tables]"),
+)
 def build(
-    size: Annotated[str | None, option("--size", "WxH", "A whole board, such as 3x3.")] = None,
-    formation: Annotated[
-        str | None,
-        option("--formation", "NAME", f"On 4x4: {', '.join(NAMED)}, or a picture like LLL./LL.."),
-    ] = None,
-    goal: Annotated[
-        int | None, option("--goal", "TILE", "Solve for its chance.  [default: for the score]")
-    ] = None,
-    then: Annotated[
-        str | None,
-        option("--then", "NAME", "A table to go on in, with the goal as one more large tile."),
-    ] = None,
-    rules: Annotated[str | None, option("--rules", "NAME", "classic or lab.")] = None,
-    spawn: options.SpawnName = None,
-    stop_at: options.StopAt = None,
-    out: Annotated[
-        Path | None, option("--out", "FILE", "[default: among your tables, in Tilewright's home]")
-    ] = None,
-    only_estimate: Annotated[
-        bool, typer.Option("--estimate", help="Say what it would take, and build nothing.")
-    ] = False,
-    jobs: options.Jobs = None,
-    as_json: options.AsJson = False,
+    options: Options,
+    formation: str | None = option(
+        "--formation NAME",
+        "Solve the 4x4 endgame in which the large tiles keep this formation: "
+        f"{', '.join(NAMED)}, or a picture such as 'LLL./LL..'.",
+    ),
+    goal: int | None = option("--goal TILE", "Solve for this tile's chance, not for the score."),
+    then: str | None = option(
+        "--then TABLE", "Go on in this table, with the goal as one more large tile."
+    ),
+    estimate: bool = option("--estimate", "Only say what time and space it would take.", False),
 ) -> None:
-    """Solve a small board or a formation. The same command goes on with a build that stopped."""
-    if size is None and formation is None:
-        raise InputError("give a --size, such as 3x3, or a --formation and a --goal")
-    game_rules, cores = rules_from(RuleOptions(rules, size, spawn, stop_at)), require_jobs(jobs)
+    """Solve a small board or an endgame exactly.
 
-    from tilewright.cli.terminal import progress_bar
+    If a build was stopped, the same command goes on with it.
+    """
+    if options.size is None and formation is None:
+        raise InputError("give a --size, such as 3x3, or a --formation and a --goal")
+    rules, jobs = Twenty48.rules_from(options), options.cores
+
     from tilewright.twenty48.tables import build_table, estimate_table
 
-    expected = estimate_table(game_rules, formation=formation, goal=goal, jobs=cores)
-    if only_estimate:
-        print(json_line(vars(expected)) if as_json else estimate_text(expected))
+    expected = estimate_table(rules, formation=formation, goal=goal, jobs=jobs)
+    if estimate:
+        output.report(options.as_json, vars(expected), estimate_text(expected))
         return
     output.note(estimate_text(expected))
-    start = time.perf_counter()
-    with progress_bar("solving", 1) as show:
+    start, out = time.perf_counter(), options.out
+    with output.progress_bar("solving", 1) as show:
         table = build_table(
-            game_rules,
-            formation=formation,
-            goal=goal,
-            then=then,
-            path=out,
-            jobs=cores,
-            on_progress=show,
+            rules, formation=formation, goal=goal, then=then, path=out, jobs=jobs, on_progress=show
         )
-    _report(table, start, as_json)
-
-
-@app.command("list")
-def list_(as_json: options.AsJson = False) -> None:
-    """Show your tables, and the shipped ones."""
-    from tilewright.twenty48.tables import list_tables
-
-    if as_json:
-        print(*(json_line(listing_fields(each)) for each in list_tables()), sep="\n")
-    else:
-        print(listings_text(list_tables()))
-
-
-@app.command()
-@abandoned_on_interrupt()
-def verify(
-    name: TableName,
-    boards: Annotated[
-        int, option("--boards", "N", "About how many to work out again.")
-    ] = USUAL_CHECKED_BOARDS,
-    seed: Annotated[int, option("--seed", "N", "Chooses those boards.")] = 0,
-    as_json: options.AsJson = False,
-) -> None:
-    """Check every checksum, and a sample of values against their successors."""
-    from tilewright.cli.terminal import progress_bar
-    from tilewright.twenty48.tables import open_table, verify_table
-
-    table = open_table(name)
-    with progress_bar("verifying", 1) as show:
-        found = verify_table(table, boards=boards, seed=seed, on_progress=show)
-    print(
-        json_line(verified_fields(table, found)) if as_json else verified_text(name, table, found)
+    output.report(
+        options.as_json, built_fields(table, time.perf_counter() - start), built_text(table)
     )
 
 
+@app.command("list")
+@takes("as_json")
+def list_(options: Options) -> None:
+    """List your tables, and those that come with Tilewright."""
+    from tilewright.twenty48.tables import list_tables
+
+    if options.as_json:
+        for listing in list_tables():
+            output.show_json(listing_fields(listing))
+    else:
+        output.show(listings_text(list_tables()))
+
+
 @app.command()
-def remove(name: TableName) -> None:
-    """Delete a table, finished or not."""
+@abandoned_on_interrupt()
+@takes("as_json")
+def verify(
+    options: Options,
+    name: str = _TABLE,
+    boards: int = option("--boards N", "Check about this many values.", USUAL_CHECKED_BOARDS),
+    seed: int = option("--seed N", "Choose the values to check by this seed.", 0),
+) -> None:
+    """Check that a table is undamaged and correct.
+
+    It tests every checksum, and works out a sample of the values again from those that follow.
+    """
+    from tilewright.twenty48.tables import open_table, verify_table
+
+    table = open_table(name)
+    with output.progress_bar("verifying", 1) as show:
+        found = verify_table(table, boards=boards, seed=seed, on_progress=show)
+    output.report(options.as_json, verified_fields(table, found), verified_text(name, table, found))
+
+
+@app.command()
+@takes()
+def remove(name: str = _TABLE) -> None:
+    """Delete a table, whether or not it is finished."""
     from tilewright.twenty48.tables import remove_table
 
     output.note(f"Removed {remove_table(name)}.")
@@ -131,19 +112,21 @@ def remove(name: TableName) -> None:
 
 @app.command()
 @abandoned_on_interrupt()
+@takes("as_json")
 def distil(
-    name: TableName,
-    out: Annotated[Path, option("--out", "FILE", "For the smaller table.")],
-    rarest: Annotated[
-        float, option("--rarest", "X", "Keep the boards that are met this often a game.")
-    ] = USUAL_RAREST,
-    as_json: options.AsJson = False,
+    options: Options,
+    name: str = _TABLE,
+    out: Path = option("--out FILE", "Save the smaller table in this file.", ...),
+    rarest: float = option(
+        "--rarest X", "Keep a board if a game meets it X times on average, or more.", USUAL_RAREST
+    ),
 ) -> None:
-    """Cut a formation's table down to the boards that good play meets."""
-    from tilewright.cli.terminal import progress_bar
+    """Cut an endgame's table down to the boards that good play meets."""
     from tilewright.twenty48.tables import distil_table, open_table
 
     start = time.perf_counter()
-    with progress_bar("distilling", 1) as show:
+    with output.progress_bar("distilling", 1) as show:
         table = distil_table(open_table(name), out, rarest=rarest, on_progress=show)
-    _report(table, start, as_json)
+    output.report(
+        options.as_json, built_fields(table, time.perf_counter() - start), built_text(table)
+    )

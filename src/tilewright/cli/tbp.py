@@ -1,30 +1,25 @@
 """`tilewright tbp`."""
 
 import sys
-from typing import Annotated
 
 import typer
 
-from tilewright.cli import options, output
-from tilewright.core.limit import limit_in_ms
-from tilewright.core.machine import require_jobs
+from tilewright.app.options import PLAYERS_OF_BLOCKS, SEARCH, Options, option
+from tilewright.blocks.players import closing, make_player
+from tilewright.cli import output
+from tilewright.cli.parsing import takes
 
 
-def tbp(
-    player: Annotated[str, options.option("--player", "NAME", options.BLOCKS_PLAYERS)] = "auto",
-    depth: options.Depth = None,
-    nodes: options.Nodes = None,
-    time_ms: options.TimeMs = None,
-    jobs: options.Jobs = None,
-) -> None:
-    """Be a bot for Blocks, by the Tetris Bot Protocol on standard input and output.
+@takes(SEARCH, player=option("--player NAME", f"Use this AI. {PLAYERS_OF_BLOCKS}", "auto"))
+def tbp(options: Options) -> None:
+    """Serve an AI of Blocks to another program.
 
-    With no limit given, it thinks until the host asks for a move.
+    It speaks the Tetris Bot Protocol on standard input and output. With no limit given, it
+    thinks until the other program asks for a move.
     """
-    from tilewright.blocks.players import closing, make_player
     from tilewright.blocks.tbp.server import serve
 
-    limit, cores = limit_in_ms(depth, nodes, time_ms), require_jobs(jobs)
-    with output.results() as stream, closing(make_player(player, jobs=cores)) as bot:
-        if sys.stdin and not serve(sys.stdin.buffer, stream, bot, limit, output.note):
+    stdin, limit = sys.stdin, options.limit
+    with closing(make_player(options.player, jobs=options.cores)) as bot:
+        if stdin and not serve(stdin.buffer, output.stream, bot, limit, output.note):
             raise typer.Exit(output.BAD_INPUT)

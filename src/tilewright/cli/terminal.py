@@ -1,11 +1,9 @@
-"""What only a terminal shows: a game in colour, and a bar of progress."""
+"""A game in colour, as only a terminal can show it."""
 
 import contextlib
-import sys
 from collections.abc import Callable, Iterator
 from typing import TextIO
 
-from rich import progress as bars
 from rich.console import Console, Group
 from rich.live import Live
 from rich.style import Style
@@ -63,22 +61,3 @@ def live_view(stream: TextIO, draw: Callable[[int], Text]) -> Iterator[Callable[
             live.update(Group(picture, Text(status)), refresh=True)
 
         yield show
-
-
-@contextlib.contextmanager
-def progress_bar(label: str, total: int) -> Iterator[Callable[[float], None]]:
-    """Gives a function that is told how much is done. A `total` of 1 is shown in percent."""
-    if not sys.stderr.isatty():
-        yield lambda _done: None
-        return
-    with bars.Progress(
-        bars.TextColumn(label),
-        bars.BarColumn(),
-        bars.MofNCompleteColumn() if total > 1 else bars.TaskProgressColumn(),
-        bars.TimeElapsedColumn(),
-        bars.TimeRemainingColumn(),
-        console=Console(stderr=True),
-        transient=True,
-    ) as display:
-        task = display.add_task("", total=total)
-        yield lambda done: display.update(task, completed=done)

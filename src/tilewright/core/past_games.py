@@ -4,8 +4,9 @@ import collections
 import contextlib
 import datetime
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Protocol, TypeVar
+from typing import Any, TypeVar
 
 from tilewright.core.errors import InputError
 from tilewright.core.files import explaining_os_errors
@@ -15,25 +16,20 @@ MOST_LISTED = 500
 _STAMP = "game-%Y%m%d-%H%M%S"
 
 
-class Summary(Protocol):
-    @property
-    def path(self) -> Path: ...
+@dataclass(frozen=True)
+class Summary:
+    """What a record says of its game, which is not played through as `read_record` would."""
 
-    @property
-    def ended(self) -> datetime.datetime: ...
-
-    @property
-    def rules(self) -> Any: ...
-
-    @property
-    def seed(self) -> int: ...
-
-    @property
-    def letters(self) -> str:
-        """The letters of its moves, which begin with those of any earlier save of it."""
-
-    @property
-    def is_over(self) -> bool: ...
+    path: Path
+    ended: datetime.datetime
+    rules: Any
+    seed: int
+    letters: str
+    """The letters of its moves, which begin with those of any earlier save of it."""
+    score: int
+    is_over: bool
+    is_practice: bool
+    was_helped: bool
 
 
 SummaryT = TypeVar("SummaryT", bound=Summary)

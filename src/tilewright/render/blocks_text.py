@@ -18,8 +18,7 @@ from tilewright.blocks.modes import describe
 from tilewright.blocks.pieces import Cell, Spin
 from tilewright.blocks.start import EMPTY, Start, letters_of
 from tilewright.core.player import Analysis
-from tilewright.render.review_text import accuracy_parts, mistake_parts
-from tilewright.render.text import printable
+from tilewright.render.text import accuracy_parts, other_mistakes_parts, printable
 
 
 def placement_text(placement: Placement) -> str:
@@ -140,7 +139,9 @@ def _faults_text(review: Review, top: int) -> str:
 
 def review_text(review: Review, top: int) -> str:
     parts = ["\n".join([review_title(review), *_figure_lines(review.timeline.game)])]
-    parts += accuracy_parts(review) + mistake_parts(review, top, _mistake_text)
+    parts += accuracy_parts(review.accuracy, (each.grade for each in review.verdicts))
+    parts += [_mistake_text(review, each) for each in review.mistakes[:top]]
+    parts += other_mistakes_parts(len(review.mistakes), top)
     return "\n\n".join([*parts, _faults_text(review, top)] if top and review.faults else parts)
 
 
@@ -159,10 +160,6 @@ def _counts_text(game: AnyGame) -> str:
     )
 
 
-def figures_text(game: AnyGame) -> str:
-    return "\n".join([_counts_text(game), *(_figure_lines(game) if isinstance(game, Game) else ())])
-
-
 def status_text(game: AnyGame, analysis: Analysis[Placement], seconds: float) -> str:
     queues = {"Next": game.next, "Held": () if game.held is None else (game.held,)}
     coming = (f"{name} {' '.join(p.name for p in q)}" for name, q in queues.items() if q)
@@ -170,6 +167,8 @@ def status_text(game: AnyGame, analysis: Analysis[Placement], seconds: float) ->
 
 
 def ending_text(game: AnyGame, reason_to_stop: str) -> str:
-    if isinstance(game, Game) and game.won:
-        return "Won"
-    return "Lost" if game.over else reason_to_stop
+    outcome = (
+        "Won" if isinstance(game, Game) and game.won else "Lost" if game.over else reason_to_stop
+    )
+    figures = _figure_lines(game) if isinstance(game, Game) else []
+    return "\n".join([f"{outcome}.", _counts_text(game), *figures])

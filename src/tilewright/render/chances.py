@@ -3,7 +3,7 @@
 from tilewright.render.text import chance_text
 from tilewright.twenty48.board import Board
 from tilewright.twenty48.coach.chances import Chance, Chances
-from tilewright.twenty48.coach.verdict import Verdict
+from tilewright.twenty48.coach.findings import Verdict
 from tilewright.twenty48.rules import Move
 
 _LEAST_ESTIMATED_RISK = 1e-4
@@ -65,11 +65,6 @@ def title_of(chances: Chances, board: Board) -> str:
     is_another = chances.table and chances.table.formation and chances.goal <= board.max_tile
     tile = f"{'another ' if is_another else ''}{goal_text(chances.goal)}"
     return f"risk of missing {tile}" if chances.is_all_but_sure else f"chance of {tile}"
-
-
-def fall_text(chances: Chances, verdict: Verdict) -> str:
-    before, after = map(about_text, (chances.top, chances.by_move[verdict.played]))
-    return f"chance of {goal_text(chances.goal)} fell from {before} to {after}"
 
 
 def grade_text(verdict: Verdict) -> str:

@@ -9,6 +9,7 @@ from tilewright.core.errors import InputError, one_of
 from tilewright.core.files import write_atomically
 from tilewright.core.imports import require_extra
 from tilewright.core.outputs import check_outputs
+from tilewright.render import blocks_text, twenty48_text
 from tilewright.render.chances import goal_text
 from tilewright.render.text import printable
 
@@ -32,6 +33,12 @@ def check_plot_path(path: Path) -> None:
     check_outputs(path)
 
 
+def _figure(width: float, height: float) -> "Figure":
+    from matplotlib.figure import Figure
+
+    return Figure(figsize=(width, height), dpi=130, layout="constrained")
+
+
 def _save(figure: "Figure", title: str, path: Path) -> None:
     for axes in figure.axes:
         axes.spines[["top", "right"]].set_visible(False)
@@ -42,15 +49,13 @@ def _save(figure: "Figure", title: str, path: Path) -> None:
 
 
 def plot_learning(path: Path, title: str, points: Sequence[tuple[int, float]]) -> None:
-    from matplotlib.figure import Figure
-    from matplotlib.ticker import EngFormatter, StrMethodFormatter
+    from matplotlib.ticker import EngFormatter
 
-    figure = Figure(figsize=(8, 4.2), dpi=130, layout="constrained")
-    axes = figure.subplots()
+    axes = (figure := _figure(8, 4.2)).subplots()
     axes.plot([moves for moves, _ in points], [score for _, score in points], ".-", c=_COLOURS[0])
     axes.set(xlabel="moves learned", ylabel="mean score at depth 1", xlim=0, ylim=0)
     axes.xaxis.set_major_formatter(EngFormatter(sep=""))
-    axes.yaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
+    axes.yaxis.set_major_formatter("{x:,.0f}")
     axes.grid(alpha=0.3)
     _save(figure, title, path)
 
@@ -58,12 +63,9 @@ def plot_learning(path: Path, title: str, points: Sequence[tuple[int, float]]) -
 def plot_comparison(
     path: Path, title: str, contest: "Contest", players: Sequence["Standing"]
 ) -> None:
-    from matplotlib.figure import Figure
-    from matplotlib.ticker import PercentFormatter, StrMethodFormatter
-
     from tilewright.arena.games import telling_milestones
 
-    figure = Figure(figsize=(11, max(4.2, 0.4 * len(players))), dpi=130, layout="constrained")
+    figure = _figure(11, max(4.2, 0.4 * len(players)))
     scores, reach = figure.subplots(1, 2)
     # A dollar sign in a player's name would start a formula.
     names = [printable(each.player).replace("$", r"\$") for each in players]
@@ -77,22 +79,13 @@ def plot_comparison(
     scores.set_yticks(range(len(players)), names)
     scores.invert_yaxis()
     scores.set_xlabel(f"mean {contest.score}, with its 95% interval")
-    scores.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
+    scores.xaxis.set_major_formatter("{x:,.0f}")
     scores.locator_params(axis="x", nbins=4)
     reach.set(xlabel=contest.milestone, ylabel="games that reached it", ylim=(-0.03, 1.03))
-    reach.yaxis.set_major_formatter(PercentFormatter(1))
+    reach.yaxis.set_major_formatter("{x:.0%}")
     reach.legend(reach.lines, names, frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
     reach.grid(alpha=0.3)
     _save(figure, title, path)
-
-
-def _review_figure() -> "Figure":
-    """Makes a figure with axes for the game's course, and for the cost of each move."""
-    from matplotlib.figure import Figure
-
-    figure = Figure(figsize=(10, 6), dpi=130, layout="constrained")
-    figure.subplots(2, 1, sharex=True, height_ratios=(2, 1))
-    return figure
 
 
 def _save_review(figure: "Figure", review: "Review | BlocksReview", title: str, path: Path) -> None:
@@ -112,9 +105,9 @@ def _save_review(figure: "Figure", review: "Review | BlocksReview", title: str, 
     _save(figure, title, path)
 
 
-def plot_review(path: Path, title: str, review: "Review") -> None:
-    figure = _review_figure()
-    course, costs = figure.axes
+def plot_review(path: Path, review: "Review") -> None:
+    figure = _figure(10, 6)
+    course, costs = figure.subplots(2, 1, sharex=True, height_ratios=(2, 1))
     moves = range(1, len(review.assessments) + 1)
     label = f"chance of the next goal{'' if review.is_exact else ', estimated'}"
     for goal, turns, *_ in review.accounts:
@@ -128,14 +121,14 @@ def plot_review(path: Path, title: str, review: "Review") -> None:
         course.axvline(review.downfall.turn + 1, c="black", ls=":", label="lost here")
     course.set(ylabel="chance", ylim=(0, 1.03))
     costs.set(xlabel="move", ylabel="cost, of what was at stake")
-    _save_review(figure, review, title, path)
+    _save_review(figure, review, twenty48_text.review_title(review), path)
 
 
-def plot_blocks_review(path: Path, title: str, review: "BlocksReview") -> None:
-    figure = _review_figure()
-    course, costs = figure.axes
+def plot_blocks_review(path: Path, review: "BlocksReview") -> None:
+    figure = _figure(10, 6)
+    course, costs = figure.subplots(2, 1, sharex=True, height_ratios=(2, 1))
     heights = [1 - free for free in review.prospects]
     course.plot(range(1, len(heights) + 1), heights, c=_COLOURS[0], lw=0.9, label="stack")
     course.set(ylabel="height, of the field's", ylim=(0, 1.03))
     costs.set(xlabel="piece", ylabel="cost, of a random move's")
-    _save_review(figure, review, title, path)
+    _save_review(figure, review, blocks_text.review_title(review), path)

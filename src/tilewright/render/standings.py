@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from tilewright.arena.blocks import POINTS, WINNING_TICKS, SideFigures, figures_of_side
+from tilewright.arena.blocks import POINTS, WINNING_TICKS, SideFigures
 from tilewright.arena.games import Contest, Standing, telling_milestones
 from tilewright.arena.statistics import Tally, wilson_interval
 from tilewright.blocks.figures import CLEARS, clear_name
@@ -34,7 +34,7 @@ def _score_row(contest: Contest, standing: Standing) -> list[str]:
         printable(standing.player),
         f"{games:,}",
         _with_interval(standing.scores),
-        _share_text(contest.successes(standing), games),
+        _share_text(standing.wins if contest.can_be_won else standing.capped, games),
         f"{standing.total_depth / (standing.moves or 1):.1f}",
         f"{standing.moves_per_second:,.0f}",
     ]
@@ -50,7 +50,7 @@ def bench_text(contest: Contest, standings: Sequence[Standing], title: str) -> s
     names = [printable(standing.player) for standing in standings]
     milestones = telling_milestones(standings)[-contest.most_milestones :]
     score, speed = f"mean {contest.score}", f"{contest.moves}/s"
-    heading = ["player", "games", score, contest.success, "depth", speed]
+    heading = ["player", "games", score, "won" if contest.can_be_won else "capped", "depth", speed]
     tables = [[heading, *(_score_row(contest, standing) for standing in standings)]]
     if contest.is_by_score:
         tables.append(
@@ -120,9 +120,9 @@ def _side_row(player: str, side: SideFigures, games: int) -> list[str]:
 
 
 def versus_text(players: Sequence[str], duels: Standing, title: str) -> str:
-    games, first = duels.scores.count, figures_of_side(duels, 0)
+    games, first = duels.scores.count, SideFigures(duels, 0)
     heading = ["player", "wins", "won", "forfeits", "attack a piece", "ms a piece"]
-    rows = [_side_row(name, figures_of_side(duels, n), games) for n, name in enumerate(players)]
+    rows = [_side_row(name, SideFigures(duels, n), games) for n, name in enumerate(players)]
     notes = (
         f"Draws: {first.draws:,} of {games:,}, of which {duels.capped:,} were capped. "
         f"Pieces a game: {first.mean_pieces:,.0f} each. Intervals are 95%."

@@ -1,9 +1,12 @@
 """Boards and figures as plain text."""
 
 import bisect
+import collections
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
+
+from tilewright.core.reviews import Grade
 
 if TYPE_CHECKING:
     from tilewright.twenty48.board import Board
@@ -69,3 +72,19 @@ def curve_text(points: Sequence[tuple[int, float]], width: int, height: int, uni
         bars = "".join(_EIGHTHS[min(max(each, 0), 8)] for each in eighths)
         lines.append(f"{scale:>{_SCALE_WIDTH - 1}} {bars}")
     return "\n".join([*lines, f"{compact(ends[-1])} {unit}".rjust(_SCALE_WIDTH + columns)])
+
+
+def accuracy_parts(accuracy: float | None, grades: Iterable[Grade]) -> list[str]:
+    """Returns a review's paragraph on accuracy, which a game with no move lacks."""
+    if accuracy is None:
+        return []
+    counts = collections.Counter(grades)
+    return [
+        f"Accuracy {accuracy:.1%}. Blunders {counts[Grade.BLUNDER]:,}, "
+        f"mistakes {counts[Grade.MISTAKE]:,}, inaccuracies {counts[Grade.INACCURACY]:,}."
+    ]
+
+
+def other_mistakes_parts(count: int, top: int) -> list[str]:
+    """Returns the paragraph that counts the mistakes beyond the `top` that are shown, if any."""
+    return [f"--top {count} shows the other {count - top:,}."] if 0 < top < count else []

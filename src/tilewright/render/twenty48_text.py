@@ -4,17 +4,18 @@ import textwrap
 from collections.abc import Mapping
 
 from tilewright.core.player import Analysis, ValueKind
-from tilewright.render.chances import figures_of, goal_text, title_of
-from tilewright.render.review_text import (
-    account_text,
+from tilewright.render.chances import about_text, figures_of, goal_text, title_of
+from tilewright.render.text import (
     accuracy_parts,
-    cost_text,
-    downfall_text,
-    mistake_parts,
+    board_text,
+    chance_text,
+    compact,
+    other_mistakes_parts,
+    table_text,
 )
-from tilewright.render.text import board_text, chance_text, compact, table_text
 from tilewright.twenty48.board import Board, has_stopped
 from tilewright.twenty48.coach import Advice, Review, Verdict
+from tilewright.twenty48.coach.findings import Account, Downfall
 from tilewright.twenty48.coach.following import COLUMNS
 from tilewright.twenty48.game import Game
 from tilewright.twenty48.rules import Move, describe, goal_of
@@ -112,6 +113,51 @@ def review_title(review: Review) -> str:
     return f"{describe(review.rules)}: {figures}"
 
 
+def cost_text(review: Review, verdict: Verdict) -> str:
+    """Says what a move of 2048 cost, in a sentence without its stop."""
+    if review.is_by_chance:
+        chances = review.chances[verdict.turn]
+        before, after = map(about_text, (chances.top, chances.by_move[verdict.played]))
+        return f"The chance of {goal_text(chances.goal)} fell from {before} to {after}"
+    share = f"{verdict.share:.0%} of what was at stake"
+    return (
+        f"It cost {f'{verdict.cost:,.0f} expected points, ' if review.is_in_points else ''}{share}"
+    )
+
+
+def account_text(review: Review, account: Account) -> str:
+    first, moves, tiles = account.turns[0], f"{account.given_away:.0%}", f"{abs(account.luck):.0%}"
+    moves = ("under 1%" if account.given_away else "nothing") if moves == "0%" else moves
+    tiles = (
+        "made little difference"
+        if tiles == "0%"
+        else f"{'brought' if account.luck > 0 else 'took'} {tiles}"
+    )
+    return (
+        f"From move {first + 1:,} the goal was {goal_text(account.goal)}, with a chance of "
+        f"{about_text(review.chances[first].top)}. In all, the moves gave away {moves}, "
+        f"and the new tiles {tiles}."
+    )
+
+
+def _downfall_text(review: Review, fall: Downfall) -> str:
+    tile, chances = review.transcript.new_tile(fall.turn), review.chances[fall.turn]
+    played = review.transcript.move(fall.turn).name.lower()
+    if fall.is_own_fault and chances.best is not None:
+        cause = f"{played} was played, and {chances.best.name.lower()} was better"
+    else:
+        cause = (
+            f"after {played}, a {tile.value} came in row {tile.row + 1}, column {tile.column + 1}"
+        )
+    text = f"The game was lost at move {fall.turn + 1:,}: {cause}."
+    if review.accounts[-1].end:
+        return text
+    later = max((each.top for each in review.chances[fall.turn + 1 :]), default=None)
+    after = f"never again more than {about_text(later)}" if later and later.value else "then none"
+    goal = goal_text(chances.goal)
+    return f"{text} Before it the chance of {goal} was {about_text(chances.top)}, and {after}."
+
+
 def _mistake_text(review: Review, verdict: Verdict) -> str:
     played, best = verdict.played.name.lower(), verdict.best.name.lower()
     return (
@@ -122,13 +168,14 @@ def _mistake_text(review: Review, verdict: Verdict) -> str:
 
 def review_text(review: Review, top: int) -> str:
     parts = [f"{review_title(review)}\n{board_text(review.transcript.last.board)}"]
-    parts += accuracy_parts(review)
+    parts += accuracy_parts(review.accuracy, (each.grade for each in review.verdicts))
     if review.accounts:
         parts.append(textwrap.fill(account_text(review, review.accounts[-1]), _TEXT_WIDTH))
-    parts += mistake_parts(review, top, _mistake_text)
+    parts += [_mistake_text(review, each) for each in review.mistakes[:top]]
+    parts += other_mistakes_parts(len(review.mistakes), top)
     if fall := review.downfall:
         board = board_text(review.position_before(fall.turn))
-        parts.append(f"{textwrap.fill(downfall_text(review, fall), _TEXT_WIDTH)}\n{board}")
+        parts.append(f"{textwrap.fill(_downfall_text(review, fall), _TEXT_WIDTH)}\n{board}")
     return "\n\n".join(parts)
 
 
@@ -136,19 +183,23 @@ def position_lines(game: Game) -> list[str]:
     return [board_text(game.board)]
 
 
-def figures_text(game: Game) -> str:
+def _figures_text(game: Game) -> str:
     return f"Score {game.score:,}, highest tile {game.board.max_tile}, moves {game.move_count:,}"
 
 
 def status_text(game: Game, analysis: Analysis[Move], seconds: float) -> str:
     speed = compact(game.move_count / seconds)
-    return f"{figures_text(game)}\nDepth {analysis.depth}, {speed} moves/s"
+    return f"{_figures_text(game)}\nDepth {analysis.depth}, {speed} moves/s"
 
 
-def ending_text(game: Game, reason_to_stop: str) -> str:
+def _outcome_text(game: Game, reason_to_stop: str) -> str:
     goal = goal_of(game.rules)
     if game.over and game.won:
         return f"Won: made {goal}{'' if game.rules.stop_at else ', and played on to the end'}"
     if game.over:
         return "Lost: no move is left"
     return f"{reason_to_stop}, after making {goal}" if game.won else reason_to_stop
+
+
+def ending_text(game: Game, reason_to_stop: str) -> str:
+    return f"{_outcome_text(game, reason_to_stop)}.\n{_figures_text(game)}"

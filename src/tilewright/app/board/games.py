@@ -20,8 +20,8 @@ class GatewareGame(NamedTuple):
     name: str
     package: str
     session_class: str
-    foreign_flags: tuple[str, ...]
-    """The options that only another game has."""
+    foreign_options: str
+    """The names of the options that only another game has."""
     usual_clock_hz: int
     """The clock that exported Verilog is built for, unless another is asked for."""
     pixel_clocks_hz: range | None = None
@@ -29,11 +29,6 @@ class GatewareGame(NamedTuple):
     only_preset: str | None = None
     sends_screens: bool = False
     folder_suffix: str = ""
-
-    def refuse_foreign_flags(self, given: Mapping[str, object]) -> None:
-        for flag in self.foreign_flags:
-            if (value := given.get(flag)) is not None and value is not False:
-                raise InputError(f"{flag} is not for {self.name}")
 
     def export_clock_hz(self, asked: int | None, *, is_own_design: bool) -> int:
         """Returns the clock to write Verilog for, and refuses one that would give no picture."""
@@ -60,7 +55,7 @@ _GAMES = (
         name="2048",
         package="tilewright.gateware.twenty48",
         session_class="tilewright.app.board.twenty48:Twenty48Session",
-        foreign_flags=("--frames", "--player", "--block-ram"),
+        foreign_options="frames key_presser block_ram",
         usual_clock_hz=NEXYS3_CLOCK_HZ,
         sends_screens=True,
     ),
@@ -68,7 +63,7 @@ _GAMES = (
         name="blocks",
         package="tilewright.gateware.blocks",
         session_class="tilewright.app.board.blocks:BlocksSession",
-        foreign_flags=("--spawn",),
+        foreign_options="spawn",
         usual_clock_hz=PIXEL_CLOCK_HZ,
         pixel_clocks_hz=range(24_500_000, 25_500_001),
         only_preset="lab",

@@ -2,30 +2,30 @@
 
 from pathlib import Path
 
-from tilewright.app.games.blocks import BLOCKS
+from tilewright.app.games.blocks import Blocks
 from tilewright.app.games.descriptor import AnyDescriptor
-from tilewright.app.games.options import PositionOptions, RuleOptions
-from tilewright.app.games.twenty48 import TWENTY48
+from tilewright.app.games.twenty48 import Twenty48
+from tilewright.app.options import Options
 from tilewright.core.errors import InputError, one_of, quoted
 
-GAMES: tuple[AnyDescriptor, ...] = (TWENTY48, BLOCKS)
+GAMES: tuple[type[AnyDescriptor], ...] = (Twenty48, Blocks)
 
 
-def game_named(name: str) -> AnyDescriptor:
+def game_named(name: str) -> type[AnyDescriptor]:
     for game in GAMES:
-        if name.strip().lower() in (game.name, *game.aliases):
+        if name.strip().lower() in game.names:
             return game
-    raise InputError(f"game must be {one_of(game.name for game in GAMES)}, not {quoted(name)}")
+    raise InputError(f"game must be {one_of(game.names[0] for game in GAMES)}, not {quoted(name)}")
 
 
-def game_with(rules: object) -> AnyDescriptor:
-    """Finds the game whose rules those are."""
-    return next(game for game in GAMES if isinstance(rules, game.rules_type))
+def game_with(rules: object, options: Options) -> AnyDescriptor:
+    """Sets up the game of a record, whose rules those are."""
+    return next(game for game in GAMES if isinstance(rules, game.rules_type))(options, rules)
 
 
-def game_to_hint(words: list[str], position: PositionOptions, asked: RuleOptions) -> AnyDescriptor:
-    """Finds the game of a position. The first game takes whatever no other recognises."""
-    return next(game for game in reversed(GAMES) if game.recognises(words, position, asked))
+def game_to_hint(words: list[str], options: Options) -> AnyDescriptor:
+    """Sets up the game that the arguments and options of `hint` are for."""
+    return Blocks(options) if Blocks.recognises(words, options) else Twenty48(options)
 
 
 def last_game() -> Path:

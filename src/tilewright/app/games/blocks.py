@@ -1,31 +1,23 @@
 """Blocks, as the front ends see it."""
 
 import functools
-from collections.abc import Callable, Iterator, Sequence
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from tilewright.app import inputs
-from tilewright.app.ai_game import BlocksAiGame
-from tilewright.app.games.descriptor import GameDescriptor, Tell, refusing
-from tilewright.app.games.options import (
-    PlayerOptions,
-    PositionOptions,
-    RuleOptions,
-    refuse,
-    size_from,
-)
+from tilewright.app.games.descriptor import GameDescriptor, Tell
+from tilewright.app.options import RULES, Options, size_from
 from tilewright.app.views import blocks as views
 from tilewright.blocks import field
-from tilewright.blocks.autoplay import new_game
+from tilewright.blocks.autoplay import AnyGame, autoplay, new_game
 from tilewright.blocks.coach import Advice, Review, Setup, advise, review
 from tilewright.blocks.coach.setup import Overrides, setup_of
 from tilewright.blocks.diagram import diagram_of
-from tilewright.blocks.fumen import fumen_of_game
 from tilewright.blocks.game import Game, practice_at
 from tilewright.blocks.modes import Mode, describe, mode_of, with_mode
 from tilewright.blocks.notation import EXAMPLE, read_diagram
-from tilewright.blocks.players import BUILT_IN, make_player, parse_player
+from tilewright.blocks.players import BUILT_IN, make_player, parse_player, prepare
 from tilewright.blocks.rules import (
     MAX_GOAL,
     MAX_START_LEVEL,
@@ -35,7 +27,7 @@ from tilewright.blocks.rules import (
     is_research,
 )
 from tilewright.blocks.storage import FILES
-from tilewright.blocks.timeline import Timeline
+from tilewright.blocks.timeline import Timeline, rewound
 from tilewright.blocks.versus import STRENGTHS
 from tilewright.core.errors import (
     InputError,
@@ -46,32 +38,31 @@ from tilewright.core.errors import (
     require_number,
 )
 from tilewright.core.limit import Limit
-from tilewright.render import blocks_text
-from tilewright.render.plot import plot_blocks_review
+from tilewright.core.player import Analysis
+from tilewright.render import blocks_text, plot
 from tilewright.twenty48.notation import Size
 
 if TYPE_CHECKING:
     from tilewright.arena.games import Contest
 
-_ALIASES = ("tetris",)
 _LARGEST_FIELD = Size(field.MAX_WIDTH, field.MAX_HEIGHT)
 _USUAL_PIECES, _USUAL_RESEARCH_PIECES = 1_000, 1_000_000
 _MOST_PIECES, _MOST_RESEARCH_PIECES = 100_000, 10**15
 _LINE_GOALS = {Mode.SPRINT: "goal_lines", Mode.DIG: "goal_garbage"}
 
 
-def _mode_changes(mode: Mode, asked: RuleOptions) -> dict[str, object]:
+def _mode_changes(mode: Mode, options: Options) -> dict[str, object]:
     changes: dict[str, object] = {}
     if mode is not Mode.VERSUS:
-        refuse(asked, "opponent opponent_pps", f"--mode versus, not {mode}")
+        options.refuse("opponent opponent_pps", f"--mode versus, not {mode}")
     if mode not in _LINE_GOALS:
-        refuse(asked, "lines", f"--mode sprint or dig, not {mode}")
-    if asked.lines is not None:
-        changes[_LINE_GOALS[mode]] = require_int("lines", asked.lines, 1, MAX_GOAL)
-    if asked.opponent is not None:
-        changes["opponent"] = _opponent_named(asked.opponent)
-    if asked.opponent_pps is not None:
-        changes["opponent_pace"] = require_number("opponent-pps", asked.opponent_pps, *PACES)
+        options.refuse("lines", f"--mode sprint or dig, not {mode}")
+    if options.lines is not None:
+        changes[_LINE_GOALS[mode]] = require_int("lines", options.lines, 1, MAX_GOAL)
+    if options.opponent is not None:
+        changes["opponent"] = _opponent_named(options.opponent)
+    if options.opponent_pps is not None:
+        changes["opponent_pace"] = require_number("opponent-pps", options.opponent_pps, *PACES)
     return changes
 
 
@@ -84,150 +75,124 @@ def _opponent_named(text: str) -> str:
     return name
 
 
-def rules_from(asked: RuleOptions) -> Rules:
-    if (asked.spawn, asked.stop_at) != (None, None):
-        raise InputError("--spawn and --stop-at are for 2048, not blocks")
-    changes: dict[str, Any] = {}
-    if asked.size is not None:
-        changes = size_from(asked.size, field.MIN_SIDE, _LARGEST_FIELD)._asdict()
-    if asked.level is not None:
-        changes["start_level"] = require_int("level", asked.level, 1, MAX_START_LEVEL)
-    rules = Rules.named("modern" if asked.name is None else asked.name, **changes)
-    usual = Mode.MARATHON if asked.opponent is None else Mode.VERSUS
-    mode = usual if asked.mode is None else require_member("mode", asked.mode, Mode)
-    return with_mode(rules, mode, **_mode_changes(mode, asked))
+class Blocks(GameDescriptor[Rules]):
+    files, names, rules_type = FILES, ("blocks", "tetris"), Rules
+    unit, watchable_pace, bench_preset = "pieces", 25, "research"
+    foreign_options: ClassVar[dict[str, str]] = {
+        "spawn stop_at endgame follow nibbles exponents columns goal table": "2048, not blocks",
+        "weights": "2048; for blocks, give the file as --player",
+    }
+    views, texts = views, blocks_text
+    describe = staticmethod(describe)
+    parse_player = staticmethod(parse_player)
+    plot_review = staticmethod(plot.plot_blocks_review)
 
+    @staticmethod
+    def rules_from(options: Options) -> Rules:
+        changes: dict[str, Any] = {}
+        if options.size is not None:
+            changes = size_from(options.size, field.MIN_SIDE, _LARGEST_FIELD)._asdict()
+        if options.level is not None:
+            changes["start_level"] = require_int("level", options.level, 1, MAX_START_LEVEL)
+        rules = Rules.named("modern" if options.rules is None else options.rules, **changes)
+        usual = Mode.MARATHON if options.opponent is None else Mode.VERSUS
+        mode = usual if options.mode is None else require_member("mode", options.mode, Mode)
+        rules = with_mode(rules, mode, **_mode_changes(mode, options))
+        if options.pps is not None:
+            if is_research(rules):
+                raise InputError("the research game has no clock, and so no --pps")
+            require_number("pps", options.pps, *PACES)
+        return rules
 
-def _check_weights(weights: Path | None, players: Sequence[str], rules: Rules) -> None:
-    if weights is not None:
-        raise InputError("--weights is for 2048; for blocks, give the file as --player")
+    def move_cap(self) -> int:
+        asked, rules = self.options.max_moves, self.rules
+        if asked is None and mode_of(rules) is not Mode.MARATHON:
+            return _MOST_PIECES
+        if asked is None:
+            return _USUAL_RESEARCH_PIECES if is_research(rules) else _USUAL_PIECES
+        most = _MOST_RESEARCH_PIECES if is_research(rules) else _MOST_PIECES
+        return require_int("max-pieces", asked, 1, most)
 
+    def _setup_in(self, words: list[str]) -> Setup:
+        """Reads a position. Rules that are not asked for are those of the game that it is from."""
+        asked, width = self.options, self.rules.width
+        changes = Overrides(asked.queue, asked.hold, asked.combo, asked.back_to_back, asked.garbage)
+        read = inputs.blocks_in(words, width)
+        if isinstance(read, str):
+            diagram = read_diagram(read, width, asked.page)
+        elif not asked.given(RULES):
+            return setup_of(read, None, changes)
+        else:
+            diagram, width = diagram_of(read), read.rules.width
+        preset, height, mode, _ = diagram.origin
+        size = None if height is None else f"{width}x{height}"
+        asked = replace(
+            asked, rules=asked.rules or preset, size=asked.size or size, mode=asked.mode or mode
+        )
+        return setup_of(diagram, self.rules_from(asked), changes)
 
-def _move_cap(asked: int | None, rules: Rules) -> int:
-    if asked is None and mode_of(rules) is not Mode.MARATHON:
-        return _MOST_PIECES
-    if asked is None:
-        return _USUAL_RESEARCH_PIECES if is_research(rules) else _USUAL_PIECES
-    most = _MOST_RESEARCH_PIECES if is_research(rules) else _MOST_PIECES
-    return require_int("max-pieces", asked, 1, most)
+    def practice_game(self, tell: Tell) -> Game:
+        state, diagram = self._setup_in([] if self.options.start is None else [self.options.start])
+        for note in diagram.notes:
+            tell(note)
+        return practice_at(diagram.start, state.rules, self.options.seed)
 
+    def new_game(self) -> AnyGame:
+        if self.options.out is not None and is_research(self.rules):
+            raise InputError("the research game has no inputs, and so no record for --out")
+        return new_game(self.rules, self.options.seed)
 
-def _pace(asked: float | None, rules: Rules) -> float | None:
-    if asked is not None and is_research(rules):
-        raise InputError("the research game has no clock, and so no --pps")
-    return None if asked is None else require_number("pps", asked, *PACES)
+    def autoplay(self, game: AnyGame, cap: int) -> Iterator[Analysis[Any]]:
+        ai = self.options
+        player = make_player(ai.player, seed=game.seed, jobs=ai.cores)
+        prepare(player, game.rules, ai.limit)
+        return autoplay(game, player, ai.limit, cap, ai.pps)
 
+    def rewound(self, game: AnyGame) -> AnyGame:
+        return rewound(game, game.pieces, is_practice=False) if isinstance(game, Game) else game
 
-def _overrides(position: PositionOptions) -> Overrides:
-    return Overrides(*(getattr(position, name) for name in Overrides._fields))
+    def contest(self) -> "Contest":
+        from tilewright.app.views.standings import blocks_fields
+        from tilewright.arena.blocks import play_fixture
+        from tilewright.arena.games import Contest
+        from tilewright.render.standings import blocks_table
 
+        is_marathon = mode_of(self.rules) is Mode.MARATHON
+        return Contest(
+            play_fixture=play_fixture,
+            usual_limit=Limit() if is_guideline(self.rules) else Limit(depth=1),
+            own_fields=functools.partial(blocks_fields, self.rules),
+            own_table=functools.partial(blocks_table, self.rules),
+            most_milestones=8,
+            is_by_score=is_marathon,
+            can_be_won=not is_marathon,
+            score="lines",
+            moves="pieces",
+            milestone="lines",
+        )
 
-def _setup_in(words: list[str], position: PositionOptions, asked: RuleOptions) -> Setup:
-    """Reads a position. Rules that are not asked for are those of the game that it is from."""
-    refuse(position, "endgame nibbles exponents columns", "2048, not blocks")
-    width = rules_from(asked).width
-    read = inputs.blocks_in(words, width)
-    if isinstance(read, str):
-        diagram = read_diagram(read, width, position.page)
-    elif asked == RuleOptions():
-        return setup_of(read, None, _overrides(position))
-    else:
-        diagram, width = diagram_of(read), read.rules.width
-    preset, height, mode, _ = diagram.origin
-    size = None if height is None else f"{width}x{height}"
-    asked = asked._replace(
-        name=asked.name or preset, size=asked.size or size, mode=asked.mode or mode
-    )
-    return setup_of(diagram, rules_from(asked), _overrides(position))
+    @classmethod
+    def recognises(cls, words: list[str], options: Options) -> bool:
+        """Tells whether the arguments and options of `hint` are for Blocks."""
+        is_named = words and words[0].lower() in cls.names
+        if is_named or options.given("queue hold page combo back_to_back garbage mode"):
+            return True
+        # A person who follows a game has yet to type its board, so nothing may wait for one here.
+        return not options.follow and inputs.holds_blocks(words)
 
+    def hints(self, words: list[str], tell: Tell) -> Iterator[Advice]:
+        ai, piped = self.options, [inputs.STANDARD_INPUT] if inputs.is_piped() else []
+        if words and words[0].lower() in self.names:
+            words = words[1:]
+        if not (setup := self._setup_in(words or piped)).state.queue:
+            raise InputError(f"no piece is known, so name them, as in: hint blocks {EXAMPLE}")
+        yield advise(setup, player=ai.player, limit=ai.limit, seed=ai.seed or 0, jobs=ai.cores)
 
-def _game_at(
-    word: str | None, position: PositionOptions, asked: RuleOptions, seed: int | None, tell: Tell
-) -> Game:
-    state, diagram = _setup_in([] if word is None else [word], position, asked)
-    for note in diagram.notes:
-        tell(note)
-    return practice_at(diagram.start, state.rules, seed)
+    def review(self, played: Game, on_progress: Callable[[float], None]) -> Review:
+        ai = self.options
+        return review(
+            played, player=ai.player, limit=ai.limit, jobs=ai.cores, on_progress=on_progress
+        )
 
-
-def _ai_game(rules: Rules, seed: int | None, ai: PlayerOptions, pace: float | None) -> BlocksAiGame:
-    game = new_game(rules, seed)
-    return BlocksAiGame(game, ai.player, make_player(ai.player, seed=game.seed, jobs=ai.jobs), pace)
-
-
-def _contest(rules: Rules) -> "Contest":
-    from tilewright.app.views.standings import blocks_fields
-    from tilewright.arena.blocks import play_fixture
-    from tilewright.arena.games import Contest
-    from tilewright.render.standings import blocks_table
-
-    is_marathon = mode_of(rules) is Mode.MARATHON
-    return Contest(
-        play_fixture=play_fixture,
-        usual_limit=Limit() if is_guideline(rules) else Limit(depth=1),
-        own_fields=functools.partial(blocks_fields, rules),
-        own_table=functools.partial(blocks_table, rules),
-        successes=lambda standing: standing.capped if is_marathon else standing.wins,
-        is_by_score=is_marathon,
-        most_milestones=8,
-        score="lines",
-        moves="pieces",
-        milestone="lines",
-        success="capped" if is_marathon else "won",
-    )
-
-
-def _is_named_in(words: list[str]) -> bool:
-    return bool(words) and words[0].lower() in (FILES.name, *_ALIASES)
-
-
-def _recognises(words: list[str], position: PositionOptions, asked: RuleOptions) -> bool:
-    own_options = (*_overrides(position), position.page, asked.mode)
-    if _is_named_in(words) or any(each is not None for each in own_options):
-        return True
-    # A person who follows a game has yet to type its board, so nothing may wait for one here.
-    return not position.follow and inputs.holds_blocks(words)
-
-
-def _hints(
-    words: list[str], position: PositionOptions, asked: RuleOptions, ai: PlayerOptions, tell: Tell
-) -> Iterator[Advice]:
-    refuse(ai, "goal table weights", "2048, not blocks")
-    words, piped = (
-        words[_is_named_in(words) :],
-        [inputs.STANDARD_INPUT] if inputs.is_piped() else [],
-    )
-    setup = _setup_in(words or piped, position, asked)
-    if not setup.state.queue:
-        raise InputError(f"no piece is known, so name them, as in: hint blocks {EXAMPLE}")
-    yield advise(setup, player=ai.player, limit=ai.limit, seed=ai.seed, jobs=ai.jobs)
-
-
-def _review(game: Game, ai: PlayerOptions, on_progress: Callable[[float], None]) -> Review:
-    return review(game, player=ai.player, limit=ai.limit, jobs=ai.jobs, on_progress=on_progress)
-
-
-BLOCKS: GameDescriptor[Rules, Advice, Review] = GameDescriptor(
-    files=FILES,
-    aliases=_ALIASES,
-    views=views,
-    texts=blocks_text,
-    rules_type=Rules,
-    rules=rules_from,
-    describe=describe,
-    parse_player=parse_player,
-    check_weights=_check_weights,
-    move_cap=_move_cap,
-    pace=_pace,
-    game_at=_game_at,
-    ai_game=_ai_game,
-    bench_preset="research",
-    contest=_contest,
-    recognises=_recognises,
-    hints=_hints,
-    follower=refusing("--follow is for 2048, not blocks"),
-    review=_review,
-    plot_review=plot_blocks_review,
-    course=Timeline,
-    fumen=fumen_of_game,
-)
+    def course(self, played: Game) -> Timeline:
+        return Timeline(played)

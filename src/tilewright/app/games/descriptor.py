@@ -3,25 +3,20 @@
 `--help` loads every descriptor, so none may import NumPy or Numba before it is called.
 """
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+import abc
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Generic, NoReturn, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Protocol
 
-from tilewright.app.games.options import PlayerOptions, PositionOptions, RuleOptions
-from tilewright.core.errors import InputError
+from tilewright.app.options import Options
 from tilewright.core.player import Analysis
 from tilewright.core.player_spec import PlayerSpec
 from tilewright.core.presets import RulesT
 from tilewright.core.storage import GameFiles
 
 if TYPE_CHECKING:
-    from tilewright.app.ai_game import AiGame
-    from tilewright.app.games.twenty48 import BoardAdviser
     from tilewright.arena.games import Contest
 
-AdviceT = TypeVar("AdviceT")
-ReviewT = TypeVar("ReviewT")
 Tell = Callable[[str], None]
 """Passes a remark on to the user."""
 
@@ -38,70 +33,78 @@ class Texts(Protocol):
     """A module of `render`, which gives a game's results as text."""
 
     def advice_text(self, advice: Any) -> str: ...
-    def review_title(self, review: Any) -> str: ...
     def review_text(self, review: Any, top: int) -> str: ...
     def position_lines(self, game: Any) -> list[str]: ...
-    def figures_text(self, game: Any) -> str: ...
     def status_text(self, game: Any, analysis: Analysis[Any], seconds: float) -> str: ...
     def ending_text(self, game: Any, reason_to_stop: str) -> str: ...
 
 
-@dataclass(frozen=True, kw_only=True)
-class GameDescriptor(Generic[RulesT, AdviceT, ReviewT]):
-    """All that differs between the games. Each function refuses the options of another game."""
+class GameDescriptor(abc.ABC, Generic[RulesT]):
+    """One of the games, as a command's options set it up. It has all that differs between them."""
 
-    files: GameFiles[Any]
-    aliases: tuple[str, ...] = ()
+    files: ClassVar[GameFiles[Any]]
+    names: ClassVar[tuple[str, ...]]
+    """What a user may call it, with its proper name first."""
+    foreign_options: ClassVar[dict[str, str]]
+    """The names of the options that it refuses, and what they are for."""
+    rules_type: ClassVar[type]
     views: Views
     texts: Texts
-
-    rules_type: type[RulesT]
-    rules: Callable[[RuleOptions], RulesT]
+    unit: ClassVar[str]
+    """What its moves are called."""
+    watchable_pace: ClassVar[float] = 0
+    """The most moves a second that a person can follow, or 0 if any speed will do."""
+    bench_preset: ClassVar[str]
     describe: Callable[[RulesT], str]
     parse_player: Callable[[str], PlayerSpec]
-    check_weights: Callable[[Path | None, Sequence[str], RulesT], None]
-    """Refuses a --weights that none of the players would use."""
-    move_cap: Callable[[int | None, RulesT], int]
-    """Checks --max-moves, or gives its default."""
-    pace: Callable[[float | None, RulesT], float | None]
-    """Checks --pps."""
+    plot_review: Callable[[Path, Any], None]
 
-    game_at: Callable[[str | None, PositionOptions, RuleOptions, int | None, Tell], Any]
-    """Starts a game with a seed from a position, for practice."""
-    ai_game: Callable[[RulesT, int | None, PlayerOptions, float | None], "AiGame[Any]"]
-    """Starts a game with a seed, for an AI to play at a pace."""
-    bench_preset: str
-    contest: Callable[[RulesT], "Contest"]
+    def __init__(self, options: Options, rules: RulesT | None = None) -> None:
+        """Checks the options. The `rules` of a record take the place of those that they ask for."""
+        for names, purpose in self.foreign_options.items():
+            options.refuse(names, purpose)
+        self.options, self.rules = options, rules or self.rules_from(options)
 
-    recognises: Callable[[list[str], PositionOptions, RuleOptions], bool]
-    """Tells whether the arguments and options of `hint` are for this game."""
-    hints: Callable[
-        [list[str], PositionOptions, RuleOptions, PlayerOptions, Tell],
-        Iterator[AdviceT | InputError],
-    ]
-    """Advises on each position in the arguments, with an error in the place of a bad one."""
-    follower: Callable[[PositionOptions, RuleOptions, PlayerOptions, Tell], "BoardAdviser"]
-    """Makes the adviser for a game that is played elsewhere."""
-    review: Callable[[Any, PlayerOptions, Callable[[float], None]], ReviewT]
-    keep_findings: Callable[..., None] | None = None
-    plot_review: Callable[[Path, str, ReviewT], None]
-    course: Callable[[Any], Any]
-    """Turns a game from a file into a sequence of positions, for `replay` to step through."""
-    fumen: Callable[[Any, int, int], str]
-    """Writes a course as a fumen, from one position to another."""
+    @staticmethod
+    @abc.abstractmethod
+    def rules_from(options: Options) -> RulesT: ...
 
-    @property
-    def name(self) -> str:
-        return self.files.name
+    @abc.abstractmethod
+    def move_cap(self) -> int:
+        """Checks --max-moves, or gives its default."""
+
+    @abc.abstractmethod
+    def practice_game(self, tell: Tell) -> Any:
+        """Starts a game from the position that the options give."""
+
+    @abc.abstractmethod
+    def new_game(self) -> Any:
+        """Starts a game for an AI."""
+
+    @abc.abstractmethod
+    def autoplay(self, game: Any, cap: int) -> Iterator[Analysis[Any]]:
+        """Loads or compiles the AI at once, and returns an iterator that makes its moves."""
+
+    @abc.abstractmethod
+    def rewound(self, game: Any) -> Any:
+        """Returns the game as it was after its last whole move, since Ctrl-C may come in one."""
+
+    @abc.abstractmethod
+    def contest(self) -> "Contest": ...
+
+    @abc.abstractmethod
+    def hints(self, words: list[str], tell: Tell) -> Iterator[Any]:
+        """Advises on each position in the arguments. A bad one gives an InputError in its place."""
+
+    @abc.abstractmethod
+    def review(self, played: Any, on_progress: Callable[[float], None]) -> Any: ...
+
+    def keep_findings(self, review: Any, tell: Tell | None, warn: Tell) -> None:
+        """Stores what a review has found, if the game has a place for that."""
+
+    def course(self, played: Any) -> Any:
+        """Turns a game from a file into a sequence of positions, for `replay` to step through."""
+        return played
 
 
-AnyDescriptor = GameDescriptor[Any, Any, Any]
-
-
-def refusing(message: str) -> Callable[..., NoReturn]:
-    """Stands for a function that a game does not have."""
-
-    def refuse(*_arguments: object) -> NoReturn:
-        raise InputError(message)
-
-    return refuse
+AnyDescriptor = GameDescriptor[Any]

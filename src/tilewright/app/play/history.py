@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Generic, NamedTuple
 
 from tilewright.app.background import in_background
-from tilewright.app.games.options import PlayerOptions
 from tilewright.app.play.activity import Dialog, FrontEnd
 from tilewright.app.play.autosave import Autosave
+from tilewright.app.play.launch import PlayerOptions
 from tilewright.app.play.menus import Action, Menu
 from tilewright.core.errors import InputError
 from tilewright.core.past_games import SummaryT

@@ -2,12 +2,20 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Generic
+from typing import Generic, NamedTuple
 
-from tilewright.app.games.options import PlayerOptions
 from tilewright.core.limit import Limit
 from tilewright.core.presets import RulesT
 from tilewright.core.storage import GameT
+
+
+class PlayerOptions(NamedTuple):
+    """The options that the worker makes a player or the coach with."""
+
+    weights: Path | None = None
+    limit: Limit = Limit()
+    jobs: int = 1
+    goal: int | None = None
 
 
 @dataclass(frozen=True)
@@ -30,5 +38,4 @@ class Launch(Generic[RulesT, GameT]):
 
     @property
     def ai(self) -> PlayerOptions:
-        """The options that the worker makes the coach with, or under another name a player."""
-        return PlayerOptions("auto", self.weights, self.limit, self.jobs, self.goal)
+        return PlayerOptions(self.weights, self.limit, self.jobs, self.goal)

@@ -46,7 +46,7 @@ class GameSession(Activity, abc.ABC, Generic[GameT, DecisionT]):
     """
 
     game: GameT
-    _descriptor: AnyDescriptor
+    _descriptor: type[AnyDescriptor]
     _name_of_a_turn: str
     _history_type: type[History[GameT, Any]]
     _decisions: Job[DecisionT]

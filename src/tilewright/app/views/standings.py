@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from tilewright.arena.blocks import POINTS, WINNING_TICKS, figures_of_side
+from tilewright.arena.blocks import POINTS, WINNING_TICKS, SideFigures
 from tilewright.arena.games import Contest, Standing, powers_up_to
 from tilewright.arena.statistics import Tally
 from tilewright.blocks.figures import CLEARS
@@ -57,5 +57,5 @@ def versus_fields(
     players: Sequence[str], duels: Standing, seed: int
 ) -> Iterator[dict[str, object]]:
     for side, player in enumerate(players):
-        figures = figures_of_side(duels, side)._asdict()
+        figures = vars(SideFigures(duels, side))
         yield {"player": player, "games": duels.scores.count, "seed": seed, **figures}

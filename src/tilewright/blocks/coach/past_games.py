@@ -1,9 +1,8 @@
 """The games that the window has kept."""
 
-import datetime
 import string
+from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
 from tilewright.blocks import record
 from tilewright.blocks.game import Game, log_of
@@ -11,24 +10,17 @@ from tilewright.blocks.rules import Rules
 from tilewright.blocks.storage import FILES
 from tilewright.core.errors import InputError, require_bool, require_int
 from tilewright.core.generator import require_seed
-from tilewright.core.past_games import list_games, time_of
+from tilewright.core.past_games import Summary, list_games, time_of
 from tilewright.core.presets import stored_rules
 
 
-class PastGame(NamedTuple):
-    path: Path
-    ended: datetime.datetime
+@dataclass(frozen=True)
+class PastGame(Summary):
     rules: Rules
-    seed: int
-    letters: str
-    score: int
+    is_won: bool
     lines: int
     pieces: int
     ticks: int
-    is_over: bool
-    was_helped: bool
-    is_won: bool
-    is_practice: bool
 
     @property
     def seconds(self) -> float:
@@ -40,20 +32,18 @@ class PastGame(NamedTuple):
 
 
 def _summary_of(path: Path) -> PastGame:
-    """Sums a record up without playing the game through, as `read_record` would."""
     with record.FORMAT.open(path) as document:
         rules, seed = stored_rules(Rules, document["rules"]), require_seed(document["seed"])
         letters = str(document["inputs"]).upper().rstrip(string.digits)
-        score, lines, pieces, ticks = (
+        score, *counts = (
             require_int(name, document[name], 0, 2**62)
             for name in ("score", "lines", "pieces", "ticks")
         )
         flags = (
             require_bool(name, document.get(name, False))
-            for name in ("over", "ai_used", "won", "practice")
+            for name in ("over", "practice", "ai_used", "won")
         )
-        figures = score, lines, pieces, ticks
-        return PastGame(path, time_of(path), rules, seed, letters, *figures, *flags)
+        return PastGame(path, time_of(path), rules, seed, letters, score, *flags, *counts)
 
 
 def past_games(present: Game) -> tuple[list[PastGame], list[InputError]]:

@@ -17,6 +17,7 @@ from tilewright.blocks.bot import Aim
 from tilewright.blocks.bot.network import PARAMETERS, layers_of, quantised
 from tilewright.blocks.bot.network_file import BOT_FORMAT, open_network
 from tilewright.blocks.rules import Rules, is_guideline
+from tilewright.blocks.training import USUAL_ALPHA, USUAL_BEAM
 from tilewright.blocks.training.gradient import add_gradient, random_views
 from tilewright.blocks.training.selfplay import LESSON_PIECES, Lesson, Results, play_lesson
 from tilewright.core.errors import InputError, require_int, require_number
@@ -61,8 +62,8 @@ class Training:
     slopes: Array
     squares: Array
     """`slopes` and `squares` are Adam's running means of the gradient and of its square."""
-    beam: int = 6
-    alpha: float = 0.002
+    beam: int = USUAL_BEAM
+    alpha: float = USUAL_ALPHA
     generation: int = 0
     samples: int = 0
 

@@ -10,7 +10,7 @@ from tilewright.cli.fpga.sim import sim
 from tilewright.cli.fpga.verilog import verilog
 
 app = typer.Typer(
-    help="The games as gateware, or your Verilog, on a virtual board or a real one.",
+    help="Run the games or your own Verilog on a virtual or a real FPGA.",
     no_args_is_help=True,
 )
 for command in (sim, run, connect, verilog, build, prove):

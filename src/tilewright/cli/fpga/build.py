@@ -1,15 +1,14 @@
 """`tilewright fpga build`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
-
-from tilewright.cli import options, output
-from tilewright.cli.fpga.options import Baud, DebounceMs, DesignPath, gateware_named
+from tilewright.app.options import option
+from tilewright.cli import output
+from tilewright.cli.fpga.options import BoardOptions
+from tilewright.cli.parsing import takes
 from tilewright.core.errors import InputError
 from tilewright.gateware.flow.catalogue import find_board, shipped_board_names
-from tilewright.gateware.timing import DEFAULT_BAUD, DEFAULT_DEBOUNCE_MS
 from tilewright.render.text import printable
 
 if TYPE_CHECKING:
@@ -36,54 +35,44 @@ def _report(project: "Project", fit: "Fit | None") -> list[str]:
     return lines
 
 
+@takes(
+    "game baud debounce_ms design as_json",
+    out=option("--out FOLDER", "Write the project in this folder.  [default: one in build/]"),
+)
 def build(
-    game_name: options.GameName = "2048",
-    board: Annotated[
-        str,
-        options.option(
-            "--board",
-            "NAME",
-            f"{', '.join(shipped_board_names())}, or your FILE.toml or MODULE:NAME.",
-        ),
-    ] = "nexys3",
-    out: Annotated[
-        Path | None, options.option("--out", "DIR", "The project's folder.  [default: in build/]")
-    ] = None,
-    program: Annotated[
-        bool, typer.Option("--program", help="Hand the bitstream to openFPGALoader.")
-    ] = False,
-    cable: Annotated[
-        str | None, options.option("--cable", "NAME", "Another of openFPGALoader's cables.")
-    ] = None,
-    baud: Baud = DEFAULT_BAUD,
-    debounce_ms: DebounceMs = DEFAULT_DEBOUNCE_MS,
-    design: DesignPath = None,
-    as_json: options.AsJson = False,
+    options: BoardOptions,
+    board: str = option(
+        "--board NAME",
+        f"Build for {', '.join(shipped_board_names())}, or your own FILE.toml or MODULE:NAME.",
+        "nexys3",
+    ),
+    program: bool = option("--program", "Then program the board, with openFPGALoader.", False),
+    cable: str | None = option("--cable NAME", "Have openFPGALoader use this cable."),
 ) -> None:
-    """Write a real board's project, and make its bitstream if the tools are here."""
+    """Build a game for a real board.
+
+    It writes the board's project, and makes the bitstream if the tools for that are installed.
+    """
     from tilewright.app.board.hardware import build_json
     from tilewright.gateware.designs import find_design
     from tilewright.gateware.flow.project import Project, programmer
 
-    game = gateware_named(game_name)
+    game = options.gateware
     if cable is not None and not program:
         raise InputError("--cable goes with --program")
-    with output.results() as stream:
-        name, chosen = find_board(board)
-        if program:
-            programmer()
-        folder = out or Path("build", name + game.folder_suffix)
-        found = find_design(game.name, design, has_sram=chosen.has_sram)
-        project = Project(chosen, found, folder, baud, debounce_ms)
-        fit = None
-        if project.has_tools:
-            first_run = ", or several the first time" if project.is_open_source else " or more"
-            output.note(f"Running {project.toolchain}. This takes a minute{first_run}.")
-            fit = project.make_bitstream(output.note)
-        if as_json:
-            output.write_json(stream, build_json(name, project, fit))
-        else:
-            print(*map(printable, _report(project, fit)), sep="\n", file=stream, flush=True)
-        if program:
-            project.program(cable, output.note)
-            output.note("The board is programmed.")
+    name, chosen = find_board(board)
+    if program:
+        programmer()
+    folder = options.out or Path("build", name + game.folder_suffix)
+    found = find_design(game.name, options.design, has_sram=chosen.has_sram)
+    project = Project(chosen, found, folder, options.baud, options.debounce_ms)
+    fit = None
+    if project.has_tools:
+        first_run = ", or several the first time" if project.is_open_source else " or more"
+        output.note(f"Running {project.toolchain}. This takes a minute{first_run}.")
+        fit = project.make_bitstream(output.note)
+    lines = map(printable, _report(project, fit))
+    output.report(options.as_json, build_json(name, project, fit), *lines)
+    if program:
+        project.program(cable, output.note)
+        output.note("The board is programmed.")

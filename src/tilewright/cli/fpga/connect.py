@@ -1,77 +1,59 @@
 """`tilewright fpga connect`."""
 
 import contextlib
-from typing import Annotated
 
-from tilewright.app.ai_game import Twenty48AiGame
-from tilewright.app.games import game_named
-from tilewright.app.games.options import RuleOptions
-from tilewright.app.games.twenty48 import rules_from
-from tilewright.cli import options, output
-from tilewright.cli.fpga.options import Baud, gateware_named
-from tilewright.cli.watch import watch
+from tilewright.app.games.twenty48 import Twenty48
+from tilewright.app.options import PLAYERS_OF_2048, SEARCH, option
+from tilewright.cli import output
+from tilewright.cli.fpga.options import BoardOptions
+from tilewright.cli.parsing import takes
+from tilewright.cli.solve import watch
 from tilewright.core.errors import InputError
-from tilewright.core.generator import require_seed
-from tilewright.core.limit import limit_in_ms
-from tilewright.core.machine import require_jobs
 from tilewright.core.outputs import check_outputs
-from tilewright.gateware.timing import DEFAULT_BAUD, require_baud
+from tilewright.gateware.timing import require_baud
 from tilewright.twenty48.players import make_player, parse_player
 from tilewright.twenty48.rules import preset_of
 
 
+@takes(
+    f"baud seed {SEARCH} out as_json",
+    game=option("GAME", "GAME can only be 2048, since Blocks sends no screens.", "2048"),
+    player=option("--player NAME", f"Use this AI. {PLAYERS_OF_2048}", "auto"),
+    rules=option("--rules NAME", "Play classic or lab.  [default: as the switches are set]"),
+    spawn=option(
+        "--spawn PLACE",
+        "Put each new tile in this cell: closest, random or furthest.  "
+        "[default: as the switches are set]",
+    ),
+    max_moves=option("--max-moves --max-pieces N", "Stop after N moves.  [default: 100000]"),
+)
 def connect(
-    port: Annotated[
-        str, options.option("--port", "PATH", "Such as /dev/ttyUSB1, COM3, or a virtual board's.")
-    ],
-    game_name: options.GameName = "2048",
-    baud: Baud = DEFAULT_BAUD,
-    player: options.PlayerText = "auto",
-    seed: options.Seed = None,
-    rules: Annotated[
-        str | None, options.option("--rules", "NAME", "classic or lab.  [default: the switches]")
-    ] = None,
-    spawn: Annotated[
-        str | None,
-        options.option("--spawn", "PLACE", "closest, random or furthest.  [default: the switches]"),
-    ] = None,
-    depth: options.Depth = None,
-    nodes: options.Nodes = None,
-    time_ms: options.TimeMs = None,
-    max_moves: options.MaxMoves = None,
-    jobs: options.Jobs = None,
-    out: options.RecordPath = None,
-    as_json: options.AsJson = False,
+    options: BoardOptions,
+    port: str = option(
+        "--port PATH",
+        "Use this serial port, such as /dev/ttyUSB1, COM3, or a virtual board's.",
+        ...,
+    ),
 ) -> None:
-    """Let an AI play a new game on a board, and check every screen against the rules."""
+    """Let an AI play 2048 on a board, over its serial port.
+
+    It starts a new game, and checks every screen that the board sends against the rules.
+    """
     from tilewright.gateware.host import referee
     from tilewright.gateware.host.port import ScreenPort
 
-    if not gateware_named(game_name).sends_screens:
+    if not options.gateware.sends_screens:
         raise InputError("Blocks sends no screens to connect to; try fpga sim blocks --player auto")
-    asked = rules_from(RuleOptions(rules, spawn=spawn))
-    seed = None if seed is None else require_seed(seed)
-    baud = require_baud(baud)
-    limit = limit_in_ms(depth, nodes, time_ms)
-    cap, jobs = game_named(game_name).move_cap(max_moves, asked), require_jobs(jobs)
-    check_outputs(out, inputs=parse_player(player).input_files)
-    with output.results() as stream:
-        # A mistake in the player should not cost the game that is on the board.
-        make_player(player)
-        with contextlib.closing(ScreenPort(port, baud)) as link:
-            link.synchronise()
-            preset = None if rules is None else preset_of(asked)
-            game = referee.start_game(
-                link.ask, seed, preset, None if spawn is None else asked.spawn
-            )
-            watch(
-                stream,
-                Twenty48AiGame(game, player, make_player(player, seed=game.seed, jobs=jobs)),
-                limit=limit,
-                cap=cap,
-                out=out,
-                as_json=as_json,
-                after_move=lambda move: referee.follow(link.ask, move, game),
-            )
-        if not as_json:
-            print("Every screen matched the rules.", file=stream)
+    game = Twenty48(options)
+    baud, cap = require_baud(options.baud), game.move_cap()
+    check_outputs(options.out, inputs=parse_player(options.player).input_files)
+    # A mistake in the player should not cost the game that is on the board.
+    make_player(options.player)
+    with contextlib.closing(ScreenPort(port, baud)) as link:
+        link.synchronise()
+        preset = None if options.rules is None else preset_of(game.rules)
+        spawn = None if options.spawn is None else game.rules.spawn
+        played = referee.start_game(link.ask, options.seed, preset, spawn)
+        watch(game, played, cap, lambda move: referee.follow(link.ask, move, played))
+    if not options.as_json:
+        output.show("Every screen matched the rules.")

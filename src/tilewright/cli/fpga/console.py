@@ -5,7 +5,6 @@ import os
 import shutil
 import sys
 from collections.abc import Callable, Iterator
-from typing import TextIO
 
 from tilewright.app.board.desk import Desk
 from tilewright.app.board.game_session import GameSession
@@ -66,9 +65,10 @@ def _frame_printer(show: Callable[[bytes], None]) -> Callable[[Frame], None]:
     return show_if_new
 
 
-def play_in_terminal(session: GameSession, stream: TextIO) -> None:
+def play_in_terminal(session: GameSession) -> None:
     """Plays until Ctrl-C or the end of the input. Into a pipe, nothing is drawn."""
     board, keys = session.board, session.terminal_hint if session.design.is_game else ""
+    stream = output.stream
 
     def show(message: bytes) -> None:
         stream.buffer.write(message)
@@ -97,13 +97,13 @@ def play_in_terminal(session: GameSession, stream: TextIO) -> None:
                 drawn = state
 
 
-def serve_port(session: GameSession, stream: TextIO, *, as_json: bool) -> None:
+def serve_port(session: GameSession, *, as_json: bool) -> None:
     """Offers the serial line as a port, with a window if there is a display."""
     with serial_port(session.board) as (path, feed):
         if as_json:
             output.note(f"Serial port: {path}")
         else:
-            print(f"Serial port: {path}", file=stream, flush=True)
+            output.show(f"Serial port: {path}")
         output.note(f"Try: {session.serial_program} {path}    Ctrl-C ends this.")
         try:
             open_window(Desk(session.board, session.legend._replace(hint=path), feed))

@@ -1,45 +1,56 @@
-"""The options that several of the gateware's commands take."""
+"""The options that several of the `fpga` commands take."""
 
-from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
-
-import typer
 
 from tilewright.app.board.games import GATEWARE, GatewareGame
 from tilewright.app.games import game_named
-from tilewright.cli.options import option
+from tilewright.app.options import Options, option
 from tilewright.core.errors import InputError, one_of
+from tilewright.gateware.timing import DEFAULT_BAUD, DEFAULT_DEBOUNCE_MS
 
 _PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp")
 
-DesignPath = Annotated[
-    str | None,
-    option("--design", "MODULE:NAME", "Your own Amaranth design, in place of the game."),
-]
-Screenshot = Annotated[Path | None, option("--screenshot", "FILE", "Save a picture at the end.")]
-Vcd = Annotated[Path | None, option("--vcd", "FILE", "Save the pins' waveforms.")]
-Baud = Annotated[int, option("--baud", "N", "The serial line's rate.")]
-DebounceMs = Annotated[
-    float, option("--debounce-ms", "MS", "How long a button must be steady to count.")
-]
-BlockRam = Annotated[
-    bool, typer.Option("--block-ram", help="For blocks: keep the field in the FPGA, with no SRAM.")
-]
-RulesName = Annotated[
-    str | None, option("--rules", "NAME", "For 2048: classic or lab.  [default: classic]")
-]
 
+@dataclass(kw_only=True)
+class BoardOptions(Options):
+    design: str | None = option(
+        "--design MODULE:NAME", "Use your own Amaranth design in place of the game."
+    )
+    block_ram: bool = option(
+        "--block-ram", "In Blocks, keep the field inside the FPGA, with no SRAM.", False
+    )
+    frames: int | None = option("--frames N", "Run Blocks for N frames, with no window.")
+    key_presser: str | None = option("--player NAME", "In Blocks, let this AI press the keys.")
+    clock_hz: int | None = option(
+        "--clock-hz N", "Run the clock at N hertz.  [default: about 1.8 MHz, or 25 MHz for Blocks]"
+    )
+    baud: int = option("--baud N", "Run the serial line at this rate.", DEFAULT_BAUD)
+    debounce_ms: float = option(
+        "--debounce-ms MS", "Count a button once it has been steady this long.", DEFAULT_DEBOUNCE_MS
+    )
+    screenshot: Path | None = option(
+        "--screenshot FILE", "Save a picture of the whole board at the end."
+    )
+    frame: Path | None = option("--frame FILE", "Save the monitor's last picture at its true size.")
+    vcd: Path | None = option("--vcd FILE", "Save the waveforms of the pins.")
+    probes: list[str] | None = option(
+        "--probe PATTERN", "Add these inner signals to --vcd, as in 'vga.*'. It may be repeated."
+    )
 
-def gateware_named(name: str) -> GatewareGame:
-    return GATEWARE[game_named(name).name]
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.probes and self.vcd is None:
+            raise InputError("--probe goes with --vcd")
+        for path in filter(None, (self.screenshot, self.frame)):
+            if path.suffix.lower() not in _PICTURE_SUFFIXES:
+                raise InputError(
+                    f"a screenshot must end in {one_of(_PICTURE_SUFFIXES)}, not {path}"
+                )
 
-
-def check_recordings(
-    pictures: Iterable[Path | None], vcd: Path | None, probes: Sequence[str] | None
-) -> None:
-    if probes and vcd is None:
-        raise InputError("--probe goes with --vcd")
-    for path in filter(None, pictures):
-        if path.suffix.lower() not in _PICTURE_SUFFIXES:
-            raise InputError(f"a screenshot must end in {one_of(_PICTURE_SUFFIXES)}, not {path}")
+    @property
+    def gateware(self) -> GatewareGame:
+        """The game's gateware, once the options that only another game has are refused."""
+        game = GATEWARE[game_named(self.game).files.name]
+        self.refuse(game.foreign_options, f"the other game, not {game.name}")
+        return game

@@ -1,37 +1,30 @@
 """`tilewright fpga prove`."""
 
-from typing import Annotated
-
-from tilewright.cli import options, output
-from tilewright.cli.fpga.options import gateware_named
+from tilewright.app.options import option
+from tilewright.cli import output
+from tilewright.cli.fpga.options import BoardOptions
+from tilewright.cli.parsing import takes
 from tilewright.core.errors import FailedCheckError
 
 
+@takes("game as_json")
 def prove(
-    game_name: options.GameName = "2048",
-    plant_bug: Annotated[
-        str | None,
-        options.option(
-            "--plant-bug",
-            "NAME",
-            "See a proof fail: merge, spawn or ending; for blocks mid-air, stray or bus.",
-        ),
-    ] = None,
-    as_json: options.AsJson = False,
+    options: BoardOptions,
+    plant_bug: str | None = option(
+        "--plant-bug NAME",
+        "Plant a bug, to see a proof fail. 2048 has merge, spawn and ending, "
+        "and Blocks has mid-air, stray and bus.",
+    ),
 ) -> None:
-    """Prove by induction that the gateware keeps the rules."""
+    """Prove by induction that a game's circuit keeps the rules."""
     from tilewright.app.board.hardware import prove_all
 
     has_failed = False
-    with output.results() as stream:
-        for verdict in prove_all(gateware_named(game_name).proofs(), plant_bug, output.note):
-            has_failed |= not verdict.proved
-            if as_json:
-                output.write_json(stream, verdict._asdict())
-                continue
-            how = f"induction of depth {verdict.depth}, {verdict.seconds:.1f} s"
-            lines = [f"{'Proved' if verdict.proved else 'FAILED'}: {verdict.claim} ({how})"]
-            lines += [f"  a counterexample breaks this: {fact}" for fact in verdict.broken]
-            print(*lines, sep="\n", file=stream, flush=True)
+    for verdict in prove_all(options.gateware.proofs(), plant_bug, output.note):
+        has_failed |= not verdict.proved
+        how = f"induction of depth {verdict.depth}, {verdict.seconds:.1f} s"
+        lines = [f"{'Proved' if verdict.proved else 'FAILED'}: {verdict.claim} ({how})"]
+        lines += [f"  a counterexample breaks this: {fact}" for fact in verdict.broken]
+        output.report(options.as_json, verdict._asdict(), *lines)
     if has_failed:
         raise FailedCheckError("the gateware is not proved")

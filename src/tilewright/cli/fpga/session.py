@@ -4,14 +4,13 @@ import contextlib
 import signal
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import TextIO
 
 import typer
 
 from tilewright.app.board.desk import Desk
 from tilewright.app.board.session import BoardSession
 from tilewright.cli import output
-from tilewright.cli.terminal import progress_bar
+from tilewright.cli.fpga.options import BoardOptions
 from tilewright.core.errors import FailedCheckError, NoDisplayError
 from tilewright.render.text import printable
 
@@ -45,30 +44,23 @@ def play(session: BoardSession, desk: Desk | None, *, can_do_without: bool) -> N
         except NoDisplayError as error:
             if not can_do_without:
                 raise NoDisplayError(f"{error}; {session.windowless_flags} need none") from error
-    with progress_bar("Running", 1) as show_progress:
+    with output.progress_bar("Running", 1) as show_progress:
         session.play_unwatched(show_progress)
 
 
-def save_pictures(session: BoardSession, *, whole: Path | None, frame: Path | None) -> None:
-    """Saves a picture of the whole desk, and the monitor's own if it has one."""
+def _save_pictures(session: BoardSession, whole: Path | None, frame: Path | None) -> None:
+    """Saves a picture of the whole desk, and the monitor's own, which wins if they are one file."""
     if whole or frame:
         from tilewright.ui.board import view
 
-        if whole:
-            view.save_screenshot(session.board, session.legend, whole)
         if frame and session.board.monitor.frame:
             view.save_frame(session.board.monitor.frame, frame)
+        if whole and not (whole == frame and session.board.monitor.frame):
+            view.save_screenshot(session.board, session.legend, whole)
 
 
-def run_session(
-    session: BoardSession,
-    show: Callable[[], None],
-    save: Callable[[], None],
-    stream: TextIO,
-    *,
-    as_json: bool,
-) -> None:
-    """Calls `show` to play the session, and `save` after it, even if it is interrupted."""
+def run_session(session: BoardSession, options: BoardOptions, show: Callable[[], None]) -> None:
+    """Calls `show` to play the session, and saves and reports it even if that is interrupted."""
     is_interrupted = False
     with contextlib.closing(session), _ending_like_ctrl_c():
         try:
@@ -77,13 +69,13 @@ def run_session(
         except KeyboardInterrupt:
             is_interrupted = True
         session.finish()
-    save()
+    _save_pictures(session, options.screenshot, options.frame)
     for warning in session.warnings():
         output.note(f"Warning: {warning}")
-    if as_json:
-        output.write_json(stream, session.result())
+    if options.as_json:
+        output.show_json(session.result())
     else:
-        print(*map(printable, session.summary()), sep="\n", file=stream, flush=True)
+        output.show(*map(printable, session.summary()))
     if is_interrupted:
         raise typer.Exit(output.INTERRUPTED)
     if failure := session.failure():

@@ -7,10 +7,9 @@ Numba loads only when the coach is first asked.
 from tilewright.core.reviews import Grade
 from tilewright.twenty48.coach.advice import Advice, advise
 from tilewright.twenty48.coach.chances import Chance, Chances
-from tilewright.twenty48.coach.findings import Review
-from tilewright.twenty48.coach.keeping import keep_findings
+from tilewright.twenty48.coach.findings import Review, Verdict
+from tilewright.twenty48.coach.notebook import keep_findings
 from tilewright.twenty48.coach.reviewer import review
-from tilewright.twenty48.coach.verdict import Verdict
 
 __all__ = [
     "Advice",

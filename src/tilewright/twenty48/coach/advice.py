@@ -82,6 +82,15 @@ class Coach:
         paths = os.pathsep.join(str(table.path.absolute()) for table in own) or None
         self._player = make_player(player, seed=seed, jobs=jobs, weights=weights, tables=paths)
         self._is_default, self._estimator = player == "auto" and weights is None, Estimator(own)
+        self._tables = own
+
+    def tables_passed_over(self, advice: Advice) -> list[tuple["Table", str]]:
+        """Lists the user's tables that the chances did not come from, each with the reason."""
+        from tilewright.twenty48.coach.lookup import why_passed_over
+
+        tables = self._tables if advice.best is not None else []
+        reasons = (why_passed_over(t, advice.board, advice.rules, advice.chances) for t in tables)
+        return [(table, reason) for table, reason in zip(tables, reasons, strict=True) if reason]
 
     def _in_points(self, ranking: Analysis[Move], board: Board) -> Analysis[Move]:
         """Turns `hybrid`'s ranking into a forecast of the further score, in the same order."""

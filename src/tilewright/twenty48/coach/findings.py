@@ -1,17 +1,69 @@
-"""What a review of 2048 has found: the cost of each move, and where the game was lost."""
+"""What a review of 2048 has found: a verdict on each move, and where the game was lost."""
 
 import functools
 import itertools
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from tilewright.core.errors import require_int
 from tilewright.core.player import Analysis, ValueKind
+from tilewright.core.reviews import Grade, grade_of
 from tilewright.twenty48.board import Board, has_stopped
 from tilewright.twenty48.coach.chances import Chances
-from tilewright.twenty48.coach.verdict import MISTAKE, Verdict, accuracy_of, by_chance, by_values
 from tilewright.twenty48.rules import Move, Rules
 from tilewright.twenty48.transcript import Transcript
+
+# Shares of what was at stake.
+INACCURACY, MISTAKE, BLUNDER = 0.005, 0.03, 0.15
+# In a game that is all but over, a move cannot throw away much, however large a share it is.
+_LEAST_STAKE = 0.25
+# The hand-written evaluation is nearly all the price of a lost game, and other faults vanish in it.
+_HEURISTIC_STAKE = 1 / 200
+
+
+class Verdict(NamedTuple):
+    """The judgement of one move."""
+
+    played: Move
+    best: Move
+    cost: float = 0.0
+    """The chance given away, or where a named player judges, its own units."""
+    share: float = 0.0
+    """The cost, as a share of what was at stake."""
+    mattered: bool = False
+    """Whether any move there would have been less than good."""
+    turn: int = 0
+    """How many moves came before it."""
+
+    @property
+    def grade(self) -> Grade:
+        return grade_of(self.share, INACCURACY, MISTAKE, BLUNDER)
+
+
+def by_chance(chances: Chances, played: Move) -> Verdict:
+    stake, cost = max(chances.top.value, _LEAST_STAKE), chances.given_away(played)
+    mattered = max(map(chances.given_away, chances.by_move)) / stake >= INACCURACY
+    best = chances.best if cost and chances.best is not None else played
+    return Verdict(played, best, cost, cost / stake, mattered)
+
+
+def by_values(analysis: Analysis[Move], played: Move, score: int, *, is_heuristic: bool) -> Verdict:
+    if analysis.best is None or analysis[played] == analysis[analysis.best]:
+        return Verdict(played, played, mattered=len(analysis) > 1)
+    best = analysis[analysis.best]
+    stake, cost = max(abs(best), abs(analysis[played])), best - analysis[played]
+    if analysis.kind is ValueKind.POINTS:
+        stake = max(stake, _LEAST_STAKE * (score + best))
+    elif is_heuristic:
+        stake *= _HEURISTIC_STAKE
+    return Verdict(played, analysis.best, cost, min(1, cost / stake), mattered=True)
+
+
+def accuracy_of(verdicts: Sequence[Verdict]) -> float | None:
+    """Returns the share of good moves, among those that mattered."""
+    counted = [each.share < INACCURACY for each in verdicts if each.mattered]
+    return sum(counted) / len(counted) if counted else 1.0 if verdicts else None
 
 
 class Assessment(NamedTuple):

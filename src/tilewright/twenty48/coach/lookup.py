@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from tilewright.twenty48.board import Board, has_stopped
-from tilewright.twenty48.coach.chances import TableChances
+from tilewright.twenty48.coach.chances import Chances, TableChances
 from tilewright.twenty48.endgame import is_small
 from tilewright.twenty48.endgame.formation import SIDE, Formation
 from tilewright.twenty48.endgame.library import by_reach, shipped_tables
@@ -49,6 +49,21 @@ def _from_table(table: Table, board: Board, rules: Rules) -> TableChances | None
     return TableChances(
         tile, by_move, problem.formation, _merges_to(board, problem.formation, tile)
     )
+
+
+def why_passed_over(table: Table, board: Board, rules: Rules, chances: Chances) -> str | None:
+    """Says why the `chances` are not this table's. A table of scores is only for the player."""
+    if not table.problem.applies_to(rules):
+        return "it was built for other rules"
+    if not table.analyse(board):
+        return "it does not hold this board"
+    if table.problem.goal is None:
+        return None
+    if (own := _from_table(table, board, rules)) is None:
+        return "it is for two goals in turn, or its formation cannot be kept here"
+    if chances.table and chances.table.tile == own.tile:
+        return None if chances.table == own else "another table for the same goal came first"
+    return f"its goal is {own.tile}, so ask for that with --goal {own.tile}"
 
 
 def _on_small_board(board: Board, rules: Rules, goal: int) -> TableChances | None:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
+from tilewright.core import warning
 from tilewright.core.errors import InputError, quoted, require_int, require_number
 from tilewright.core.files import JsonFormat, write_atomically
 from tilewright.core.presets import fields_to_store, stored_rules
@@ -14,6 +15,7 @@ from tilewright.core.storage import SharedFile
 from tilewright.twenty48.board import Board
 from tilewright.twenty48.coach.chances import Chance, Chances
 from tilewright.twenty48.coach.findings import Review
+from tilewright.twenty48.coach.past_games import keep_accuracy
 from tilewright.twenty48.endgame import require_goal
 from tilewright.twenty48.endgame.words import SYMMETRIES
 from tilewright.twenty48.rules import Move, Rules, variants_of
@@ -171,3 +173,23 @@ class Notebook:
         key = card.key
         with self._file.changing() as kept:
             kept[:] = [each for each in kept if each.key != key]
+
+
+def keep_findings(
+    review: Review,
+    *,
+    tell: Callable[[str], None] | None = None,
+    warn: Callable[[str], None] = warning.warn,
+) -> None:
+    """Stores the accuracy and puts the worst mistakes in the notebook. A failure only warns."""
+    try:
+        # Accuracies are plotted together, so all must be measured alike.
+        if review.is_by_chance and review.goal is None and review.transcript.seed is not None:
+            keep_accuracy(review, warn)
+        added = Notebook(warn).add(cards_from(review))
+    except InputError as error:
+        warn(f"The review's findings are not kept: {error}.")
+        return
+    if added and tell:
+        count = "A mistake is" if added == 1 else f"{added} mistakes are"
+        tell(f"{count} now in your notebook: N in the game's window.")

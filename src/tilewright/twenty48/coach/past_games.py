@@ -1,15 +1,14 @@
 """The games that the window has kept, and the accuracies that reviews have found in them."""
 
-import datetime
 import hashlib
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
 from tilewright.core.errors import InputError, require_bool, require_int, require_number
 from tilewright.core.files import JsonFormat
 from tilewright.core.generator import require_seed
-from tilewright.core.past_games import list_games, time_of
+from tilewright.core.past_games import Summary, list_games, time_of
 from tilewright.core.presets import stored_rules
 from tilewright.core.storage import SharedFile
 from tilewright.twenty48 import record
@@ -22,18 +21,9 @@ from tilewright.twenty48.storage import FILES
 FORMAT = JsonFormat("tilewright-2048-accuracies", version=1)
 
 
-class PastGame(NamedTuple):
-    path: Path
-    ended: datetime.datetime
-    rules: Rules
-    seed: int
-    score: int
+@dataclass(frozen=True)
+class PastGame(Summary):
     highest_tile: int
-    letters: str
-    """The first letter of each move."""
-    is_over: bool
-    is_practice: bool
-    was_helped: bool
     fingerprint: str
 
 
@@ -46,7 +36,6 @@ def _letters(moves: Iterable[Move]) -> str:
 
 
 def _summary_of(path: Path) -> PastGame:
-    """Sums a record up without playing the game through, as `read_record` would."""
     with record.FORMAT.open(path) as document:
         rules, letters = stored_rules(Rules, document["rules"]), str(document["moves"])
         start, last = Board.from_rows(document["start"]), Board.from_rows(document["board"])
@@ -57,12 +46,12 @@ def _summary_of(path: Path) -> PastGame:
             time_of(path),
             rules,
             seed,
-            require_int("score", document["score"], 0, 2**1000),
-            last.max_tile,
             letters.upper(),
+            require_int("score", document["score"], 0, 2**1000),
             has_stopped(last, rules) or not last.legal_moves(rules),
             is_practice,
             is_practice or any(helps),
+            last.max_tile,
             _fingerprint(start, letters, last),
         )
 

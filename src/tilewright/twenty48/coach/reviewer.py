@@ -14,8 +14,7 @@ from tilewright.core.limit import Cancellation, Limit, is_unbounded
 from tilewright.core.machine import require_jobs
 from tilewright.core.reviews import progress_reporter, require_limit, require_type
 from tilewright.twenty48.coach.chances import Care, next_goal
-from tilewright.twenty48.coach.findings import Assessment, Review
-from tilewright.twenty48.coach.verdict import INACCURACY
+from tilewright.twenty48.coach.findings import INACCURACY, Assessment, Review
 from tilewright.twenty48.endgame import is_small, require_goal
 from tilewright.twenty48.game import Game
 from tilewright.twenty48.players import (

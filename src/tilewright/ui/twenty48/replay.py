@@ -3,9 +3,8 @@
 from tilewright.app.play.twenty48.replay import Twenty48Replay
 from tilewright.render.canvas import Canvas
 from tilewright.render.reels import Twenty48Reel
-from tilewright.render.review_text import cost_text
-from tilewright.twenty48.coach.findings import Review
-from tilewright.twenty48.coach.verdict import MISTAKE
+from tilewright.render.twenty48_text import cost_text
+from tilewright.twenty48.coach.findings import MISTAKE, Review
 from tilewright.ui.replay import ReplayPage
 from tilewright.ui.twenty48.chance_panel import draw_chances
 from tilewright.ui.widgets import Button

@@ -5,7 +5,7 @@ import functools
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from tilewright.app.games.options import PlayerOptions
+from tilewright.app.play.launch import PlayerOptions
 from tilewright.app.worker import Job, Request, Task, Worker
 from tilewright.blocks import Game, Placement, Rules, make_player
 from tilewright.blocks.autoplay import plan_for

@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from tilewright.app.games.blocks import BLOCKS
-from tilewright.app.games.options import PlayerOptions
 from tilewright.app.play.activity import Activity, FrontEnd
+from tilewright.app.play.launch import PlayerOptions
 from tilewright.app.play.replay import Replay
 from tilewright.app.worker import Request, Task
 from tilewright.blocks import Game
-from tilewright.blocks.coach import Review
+from tilewright.blocks.coach import Review, review
 from tilewright.blocks.diagram import diagram_of
 from tilewright.blocks.fumen import fumen_of_diagram, fumen_of_game
 from tilewright.blocks.timeline import Timeline, rewound
@@ -36,7 +35,8 @@ class ReviewGame(Request[Review]):
     ai: PlayerOptions
 
     def replies(self, task: Task) -> Iterator[Review]:
-        yield BLOCKS.review(self.game, self.ai, task.report_progress)
+        limit, jobs = self.ai.limit, self.ai.jobs
+        yield review(self.game, limit=limit, jobs=jobs, on_progress=task.report_progress)
 
 
 class BlocksReplay(Replay[Game, Review]):

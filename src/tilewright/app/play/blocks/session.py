@@ -11,7 +11,7 @@ from dataclasses import replace
 from io import BufferedReader
 
 from tilewright import formats
-from tilewright.app.games.blocks import BLOCKS
+from tilewright.app.games.blocks import Blocks
 from tilewright.app.play.activity import FrontEnd
 from tilewright.app.play.blocks.ai_players import Decision, PlayOn, Rival
 from tilewright.app.play.blocks.auto_repeat import AutoRepeat
@@ -89,7 +89,7 @@ def _sound_of(lock: Lock) -> str:
 class BlocksSession(GameSession[Game, Decision]):
     """A game of Blocks. `play_sound` gets the name of each sound, and a volume up to 1."""
 
-    _descriptor, _name_of_a_turn, _history_type = BLOCKS, "piece", BlocksHistory
+    _descriptor, _name_of_a_turn, _history_type = Blocks, "piece", BlocksHistory
 
     def __init__(
         self,

@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from tilewright.app.games.options import PlayerOptions
+from tilewright.app.play.launch import PlayerOptions
 from tilewright.app.worker import Request, Task
 from tilewright.core.limit import Limit
 from tilewright.core.player import Analysis, Player

@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from tilewright.app.background import BackgroundWriter
-from tilewright.app.games.options import PlayerOptions
+from tilewright.app.play.launch import PlayerOptions
 from tilewright.app.worker import Job, Request, Task, Worker
 from tilewright.twenty48 import Board, Game, Move, Rules
 from tilewright.twenty48.coach.advice import Advice, Coach
+from tilewright.twenty48.coach.findings import MISTAKE, Verdict, accuracy_of, by_chance
 from tilewright.twenty48.coach.notebook import Card, Notebook
-from tilewright.twenty48.coach.verdict import MISTAKE, Verdict, accuracy_of, by_chance
 
 _MOST_REMEMBERED = 64
 _coach_for = functools.lru_cache(maxsize=1)(Coach)

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 
 from tilewright.app.play.activity import Dialog, FrontEnd
 from tilewright.core.errors import InputError
+from tilewright.twenty48.coach.findings import INACCURACY, Verdict, by_chance
 from tilewright.twenty48.coach.notebook import Card, Notebook
-from tilewright.twenty48.coach.verdict import INACCURACY, Verdict, by_chance
 from tilewright.twenty48.endgame.words import SYMMETRIES
 from tilewright.twenty48.rules import Move
 

@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from tilewright.app.games.options import PlayerOptions
-from tilewright.app.games.twenty48 import TWENTY48
 from tilewright.app.play.activity import FrontEnd
+from tilewright.app.play.launch import PlayerOptions
 from tilewright.app.play.replay import Replay
 from tilewright.app.worker import Request, Task
 from tilewright.twenty48 import Game, coach
@@ -24,7 +23,7 @@ class ReviewGame(Request[coach.Review]):
         # A network is for 4x4, and the session may have gone on to another size.
         is_4x4 = self.game.rules.width == self.game.rules.height == 4
         ai = self.ai if is_4x4 else self.ai._replace(weights=None)
-        review = TWENTY48.review(self.game, ai, task.report_progress)
+        review = coach.review(self.game, **ai._asdict(), on_progress=task.report_progress)
         coach.keep_findings(review, tell=task.tell, warn=task.tell)
         yield review
 

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from io import BufferedReader
 
 from tilewright import formats
-from tilewright.app.games.twenty48 import TWENTY48
+from tilewright.app.games.twenty48 import Twenty48
 from tilewright.app.play.activity import NOTICE_SECONDS, FrontEnd
 from tilewright.app.play.launch import Launch
 from tilewright.app.play.menus import Menu, Setting
@@ -64,7 +64,7 @@ def check_launch(launch: Launch[Rules, Game]) -> None:
 class Twenty48Session(GameSession[Game, Decision]):
     """A game of 2048. A move changes it at once and the animation follows, so no key is lost."""
 
-    _descriptor, _name_of_a_turn, _history_type = TWENTY48, "move", Twenty48History
+    _descriptor, _name_of_a_turn, _history_type = Twenty48, "move", Twenty48History
 
     def __init__(self, launch: Launch[Rules, Game], front_end: FrontEnd) -> None:
         super().__init__(launch, front_end, _PLAYERS)

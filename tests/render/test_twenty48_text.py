@@ -3,7 +3,7 @@
 import pytest
 
 from tests.boards import TRAP
-from tilewright.render.review_text import account_text
+from tilewright.render.twenty48_text import account_text
 from tilewright.twenty48 import Move, Rules
 from tilewright.twenty48.coach.chances import Chance, Chances
 from tilewright.twenty48.coach.findings import Account, Assessment, Review
