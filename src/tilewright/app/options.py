@@ -16,7 +16,7 @@ from tilewright.twenty48.coach.practice import ENDGAMES
 from tilewright.twenty48.endgame import require_goal
 from tilewright.twenty48.notation import Size
 from tilewright.twenty48.players import BUILT_IN
-from tilewright.twenty48.rules import MAX_SIDE, MIN_SIDE, Spawn
+from tilewright.twenty48.rules import MAX_SIDE, MIN_SIDE
 
 USUAL_GAMES = 100
 _LARGEST_BOARD = Size(MAX_SIDE, MAX_SIDE)
@@ -47,18 +47,19 @@ class Options:
 
     game: str = option("GAME", "GAME is 2048, which is the default, or blocks.", "2048")
     seed: int | None = option(
-        "--seed N", f"Fix all chance by a number from 0 to {MAX_SEED}.  [default: random]"
+        "--seed N",
+        f"Seed all random choices, with a number from 0 to {MAX_SEED}.  [default: random]",
     )
 
     # The rules.
     rules: str | None = option(
         "--rules NAME",
-        "2048 has the rules classic or lab, and Blocks modern, versus, lab or research.",
+        "Choose classic or lab for 2048, and modern, versus, lab or research for Blocks.",
     )
-    size: str | None = option("--size WxH", "2048 can be 2x2 to 8x8, and Blocks 4x4 to 16x24.")
+    size: str | None = option("--size WxH", "Choose 2x2 to 8x8, or in Blocks 4x4 to 16x24.")
     spawn: str | None = option(
         "--spawn PLACE",
-        f"In 2048, put each new tile in this cell: {one_of(Spawn)}.  [default: random]",
+        "In 2048, place new tiles closest to the others, furthest, or random.  [default: random]",
     )
     stop_at: int | None = option(
         "--stop-at TILE", "In 2048, end the game as won at this tile. 0 means never."
@@ -152,11 +153,9 @@ class Options:
 
     def given(self, names: str) -> list[str]:
         """Lists the flags of those of the named options that are not at their defaults."""
-        return [
-            re.split("[ /]", each.metadata["usage"])[0]
-            for each in fields(self)
-            if each.name in names.split() and getattr(self, each.name) != each.default
-        ]
+        declared = {each.name: each for each in fields(self)}
+        given = (name for name in names.split() if getattr(self, name) != declared[name].default)
+        return [re.split("[ /]", declared[name].metadata["usage"])[0] for name in given]
 
     def refuse(self, names: str, purpose: str) -> None:
         """Raises an error that says what they are for, if any of the named options was given."""
@@ -166,13 +165,9 @@ class Options:
 
 def size_from(text: str, smallest: int = MIN_SIDE, largest: Size = _LARGEST_BOARD) -> Size:
     side = "([0-9]{1,2})"
-    match = re.fullmatch(rf"\s*{side}(?:\s*[xX*\N{{MULTIPLICATION SIGN}}]\s*{side})?\s*", text)
-    size = Size(int(match[1]), int(match[2] or match[1])) if match else None
-    if size is None or not all(
-        smallest <= n <= most for n, most in zip(size, largest, strict=True)
-    ):
-        raise InputError(
-            f"size must be WxH, from {smallest}x{smallest} to {largest.width}x{largest.height}, "
-            f"not {quoted(text)}"
-        )
-    return size
+    if match := re.fullmatch(rf"\s*{side}(?:\s*[xX*\N{{MULTIPLICATION SIGN}}]\s*{side})?\s*", text):
+        width, height = int(match[1]), int(match[2] or match[1])
+        if smallest <= width <= largest.width and smallest <= height <= largest.height:
+            return Size(width, height)
+    bounds = f"{smallest}x{smallest} to {largest.width}x{largest.height}"
+    raise InputError(f"size must be WxH, from {bounds}, not {quoted(text)}")

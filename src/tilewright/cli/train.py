@@ -44,42 +44,49 @@ class TrainOptions(Options):
     )
     network: str | None = option(
         "--network TUPLES",
-        f"This and all that follow are for 2048. Train the network {', '.join(NAMED)}, or your "
+        f"In 2048, train the network {', '.join(NAMED)}, or your "
         f"own tuples of the cells 0 to f, as in 0123,4567.  [default: {USUAL_NETWORK}]",
     )
     stages: str | None = option(
-        "--stages TILES", "Start a new set of weights at these tiles, as in 16384,16384+8192."
+        "--stages TILES", "In 2048, start new weights at these tiles, as in 16384,16384+8192."
     )
     trace_decay: float | None = option(
-        "--lambda DECAY", "Learn from later moves too, by TD(lambda) of 0 to 0.9.  [default: 0.5]"
+        "--lambda DECAY", "In 2048, set the lambda of TD(lambda), from 0 to 0.9.  [default: 0.5]"
     )
     coherence: bool | None = option(
-        "--coherence/--no-coherence", "Give each weight a learning rate of its own.  [default: on]"
+        "--coherence/--no-coherence",
+        "In 2048, give each weight its own learning rate.  [default: on]",
     )
     restarts: bool | None = option(
-        "--restarts/--no-restarts", "Play a lost game again from its middle.  [default: on]"
+        "--restarts/--no-restarts",
+        "In 2048, play a lost game again from its middle.  [default: on]",
     )
     corner: bool | None = option(
-        "--corner/--no-corner", "Favour moves that keep a large tile in a corner.  [default: on]"
+        "--corner/--no-corner",
+        "In 2048, favour moves that keep a large tile in a corner.  [default: on]",
     )
-    survival: int | None = option("--survival N", "Learn to last N more moves, and not to score.")
+    survival: int | None = option("--survival N", "In 2048, learn to last N moves, not to score.")
     tables: bool | None = option(
         "--tables/--no-tables",
-        "Play endgames by the tables that come with Tilewright.  [default: off]",
+        "In 2048, play endgames by the tables that come with Tilewright.  [default: off]",
     )
     block: bool | None = option(
         "--block/--no-block",
         "With --survival, keep the large tiles in a 2x3 corner.  [default: off]",
     )
     late_starts: int | None = option(
-        "--late-starts N", "After each game, practise N endgames dealt at random.  [default: 0]"
+        "--late-starts N", "In 2048, practise N random endgames after each game.  [default: 0]"
     )
     optimism: int | None = option(
-        "--optimism POINTS", "Value every board at this before any learning.  [default: 0]"
+        "--optimism POINTS", "In 2048, start every board at this value.  [default: 0]"
     )
     checkpoint: float | None = option(
-        "--checkpoint SECONDS", f"Save this often.  [default: {USUAL_CHECKPOINT_SECONDS}]"
+        "--checkpoint SECONDS", f"In 2048, save this often.  [default: {USUAL_CHECKPOINT_SECONDS}]"
     )
+    stop_at: int | None = option(
+        "--stop-at TILE", "In 2048, store this winning tile with the rules. Training plays past it."
+    )
+    plot: Path | None = option("--plot FILE", "In 2048, draw the learning curve: PNG, SVG or PDF.")
 
 
 @takes(
@@ -89,7 +96,7 @@ class TrainOptions(Options):
         f"Save the player here as it learns.  [default: {NETWORK_FILE}, {WEIGHTS_FILE}, "
         f"or {BOT_FILE} for the bot]",
     ),
-    rules=option("--rules NAME", "2048 has classic or lab. In Blocks, versus trains the bot."),
+    rules=option("--rules NAME", "Choose classic or lab for 2048, or versus to train the bot."),
     size=option("--size WxH", "Train weights for Blocks on this field.  [default: 10x10]"),
     games=option(
         "--games N",

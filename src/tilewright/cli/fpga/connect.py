@@ -22,7 +22,7 @@ from tilewright.twenty48.rules import preset_of
     rules=option("--rules NAME", "Play classic or lab.  [default: as the switches are set]"),
     spawn=option(
         "--spawn PLACE",
-        "Put each new tile in this cell: closest, random or furthest.  "
+        "Place new tiles closest to the others, furthest, or random.  "
         "[default: as the switches are set]",
     ),
     max_moves=option("--max-moves --max-pieces N", "Stop after N moves.  [default: 100000]"),

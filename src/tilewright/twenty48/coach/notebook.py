@@ -5,12 +5,13 @@ import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from tilewright.core import warning
-from tilewright.core.errors import InputError, quoted, require_int, require_number
+from tilewright.core.errors import InputError, require_int, require_number
 from tilewright.core.files import JsonFormat, write_atomically
 from tilewright.core.presets import fields_to_store, stored_rules
+from tilewright.core.shapes import shaped
 from tilewright.core.storage import SharedFile
 from tilewright.twenty48.board import Board
 from tilewright.twenty48.coach.chances import Chance, Chances
@@ -100,22 +101,19 @@ def _fields_of(card: Card) -> dict[str, object]:
     }
 
 
-def _chance_from(name: str, figures: object) -> Chance:
-    if not isinstance(figures, list) or len(figures) != len(Chance._fields):
-        raise InputError(f"the chance of {name} must be three numbers, not {quoted(figures)}")
+def _chance_from(name: str, stored: object) -> Chance:
+    figures = shaped(stored, tuple[float, float, float], f"the chance of {name}")
     return Chance(*(require_number(name, each, 0, 2) for each in figures))
 
 
-def _card_from(fields: object) -> Card:
-    if not isinstance(fields, dict) or not isinstance(fields["chances"], dict):
-        raise InputError(f"a card must have a board and its chances, not {quoted(fields)}")
+def _card_from(fields: dict[str, Any]) -> Card:
     board, rules = Board.from_rows(fields["board"]), stored_rules(Rules, fields["rules"])
     legal = {move.name.lower(): move for move in board.legal_moves(rules)}
     if not legal or (board.width, board.height) != (rules.width, rules.height):
         raise InputError("a card's board must fit its rules, and have a move")
-    if not isinstance(excused := fields["excused"], list):
-        raise InputError(f"excused must be a list of moves, not {quoted(excused)}")
-    by_move = {move: _chance_from(name, fields["chances"][name]) for name, move in legal.items()}
+    chances = shaped(fields["chances"], dict[str, Any], "chances")
+    by_move = {move: _chance_from(name, chances[name]) for name, move in legal.items()}
+    excused = shaped(fields["excused"], list[Any], "excused")
     moves = frozenset(move for name, move in legal.items() if name in excused)
     return Card(
         board,
@@ -128,9 +126,7 @@ def _card_from(fields: object) -> Card:
 
 def read_cards(path: Path) -> list[Card]:
     with FORMAT.open(path) as document:
-        if not isinstance(cards := document["cards"], list):
-            raise InputError(f"cards must be a list, not {quoted(cards)}")
-        return [_card_from(each) for each in cards]
+        return [*map(_card_from, shaped(document["cards"], list[dict[str, Any]], "cards"))]
 
 
 def _write_cards(path: Path, cards: list[Card]) -> None:

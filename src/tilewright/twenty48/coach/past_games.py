@@ -10,6 +10,7 @@ from tilewright.core.files import JsonFormat
 from tilewright.core.generator import require_seed
 from tilewright.core.past_games import Summary, list_games, time_of
 from tilewright.core.presets import stored_rules
+from tilewright.core.shapes import shaped
 from tilewright.core.storage import SharedFile
 from tilewright.twenty48 import record
 from tilewright.twenty48.board import Board, has_stopped
@@ -65,8 +66,7 @@ def past_games(present: Game | None = None) -> tuple[list[PastGame], list[InputE
 
 def read_accuracies(path: Path) -> dict[str, float]:
     with FORMAT.open(path) as document:
-        if not isinstance(found := document["accuracy"], dict):
-            raise InputError("accuracy must give a number for each game")
+        found = shaped(document["accuracy"], dict[str, float], "accuracy")
         return {game: require_number("accuracy", value, 0, 1) for game, value in found.items()}
 
 
