@@ -24,7 +24,6 @@ _PROJECT_SUFFIXES = (*project_files.SUFFIXES, ".qpf", ".qip")
 class Project(Sources):
     """A design's sources, with what is needed to put it on a board."""
 
-    folder: Path
     pin_files: tuple[Path, ...]
     device: str | None
     warnings: tuple[str, ...]
@@ -132,7 +131,6 @@ def find_project(
     code, warnings = preprocess(library, references, units, listing.macros)
     files = [*(each.path for each in code), *references.paths, *chosen, *listing.project_files]
     return Project(
-        folder=folder.root,
         code=tuple(code),
         top=chosen_top.name,
         pin_files=tuple(chosen),

@@ -10,8 +10,7 @@ from pathlib import Path
 
 from tilewright.core.errors import InputError
 from tilewright.fpga.project.copies import SPARE_COPY_WORDS, Choice, Standing, choose
-from tilewright.fpga.verilog.file_names import is_absolute, parts_of
-from tilewright.fpga.verilog.text import read_text
+from tilewright.fpga.verilog.text import is_absolute, parts_of, read_text
 
 MOST_FILES = 20_000
 

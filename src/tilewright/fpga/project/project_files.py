@@ -9,8 +9,7 @@ from tilewright.core.errors import InputError
 from tilewright.core.files import prefixing_errors
 from tilewright.fpga.boards.tcl import commands
 from tilewright.fpga.project.folder import Folder, OutsideError, as_written
-from tilewright.fpga.verilog.file_names import parts_of
-from tilewright.fpga.verilog.text import parse_xml, read_text
+from tilewright.fpga.verilog.text import parse_xml, parts_of, read_text
 
 SUFFIXES = (".qsf", ".xise", ".xpr")
 

@@ -9,9 +9,8 @@ from tilewright.core.errors import InputError, quoted
 from tilewright.core.files import read_limited_bytes
 from tilewright.fpga.project.folder import Folder, shared_ending
 from tilewright.fpga.project.project_files import Listing
-from tilewright.fpga.verilog.file_names import is_absolute, parts_of
 from tilewright.fpga.verilog.sources import Found
-from tilewright.fpga.verilog.text import MOST_BYTES
+from tilewright.fpga.verilog.text import MOST_BYTES, is_absolute, parts_of
 
 
 class References:

@@ -11,19 +11,10 @@ from amaranth import ClockDomain, Fragment, Module, Value
 from amaranth.hdl import _ir, _nir
 from amaranth.lib import wiring
 
-from tilewright.fpga.sim.circuit import (
-    MAX_CELLS,
-    MAX_DIVIDED_WIDTH,
-    MAX_MEMORY_ROWS,
-    Circuit,
-    Memory,
-    Store,
-    Tick,
-    UnsupportedDesignError,
-    Write,
-)
+from tilewright.fpga.sim.circuit import Circuit, Memory, Store, Tick, UnsupportedDesignError, Write
 from tilewright.fpga.sim.nets import Driver, Net
-from tilewright.fpga.sim.open_design import OpenDesign, PortNets
+from tilewright.fpga.sim.open_design import MAX_MEMORY_ROWS, OpenDesign, PortNets
+from tilewright.fpga.sim.operations import MAX_DIVIDED_WIDTH
 
 MAX_WIDTH = 4096
 
@@ -93,10 +84,7 @@ def _netlist_of(design: wiring.Component, ports: Mapping[str, tuple[Value, str]]
     directions = {each.name: (each, _ir.PortDirection.Input) for each in (domain.clk, domain.rst)}
     for name, (signal, direction) in ports.items():
         directions[f"port {name}"] = signal, _ir.PortDirection(direction)
-    netlist = _ir.build_netlist(Fragment.get(top, None), directions, missing_domain=_refuse_domain)
-    if len(netlist.cells) > MAX_CELLS:
-        raise UnsupportedDesignError(f"the design has more than {MAX_CELLS:,} cells")
-    return netlist
+    return _ir.build_netlist(Fragment.get(top, None), directions, missing_domain=_refuse_domain)
 
 
 class AmaranthDesign(OpenDesign):
@@ -107,13 +95,14 @@ class AmaranthDesign(OpenDesign):
     """
 
     def __init__(self, design: wiring.Component, clock_hz: int) -> None:
-        super().__init__(circuit := Circuit(base_hz=clock_hz), lambda net: "a signal")
         ports = {
             ".".join(map(str, path)): (value, "input" if member.flow == wiring.In else "output")
             for path, member, signal in design.signature.flatten(design)
             if len(value := Value.cast(signal))
         }
         netlist = _netlist_of(design, ports)
+        circuit = Circuit(base_hz=clock_hz)
+        super().__init__(circuit, lambda net: "a signal", len(netlist.cells))
         # The first module is the wrapper that holds the clock, and the second is the design.
         for module in netlist.modules[1:]:
             for signal, name in module.signal_names.items():

@@ -1,5 +1,6 @@
 """The code of one block: what it works out, and how it passes on what has changed."""
 
+import functools
 from collections import ChainMap, defaultdict
 from collections.abc import Container, Iterable, Iterator, MutableMapping
 
@@ -39,11 +40,8 @@ class Flags:
         return self._code.load(*self._place(word))
 
     def any_of(self, flags: int) -> Operand:
-        code = self._code
-        first, *others = (code.any_of(self.word(n), bits) for n, bits in words_of_flags(flags))
-        for other in others:
-            first = code.binary("or", first, other)
-        return first
+        tests = [self._code.any_of(self.word(n), bits) for n, bits in words_of_flags(flags)]
+        return functools.reduce(functools.partial(self._code.binary, "or"), tests)
 
     def change(self, word: int, op: str, bits: Operand | int) -> None:
         self._code.store(*self._place(word), self._code.binary(op, self.word(word), bits))
@@ -212,18 +210,14 @@ class BlockWriter:
         # With several ports, one may have to undo what another has just queued.
         differs = constant(1, 1)
         if len(self._circuit.memories[slot.event.number].writes) == 1:
-            differs = code.binary(
-                "icmp ne", data, code.load(code.address(STATE, row), 0, data.width)
-            )
+            before = code.load(code.address(STATE, row), 0, data.width)
+            differs = code.binary("icmp ne", data, before)
         with code.when(differs, None):
             self._enqueue(slot, row, mask, data)
 
     def _look_out(self, trigger: int, edge: Edge, level: Operand) -> None:
-        code, at, domain = (
-            self._code,
-            self._plan.trigger_at[trigger],
-            self._plan.parts.domains[trigger],
-        )
+        code, at = self._code, self._plan.trigger_at[trigger]
+        domain = self._plan.parts.domains[trigger]
         has_risen = code.binary("icmp ugt", level, code.load(STATE, at, 1))
         code.store(STATE, at, level)
         odds = min(0.5, domain.rate / self._block.rate) if self._is_hot else SELDOM

@@ -8,11 +8,6 @@ from typing import NamedTuple
 
 from tilewright.core.errors import InputError
 
-MAX_CELLS = 50_000
-MAX_MEMORY_ROWS = 1 << 22
-# LLVM may divide wider numbers with a library routine, which is not at hand.
-MAX_DIVIDED_WIDTH = 64
-
 
 def _minus(first: int, second: int | None = None) -> int:
     return -first if second is None else first - second

@@ -109,10 +109,8 @@ class _Subroutines:
 
     def _cases(self, word: int, bits: Operand, flags: Sequence[int], then: str) -> Iterator[int]:
         """Yields the flags in `word`, for the code to run if one is the lowest of `bits`."""
-        code, places = (
-            self._code,
-            {flag: flag.bit_length() - 1 - WORD_BITS * word for flag in flags},
-        )
+        code = self._code
+        places = {flag: flag.bit_length() - 1 - WORD_BITS * word for flag in flags}
         labels = {flag: code.label() for flag, place in places.items() if 0 <= place < WORD_BITS}
         cases = ((places[flag], label) for flag, label in labels.items())
         code.switch(code.lowest_set_bit(bits), cases, never := code.label())
@@ -167,9 +165,8 @@ class _Subroutines:
                     if blocks[flag].writes:
                         self._flags.call(self._drain)
                     if (slot := blocks[flag].slots[0]).event is not None:
-                        is_stuck = code.binary(
-                            "icmp ugt", code.add_to(count, 0, 1), _MOST_FOLLOWINGS
-                        )
+                        followings = code.add_to(count, 0, 1)
+                        is_stuck = code.binary("icmp ugt", followings, _MOST_FOLLOWINGS)
                         with code.when(is_stuck):
                             code.store(STATE, FAULT, constant(1 + (slot.held or 0)))
                         code.leave_if(is_stuck, done)

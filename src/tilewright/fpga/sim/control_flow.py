@@ -6,7 +6,7 @@ and multiplexers with one selector share a branch, unless one feeds another.
 
 import functools
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from tilewright.fpga.sim.activity import Activity
@@ -96,16 +96,15 @@ class ControlFlow:
         circuit: Circuit,
         leaves: Container[int],
         activity: Activity | None,
-        wanted: Iterable[int],
-        assignments: Sequence[tuple[Slot, int]] = (),
-        writes: Sequence[tuple[Slot, Write]] = (),
+        wanted: Sequence[int],
+        assignments: Sequence[tuple[Slot, int]],
+        writes: Sequence[tuple[Slot, Write]],
     ) -> None:
         """`wanted` nodes end up at hand in `top`. Assignments are made only in the arms that
         do not pass on the old value. With `activity`, speed counts for more than size."""
         self._circuit, self._leaves = circuit, leaves
         self.top, self._activity = Scope(), activity
         self._places: defaultdict[int, dict[Scope, int]] = defaultdict(dict)
-        wanted = list(wanted)
         enables = [circuit.add("r|", 1, write.mask) for _, write in writes]
         roots = [*wanted, *enables, *(node for _, node in assignments)]
         roots += [node for _, write in writes for node in write.inputs]
@@ -124,10 +123,8 @@ class ControlFlow:
         for slot, node in assignments:
             self._assign(self.top, slot, node)
         # A later port wins, so each has a stage of its own.
-        for stage, ((slot, write), enable) in enumerate(
-            zip(writes[::-1], enables[::-1], strict=True)
-        ):
-            arm = self._branch((self.top, stage), "m", enable).arms[0]
+        for stage, (slot, write) in enumerate(reversed(writes)):
+            arm = self._branch((self.top, stage), "m", enables[-1 - stage]).arms[0]
             arm.writes.append((slot, write))
             for branch in _around(arm):
                 branch.has_effects = True

@@ -1,5 +1,6 @@
 """Single-bit nets, which may be tri-state. The node of each is built when it is first needed."""
 
+import functools
 import itertools
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -63,10 +64,8 @@ class Nets:
 
     def _add_or(self, bus: list[Net], sources: Sequence[Bus]) -> None:
         def build() -> list[int]:
-            whole, *others = map(self.value, sources)
-            for other in others:
-                whole = self._circuit.apply("|", whole, other)
-            return [whole]
+            either = functools.partial(self._circuit.apply, "|")
+            return [functools.reduce(either, [self.value(source) for source in sources])]
 
         self.add(Driver([net for source in sources for net in source], bus, build))
 

@@ -7,8 +7,11 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from tilewright.core.errors import InputError, quoted
-from tilewright.fpga.sim.circuit import Circuit
+from tilewright.fpga.sim.circuit import Circuit, UnsupportedDesignError
 from tilewright.fpga.sim.nets import Bus, Net, Nets
+
+MAX_CELLS = 50_000
+MAX_MEMORY_ROWS = 1 << 22
 
 
 class PortNets(NamedTuple):
@@ -26,7 +29,9 @@ class Oscillation(NamedTuple):
 class OpenDesign(abc.ABC):
     """A design that waits for parts. Attach them to `nets`, watch some nodes, and `finish`."""
 
-    def __init__(self, circuit: Circuit, describe: Callable[[Net], str]) -> None:
+    def __init__(self, circuit: Circuit, describe: Callable[[Net], str], cells: int) -> None:
+        if cells > MAX_CELLS:
+            raise UnsupportedDesignError(f"the design has more than {MAX_CELLS:,} cells")
         self.circuit, self.nets = circuit, Nets(circuit, describe)
         self.ports: dict[str, PortNets] = {}
         self.signals: dict[str, Bus] = {}

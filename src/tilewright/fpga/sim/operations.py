@@ -3,6 +3,9 @@
 from tilewright.fpga.sim.assembler import Assembler, Operand, constant
 from tilewright.fpga.sim.circuit import Node
 
+# LLVM may divide wider numbers with a library routine, which is not at hand.
+MAX_DIVIDED_WIDTH = 64
+
 _COMPARISONS = {"<": "lt", ">": "gt", "<=": "le", ">=": "ge"}
 _BINARY = {
     **{"+": "add", "-": "sub", "*": "mul", "&": "and", "|": "or", "^": "xor"},

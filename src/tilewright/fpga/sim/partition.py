@@ -77,10 +77,8 @@ class Partition:
         ]
 
     def leaves(self, block: Block) -> Leaves:
-        return Leaves(
-            self.kept,
-            {node for slot, node in block.assignments if slot.event is None and slot.held == node},
-        )
+        own = {node for slot, node in block.assignments if slot.event is None and slot.held == node}
+        return Leaves(self.kept, own)
 
     def _measure_nodes(self) -> None:
         circuit = self._circuit

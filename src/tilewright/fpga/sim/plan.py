@@ -93,10 +93,8 @@ class Plan:
         parts = self.parts
         for domain in self.hot:
             domain.fired_flag = self._flag()
-        for block in self.hot_lookouts:
-            block.flag = self._flag()
         nappers = [block for domain in parts.domains.values() for block in domain.nappers]
-        for block in nappers:
+        for block in (*self.hot_lookouts, *nappers):
             block.flag = self._flag()
         for domain in (*self.ticked, *self.hot, *self.cold):
             domain.awake_flag = self._flag()
@@ -168,13 +166,10 @@ class Plan:
         yield QUEUE_END, WORD_BITS, [self.queue_at]
         yield FLAGS, flag_bits, [self.all_awake]
         for index, at in self.trigger_at.items():
-            trigger = circuit.triggers[index]
-            is_edge = isinstance(trigger, Edge)
-            yield (
-                at,
-                WORD_BITS,
-                [not trigger[1] if is_edge else self.in_ticks(Fraction(trigger[0]))],
-            )
+            if isinstance(trigger := circuit.triggers[index], Edge):
+                yield at, WORD_BITS, [not trigger.is_reset]
+            else:
+                yield at, WORD_BITS, [self.in_ticks(trigger.first)]
         for slot, store in zip(parts.stores, circuit.stores, strict=True):
             yield slot.at, slot.width, [store.init]
         for slot, memory in zip(parts.memories, circuit.memories, strict=True):

@@ -47,9 +47,8 @@ class Simulation:
         self._run = MachineCode(program.code, ENTRY)
         self.widths = {name: field.width for name, field in program.watched.items()}
         self.inputs = program.settable.keys()
-        self._log = np.zeros(
-            (1 + _LOG_WORDS // program.record_words, program.record_words), np.uint64
-        )
+        rows = 1 + _LOG_WORDS // program.record_words
+        self._log = np.zeros((rows, program.record_words), np.uint64)
         self._state = np.zeros_like(program.state)
         self._addresses = self._state.ctypes.data, self._log.ctypes.data
         self.power_up()
@@ -90,19 +89,16 @@ class Simulation:
         self._state[places] = 0
         return counts
 
-    def _advance(self, until: int) -> int:
-        count = self._run(*self._addresses, max(until, self.now))
-        if fault := int(self._state[FAULT]):
-            name = self._program.names.get(str(fault), "a signal")
-            raise UnsupportedDesignError(
-                f"{name} never settles: it feeds back on itself with no clock in between"
-            )
-        return count
-
     def changes_until(self, until: int) -> Iterator[Changes]:
         """Runs to that tick. Each batch of changes is good only until the next is asked for."""
         while True:
-            if count := self._advance(until):
+            count = self._run(*self._addresses, max(until, self.now))
+            if fault := int(self._state[FAULT]):
+                name = self._program.names.get(str(fault), "a signal")
+                raise UnsupportedDesignError(
+                    f"{name} never settles: it feeds back on itself with no clock in between"
+                )
+            if count:
                 records = self._log[:count]
                 yield Changes(records[:, 0].astype(np.int64), records[:, 1:], self._program.watched)
             if self.now >= until:
@@ -110,6 +106,5 @@ class Simulation:
 
     def run(self, ticks: int) -> None:
         """Runs on, with no report of changes."""
-        until = self.now + ticks
-        while self._advance(until) and self.now < until:
+        for _ in self.changes_until(self.now + ticks):
             pass

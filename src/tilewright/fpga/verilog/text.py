@@ -1,4 +1,4 @@
-"""Reads the files of a Verilog project, and works on their text."""
+"""Reads the files of a Verilog project and their names, and works on their text."""
 
 import codecs
 import re
@@ -20,6 +20,21 @@ Edit = tuple[int, int, str]
 _PRAGMA = r"/[/*][ \t]*+(?:synthesis|synopsys|pragma|xilinx|altera|exemplar)[ \t]++translate_"
 _COMMENT_OR_STRING = re.compile(rf"{STRING}|//.*|/\*(?s:.*?)(?:\*/|\Z)|[^\t\n -~]+")
 _OFF, _ON = (re.compile(rf"{_PRAGMA}{word}\b") for word in ("off", "on"))
+
+
+def parts_of(name: str) -> list[str]:
+    """Splits a path from any system into its parts, without those that `..` takes back."""
+    parts: list[str] = []
+    for part in re.split(r"[\\/]+", name.strip()):
+        if part == ".." and parts and parts[-1] != "..":
+            parts.pop()
+        elif part not in ("", "."):
+            parts.append(part)
+    return parts
+
+
+def is_absolute(name: str) -> bool:
+    return bool(re.match(r"\s*(?:[A-Za-z]:)?[\\/]", name))
 
 
 def _with_plain_line_ends(text: str) -> str:

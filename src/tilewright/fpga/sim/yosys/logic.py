@@ -5,8 +5,9 @@ import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from tilewright.fpga.sim.blocks import WORD_BITS
-from tilewright.fpga.sim.circuit import MAX_DIVIDED_WIDTH, Circuit
+from tilewright.fpga.sim.circuit import Circuit
 from tilewright.fpga.sim.nets import Bus, Driver, Net, Nets, spans
+from tilewright.fpga.sim.operations import MAX_DIVIDED_WIDTH
 from tilewright.fpga.sim.yosys.cell import Cell
 from tilewright.fpga.sim.yosys.scrambles import tabulated
 
@@ -66,10 +67,8 @@ class Logic:
             return (test.operands[0], [0]) if circuit.width(test.operands[0]) <= WORD_BITS else None
         if op == "r|" and (bits := circuit.nodes[operands[0]]).op == "cat":
             found = [self._keys_of(each) for each in bits.operands]
-            if (
-                len(selectors := {each and each[0] for each in found}) == 1
-                and None not in selectors
-            ):
+            selectors = {each and each[0] for each in found}
+            if len(selectors) == 1 and None not in selectors:
                 return selectors.pop() or 0, [key for each in found if each for key in each[1]]
         return None
 

@@ -5,18 +5,9 @@ from collections import Counter, deque
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from tilewright.fpga.sim.circuit import (
-    MAX_CELLS,
-    MAX_MEMORY_ROWS,
-    Circuit,
-    Edge,
-    Memory,
-    Store,
-    UnsupportedDesignError,
-    Write,
-)
+from tilewright.fpga.sim.circuit import Circuit, Edge, Memory, Store, Write
 from tilewright.fpga.sim.nets import Bus, Driver, Net, spans
-from tilewright.fpga.sim.open_design import OpenDesign, Oscillation, PortNets
+from tilewright.fpga.sim.open_design import MAX_MEMORY_ROWS, OpenDesign, Oscillation, PortNets
 from tilewright.fpga.sim.yosys.cell import Cell, number_of_bits
 from tilewright.fpga.sim.yosys.clocks import Clocks
 from tilewright.fpga.sim.yosys.logic import Arm, Logic
@@ -32,7 +23,7 @@ class Translation(OpenDesign):
     def __init__(
         self, module: Mapping[str, Any], place: Callable[[str], str], *, is_xilinx: bool
     ) -> None:
-        super().__init__(circuit := Circuit(), self._describe)
+        super().__init__(circuit := Circuit(), self._describe, len(module["cells"]))
         self.ports = {
             name: PortNets(port["direction"], port["bits"])
             for name, port in module["ports"].items()
@@ -50,8 +41,6 @@ class Translation(OpenDesign):
         self._modules: dict[tuple[str, str], int] = {}
         self._unfinished: deque[Callable[[], None]] = deque()
         self._read_names(module["netnames"])
-        if len(module["cells"]) > MAX_CELLS:
-            raise UnsupportedDesignError(f"the design has more than {MAX_CELLS:,} cells")
         cells = [Cell(each, place) for each in module["cells"].values()]
         self._machines = StateMachines(cells, (port.bits for port in self.ports.values()))
         self._logic = Logic(circuit, self.nets)
@@ -103,9 +92,8 @@ class Translation(OpenDesign):
             cell.refuse(f"the module {cell.kind}")
         if "Q" in cell.ports:
             for span in spans(len(cell["Q"])):
-                self.nets.add(
-                    Driver((), cell["Q"][span], functools.partial(self._store, cell, span))
-                )
+                build = functools.partial(self._store, cell, span)
+                self.nets.add(Driver((), cell["Q"][span], build))
         elif cell.kind == "$mem_v2":
             self._add_memory(cell)
         elif cell.kind == PLL and cell["clock"]:

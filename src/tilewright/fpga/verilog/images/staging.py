@@ -11,11 +11,11 @@ from pyslang.syntax import SyntaxKind as Kind
 from tilewright.core.errors import InputError, quoted
 from tilewright.core.files import write_atomically
 from tilewright.fpga.verilog.design import Design
-from tilewright.fpga.verilog.file_names import parts_of
 from tilewright.fpga.verilog.images.formats import Run, read_image
 from tilewright.fpga.verilog.images.loads import RADIXES, Load, loads_in
 from tilewright.fpga.verilog.sources import FileFinder
 from tilewright.fpga.verilog.strings import decoded_from_source, literal_of, path_in, value_of
+from tilewright.fpga.verilog.text import parts_of
 from tilewright.fpga.verilog.tree.syntax import elements, text_of
 from tilewright.fpga.verilog.vendors import cores
 

@@ -8,9 +8,8 @@ from pathlib import Path
 from typing import NoReturn
 
 from tilewright.core.errors import InputError, quoted
-from tilewright.fpga.verilog.file_names import is_absolute
 from tilewright.fpga.verilog.strings import literal_of
-from tilewright.fpga.verilog.text import line_at, parse_xml
+from tilewright.fpga.verilog.text import is_absolute, line_at, parse_xml
 from tilewright.fpga.verilog.vendors.cores.lines import on_their_lines
 
 
