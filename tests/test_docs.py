@@ -91,6 +91,7 @@ def added_options(arguments, mark):
     return next(small, "").split() if mark == "long" else []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("page", "mark", "commands"), list(examples()))
 def test_the_command_examples(run_forked, monkeypatch, tmp_path, home, page, mark, commands):
     """The commands of a block follow each other in one folder, for a user with some past games."""

@@ -78,6 +78,7 @@ def test_it_cancels_garbage_that_would_end_the_game(blind):
     assert [each[:4] for each, value in analysis.items() if value > -100] == [(Piece.I, 1, 0, 11)]
 
 
+@pytest.mark.slow
 def test_it_attacks_and_each_aim_is_best_at_its_own():
     games = {aim: game_by(f"auto:aim={aim}", 400) for aim in Aim}
     assert games["attack"].attack > 0.75 * 400

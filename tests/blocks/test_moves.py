@@ -125,6 +125,7 @@ def test_the_same_cells_are_offered_with_a_spin_and_without():
 
 
 # From Kixenon's cobra-movegen.
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("queue", "count"),
     {"I": 17, "IO": 153, "IOL": 5266, "TIOL": 201_082, "III": 5069, "IOLJS": 3_497_187}.items(),

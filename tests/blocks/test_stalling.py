@@ -70,6 +70,7 @@ def can_stall(motion, start, *, limits_lifts):
     return False
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("lock_ticks", "lock_resets"), [(2, 2), (0, 0)])
 @pytest.mark.parametrize("picture", ["", "#... ##.#"])
 def test_no_inputs_at_all_can_stall_a_piece(picture, lock_ticks, lock_resets):

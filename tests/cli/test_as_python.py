@@ -35,6 +35,7 @@ def test_a_hint_on_a_fumen_that_names_its_rules(tilewright, name):
     assert values == [each["value"] for each in shown["placements"]] != []
 
 
+@pytest.mark.slow
 def test_a_review_of_2048(tilewright):
     (shown,) = tilewright("review", SAMPLES / "lost-endgame.json", "--json").objects
     review = coach.review(*formats.read_games(SAMPLES / "lost-endgame.json"))

@@ -40,6 +40,7 @@ def test_the_figures_are_those_of_the_seeds_games(tilewright, jobs):
     assert paired["ci95"] == pytest.approx(2.262 * statistics.stdev(leads) / 10**0.5, rel=1e-3)
 
 
+@pytest.mark.slow
 def test_tables_and_a_plot(tilewright, tmp_path):
     run = tilewright("bench", *OPTIONS, "--max-moves", 200, "--plot", tmp_path / "plot.svg")
     assert "seeds 20 to 29" in run.out

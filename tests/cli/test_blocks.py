@@ -33,6 +33,7 @@ def test_bench_and_solve_play_the_same_research_game(tilewright, player):
     assert (benched["capped"], solved["capped"]) == (0, False)
 
 
+@pytest.mark.slow
 def test_the_published_players_clear_the_published_lines(tilewright):
     players = "--player", "dellacherie", "--player", "bcts", "--player", "tuned"
     dellacherie, bcts, tuned = tilewright(
@@ -44,6 +45,7 @@ def test_the_published_players_clear_the_published_lines(tilewright):
     assert tuned["mean_lines"] - tuned["ci95"] > 5500
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", ["research", "lab"])
 def test_bench_reports_capped_games_whatever_the_jobs(tilewright, rules):
     command = "bench", "blocks", "--rules", rules, "--games", 3, "--max-pieces", 20, "--depth", 2
@@ -52,6 +54,7 @@ def test_bench_reports_capped_games_whatever_the_jobs(tilewright, rules):
     assert "capped" in tilewright(*command).out
 
 
+@pytest.mark.slow
 def test_a_resumed_training_equals_an_unbroken_one_whatever_the_jobs(tilewright, tmp_path):
     whole, parts = tmp_path / "whole.json", tmp_path / "parts.json"
     command = "train", "blocks", "--size", "6x6", "--seed", 1, "--json"
@@ -67,6 +70,7 @@ def test_a_resumed_training_equals_an_unbroken_one_whatever_the_jobs(tilewright,
     assert solved["pieces"] == 5
 
 
+@pytest.mark.slow
 def test_ctrl_c_keeps_the_training(tmp_path):
     command = [sys.executable, "-m", "tilewright", "train", "blocks", "--minutes", "5", "--json"]
     with Interruptible(command, stdout=subprocess.PIPE, cwd=tmp_path) as training:
@@ -76,6 +80,7 @@ def test_ctrl_c_keeps_the_training(tmp_path):
     assert json.loads((tmp_path / "blocks-weights.json").read_text())["training"]["generation"] > 0
 
 
+@pytest.mark.slow
 def test_a_bot_that_mislabels_spins_plays_the_same_game_with_one_warning(tilewright, tmp_path):
     games = "bench blocks --rules versus --games 2 --jobs 2 --max-pieces 15 --time-ms 1 --json"
     honest, boasting = (

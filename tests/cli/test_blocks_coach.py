@@ -35,6 +35,7 @@ def test_the_options_of_a_hint_count_and_replace_what_a_fumen_says(tilewright):
     assert hinted(chained["fumen"], "--combo", 0, "--no-back-to-back", "--garbage", 0) == plain
 
 
+@pytest.mark.slow
 def test_a_hint_agrees_with_the_review_that_its_fumen_is_from(tilewright, tmp_path):
     fast, options = tmp_path / "fast.json", ("--nodes", 2000, "--json")
     write_record(play(Game(with_mode(Rules(start_level=15), Mode.DIG), 1), "XLXRX"), fast)

@@ -13,6 +13,8 @@ import pytest
 
 from tests.cli.test_bench_out import SAMPLES, games_in, untimed
 
+pytestmark = pytest.mark.slow
+
 
 def wait_until(condition):
     deadline = time.monotonic() + 300

@@ -14,6 +14,7 @@ NEW, OLD = SAMPLES / "replay-new.txt", SAMPLES / "replay-old.txt"
 QUICK = "--depth", 1, "--json"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", [NEW, OLD, SAMPLES / "browser-state.json"])
 def test_a_file_an_argument_and_standard_input_agree(tilewright, path):
     text = path.read_text("utf-8")
@@ -31,6 +32,7 @@ def test_exponents_and_columns(tilewright):
     assert (first["board"][2], second["board"][0]) == ([0, 8, 0, 0], [32, 0, 0, 0])
 
 
+@pytest.mark.slow
 def test_review_and_replay_take_what_2048verse_writes(tilewright, tmp_path):
     (path := tmp_path / "game.txt").write_bytes("replay_2x4!-%!èIëèDa!`)d".encode("latin-1"))
     rows = [[2, 2, 4, 8], [4, 4, 2, 2]]
@@ -53,6 +55,7 @@ def test_a_picture_replaces_no_input_and_no_network(tilewright, tmp_path, comman
     assert out.read_bytes() == victim.read_bytes()
 
 
+@pytest.mark.slow
 def test_our_own_output_reads_back(tilewright):
     for command in (["hint", NEW], ["review", NEW], ["hint", "--follow", NEW]):
         run = tilewright("hint", *QUICK, stdin=tilewright(*command, "--depth", 1).out)
@@ -79,6 +82,7 @@ def test_following_a_game_from_its_tiles_alone(tilewright):
     assert (run.code, "step 13: " in run.err) == (2, True)
 
 
+@pytest.mark.slow
 def test_review_of_several_games_and_a_bad_one(tilewright, tmp_path):
     write_record(lost := random_game(Rules(), 0, 1000), tmp_path / "lost")
     run = tilewright(
@@ -94,6 +98,7 @@ def test_review_of_several_games_and_a_bad_one(tilewright, tmp_path):
     assert (run.code, "README.md is not a Tilewright record" in run.err) == (2, True)
 
 
+@pytest.mark.slow
 def test_review_finds_the_last_game_that_was_begun(tilewright, home, tmp_path):
     assert "no game has been played" in tilewright("review").err
     (home / "2048" / "games").mkdir(parents=True)

@@ -91,6 +91,7 @@ def test_a_project_is_written_with_no_tools(tilewright, tmp_path, install, board
     assert not re.search("altiobuf|altera_std|\\.py", (tmp_path / "my project/top.v").read_text())
 
 
+@pytest.mark.slow
 def test_a_students_own_files_and_edits_are_never_overwritten(tilewright, tmp_path, install):
     def build(*options):
         return tilewright("fpga", "build", "--out", tmp_path / "out", *options)
@@ -107,6 +108,7 @@ def test_a_students_own_files_and_edits_are_never_overwritten(tilewright, tmp_pa
     assert (pins.read_text(), verilog.read_text() != before) == ("LVCMOS25", True)
 
 
+@pytest.mark.slow
 @needs_batch_files
 def test_the_tools_are_run_and_only_a_fresh_bitstream_is_programmed(tilewright, tmp_path, install):
     def build(*options):

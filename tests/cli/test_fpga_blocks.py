@@ -10,6 +10,7 @@ from tilewright.blocks import Game
 from tilewright.gateware.blocks.picture import FACES
 
 
+@pytest.mark.slow
 def test_keys_play_the_softwares_game(tilewright, tmp_path):
     keys = "left,LEFT,drop,hold,rotate,right,drop,pause"
     files = "--screenshot", tmp_path / "frame.png", "--vcd", tmp_path / "pins.vcd"
@@ -25,6 +26,7 @@ def test_keys_play_the_softwares_game(tilewright, tmp_path):
     assert "sram_we_n" in (tmp_path / "pins.vcd").read_text()
 
 
+@pytest.mark.slow
 def test_an_ai_presses_the_keys_for_so_many_frames(tilewright):
     command = "fpga", "sim", "blocks", "--seed", 1, "--player", "bcts", "--block-ram"
     (result,) = tilewright(*command, "--frames", 240, "--json").objects
@@ -33,6 +35,7 @@ def test_an_ai_presses_the_keys_for_so_many_frames(tilewright):
     assert result["display"] == str(result["score"])
 
 
+@pytest.mark.slow
 def test_a_player_needs_no_display(tilewright, monkeypatch):
     for name in ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER"):
         monkeypatch.delenv(name, raising=False)

@@ -58,6 +58,7 @@ def test_with_no_seed_the_game_is_the_one_whose_seed_is_shown(tilewright):
     assert result["board"] == played(Rules(), result["seed"], "DOWN LEFT").board.rows
 
 
+@pytest.mark.slow
 @needs_posix
 def test_a_long_file_of_keys_is_played_whole(tilewright):
     arguments = ("fpga", "sim", "--terminal", "--json", "--clock-hz", 460_800)
@@ -102,6 +103,7 @@ def running(*arguments, **streams):
             process.kill()
 
 
+@pytest.mark.slow
 @needs_posix
 def test_in_a_real_terminal_which_is_left_as_it_was():
     import termios
@@ -125,6 +127,7 @@ def test_in_a_real_terminal_which_is_left_as_it_was():
     assert termios.tcgetattr(far) == before
 
 
+@pytest.mark.slow
 @needs_posix
 def test_an_ai_plays_the_virtual_board_over_its_serial_port(tilewright, tmp_path):
     fast = ("--baud", "921600", "--clock-hz", "3686400")

@@ -21,6 +21,7 @@ class Stuck:
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "on_any_thread"), [("game-v1.json", False), ("blocks-game-modern-v1.json", True)]
 )

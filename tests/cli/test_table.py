@@ -35,6 +35,7 @@ def test_a_table_from_its_estimate_to_its_removal(tilewright, home):
     assert "3x2-score" not in tilewright("table", "list").out
 
 
+@pytest.mark.slow
 def test_a_killed_build_goes_on(tilewright, tmp_path):
     build = ["table", "build", "--size", "4x2", "--goal", "256", "--json", "--out", tmp_path / "t"]
     valued = tmp_path / ".t.valued"

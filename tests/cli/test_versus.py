@@ -24,6 +24,7 @@ def untimed(run):
     return [each | {"ms_per_piece": 0} for each in run.objects]
 
 
+@pytest.mark.slow
 def test_the_figures_are_those_of_the_records_on_any_cores_and_when_resumed(tilewright, tmp_path):
     kept = "--records", tmp_path / "records", "--out", tmp_path / "duels.jsonl"
     assert "100% (34-100)" in tilewright(*DUELS, "--games", 2, "--jobs", 1, *kept).out
@@ -110,6 +111,7 @@ def test_bad_input_exits_2(tilewright, arguments, cause):
     assert (run.code, run.out, cause in run.err) == (2, "", True)
 
 
+@pytest.mark.slow
 def test_bench_counts_the_attack_of_the_games_that_solve_plays(tilewright, tmp_path):
     options = "blocks", "--rules", "modern", "--seed", 4, "--max-pieces", 60
     tilewright("solve", *options, "--out", tmp_path / "game.json")
@@ -127,6 +129,7 @@ def test_a_file_of_the_first_release_is_gone_on_with(tilewright, tmp_path):
     assert (run.objects[0]["games"], "has 2 of the 3" in run.err) == (3, True)
 
 
+@pytest.mark.slow
 def test_the_bot_learns_resumes_and_packs_the_same_on_any_cores(tilewright, tmp_path):
     command = "train", "blocks", "--rules", "versus", "--beam", 1, "--seed", 1, "--json"
     one, two, packed = (tmp_path / f"{name}.safetensors" for name in ("one", "two", "packed"))

@@ -42,6 +42,7 @@ def test_a_game_matches_the_software_after_every_action():
     assert rig.seen["cycles of the longest action"] < 3000
 
 
+@pytest.mark.slow
 def test_the_comparison_catches_a_piece_that_locks_in_mid_air(monkeypatch):
     monkeypatch.setattr(top, "Engine", HastyEngine)
     rig = Rig()
@@ -54,6 +55,7 @@ def test_the_comparison_catches_a_piece_that_locks_in_mid_air(monkeypatch):
         play()
 
 
+@pytest.mark.slow
 def test_block_ram_shows_the_same_frames_as_the_sram():
     pictures = []
     for has_sram in (True, False):
@@ -159,6 +161,7 @@ def test_the_seed_is_typed_or_else_the_moment(board):
     [(99_999_999, "99999999"), (10**8, "-" * 8), (2**36 - 1, "-" * 8), (7, "7")],
 )
 def test_large_scores_are_never_shown_wrong(board, score, display):
+    shown(board, b"r#5\r")
     figures = {"score": score, "lines": 131_071, "level": 13_108}
     board.simulation["engine.figures"] = FIGURES.const(figures).as_bits()
     game = shown(board, b"x")

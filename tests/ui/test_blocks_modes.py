@@ -40,6 +40,7 @@ def test_one_stray_key_does_not_end_a_long_game():
     assert [read_record(path).pieces for path in FILES.folder.glob("games/*")] == [12]
 
 
+@pytest.mark.slow
 def test_an_opponent_attacks_and_the_game_resumes_with_it():
     with opened(rules=with_mode(MODERN, Mode.VERSUS, opponent="hard", opponent_pace=8)) as window:
         window.wait_for(lambda: window.game.received)

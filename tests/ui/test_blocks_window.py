@@ -123,6 +123,7 @@ def test_a_cleared_line_flashes_and_then_the_stack_falls():
         assert [pictures.index(picture) for picture in pictures] == [0, 1, 2, 3, 3]
 
 
+@pytest.mark.slow
 def test_an_ai_plays_the_game_that_solve_plays_and_hands_it_back():
     with opened(rules=MODERN, seed=2, player="bcts") as window:
         window.press(*"555555")

@@ -79,6 +79,7 @@ def test_what_is_pasted_or_dropped(monkeypatch, tmp_path):
         assert (window.game.board, window.session.practice.start) == (SAMPLE, SAMPLE)
 
 
+@pytest.mark.slow
 def test_past_games_are_reviewed_replayed_and_carried_on(home):
     (folder := home / "2048" / "games").mkdir(parents=True)
     write_record(random_game(Rules(), 0, 1000), folder / "game-20260101-000000.json")

@@ -2,6 +2,7 @@ import contextlib
 from pathlib import Path
 
 import pygame
+import pytest
 
 from tests.boards import TRAP, random_game
 from tests.ui.driver import Driver, driven
@@ -33,6 +34,7 @@ def replaying(game, replay_type, page_type):
         yield Driver(screen, frames, warnings)
 
 
+@pytest.mark.slow
 def test_stepping_scrubbing_and_jumping_between_mistakes():
     game = random_game(Rules(), 0, 1000)
     with replaying(Transcript.of(game), Twenty48Replay, Twenty48ReplayPage) as window:
@@ -79,6 +81,7 @@ def test_a_timeline_has_every_piece():
         assert (seen.rows, seen.score, seen.piece, log_of(timeline.game_from(pieces))) == expected
 
 
+@pytest.mark.slow
 def test_the_game_over_screen_leads_to_the_review_and_back():
     with driven(game_window, game=Game(seed=0, start=TRAP)) as window:
         window.press("left")

@@ -30,6 +30,7 @@ def test_a_key_of_the_other_game_is_refused():
         Twenty48Session(GAMES["2048"], GameSetup(keys=["up", "hold"]), print)
 
 
+@pytest.mark.slow
 def test_a_slow_computer_gets_fewer_frames_at_the_same_pace(monkeypatch):
     monkeypatch.setattr(blocks, "_cycles_a_second", lambda board: 10e6)
     said = []

@@ -49,6 +49,7 @@ def test_a_race_waits_for_its_countdown_and_keeps_the_lowest_time():
     assert times == pytest.approx([120, 60, 180], abs=2)
 
 
+@pytest.mark.slow
 def test_a_person_plays_on_while_the_opponent_thinks(monkeypatch):
     with playing_blocks(rules=with_mode(MODERN, Mode.VERSUS, opponent="bcts"), seed=1) as client:
         with monkeypatch.context() as patch:
@@ -68,6 +69,7 @@ def test_a_person_plays_on_while_the_opponent_thinks(monkeypatch):
         assert (client.game.rows, client.game.rival.ticks) == (game.rows, game.rival.ticks)
 
 
+@pytest.mark.slow
 def test_a_record_does_not_start_the_program_that_it_names(tmp_path):
     document = json.loads((SAMPLES / "blocks-game-versus-v2.json").read_bytes())
     for game in document, document["rival"]:

@@ -18,6 +18,7 @@ SAMPLES = Path(__file__).parents[2] / "samples"
 VERSUS = Rules.named("versus")
 
 
+@pytest.mark.slow
 def test_the_gradient_is_the_slope_of_the_error():
     results = play_lesson(shipped_network(), VERSUS, 1, Lesson(Aim.ATTACK, True, False, 0))
     assert results.attack > 0.4 * LESSON_PIECES

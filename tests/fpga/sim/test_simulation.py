@@ -63,7 +63,9 @@ def compare(make, cycles, inputs_at=None):
     return len(seen)
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize(
+    "seed", [*range(6), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(6, 40))]
+)
 def test_random_designs(seed):
     assert compare(lambda: RandomDesign(seed), 100) > 5
 
@@ -107,6 +109,7 @@ class Maze(wiring.Component):
         return m
 
 
+@pytest.mark.slow
 def test_long_mazes_of_choices():
     assert compare(Maze, 40) > 30
 
@@ -130,11 +133,13 @@ class BlocksWithMemory(wiring.Component):
         return m
 
 
+@pytest.mark.slow
 def test_the_whole_of_blocks():
     script = {2200 + at: [("rx", level)] for at, level in edges_of(b"7\ra ", 4)}
     assert compare(BlocksWithMemory, 55_000, lambda cycle: script.get(cycle, ())) > 200
 
 
+@pytest.mark.slow
 def test_the_whole_game():
     script = {100: [("btn_reset", 1), ("sw", 0b101)]}
     script |= {200 + at: [("rx", level)] for at, level in edges_of(b"a", 4)}

@@ -121,6 +121,7 @@ def test_with_its_tables_hidden_the_coach_finds_their_chances_within_its_uncerta
     comparison.check(mean_error=0.06, mean_uncertainty=0.45)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", [Rules(width=3, height=2), Rules.named("lab", width=3, height=2)])
 def test_playouts_find_what_the_plain_recursion_does_within_their_uncertainty(rules):
     estimator, comparison = Estimator(), Comparison()

@@ -21,6 +21,7 @@ def played(spec, game, moves=10_000):
     return game
 
 
+@pytest.mark.slow
 def test_a_strong_game_is_nearly_clean_and_a_random_one_is_not():
     strong, chance = (
         review_of(played("expectimax:depth=4", Game(seed=2), 1500)),
@@ -53,6 +54,7 @@ def test_a_loss_after_the_best_move_is_put_down_to_the_tile(player):
     assert (review.downfall.before > 0, review.downfall.after, review.mistakes) == (True, 0, ())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", [Rules.named("lab", stop_at=32), Rules(width=3, spawn="closest")])
 def test_other_rules_and_any_number_of_threads(rules):
     game = random_game(rules, 1, 250)

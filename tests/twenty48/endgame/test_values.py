@@ -53,6 +53,7 @@ def test_the_value_of_a_new_game_equals_the_plain_recursion(goal):
     assert build_table(rules, goal=goal).opening_value() == pytest.approx(expected, abs=1e-5)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("size", "goal", "value"),
     [

@@ -30,6 +30,7 @@ def test_expectimax_equals_an_exhaustive_search(rules, evaluation):
         assert player.analyse(board, rules, Limit(depth=depth)) == close_to(expected)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("cutoff", [0.21, 0.052, 0.0135])
 @pytest.mark.parametrize("rules", [Rules(), Rules(width=3, height=2), Rules(spawn="closest")])
 def test_the_cutoff_ends_the_lines_that_are_less_likely(rules, cutoff):

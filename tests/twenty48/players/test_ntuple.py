@@ -107,6 +107,7 @@ def test_the_compiled_game_is_the_plain_one(rules, spec, cap):
     )
 
 
+@pytest.mark.slow
 def test_the_shipped_weights_score_what_the_benchmarks_say():
     # One game varies by 120,000, so the mean of these varies by 6,000.
     first, games = Fixture("ntuple", 0, Rules(), Limit(depth=1), 100_000), 400

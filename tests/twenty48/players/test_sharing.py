@@ -25,6 +25,7 @@ def answers(player):
     return [player.analyse(board, RULES, LIMIT) for board in boards]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("spec", SPECS)
 @pytest.mark.parametrize(
     "clone", [copy.copy, copy.deepcopy, lambda p: pickle.loads(pickle.dumps(p))]
