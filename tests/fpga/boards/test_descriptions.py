@@ -9,8 +9,8 @@ from amaranth_boards.nexys4ddr import Nexys4DDRPlatform
 from tilewright.core.errors import InputError
 from tilewright.fpga.boards.catalogue import board_names, choose_board, load_board
 from tilewright.fpga.boards.pin_files import Assignment
+from tilewright.fpga.boards.pin_uses import uses_of_pins
 from tilewright.fpga.pinout import Signal
-from tilewright.fpga.signals import uses_of_pins
 
 SAMPLE = Path(__file__).parents[2] / "samples/board-v1.toml"
 VGA = {

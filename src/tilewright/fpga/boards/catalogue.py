@@ -9,8 +9,8 @@ from tilewright.core.files import home
 from tilewright.fpga.boards import SHIPPED
 from tilewright.fpga.boards.description import read_description
 from tilewright.fpga.boards.pin_files import Assignment
+from tilewright.fpga.boards.pin_uses import uses_of_pins
 from tilewright.fpga.pinout import Board
-from tilewright.fpga.signals import uses_of_pins
 
 SUFFIX = ".toml"
 # A board must know this share of a project's pins.

@@ -13,8 +13,8 @@ from tilewright.core.files import prefixing_errors, read_limited_text
 from tilewright.core.shapes import shaped
 from tilewright.fpga.boards import SHIPPED
 from tilewright.fpga.boards.pin_files import pin_named
+from tilewright.fpga.parts import PARTS, SIGNALS
 from tilewright.fpga.pinout import Board, Fpga, Signal
-from tilewright.fpga.signals import SIGNALS, check_signals
 
 _MOST_BYTES = 1 << 20
 _FORMAT, _VERSION = "tilewright-board", 1
@@ -153,7 +153,8 @@ def _board(name: str, description: _Description) -> Board:
         for key, value in description.signals.items()
     }
     signals = {key: _signal(key, table) for key, table in tables.items()}
-    check_signals(signals)
+    for part in PARTS:
+        part.check_signals(signals)
     pins = Counter([*oscillators, *(pin for each in signals.values() for pin in each.pins)])
     if repeated := [pin for pin, count in pins.items() if count > 1]:
         raise InputError(f"pin {repeated[0]} is used twice")

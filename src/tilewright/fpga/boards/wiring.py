@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from tilewright.core.errors import first_of, one_of
 from tilewright.fpga.boards.pin_files import Assignment
+from tilewright.fpga.boards.pin_uses import uses_of_pins
 from tilewright.fpga.boards.pulls import Pull, pulled_levels
 from tilewright.fpga.pinout import Board, Port, PortBit, Wiring
-from tilewright.fpga.signals import uses_of_pins
 
 _MOST_LISTED = 6
 # A file with this many names that the design lacks is taken for the whole board's.

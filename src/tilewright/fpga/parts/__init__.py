@@ -25,6 +25,8 @@ PARTS: tuple[type[Part], ...] = (
 )
 """Every part. One that builds on another, as the DAC does on the monitor, comes after it."""
 
+SIGNALS = {name: kind for part in PARTS for name, kind in part.signals.items()}
+"""The signals that a board's description may have."""
 STEPS = {name: kind for part in PARTS for name, kind in part.steps.items()}
 """The kinds of step that a script may have."""
 

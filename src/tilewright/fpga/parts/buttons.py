@@ -5,13 +5,13 @@ from typing import ClassVar
 from tilewright.core.errors import InputError, one_of
 from tilewright.fpga.parts.lib.bench import Bench
 from tilewright.fpga.parts.lib.contacts import Contacts
-from tilewright.fpga.parts.lib.part import Action, Step, StepKind
+from tilewright.fpga.parts.lib.part import Action, SignalKind, Step, StepKind
 
 
 class Buttons(Contacts):
     """The board's buttons, each of which is named by its label."""
 
-    signals = ("buttons",)
+    signals: ClassVar = {"buttons": SignalKind("input", "button", range(1, 7), label_stem="BTN")}
     steps: ClassVar = {"press": StepKind(can_be_held=True)}
 
     def __init__(self, bench: Bench) -> None:

@@ -1,13 +1,16 @@
 """Seven-segment digits, which are either multiplexed or steady."""
 
+import itertools
+from collections.abc import Container
+
 import numpy as np
 
+from tilewright.core.errors import InputError
 from tilewright.core.segment_font import FONT, SEGMENTS, pattern_of
 from tilewright.fpga.parts.lib.afterglow import Afterglow, Shares
 from tilewright.fpga.parts.lib.bench import Bench
-from tilewright.fpga.parts.lib.part import Part
+from tilewright.fpga.parts.lib.part import Part, SignalKind, require_signals
 from tilewright.fpga.parts.lib.pins import Pins
-from tilewright.fpga.signals import MULTIPLEXED_DIGITS, STEADY_DIGITS
 from tilewright.fpga.sim.simulation import Changes
 
 _LIT_FROM = 0.4
@@ -16,6 +19,16 @@ _POINT = 1 << SEGMENTS - 1
 _CHARACTERS = {pattern: character for character, pattern in reversed(FONT.items())}
 _CHARACTERS |= {pattern_of("abcf"): "7", pattern_of("abcfg"): "9", pattern_of("aef"): "r"}
 _AS_LETTERS = str.maketrans("50", "SO")
+_MOST_DIGITS = 16
+_SEGMENT_NAMES = (*(f"segment {letter}" for letter in "abcdefg"), "the point")
+_MULTIPLEXED = {
+    "segments": SignalKind("output", "the display", range(7, 9), bit_names=_SEGMENT_NAMES),
+    "anodes": SignalKind("output", "the display's anodes", range(1, _MOST_DIGITS + 1)),
+}
+_STEADY = {
+    f"digit{number}": _MULTIPLEXED["segments"]._replace(noun=f"digit {number}")
+    for number in range(_MOST_DIGITS)
+}
 
 
 def _as_word_or_number(text: str) -> str:
@@ -30,7 +43,17 @@ class Digits(Part):
     and so on. Digits are counted from the right, and segments run from a to g and then the point.
     """
 
-    signals = MULTIPLEXED_DIGITS | STEADY_DIGITS
+    signals = _MULTIPLEXED | _STEADY
+
+    @classmethod
+    def check_signals(cls, names: Container[str]) -> None:
+        require_signals(names, _MULTIPLEXED, _MULTIPLEXED)
+        for lower, higher in itertools.pairwise(_STEADY):
+            require_signals(names, [higher], [lower])
+        if "segments" in names and "digit0" in names:
+            raise InputError(
+                "a board has either segments and anodes, or digit0 and so on, not both"
+            )
 
     @classmethod
     def read_pins(cls, pins: Pins) -> None:
@@ -40,7 +63,7 @@ class Digits(Part):
     def __init__(self, bench: Bench) -> None:
         super().__init__(bench)
         self._anodes = len(bench.description.pins_of("anodes"))
-        self._steady = list(filter(bench.description.pins_of, reversed(STEADY_DIGITS)))
+        self._steady = list(filter(bench.description.pins_of, reversed(_STEADY)))
         self._glow = Afterglow(bench.ticks_in(bench.settings.persistence_ms))
 
     def watch(self, changes: Changes) -> None:

@@ -7,9 +7,8 @@ from typing import ClassVar
 
 from tilewright.core.errors import InputError, quoted
 from tilewright.fpga.parts.lib.bench import Bench
-from tilewright.fpga.parts.lib.part import Action, Part, Step, StepKind
+from tilewright.fpga.parts.lib.part import Action, Part, SignalKind, Step, StepKind
 from tilewright.fpga.parts.lib.pins import Pins
-from tilewright.fpga.signals import PS2
 
 _BREAK = 0xF0
 _ROWS = {
@@ -77,7 +76,10 @@ def _open_collector(pins: Pins, name: str, keyboard: int, from_design: int, driv
 class Keyboard(Part):
     """The keyboard, whose keys are named as in `MAKE_CODES`. It also answers a host's commands."""
 
-    signals = PS2
+    signals: ClassVar = {
+        "ps2_clock": SignalKind("inout", "the keyboard's clock", has_polarity=False),
+        "ps2_data": SignalKind("inout", "the keyboard's data", has_polarity=False),
+    }
     steps: ClassVar = {"ps2": StepKind(can_be_held=True), "type": StepKind(is_text=True)}
 
     @classmethod

@@ -1,8 +1,10 @@
 """A row of LEDs."""
 
+from typing import ClassVar
+
 from tilewright.fpga.parts.lib.afterglow import Afterglow, Shares
 from tilewright.fpga.parts.lib.bench import Bench
-from tilewright.fpga.parts.lib.part import LabelledPart
+from tilewright.fpga.parts.lib.part import LabelledPart, SignalKind
 from tilewright.fpga.parts.lib.pins import Pins
 from tilewright.fpga.sim.simulation import Changes
 
@@ -10,7 +12,7 @@ from tilewright.fpga.sim.simulation import Changes
 class Leds(LabelledPart):
     """The board's LEDs. Each is as bright as the share of the time for which it has been lit."""
 
-    signals = ("leds",)
+    signals: ClassVar = {"leds": SignalKind("output", "LED", range(1, 33), label_stem="LED")}
 
     @classmethod
     def read_pins(cls, pins: Pins) -> None:

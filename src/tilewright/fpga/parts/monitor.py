@@ -2,16 +2,15 @@
 
 import collections
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
 from tilewright.fpga.parts.lib.bench import Bench
 from tilewright.fpga.parts.lib.frame import Colours, Frame, Picture
-from tilewright.fpga.parts.lib.part import Part
+from tilewright.fpga.parts.lib.part import Part, SignalKind
 from tilewright.fpga.parts.lib.pins import Pins
 from tilewright.fpga.parts.lib.video_modes import NoLockError, Ticks, lock, rate_text
-from tilewright.fpga.signals import VGA
 from tilewright.fpga.sim.simulation import Changes
 
 COLOUR_BITS = 24
@@ -37,7 +36,13 @@ class _Stretch(NamedTuple):
 class Monitor(Part):
     """The monitor. `frame` is the last whole one, and if there is none, `trouble` says why."""
 
-    signals = VGA
+    signals: ClassVar = {
+        "vga_red": SignalKind("output", "VGA red", range(1, 13), has_polarity=False),
+        "vga_green": SignalKind("output", "VGA green", range(1, 13), has_polarity=False),
+        "vga_blue": SignalKind("output", "VGA blue", range(1, 13), has_polarity=False),
+        "vga_hsync": SignalKind("output", "VGA's horizontal sync", has_polarity=False),
+        "vga_vsync": SignalKind("output", "VGA's vertical sync", has_polarity=False),
+    }
 
     @classmethod
     def read_pins(cls, pins: Pins) -> None:

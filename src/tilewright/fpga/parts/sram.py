@@ -8,14 +8,14 @@ before the pulse's end (tSD = 6 ns), and not after it (tHD = 0).
 
 import functools
 from collections.abc import Container
+from typing import ClassVar
 
 import numpy as np
 
 from tilewright.fpga.parts.lib.bench import Bench
-from tilewright.fpga.parts.lib.part import Part
+from tilewright.fpga.parts.lib.part import Part, SignalKind
 from tilewright.fpga.parts.lib.pins import Pins
 from tilewright.fpga.pinout import Board
-from tilewright.fpga.signals import SRAM
 from tilewright.fpga.sim.circuit import Circuit, Edge, Memory, Write
 from tilewright.fpga.sim.simulation import Changes
 
@@ -100,7 +100,16 @@ def _add_chip(pins: Pins, from_design: int, driven: int) -> int:
 class Sram(Part):
     """The board's SRAM. A running board only counts its faults."""
 
-    signals = SRAM
+    signals: ClassVar = {
+        "sram_address": SignalKind(
+            "output", "the SRAM's address", range(1, 21), has_polarity=False
+        ),
+        "sram_data": SignalKind("inout", "the SRAM's data", range(16, 17), has_polarity=False),
+        "sram_enable": SignalKind("output", "the SRAM's chip enable"),
+        "sram_output_enable": SignalKind("output", "the SRAM's output enable"),
+        "sram_write": SignalKind("output", "the SRAM's write enable"),
+        "sram_lanes": SignalKind("output", "the SRAM's byte enables", range(2, 3)),
+    }
 
     @classmethod
     def is_used(cls, board: Board, used_pins: Container[str]) -> bool:
@@ -111,7 +120,7 @@ class Sram(Part):
         controls = ("sram_address", "sram_write", *_ENABLES)
         pins.share("sram_data", functools.partial(_add_chip, pins), reads=controls)
         pins.warnings += [
-            f"{SRAM[name].noun} has no port on {pin}, and an unused pin does not turn it on"
+            f"{cls.signals[name].noun} has no port on {pin}, and an unused pin does not turn it on"
             for name in _ENABLES
             for pin in pins.board.pins_of(name)
             if pin not in pins.ports and not pins.is_active_without_port(name)

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from tilewright.core.errors import InputError
 from tilewright.fpga.parts.lib.contacts import Contacts
-from tilewright.fpga.parts.lib.part import Action, Step, StepKind
+from tilewright.fpga.parts.lib.part import Action, SignalKind, Step, StepKind
 
 _LEVELS = {"on": "1", "up": "1", "off": "0", "down": "0"}
 _VERILOG_BASES = {"b": "0b", "h": "0x", "d": ""}
@@ -23,7 +23,7 @@ def _number_in(text: str, step: Step) -> int:
 class Switches(Contacts):
     """The board's switches. `levels` has a high bit for each that is up, or is about to be."""
 
-    signals = ("switches",)
+    signals: ClassVar = {"switches": SignalKind("input", "switch", range(1, 33), label_stem="SW")}
     steps: ClassVar = {"switch": StepKind(starts_at_power_up=True)}
     levels = 0
 

@@ -7,10 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tilewright.fpga.parts.lib.bench import Bench
-from tilewright.fpga.parts.lib.part import Action, Part, Step, StepKind
+from tilewright.fpga.parts.lib.part import Action, Part, SignalKind, Step, StepKind
 from tilewright.fpga.parts.lib.pins import Pins
 from tilewright.fpga.parts.lib.terminal import Terminal
-from tilewright.fpga.signals import UART
 from tilewright.fpga.sim.simulation import Changes
 
 FRAME_BITS = 10
@@ -77,7 +76,10 @@ class SerialListener:
 class Uart(Part):
     """A serial adapter with a terminal on it. RX and TX are as the FPGA sees them."""
 
-    signals = UART
+    signals: ClassVar = {
+        "uart_rx": SignalKind("input", "the serial line into the FPGA", has_polarity=False),
+        "uart_tx": SignalKind("output", "the serial line out of the FPGA", has_polarity=False),
+    }
     steps: ClassVar = {"send": StepKind(is_text=True)}
 
     @classmethod
@@ -92,7 +94,9 @@ class Uart(Part):
 
     def __init__(self, bench: Bench) -> None:
         super().__init__(bench)
-        self.has_rx, self.has_tx = (bench.description.has_port_on(n, bench.ports) for n in UART)
+        self.has_rx, self.has_tx = (
+            bench.description.has_port_on(name, bench.ports) for name in self.signals
+        )
         self.baud = bench.settings.baud
         self.listener, self.terminal = SerialListener(bench.tick_hz / self.baud), Terminal()
         self.received = bytearray()

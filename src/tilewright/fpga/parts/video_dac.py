@@ -6,13 +6,13 @@ the colour then passes straight through, and the picture stays where the design 
 
 import enum
 from collections.abc import Container
+from typing import ClassVar
 
 from tilewright.fpga.parts.lib.bench import Bench
-from tilewright.fpga.parts.lib.part import Part
+from tilewright.fpga.parts.lib.part import Part, SignalKind, require_signals
 from tilewright.fpga.parts.lib.pins import Pins
 from tilewright.fpga.parts.monitor import COLOUR_BITS, Monitor
 from tilewright.fpga.pinout import Board
-from tilewright.fpga.signals import VIDEO_DAC
 from tilewright.fpga.sim.circuit import Circuit, Edge, Tick
 
 _SLOWEST_PIXEL_HZ = 24_000_000
@@ -94,7 +94,15 @@ def _checked(pins: Pins, colour: int, is_blanked: int, window: Tick) -> tuple[in
 class VideoDac(Part):
     """The DAC between the colour pins and the monitor. It tells the monitor why it is dark."""
 
-    signals = VIDEO_DAC
+    signals: ClassVar = {
+        "vga_clock": SignalKind("output", "the video DAC's clock"),
+        "vga_blank": SignalKind("output", "the video DAC's blanking"),
+        "vga_sync": SignalKind("output", "the video DAC's sync on green"),
+    }
+
+    @classmethod
+    def check_signals(cls, names: Container[str]) -> None:
+        require_signals(names, cls.signals, Monitor.signals)
 
     @classmethod
     def is_used(cls, board: Board, used_pins: Container[str]) -> bool:

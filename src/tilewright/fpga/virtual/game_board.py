@@ -4,13 +4,12 @@ from collections.abc import Mapping, Sequence
 
 from amaranth.lib import wiring
 
-from tilewright.fpga.parts import connect_parts
+from tilewright.fpga.parts import SIGNALS, connect_parts
 from tilewright.fpga.parts.lib.bench import BenchSettings
 from tilewright.fpga.parts.lib.pins import Pins
 from tilewright.fpga.parts.sram import FAULTS
 from tilewright.fpga.parts.uart import FRAME_BITS
 from tilewright.fpga.pinout import Board, PortBit, Signal, Wiring
-from tilewright.fpga.signals import SIGNALS
 from tilewright.fpga.sim.amaranth import AmaranthDesign
 from tilewright.fpga.sim.compiler import compiled
 from tilewright.fpga.sim.open_design import PortNets

@@ -8,8 +8,8 @@ from amaranth.lib import io, wiring
 
 from tilewright.core.errors import InputError, explain
 from tilewright.core.segment_font import SEGMENTS
+from tilewright.fpga.boards.pin_uses import uses_of_pins
 from tilewright.fpga.pinout import Board
-from tilewright.fpga.signals import uses_of_pins
 from tilewright.gateware import blocks, twenty48
 from tilewright.gateware.boards import FpgaBoard
 from tilewright.gateware.boards._platforms import platform_for

@@ -10,8 +10,10 @@ from amaranth.vendor import AlteraPlatform, XilinxPlatform
 from amaranth_boards.resources import UARTResource, VGAResource
 
 from tilewright.fpga.boards.tool_settings import check_for_tools, settings_for
+from tilewright.fpga.parts import SIGNALS
+from tilewright.fpga.parts.monitor import Monitor
+from tilewright.fpga.parts.uart import Uart
 from tilewright.fpga.pinout import Board, Fpga
-from tilewright.fpga.signals import SIGNALS, UART, VGA
 
 _DIRECTIONS = {"input": "i", "output": "o", "inout": "io"}
 
@@ -27,10 +29,10 @@ def _resources(board: Board) -> Iterator[Resource]:
             is_active_low = bool(buttons.active_low_mask >> at & 1)
             yield Resource(f"button_{place}", 0, Pins(pin, dir="i", invert=is_active_low))
     if "uart_rx" in pins:
-        rx, tx = map(pins.pop, UART)
+        rx, tx = map(pins.pop, Uart.signals)
         yield UARTResource(0, rx=rx, tx=tx)
     if "vga_red" in pins:
-        r, g, b, hs, vs = map(pins.pop, VGA)
+        r, g, b, hs, vs = map(pins.pop, Monitor.signals)
         yield VGAResource(0, r=r, g=g, b=b, hs=hs, vs=vs)
     for name, listed in pins.items():
         yield Resource(name, 0, Pins(listed, dir=_DIRECTIONS[SIGNALS[name].direction]))

@@ -1,6 +1,6 @@
 """The interface of every part."""
 
-from collections.abc import Callable, Collection, Container, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from typing import ClassVar, NamedTuple
 
 from tilewright.core.errors import InputError, quoted
@@ -10,6 +10,28 @@ from tilewright.fpga.pinout import Board
 from tilewright.fpga.sim.simulation import Changes
 
 Action = Callable[[], None]
+
+
+class SignalKind(NamedTuple):
+    """What a board's description may say of one of a part's signals."""
+
+    direction: str
+    """The direction as the FPGA sees it: input, output or inout."""
+    noun: str
+    """What messages call the signal."""
+    widths: range = range(1, 2)
+    has_polarity: bool = True
+    """Whether a board may make the signal active low."""
+    label_stem: str = ""
+    """If each pin has a printed label, this begins the default ones."""
+    bit_names: tuple[str, ...] = ()
+
+
+def require_signals(names: Container[str], if_any: Iterable[str], needed: Iterable[str]) -> None:
+    """Refuses a board whose `names` include one of `if_any` but lack one of `needed`."""
+    present = [name for name in if_any if name in names]
+    if present and (missing := [name for name in needed if name not in names]):
+        raise InputError(f"a board with {present[0]} needs {missing[0]} too")
 
 
 class StepKind(NamedTuple):
@@ -48,10 +70,15 @@ class Part:
     but it adds nothing to the circuit, and is neither shown the pin log nor polled.
     """
 
-    signals: ClassVar[Collection[str]]
-    """The names of its signals in `fpga/signals.py`."""
+    signals: ClassVar[Mapping[str, SignalKind]]
+    """The part's signals, by the names that a board's description gives them."""
     steps: ClassVar[Mapping[str, StepKind]] = {}
     """The steps that the part takes, by the names of their options."""
+
+    @classmethod
+    def check_signals(cls, names: Container[str]) -> None:
+        """Refuses a board that has only some of the part's signals."""
+        require_signals(names, cls.signals, cls.signals)
 
     @classmethod
     def is_used(cls, board: Board, used_pins: Container[str]) -> bool:
