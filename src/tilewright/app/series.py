@@ -88,7 +88,8 @@ class Series(abc.ABC):
     @property
     def title(self) -> str:
         last = self.seeds[self.played - 1]
-        return printable(f"{self._settings}, seeds {self.seeds[0]} to {last}")
+        seeds = f"seed {last}" if last == self.seeds[0] else f"seeds {self.seeds[0]} to {last}"
+        return printable(f"{self._settings}, {seeds}")
 
     @abc.abstractmethod
     def results(self) -> Iterator[dict[str, object]]:

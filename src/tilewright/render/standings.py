@@ -124,7 +124,7 @@ def versus_text(players: Sequence[str], duels: Standing, title: str) -> str:
     heading = ["player", "wins", "won", "forfeits", "attack a piece", "ms a piece"]
     rows = [_side_row(name, SideFigures(duels, n), games) for n, name in enumerate(players)]
     notes = (
-        f"Draws: {first.draws:,} of {games:,}, of which {duels.capped:,} were capped. "
+        f"Draws: {first.draws:,} of {games:,}, with {duels.capped:,} capped. "
         f"Pieces a game: {first.mean_pieces:,.0f} each. Intervals are 95%."
     )
     return "\n\n".join([title, table_text([heading, *rows]), notes])

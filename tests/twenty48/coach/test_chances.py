@@ -17,6 +17,7 @@ from tilewright.twenty48.coach.estimator import Estimator
 from tilewright.twenty48.coach.practice import ENDGAMES, dealt
 from tilewright.twenty48.endgame.library import open_table
 from tilewright.twenty48.stretches import HYBRID_RISKS, chance_from
+from tilewright.twenty48.tables import build_table
 from tilewright.twenty48.transcript import Transcript
 
 SURE = [[16384, 8192, 4096, 2048], [128, 256, 512, 1024], [64, 32, 16, 8], [0, 2, 2, 4]]
@@ -35,6 +36,17 @@ def test_a_sure_32768_and_a_coin_flip(advise):
     assert (advice.best, advice.chances.goal, advice.chances.top) == (Move.RIGHT, 32768, Chance(1))
     assert advice.chances.by_move[Move.LEFT].value == pytest.approx(0.5, abs=0.1)
     assert advice.analysis[Move.RIGHT] > 65_000
+
+
+@pytest.mark.parametrize("smallest", [128, 32])
+def test_a_move_that_breaks_the_formation_has_its_chance_of_the_tables_own_goal(tmp_path, smallest):
+    table = build_table(formation="LLLL/LLLL/L...", goal=32, path=tmp_path / "table", jobs=1)
+    large = [[32768, 16384, 8192, 4096], [256, 512, 1024, 2048]]
+    board = Board.from_rows([*large, [smallest, 16, 4, 2], [2, 8, 2, 0]])
+    chances = Estimator([table]).chances(board, Rules(), 32, Care.HINT)
+    # After down, a search of six moves makes another 32 whatever tiles come. 65536 is far off.
+    assert Move.DOWN not in chances.table.by_move
+    assert (chances.by_move[Move.DOWN].value > 0.9, chances.top) == (True, Chance(1))
 
 
 @pytest.mark.parametrize("tile", [16384, 32768, 65536, 2**40])

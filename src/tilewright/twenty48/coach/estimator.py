@@ -78,6 +78,14 @@ class Estimator:
             found = self._playouts.on_any_board(board, rules, goal, care)
         return {m: _settled_chance(board, m, rules, goal) or each for m, each in found.items()}
 
+    def _estimates_of_another(
+        self, board: Board, rules: Rules, goal: int, care: Care
+    ) -> dict[Move, Chance]:
+        """Estimates the chance of making one more `goal` tile, on a board that has larger ones."""
+        # Doubled, the large tiles move as before, and none is taken for the goal.
+        rows = [[2 * tile if tile >= goal else tile for tile in row] for row in board.rows]
+        return self._playouts.on_any_board(Board.from_rows(rows), rules, goal, care)
+
     def further_scores(self, board: Board) -> dict[Move, float]:
         """On classic 4x4, with each move's own points."""
         return further_scores(self._hybrid, board)
@@ -91,8 +99,8 @@ class Estimator:
             return Chances(goal, estimates, table, table.best_moves if table else frozenset())
         found = {move: Chance(value) for move, value in table.by_move.items()}
         if len(found) < len(legal):
-            # A table's own goal may be a tile that the board already has one of.
-            aim, most = max(goal, 2 * board.max_tile), max(table.by_move.values())
-            for move, each in self.estimates(board, rules, aim, Care.GLANCE).items():
+            estimate = self.estimates if goal > board.max_tile else self._estimates_of_another
+            most = max(table.by_move.values())
+            for move, each in estimate(board, rules, goal, Care.GLANCE).items():
                 found.setdefault(move, each._replace(value=min(each.value, most)))
         return Chances(goal, found, table)
