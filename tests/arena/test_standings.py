@@ -7,17 +7,7 @@ from tilewright.app.views.standings import bench_fields, twenty48_fields, versus
 from tilewright.arena.games import Contest, Outcome, Standing
 from tilewright.render.standings import bench_text
 
-CONTEST = Contest(
-    play_fixture=pytest.fail,
-    usual_limit=Limit(),
-    own_fields=twenty48_fields,
-    successes=lambda standing: standing.wins,
-    most_milestones=64,
-    score="score",
-    moves="moves",
-    milestone="tile",
-    success="won",
-)
+CONTEST = Contest(play_fixture=pytest.fail, usual_limit=Limit(), own_fields=twenty48_fields)
 
 
 def outcome(score=0, tile=64, moves=100, counts=None):
