@@ -91,6 +91,7 @@ def test_another_pace_is_refused(tmp_path):
         Journal(tmp_path / "out", "blocks", [replace(first, pace=3)], [None])
 
 
+@pytest.mark.slow
 def test_other_weights_under_the_same_name_are_refused(tilewright, tmp_path):
     weights = tmp_path / "w"
     command = "bench", "--weights", weights, "--depth", 1, "--games", 2, "--out", tmp_path / "out"

@@ -40,6 +40,7 @@ def test_the_suggested_command_has_the_rules_that_were_trained_for(tilewright, t
     assert f"{rules} --depth 1" in run.err
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("how", ["press_ctrl_c", "kill"])
 def test_a_stopped_run_goes_on(tilewright, tmp_path, how):
     out = tmp_path / "w"

@@ -55,6 +55,7 @@ def test_the_figures_are_those_of_the_records_on_any_cores_and_when_resumed(tile
     assert tilewright(*replay, "--game", 2).code == 0
 
 
+@pytest.mark.slow
 def test_a_failing_bot_forfeits_and_a_capped_match_is_a_draw(tilewright, tmp_path):
     run = tilewright("versus", "--player", plain("dies", tmp_path / "log"), "--games", 2, "--json")
     assert [(each["wins"], each["forfeits"]) for each in run.objects] == [(0, 2), (2, 0)]

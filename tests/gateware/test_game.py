@@ -34,6 +34,7 @@ def test_after_power_up_it_waits_and_the_moment_of_the_first_press_is_the_seed()
         rig.check(Game(CLASSIC, seeds[-1]))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", SETTINGS, ids=describe)
 def test_a_lost_game_and_a_won_one(rig, rules):
     chance, player = random.Random(5), make_player("expectimax", jobs=1)

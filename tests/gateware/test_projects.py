@@ -44,6 +44,7 @@ def ports_of(verilog):
     return {name: Port(way, tuple(range(int(high or 0) + 1))) for way, high, name in declared}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "game"),
     [

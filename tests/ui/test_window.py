@@ -84,6 +84,7 @@ def test_players_change_in_mid_game_and_pause_holds_them():
         assert window.session.pace == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("player", ["minimax:depth=60", "tests.own_players:Hangs"])
 def test_an_endless_search_blocks_neither_another_player_nor_closing(player):
     with opened(player=player, limit=Limit(depth=2)) as window:

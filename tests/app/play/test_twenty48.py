@@ -128,6 +128,7 @@ def test_the_ai_plays_the_game_that_solve_would():
         assert (client.game.moves, client.game.ai_used) == (expected.moves, True)
 
 
+@pytest.mark.slow
 def test_a_hint_is_for_the_present_board_and_counts_as_help():
     with playing_2048(rules=LAB, seed=4, limit=Limit(depth=3)) as client:
         act(client, "ask_hint left up ask_hint")

@@ -25,6 +25,7 @@ def test_the_method_finds_the_peak_of_a_noisy_bowl():
     assert belief.mean == pytest.approx(peak, abs=0.2)
 
 
+@pytest.mark.slow
 def test_training_learns_to_clear_lines():
     reports = [each for _, each in itertools.islice(train(Training(0, (10, 6), 5), 1), 20)]
     assert reports[0].mean_lines < 1 < 30 < reports[-1].mean_lines

@@ -82,6 +82,7 @@ def test_tcl_reads_what_is_written_as_the_same_values():
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("toolchain", "field", "value"), CODE)
 @pytest.mark.filterwarnings("ignore::amaranth.hdl.UnusedElaboratable")
 def test_code_in_a_description_opens_but_is_not_built(tmp_path, toolchain, field, value):

@@ -145,6 +145,7 @@ def test_playouts_find_what_the_plain_recursion_does_within_their_uncertainty(ru
     comparison.check(mean_error=0.03, mean_uncertainty=0.1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", [r for r in RULE_SETS if r.width * r.height > 9], ids=str)
 def test_every_legal_move_has_a_chance_and_always_the_same(rules):
     for board in [Game(rules, 0).board, *crowded_boards(rules, 2)]:

@@ -100,6 +100,7 @@ def test_a_new_goal_is_no_fall():
     assert review.downfall.turn in review.accounts[-1].turns
 
 
+@pytest.mark.slow
 def test_random_play_is_poor_on_any_board():
     assert review_of(random_game(Rules(width=3, height=4), 2, 500)).accuracy < 0.8
 

@@ -56,6 +56,7 @@ def spoil(path, chance):
         path.write_bytes(chance.choice(spoilt))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["board", "formation", "then"])
 def test_a_build_goes_on_from_damaged_work_to_the_right_values(tmp_path, kind):
     sequel = build_table(formation="LLLL/LLLL/LLL.", goal=16, path=tmp_path / "sequel")

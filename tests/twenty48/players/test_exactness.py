@@ -72,6 +72,7 @@ def test_left_to_itself_expectimax_tightens_the_cutoff_as_it_deepens():
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("evaluation", EVALUATIONS)
 @pytest.mark.parametrize("rules", RULE_SETS)
 def test_minimax_equals_an_exhaustive_search(rules, evaluation):
