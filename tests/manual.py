@@ -68,6 +68,8 @@ def is_shown_truly(shown, out, err, *, figures_vary):
     """
 
     def lines(text):
+        # The pages show paths and scripts as they are on Linux.
+        text = text.replace("\\", "/").replace(".bat ", ".sh ")
         text = re.sub(r"(?<= )[\d.]+ s\)", "# s)", text)
         if figures_vary:
             text = re.sub(r" +", " ", re.sub(r"[-+]?\d[\d,.]*(e[-+]\d+)?[kMG]?", " # ", text))

@@ -9,6 +9,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from multiprocessing.connection import Connection
+from multiprocessing.context import get_spawning_popen
 
 _SAFE_PATH, _SET_BY_US = "PYTHONSAFEPATH", "tilewright"
 _changing_environment = threading.RLock()
@@ -67,6 +68,22 @@ def _run(serve: Callable[..., None], *arguments: object) -> None:
     serve(*arguments)
 
 
+class _HandedOver:
+    """A connection that becomes a child's as it is spawned.
+
+    On Windows a plain one stays open in the parent until the child takes it. If the child died
+    before that, the other end would wait for ever.
+    """
+
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+
+    def __reduce__(self) -> tuple[type[Connection], tuple[int]]:
+        spawning = get_spawning_popen()
+        assert spawning is not None
+        return type(self._connection), (spawning.duplicate_for_child(self._connection.fileno()),)
+
+
 class Child:
     """Runs `serve(connection, *arguments)` in a new interpreter, at the other end of a pipe.
 
@@ -77,7 +94,8 @@ class Child:
         context = multiprocessing.get_context("spawn")
         self.connection: Connection
         self.connection, theirs = context.Pipe()
-        self._process = context.Process(target=_run, args=(serve, theirs, *arguments), daemon=True)
+        arguments = serve, _HandedOver(theirs), *arguments
+        self._process = context.Process(target=_run, args=arguments, daemon=True)
         with ignoring_interrupts(), safe_import_path():
             self._process.start()
         theirs.close()
