@@ -12,7 +12,7 @@ from benchmarks import gateware_blocks
 from benchmarks.gateware_games import SCALED
 from benchmarks.gateware_size import size
 from tests.boards import random_game
-from tests.systems import require_simulator
+from tests.systems import needs_batch_files, require_simulator
 from tilewright.fpga.parts.lib.terminal import Terminal
 from tilewright.fpga.virtual.game_board import GameBoard
 from tilewright.gateware.designs import GAMES
@@ -63,6 +63,7 @@ def test_a_planted_bug_fails_its_proof(game, bug, fact):
     assert fact in verdict["broken"][0]
 
 
+@needs_batch_files
 @pytest.mark.parametrize(("game", "clock_hz"), [("2048", 12_000_000), ("blocks", 25_125_000)])
 def test_the_bitstream(tmp_path, game, clock_hz):
     code, (result,) = fpga("build", game, "--board", "icebreaker", "--out", tmp_path / "a folder")
