@@ -41,6 +41,10 @@ def test_a_stray_byte_does_not_make_the_mark_part_of_the_text():
     assert decode(MARK.encode() + b"0a // caf\xe9").startswith("0a // caf")
 
 
+def test_a_stray_last_byte_of_utf_16_costs_only_itself():
+    assert decode("2 4\n".encode("utf-16") + b"\n") == "2 4\n\N{REPLACEMENT CHARACTER}"
+
+
 def test_a_comment_in_another_code_page_hides_nothing():
     assert decode("# \u3000\nled = 3".encode("shift_jis")).endswith("\nled = 3")
 

@@ -20,12 +20,13 @@ def decode(content: bytes) -> str:
     # Imported here, so that a command which reads no text starts sooner.
     from charset_normalizer import from_bytes
 
+    if is_wide(content):
+        return content.decode(detect_encoding(content), "replace")
     content = content.removeprefix(codecs.BOM_UTF8)
     # A board or a replay looks like no language, so the library gets no sample to judge.
-    candidates = [detect_encoding(content), "cp1252", "latin-1"]
     matches = from_bytes(
         content,
-        cp_isolation=candidates,
+        cp_isolation=["utf-8", "cp1252", "latin-1"],
         steps=1,
         chunk_size=0,
         threshold=math.inf,
