@@ -16,10 +16,13 @@ from tests.manual import PAGES, ROOT, blocks_on, commands_in, files_on, is_shown
 
 # Options that cut a long example short, by the command's first words.
 SMALL = {
-    "bench": "--games 2 --max-moves 3 --jobs 1",
     "solve": "--max-moves 3",
     "versus": "--games 1 --max-moves 3",
     "table build": "--estimate",
+    "train 2048 --chance": "--size 4x3 --games 2",
+    "train 2048 --resume": "--games 2",
+    "bench --weights chances": "--size 4x3 --games 2 --max-moves 3 --jobs 1",
+    "bench": "--games 2 --max-moves 3 --jobs 1",
     "train 2048": "--network 0123,4567 --games 20",
     "train blocks --rules versus": "--generations 1 --beam 1",
     "train blocks": "--generations 1 --games 1 --jobs 1",

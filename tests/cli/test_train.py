@@ -5,6 +5,7 @@ import sys
 import pytest
 
 from tests.systems import Interruptible
+from tilewright.twenty48.network.chance_file import read_chance_header
 from tilewright.twenty48.network.weights_file import read_header
 
 SMALL = ["train", "2048", "--network", "2x4", "--jobs", "1", "--seed", "4"]
@@ -31,6 +32,34 @@ def test_train_resume_pack_and_play(tilewright, tmp_path):
     assert (
         "replaces only a packed" in tilewright(*SMALL, "--out", tmp_path / "new", "--pack", out).err
     )
+    assert "packed for play" in tilewright("train", "--out", packed, "--resume").err
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ("--chance --size 5x5", "plays classic 4x4 or 4x3"),
+        ("--chance --rules lab", "plays classic 4x4 or 4x3"),
+        ("--size 4x3", "one with --chance also plays 4x3"),
+    ],
+)
+def test_a_game_that_no_network_plays_is_refused(tilewright, tmp_path, flags, message):
+    run = tilewright("train", "2048", *flags.split(), "--out", tmp_path / "w")
+    assert (run.code, message in run.err, (tmp_path / "w").exists()) == (2, True, False)
+
+
+def test_a_chance_network_trains_resumes_packs_and_plays(tilewright, tmp_path):
+    out, packed = tmp_path / "w", tmp_path / "packed"
+    begun = tilewright("train", "--chance", "--size", "3x4", "--games", 30, "--out", out)
+    assert "--size 4x3 --depth 1" in begun.err
+    more = "--resume", "--games", 20, "--alpha", 0.5, "--pack", packed, "--json"
+    assert tilewright("train", "--out", out, *more).objects[-1]["all_games"] == 50
+    assert read_chance_header(packed).training.method.alpha == 0.5
+    own, same = (
+        tilewright("hint", "256 64 4 2 / 128 16 8 . / 32 2 . .", "--weights", each, "--json")
+        for each in (out, packed)
+    )
+    assert own.objects[0]["moves"] == pytest.approx(same.objects[0]["moves"], abs=0.01)
     assert "packed for play" in tilewright("train", "--out", packed, "--resume").err
 
 

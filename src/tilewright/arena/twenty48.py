@@ -20,11 +20,9 @@ def play_fixture(fixture: Fixture) -> Outcome:
         whole_game(rules, seed, limit, 0)
         start = time.perf_counter()
         if ending := whole_game(rules, seed, limit, fixture.max_moves):
-            score, tile, moves, is_over = ending
+            score, tile, moves, is_over, *work = ending
             seconds = time.perf_counter() - start
-            return Outcome(
-                score, tile, moves, tile >= goal_of(rules), not is_over, seconds, 0, moves
-            )
+            return Outcome(score, tile, moves, tile >= goal_of(rules), not is_over, seconds, *work)
     nodes = total_depth = 0
     start = time.perf_counter()
     for analysis in autoplay(game, player, limit, fixture.max_moves):

@@ -19,8 +19,8 @@ USUAL_MINUTES = 5
 _MOST_MINUTES = 1_000_000
 
 ONLY_FOR_2048 = (
-    "network stages trace_decay coherence restarts corner survival tables block late_starts "
-    "optimism spawn stop_at checkpoint plot"
+    "chance network stages trace_decay coherence restarts corner survival tables block "
+    "late_starts optimism spawn stop_at checkpoint plot"
 )
 
 
@@ -41,6 +41,9 @@ class TrainOptions(Options):
     )
     beam: int | None = option(
         "--beam N", f"Let the bot search N positions wide as it trains.  [default: {USUAL_BEAM}]"
+    )
+    chance: bool | None = option(
+        "--chance", "In 2048, learn the chance of getting through, as the default player has."
     )
     network: str | None = option(
         "--network TUPLES",
@@ -68,7 +71,8 @@ class TrainOptions(Options):
     survival: int | None = option("--survival N", "In 2048, learn to last N moves, not to score.")
     tables: bool | None = option(
         "--tables/--no-tables",
-        "In 2048, play endgames by the tables that come with Tilewright.  [default: off]",
+        "In 2048, play endgames by the tables that come with Tilewright.  "
+        "[default: on with --chance, and else off]",
     )
     block: bool | None = option(
         "--block/--no-block",
@@ -97,7 +101,10 @@ class TrainOptions(Options):
         f"or {BOT_FILE} for the bot]",
     ),
     rules=option("--rules NAME", "Choose classic or lab for 2048, or versus to train the bot."),
-    size=option("--size WxH", "Train weights for Blocks on this field.  [default: 10x10]"),
+    size=option(
+        "--size WxH",
+        "Train for Blocks on this field, or with --chance on 4x3.  [default: 10x10, or 4x4]",
+    ),
     games=option(
         "--games N",
         "In 2048, train for N more games. In Blocks, try each candidate for the weights on about "

@@ -15,16 +15,14 @@ from tilewright.cli import output
 from tilewright.cli.interrupts import abandoned_on_interrupt
 from tilewright.cli.train import NETWORK_FILE, USUAL_MINUTES, TrainOptions
 from tilewright.core.command_lines import line_of
-from tilewright.core.errors import InputError
 from tilewright.core.outputs import Costly, check_outputs
 from tilewright.core.training import USUAL_CHECKPOINT_SECONDS, Observer, Session
 from tilewright.render.plot import check_plot_path, plot_learning
 from tilewright.render.text import curve_text
 from tilewright.twenty48.rules import Rules, describe, preset_of
-from tilewright.twenty48.training.learner import Learner
 from tilewright.twenty48.training.recipe import Recipe
+from tilewright.twenty48.training.self_play import Progress, SelfPlay
 from tilewright.twenty48.training.session import open_session
-from tilewright.twenty48.training.trainer import Progress, Trainer
 
 _SECONDS_A_LINE = 10
 _CURVE_HEIGHT = 12
@@ -38,21 +36,23 @@ def _largest_tiles(progress: Progress) -> str:
 
 def _flags_for(rules: Rules) -> list[object]:
     """Lists the options that ask for these rules."""
+    if rules.width != rules.height:
+        return ["--size", f"{rules.width}x{rules.height}"]
     usual = Rules.named(preset := preset_of(rules))
     flags: list[object] = [] if preset == "classic" else ["--rules", preset]
     flags += [] if rules.spawn == usual.spawn else ["--spawn", rules.spawn]
     return flags + ([] if rules.stop_at == usual.stop_at else ["--stop-at", rules.stop_at or 0])
 
 
-def _draw_curve(learner: Learner, plot: Path) -> None:
-    header = learner.header
-    plot_learning(plot, f"{header.network}, {header.training.method}", learner.mean_scores)
+def _draw_curve(trainer: SelfPlay, plot: Path) -> None:
+    header = trainer.header
+    plot_learning(plot, f"{header.network}, {header.training.method}", trainer.mean_scores)
 
 
 class _Reporter(Observer):
     """Prints the progress. A mean score is of the games since the last line, or of them all."""
 
-    def __init__(self, session: Session[Trainer], plot: Path | None, as_json: bool) -> None:
+    def __init__(self, session: Session[SelfPlay], plot: Path | None, as_json: bool) -> None:
         self._as_json, stream = as_json, output.stream
         is_live = stream.isatty() and not as_json
         self.live = Live(console=Console(file=stream), auto_refresh=False) if is_live else None
@@ -69,13 +69,13 @@ class _Reporter(Observer):
 
     def saved(self) -> None:
         if self._plot is not None:
-            _draw_curve(self._trainer.snapshot(), self._plot)
+            _draw_curve(self._trainer, self._plot)
 
     def finish(self, seconds: float) -> None:
         if self.live is not None:
             self.live.stop()
         self._show(seconds, self._trainer.progress, is_total=True)
-        trial = line_of("--weights", self._path, *_flags_for(self._trainer.learner.header.rules))
+        trial = line_of("--weights", self._path, *_flags_for(self._trainer.header.rules))
         output.note(f"Saved. Try: tilewright bench {trial} --depth 1 --games 1000")
 
     def _show(self, seconds: float, scored: Progress, *, is_total: bool) -> None:
@@ -93,14 +93,14 @@ class _Reporter(Observer):
             output.show(line)
         else:
             width = min(self.live.console.width, _WIDEST_CURVE)
-            points = self._trainer.learner.mean_scores
+            points = self._trainer.mean_scores
             curve = curve_text(points, width, _CURVE_HEIGHT, "moves")
             self.live.update(Text(f"{curve}\n\n{_HEADING}\n{line}", no_wrap=True), refresh=True)
 
 
-def _train(session: Session[Trainer], seconds: float, options: TrainOptions) -> None:
+def _train(session: Session[SelfPlay], seconds: float, options: TrainOptions) -> None:
     header, reporter = (
-        session.trainer.learner.header,
+        session.trainer.header,
         _Reporter(session, options.plot, options.as_json),
     )
     if not options.as_json:
@@ -114,8 +114,6 @@ def _train(session: Session[Trainer], seconds: float, options: TrainOptions) -> 
 
 def train_2048(options: TrainOptions) -> None:
     options.refuse("generations beam", "blocks, not 2048")
-    if options.size is not None and size_from(options.size) != (4, 4):
-        raise InputError(f"a network plays 4x4, not {options.size.strip()}")
     checkpoint, plot, pack = options.checkpoint, options.plot, options.pack
     out, usual_minutes = (
         options.out or NETWORK_FILE,
@@ -125,9 +123,11 @@ def train_2048(options: TrainOptions) -> None:
     if plot is not None:
         check_plot_path(plot)
         check_outputs(out, plot, pack, may_replace=Costly.NETWORK)
+    wishes = {each.name: getattr(options, each.name) for each in fields(Recipe)}
+    wishes["size"] = None if options.size is None else size_from(options.size)
     opening = open_session(
         out,
-        Recipe(**{each.name: getattr(options, each.name) for each in fields(Recipe)}),
+        Recipe(**wishes),
         resume=options.resume,
         games=options.games,
         jobs=options.cores,
@@ -140,6 +140,6 @@ def train_2048(options: TrainOptions) -> None:
         if seconds or not options.resume:
             _train(session, seconds, options)
         elif plot is not None:
-            _draw_curve(session.trainer.learner, plot)
+            _draw_curve(session.trainer, plot)
     if pack is not None:
         output.note(f"Packed into {pack}: {pack.stat().st_size:,} bytes.")

@@ -146,6 +146,13 @@ def set_aside(path: Path) -> Path:
         return path.rename(unused_path(path.parent, f"{path.stem}-damaged", path.suffix))
 
 
+def version_of(path: Path) -> object:
+    """Gives a value that changes whenever the file does."""
+    with explaining_os_errors(path, "read"):
+        status = path.stat()
+    return status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns
+
+
 def require_size(name: Path | str, size: int, most_bytes: int) -> None:
     if size > most_bytes:
         raise InputError(f"{name} is larger than the limit of {most_bytes >> 20} MB")

@@ -56,6 +56,7 @@ class NetworkFile:
     def __init__(self, fields: dict[str, Any], handle: Any) -> None:
         self.fields, self._handle = fields, handle
         self.names: list[str] = handle.keys()
+        self.checksum: str = (handle.metadata() or {}).get(_CHECKSUM_KEY, "")
 
     def _require(self, name: str, dtype: str, *shape: int | None) -> None:
         if name not in self.names:
@@ -132,6 +133,12 @@ class NetworkFormat:
             file.write(len(header).to_bytes(8, "little") + header)
             for _, tensor in ordered:
                 file.write(_bytes_of(tensor))
+
+    def is_format_of(self, path: Path) -> bool:
+        """Tells whether a file says that it is of this kind, in any version."""
+        with contextlib.suppress(SafetensorError, OSError), safe_open(path, "numpy") as handle:
+            return json.dumps(self.name) in (handle.metadata() or {}).get(_FIELDS_KEY, "")
+        return False
 
     @contextlib.contextmanager
     def open(self, path: Path, *, verify: bool = True) -> Iterator[NetworkFile]:

@@ -100,6 +100,11 @@ class Board:
         return [move for move in MOVES if self.slide(move, rules)[0].exponents != self.exponents]
 
 
+def points_in(exponents: Iterable[int]) -> int:
+    """Gives what building these tiles from 2s scores."""
+    return sum(exponent - 1 << exponent for exponent in exponents if exponent)
+
+
 def has_stopped(board: Board, rules: Rules) -> bool:
     """Tells whether the board holds the tile at which the game stops."""
     return rules.stop_at is not None and board.max_tile >= rules.stop_at

@@ -1,16 +1,31 @@
-"""How often a game in good order gets through the stretches that lie ahead.
+"""A game of 2048 as a row of stretches, each of which makes one more 512.
 
-A stretch makes one more 512. It is as hard as its free cells are few, and the sum of the tiles
-tells how many large ones will stand in each: they are that sum in binary.
+Tiles from 512 up are large. Those that stand during a stretch are its number in binary, and a
+stretch is as hard as the cells that they leave are few.
 """
 
 import functools
 import math
 from typing import NamedTuple
 
-STRETCH = 512
+LARGE_RANK = 9
+STRETCH = 1 << LARGE_RANK
+MOST_LARGE = 7
+STRETCHES = 1 << MOST_LARGE
+"""Making 65536 takes so many. Later ones are like these."""
+KINDS = (MOST_LARGE + 1) ** 2
 # So many stretches back from the goal, those that matter have all been counted.
 _MOST_COUNTED = 4096
+
+
+def kind_of(stretch: int) -> int:
+    """Numbers a stretch by its large tiles, and by how many of them its 512 will merge with."""
+    stretch %= STRETCHES
+    return (MOST_LARGE + 1) * stretch.bit_count() + (~stretch & stretch + 1).bit_length() - 1
+
+
+def large_tiles_of(kind: int) -> int:
+    return kind // (MOST_LARGE + 1)
 
 
 class Risks(NamedTuple):
@@ -28,10 +43,6 @@ class Risks(NamedTuple):
         if spare < -1:
             return 1.0
         return self.by_spare_cells[spare + 1] if spare + 1 < len(self.by_spare_cells) else 0.0
-
-
-HYBRID_RISKS = Risks((0.995, 0.9, 0.18, 0.015, 0.003, 0.0007, 0.0003, 0.0001), 16)
-"""The risks of `hybrid`, as docs/internals/measurements.md measures them."""
 
 
 def search_risks(cells: int) -> Risks:

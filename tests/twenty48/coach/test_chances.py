@@ -12,11 +12,10 @@ from tilewright.render.chances import figures_of, rounded_text
 from tilewright.twenty48 import Board, Game, Move, Rules, make_player
 from tilewright.twenty48.autoplay import autoplay
 from tilewright.twenty48.coach.advice import Coach
-from tilewright.twenty48.coach.chances import Care, Chance, Chances, next_goal
+from tilewright.twenty48.coach.chances import Chance, Chances, Effort, next_goal
 from tilewright.twenty48.coach.estimator import Estimator
 from tilewright.twenty48.coach.practice import ENDGAMES, dealt
 from tilewright.twenty48.endgame.library import open_table
-from tilewright.twenty48.stretches import HYBRID_RISKS, chance_from
 from tilewright.twenty48.tables import build_table
 from tilewright.twenty48.transcript import Transcript
 
@@ -43,7 +42,7 @@ def test_a_move_that_breaks_the_formation_has_its_chance_of_the_tables_own_goal(
     table = build_table(formation="LLLL/LLLL/L...", goal=32, path=tmp_path / "table", jobs=1)
     large = [[32768, 16384, 8192, 4096], [256, 512, 1024, 2048]]
     board = Board.from_rows([*large, [smallest, 16, 4, 2], [2, 8, 2, 0]])
-    chances = Estimator([table]).chances(board, Rules(), 32, Care.HINT)
+    chances = Estimator([table]).chances(board, Rules(), 32, Effort.HINT)
     # After down, a search of six moves makes another 32 whatever tiles come. 65536 is far off.
     assert Move.DOWN not in chances.table.by_move
     assert (chances.by_move[Move.DOWN].value > 0.9, chances.top) == (True, Chance(1))
@@ -62,15 +61,28 @@ def test_a_forecast_is_never_less_than_the_moves_own_points(advise, tile):
 
 def test_a_new_game_is_promised_what_the_benchmark_found(advise):
     advice = advise(Game(Rules(), 0).board, 32768)
-    assert 0.64 < advice.chances.top.value < 0.78
+    assert 0.74 < advice.chances.top.value < 0.84
     assert advice.analysis.kind is ValueKind.POINTS
-    assert 610_000 < advice.analysis[advice.best] < 700_000
+    assert 660_000 < advice.analysis[advice.best] < 740_000
+
+
+def test_a_chain_of_ten_tiles_from_65536_is_not_taken_for_an_easier_one(advise):
+    """The last 128 must be made in six cells, which perfect play on 3x2 does once in 18 games."""
+    rows = [[65536, 32768, 16384, 8192], [512, 1024, 2048, 4096], [256, 128, 4, 2], [2, 2, 8, 2]]
+    assert advise(Board.from_rows(rows)).chances.top.value < 0.1
+
+
+def test_a_move_is_not_charged_for_a_formation_that_it_need_not_keep(advise):
+    rows = [[16384, 8192, 4096, 256], [2048, 1024, 512, 128], [64, 32, 16, 4], [4, 2, 2, 2]]
+    chances = advise(Board.from_rows(rows)).chances
+    assert chances.table.by_move[Move.LEFT] < chances.table.by_move[Move.RIGHT] - 0.1
+    assert (chances.given_away(Move.LEFT), chances.by_move[Move.LEFT].is_exact) == (0, False)
 
 
 def test_a_further_goal_is_never_likelier(advise):
     chances = [advise(MIDDLE, 1 << exponent).chances.top.value for exponent in range(13, 19)]
     assert chances == sorted(chances, reverse=True)
-    assert chances[-1] == chance_from(0, 2**18, HYBRID_RISKS) == 0
+    assert chances[-1] == 0
 
 
 def test_estimates_come_true_on_boards_from_lost_games():
@@ -80,7 +92,7 @@ def test_estimates_come_true_on_boards_from_lost_games():
         lost = random_game(Rules(), seed, 1000)
         board = Transcript.of(lost).before(lost.move_count - 1 - seed % 3).board
         game, goal = Game(Rules(), seed, start=board), 2 * board.max_tile
-        said.append(estimator.chances(board, Rules(), goal, Care.GLANCE).top.value)
+        said.append(estimator.chances(board, Rules(), goal, Effort.GLANCE).top.value)
         made.append(any(game.board.max_tile == goal for _ in autoplay(game, player, Limit(), 999)))
     assert statistics.mean(said) == pytest.approx(statistics.mean(made), abs=0.12)
     assert statistics.correlation(said, made) > 0.5
@@ -126,11 +138,12 @@ def positions_of_perfect_play(table, start, seed):
 
 @pytest.mark.parametrize("name", ["block", "snake"])
 def test_with_its_tables_hidden_the_coach_finds_their_chances_within_its_uncertainty(name):
-    table, estimator, comparison = open_table(f"shipped:{name}-512"), Estimator(), Comparison()
+    table, comparison = open_table(f"shipped:{name}-512"), Comparison()
+    estimator = Estimator(has_shipped_tables=False)
     for seed in range(3):
         for board, true in [*positions_of_perfect_play(table, dealt(name, seed), seed)][::10]:
-            comparison.add(estimator.estimates(board, Rules(), 32768, Care.REVIEW), true)
-    comparison.check(mean_error=0.06, mean_uncertainty=0.45)
+            comparison.add(estimator.estimates(board, Rules(), 32768, Effort.REVIEW), true)
+    comparison.check(mean_error=0.09, mean_uncertainty=0.25)
 
 
 @pytest.mark.slow
@@ -141,7 +154,7 @@ def test_playouts_find_what_the_plain_recursion_does_within_their_uncertainty(ru
     for board in crowded_boards(rules, 200):
         if board.max_tile == 32 and board.tile_sum >= 56:
             true = plain.moves(frozen(board.rows))
-            comparison.add(estimator.estimates(board, rules, 64, Care.REVIEW), true)
+            comparison.add(estimator.estimates(board, rules, 64, Effort.REVIEW), true)
     comparison.check(mean_error=0.03, mean_uncertainty=0.1)
 
 
@@ -149,7 +162,7 @@ def test_playouts_find_what_the_plain_recursion_does_within_their_uncertainty(ru
 @pytest.mark.parametrize("rules", [r for r in RULE_SETS if r.width * r.height > 9], ids=str)
 def test_every_legal_move_has_a_chance_and_always_the_same(rules):
     for board in [Game(rules, 0).board, *crowded_boards(rules, 2)]:
-        first, second = (Estimator().chances(board, rules, 256, Care.GLANCE) for _ in range(2))
+        first, second = (Estimator().chances(board, rules, 256, Effort.GLANCE) for _ in range(2))
         assert (first, sorted(first.by_move)) == (second, board.legal_moves(rules))
         assert all(0 <= each.value <= 1 for each in first.by_move.values())
         assert all(each.value in (0, 1) for each in first.by_move.values() if each.is_exact)
@@ -159,7 +172,7 @@ def test_every_legal_move_has_a_chance_and_always_the_same(rules):
 def test_a_small_goal_on_ten_cells_is_not_charged_a_whole_stretch(second):
     """The default player makes it in about 7 games of 8."""
     board, rules = Board.from_rows([[128, second, 0, 0, 0], [0] * 5]), Rules(width=5, height=2)
-    found = Estimator().chances(board, rules, 256, Care.REVIEW).top
+    found = Estimator().chances(board, rules, 256, Effort.REVIEW).top
     assert abs(found.value - 7 / 8) < min(found.uncertainty, 0.2)
 
 

@@ -1,24 +1,20 @@
 """The tables and the network that come with the package, and the player made of them."""
 
 import random
+from pathlib import Path
 
 import numpy as np
 import pytest
 
-from tests import reference
-from tests.boards import MIDDLE, TRAP
-from tests.twenty48.training import plain
 from tilewright import Limit
 from tilewright.twenty48 import Board, Game, Rules, make_player
 from tilewright.twenty48.autoplay import autoplay
 from tilewright.twenty48.endgame.book import Book, shipped_book
 from tilewright.twenty48.endgame.library import shipped_tables
 from tilewright.twenty48.endgame.words import LARGE, ranks_of
-from tilewright.twenty48.network import SURVIVAL_WEIGHTS
-from tilewright.twenty48.network.quantised import load_quantised
-from tilewright.twenty48.search import bitboard
 from tilewright.twenty48.tables import build_table, open_table, verify_table
 
+SAMPLES = Path(__file__).parents[2] / "samples"
 EMPTY = [0, 0, 0, 0]
 BLOCK = [[16384, 8192, 4096, 4], [2048, 1024, 512, 2], EMPTY, EMPTY]
 CROWDED = [[16384, 8192, 4096, 32], [2048, 1024, 512, 16], [16, 4, 2, 0], [8, 0, 0, 2]]
@@ -52,11 +48,10 @@ def real_positions(table, chance):
 
 @pytest.mark.parametrize("table", shipped_tables(), ids=name_of)
 def test_compiled_code_finds_what_the_plain_lookup_finds(table):
-    book, model = Book([table]), make_player("hybrid").position(MIDDLE, Rules()).model
-    known = 0
+    book, known = Book([table]), 0
     for board in real_positions(table, random.Random(0)):
         expected = table.analyse(board)
-        found = book.chances(model, bitboard.encode(bytes(board.exponents)))
+        found = book.chances(board)
         assert found == pytest.approx(expected if any(expected.values()) else {}, abs=1e-6)
         known += bool(found)
     assert known > 10
@@ -82,12 +77,10 @@ def test_a_users_own_table_comes_first():
 
 
 def test_a_sequel_is_played_for_only_where_the_goal_will_stay_a_large_tile():
-    model = make_player("hybrid").position(MIDDLE, Rules()).model
-
     def best_chance(scale):
         rows = [[tile * scale if tile >= 512 else tile for tile in row] for row in BLOCK[:2]]
         board = Board.from_rows([*rows, [0, 2, 0, 0], EMPTY])
-        return max(shipped_book().chances(model, bitboard.encode(bytes(board.exponents))).values())
+        return max(shipped_book().chances(board).values())
 
     assert [best_chance(1), best_chance(2)] == pytest.approx([0.83, 0.11], abs=0.01)
 
@@ -101,29 +94,9 @@ def test_most_blocks_become_32768():
     assert made >= 25
 
 
-@pytest.mark.parametrize("board", [MIDDLE, TRAP])
-def test_a_search_counts_what_is_near_the_roots_value_at_a_tenth(board):
-    rules, network = Rules(spawn="closest"), load_quantised(SURVIVAL_WEIGHTS)
-
-    def at_sight(rows):
-        results = reference.legal_results(rows, rules).values()
-        return max((plain.future_score(network, after) for after, _ in results), default=0)
-
-    root = at_sight(board.rows)
-    noise = min(50_000, root / 2)
-
-    def worth(rows):
-        value = at_sight(rows)
-        lost, gained = min(value - root + noise, 0), max(value - root - noise, 0)
-        return root - 0.9 * noise + (value - root - lost - gained) / 10 + lost + gained
-
-    expected = {}
-    for move, (after, _) in reference.legal_results(board.rows, rules).items():
-        cells = reference.candidates(after, rules.spawn)
-        spawns = [(cell, *tile) for cell in cells for tile in ((2, 0.9), (4, 0.1))]
-        mean = sum(odds * worth(reference.placed(after, c, t)) for c, t, odds in spawns) / len(
-            cells
-        )
-        expected[move] = mean * root / (root - 0.9 * noise)
-    found = make_player("hybrid:cutoff=0").analyse(board, rules, Limit(depth=2))
-    assert found == pytest.approx(expected, abs=1e-3)
+def test_with_a_network_of_points_the_tables_decide():
+    board, weights = Board.from_rows(CROWDED), SAMPLES / "weights-survival-v2.safetensors"
+    chances = open_table("shipped:block-512").analyse(board)
+    values = make_player("hybrid", weights=weights).analyse(board, Rules(), Limit(depth=2))
+    for move, chance in chances.items():
+        assert values[move] / values[values.best] == pytest.approx(chance / chances[chances.best])

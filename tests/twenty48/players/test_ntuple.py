@@ -13,6 +13,7 @@ from tilewright.twenty48 import Board, Game, Move, Rules, make_player
 from tilewright.twenty48.autoplay import autoplay
 from tilewright.twenty48.network import SHIPPED_WEIGHTS
 from tilewright.twenty48.network.quantised import load_quantised
+from tilewright.twenty48.players.best_chance import BestChance
 from tilewright.twenty48.players.ntuple import Ntuple
 from tilewright.twenty48.search import learned
 
@@ -129,7 +130,7 @@ def test_the_shipped_weights_score_what_the_benchmarks_say():
 )
 def test_auto_uses_a_network_where_it_fits(spec, weights, rules, is_learned):
     searcher = make_player(spec, weights=weights).searcher(Game(rules, 0).board, rules)
-    assert isinstance(searcher, Ntuple) == is_learned
+    assert isinstance(searcher, Ntuple | BestChance) == is_learned
 
 
 def test_another_size_is_refused():

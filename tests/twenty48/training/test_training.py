@@ -66,7 +66,7 @@ def test_a_game_teaches_what_the_plain_algorithm_teaches(method, rules, network)
 @pytest.mark.parametrize("jobs", [1, 3])
 def test_it_learns(jobs):
     trainer = trained(1500, jobs=jobs)
-    scores = [score for _, score in trainer.snapshot().mean_scores]
+    scores = [score for _, score in trainer.mean_scores]
     assert trainer.progress.games == 1500
     # Random play scores about 1,100.
     assert scores[-1] > 12_000

@@ -4,14 +4,14 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from tilewright.blocks.training import bot, linear
-    from tilewright.twenty48.training.trainer import Progress, Trainer
+    from tilewright.twenty48.training.self_play import Progress, SelfPlay
 
 
 def network_progress_view(
-    trainer: "Trainer", scored: "Progress", seconds: float, *, is_total: bool
+    trainer: "SelfPlay", scored: "Progress", seconds: float, *, is_total: bool
 ) -> dict[str, object]:
     """Shows a 2048 network's progress. The mean score and the tiles reached are of `scored`."""
-    now, ever = trainer.progress, trainer.snapshot().header.training
+    now, (all_moves, all_games, _) = trainer.progress, trainer.totals
     return {
         "games": now.games,
         "moves": now.moves,
@@ -19,8 +19,8 @@ def network_progress_view(
         "mean_score": scored.mean_score,
         "total": is_total,
         "reach": scored.reach,
-        "all_games": ever.games,
-        "all_moves": ever.moves,
+        "all_games": all_games,
+        "all_moves": all_moves,
     }
 
 

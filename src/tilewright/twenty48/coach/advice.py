@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from tilewright.core.generator import require_seed
-from tilewright.core.limit import Limit
+from tilewright.core.limit import Limit, is_unbounded
 from tilewright.core.machine import require_jobs
-from tilewright.core.player import Analysis, ValueKind
+from tilewright.core.player import Analysis
 from tilewright.core.reviews import require_limit, require_type
 from tilewright.twenty48.board import Board
-from tilewright.twenty48.coach.chances import Care, Chances, next_goal
+from tilewright.twenty48.coach.chances import Chances, Effort, next_goal
 from tilewright.twenty48.endgame import require_goal
 from tilewright.twenty48.game import Game
 from tilewright.twenty48.players import (
@@ -20,6 +20,7 @@ from tilewright.twenty48.players import (
     consult,
     hint_limit,
     make_player,
+    parse_player,
     prepare,
     searcher_of,
 )
@@ -27,9 +28,6 @@ from tilewright.twenty48.rules import Move, Rules
 
 if TYPE_CHECKING:
     from tilewright.twenty48.endgame.table import Table
-
-# The forecast cannot order close moves as well as the search, so none passes the search's choice.
-_JUST_BEHIND = 1 - 1e-6
 
 
 @dataclass(frozen=True)
@@ -81,8 +79,10 @@ class Coach:
         own = [each if isinstance(each, Table) else open_table(each) for each in tables]
         paths = os.pathsep.join(str(table.path.absolute()) for table in own) or None
         self._player = make_player(player, seed=seed, jobs=jobs, weights=weights, tables=paths)
-        self._is_default, self._estimator = player == "auto" and weights is None, Estimator(own)
-        self._tables = own
+        self._estimator, self._tables, spec = Estimator(own), own, parse_player(player)
+        self._has_shipped_network = weights is None and "weights" not in spec.settings
+        self._is_default = spec.name in ("auto", "hybrid") and self._has_shipped_network
+        self._is_default &= not (spec.settings or spec.limit or own)
 
     def tables_passed_over(self, advice: Advice) -> list[tuple["Table", str]]:
         """Lists the user's tables that the chances did not come from, each with the reason."""
@@ -92,19 +92,22 @@ class Coach:
         reasons = (why_passed_over(t, advice.board, advice.rules, advice.chances) for t in tables)
         return [(table, reason) for table, reason in zip(tables, reasons, strict=True) if reason]
 
-    def _in_points(self, ranking: Analysis[Move], board: Board) -> Analysis[Move]:
-        """Turns `hybrid`'s ranking into a forecast of the further score, in the same order."""
-        if (best := ranking.best) is None:
-            return ranking
-        points = self._estimator.further_scores(board)
-        for move in points.keys() - {best}:
-            gain = board.slide(move, Rules())[1]
-            points[move] = max(
-                min(points[move], _JUST_BEHIND * points[best]), min(gain, points[move])
-            )
-        if max(points, key=points.__getitem__) is not best:
-            return ranking
-        return Analysis(points, ranking.depth, ranking.nodes, kind=ValueKind.POINTS)
+    def _analysis(self, board: Board, rules: Rules, limit: Limit, effort: Effort) -> Analysis[Move]:
+        """Asks the player. The default player's chances become a forecast of the further score."""
+        from tilewright.twenty48.coach.searched import is_searched
+        from tilewright.twenty48.players.best_chance import BestChance
+
+        player, is_forecast = self._player, is_searched(board, rules)
+        if is_forecast and self._is_default and is_unbounded(limit):
+            # The coach's own search is the player's, so the choice and the chances agree.
+            analysis = self._estimator.searched_for(board).analysis(board, effort)
+        else:
+            limit = hint_limit(player, board, rules, limit) if effort is Effort.HINT else limit
+            analysis = consult(player, board, rules, limit)
+            is_forecast &= isinstance(searcher_of(player, board, rules), BestChance)
+        if is_forecast and self._has_shipped_network:
+            return self._estimator.searched_for(board).in_points(board, analysis)
+        return analysis
 
     def advise(
         self,
@@ -116,20 +119,14 @@ class Coach:
         is_deep: bool = True,
     ) -> Advice:
         """Gives a hint. Unless it `is_deep`, it is as quick as a review's second look at a move."""
-        from tilewright.twenty48.players.hybrid import Hybrid
-
-        player = self._player
-        prepare(player, board, rules)
+        effort = Effort.HINT if is_deep else Effort.REVIEW
+        prepare(self._player, board, rules)
         start = time.perf_counter()
-        limit = hint_limit(player, board, rules, limit) if is_deep else limit
-        analysis, seconds = consult(player, board, rules, limit), time.perf_counter() - start
-        care = Care.HINT if is_deep else Care.REVIEW
-        chances = self._estimator.chances(board, rules, goal or next_goal(board), care)
-        if self._is_default and chances.defers_to_player(has_own_goal=goal is not None):
-            chances = chances.capped_at_players_choice(analysis)
-        searcher = searcher_of(player, board, rules)
-        if isinstance(searcher, Hybrid) and searcher.is_at_home(rules):
-            analysis = self._in_points(analysis, board)
+        analysis = self._analysis(board, rules, limit, effort)
+        seconds = time.perf_counter() - start
+        chances = self._estimator.chances(board, rules, goal or next_goal(board), effort)
+        if chances.is_of_small_board and goal is None:
+            chances = chances.excusing_best_scores(analysis)
         return Advice(board, rules, analysis, seconds, chances, goal is not None)
 
 

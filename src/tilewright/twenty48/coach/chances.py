@@ -18,12 +18,12 @@ def next_goal(board: Board, chosen: int | None = None) -> int:
     return max(2 * board.max_tile, LOWEST_GOAL, chosen or 0)
 
 
-class Care(enum.Enum):
-    """The effort of an estimate: the most playouts for each move, and the most nodes in all."""
+class Effort(enum.Enum):
+    """How much work an estimate gets."""
 
-    GLANCE = 100, 300_000
-    REVIEW = 200, 3_000_000
-    HINT = 400, 20_000_000
+    GLANCE = enum.auto()
+    REVIEW = enum.auto()
+    HINT = enum.auto()
 
 
 class TableChances(NamedTuple):
@@ -71,7 +71,7 @@ class Chances:
     table: TableChances | None = None
     """What a table knows here, which may be only the chance of a step on the way."""
     excused: frozenset[Move] = frozenset()
-    """The choices of a table or of the default player, which never give anything away."""
+    """The moves that are perfect for the score, where that may be the aim. They cost nothing."""
 
     @property
     def best(self) -> Move | None:
@@ -105,24 +105,11 @@ class Chances:
         gap = self.top.value - self.by_move[move].value
         return 0.0 if move in self.excused or gap <= self.by_move[move].gap_uncertainty else gap
 
-    def defers_to_player(self, *, has_own_goal: bool) -> bool:
-        """Is true of an estimate, and of a small board, where play may be for points instead."""
-        is_small_board = self.table is not None and self.table.formation is None
-        return not has_own_goal and is_small_board if self.is_exact else bool(self.by_move)
+    @property
+    def is_of_small_board(self) -> bool:
+        return self.table is not None and self.table.formation is None
 
-    def capped_at_players_choice(self, analysis: Analysis[Move]) -> Self:
-        """Excuses the default player's choice, and lowers any estimate that is just above it."""
-        if (favourite := analysis.best) is None:
-            return self
-        excused = self.excused | {
-            move for move in analysis if analysis[move] == analysis[favourite]
-        }
-        own = self.by_move[favourite]
-        if self.top.is_exact or self.top.value - own.value > own.uncertainty:
-            return replace(self, excused=excused)
-        # The first of equal chances is the best.
-        levelled = {favourite: own} | {
-            move: each._replace(value=min(each.value, own.value))
-            for move, each in self.by_move.items()
-        }
-        return replace(self, by_move=levelled, excused=excused)
+    def excusing_best_scores(self, scores: Analysis[Move]) -> Self:
+        """Excuses the moves that a table of the expected score puts first."""
+        most = max(scores.values(), default=0) if scores.exact else None
+        return replace(self, excused=frozenset(move for move in scores if scores[move] == most))

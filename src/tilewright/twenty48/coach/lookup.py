@@ -84,7 +84,8 @@ def chances_on(
         return None
     if goal > (rules.stop_at or goal):
         return TableChances(goal, dict.fromkeys(legal, 0.0))
-    tables = by_reach([*own, *(shipped_tables() if board.width == board.height == SIDE else ())])
+    tables = shipped_tables() if board.width == board.height == SIDE else ()
+    tables = by_reach([*own, *tables]) if own else tables
     of_stretch = None
     for found in filter(None, (_from_table(table, board, rules) for table in tables)):
         if found.are_of(goal):

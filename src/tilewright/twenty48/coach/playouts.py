@@ -11,7 +11,7 @@ from tilewright.native.intrinsics import popcount, wrapping_product
 from tilewright.native.jit import Array, Record, kernel
 from tilewright.native.memory import aligned_zeros
 from tilewright.twenty48.board import Board
-from tilewright.twenty48.coach.chances import Care, Chance
+from tilewright.twenty48.coach.chances import Chance, Effort
 from tilewright.twenty48.rules import Move, Rules
 from tilewright.twenty48.search import layout, tree
 from tilewright.twenty48.search.expectation import WORKSPACE, budget_for, search_to_depth
@@ -27,13 +27,18 @@ _BUDGET = budget_for(0.04)
 # A position's ranks hold every tile of this many moves.
 _MOST_MOVES = MAX_DEPTH - _DEPTH
 _ENTRIES = 1 << 11
-_MARGIN = 100_000
 _NEVER = 2**62
 _SALT_FACTOR = 0x2545_F491_4F6C_DD1D
 _LOST, _WON = -1, -2
 # With so many cells empty, the trouble that a playout is to measure is over.
 _ROOMY = 9
 _FEWEST_PLAYOUTS = 6
+# The most playouts for each move, and the most nodes in all.
+_MOST_WORK = {
+    Effort.GLANCE: (100, 300_000),
+    Effort.REVIEW: (200, 3_000_000),
+    Effort.HINT: (400, 20_000_000),
+}
 # A node of the wide layout takes about as long as so many of a bitboard.
 _WIDE_COST = 5
 # What follows a playout is known only roughly: to this share of its risk or its chance.
@@ -53,7 +58,6 @@ def _play_out(
     first_move: int,
     top_rank: int,
     goal_rank: int,
-    roomy: int,
     seed: int,
 ) -> tuple[int, int]:
     """`_LOST`, `_WON`, or else the sum of the new tiles. Also the nodes that it took."""
@@ -62,7 +66,7 @@ def _play_out(
     for _ in range(_MOST_MOVES):
         if goal_rank and layout.holds(board, goal_rank):
             return _WON, nodes
-        if popcount(layout.empty_cells(board, model)) >= roomy:
+        if popcount(layout.empty_cells(board, model)) >= _ROOMY:
             break
         draw = tree.next_draw(draw)
         board, added = (
@@ -100,30 +104,29 @@ def _chance_of(outcomes: list[int], later: Callable[[int], float]) -> Chance:
 
 
 class Playouts:
-    """One thread's. The tiles are drawn from the position, so it always gets the same answer."""
+    """Plays out on one thread. The tiles are drawn from the position, so the answer repeats."""
 
     def __init__(self) -> None:
         self._table = aligned_zeros(_ENTRIES * ENTRY_BYTES)
         self._work = work = np.zeros(1, WORKSPACE)[0]
-        work["table"], work["entries"], work["margin"] = self._table.ctypes.data, _ENTRIES, _MARGIN
+        work["table"], work["entries"] = self._table.ctypes.data, _ENTRIES
 
-    def chances(
+    def _chances(
         self,
         position: Position,
         goal_rank: int,
         later: Callable[[int], float],
-        care: Care,
-        roomy: int = _NEVER,
+        effort: Effort,
     ) -> dict[Move, Chance]:
         """`later` is the chance from where a playout ends, by the sum of its new tiles."""
-        most_playouts, most_nodes = care.value
+        most_playouts, most_nodes = _MOST_WORK[effort]
         position.impose(Limit())
         outcomes: dict[Move, list[int]] = {move: [] for move in position.moves}
         operands, nodes = (*position.operands, self._work, position.values.copy()), 0
         for seed in range(most_playouts):
             for move, own in outcomes.items():
                 ranks = position.top_rank, goal_rank
-                outcome, spent = _play_out(*operands, int(move), *ranks, roomy, seed)
+                outcome, spent = _play_out(*operands, int(move), *ranks, seed)
                 own.append(outcome)
                 nodes += spent
             if (
@@ -138,7 +141,9 @@ class Playouts:
             for move, each in chances.items()
         }
 
-    def on_any_board(self, board: Board, rules: Rules, goal: int, care: Care) -> dict[Move, Chance]:
+    def on_any_board(
+        self, board: Board, rules: Rules, goal: int, effort: Effort
+    ) -> dict[Move, Chance]:
         position = Position(board, replace(rules, stop_at=max(goal, 8)), Evaluation.HEURISTIC)
         risks = search_risks(len(board.exponents))
         large = sum(1 << exponent >= STRETCH for exponent in board.exponents)
@@ -149,4 +154,4 @@ class Playouts:
             return chance_from((board.tile_sum + added) // STRETCH, goal, risks)
 
         goal_rank = int(position.model["goal_rank"])
-        return self.chances(position, goal_rank, later, care, _ROOMY)
+        return self._chances(position, goal_rank, later, effort)

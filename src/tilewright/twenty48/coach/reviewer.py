@@ -13,7 +13,7 @@ from tilewright.core.errors import InputError
 from tilewright.core.limit import Cancellation, Limit, is_unbounded
 from tilewright.core.machine import require_jobs
 from tilewright.core.reviews import progress_reporter, require_limit, require_type
-from tilewright.twenty48.coach.chances import Care, next_goal
+from tilewright.twenty48.coach.chances import Effort, next_goal
 from tilewright.twenty48.coach.findings import INACCURACY, Assessment, Review
 from tilewright.twenty48.endgame import is_small, require_goal
 from tilewright.twenty48.game import Game
@@ -50,7 +50,8 @@ class _Judge:
         from tilewright.twenty48.coach.estimator import Estimator, is_played_out
 
         self._rules, self._goal, start = transcript.rules, goal, transcript.before(0).board
-        self._estimator, self._is_named = Estimator(), player != "auto" or weights
+        self._is_named = player != "auto" or weights
+        self._estimator = Estimator(limit=None if self._is_named else limit)
         self._player = make_player(player, jobs=1, weights=weights)
         self._most_looks = (
             _MOST_PLAYED_OUT if is_played_out(start, self._rules) else _MOST_SECOND_LOOKS
@@ -70,15 +71,13 @@ class _Judge:
     def assess(self, moment: Moment, is_thorough: bool) -> Assessment:
         (board, score), limit = moment, self._limits[is_thorough]
         goal = next_goal(board, self._goal)
-        care = Care.REVIEW if is_thorough else Care.GLANCE
-        chances = self._estimator.chances(board, self._rules, goal, care)
+        effort = Effort.REVIEW if is_thorough else Effort.GLANCE
+        chances = self._estimator.chances(board, self._rules, goal, effort)
         if self._is_named:
             values = consult(self._player, board, self._long_game, limit)
             return Assessment(chances, score, values, self._is_heuristic)
-        if is_thorough and chances.defers_to_player(has_own_goal=goal == self._goal):
-            chances = chances.capped_at_players_choice(
-                consult(self._player, board, self._rules, limit)
-            )
+        if is_thorough and chances.is_of_small_board and goal != self._goal:
+            chances = chances.excusing_best_scores(consult(self._player, board, self._rules, limit))
         return Assessment(chances, score)
 
     def doubtful_turns(self, review: Review) -> list[int]:

@@ -9,26 +9,41 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tilewright.native.intrinsics import popcount, scramble, shift_right, unsigned, wrapping_product
+from tilewright.native.intrinsics import (
+    lowest_bit,
+    popcount,
+    scramble,
+    shift_right,
+    unsigned,
+    without_lowest_bit,
+    wrapping_product,
+)
 from tilewright.native.jit import Array, Record, inline, kernel, subroutine
 from tilewright.native.memory import aligned_record
+from tilewright.twenty48.board import Board
 from tilewright.twenty48.endgame.formation import CELLS, MOST_PLACINGS, SIDE
 from tilewright.twenty48.endgame.library import shipped_tables
 from tilewright.twenty48.endgame.problem import Problem
 from tilewright.twenty48.endgame.table import Table
 from tilewright.twenty48.endgame.words import LARGE, SYMMETRIES, places_under, word_of
 from tilewright.twenty48.rules import Move, Rules
-from tilewright.twenty48.search import bitboard, layout
+from tilewright.twenty48.search import bitboard
 from tilewright.twenty48.search.bitboard import cells_from
+from tilewright.twenty48.search.ranks import squeezed
+from tilewright.twenty48.stretches import STRETCH
 
 UNKNOWN = -1.0
 """Stands for the chance of a board that keeps the formation, but that the table lacks."""
 BROKEN = -2.0
 """Stands for the chance of a board whose large tiles are out of place."""
 
-_MOST_TABLES = 16
+MOST_TABLES = 16
 _MOST_LAYERS = 1024
 _SLOTS_A_BOARD = 1.5
+_LOWEST_GOAL_RANK = 8
+# With fewer small tiles, the large ones are often forced to move. A table counts that as a loss,
+# but it seldom is one, so the table is then no guide to the real chance.
+_OPENING_SUM = 40
 
 # One way in which a placing can lie on the real board, and the symmetry that brings it home.
 _VIEW = np.dtype([("large", "i8"), ("goal_cells", "i8"), ("symmetry", "i8")])
@@ -45,7 +60,14 @@ _TABLE = np.dtype(
         ("start", "i8", _MOST_LAYERS + 2),
     ]
 )
-_INDEX = np.dtype([("tables", "i8"), ("table", _TABLE, _MOST_TABLES)])
+_INDEX = np.dtype(
+    [
+        ("tables", "i8"),
+        ("table", _TABLE, MOST_TABLES),
+        # By a bit for each rank from `_LOWEST_GOAL_RANK` that is there: one for each table to try.
+        ("candidates", "u2", 1 << 16 - _LOWEST_GOAL_RANK),
+    ]
+)
 SLOT = np.dtype([("board", "i8"), ("chance", "f4")])
 
 
@@ -106,6 +128,28 @@ def chance_after(table: Record, slots: Array, after: int) -> float:
 
 
 @inline
+def look_up(index: Record, slots: Array, after: int, present: int) -> tuple[int, float, int]:
+    """Gives the first table whose formation an afterstate keeps, or -1, and its chance there.
+
+    That may be `UNKNOWN`. The last number is how far the small tiles' sum is from the table's
+    goal. `present` has a bit for each of the board's ranks.
+    """
+    candidates = index.candidates[unsigned(present >> _LOWEST_GOAL_RANK)] & 0xFFFF
+    while candidates:
+        which = lowest_bit(candidates)
+        candidates = without_lowest_bit(candidates)
+        table = index.table[unsigned(which)]
+        large = cells_from(after, table.goal_rank)
+        if popcount(large) == table.large_count:
+            tile_sum = 2 * _layer_of(after | wrapping_product(large, LARGE))
+            chance = chance_after(table, slots, after)
+            if chance != BROKEN:
+                known = chance if tile_sum >= _OPENING_SUM else UNKNOWN
+                return which, known, (1 << table.goal_rank) - tile_sum
+    return -1, BROKEN, 0
+
+
+@inline
 def table_applies(table: Record, position: int) -> bool:
     """Tells whether a position has the table's large tiles, all different, and its goal ahead."""
     high = cells_from(position, table.goal_rank)
@@ -139,16 +183,8 @@ def _next_applying(index: Record, position: int, first: int) -> tuple[int, int]:
 
 
 @kernel
-def _value_moves(
-    index: Record, which: int, slots: Array, model: Record, position: int, chances: Array
-) -> bool:
-    afters, is_known = layout.successors(position, model), False
-    for move in range(4):
-        chances[move] = BROKEN
-        if afters[move] != position:
-            chances[move] = chance_after(index.table[which], slots, afters[move])
-            is_known |= chances[move] > 0
-    return is_known
+def _chance_in(index: Record, which: int, slots: Array, after: int) -> float:
+    return chance_after(index.table[which], slots, after)
 
 
 def _cells_before(symmetry: int, cells: frozenset[int]) -> int:
@@ -159,6 +195,14 @@ def _cells_before(symmetry: int, cells: frozenset[int]) -> int:
 
 def _shape(problem: Problem) -> tuple[int | None, set[frozenset[int]]]:
     return problem.goal, {placing.large for placing in problem.placings}
+
+
+def _serves(problem: Problem, present: int) -> bool:
+    """Tells whether a table's goal is the next step toward 512, for a board with these ranks."""
+    large = present // (problem.goal or 1)
+    # Where the goal will merge with a large tile, the stretch ends, and no sequel follows.
+    has_false_sequel = problem.sequel is not None and problem.goal == STRETCH and large & 1
+    return large.bit_count() == problem.large_count and not has_false_sequel
 
 
 class Book:
@@ -182,8 +226,16 @@ class Book:
             boards = np.array([table.boards_in(2 * layer) for layer in range(_MOST_LAYERS + 1)])
             entry["start"] = slots + np.cumsum([0, *np.ceil(_SLOTS_A_BOARD * boards)])
             slots = entry["start"][-1]
+        self.index["candidates"] = [
+            sum(
+                _serves(table.problem, ranks << _LOWEST_GOAL_RANK) << which
+                for which, table in enumerate(tables)
+            )
+            for ranks in range(len(self.index["candidates"]))
+        ]
         self.slots = np.zeros(slots, SLOT)
         self._read: set[tuple[int, int]] = set()
+        self._read_sums: set[int] = set()
         self._lock = threading.Lock()
 
     def applies_to(self, rules: Rules) -> bool:
@@ -197,23 +249,43 @@ class Book:
                 _fill(self.slots, start, end, *self.tables[which].layer(2 * layer))
                 self._read.add((which, layer))
 
+    def read_ahead(self, tile_sum: int, moves: int) -> None:
+        """Reads the layers that `look_up` can ask for within so many moves of a board."""
+        sums = range(tile_sum, tile_sum + 4 * moves + 1, 2)
+        for later in () if self._read_sums.issuperset(sums) else set(sums) - self._read_sums:
+            for which, table in enumerate(self.tables):
+                goal = table.problem.goal or 1
+                for small in range(later % goal, table.problem.last_sum + 1, goal):
+                    if small <= later and _serves(table.problem, later - small):
+                        self._read_layer(which, small // 2)
+            self._read_sums.add(later)
+
     def read_whole(self) -> None:
         for which, table in enumerate(self.tables):
             for tile_sum in table.sums:
                 self._read_layer(which, tile_sum // 2)
 
-    def chances(self, model: Record, position: int) -> dict[Move, float]:
+    def chances(self, board: Board) -> dict[Move, float]:
         """Gives the chance of each known move, or nothing if no table knows one above 0."""
-        which, chances = -1, np.empty(4)
+        board = Board(SIDE, SIDE, tuple(squeezed(board, bitboard.TOP_RANK)))
+        which, position, rules = -1, bitboard.encode(bytes(board.exponents)), Rules()
         while True:
             which, layer = _next_applying(self.index, position, which + 1)
             if which < 0:
                 return {}
             self._read_layer(which, layer)
-            if _value_moves(self.index, which, self.slots, model, position, chances):
-                return {move: float(chances[move]) for move in Move if chances[move] >= 0}
+            chances = {}
+            for move in board.legal_moves(rules):
+                after = bitboard.encode(bytes(board.slide(move, rules)[0].exponents))
+                if (chance := _chance_in(self.index, which, self.slots, after)) >= 0:
+                    chances[move] = chance
+            if any(chances.values()):
+                return chances
 
 
 @functools.cache
 def shipped_book() -> Book:
-    return Book(shipped_tables())
+    # A table to 128 is all but sure of its goal, and so says nothing of where best to make it.
+    return Book(
+        [each for each in shipped_tables() if (each.problem.goal or 0) >> _LOWEST_GOAL_RANK]
+    )

@@ -1,6 +1,7 @@
 """From a real board, of any scale and turned any way, to a problem's values for its moves."""
 
 import abc
+import functools
 import math
 from collections.abc import Iterator
 
@@ -30,24 +31,30 @@ def large_exponent(board: Board, count: int, goal: int) -> int | None:
 class Prober(abc.ABC):
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
+        self._known_turns = functools.lru_cache(maxsize=1024)(self._turns_that_fit)
 
     @abc.abstractmethod
     def values_of(self, tile_sum: int, boards: Array) -> Array:
         """Looks up stored words of one layer. A word that has no value gets NaN."""
 
+    def _turns_that_fit(self, width: int, height: int, is_large: tuple[bool, ...]) -> list[Ranks]:
+        """Lists the ways to turn a board to fit, each as the cell that goes to each place."""
+        problem, rules, turns = self.problem, self.problem.rules, []
+        for symmetry in SYMMETRIES:
+            size = (height, width) if symmetry & 4 else (width, height)
+            if size == (rules.width, rules.height):
+                places = places_under(symmetry, width, height)
+                cells = tuple(sorted(range(len(places)), key=places.__getitem__))
+                if problem.goal_cells(tuple(LARGE * is_large[cell] for cell in cells)) is not None:
+                    turns.append(cells)
+        return turns[:1] if problem.formation is None else turns
+
     def _views(self, board: Board, lowest_large: int) -> Iterator[Ranks]:
         """Yields the board in the problem's terms, in each way that it can be turned to fit."""
-        problem, rules = self.problem, self.problem.rules
-        ranks = [LARGE if each >= lowest_large else each for each in board.exponents]
-        for symmetry in SYMMETRIES:
-            size = (board.height, board.width) if symmetry & 4 else (board.width, board.height)
-            if size == (rules.width, rules.height):
-                places = places_under(symmetry, board.width, board.height)
-                view = tuple(rank for _, rank in sorted(zip(places, ranks, strict=True)))
-                if problem.goal_cells(view) is not None:
-                    yield view
-                    if problem.formation is None:
-                        return
+        ranks = board.exponents
+        is_large = tuple([each >= lowest_large for each in ranks])
+        for cells in self._known_turns(board.width, board.height, is_large):
+            yield tuple([LARGE if is_large[cell] else ranks[cell] for cell in cells])
 
     def _lowest_large(self, board: Board) -> int | None:
         """Gives the exponent from which tiles are large, or None if the board does not fit."""

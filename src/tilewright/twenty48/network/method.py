@@ -10,8 +10,8 @@ from tilewright.twenty48.network.shape import RANKS
 MOST_OPTIMISM = 1_000_000
 SURE_SURVIVAL = 1_000_000
 """What a board is worth to a network that learns survival, if the game will never end."""
-_MOST = 2**62
-_HIGHEST_DECAY = 0.9
+MOST_COUNT = 2**62
+HIGHEST_DECAY = 0.9
 _MOST_LATE_STARTS = 1000
 _LONGEST_SURVIVAL = 100_000
 # A later step counts toward a target until its share falls to this.
@@ -41,7 +41,7 @@ class Method:
 
     def __post_init__(self) -> None:
         require_number("alpha", self.alpha, 1e-6, 1)
-        require_number("lambda", self.trace_decay, 0, _HIGHEST_DECAY)
+        require_number("lambda", self.trace_decay, 0, HIGHEST_DECAY)
         require_bool("coherence", self.coherence)
         require_bool("restarts", self.restarts)
         require_bool("corner", self.corner)
@@ -89,12 +89,12 @@ class Training:
     def __post_init__(self) -> None:
         require_seed(self.seed)
         require_int("optimism", self.optimism, 0, MOST_OPTIMISM)
-        require_int("games", self.games, 0, _MOST)
-        require_int("moves", self.moves, 0, _MOST)
+        require_int("games", self.games, 0, MOST_COUNT)
+        require_int("moves", self.moves, 0, MOST_COUNT)
         if len(self.lives_by_top_rank) != RANKS:
             raise InputError(f"lives must be {RANKS} counts, not {quoted(self.lives_by_top_rank)}")
         for count in self.lives_by_top_rank:
-            require_int("a count of lives", count, 0, _MOST)
+            require_int("a count of lives", count, 0, MOST_COUNT)
 
     @property
     def known_rank(self) -> int:

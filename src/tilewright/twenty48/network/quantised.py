@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from tilewright.core.errors import InputError
-from tilewright.core.files import explaining_os_errors
+from tilewright.core.files import version_of
 from tilewright.core.machine import require_memory
 from tilewright.core.network_file import NetworkFile, Tensor
 from tilewright.native.intrinsics import lowest_bit, popcount, unsigned, without_lowest_bit
@@ -27,7 +27,7 @@ LARGEST = 2**15 - 1
 EXACT = 255
 """The code of a weight that is stored whole. Any other is an index into the levels."""
 
-_ROWS_AT_ONCE = 1 << 18
+ROWS_AT_ONCE = 1 << 18
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,14 +57,14 @@ def quantised(weights: Tensor, first: int, step: int) -> Tensor:
 
 
 def _fill_from_trainer(file: NetworkFile, header: Header, table: Tensor) -> int:
-    rows, first = stored_rows(file, header.network), header.initial_weight
+    rows, first = stored_rows(file, header.network.size), header.initial_weight
     shape = "weights", "I32", len(rows), ROW
     lowest = highest = first
     # In parts, and twice, so that the file is never in memory whole.
-    for _, part in file.parts(_ROWS_AT_ONCE, *shape):
+    for _, part in file.parts(ROWS_AT_ONCE, *shape):
         lowest, highest = min(lowest, int(part.min())), max(highest, int(part.max()))
     step = step_for(lowest, highest, first)
-    for span, part in file.parts(_ROWS_AT_ONCE, *shape):
+    for span, part in file.parts(ROWS_AT_ONCE, *shape):
         table.reshape(-1, ROW)[rows[span]] = quantised(part, first, step)
     return step
 
@@ -97,7 +97,8 @@ def _unpack(
     return next_mask == len(masks) and next_code == len(codes) and next_exact == len(exact) - 1
 
 
-def _fill_from_packed(file: NetworkFile, table: Tensor) -> int:
+def fill_from_packed(file: NetworkFile, table: Tensor) -> int:
+    """Fills a table of zeros, and returns the file's step."""
     step = int(file.tensor("step", "I64", 1)[0])
     kept_rows, masks = file.tensor("kept_rows", "U8", None), file.tensor("masks", "U16", None)
     codes, spare = file.tensor("codes", "U8", None), np.zeros(1, np.int16)
@@ -115,12 +116,10 @@ def _load(path: Path, _version: object) -> QuantisedNetwork:
         require_memory(f"playing with {network}", 2 * network.size)
         table = aligned_zeros(2 * network.size).view(np.int16)
         if is_packed(file):
-            return QuantisedNetwork(header, table, _fill_from_packed(file, table))
+            return QuantisedNetwork(header, table, fill_from_packed(file, table))
         return QuantisedNetwork(header, table, _fill_from_trainer(file, header, table))
 
 
 def load_quantised(path: Path) -> QuantisedNetwork:
     """Loads a network for play. The players of one process share it, until the file changes."""
-    with explaining_os_errors(path, "read"):
-        status = path.stat()
-    return _load(path, (status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns))
+    return _load(path, version_of(path))

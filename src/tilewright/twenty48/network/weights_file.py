@@ -61,10 +61,10 @@ def is_packed(file: NetworkFile) -> bool:
     return "rows" not in file.names
 
 
-def stored_rows(file: NetworkFile, network: Network) -> Tensor:
-    """Gives the numbers of the rows that a trainer's file holds."""
+def stored_rows(file: NetworkFile, size: int) -> Tensor:
+    """Gives the numbers of the rows that a trainer's file holds, of a network of this size."""
     rows = file.tensor("rows", "I64", None)
-    if len(rows) and not 0 <= rows.min() <= rows.max() < network.size // ROW:
+    if len(rows) and not 0 <= rows.min() <= rows.max() < size // ROW:
         raise InputError("the tensor rows names a row that the network does not have")
     return rows
 

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
 from tilewright.core.errors import InputError, one_of
@@ -13,7 +14,7 @@ from tilewright.twenty48.board import Board
 from tilewright.twenty48.rules import Move, Rules
 
 if TYPE_CHECKING:
-    from tilewright.twenty48.players.base import SearchPlayer
+    from tilewright.twenty48.players.base import Searcher
 
 BUILT_IN = {
     "auto": f"{__name__}.auto:Auto",
@@ -25,7 +26,7 @@ BUILT_IN = {
     "beam": f"{__name__}.beam:Beam",
     "mcts": f"{__name__}.mcts:Mcts",
     "greedy": f"{__name__}.greedy:Greedy",
-    "random": f"{__name__}.chance:Random",
+    "random": f"{__name__}.random_moves:Random",
 }
 
 
@@ -54,10 +55,10 @@ def _is_built_in(player: Player) -> bool:
     return type(player).__module__.startswith(__name__)
 
 
-def searcher_of(player: Player, board: Board, rules: Rules) -> "SearchPlayer | None":
+def searcher_of(player: Player, board: Board, rules: Rules) -> "Searcher | None":
     """Gives the compiled search that answers for `player` here, if there is one."""
     if _is_built_in(player) and hasattr(player, "searcher"):
-        return cast("SearchPlayer", player.searcher(board, rules))
+        return cast("Searcher", player.searcher(board, rules))
     return None
 
 
@@ -94,4 +95,7 @@ def check_weights(
             f"--weights is for auto, hybrid and ntuple, and not used by {one_of(players)}"
         )
     if (rules.width, rules.height) != (4, 4):
-        raise InputError(f"--weights is for 4x4, not {rules.width}x{rules.height}")
+        from tilewright.twenty48.network.chance_file import CHANCE_FORMAT
+
+        if not CHANCE_FORMAT.is_format_of(Path(weights).expanduser()):
+            raise InputError(f"--weights is for 4x4, not {rules.width}x{rules.height}")

@@ -37,11 +37,52 @@ class BuiltInPlayer:
         return self._make_again, (), public
 
 
-class SearchPlayer(BuiltInPlayer, abc.ABC):
+class Searcher(BuiltInPlayer, abc.ABC):
     """A player whose answer depends only on its settings, the position and the limit.
 
     Threads that share one take turns.
     """
+
+    evaluation = Evaluation.SCORE
+
+    def searcher(self, board: Board, rules: Rules) -> "Searcher":
+        return self
+
+    @abc.abstractmethod
+    def analyse(self, board: Board, rules: Rules, limit: Limit | None = None) -> Analysis[Move]:
+        """Gives a value for each legal move."""
+
+    @abc.abstractmethod
+    def prepare(self, board: Board, rules: Rules) -> None:
+        """Loads or compiles what this position needs, so that no search is charged for it."""
+
+    @abc.abstractmethod
+    def default_limit(self, board: Board, *, single: bool = False) -> Limit:
+        """Gives enough for a game in under a minute, or for a `single` position in a moment."""
+
+    @abc.abstractmethod
+    def quick_and_deep_limits(self, start: Board) -> list[Limit]:
+        """Gives a review's limits: for every move of a game, and then for the doubtful ones."""
+
+
+class Chooser(BuiltInPlayer, abc.ABC):
+    """A player that hands each position to the one that suits it."""
+
+    @abc.abstractmethod
+    def _choice(self, board: Board, rules: Rules) -> "Searcher | Chooser":
+        """Gives the player for this position."""
+
+    def searcher(self, board: Board, rules: Rules) -> Searcher:
+        player = self._choice(board, rules)
+        player.own_limit = self.own_limit
+        return player.searcher(board, rules)
+
+    def analyse(self, board: Board, rules: Rules, limit: Limit | None = None) -> Analysis[Move]:
+        return self.searcher(board, rules).analyse(board, rules, limit)
+
+
+class SearchPlayer(Searcher):
+    """A player that searches a `Position`, under any rules."""
 
     def __init__(self, *, eval: str = Evaluation.HEURISTIC) -> None:
         self.evaluation = require_member("eval", eval, Evaluation)
@@ -59,22 +100,12 @@ class SearchPlayer(BuiltInPlayer, abc.ABC):
             if position.is_bitboard not in self._loaded_layouts:
                 self.prepare(board, rules)
             position.impose(limit)
-            return self.answer(board, rules, position, limit)
-
-    def answer(
-        self, board: Board, rules: Rules, position: Position, limit: Limit
-    ) -> Analysis[Move]:
-        """Searches a position that has a legal move, and whose clock is running."""
-        return position.analysis(self.search(position, limit))
+            return position.analysis(self.search(position, limit))
 
     def position(self, board: Board, rules: Rules) -> Position:
         return Position(board, rules, self.evaluation)
 
-    def searcher(self, board: Board, rules: Rules) -> "SearchPlayer":
-        return self
-
     def prepare(self, board: Board, rules: Rules) -> None:
-        """Loads or compiles what this position needs, so that no search is charged for it."""
         position = self.position(board, rules)
         if position.moves and position.is_bitboard not in self._loaded_layouts:
             limit = Limit(depth=2, nodes=1)
@@ -84,12 +115,10 @@ class SearchPlayer(BuiltInPlayer, abc.ABC):
             self._loaded_layouts.add(position.is_bitboard)
 
     def default_limit(self, board: Board, *, single: bool = False) -> Limit:
-        """Gives enough for a game in under a minute, or for a `single` position in a moment."""
         nodes = 50_000 if board.width == board.height == 4 else 100_000 // len(board.exponents)
         return Limit(nodes=_MORE_FOR_SINGLE * nodes if single else nodes)
 
     def quick_and_deep_limits(self, start: Board) -> list[Limit]:
-        """Gives a review's limits: for every move of a game, and then for the doubtful ones."""
         usual = self.default_limit(start)
         if usual.depth:
             return [replace(usual, depth=usual.depth + step) for step in (-1, 1)]

@@ -21,7 +21,7 @@ from tilewright.twenty48.search.position import Position
 from tilewright.twenty48.search.transpositions import ENTRY_BYTES
 from tilewright.twenty48.search.tree import TWO_CHANCE
 
-_CUTOFF_AT_FIXED_DEPTH = 1e-4
+CUTOFF_AT_FIXED_DEPTH = 1e-4
 # Left to choose its depth, the search tightens the cut-off as it deepens. That spends the effort on
 # crowded boards, where games are lost, and plays much better than a fixed depth of the same cost.
 _CUTOFF_FOR_EACH_MOVE = 2**-1.5
@@ -78,7 +78,7 @@ class Expectimax(SearchPlayer):
         # How many nodes threads spare each other is down to timing, so a node limit gets one.
         workspaces = self._workspaces if limit.nodes is None else self._workspaces[:1]
         tightens = self.cutoff is None and (limit.depth is None or isinstance(limit, OwnDepth))
-        fixed_cutoff = _CUTOFF_AT_FIXED_DEPTH if self.cutoff is None else self.cutoff
+        fixed_cutoff = CUTOFF_AT_FIXED_DEPTH if self.cutoff is None else self.cutoff
 
         def search_to(depth: int) -> bool:
             # A tightening search is about as large as a fixed one of this depth.

@@ -9,6 +9,7 @@ from tilewright.core.player import ValueKind
 from tilewright.native.jit import Record
 from tilewright.twenty48.board import Board
 from tilewright.twenty48.network import SHIPPED_WEIGHTS
+from tilewright.twenty48.network.chance_file import CHANCE_FORMAT
 from tilewright.twenty48.network.quantised import QuantisedNetwork, load_quantised
 from tilewright.twenty48.network.shape import RANKS
 from tilewright.twenty48.players.expectimax import Expectimax, OwnDepth
@@ -17,7 +18,8 @@ from tilewright.twenty48.search.model import Evaluation, build_learned_model
 from tilewright.twenty48.search.position import LearnedPosition
 from tilewright.twenty48.search.whole_game import Ending, play_at_depth_one
 
-_WIDEST_MARGIN = 1e9
+WIDEST_MARGIN = 1e9
+_MORE_FOR_SINGLE = 4
 _RANK_OF_TILE = {1 << rank: rank for rank in range(6, RANKS)}
 
 
@@ -46,14 +48,15 @@ class Ntuple(Expectimax):
         jobs: int | None = None,
     ) -> None:
         super().__init__(eval=Evaluation.SCORE, cutoff=cutoff, jobs=jobs)
-        self.margin = require_number("margin", margin, 0, _WIDEST_MARGIN)
+        self.margin = require_number("margin", margin, 0, WIDEST_MARGIN)
         for work in self._workspaces:
             work["margin"] = self.margin
         if downgrade is not None and downgrade not in _RANK_OF_TILE:
             raise InputError(f"downgrade must be a tile from 64 to 32768, not {quoted(downgrade)}")
-        self._network = load_quantised(
-            SHIPPED_WEIGHTS if weights is None else Path(str(weights)).expanduser()
-        )
+        path = SHIPPED_WEIGHTS if weights is None else Path(str(weights)).expanduser()
+        if CHANCE_FORMAT.is_format_of(path):
+            raise InputError(f"{path} is a chance network, which auto and hybrid play")
+        self._network, self.depth_in_play = load_quantised(path), 5
         training = self._network.header.training
         self._kind = ValueKind.RANKING if training.method.survival else ValueKind.POINTS
         known = training.known_rank
@@ -86,5 +89,5 @@ class Ntuple(Expectimax):
 
     def default_limit(self, board: Board, *, single: bool = False) -> Limit:
         if self.cutoff is None:
-            return OwnDepth(depth=9 if single else 5)
+            return OwnDepth(depth=self.depth_in_play + _MORE_FOR_SINGLE * single)
         return super().default_limit(board, single=single)

@@ -22,7 +22,7 @@ from tilewright.twenty48.search.lines import EDGE, INNER, line_value, move_line
 TOP_RANK = 15
 
 _LINES = 1 << 16
-_CELLS = 0x1111_1111_1111_1111
+EACH_CELL = 0x1111_1111_1111_1111
 _EVEN_CELLS = 0x0F0F_0F0F_0F0F_0F0F
 _EACH_BYTE = 0x0101_0101_0101_0101
 _LEFT_HALVES = 0x00FF_00FF_00FF_00FF
@@ -166,7 +166,7 @@ def _rows_value(model: Record, board: int) -> int:
 @inline
 def zero_cells(board: int) -> int:
     board |= board >> 2
-    return ~(board | board >> 1) & _CELLS
+    return ~(board | board >> 1) & EACH_CELL
 
 
 @inline
@@ -175,6 +175,12 @@ def cells_from(board: int, rank: int) -> int:
     lack = (16 - rank) * _EACH_BYTE
     even, odd = (board & _EVEN_CELLS) + lack, (board >> 4 & _EVEN_CELLS) + lack
     return even >> 4 & _EACH_BYTE | odd & _EACH_BYTE << 4
+
+
+@inline
+def neighbours(cells: int) -> int:
+    across = cells << 4 & 0x1110_1110_1110_1110 | cells >> 4 & 0x0111_0111_0111_0111
+    return across | cells << 16 | cells >> 16
 
 
 @inline
@@ -189,8 +195,8 @@ def ranks_present(board: int) -> int:
 @inline
 def nth_cell(cells: int, skipped: int) -> int:
     """Finds the cell that has `skipped` of `cells` before it."""
-    before = wrapping_product(cells << 4, _CELLS)
-    return lowest_bit(zero_cells(before ^ wrapping_product(skipped, _CELLS)) & cells)
+    before = wrapping_product(cells << 4, EACH_CELL)
+    return lowest_bit(zero_cells(before ^ wrapping_product(skipped, EACH_CELL)) & cells)
 
 
 def successors(board: int, model: Record) -> tuple[int, int, int, int]:
@@ -220,7 +226,7 @@ def side(board: int, model: Record) -> int:
 
 
 def holds(board: int, rank: int) -> bool:
-    return zero_cells(board ^ wrapping_product(rank, _CELLS)) != 0
+    return zero_cells(board ^ wrapping_product(rank, EACH_CELL)) != 0
 
 
 def cell_at(board: int, row: int, column: int) -> int:

@@ -20,7 +20,6 @@ _LOWEST_GAP = 5
 _LEAF_BITS = 15
 _HASH_FACTOR = signed(0x9E37_79B9_7F4A_7C15)
 _MOST_REPLIES = 16 * 2 * 4
-NOISE_DISCOUNT = 0.9
 
 # A board's future score never changes, so these stay from one search to the next. The first entry
 # is never written: it stands for an illegal move, which is an empty board with nothing to come.
@@ -32,9 +31,6 @@ WORKSPACE_FIELDS = [
     ("unknown", "i8", _MOST_REPLIES),
     # A move that the network puts more points than this behind the best is not followed.
     ("margin", "f8"),
-    # The band of values that differ from the root's by no more than the network's own errors.
-    ("noise_from", "f8"),
-    ("noise_to", "f8"),
 ]
 
 
@@ -106,12 +102,6 @@ def _promising(model: Record, position: int, work: Record, idle: bool) -> int:
     return (up >= bar) | (right >= bar) << 1 | (down >= bar) << 2 | (left >= bar) << 3
 
 
-@inline
-def _denoised(value: float, noise_from: float, noise_to: float) -> float:
-    """Shrinks differences within the band of noise, so that no real risk is run for them."""
-    return value - NOISE_DISCOUNT * (min(max(value, noise_from), noise_to) - noise_from)
-
-
 @subroutine
 def _best_replies(
     model: Record, board: int, work: Record, cells: int, lowest_rank: int, idle: bool
@@ -133,7 +123,7 @@ def _best_replies(
     for at in range(0, count, 4):
         across = max(_worth(model, work, at), _worth(model, work, at + 1))
         best = max(across, _worth(model, work, at + 2), _worth(model, work, at + 3))
-        best = here + _denoised(best, work.noise_from, work.noise_to)
+        best += here
         is_four = lowest_rank == 2 or at & 4 != 0
         twos += best * (not is_four)
         fours += (best + model.four_bias) * is_four

@@ -105,6 +105,12 @@ def drawn_cell(draw: int, cells: int) -> int:
 
 
 @inline
+def with_tile_in(board: Packed, cells: int, draw: int) -> Packed:
+    cell = layout.nth_cell(board, cells, shift_right(draw, 32) * popcount(cells) >> 32)
+    return layout.place(board, cell, drawn_rank(draw))
+
+
+@inline
 def with_drawn_tile(board: Packed, model: Record, draw: int) -> Packed:
     return layout.place(board, drawn_cell(draw, spawn_cells(board, model)), drawn_rank(draw))
 

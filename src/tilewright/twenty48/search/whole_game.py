@@ -10,8 +10,8 @@ from tilewright.twenty48.rules import Rules
 from tilewright.twenty48.search import bitboard, layout, learned, tree
 
 # Below this sum of tiles, no two of 32768 can meet.
-_LARGEST_SUM = 2**16 - 4
-_OUTGROWN = -1
+LARGEST_SUM = 2**16 - 4
+OUTGROWN = -1
 
 
 class Ending(NamedTuple):
@@ -19,6 +19,9 @@ class Ending(NamedTuple):
     max_tile: int
     moves: int
     is_over: bool
+    nodes: int
+    total_depth: int
+    """The sum of the depths of all its moves' searches."""
 
 
 @inline
@@ -40,7 +43,7 @@ def _play(
     for _ in range(tiles):
         board, rank = tree.with_dealt_tile(board, bitboard.zero_cells(board), state)
         total += 1 << rank
-    while total < _LARGEST_SUM:
+    while total < LARGEST_SUM:
         present = bitboard.ranks_present(board)
         move = -1 if present >= goal else _best_move(model, learned.downgraded(board, known_rank))
         if move < 0 or moves == most_moves:
@@ -50,7 +53,7 @@ def _play(
         board, rank = tree.with_dealt_tile(after, tree.spawn_cells(after, model), state)
         total += 1 << rank
         moves += 1
-    return 0, 0, _OUTGROWN, False
+    return 0, 0, OUTGROWN, False
 
 
 def play_at_depth_one(
@@ -62,4 +65,4 @@ def play_at_depth_one(
         model, known_rank, state, seed, rules.start_tiles, goal, most_moves
     )
     max_tile = 1 << present.bit_length() >> 1
-    return None if moves == _OUTGROWN else Ending(score, max_tile, moves, is_over)
+    return None if moves == OUTGROWN else Ending(score, max_tile, moves, is_over, 0, moves)

@@ -15,11 +15,9 @@ from tilewright.native import simd
 from tilewright.native.intrinsics import (
     lowest_bit,
     narrow,
-    popcount,
     prefetch,
     prefetch_to_write,
     scramble,
-    shift_right,
     unsigned,
     without_lowest_bit,
     wrapping_product,
@@ -97,16 +95,9 @@ WORKER = np.dtype(
 
 
 @inline
-def _draw(worker: Record) -> int:
+def draw(worker: Record) -> int:
     worker.draws += 1
     return scramble(wrapping_product(worker.draws, 0x2545_F491_4F6C_DD1D))
-
-
-@inline
-def _with_new_tile(board: int, cells: int, worker: Record) -> int:
-    draw = _draw(worker)
-    cell = bitboard.nth_cell(cells, shift_right(draw, 32) * popcount(cells) >> 32)
-    return board | tree.drawn_rank(draw) << cell
 
 
 @inline
@@ -263,12 +254,12 @@ def _begin(model: Record, worker: Record, game: Record, weights: Array) -> None:
         if game.is_late:
             game.late_starts_left -= 1
             game.moves_left = _LATE_LIFE_MOVES
-            position = formations.dealt(_draw(worker))
+            position = formations.dealt(draw(worker))
         else:
             worker.games_to_start -= 1
             game.moves_left, game.late_starts_left = _ENDLESS, worker.late_starts
         for _ in range(worker.start_tiles):
-            position = _with_new_tile(position, bitboard.zero_cells(position), worker)
+            position = tree.with_tile_in(position, bitboard.zero_cells(position), draw(worker))
         _enter(model, game, position, weights)
 
 
@@ -334,7 +325,7 @@ def _step(
     if step.gain >= _LAST_TILE * UNITS_PER_POINT:
         game.legal = 0
     else:
-        position = _with_new_tile(step.after, tree.spawn_cells(step.after, model), worker)
+        position = tree.with_tile_in(step.after, tree.spawn_cells(step.after, model), draw(worker))
         _enter(model, game, position, weights)
 
 

@@ -1,7 +1,7 @@
 """The shapes that large tiles take, for training to start from and to steer by."""
 
 from tilewright.native.intrinsics import shift_right
-from tilewright.native.jit import inline, kernel
+from tilewright.native.jit import inline
 from tilewright.twenty48.search.bitboard import cells_from
 
 _LOWEST_LARGE = 9
@@ -28,11 +28,6 @@ def fits_a_block(board: int) -> bool:
     two_rows, three_rows = _keeps_to_one_end(large, _ROW, 16)
     two_columns, three_columns = _keeps_to_one_end(large, _COLUMN, 4)
     return (two_rows & three_columns) | (three_rows & two_columns)
-
-
-@kernel
-def lies_in_a_block(board: int) -> bool:
-    return fits_a_block(board)
 
 
 @inline

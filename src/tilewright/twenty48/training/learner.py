@@ -1,6 +1,5 @@
 """A network in training: all that a checkpoint holds."""
 
-import itertools
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -8,7 +7,7 @@ import numpy as np
 
 from tilewright.core.errors import InputError
 from tilewright.core.machine import require_memory
-from tilewright.core.network_file import Tensor
+from tilewright.core.network_file import NetworkFile, Tensor
 from tilewright.native.memory import aligned_zeros
 from tilewright.twenty48.network.shape import Network
 from tilewright.twenty48.network.weights_file import (
@@ -20,12 +19,10 @@ from tilewright.twenty48.network.weights_file import (
     stored_rows,
     write_weights,
 )
-
-CURVE_GAMES = 50
-"""The fewest games whose mean makes a point of the learning curve."""
+from tilewright.twenty48.training.self_play import Curve
 
 # A checkpoint is gathered in memory before it is written.
-_ROOM_FOR_CHECKPOINT = 1.5
+ROOM_FOR_CHECKPOINT = 1.5
 
 
 @dataclass
@@ -34,19 +31,7 @@ class Learner:
     weights: Tensor
     coherence: Tensor
     """For each weight, the sum of its errors and the sum of their sizes. Empty if not in use."""
-    curve: list[tuple[int, int, int]]
-    """The moves, games and points of all training so far, at intervals."""
-
-    @property
-    def mean_scores(self) -> list[tuple[int, float]]:
-        """The curve as pairs of the moves so far and the mean score since the point before."""
-        return [
-            (moves, (score - score_before) / (games - games_before))
-            for (_, games_before, score_before), (moves, games, score) in itertools.pairwise(
-                [(0, 0, 0), *self.curve]
-            )
-            if games >= games_before + CURVE_GAMES
-        ]
+    curve: Curve
 
     def changed_rows(self) -> Tensor:
         # Far faster than `any` along so short an axis.
@@ -65,7 +50,7 @@ class Learner:
 def new_learner(header: Header) -> Learner:
     size = header.network.size
     sums = 2 * size if header.training.method.coherence else 0
-    require_memory(f"training {header.network}", int(4 * (size + sums) * _ROOM_FOR_CHECKPOINT))
+    require_memory(f"training {header.network}", int(4 * (size + sums) * ROOM_FOR_CHECKPOINT))
     weights = aligned_zeros(4 * size).view(np.int32)
     coherence = aligned_zeros(4 * sums).view(np.float32)
     # Written now, so that the system finds the pages before the clock starts.
@@ -82,14 +67,22 @@ def _parent_stages(stored: Network, wanted: Network) -> list[int]:
     return [sum(old <= start for old in stored.stages) for start in (0, *wanted.stages)]
 
 
+def require_unpacked(file: NetworkFile) -> None:
+    if is_packed(file):
+        raise InputError("it is packed for play; go on from the file that it was made from")
+
+
+def curve_of(file: NetworkFile) -> Curve:
+    return [(a, b, c) for a, b, c in file.tensor("curve", "I64", None, 3).tolist()]
+
+
 def load_learner(path: Path, header: Header) -> Learner:
     """Loads a checkpoint under `header`. A new stage copies the one that it splits from."""
     with WEIGHTS_FORMAT.open(path) as file:
         stored = header_of(file).network
         parents = _parent_stages(stored, header.network)
-        if is_packed(file):
-            raise InputError("it is packed for play; go on from the file that it was made from")
-        learner, rows = new_learner(header), stored_rows(file, stored)
+        require_unpacked(file)
+        learner, rows = new_learner(header), stored_rows(file, stored.size)
         weights = file.tensor("weights", "I32", len(rows), ROW)
         sums = None
         if len(learner.coherence) and "coherence" in file.names:
@@ -102,5 +95,5 @@ def load_learner(path: Path, header: Header) -> Learner:
             # A new stage has no history of errors, so it learns at the full rate.
             if sums is not None and parents.index(parent) == stage:
                 learner.coherence.reshape(-1, ROW, 2)[places] = sums[own]
-        learner.curve = [(a, b, c) for a, b, c in file.tensor("curve", "I64", None, 3).tolist()]
+        learner.curve = curve_of(file)
     return learner

@@ -57,23 +57,19 @@ def _lowest_price(kept: Tensor, whole: Tensor, room: int) -> float:
     return float(2**high)
 
 
-def write_packed(path: Path, learner: Learner, most_bytes: int = MOST_BYTES) -> None:
-    rows, first = learner.changed_rows(), learner.header.initial_weight
-    step = step_for(int(learner.weights.min()), int(learner.weights.max()), first)
-    weights = quantised(learner.weights.reshape(-1, ROW)[rows], first, step)
+def packed_tensors(
+    size: int, rows: Tensor, weights: Tensor, use: Tensor, step: int, most_bytes: int
+) -> dict[str, Tensor]:
+    """Packs the 16-bit `weights` of some `rows` of a network that has `size` weights in all."""
     codes = _nearest_codes(weights)
-    # The sum of a weight's errors grows with its use. Without one, its size is the best guess.
-    use = np.abs(weights, dtype=np.float32)
-    if len(learner.coherence):
-        use = np.maximum(learner.coherence[:, 1].reshape(-1, ROW)[rows], use)
     keep_below, whole_below = _break_even_prices(weights, codes, use)
-    is_kept_row = np.zeros(learner.header.network.size // ROW, bool)
+    is_kept_row = np.zeros(size // ROW, bool)
     price = _lowest_price(keep_below, whole_below, most_bytes - len(is_kept_row) // 8)
     is_kept, is_whole = keep_below > price, whole_below > price
     codes[is_whole] = EXACT
     masks = np.packbits(is_kept, bitorder="little").view("<u2")
     is_kept_row[rows] = masks != 0
-    tensors = {
+    return {
         "kept_rows": np.packbits(is_kept_row, bitorder="little"),
         "masks": masks[masks != 0],
         "codes": codes[is_kept],
@@ -81,4 +77,15 @@ def write_packed(path: Path, learner: Learner, most_bytes: int = MOST_BYTES) -> 
         "exact": weights[is_whole],
         "step": np.array([step], np.int64),
     }
-    write_weights(path, learner.header, tensors)
+
+
+def write_packed(path: Path, learner: Learner, most_bytes: int = MOST_BYTES) -> None:
+    header, rows = learner.header, learner.changed_rows()
+    step = step_for(int(learner.weights.min()), int(learner.weights.max()), header.initial_weight)
+    weights = quantised(learner.weights.reshape(-1, ROW)[rows], header.initial_weight, step)
+    # The sum of a weight's errors grows with its use. Without one, its size is the best guess.
+    use = np.abs(weights, dtype=np.float32)
+    if len(learner.coherence):
+        use = np.maximum(learner.coherence[:, 1].reshape(-1, ROW)[rows], use)
+    tensors = packed_tensors(header.network.size, rows, weights, use, step, most_bytes)
+    write_weights(path, header, tensors)

@@ -54,9 +54,9 @@ _MOST_AI_MOVES = MAX_MOVES // 2
 def check_launch(launch: Launch[Rules, Game]) -> None:
     """Refuses a wrong player or wrong weights, before any saved game is touched."""
     if launch.weights is not None:
-        from tilewright.twenty48.network.weights_file import read_header
+        from tilewright.twenty48.network.chance_file import read_any_header
 
-        read_header(launch.weights)
+        read_any_header(launch.weights)
     if launch.player is not None:
         make_player(launch.player, weights=launch.weights)
 

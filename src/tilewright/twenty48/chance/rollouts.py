@@ -1,0 +1,54 @@
+"""Plays on from an afterstate, and takes the luck of the new tiles out of the result.
+
+A tile's luck is the best reply's chance, less the mean of that over all the tiles that could have
+come. Its expectation is 0 however poor the network is, so the result stays unbiased.
+"""
+
+from tilewright.native.intrinsics import popcount, scramble
+from tilewright.native.jit import Array, Record, kernel
+from tilewright.twenty48.chance import evaluation, moves, search
+from tilewright.twenty48.search import tree
+from tilewright.twenty48.search.bitboard import cells_from
+
+# Once a board is so safe, the rest of a rollout would add little but time.
+_SAFE = 0.997
+
+
+@kernel
+def roll_out(
+    model: Record,
+    index: Record,
+    slots: Array,
+    work: Record,
+    after: int,
+    later: Array,
+    budget: float,
+    most_moves: int,
+    seed: int,
+) -> tuple[float, float]:
+    """Gives an outcome and its luck. One that ends short of the goal takes the search's figure.
+
+    `later` has, for each stretch, the chance of the goal for a player who gets through it.
+    """
+    draw, luck = scramble(seed), 0.0
+    for played in range(most_moves + 1):
+        if work.goal_rank and cells_from(after, work.goal_rank):
+            return 1.0, luck
+        search.begin(model, work, after)
+        mean: float = search.expected(
+            model, index, slots, work, after, 1, budget * (played == most_moves)
+        )
+        if played == most_moves or mean > _SAFE:
+            break
+        draw, empty = tree.next_draw(draw), moves.empty_cells(model, after)
+        position = moves.with_new_tile(model, after, draw)
+        tile = position ^ after
+        is_four = tile & empty == 0
+        spawn = 2 * popcount(empty & (tile >> is_four) - 1) + is_four
+        luck += (work.frames[1].best[spawn] - mean) * later[work.home]
+        move = search.choose(model, index, slots, work, position, budget)
+        if move < 0:
+            return 0.0, luck
+        after = moves.afterstates(model, position)[move]
+    through: float = later[evaluation.survey(model, after)[1]]
+    return mean * through, luck
