@@ -12,7 +12,7 @@ from pathlib import Path
 
 from tilewright import Limit
 from tilewright.twenty48 import Game, Rules, coach, make_player, write_record
-from tilewright.twenty48.coach.chances import Care, Chance, Chances, next_goal
+from tilewright.twenty48.coach.chances import Chance, Chances, Effort, next_goal
 from tilewright.twenty48.coach.estimator import Estimator
 from tilewright.twenty48.coach.findings import INACCURACY, MISTAKE, by_chance
 from tilewright.twenty48.coach.lookup import chances_on
@@ -83,11 +83,11 @@ def known_positions(name, tables, first_seed):
 
 def hidden(options):
     """Each move that the table knows is graded both by it and by the estimator."""
-    estimator = Estimator()
-    for name in SETTINGS:
+    estimator = Estimator(has_shipped_tables=False)
+    for name in options.setting or SETTINGS:
         pairs, positions = [], known_positions(name, options.table, options.seed)
         for (board, rules, goal, true), _ in zip(positions, range(options.positions), strict=False):
-            found = estimator.estimates(board, rules, goal, Care.REVIEW)
+            found = estimator.estimates(board, rules, goal, Effort.REVIEW)
             estimated = Chances(goal, {move: found[move] for move in true})
             exact = Chances(goal, {move: Chance(value) for move, value in true.items()})
             pairs += [(by_chance(estimated, m).share, by_chance(exact, m).share) for m in true]
@@ -127,6 +127,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("check", choices=checks)
     parser.add_argument("--table", type=open_table, action="append", default=[], help="a whole one")
+    parser.add_argument("--setting", choices=SETTINGS, action="append", help="for hidden")
     parser.add_argument("--positions", type=int, default=1000)
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
