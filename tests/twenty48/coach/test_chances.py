@@ -203,6 +203,12 @@ def test_a_gap_within_its_uncertainty_gives_nothing_away():
     assert [chances.given_away(move) for move in figures] == pytest.approx([0, 0, 0.1])
 
 
+def test_an_exact_chance_is_behind_an_estimate_only_beyond_that_ones_uncertainty():
+    figures = {Move.UP: (0.87, 0.1, 0.02), Move.LEFT: (0.83,), Move.DOWN: (0.7,)}
+    chances = Chances(64, {move: Chance(*each) for move, each in figures.items()})
+    assert [chances.given_away(move) for move in figures] == pytest.approx([0, 0, 0.17])
+
+
 def test_wording():
     estimates = [(0.814, 0.06), (0.9924, 0.003), (0.999, 0.04), (0.0, 0.01)]
     assert [rounded_text(Chance(*each)) for each in estimates] == ["81%", "99.2%", ">99%", "<0.1%"]

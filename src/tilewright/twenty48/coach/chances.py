@@ -102,8 +102,11 @@ class Chances:
 
     def given_away(self, move: Move) -> float:
         """Returns the gap to the best move, or 0 if that is within its uncertainty."""
-        gap = self.top.value - self.by_move[move].value
-        return 0.0 if move in self.excused or gap <= self.by_move[move].gap_uncertainty else gap
+        top, own = self.top, self.by_move[move]
+        gap = top.value - own.value
+        # An exact chance shares no error with an estimate, so all of the estimate's counts.
+        doubt = top.uncertainty if own.is_exact else own.gap_uncertainty
+        return 0.0 if move in self.excused or gap <= doubt else gap
 
     @property
     def is_of_small_board(self) -> bool:
