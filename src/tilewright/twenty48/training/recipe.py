@@ -87,16 +87,16 @@ class Recipe:
             flag for name, flag in _NOT_FOR_CHANCES.items() if vars(self)[name] is not None
         ]:
             raise InputError(f"{given[0]} is not for a chance network")
-        stored = None if resumed is None else read_chance_header(resumed)
         width, height = sorted(self.size or (4, 4), reverse=True)
         rules = replace(self._rules(Rules()), width=width, height=height)
-        if stored is None:
+        if resumed is None:
             network = ChanceNetwork(usual_features(rules), width, height)
             method = ChanceMethod(tables=height == width)
             stored = ChanceHeader(
                 network, rules, ChanceTraining(seed=seed_or_random(self.seed), method=method)
             )
-        elif resumed is not None:
+        else:
+            stored = read_chance_header(resumed)
             require_same_seed(resumed, stored.training.seed, self.seed)
             if variants_of(rules) or (self.size and rules != stored.rules):
                 trained_for = describe(stored.rules)
