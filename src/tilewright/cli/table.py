@@ -14,7 +14,7 @@ from tilewright.cli.parsing import takes
 from tilewright.core.errors import InputError
 from tilewright.render.tables import built_text, estimate_text, listings_text, verified_text
 from tilewright.twenty48.endgame import USUAL_CHECKED_BOARDS, USUAL_RAREST
-from tilewright.twenty48.endgame.formation import NAMED
+from tilewright.twenty48.endgame.named_formations import NAMED
 
 app = typer.Typer(help="Build and manage tables of perfect play in 2048.", no_args_is_help=True)
 

@@ -39,11 +39,11 @@ def table_text(rows: Sequence[Sequence[str]]) -> str:
 
 def compact(number: float) -> str:
     """Writes a number with three figures and a suffix, such as 12.3M."""
-    for suffix in ("", "k", "M", "G"):
+    for suffix in ("", "k", "M", "G", "T"):
         if abs(number) < 999.5:
             return f"{number:.3g}{suffix}" if abs(number) >= 0.01 else f"{number:.2f}"
         number /= 1000
-    return f"{number * 1e12:.2e}"
+    return f"{number * 1e15:.2e}"
 
 
 def chance_text(chance: float) -> str:

@@ -171,5 +171,15 @@ def test_the_frozen_samples_open(tmp_path):
     chances = Table(SAMPLES / "table-formation-v1.table")
     rows = [[2**14, 2**13, 4096, 2048], [128, 256, 512, 1024], [64, 32, 2, 0], [2, 4, 2, 2]]
     assert chances.analyse(Board.from_rows(rows))[Move.LEFT] == pytest.approx(0.8431, abs=1e-4)
-    for table in scores, chances, copy.deepcopy(chances), pickle.loads(pickle.dumps(scores)):
+    roaming = Table(SAMPLES / "table-roaming-v1.table")
+    rows = 1 << np.array([[20, 19, 18, 17], [16, 15, 14, 13], [12, 11, 1, 21], [0, 22, 2, 1]])
+    board = Board.from_rows((rows & ~1).tolist())
+    assert roaming.analyse(board) == pytest.approx({Move.LEFT: 0.91}, abs=1e-4)
+    for table in (
+        scores,
+        chances,
+        roaming,
+        copy.deepcopy(chances),
+        pickle.loads(pickle.dumps(scores)),
+    ):
         assert verify_table(table).boards == table.boards

@@ -1,5 +1,6 @@
 """The builder's values, against a plain recursion and against published figures."""
 
+import itertools
 import random
 
 import numpy as np
@@ -8,8 +9,11 @@ import pytest
 from tests import reference
 from tests.boards import random_game
 from tests.twenty48.endgame.plain import PerfectPlay, frozen
-from tilewright import Limit, ValueKind
+from tilewright import InputError, Limit, ValueKind
 from tilewright.twenty48 import Board, Rules, make_player
+from tilewright.twenty48.endgame.formation import Formation
+from tilewright.twenty48.endgame.named_formations import NAMED
+from tilewright.twenty48.endgame.problem import Problem
 from tilewright.twenty48.tables import build_table, distil_table, estimate_table, verify_table
 
 TINY = {"width": 2, "height": 2}
@@ -87,16 +91,18 @@ def placings_in(picture):
     for each in picture.split("+"):
         marks = {(r, c): m for r, row in enumerate(each.split("/")) for c, m in enumerate(row)}
         large = frozenset(cell for cell, mark in marks.items() if mark == "L")
-        counts = "G" if "G" in picture else "."
-        placings[large] = [cell for cell, mark in marks.items() if mark == counts]
+        counts = "G" if "G" in picture else ".F"
+        for roaming in itertools.combinations(sorted(marks.keys() - large), each.count("F")):
+            goal_cells = placings.setdefault(large.union(roaming), [])
+            goal_cells += [cell for cell, mark in marks.items() if mark in counts]
     return placings
 
 
-def dealt(large, chance):
+def dealt(large, chance, small=3):
     rows = [[0] * 4 for _ in range(4)]
     for order, (row, column) in enumerate(sorted(large)):
         rows[row][column] = 1024 << order
-    for row, column in chance.sample(reference.candidates(rows, "random"), 3):
+    for row, column in chance.sample(reference.candidates(rows, "random"), small):
         rows[row][column] = chance.choice([2, 4])
     return rows
 
@@ -120,6 +126,53 @@ def test_a_formation_equals_the_plain_recursion(picture):
         assert table.value(after) == pytest.approx(seen[-1], abs=1e-5)
     assert any(0.01 < value < 0.99 for value in seen)
     assert verify_table(table, boards=300).largest_gap < 1e-5
+
+
+class Unordered(PerfectPlay):
+    """Numbers the large tiles anew after each move, or every order of them would be solved."""
+
+    def after_move(self, rows):
+        large = (1024 << n for n in itertools.count())
+        plain = frozen([[tile if tile < 1024 else next(large) for tile in row] for row in rows])
+        return super().after_move(rows) if plain == rows else self.after_move(plain)
+
+
+@pytest.mark.parametrize(
+    ("picture", "goal"),
+    [
+        ("LLLL/LLLL/FFF./....", 16),
+        ("LLLL/LLLL/FGGF/F...", 16),
+        ("LLLL/LLLL/LGGF/F...+LLLL/LLLL/FGGL/F...", 16),
+        ("FFFF/FFFF/FFFF/F...", 8),
+    ],
+)
+def test_large_tiles_that_move_freely_equal_the_plain_recursion(picture, goal, tmp_path):
+    table, placings = build_table(formation=picture, goal=goal), placings_in(picture)
+    plain, chance, seen = Unordered(Rules(), goal, placings, goal + 16), random.Random(0), []
+    for large in chance.choices(sorted(placings, key=sorted), k=20):
+        rows = reference.placed(dealt(large, chance, 0), chance.choice(placings[large]), 2)
+        if sum(tile >= 1024 for row in rows for tile in row) == len(large):
+            true, found = plain.moves(frozen(rows)), table.analyse(Board.from_rows(rows))
+            assert sorted(found.values()) == pytest.approx(sorted(true.values()), abs=1e-5)
+            seen += true.values()
+    assert any(0.01 < value < 0.99 for value in seen)
+    for each in table, distil_table(table, tmp_path / "part"):
+        assert verify_table(each, boards=300).largest_gap < 1e-3
+
+
+def test_a_table_with_free_tiles_has_no_sequel():
+    free = build_table(formation="LLLL/LLLL/LLF.", goal=8)
+    with pytest.raises(InputError, match="move freely"):
+        build_table(formation="LLLL/LLLL/LLG.", goal=8, then=free.path)
+
+
+@pytest.mark.parametrize("name", [name for name in NAMED if name[0] in "4f"])
+def test_an_experts_name_counts_the_free_cells(name):
+    digits = name.rstrip("ft").removeprefix("free")
+    free = int(digits) if name.startswith("free") else sum(map(int, digits))
+    problem = Problem.of(Rules(), Formation.parse(name.upper()), 64)
+    assert problem.free_cells == free - name.count("f") * (name[0] == "4")
+    assert Formation.parse(problem.formation.picture) == problem.formation
 
 
 @pytest.mark.parametrize("then", ["LLLL/LLLL/LLL./....", "LLL./LLL./LLL./LL.."])

@@ -28,7 +28,8 @@ def _merges_to(board: Board, formation: Formation, tile: int) -> int | None:
             first = sorted(cell for cell in placing.large if cell < SIDE)
             second = sorted(placing.large.difference(first), reverse=SIDE not in placing.large)
             chain = [exponents[cell] for cell in first + second]
-            if max(placing.large) < 2 * SIDE and chain == [top - n for n in range(len(chain))]:
+            is_in_order = chain == [top - n for n in range(formation.large_count)]
+            if is_in_order and max(placing.large) < 2 * SIDE:
                 return 2 << top
     return None
 

@@ -52,7 +52,7 @@ def _arrangements_by_layer(problem: Problem) -> np.typing.NDArray[np.float64]:
                 choices, shift = math.comb(cells - placed, added), added * weight
                 ways[placed + added, shift:] += choices * before[placed, : size - shift]
     # An afterstate has an empty cell.
-    counts = ways[:cells].sum(axis=0) * len(problem.placings) / len(problem.symmetries)
+    counts = ways[:cells].sum(axis=0) * len(problem.arrangements) / len(problem.symmetries)
     return np.asarray(counts * (_REACHED_SHARE if problem.formation else 1))
 
 

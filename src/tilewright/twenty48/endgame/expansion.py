@@ -70,7 +70,12 @@ EXPANSION = np.dtype(
         ("turned", "i8", _MOST_POSITIONS),
         # By left, right, up and down. Opposite moves gain the same.
         ("moved", "i8", (4, _MOST_POSITIONS)),
-        ("is_open", "i8", (4, _MOST_POSITIONS)),
+        # For one way of moving: the large tiles' cells, whether they keep a placing, the cells
+        # where the goal then counts, and whether play goes on.
+        ("large", "i8", _MOST_POSITIONS),
+        ("is_kept", "i8", _MOST_POSITIONS),
+        ("goal_cells", "i8", _MOST_POSITIONS),
+        ("is_open", "i8", _MOST_POSITIONS),
         ("gains", "i8", (2, _MOST_POSITIONS)),
         # For each move that leaves play open.
         ("after", "i8", _MOST_MOVES),
@@ -210,20 +215,23 @@ def _make_moves(game: Record, out: Record, count: int) -> None:
 @inline
 def _judge_moves(game: Record, out: Record, count: int, way: int) -> None:
     """Notes what the moves that end play are worth, and marks those that leave it open."""
-    idle_cells, end_tiles = game.cells * game.idle_moves, game.end_tiles
     for at in range(unsigned(count)):
-        out.is_open[way, at] = 0
+        out.large[at], out.is_kept[at], out.goal_cells[at] = zero_cells(~out.moved[way, at]), 0, 0
     for placing in range(game.placings):
-        large, is_score = game.large[placing], game.is_score
-        goal_cells = 0 if game.has_sequel else game.goal_cells[placing]
+        large, goal_cells = game.large[placing], game.goal_cells[placing] * (1 - game.has_sequel)
         for at in range(unsigned(count)):
-            now, after = out.now[at], out.moved[way, at]
-            is_legal = (after != now) | (zero_cells(now) & idle_cells != 0)
-            is_allowed = is_legal & (zero_cells(~after) == large)
-            has_ended = zero_cells(after ^ end_tiles) & goal_cells != 0
-            prize = out.gains[way >> 1, at] * is_score + 1 - is_score
-            out.best[at] = max(out.best[at], float(prize * (is_allowed & has_ended)))
-            out.is_open[way, at] |= is_allowed & (not has_ended)
+            is_kept = out.large[at] & large == large
+            out.is_kept[at] |= is_kept
+            out.goal_cells[at] |= goal_cells if is_kept else 0
+    idle_cells, end_tiles, is_score = game.cells * game.idle_moves, game.end_tiles, game.is_score
+    for at in range(unsigned(count)):
+        now, after = out.now[at], out.moved[way, at]
+        is_legal = (after != now) | (zero_cells(now) & idle_cells != 0)
+        is_allowed = is_legal & (out.is_kept[at] != 0)
+        has_ended = zero_cells(after ^ end_tiles) & out.goal_cells[at] != 0
+        prize = out.gains[way >> 1, at] * is_score + 1 - is_score
+        out.best[at] = max(out.best[at], float(prize * (is_allowed & has_ended)))
+        out.is_open[at] = is_allowed & (not has_ended)
 
 
 @subroutine
@@ -241,7 +249,7 @@ def expand(game: Record, boards: Array, first: int, rank: int, out: Record) -> t
             move = unsigned(moves)
             out.after[move], out.position[move] = out.moved[way, at], at
             out.gain[move] = out.gains[way >> 1, at]
-            moves += out.is_open[way, at]
+            moves += out.is_open[at]
     if game.symmetries != 1:
         for move in range(unsigned(moves)):
             out.after[move] = _stored_word(game, out.after[move])

@@ -71,8 +71,8 @@ class Numbering:
 
     def __init__(self, problem: Problem) -> None:
         self._large_count = problem.large_count
-        ever_large = frozenset.union(*(each.large for each in problem.placings))
-        always_large = frozenset.intersection(*(each.large for each in problem.placings))
+        ever_large = frozenset.union(*problem.arrangements)
+        always_large = frozenset.intersection(*problem.arrangements)
         cells = sorted(set(problem.places) - always_large)
         self._fixed = sum(LARGE << 4 * cell for cell in always_large) % 2**64
         self._moving_count = self._large_count - len(always_large)

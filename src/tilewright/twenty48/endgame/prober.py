@@ -94,7 +94,7 @@ class Prober(abc.ABC):
             best = float(np.fmax.reduce(np.concatenate([[np.nan], *known])))
             return None if math.isnan(best) else best
         total = weights = 0.0
-        for ranks in problem.with_new_tiles(problem.placings[0], rules.start_tiles):
+        for ranks in problem.with_new_tiles(frozenset(), rules.start_tiles):
             values = self.analyse(Board(rules.width, rules.height, ranks)).values()
             is_won = problem.goal is not None and problem.has_ended(ranks)
             weight = (FOUR_ONE_IN - 1) ** ranks.count(1)

@@ -23,7 +23,8 @@ _HIGHEST_GOAL = 1 << LARGE - 1
 # How far past its goal a formation's small tiles may add up. Later boards count as lost.
 _MOST_SPARE = 96
 _LEAST_SPARE = 16
-# A formation is solved from every board whose small tiles are so few.
+# A formation is solved from every board whose small tiles are so few. Where large tiles roam it
+# starts from none, since the moves then reach nearly all the others.
 _MOST_START_TILES = 3
 _SMALL_BOARD_NAME = re.compile(rf"\dx\d(-({'|'.join(VARIANTS)}|start\d+|stop\d+))*")
 _GOAL_NAMES = {"score", *(str(1 << rank) for rank in range(1, LARGE))}
@@ -69,6 +70,8 @@ class Problem:
     def followed_by(self, sequel: "Problem") -> Self:
         if self.formation is None or sequel.formation is None:
             raise InputError("only a formation can go on in another")
+        if self.has_roaming_tiles or sequel.has_roaming_tiles:
+            raise InputError("a table whose large tiles move freely cannot be joined to another")
         if sequel.rules != self.rules or sequel.sequel is not None:
             raise InputError("the table to go on in must have the same rules, and end at its goal")
         turns = [places_under(symmetry, SIDE, SIDE) for symmetry in SYMMETRIES]
@@ -152,7 +155,11 @@ class Problem:
 
     @property
     def large_count(self) -> int:
-        return len(self.placings[0].large)
+        return self.formation.large_count if self.formation else 0
+
+    @property
+    def has_roaming_tiles(self) -> bool:
+        return self.formation is not None and self.formation.has_roaming_tiles
 
     @property
     def free_cells(self) -> int:
@@ -180,6 +187,12 @@ class Problem:
         return self.formation.placings
 
     @functools.cached_property
+    def arrangements(self) -> frozenset[frozenset[int]]:
+        """Each set of cells that the large tiles may hold."""
+        count = self.large_count
+        return frozenset(cells for each in self.placings for cells in each.arrangements(count))
+
+    @functools.cached_property
     def symmetries(self) -> list[int]:
         """The symmetries that keep the problem. Of a board's images, the lowest is stored."""
         width, height = self.rules.width, self.rules.height
@@ -200,7 +213,8 @@ class Problem:
     def goal_cells(self, ranks: tuple[int, ...]) -> frozenset[int] | None:
         """Gives the cells where the goal counts, or None if the large tiles are out of place."""
         large = {place for place, rank in zip(self.places, ranks, strict=True) if rank == LARGE}
-        return next((each.goal_cells for each in self.placings if each.large == large), None)
+        kept = [each.goal_cells for each in self.placings if each.large <= large]
+        return frozenset.union(*kept) if kept and len(large) == self.large_count else None
 
     def has_ended(self, ranks: tuple[int, ...]) -> bool:
         cells = self.goal_cells(ranks) or ()
@@ -211,9 +225,9 @@ class Problem:
         """Tells whether play has ended with nothing to come. A table holds no such board."""
         return self.sequel is None and self.has_ended(ranks)
 
-    def with_new_tiles(self, placing: Placing, count: int) -> Iterator[tuple[int, ...]]:
+    def with_new_tiles(self, large: frozenset[int], count: int) -> Iterator[tuple[int, ...]]:
         """Yields every way to put so many 2s and 4s beside the large tiles."""
-        bare = [LARGE if place in placing.large else 0 for place in self.places]
+        bare = [LARGE if place in large else 0 for place in self.places]
         free = [cell for cell, rank in enumerate(bare) if not rank]
         for cells in itertools.combinations(free, count):
             for new in itertools.product((1, 2), repeat=count):
@@ -223,11 +237,12 @@ class Problem:
     def _first_boards(self) -> Iterator[tuple[int, ...]]:
         rules = self.rules
         if self.formation is not None:
-            for placing, count in itertools.product(self.placings, range(_MOST_START_TILES + 1)):
-                if len(placing.large) + count < CELLS:
-                    yield from self.with_new_tiles(placing, count)
+            most = 0 if self.has_roaming_tiles else _MOST_START_TILES
+            counts = range(min(most + 1, CELLS - self.large_count))
+            for large, count in itertools.product(self.arrangements, counts):
+                yield from self.with_new_tiles(large, count)
             return
-        for ranks in self.with_new_tiles(self.placings[0], rules.start_tiles):
+        for ranks in self.with_new_tiles(frozenset(), rules.start_tiles):
             opening = Board(rules.width, rules.height, ranks)
             legal = opening.legal_moves(rules)
             yield from (opening.slide(move, rules)[0].exponents for move in MOVES if move in legal)
