@@ -19,7 +19,7 @@ USUAL_MINUTES = 5
 _MOST_MINUTES = 1_000_000
 
 ONLY_FOR_2048 = (
-    "chance network stages trace_decay coherence restarts corner survival tables block "
+    "chance search network stages trace_decay coherence restarts corner survival tables block "
     "late_starts optimism spawn stop_at checkpoint plot"
 )
 
@@ -44,6 +44,9 @@ class TrainOptions(Options):
     )
     chance: bool | None = option(
         "--chance", "In 2048, learn the chance of getting through, as the default player has."
+    )
+    search: bool | None = option(
+        "--search/--no-search", "With --chance, choose each move by a small search.  [default: off]"
     )
     network: str | None = option(
         "--network TUPLES",

@@ -98,7 +98,6 @@ class KernelCache:
         return self._folder / f"{self._name}-{variant.hexdigest()[:16]}"
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        context.refresh()
         try:
             stored = self._path(signature, context.codegen()).read_bytes()
         except OSError:

@@ -117,6 +117,13 @@ def load_short(builder: Any, address: Any) -> Any:
 
 
 @operation(types.none(types.int64, types.int64))
+def store_short(builder: Any, address: Any, word: Any) -> None:
+    """Writes a word's lowest 16 bits at an address."""
+    short = ir.IntType(16)
+    builder.store(builder.trunc(word, short), builder.inttoptr(address, short.as_pointer()))
+
+
+@operation(types.none(types.int64, types.int64))
 def store_shared(builder: Any, address: Any, word: Any) -> None:
     builder.store_atomic(word, builder.inttoptr(address, _WORD.as_pointer()), "monotonic", 8)
 

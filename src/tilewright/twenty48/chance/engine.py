@@ -14,6 +14,7 @@ from tilewright.native.memory import aligned_zeros
 from tilewright.twenty48.board import MOVES, Board, points_in
 from tilewright.twenty48.chance import moves, replies, search
 from tilewright.twenty48.chance.evaluation import build_model
+from tilewright.twenty48.chance.replies import LONGEST_LINE
 from tilewright.twenty48.chance.rollouts import roll_out
 from tilewright.twenty48.chance.survival import survival
 from tilewright.twenty48.chance.whole_game import play_game
@@ -25,8 +26,6 @@ from tilewright.twenty48.search.ranks import squeezed
 from tilewright.twenty48.search.whole_game import OUTGROWN, Ending
 from tilewright.twenty48.stretches import LARGE_RANK, STRETCHES, kind_of
 
-# The tables are read so many moves ahead of a selective search, which looks no further.
-_LONGEST_LINE = 32
 # Nodes between looks at the clock.
 _CHECK_INTERVAL = 512
 _FEWEST_IN_FORMATION = 5
@@ -59,7 +58,7 @@ class ChanceEngine:
         self._book.read_ahead(sum(1 << rank for rank in ranks if rank), moves_ahead)
         impose(work, limit)
         work["nodes"] = work["next_check"] = work["next_signal_check"] = work["stopped"] = 0
-        work["is_selective"], work["margin"], work["depth"] = 1, 1, _LONGEST_LINE
+        replies.make_selective(work)
         work["goal_rank"] = goal.bit_length() - 1 if 0 < goal <= 1 << TOP_RANK else 0
         return moves.encode(ranks, board.width, board.height)
 
@@ -73,21 +72,21 @@ class ChanceEngine:
 
     def choose(self, board: Board, budget: float, limit: Limit) -> Analysis[Move]:
         """Searches only as far as the choice needs, so a poor move's chance may be a rough one."""
-        root = self._enter(board, limit, 0, _LONGEST_LINE)
+        root = self._enter(board, limit, 0, LONGEST_LINE)
         search.search_to_choose(*self._operands, root, float(budget))
         return self._analysis(board, int(self._work["deepest"]))
 
     def weigh(self, board: Board, budget: float, limit: Limit, goal: int = 0) -> Analysis[Move]:
         """Searches all the moves alike. To make the `goal` tile counts as getting through."""
-        root = self._enter(board, limit, goal, _LONGEST_LINE)
-        self._work["depth"] = min(limit.depth or _LONGEST_LINE, _LONGEST_LINE)
+        root = self._enter(board, limit, goal, LONGEST_LINE)
+        self._work["depth"] = min(limit.depth or LONGEST_LINE, LONGEST_LINE)
         return self._analysis(board, search.search_every_move(*self._operands, root, float(budget)))
 
     def weigh_to_depth(
         self, board: Board, limit: Limit, cutoff: float, margin: float
     ) -> Analysis[Move]:
         """Searches to the limit's depth every line that `cutoff` and `margin` do not end."""
-        depth, work = limit.depth or _LONGEST_LINE, self._work
+        depth, work = limit.depth or LONGEST_LINE, self._work
         root = self._enter(board, limit, 0, depth)
         work["is_selective"], work["margin"], work["depth"] = 0, margin, depth
         budget = -math.log2(cutoff) if cutoff else math.inf
@@ -144,7 +143,7 @@ class ChanceEngine:
 
         `later` gives the chance of the goal for a player who gets through a stretch.
         """
-        start = self._enter(after, Limit(), goal, most_moves + _LONGEST_LINE)
+        start = self._enter(after, Limit(), goal, most_moves + LONGEST_LINE)
         rest = np.array([*map(later, range(STRETCHES))]), float(budget), most_moves
         outcomes, luck = np.array([roll_out(*self._operands, start, *rest, s) for s in seeds]).T
         return outcomes, luck

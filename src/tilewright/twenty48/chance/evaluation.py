@@ -32,9 +32,9 @@ from tilewright.twenty48.stretches import KINDS, LARGE_RANK, MOST_LARGE, STRETCH
 _MASSES = np.array([0, 1, 2, 4, 7, 13, 24, 45, 85, 160, 166, 172, 178, 184, 190, 196])
 # A line's census has its mass, its moment, its large tiles' sum and a bit for each of its ranks.
 _MOMENT_AT, _STRETCH_AT, _PRESENT_AT = 16, 32, 48
-# Until an ending has been learned, each fault of order after the first costs a fifth.
+# Until an ending has been learned, each fault of order costs three tenths.
 _FAULTS = np.bitwise_count(np.arange(ORDERS) % (1 << MOST_LARGE)).astype(int)
-_FIRST_ENDINGS = 0.8 ** np.maximum(_FAULTS - 1, 0)
+_FIRST_ENDINGS = 0.7**_FAULTS
 _CORNERS = 0x1001_0000_0000_1001
 
 MODEL = np.dtype(

@@ -26,6 +26,9 @@ from tilewright.twenty48.stretches import LARGE_RANK
 # Where a chance comes from. A settled one gains nothing from a search.
 BY_NETWORK, BY_TABLE, SETTLED = 0, 1, 2
 
+LONGEST_LINE = 32
+"""A selective search looks no further ahead than so many moves."""
+
 _ENTRY_BITS = 18
 _HASH_FACTOR = signed(0x9E37_79B9_7F4A_7C15)
 _MOST_SPAWNS = 2 * CELLS
@@ -81,6 +84,10 @@ WORKSPACE = np.dtype(
     ],
     align=True,
 )
+
+
+def make_selective(work: Record) -> None:
+    work["is_selective"], work["margin"], work["depth"] = 1, 1, LONGEST_LINE
 
 
 @inline

@@ -5,13 +5,22 @@ come. Its expectation is 0 however poor the network is, so the result stays unbi
 """
 
 from tilewright.native.intrinsics import popcount, scramble
-from tilewright.native.jit import Array, Record, kernel
+from tilewright.native.jit import Array, Record, inline, kernel
 from tilewright.twenty48.chance import evaluation, moves, search
 from tilewright.twenty48.search import tree
 from tilewright.twenty48.search.bitboard import cells_from
 
 # Once a board is so safe, the rest of a rollout would add little but time.
 _SAFE = 0.997
+
+
+@inline
+def best_reply(model: Record, work: Record, after: int, position: int) -> float:
+    """Gives the chance that a search of `after` has just found for a position that follows it."""
+    tile, empty = position ^ after, moves.empty_cells(model, after)
+    is_four = tile & empty == 0
+    chance: float = work.frames[1].best[2 * popcount(empty & (tile >> is_four) - 1) + is_four]
+    return chance
 
 
 @kernel
@@ -40,12 +49,9 @@ def roll_out(
         )
         if played == most_moves or mean > _SAFE:
             break
-        draw, empty = tree.next_draw(draw), moves.empty_cells(model, after)
+        draw = tree.next_draw(draw)
         position = moves.with_new_tile(model, after, draw)
-        tile = position ^ after
-        is_four = tile & empty == 0
-        spawn = 2 * popcount(empty & (tile >> is_four) - 1) + is_four
-        luck += (work.frames[1].best[spawn] - mean) * later[work.home]
+        luck += (best_reply(model, work, after, position) - mean) * later[work.home]
         move = search.choose(model, index, slots, work, position, budget)
         if move < 0:
             return 0.0, luck

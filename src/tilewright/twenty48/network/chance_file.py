@@ -44,15 +44,19 @@ class ChanceMethod:
     trace_decay: float = 0.4
     tables: bool = True
     """Whether the shipped endgame tables value the boards that they know."""
+    search: bool = False
+    """Whether a small search chooses the moves. Then the values are those of a stronger player."""
 
     def __post_init__(self) -> None:
         require_number("alpha", self.alpha, 1e-6, 1)
         require_number("lambda", self.trace_decay, 0, HIGHEST_DECAY)
         require_bool("tables", self.tables)
+        require_bool("search", self.search)
 
     def __str__(self) -> str:
         tables = ", following tables" if self.tables else ""
-        return f"TD({self.trace_decay:g}) with AdaGrad, alpha {self.alpha:g}{tables}"
+        search = ", searching" if self.search else ""
+        return f"TD({self.trace_decay:g}) with AdaGrad, alpha {self.alpha:g}{tables}{search}"
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -7,23 +7,27 @@ import numpy as np
 
 from tilewright.core.errors import InputError
 from tilewright.core.machine import require_memory
+from tilewright.core.meter import UNLIMITED
 from tilewright.core.network_file import Tensor
 from tilewright.native.jit import Record
 from tilewright.native.memory import aligned_zeros
+from tilewright.twenty48.chance import replies
 from tilewright.twenty48.chance.evaluation import build_model, worths_in
 from tilewright.twenty48.endgame.book import Book, shipped_book
 from tilewright.twenty48.network.chance_file import (
     CHANCE_FORMAT,
+    UNITS_PER_LOGIT,
     ChanceHeader,
     Worths,
     in_units,
     worths_of,
     write_chance_file,
 )
-from tilewright.twenty48.network.weights_file import ROW, stored_rows
+from tilewright.twenty48.network.quantised import fill_from_packed
+from tilewright.twenty48.network.weights_file import ROW, is_packed, stored_rows
 from tilewright.twenty48.stretches import KINDS
 from tilewright.twenty48.training import lives, starts
-from tilewright.twenty48.training.learner import ROOM_FOR_CHECKPOINT, curve_of, require_unpacked
+from tilewright.twenty48.training.learner import ROOM_FOR_CHECKPOINT, curve_of
 from tilewright.twenty48.training.packing import packed_tensors
 from tilewright.twenty48.training.self_play import Curve, SelfPlay
 
@@ -32,10 +36,13 @@ _PACKED_BYTES = {16: 34_000_000, 12: 6_000_000}
 # Some hundredths of a second between looks at the clock.
 _LIVES = 200
 _FIRST_PAR = 0.9
+_SEARCH_BUDGET = 3.0
 # The step at an alpha of 1, in log-odds, for all of a new board's weights together.
 _FULL_RATE = 4.0
 # The packer takes a weight's use to be at least 1.
 _USE_PER_SQUARE = 1e4
+# A packed file has no squares. These are of a weight that some hundreds of boards have used.
+_SQUARES_IF_KEPT = 2.0
 
 
 @dataclass
@@ -60,12 +67,17 @@ def new_chance_learner(header: ChanceHeader) -> ChanceLearner:
 
 def load_chance_learner(path: Path, header: ChanceHeader) -> ChanceLearner:
     with CHANCE_FORMAT.open(path) as file:
-        require_unpacked(file)
-        learner, rows = new_chance_learner(header), stored_rows(file, header.network.size)
+        learner = replace(new_chance_learner(header), worths=worths_of(file))
+        if is_packed(file):
+            fill_from_packed(file, units := np.zeros(header.network.size, np.int16))
+            kept, weights = np.flatnonzero(units), learner.weights.reshape(-1, 2)
+            weights[kept, 0], weights[kept, 1] = units[kept] / UNITS_PER_LOGIT, _SQUARES_IF_KEPT
+            return learner
+        rows = stored_rows(file, header.network.size)
         learner.weights[rows] = stored = file.tensor("weights", "F32", len(rows), ROW, 2)
         if not np.isfinite(stored).all() or stored[..., 1].min(initial=0) < 0:
             raise InputError("its weights are damaged")
-        return replace(learner, worths=worths_of(file), curve=curve_of(file))
+        return replace(learner, curve=curve_of(file))
 
 
 class ChanceTrainer(SelfPlay):
@@ -76,7 +88,14 @@ class ChanceTrainer(SelfPlay):
         self._book = shipped_book() if method.tables else Book(())
         self._book.read_whole()
         self._model = build_model(header.network, learner.worths, self._book)
+        if method.search:
+            self._units = aligned_zeros(2 * header.network.size).view(np.int16).reshape(-1, ROW)
+            rows, weights = self._used_rows()
+            self._units[rows] = in_units(weights[..., 0])
+            self._model["weights"] = self._units.ctypes.data
         for worker in self._workers:
+            replies.make_selective(work := worker["work"])
+            work["next_check"], worker["budget"] = UNLIMITED, _SEARCH_BUDGET * method.search
             starts.fill_plan(worker, header.rules)
             worker["rate"], worker["trace_decay"] = _FULL_RATE * method.alpha, method.trace_decay
             worker["moves_before"] = header.training.moves

@@ -8,11 +8,13 @@ import math
 
 import numpy as np
 
-from tilewright.native.intrinsics import prefetch, unsigned
+from tilewright.native.intrinsics import prefetch, store_short, unsigned
 from tilewright.native.jit import Array, Record, inline, kernel, subroutine
-from tilewright.twenty48.chance import evaluation, moves
+from tilewright.twenty48.chance import evaluation, moves, replies, rollouts, search
 from tilewright.twenty48.endgame import book
+from tilewright.twenty48.network.chance_file import UNITS_PER_LOGIT
 from tilewright.twenty48.network.features import MOST_FEATURES
+from tilewright.twenty48.network.quantised import LARGEST
 from tilewright.twenty48.network.shape import RANKS
 from tilewright.twenty48.stretches import STRETCH, STRETCHES
 from tilewright.twenty48.training import starts
@@ -20,22 +22,24 @@ from tilewright.twenty48.training.episodes import draw
 
 # Much shorter lives learn far worse: their errors feed on each other, with no outcome to check.
 _MOST_STEPS = 250
-# Practice ends after so many moves in a table, if it is tidy and if it is not.
-_STEPS_IN_TABLES = 60, 4
+# By how it began: practice ends after so many moves in a table.
+_STEPS_IN_TABLES = 60, 4, 40
 _PRACTICE_A_GAME_MOVE = 9
 # After a loss, so often a life begins again from up to so many moves earlier.
 _RETRY, _FEWEST_BACK, _MOST_BACK = 0.2, 4, 44
 # At first a loss is worth up to this, by how far it got. Otherwise every board would be lost alike.
 _CONSOLATION, _CONSOLED_MOVES = 0.7, 10_000_000
-# A table's move is preferred by this share. Half of practice does without, to correct the errors
-# that would lead away from the tables.
-_TABLE_PREFERENCE = 0.02
+# By how a life began: a table's move is preferred by this share. Half of practice does without, to
+# correct the errors that would lead away from the tables. The other half of the shuffled lives must
+# stay in them, or an ending that is too low would never be reached and raised.
+_TABLE_PREFERENCES = 0.02, 0.02, 1.0
 # Errors are divided by the root of the risk, to learn small risks too, but of no less than this.
 _LEAST_RISK = 0.003
 _FIRST_SQUARES = np.float32(0.02)
 # Par is the chance that this share of tidy arrivals fall short of.
 _PAR_QUANTILE, _PAR_RATE, _HIGHEST_PAR = 0.75, 0.02, 1 - 1e-6
-_ENDING_RATE = 0.004
+# A good order is met often and must be known finely. A poor one is rare, and learns faster.
+_ENDING_RATE, _POOR_ENDING_RATE = 0.002, 0.03
 
 _STEP = np.dtype(
     [
@@ -45,10 +49,15 @@ _STEP = np.dtype(
         # The table that knows it, or -1.
         ("table", "i8"),
         ("chance", "f8"),
+        # That of the tile that followed it. It is only known where a search chooses the moves.
+        ("luck", "f8"),
     ]
 )
 WORKER = np.dtype(
     [
+        ("work", replies.WORKSPACE),
+        # That of the search, or 0 for none.
+        ("budget", "f8"),
         ("steps", _STEP, _MOST_STEPS),
         ("options", _STEP, 4),
         ("changes", "f4", MOST_FEATURES),
@@ -97,9 +106,24 @@ def _request(model: Record, step: Record, weights: Array) -> None:
 @subroutine
 def _describe(model: Record, index: Record, slots: Array, after: int, step: Record) -> None:
     board, stretch, present = evaluation.survey(model, after)
-    step.after, step.stretch = board, stretch
+    step.after, step.stretch, step.luck = board, stretch, 0
     step.table, step.chance, _ = evaluation.by_table(model, index, slots, board, stretch, present)
     evaluation.locate(model, board, stretch, present, step.places)
+
+
+@subroutine
+def _by_search(
+    model: Record, index: Record, slots: Array, worker: Record, last: Record, position: int
+) -> int:
+    """Notes the luck of the last step's tile, and gives the afterstate that a search chooses."""
+    work = worker.work
+    if last.table < 0:
+        search.begin(model, work, last.after)
+        mean = search.expected(model, index, slots, work, last.after, 1, 0.0)
+        last.luck = rollouts.best_reply(model, work, last.after, position) - mean
+    move = search.choose(model, index, slots, work, position, worker.budget)
+    after: int = work.frames[0].board[max(move, 0)]
+    return after
 
 
 @inline
@@ -108,9 +132,11 @@ def _best_option(
 ) -> int:
     """Puts a new tile on the last step's board, and gives the best move then, or -1."""
     position = moves.with_new_tile(model, last.after, draw(worker))
-    count, chosen, best = 0, -1, -1.0
+    count, chosen, best, searched = 0, -1, -1.0, position
+    if worker.budget and worker.table_preference < 1:
+        searched = _by_search(model, index, slots, worker, last, position)
     for after in moves.afterstates(model, position):
-        if after != position:
+        if after != position and searched in (position, after):
             _describe(model, index, slots, after, worker.options[unsigned(count)])
             _request(model, worker.options[unsigned(count)], weights)
             count += 1
@@ -133,7 +159,8 @@ def _learn_ending(model: Record, table: Record, slots: Array, last: Record, step
         endings = model.endings[last.table, model.kind[last.stretch]]
         order = evaluation.order_of(last.after, table.large_count)
         worth = evaluation.seen_from(model, last.stretch, step.stretch, step.chance)
-        endings[order] += _ENDING_RATE * (worth - endings[order] * known)
+        rate = _ENDING_RATE + _POOR_ENDING_RATE * max(1 - endings[order], 0)
+        endings[order] += rate * (worth - endings[order] * known)
 
 
 @inline
@@ -155,6 +182,11 @@ def _correct(model: Record, worker: Record, step: Record, weights: Array, error:
         worker.changes[feature] = change / np.sqrt(squares)
     for feature in range(model.features):
         weights[_place(step, feature)] += worker.changes[unsigned(feature)]
+    # The search reads a copy of the weights, as a player holds them.
+    for feature in range(model.features if worker.budget else 0):
+        units = round(UNITS_PER_LOGIT * weights[_place(step, feature)])
+        address = model.weights + 2 * step.places[unsigned(feature)]
+        store_short(address, min(max(units, -LARGEST), LARGEST))
 
 
 @subroutine
@@ -164,7 +196,7 @@ def _learn(model: Record, worker: Record, weights: Array, count: int, target: fl
         step = worker.steps[unsigned(at)]
         _request(model, worker.steps[unsigned(max(at - 2, 0))], weights)
         chance = _by_network(model, step, weights)
-        target = step.chance if step.table >= 0 else target
+        target = step.chance if step.table >= 0 else target - step.luck
         error = (target - chance) / math.sqrt(1 - chance + _LEAST_RISK)
         _correct(model, worker, step, weights, error)
         chance = step.chance if step.table >= 0 else chance
@@ -237,7 +269,7 @@ def _go_on_with_game(
     if not worker.game_board:
         worker.games_to_start -= 1
         worker.game_board, worker.game_tiles = moves.with_new_tile(model, 0, draw(worker)), 1
-    worker.table_preference = _TABLE_PREFERENCE
+    worker.table_preference = _TABLE_PREFERENCES[starts.TIDY]
     count, end = _live(model, index, slots, worker, weights, worker.game_board, 0, _MOST_STEPS)
     last = worker.steps[unsigned(count - 1)]
     # Four bits a cell cannot tell the score of a game that makes 65536.
@@ -259,10 +291,10 @@ def live_and_learn(
         if worker.practice_due <= 0:
             _go_on_with_game(model, index, slots, worker, weights)
             continue
-        start, is_untidy = starts.drawn_start(model, worker)
-        worker.table_preference = _TABLE_PREFERENCE * starts.happens(worker, 0.5)
+        start, origin = starts.drawn_start(model, worker)
+        worker.table_preference = _TABLE_PREFERENCES[origin] * starts.happens(worker, 0.5)
+        is_untidy, in_tables = int(origin != starts.TIDY), _STEPS_IN_TABLES[origin]
         while start:
-            in_tables = _STEPS_IN_TABLES[is_untidy]
             count, end = _live(model, index, slots, worker, weights, start, is_untidy, in_tables)
             worker.practice_due -= count
             back = _FEWEST_BACK + starts.below(worker, _MOST_BACK - _FEWEST_BACK)

@@ -51,6 +51,7 @@ class Recipe:
     corner: bool | None = None
     survival: int | None = None
     tables: bool | None = None
+    search: bool | None = None
     block: bool | None = None
     late_starts: int | None = None
     optimism: int | None = None
@@ -106,13 +107,15 @@ class Recipe:
         method = self._changed(stored.training.method)
         return replace(stored, training=replace(stored.training, method=method))
 
-    def _require_usual_size(self) -> None:
+    def _require_fit_for_points(self) -> None:
+        if self.search is not None:
+            raise InputError("--search is only for a network that is trained with --chance")
         if self.size not in (None, (4, 4)):
             size = "x".join(map(str, self.size or ()))
             raise InputError(f"a network plays 4x4, not {size}; one with --chance also plays 4x3")
 
     def new_header(self) -> Header:
-        self._require_usual_size()
+        self._require_fit_for_points()
         tuples = tuples_from(USUAL_NETWORK if self.network is None else self.network)
         method, optimism = self._method(Method()), self.optimism or 0
         return Header(
@@ -123,7 +126,7 @@ class Recipe:
 
     def resumed_header(self, path: Path) -> Header:
         """Gives the header to go on under. Only the method may change, and stages be added."""
-        self._require_usual_size()
+        self._require_fit_for_points()
         stored = read_header(path)
         training, rules = stored.training, stored.rules
         require_same_seed(path, training.seed, self.seed)

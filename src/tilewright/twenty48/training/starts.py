@@ -2,12 +2,19 @@
 
 Whole games would spend nearly all their moves where nothing can go wrong. So most lives begin from
 a pool of boards that earlier lives met, and the hard stretches are drawn most often. Half are
-untidy: they begin with random moves, and many from boards that no good player would build.
+untidy: they begin with random moves, or with the large tiles out of order, and many from boards
+that no good player would build.
 """
 
 import numpy as np
 
-from tilewright.native.intrinsics import popcount, shift_right
+from tilewright.native.intrinsics import (
+    bit_length,
+    lowest_bit,
+    popcount,
+    shift_right,
+    without_lowest_bit,
+)
 from tilewright.native.jit import Record, inline, subroutine
 from tilewright.twenty48.chance import moves
 from tilewright.twenty48.rules import Rules
@@ -28,8 +35,10 @@ _RARE_SHARE = 0.3
 _MERGE_PHASES, _MERGE_SHARE = [0, -2, -1], 3
 # The cells that dealt tiles take, for a tidy board and for another: a digit each, the last first.
 _PATHS = {4: (0x3654210, 0x5673210), 3: (0x2159840, 0x5673210)}
-_UNTIDY = 0.5
-# Of untidy lives, so many come from the pools of untidy ones, and the others from tidy boards.
+TIDY, SPOILED, SHUFFLED = range(3)
+_SPOILED_SHARE, _SHUFFLED_SHARE = 0.42, 0.14
+_MORE_SHUFFLING = 0.35
+# Of spoiled lives, so many come from the pools of untidy ones, and the others from tidy boards.
 _WILD = 0.4
 _DEALT = 0.25
 _WANDERING = 0.5
@@ -133,13 +142,36 @@ def _spoiled(model: Record, worker: Record, board: int) -> int:
 
 
 @subroutine
+def _shuffled(worker: Record, board: int) -> int:
+    """Reverses one run or more of the tiles from 256 up, taken in reading order."""
+    large = bitboard.cells_from(board, LARGE_RANK - 1)
+    count = popcount(large)
+    while count > 1:
+        first = below(worker, count - 1)
+        last = first + 1 + below(worker, min(count - 1 - first, 3))
+        run = large & (2 << bitboard.nth_cell(large, last)) - (1 << bitboard.nth_cell(large, first))
+        while without_lowest_bit(run):
+            low, high = lowest_bit(run), bit_length(run) - 1
+            change = (board >> low ^ board >> high) & 15
+            board, run = board ^ change << low ^ change << high, run ^ 1 << low ^ 1 << high
+        if not happens(worker, _MORE_SHUFFLING):
+            break
+    return board
+
+
+@subroutine
 def drawn_start(model: Record, worker: Record) -> tuple[int, int]:
-    """Gives an afterstate to begin from, and 1 if the life is an untidy one."""
-    pool, is_untidy = worker.lots[below(worker, _LOTS)], int(happens(worker, _UNTIDY))
-    is_wild = int(is_untidy and happens(worker, _WILD))
+    """Gives an afterstate to begin from, and whether it is `TIDY`, `SPOILED` or `SHUFFLED`."""
+    pool, lot = worker.lots[below(worker, _LOTS)], below(worker, _LOTS) / _LOTS
+    is_spoiled = lot < _SPOILED_SHARE
+    is_wild = int(is_spoiled and happens(worker, _WILD))
     pooled = min(worker.pooled[is_wild, pool], _POOL)
     if not pooled or happens(worker, _DEALT):
         board = _dealt(model, worker, pool, is_wild)
     else:
         board = worker.pool[is_wild, pool, below(worker, pooled)]
-    return _spoiled(model, worker, board) if is_untidy else board, is_untidy
+    if is_spoiled:
+        return _spoiled(model, worker, board), SPOILED
+    if lot < _SPOILED_SHARE + _SHUFFLED_SHARE:
+        return _shuffled(worker, board), SHUFFLED
+    return board, TIDY
