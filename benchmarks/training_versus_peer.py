@@ -1,22 +1,28 @@
 """Our trainer beside TDL2048+ (moporgic/TDL2048), which must be built already.
 
 `speed` takes turns at plain TD(0) on 4x6, for the same number of games from zero weights.
-`strength` gives each five minutes of TC(0.5) on 4x6 with no restarts, a core each at the same time,
-and compares 2,000 games at depth 1: the peer's last ones, and new ones of ours.
+`wait` gives each one core, until its latest games at depth 1 have a mean of 200,000. The time is
+from the start of the program.
 """
 
 import argparse
 import json
 import re
+import shlex
 import statistics
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 OURS = [sys.executable, "-m", "tilewright"]
-SPEED_GAMES, ROUNDS, TEST_GAMES = 20_000, 3, 2000
-# The peer reports after each thousand games.
+SPEED_GAMES, ROUNDS = 20_000, 3
+WANTED_MEAN, LATEST_GAMES = 200_000, 200
+OUR_SETTINGS = ["--chance --seed 0", "--chance --no-tables --seed 0"]
+PEERS_SETTINGS = ["-n 4x6patt -a 1.0 -l 0.5 -s 0"]
+# The peer reports after so many games.
+PEERS_BLOCK = 1000
 BLOCK = re.compile(r"^\d+/\d+ (\d+)ms ([\d.]+)ops\s+local:\s+avg=(\d+)", re.MULTILINE)
 
 
@@ -34,7 +40,7 @@ def our_speed(jobs, seed):
 
 
 def peer_speed(peer, seed):
-    command = [peer, "-n", "4x6patt", "-t", str(SPEED_GAMES // 1000), "-s", str(seed)]
+    command = [peer, "-n", "4x6patt", "-t", str(SPEED_GAMES // PEERS_BLOCK), "-s", str(seed)]
     blocks = BLOCK.findall(subprocess.check_output(command, text=True))
     moves = sum(int(ms) * float(rate) for ms, rate, _ in blocks)
     scores = [int(score) for *_, score in blocks]
@@ -53,39 +59,53 @@ def compare_speed(peer):
         )
 
 
-def peer_scores(peer, seconds):
-    """It cannot be given a time, so these are its last games of training within it."""
-    command = [peer, "-n", "4x6patt", "-t", "100000", "-a", "1.0", "-l", "0.5", "-s", "0"]
-    text = ""
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-        while sum(int(ms) for ms, *_ in BLOCK.findall(text)) < 1000 * seconds:
-            text += process.stdout.readline()
+def our_report(line):
+    report = json.loads(line)
+    return report["all_games"], report["mean_score"]
+
+
+def peers_report(line):
+    match = re.match(r"local:\s+avg=(\d+)", line)
+    return match and (None, int(match[1]))
+
+
+def time_to_mean(name, command, report_of, minutes):
+    """Prints how long it takes. A report is some more games, and their mean score."""
+    scores, begun = [], time.perf_counter()
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as process,
+    ):
+        for games, mean in filter(None, map(report_of, process.stdout)):
+            scores += [mean] * (games - len(scores) if games else PEERS_BLOCK)
+            seconds, latest = time.perf_counter() - begun, statistics.mean(scores[-LATEST_GAMES:])
+            if latest >= WANTED_MEAN or seconds > 60 * minutes:
+                break
         process.kill()
-    return [int(score) for *_, score in BLOCK.findall(text)[-(TEST_GAMES // 1000) :]]
+    print(f"{name}: a mean of {latest:,.0f} after {seconds:.0f} s", flush=True)
 
 
-def compare_strength(peer, minutes):
-    with tempfile.TemporaryDirectory() as folder:
-        run = ["--minutes", str(minutes), "--jobs", "1", "--seed", "0", "--out", "w"]
-        run += ["--no-restarts", "--no-corner"]
-        with subprocess.Popen([*OURS, "train", *run], cwd=folder, stdout=subprocess.DEVNULL):
-            theirs = peer_scores(peer, 60 * minutes)
-        test = ["bench", "--weights", "w", "--depth", "1", "--games", str(TEST_GAMES), "--json"]
-        ours = last_object(subprocess.check_output([*OURS, *test], cwd=folder))
-    print(f"peer {statistics.mean(theirs):,.0f}")
-    print(f"ours {ours['mean_score']:,.0f} +/- {ours['ci95']:,.0f}")
+def compare_waits(options):
+    for own in options.ours:
+        run = [*shlex.split(own), "--minutes", "1000", "--checkpoint", "1e6", "--jobs", "1", "--json"]
+        time_to_mean(f"ours, {own}", [*OURS, "train", "2048", *run], our_report, options.minutes)
+    for own in options.theirs:
+        command = [options.peer, "-t", "100000", *shlex.split(own)]
+        time_to_mean(f"the peer, {own}", command, peers_report, options.minutes)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("peer", type=Path, help="the peer's program, 2048")
-    parser.add_argument("measure", choices=["speed", "strength"])
-    parser.add_argument("--minutes", type=float, default=5)
-    arguments = parser.parse_args()
-    if arguments.measure == "speed":
-        compare_speed(arguments.peer.resolve())
+    parser.add_argument("peer", type=lambda path: Path(path).resolve(), help="its program, 2048")
+    parser.add_argument("measure", choices=["speed", "wait"])
+    parser.add_argument("--ours", nargs="*", default=OUR_SETTINGS, help="sets of options")
+    parser.add_argument("--theirs", nargs="*", default=PEERS_SETTINGS, help="sets of options")
+    parser.add_argument("--minutes", type=float, default=15, help="the longest wait")
+    options = parser.parse_args()
+    if options.measure == "speed":
+        compare_speed(options.peer)
     else:
-        compare_strength(arguments.peer.resolve(), arguments.minutes)
+        compare_waits(options)
 
 
 if __name__ == "__main__":
