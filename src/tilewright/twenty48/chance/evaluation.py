@@ -12,26 +12,20 @@ from tilewright.native import simd
 from tilewright.native.intrinsics import (
     bit_length,
     lowest_bit,
-    shift_right,
     unsigned,
     wrapping_product,
 )
 from tilewright.native.jit import Array, Record, inline
 from tilewright.native.memory import aligned_zeros
 from tilewright.twenty48.chance import moves
-from tilewright.twenty48.chance.moves import LINES, SIDE
+from tilewright.twenty48.chance.orientation import CENSUS_FIELD, fill_census
 from tilewright.twenty48.endgame import book
 from tilewright.twenty48.network.chance_file import ORDERS, Worths
 from tilewright.twenty48.network.features import CELLS, FEATURE_GROUP, MOST_FEATURES, ChanceNetwork
 from tilewright.twenty48.network.shape import RANKS
 from tilewright.twenty48.search import bitboard
-from tilewright.twenty48.search.bitboard import line_of
 from tilewright.twenty48.stretches import KINDS, LARGE_RANK, MOST_LARGE, STRETCHES, kind_of
 
-# A board is turned so that its centre of mass lies toward the top left. These are the masses.
-_MASSES = np.array([0, 1, 2, 4, 7, 13, 24, 45, 85, 160, 166, 172, 178, 184, 190, 196])
-# A line's census has its mass, its moment, its large tiles' sum and a bit for each of its ranks.
-_MOMENT_AT, _STRETCH_AT, _PRESENT_AT = 16, 32, 48
 # Until an ending has been learned, each fault of order costs three tenths.
 _FAULTS = np.bitwise_count(np.arange(ORDERS) % (1 << MOST_LARGE)).astype(int)
 _FIRST_ENDINGS = 0.7**_FAULTS
@@ -42,7 +36,7 @@ MODEL = np.dtype(
         # By cell and rank: what that adds to each feature's index.
         ("terms", "i4", (CELLS, RANKS, MOST_FEATURES)),
         ("starts", "i4", (KINDS, MOST_FEATURES)),
-        ("census", "i8", LINES),
+        CENSUS_FIELD,
         # By the set of large ranks that count: each rank, with those numbered in order.
         ("renumbered", "u1", (1 << MOST_LARGE, RANKS)),
         ("kind", "u1", STRETCHES),
@@ -55,17 +49,6 @@ MODEL = np.dtype(
     ],
     align=True,
 )
-
-
-def _fill_census(model: Record) -> None:
-    ranks = np.arange(LINES) >> 4 * np.arange(SIDE)[:, None] & 15
-    masses = _MASSES[ranks]
-    model["census"] = (
-        masses.sum(axis=0)
-        | np.arange(SIDE) @ masses << _MOMENT_AT
-        | (1 << ranks >> LARGE_RANK).sum(axis=0) << _STRETCH_AT
-        | np.bitwise_or.reduce(1 << ranks) << _PRESENT_AT
-    )
 
 
 def _fill_network(model: Record, network: ChanceNetwork) -> None:
@@ -82,7 +65,7 @@ def _fill_network(model: Record, network: ChanceNetwork) -> None:
 def build_model(network: ChanceNetwork, worths: Worths, tables: book.Book) -> Record:
     model = aligned_zeros(MODEL.itemsize).view(MODEL)[0]
     moves.fill_moves(model, network.height)
-    _fill_census(model)
+    fill_census(model)
     _fill_network(model, network)
     model["kind"], model["par"] = [*map(kind_of, range(STRETCHES))], worths.par
     for which, table in enumerate(tables.tables):
@@ -93,27 +76,6 @@ def build_model(network: ChanceNetwork, worths: Worths, tables: book.Book) -> Re
 def worths_in(model: Record, tables: book.Book) -> Worths:
     names = (table.problem.name for table in tables.tables)
     return Worths(model["par"].copy(), dict(zip(names, model["endings"].copy(), strict=False)))
-
-
-@inline
-def survey(model: Record, board: int) -> tuple[int, int, int]:
-    """Gives a board in its standard orientation, its stretch, and a bit for each of its ranks."""
-    total = present = down = 0
-    for row in range(SIDE):
-        census = model.census[line_of(board, row)]
-        total += census & (1 << _PRESENT_AT) - 1
-        present |= census
-        down += row * (census & 0xFFFF)
-    mass = total & 0xFFFF
-    across = 2 * (total >> _MOMENT_AT & 0xFFFF) - (SIDE - 1) * mass
-    down = 2 * down - (model.height - 1) * mass
-    if across > 0:
-        board = bitboard.mirrored(board)
-    if down > 0:
-        board = shift_right(bitboard.upside_down(board), 16 * (SIDE - model.height))
-    if abs(across) > abs(down) and model.height == SIDE:
-        board = bitboard.transposed(board)
-    return board, total >> _STRETCH_AT & STRETCHES - 1, shift_right(present, _PRESENT_AT)
 
 
 @inline

@@ -16,6 +16,7 @@ from tilewright.native.intrinsics import (
 )
 from tilewright.native.jit import Array, Record, inline, kernel, subroutine
 from tilewright.twenty48.chance import evaluation, moves
+from tilewright.twenty48.chance.orientation import survey
 from tilewright.twenty48.endgame import book
 from tilewright.twenty48.network.chance_file import UNITS_PER_LOGIT
 from tilewright.twenty48.network.features import CELLS, MOST_FEATURES
@@ -136,7 +137,7 @@ def estimate(
         elif entry.board == after:
             _recall(model, work, frame, at, entry)
         else:
-            board, stretch, present = evaluation.survey(model, after)
+            board, stretch, present = survey(model, after)
             table, chance, to_go = evaluation.by_table(model, index, slots, board, stretch, present)
             if table >= 0:
                 source = SETTLED if to_go > _NEAR_GOAL else BY_TABLE
@@ -159,7 +160,7 @@ def estimate(
 @kernel
 def keeps_a_formation(model: Record, index: Record, slots: Array, after: int) -> bool:
     """Tells whether an afterstate keeps a table's formation, with its large tiles in good order."""
-    board, stretch, present = evaluation.survey(model, after)
+    board, stretch, present = survey(model, after)
     which = book.look_up(index, slots, board, present)[0]
     return which >= 0 and evaluation.ending_of(model, index, which, board, stretch) >= _GOOD_ENDING
 

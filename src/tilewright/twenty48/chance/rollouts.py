@@ -6,7 +6,8 @@ come. Its expectation is 0 however poor the network is, so the result stays unbi
 
 from tilewright.native.intrinsics import popcount, scramble
 from tilewright.native.jit import Array, Record, inline, kernel
-from tilewright.twenty48.chance import evaluation, moves, search
+from tilewright.twenty48.chance import moves, search
+from tilewright.twenty48.chance.orientation import survey
 from tilewright.twenty48.search import tree
 from tilewright.twenty48.search.bitboard import cells_from
 
@@ -56,5 +57,5 @@ def roll_out(
         if move < 0:
             return 0.0, luck
         after = moves.afterstates(model, position)[move]
-    through: float = later[evaluation.survey(model, after)[1]]
+    through: float = later[survey(model, after)[1]]
     return mean * through, luck

@@ -12,7 +12,8 @@ import numpy as np
 from tilewright.core.meter import spend
 from tilewright.native.intrinsics import lowest_bit, popcount, unsigned, without_lowest_bit
 from tilewright.native.jit import Array, Record, inline, kernel, subroutine
-from tilewright.twenty48.chance import evaluation, moves, replies
+from tilewright.twenty48.chance import moves, replies
+from tilewright.twenty48.chance.orientation import survey
 from tilewright.twenty48.chance.replies import SETTLED, doubt_about
 from tilewright.twenty48.network.features import CELLS
 from tilewright.twenty48.search.tree import FOUR_CHANCE, ILLEGAL, TWO_CHANCE
@@ -101,7 +102,7 @@ def expected(
 def begin(model: Record, work: Record, board: int) -> None:
     """Forgets what earlier searches found, so that none depends on another."""
     work.search = work.search % (2**31 - 1) + 1
-    work.home, work.deepest = evaluation.survey(model, board)[1], 1
+    work.home, work.deepest = survey(model, board)[1], 1
 
 
 @subroutine

@@ -11,6 +11,7 @@ import numpy as np
 from tilewright.native.intrinsics import prefetch, store_short, unsigned
 from tilewright.native.jit import Array, Record, inline, kernel, subroutine
 from tilewright.twenty48.chance import evaluation, moves, replies, rollouts, search
+from tilewright.twenty48.chance.orientation import survey
 from tilewright.twenty48.endgame import book
 from tilewright.twenty48.network.chance_file import UNITS_PER_LOGIT
 from tilewright.twenty48.network.features import MOST_FEATURES
@@ -105,7 +106,7 @@ def _request(model: Record, step: Record, weights: Array) -> None:
 
 @subroutine
 def _describe(model: Record, index: Record, slots: Array, after: int, step: Record) -> None:
-    board, stretch, present = evaluation.survey(model, after)
+    board, stretch, present = survey(model, after)
     step.after, step.stretch, step.luck = board, stretch, 0
     step.table, step.chance, _ = evaluation.by_table(model, index, slots, board, stretch, present)
     evaluation.locate(model, board, stretch, present, step.places)
