@@ -15,8 +15,8 @@ from tilewright import InputError
 from tilewright.core.text import decode
 from tilewright.twenty48 import Board, Rules
 from tilewright.twenty48.notation import BoardFormat, Size, read_boards
-from tilewright.twenty48.notation.replays import MOST_MOVES, read_replays
-from tilewright.twenty48.transcript import Transcript
+from tilewright.twenty48.notation.replays import read_replays
+from tilewright.twenty48.transcript import MOST_MOVES, Transcript
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 STATE, NEW, OLD = (

@@ -13,8 +13,10 @@ from tilewright.twenty48.board import Board
 from tilewright.twenty48.game import NewTile
 from tilewright.twenty48.notation.board_format import Size
 from tilewright.twenty48.notation.codes import grid_of_digits
+from tilewright.twenty48.notation.next_replays import is_next_replay, read_next_replay
 from tilewright.twenty48.rules import MIN_SIDE, Move, Rules
-from tilewright.twenty48.transcript import MOST_MOVES, Transcript, with_new_tile
+from tilewright.twenty48.steps import require_move_count
+from tilewright.twenty48.transcript import Transcript, with_new_tile
 
 Event = tuple[Move, NewTile]
 
@@ -51,8 +53,7 @@ def _event_name(index: int) -> str:
 
 
 def _digits(body: str, alphabet: str, length: int) -> list[int]:
-    if (moves := len(body) // length - _START_TILES) > MOST_MOVES:
-        raise InputError(f"it has {moves:,} moves, and the limit is {MOST_MOVES:,}")
+    require_move_count(len(body) // length - _START_TILES)
     if stray := re.search(f"[^{re.escape(alphabet)}]", body):
         raise InputError(
             f"{_event_name(stray.start() // length)}: a replay has no character {quoted(stray[0])}"
@@ -105,6 +106,9 @@ def _played(body: str, size: Size, *, header_digits: str = "", is_new: bool = Fa
 
 
 def _transcript(text: str) -> Transcript:
+    # The header of 2048next begins as the old one does.
+    if is_next_replay(text):
+        return read_next_replay(text)
     header = _header_of(text)
     assert header is not None
     body = text[header.end() :]
