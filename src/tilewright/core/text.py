@@ -40,9 +40,13 @@ def is_wide(start: bytes) -> bool:
     return not detect_encoding(start).startswith("utf-8")
 
 
-def peek_text(stream: io.BufferedReader) -> str:
+def peek_bytes(stream: io.BufferedReader) -> bytes:
     """Gives enough of a stream's start to tell its format by, and takes nothing from it."""
-    start = stream.peek(_LOOK_AHEAD)[:_LOOK_AHEAD]
+    return stream.peek(_LOOK_AHEAD)[:_LOOK_AHEAD]
+
+
+def peek_text(stream: io.BufferedReader) -> str:
+    start = peek_bytes(stream)
     return start.decode(detect_encoding(start), "replace")
 
 
@@ -82,3 +86,7 @@ def read_lines(stream: io.BufferedReader) -> Iterator[str]:
         if "\0" in line:
             raise InputError(f"line {number} is not text; save a spreadsheet as CSV, in UTF-8")
         yield line
+
+
+def lines_of(content: bytes) -> Iterator[str]:
+    return read_lines(io.BufferedReader(io.BytesIO(content)))

@@ -28,7 +28,7 @@ _MAY_BE_HEADER = re.compile(r"[^\W\d_]|\b1\W+2\W+3\b|\b0\W+1\W+2\b")
 _NUMBERED_NAME = re.compile(r"(\D*)([0-9]{1,2})(?:(\D+)([0-9]))?(\D*)")
 _SQUARE_NAME = re.compile(r"[a-h][0-8]")
 _ROW_INDEX = re.compile(r"[\W_]*(y|r|row)[\W_]*")
-_BOARD_NAMES = {"board", "cells", "grid", "position", "state", "tiles"}
+BOARD_NAME = re.compile(r"board[ _]?state|board|cells|grid|position|state|tiles")
 _RANGE = re.compile(r"\s*(?:-|\.\.|:)\s*")
 _POSITIONS = re.compile(r"[0-9]{1,4}")
 _SPLITS_A_CELL = re.compile(r"[\s/,;|]")
@@ -95,6 +95,7 @@ def _is_header(line: str, names: list[str], exponents: bool) -> bool:
     numbers = [name for name in names if is_number(name)]
     if not numbers:
         has_cells = holds_row(_QUOTED.sub("", line), 2, exponents, dash_is_empty=True)
+        has_cells = has_cells or any(holds_board(name, exponents) for name in names)
         return sum(map(bool, names)) > 1 and not has_cells
     is_unlike_cells = numbers[0] == "0" and (len(numbers) > MAX_SIDE or not names[0])
     return is_counting(numbers) and (is_unlike_cells or not exponents)
@@ -111,7 +112,7 @@ def _columns_named(names: list[str], board_format: BoardFormat) -> list[list[int
         return len(rows) > 1 or math.isqrt(count) ** 2 == count > MAX_SIDE
 
     boards = [rows for rows in series if is_whole_board(rows)]
-    in_one_field = [[[at]] for at, name in enumerate(names) if name in _BOARD_NAMES]
+    in_one_field = [[[at]] for at, name in enumerate(names) if BOARD_NAME.fullmatch(name)]
     grid_rows = [rows for rows in series if len(names) / 2 < len(rows[0]) <= MAX_SIDE]
     candidates = boards or in_one_field or grid_rows
     return candidates[0] if len(candidates) == 1 else None
