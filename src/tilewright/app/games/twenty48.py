@@ -70,6 +70,7 @@ class Twenty48(GameDescriptor[Rules]):
             exponents=options.exponents,
             columns=options.columns,
             on_bitboard=lambda: tell(_BITBOARD_NOTE),
+            on_masked_tiles=tell,
         )
 
     def practice_game(self, tell: Tell) -> Game:

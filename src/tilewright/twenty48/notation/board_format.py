@@ -21,6 +21,8 @@ class BoardFormat:
     is_top_left_high: bool | None = None
     """A bitboard's order. If None, its lowest digit is the top left, and `on_bitboard` is told."""
     on_bitboard: Callable[[], None] = lambda: None
+    on_masked_tiles: Callable[[str], None] = lambda _: None
+    """Is told, in a sentence, how a code was read in which `f` is any large tile."""
 
     def expected_height(self, width: int) -> int:
         return self.size.height if self.size else width

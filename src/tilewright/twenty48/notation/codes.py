@@ -24,8 +24,12 @@ def is_bitboard(word: str) -> bool:
     return _BITBOARD.fullmatch(word) is not None
 
 
+def is_link(word: str) -> bool:
+    return _LINK.fullmatch(word) is not None
+
+
 def is_code(word: str, size: Size | None = None) -> bool:
-    if is_bitboard(word) or _LINK.fullmatch(word):
+    if is_bitboard(word) or is_link(word):
         return True
     if _MISTYPED_DIGITS.fullmatch(word) and sum(map(str.isdigit, word)) > 3 * len(word) // 4:
         return True

@@ -18,7 +18,7 @@ from tilewright.twenty48.notation.cells import (
     split_cells,
     split_rows,
 )
-from tilewright.twenty48.notation.codes import grid_of_code, is_bitboard, is_code
+from tilewright.twenty48.notation.codes import grid_of_code, is_bitboard, is_code, is_link
 from tilewright.twenty48.notation.columns import board_columns
 from tilewright.twenty48.notation.grids import board_of, without_padding
 from tilewright.twenty48.notation.lists import (
@@ -27,6 +27,7 @@ from tilewright.twenty48.notation.lists import (
     is_whole_board,
     open_brackets,
 )
+from tilewright.twenty48.notation.masked_tiles import unmasked
 from tilewright.twenty48.notation.pending_grid import MOST_ROWS, Line, PendingGrid
 from tilewright.twenty48.rules import MAX_SIDE
 
@@ -67,7 +68,10 @@ class _Reader:
             return InputError(f"line {line}: {error}")
         if self.format.is_top_left_high is None and is_bitboard(code):
             self.format.on_bitboard()
-        return self.found(grid, line)
+        found = self.found(grid, line)
+        if isinstance(found, InputError) or is_link(code):
+            return found
+        return unmasked(found, self.format.on_masked_tiles)
 
     def add_codes(self, words: list[str], number: int) -> Iterator[Found]:
         yield from self.end_grid()
