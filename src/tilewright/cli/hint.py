@@ -6,11 +6,12 @@ import importlib
 import io
 import sys
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import cast
 
 import typer
 
-from tilewright.app import inputs
+from tilewright.app import following, inputs
 from tilewright.app.games import game_to_hint
 from tilewright.app.games.twenty48 import Twenty48
 from tilewright.app.options import SEARCH, Options, option
@@ -23,7 +24,9 @@ from tilewright.core.text import read_lines
 from tilewright.render.twenty48_text import following_text
 from tilewright.twenty48.board import Board
 from tilewright.twenty48.coach.following import Follower, is_whole_board
+from tilewright.twenty48.followed_games import write_followed_games
 from tilewright.twenty48.notation import BoardFormat, read_boards
+from tilewright.twenty48.transcript import Transcript
 
 _HELP = """\
   b3           you made the move shown, and a 2 appeared at b3
@@ -68,7 +71,7 @@ def _typed_board(lines: Iterator[str], board_format: BoardFormat) -> Board:
     raise InputError(inputs.NO_BOARD)
 
 
-def _follow_game(words: list[str], options: Options) -> None:
+def _follow_game(words: list[str], options: Options, earlier: list[Transcript]) -> None:
     game = Twenty48(options)
     board_format = game.board_format(output.note_once)
     advice_on = functools.lru_cache(game.adviser(output.note_once))
@@ -81,11 +84,14 @@ def _follow_game(words: list[str], options: Options) -> None:
             output.note(f"Type the board, a row a line or as in {inputs.EXAMPLE}.")
         board = _typed_board(lines, board_format)
     else:
-        board = inputs.one_board(words, board_format)
-    follower = Follower(board, game.rules, board_format)
+        board = following.first_board(words, board_format)
+    follower = Follower(board, game.rules, board_format, earlier)
     prompt, failed = "new tile> ", False
 
-    def show() -> None:
+    def save_and_show() -> None:
+        # The advice can take seconds, and Ctrl-C in that time must not lose the step.
+        if options.out is not None:
+            write_followed_games(follower.games(), options.out)
         advice = advice_on(follower.board)
         if options.as_json:
             output.show_json(advice_fields(advice))
@@ -94,7 +100,7 @@ def _follow_game(words: list[str], options: Options) -> None:
 
     if is_typed:
         print(f"After each move, say where the new tile is:\n{_HELP}", file=sys.stderr)
-    show()
+    save_and_show()
     for number, line in enumerate(lines, 1):
         if (word := line.strip().lower()) in _QUIT:
             break
@@ -107,7 +113,7 @@ def _follow_game(words: list[str], options: Options) -> None:
                 output.error(error if is_typed else InputError(f"step {number}: {error}"))
                 failed = True
             else:
-                show()
+                save_and_show()
     if failed and not is_typed:
         raise typer.Exit(output.BAD_INPUT)
 
@@ -118,6 +124,9 @@ def _follow_game(words: list[str], options: Options) -> None:
     f"queue hold page combo back_to_back garbage mode player weights {SEARCH} as_json",
     size=option("--size WxH", "Give the board's size, where the text does not show it."),
     seed=option("--seed N", "Seed the AI, if it is one that samples at random.", 0),
+    out=option(
+        "--out FILE", "With --follow, save the game in this file, or add it to those there."
+    ),
 )
 def hint(
     options: Options,
@@ -135,8 +144,13 @@ def hint(
     words = words or []
     game, gap, has_failed = game_to_hint(words, options), "", False
     if options.follow:
-        _follow_game(words, options)
+        files = map(inputs.file_behind, [*words, inputs.STANDARD_INPUT])
+        sources = [*files, options.weights, *map(Path, options.table or ())]
+        with following.claimed(options.out, sources) as earlier:
+            _follow_game(words, options, earlier)
         return
+    if options.out is not None:
+        raise InputError("--out saves a game that is followed, so it needs --follow")
     for advice in game.hints(words, output.note_once):
         if isinstance(advice, InputError):
             output.error(advice)

@@ -36,12 +36,14 @@ class Costly(enum.StrEnum):
     BENCHMARK = "the games of a benchmark"
     NOTEBOOK = "a notebook"
     OWN_GAME = "a game that a person played"
+    FOLLOWED_GAMES = "games that were followed"
 
 
 _KIND_OF_FORMAT = {
     b"blocks-weights": Costly.BLOCKS_WEIGHTS,
     b"bench-games": Costly.BENCHMARK,
     b"2048-notebook": Costly.NOTEBOOK,
+    b"2048-followed": Costly.FOLLOWED_GAMES,
 }
 
 
@@ -69,6 +71,11 @@ def _costly_kind(path: Path) -> Costly | None:
     if named[1].endswith(b"-game") and _is_own_game(path, named[1].decode(), text):
         return Costly.OWN_GAME
     return _KIND_OF_FORMAT.get(named[1])
+
+
+def holds(path: Path, kind: Costly) -> bool:
+    with explaining_os_errors(path, "read"):
+        return path.is_file() and _costly_kind(path) is kind
 
 
 def _is_one_file(output: Path, other: Path) -> bool:

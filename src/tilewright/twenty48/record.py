@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -50,14 +51,9 @@ def read_record(path: str | os.PathLike[str]) -> Game:
         return from_document(document)
 
 
-def from_document(document: dict[str, Any]) -> Game:
-    seed = require_seed(document["seed"])
-    game = Game(
-        stored_rules(Rules, document["rules"]), seed, start=Board.from_rows(document["start"])
-    )
-    game.undo_used = require_bool("undo_used", document["undo_used"])
-    game.ai_used = require_bool("ai_used", document["ai_used"])
-    moves, spawns = document["moves"], document["spawns"]
+def moves_and_spawns(fields: dict[str, Any]) -> Iterator[tuple[int, Move, object]]:
+    """Yields each move's number, the move, and its entry of `spawns`, which is not checked."""
+    moves, spawns = fields["moves"], fields["spawns"]
     if not isinstance(moves, str) or not isinstance(spawns, list) or len(moves) != len(spawns):
         raise InputError("moves must be text with a letter for each entry of the list spawns")
     if len(moves) > MAX_MOVES:
@@ -65,8 +61,19 @@ def from_document(document: dict[str, Any]) -> Game:
     for number, (letter, spawn) in enumerate(zip(moves.upper(), spawns, strict=False), 1):
         if letter not in _MOVE_OF_LETTER:
             raise InputError(f"move {number} must be U, R, D or L, not {quoted(letter)}")
+        yield number, _MOVE_OF_LETTER[letter], spawn
+
+
+def from_document(document: dict[str, Any]) -> Game:
+    seed = require_seed(document["seed"])
+    game = Game(
+        stored_rules(Rules, document["rules"]), seed, start=Board.from_rows(document["start"])
+    )
+    game.undo_used = require_bool("undo_used", document["undo_used"])
+    game.ai_used = require_bool("ai_used", document["ai_used"])
+    for number, move, spawn in moves_and_spawns(document):
         try:
-            tile = list(game.play(_MOVE_OF_LETTER[letter]))
+            tile = list(game.play(move))
         except IllegalMoveError as error:
             raise InputError(f"move {number}: {error}") from None
         if tile != spawn:

@@ -1,16 +1,22 @@
 """Keeps up with a game that is played elsewhere, from as few words as will do."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
 from tilewright.core.errors import IllegalMoveError, InputError, one_of, quoted
-from tilewright.twenty48.board import Board, with_tile
+from tilewright.twenty48.board import Board
+from tilewright.twenty48.followed_games import FollowedGame
+from tilewright.twenty48.game import NewTile
 from tilewright.twenty48.notation import BoardFormat, Size, read_boards
 from tilewright.twenty48.notation.cells import normalise
 from tilewright.twenty48.notation.labels import row_width
 from tilewright.twenty48.notation.lists import open_brackets
 from tilewright.twenty48.rules import MAX_SIDE, Move, Rules
+from tilewright.twenty48.steps import Step
+from tilewright.twenty48.trail import Trail
+from tilewright.twenty48.transcript import Transcript
 
 COLUMNS = "abcdefgh"
 
@@ -25,7 +31,7 @@ _CORRECTION = re.compile(
 
 
 class _State(NamedTuple):
-    board: Board
+    trail: Trail
     move: Move | None = None
     """The move that was made, where it was not the one advised."""
 
@@ -45,7 +51,7 @@ def _cell_in(match: re.Match[str], board: Board) -> int:
 
 def is_whole_board(rows: list[str], board_format: BoardFormat) -> bool:
     """Tells whether typed lines are a board, or a mistake, rather than the start of a grid."""
-    quiet = replace(board_format, on_bitboard=lambda: None)
+    quiet = replace(board_format, on_bitboard=lambda: None, on_masked_tiles=lambda _: None)
     untitled = [row for row in rows if any(True for _ in read_boards([row], quiet))]
     if not untitled or open_brackets("".join(rows)) > 0:
         return False
@@ -59,21 +65,35 @@ def is_whole_board(rows: list[str], board_format: BoardFormat) -> bool:
 class Follower:
     """The boards of the game so far. A line that cannot be followed raises, and changes nothing."""
 
-    def __init__(self, board: Board, rules: Rules, board_format: BoardFormat | None = None) -> None:
+    def __init__(
+        self,
+        board: Board,
+        rules: Rules,
+        board_format: BoardFormat | None = None,
+        earlier: Iterable[Transcript] = (),
+    ) -> None:
         self._rules = rules
         # The columns were those of the file that the first board came from.
         self._format = replace(
             board_format or BoardFormat(), size=Size(board.width, board.height), columns=None
         )
-        self._states = [_State(board)]
+        self._states = [_State(Trail.begun(board, rules, earlier))]
+
+    @property
+    def _trail(self) -> Trail:
+        return self._states[-1].trail
 
     @property
     def board(self) -> Board:
-        return self._states[-1].board
+        return self._trail.board
 
     @property
     def named_move(self) -> Move | None:
         return self._states[-1].move
+
+    def games(self) -> list[FollowedGame]:
+        """Lists the `earlier` games and those followed since, without the steps taken back."""
+        return self._trail.games()
 
     def take(self, line: str, advised: Move | None) -> None:
         text = " ".join(line.lower().split())
@@ -86,25 +106,25 @@ class Follower:
 
     def _after(self, text: str, advised: Move | None) -> _State:
         if correction := _CORRECTION.fullmatch(text):
-            return _State(self._corrected(correction))
+            return _State(self._trail.corrected(self._corrected(correction)))
         word, _, rest = text.partition(" ")
         # "d 3" is a cell, and "d 3 2" is down with a tile in row 3.
         if word in _MOVE_OF_WORD and not re.fullmatch("d [0-9]", text):
             move = self._legal(_MOVE_OF_WORD[word])
-            return _State(self._played(move, rest)) if rest else _State(self.board, move)
+            return _State(self._played(move, rest)) if rest else _State(self._trail, move)
         if text in ("2", "4") or _NEW_TILE.fullmatch(text):
             chosen = advised if self.named_move is None else self.named_move
             if chosen is None:
                 raise InputError("the game is over; type back, or correct a cell")
             return _State(self._played(chosen, text))
-        return _State(self._whole_board(text))
+        return _State(self._trail.retyped(self._whole_board(text)))
 
     def _legal(self, move: Move) -> Move:
         if move not in self.board.legal_moves(self._rules):
             raise IllegalMoveError(f"{move.name.lower()} is illegal on this board")
         return move
 
-    def _played(self, move: Move, text: str) -> Board:
+    def _played(self, move: Move, text: str) -> Trail:
         after = self.board.slide(move, self._rules)[0]
         empty = [cell for cell, exponent in enumerate(after.exponents) if not exponent]
         names = [cell_name(after, cell) for cell in empty]
@@ -121,7 +141,7 @@ class Follower:
             )
         if value not in ("2", "4"):
             raise InputError(f"a new tile is a 2 or a 4, not {value}")
-        return with_tile(after, cell, int(value) // 2)
+        return self._trail.after(Step(move, NewTile(*divmod(cell, after.width), int(value))))
 
     def _corrected(self, match: re.Match[str]) -> Board:
         rows, value = self.board.rows, match["value"]
