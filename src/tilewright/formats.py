@@ -4,7 +4,7 @@ import contextlib
 import io
 import os
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TypeVar, cast
 
@@ -17,22 +17,34 @@ from tilewright.blocks.notation import read_diagram
 from tilewright.core.errors import InputError, quoted, require_bool, require_int
 from tilewright.core.files import explaining_os_errors, prefixing_errors, require_size
 from tilewright.core.reviews import require_type
-from tilewright.core.text import decode, peek_text, read_lines, with_peekable_line
-from tilewright.twenty48 import notation, record
+from tilewright.core.text import (
+    decode,
+    lines_of,
+    peek_bytes,
+    peek_text,
+    read_lines,
+    with_peekable_line,
+)
+from tilewright.twenty48 import followed_games, notation, record
 from tilewright.twenty48.board import Board
 from tilewright.twenty48.notation import BoardFormat, Size
+from tilewright.twenty48.notation.board_logs import read_log
+from tilewright.twenty48.notation.packed_states import holds_packed_states, read_packed_states
 from tilewright.twenty48.notation.replays import holds_replay, read_replays
+from tilewright.twenty48.notation.shared_games import holds_shared_game, read_shared_game
 from tilewright.twenty48.rules import MAX_SIDE, MIN_SIDE
 from tilewright.twenty48.transcript import Transcript
 
 __all__ = ["read_boards", "read_games", "read_position"]
 
 AnyGame = Transcript | blocks.Game
+Games = Iterator[AnyGame | InputError]
 File = str | os.PathLike[str] | io.BufferedIOBase
 T = TypeVar("T")
 
 _RECORD = re.compile(
-    r'\s*\{.*"format"\s*:\s*"tilewright-(2048-game|blocks-game|blocks-match)"', re.DOTALL
+    r'\s*\{.*"format"\s*:\s*"tilewright-(2048-game|2048-followed|blocks-game|blocks-match)"',
+    re.DOTALL,
 )
 _PIECE_BYTES = 1 << 20
 # The longest record has a list of three numbers for each move, and a few other fields.
@@ -40,17 +52,23 @@ _MOST_LISTS = record.MAX_MOVES + 1000
 _MOST_VALUES = 3 * _MOST_LISTS
 
 
-def _text_of(stream: io.BufferedReader, name: str) -> str:
+def _content_of(stream: io.BufferedReader, name: str) -> bytes:
     """Reads it all, in pieces, because one `read` would reserve the whole limit."""
     content = io.BytesIO()
     while piece := stream.read(_PIECE_BYTES):
         content.write(piece)
         require_size(name, content.tell(), record.FORMAT.most_bytes)
-    return decode(content.getvalue())
+    return content.getvalue()
+
+
+def _text_of(stream: io.BufferedReader, name: str) -> str:
+    return decode(_content_of(stream, name))
 
 
 def _recorded_games(text: str, name: str) -> Sequence[AnyGame]:
-    named = (each for each in (match, blocks_record) if f'"{each.FORMAT.name}"' in text)
+    named = (
+        each for each in (match, blocks_record, followed_games) if f'"{each.FORMAT.name}"' in text
+    )
     kind = next(named, record)
     require_size(name, len(text), kind.FORMAT.most_bytes)
     # Parsing takes 25 times the memory of a text such as [[],[],[]], so count its items first.
@@ -59,24 +77,55 @@ def _recorded_games(text: str, name: str) -> Sequence[AnyGame]:
     document = kind.FORMAT.parse(text, name)
     with prefixing_errors(name):
         game = kind.from_document(document)
+    if isinstance(game, list):
+        return game
     if isinstance(game, match.Match):
         return game.games
     return [game if isinstance(game, blocks.Game) else Transcript.of(game)]
 
 
-def games_in(stream: io.BufferedReader, name: str) -> Iterator[AnyGame | InputError]:
+def _naming_file(games: Iterable[Transcript | InputError], name: str) -> Games:
+    with prefixing_errors(name):
+        for game in games:
+            yield InputError(f"{name}: {game}") if isinstance(game, InputError) else game
+
+
+def _games_by_signature(stream: io.BufferedReader, name: str) -> Games | None:
+    """Reads a format that is known by its start. From any other stream it takes nothing."""
+    if holds_packed_states(peek_bytes(stream)):
+        return _naming_file(map(read_packed_states, [_content_of(stream, name)]), name)
+    if holds_replay(start := peek_text(stream)):
+        return _naming_file(read_replays(_text_of(stream, name)), name)
+    if _RECORD.match(start):
+        return iter(_recorded_games(_text_of(stream, name), name))
+    if holds_shared_game(start):
+        return _naming_file(map(read_shared_game, [_text_of(stream, name)]), name)
+    return None
+
+
+def _logged_games(content: bytes, name: str) -> Games | None:
+    with prefixing_errors(name):
+        games = read_log(content)
+    return _naming_file(games, name) if games else None
+
+
+def games_in(stream: io.BufferedReader, name: str) -> Games:
     """Reads the games in a file opened with "rb", which messages call `name`.
 
     A file that cannot be read raises InputError. One bad replay gives its error in its place.
     """
     start = peek_text(stream := with_peekable_line(stream))
-    if holds_replay(start):
-        for game in read_replays(_text_of(stream, name)):
-            yield InputError(f"{name}: {game}") if isinstance(game, InputError) else game
+    if games := _games_by_signature(stream, name):
+        yield from games
+        return
+    if games := _logged_games(content := _content_of(stream, name), name):
+        yield from games
     elif start.lstrip().startswith("{"):
-        yield from _recorded_games(_text_of(stream, name), name)
+        yield from _recorded_games(decode(content), name)
     else:
-        raise InputError(f"{name} is not a Tilewright record or a 2048verse replay")
+        raise InputError(
+            f"{name} is not a Tilewright record, a replay, or boards that each follow from the last"
+        )
 
 
 def holds_blocks(stream: io.BufferedReader) -> bool:
@@ -96,21 +145,24 @@ def blocks_in(stream: io.BufferedReader, name: str) -> blocks.Game | str:
     return game
 
 
-def games_or_boards_in(
-    stream: io.BufferedReader, name: str, board_format: BoardFormat | None = None
-) -> Iterator[AnyGame | Board | InputError]:
-    start = peek_text(stream := with_peekable_line(stream))
-    if holds_replay(start) or _RECORD.match(start):
-        yield from games_in(stream, name)
-    else:
-        yield from notation.read_boards(read_lines(stream), board_format)
+def first_game_or_board_in(
+    stream: io.BufferedReader, name: str, tell: Callable[[str], None]
+) -> AnyGame | Board | InputError | None:
+    """Reads what a window opens. Boards that follow from each other are a game."""
+    if games := _games_by_signature(stream := with_peekable_line(stream), name):
+        return next(games, None)
+    if games := _logged_games(content := _content_of(stream, name), name):
+        return next(games, None)
+    lines = lines_of(content)
+    return next(notation.read_boards(lines, BoardFormat(on_masked_tiles=tell)), None)
 
 
 def boards_in(
     stream: io.BufferedReader, name: str, board_format: BoardFormat | None = None
 ) -> Iterator[Board | InputError]:
     """Reads boards of 2048, with an error in the place of a bad one. A game gives its last."""
-    for found in games_or_boards_in(stream, name, board_format):
+    games = _games_by_signature(stream := with_peekable_line(stream), name)
+    for found in games or notation.read_boards(read_lines(stream), board_format):
         if isinstance(found, blocks.Game):
             raise InputError(f"{name} is a game of Blocks, not of 2048")
         yield found.last.board if isinstance(found, Transcript) else found
@@ -158,7 +210,7 @@ def read_games(
     text: str | None = None,
     on_error: Callable[[InputError], None] | None = None,
 ) -> Iterator[AnyGame]:
-    """Yields the games in a record of either game, a match, or 2048verse replays.
+    """Yields the games in a record of either game, a match, replays, or a log of boards.
 
     A bad replay raises InputError, or is handed to `on_error` so that the rest are still read.
     """
@@ -175,10 +227,12 @@ def read_boards(
     columns: str | None = None,
     nibbles: str = "low",
     on_error: Callable[[InputError], None] | None = None,
+    on_note: Callable[[str], None] | None = None,
 ) -> Iterator[Board]:
     """Yields the boards of 2048, in any form that `tilewright hint` reads. A game gives its last.
 
     A bad board raises InputError, or is handed to `on_error` so that the rest are still read.
+    `on_note` is told how a code was read in which `f` is any large tile.
     """
     if size is not None and not (isinstance(size, tuple | list) and len(size) == 2):
         raise InputError(f"size must be a width and a height, not {quoted(size)}")
@@ -188,6 +242,7 @@ def read_boards(
         exponents=require_bool("exponents", exponents),
         columns=columns,
         is_top_left_high=is_top_left_high(nibbles),
+        on_masked_tiles=on_note or (lambda _: None),
     )
     with opened(file, text) as (stream, name):
         yield from _without_errors(boards_in(stream, name, board_format), on_error)

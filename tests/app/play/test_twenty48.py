@@ -272,3 +272,14 @@ def test_a_dropped_file_closes_the_menu_that_was_made_for_the_game_before(tmp_pa
         client.session.open_file(tmp_path / "board.txt")
         client.wait_for(lambda: client.session.practice)
         assert (client.game.board, menu.is_open) == (PAIR, False)
+
+
+def test_a_dropped_code_says_how_its_large_tiles_were_read(tmp_path):
+    (tmp_path / "code").write_text("0121002312ff3fff", encoding="utf-8")
+    with playing_2048() as client:
+        said = []
+        client.session.notices.say = lambda text, **_: said.append(text)
+        client.session.open_file(tmp_path / "code")
+        client.wait_for(lambda: client.session.practice)
+        assert client.game.board.rows[3] == [8, 2048, 4096, 8192]
+        assert any("8192 down to 512" in text for text in said)

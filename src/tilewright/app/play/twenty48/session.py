@@ -310,10 +310,16 @@ class Twenty48Session(GameSession[Game, Decision]):
         if game.board != self.game.board or (is_staged(game) and not game.move_count):
             self.take_over(game)
 
+    def _practise_as_read(self, board: Board, notes: list[str]) -> None:
+        self.practise(board)
+        for note in notes:
+            self.notices.say(note)
+
     def _read(self, stream: BufferedReader, name: str) -> Callable[[], None]:
-        found = next(formats.games_or_boards_in(stream, name), None)
+        notes: list[str] = []
+        found = formats.first_game_or_board_in(stream, name, notes.append)
         if isinstance(found, Board):
-            return lambda: self.practise(found)
+            return lambda: self._practise_as_read(found, notes)
         if isinstance(found, Transcript):
             replay = Twenty48Replay(found, self._launch.ai, self.front_end)
             return lambda: self._open_dialog(replay, self._resume)
