@@ -18,10 +18,11 @@ from boards import boards_of_a_game, boards_of_replays
 
 from tilewright.render.text import table_text
 from tilewright.twenty48 import Board, Move, Rules
-from tilewright.twenty48.coach.chances import Effort, next_goal
+from tilewright.twenty48.coach.chances import Effort
 from tilewright.twenty48.coach.estimator import Estimator
-from tilewright.twenty48.coach.searched import stretch_of
+from tilewright.twenty48.coach.goals import has_made, standing, usual_goal
 from tilewright.twenty48.players.best_chance import PLAYING_BUDGET
+from tilewright.twenty48.stretches import stretch_of
 
 BOARDS_A_GAME = 8
 BIN_EDGES = 0.02, 0.1, 0.2, 0.4, 0.6, 0.8, 0.9, 0.97, 0.995
@@ -33,7 +34,7 @@ estimator = functools.cache(Estimator)
 
 def two_moves(style, board, seed):
     """Gives a sample without its rollouts, and the chance that decides its bin."""
-    goal, chance = next_goal(board), random.Random(seed)
+    goal, chance = usual_goal(board), random.Random(seed)
     found = estimator().searched_for(board).analysis(board, Effort.GLANCE)
     moves = [found.best, *chance.sample(sorted(found.keys() - {found.best}), len(found) > 1)]
     sample = {"style": style, "board": board.rows, "goal": goal, "moves": [*map(int, moves)]}
@@ -66,11 +67,16 @@ def with_rollouts(sample, count, budget):
     """Both moves get the same seeds. A result is scaled to the chance of getting through."""
     board, goal = Board.from_rows(sample["board"]), sample["goal"]
     searched = estimator().searched_for(board)
-    later = functools.partial(searched.later, goal=goal)
+    later = functools.partial(searched.later, target=standing(board, goal) + goal)
     first = random.Random(str(sample)).getrandbits(48)
     rest = goal, later, budget, MOST_MOVES, range(first, first + count)
     afters = (board.slide(Move(move), Rules())[0] for move in sample["moves"])
-    results = [np.subtract(*searched.engine.rollouts(after, *rest)) for after in afters]
+    results = [
+        np.full(count, later(stretch_of(board)))
+        if has_made(goal, board, after)
+        else np.subtract(*searched.engine.rollouts(after, *rest)[:2])
+        for after in afters
+    ]
     return sample | {"results": (np.array(results) / max(later(stretch_of(board)), 1e-9)).tolist()}
 
 
@@ -92,7 +98,7 @@ def comparisons(sample, effort):
     """Yields each move's estimate, its true chance, and the variance of that measurement."""
     board, goal = Board.from_rows(sample["board"]), sample["goal"]
     found = estimator().estimates(board, Rules(), goal, effort)
-    later = estimator().searched_for(board).later(stretch_of(board), goal)
+    later = estimator().searched_for(board).later(stretch_of(board), standing(board, goal) + goal)
     for move, results in zip(sample["moves"], later * np.array(sample["results"]), strict=True):
         if not found[move].is_exact:
             yield found[move], results.mean(), results.var(ddof=1) / len(results)

@@ -18,7 +18,6 @@ from stretches import stretches_of
 from tilewright.twenty48 import Board
 from tilewright.twenty48.coach.chances import Effort
 from tilewright.twenty48.coach.estimator import Estimator
-from tilewright.twenty48.coach.findings import MISTAKE
 from tilewright.twenty48.coach.fitted import (
     BY_SEARCH,
     FITTED_PATH,
@@ -26,6 +25,7 @@ from tilewright.twenty48.coach.fitted import (
     Calibration,
     spread_of,
 )
+from tilewright.twenty48.coach.verdicts import MISTAKE
 
 COVERED = 0.95
 GAP_POSITIONS = 100

@@ -12,11 +12,12 @@ from pathlib import Path
 
 from tilewright import Limit
 from tilewright.twenty48 import Game, Rules, coach, make_player, write_record
-from tilewright.twenty48.coach.chances import Chance, Chances, Effort, next_goal
+from tilewright.twenty48.coach.chances import Chance, Chances, Effort
 from tilewright.twenty48.coach.estimator import Estimator
-from tilewright.twenty48.coach.findings import INACCURACY, MISTAKE, by_chance
+from tilewright.twenty48.coach.goals import usual_goal
 from tilewright.twenty48.coach.lookup import chances_on
 from tilewright.twenty48.coach.practice import dealt
+from tilewright.twenty48.coach.verdicts import INACCURACY, MISTAKE, by_chance
 from tilewright.twenty48.tables import open_table
 
 GAMES, MOVES, TIMED_MOVES = 5, 3000, 10_000
@@ -32,7 +33,7 @@ def play(spec, game, is_done):
 
 
 def summary(name, games):
-    reviews = [coach.review(game, jobs=2) for game in games]
+    reviews = [coach.review(game, level="best", jobs=2) for game in games]
     moves, mistakes = sum(len(r.verdicts) for r in reviews), sum(len(r.mistakes) for r in reviews)
     accuracy = statistics.mean(review.accuracy for review in reviews)
     print(f"{name:20} accuracy {accuracy:.1%}, {mistakes} mistakes in {moves:,} moves", flush=True)
@@ -40,12 +41,6 @@ def summary(name, games):
 
 def game_in(name, seed):
     return Game(SETTINGS[name], seed, start=None if SETTINGS[name] else dealt(name, seed))
-
-
-def players(_options):
-    for spec in PLAYERS:
-        games = (Game(seed=seed) for seed in range(GAMES))
-        summary(spec, [play(spec, game, lambda g: g.move_count == MOVES) for game in games])
 
 
 def perfect_game(name, seed, tables):
@@ -70,7 +65,7 @@ def known_positions(name, tables, first_seed):
     for seed in range(first_seed, first_seed + 100_000):
         game, chance = game_in(name, seed), random.Random(seed)
         while not game.over and game.board.max_tile < 32768:
-            goal = next_goal(game.board)
+            goal = usual_goal(game.board)
             if not (known := chances_on(game.board, game.rules, goal, tables)) or not known.are_of(
                 goal
             ):
@@ -123,7 +118,7 @@ def speed(_options):
 
 
 if __name__ == "__main__":
-    checks = {check.__name__: check for check in (players, perfect, hidden, speed)}
+    checks = {check.__name__: check for check in (perfect, hidden, speed)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("check", choices=checks)
     parser.add_argument("--table", type=open_table, action="append", default=[], help="a whole one")

@@ -87,7 +87,16 @@ def time_to_mean(name, command, report_of, minutes):
 
 def compare_waits(options):
     for own in options.ours:
-        run = [*shlex.split(own), "--minutes", "1000", "--checkpoint", "1e6", "--jobs", "1", "--json"]
+        run = [
+            *shlex.split(own),
+            "--minutes",
+            "1000",
+            "--checkpoint",
+            "1e6",
+            "--jobs",
+            "1",
+            "--json",
+        ]
         time_to_mean(f"ours, {own}", [*OURS, "train", "2048", *run], our_report, options.minutes)
     for own in options.theirs:
         command = [options.peer, "-t", "100000", *shlex.split(own)]

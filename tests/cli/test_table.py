@@ -71,12 +71,12 @@ def test_a_formations_chances_say_what_they_assume(tilewright):
     true = open_table("shipped:block-512").analyse(next(read_boards([BLOCK])))
     assert advice["chances"][advice["best"]] == max(true.values()) < 1
     assert advice["uncertainties"]["down"] > 0 == advice["uncertainties"][advice["best"]]
-    assert "large tiles keep their formation" in tilewright("hint", BLOCK).out
+    assert "large tiles keep their formation" in " ".join(tilewright("hint", BLOCK).out.split())
 
 
 def test_an_estimate_is_marked_and_a_ranking_is_not_shown(tilewright):
     board = "2 2 . . / 4 . . . / 16 2 2 . / 2 8 16 2"
-    (advice,) = tilewright("hint", board, "--goal", 2048, "--json").objects
+    (advice,) = tilewright("hint", board, "--goal", 2048, "--level", "best", "--json").objects
     assert not advice["exact"]
     assert min(advice["chances"].values()) > 0.99 > 0 < min(advice["uncertainties"].values())
     text = tilewright("hint", board, "--goal", 2048, "--player", "expectimax").out
@@ -98,7 +98,7 @@ def test_a_perfect_game_has_no_mistake(tilewright, tmp_path):
     assert tilewright("solve", "--size", "3x2", "--seed", 1, "--out", game).code == 0
     (review,) = tilewright("review", game, "--json").objects
     assert (review["accuracy"], review["mistakes"]) == (1, [])
-    assert "gave away under 1%" in " ".join(tilewright("review", game).out.split())
+    assert "your moves were as good" in " ".join(tilewright("review", game).out.split())
 
 
 @pytest.mark.parametrize(

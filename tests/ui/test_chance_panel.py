@@ -9,7 +9,8 @@ from tilewright.ui.twenty48.chance_panel import draw_chances
 
 
 @pytest.mark.parametrize(
-    ("uncertainty", "how", "figure"), [(0, "EXACT", "75.00%"), (0.1, "ESTIMATED", "75% ±10")]
+    ("uncertainty", "how", "figure"),
+    [(0, "PERFECT PLAY", "75.00%"), (0.1, "ESTIMATED AT LEVEL BEST", "75% ±10")],
 )
 def test_the_panel_says_whether_its_chances_are_exact(uncertainty, how, figure):
     canvas, board = mock.create_autospec(Canvas, instance=True), Board.from_rows([[8, 0], [4, 2]])

@@ -129,7 +129,7 @@ def test_a_long_list_scrolls_to_its_selection():
         window.press("p")
         rows = window.screen.menu.list
         rows.box.height = 100
-        for key, selected in (pygame.K_END, 9), (pygame.K_DOWN, 0), (pygame.K_PAGEDOWN, 8):
+        for key, selected in (pygame.K_END, 10), (pygame.K_DOWN, 0), (pygame.K_PAGEDOWN, 8):
             rows.press(key)
             assert rows.menu.selected == selected
             assert rows.box.contains(rows.box_of(selected))

@@ -14,6 +14,7 @@ from tilewright.core.limit import limit_in_ms
 from tilewright.core.machine import require_jobs
 from tilewright.twenty48.coach.practice import ENDGAMES
 from tilewright.twenty48.endgame import require_goal
+from tilewright.twenty48.levels.ladder import Level
 from tilewright.twenty48.notation import Size
 from tilewright.twenty48.players import BUILT_IN
 from tilewright.twenty48.rules import MAX_SIDE, MIN_SIDE
@@ -41,6 +42,13 @@ def option(usage: str, text: str, default: object = None) -> Any:
     return field(default=default, metadata={"usage": usage, "help": text})
 
 
+def level_option(in_blocks: str = "") -> Any:
+    """Declares --level for a command that has the coach of 2048."""
+    levels = f"In 2048, coach at level {one_of(Level)}."
+    meaning = "A level makes the tile that it is named for in half its games."
+    return option("--level LEVEL", f"{levels} {meaning} {in_blocks}".rstrip())
+
+
 @dataclass(kw_only=True)
 class Options:
     """What a user asks of a command. A front end makes one, and `app` works from it."""
@@ -64,7 +72,7 @@ class Options:
     stop_at: int | None = option(
         "--stop-at TILE", "In 2048, end the game as won at this tile. 0 means never."
     )
-    level: int | None = option("--level N", "In Blocks, start at this level, up to 20.")
+    level: str | None = option("--level N", "In Blocks, start at this level, up to 20.")
     mode: str | None = option("--mode NAME", f"In Blocks, play {one_of(Mode)}.")
     lines: int | None = option(
         "--lines N", "End a sprint or a dig after this many lines.  [default: 40, or 10 in a dig]"
@@ -114,7 +122,7 @@ class Options:
     weights: Path | None = option("--weights FILE", "In 2048, use this network from train.")
     goal: int | None = option(
         "--goal TILE",
-        "In 2048, judge moves by the chance of this tile.  [default: twice the highest tile]",
+        "In 2048, judge moves by the chance of one more such tile.  [default: one in doubt]",
     )
     table: list[str] | None = option(
         "--table NAME", "In 2048, also consult this table of your own. It may be repeated."

@@ -14,7 +14,7 @@ import typer
 from tilewright.app import following, inputs
 from tilewright.app.games import game_to_hint
 from tilewright.app.games.twenty48 import Twenty48
-from tilewright.app.options import SEARCH, Options, option
+from tilewright.app.options import SEARCH, Options, level_option, option
 from tilewright.app.views.twenty48 import advice_fields
 from tilewright.cli import output
 from tilewright.cli.interrupts import abandoned_on_interrupt
@@ -122,6 +122,7 @@ def _follow_game(words: list[str], options: Options, earlier: list[Transcript]) 
 @takes(
     "rules follow goal table nibbles exponents columns spawn stop_at "
     f"queue hold page combo back_to_back garbage mode player weights {SEARCH} as_json",
+    level=level_option(),
     size=option("--size WxH", "Give the board's size, where the text does not show it."),
     seed=option("--seed N", "Seed the AI, if it is one that samples at random.", 0),
     out=option(

@@ -38,7 +38,7 @@ def takes(names: str = "", **reworded: Field[Any]) -> Callable[[Command], Comman
         if options_class := types.get("options"):
             del own["options"]
             known = {each.name: each for each in fields(options_class)}
-            shared |= {name: known[name] for name in names.split()}
+            shared |= {name: known[name] for name in names.split() if name not in reworded}
             types |= {name: known[name].type for name in shared}
         declared = own | shared
 

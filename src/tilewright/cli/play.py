@@ -5,7 +5,7 @@ from typing import Any
 
 from tilewright.app.games import game_named
 from tilewright.app.games.descriptor import AnyDescriptor
-from tilewright.app.options import PLAYERS, RULES, SEARCH, Options, option
+from tilewright.app.options import PLAYERS, RULES, SEARCH, Options, level_option, option
 from tilewright.app.play.launch import Launch
 from tilewright.cli import output
 from tilewright.cli.games import part_of
@@ -13,12 +13,15 @@ from tilewright.cli.parsing import takes
 from tilewright.core.errors import NoDisplayError
 
 
-def launch_from(options: Options, **others: Any) -> Launch[Any, Any]:
+def launch_from(game: AnyDescriptor, /, **others: Any) -> Launch[Any, Any]:
+    options = game.options
     return Launch(
         weights=options.weights,
         limit=options.limit,
         jobs=options.cores,
         goal=options.goal,
+        level=game.coach_level,
+        tables=tuple(options.table or ()),
         **others,
     )
 
@@ -36,7 +39,10 @@ def open_game(game: AnyDescriptor, launch: Launch[Any, Any]) -> None:
         raise NoDisplayError(f"{error}; {advice}") from error
 
 
-@takes(f"game seed {RULES} pps start queue hold page endgame nibbles goal weights {SEARCH}")
+@takes(
+    f"game seed {RULES} pps start queue hold page endgame nibbles goal table weights {SEARCH}",
+    level=level_option("In Blocks, start at this level, up to 20."),
+)
 def play(
     options: Options,
     new: bool = option("--new", "Start a new game, and do not resume the saved one.", False),
@@ -49,8 +55,8 @@ def play(
     game = game_named(options.game)(options)
     is_practice = options.given("start endgame queue hold page")
     launch = launch_from(
-        options,
-        rules=game.rules if options.given(RULES) else None,
+        game,
+        rules=game.rules if options.given(game.rule_options) else None,
         seed=options.seed,
         new=new,
         player=player,

@@ -6,7 +6,7 @@ from typing import Any
 from tilewright.app import inputs
 from tilewright.app.games import game_with
 from tilewright.app.games.descriptor import AnyDescriptor
-from tilewright.app.options import SEARCH, Options, option
+from tilewright.app.options import SEARCH, Options, level_option, option
 from tilewright.blocks.fumen import fumen_of_game
 from tilewright.cli import output
 from tilewright.cli.games import part_of
@@ -21,7 +21,7 @@ def _show(game: AnyDescriptor, course: Any, step: int) -> None:
     """Shows the replay, and then the game that the user chose to play on from, if any."""
     from tilewright.ui.page import desktop
 
-    launch = launch_from(game.options)
+    launch = launch_from(game)
     replay = part_of(game, "replay")(course, launch.ai, desktop(output.note))
     replay.step = step
     try:
@@ -31,14 +31,14 @@ def _show(game: AnyDescriptor, course: Any, step: int) -> None:
     except NoDisplayError as error:
         raise NoDisplayError(f"{error}; --gif FILE and tilewright review need none") from error
     if replay.result is not None:
-        open_game(game, launch_from(game.options, game=replay.result))
+        open_game(game, launch_from(game, game=replay.result))
 
 
-@takes(f"fumen goal weights {SEARCH}")
+@takes(f"fumen goal table weights {SEARCH}", level=level_option())
 def replay(
     options: Options,
     file: str | None = option(
-        "FILE", "FILE is a record or a 2048verse replay. The default is the last game you played."
+        "FILE", "FILE is a record, a replay or a log. The default is the last game you played."
     ),
     number: int | None = option("--game N", "Take game N of a match, or of several replays."),
     start: int = option("--start N", "Start at this move or piece.", 1),

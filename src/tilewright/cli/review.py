@@ -7,7 +7,7 @@ import typer
 
 from tilewright.app import inputs
 from tilewright.app.games import game_with, last_game
-from tilewright.app.options import SEARCH, Options, option
+from tilewright.app.options import SEARCH, Options, level_option, option
 from tilewright.cli import output
 from tilewright.cli.interrupts import abandoned_on_interrupt
 from tilewright.cli.parsing import takes
@@ -24,12 +24,12 @@ def announce_last_game() -> str:
 
 
 @abandoned_on_interrupt()
-@takes(f"plot goal player weights {SEARCH} as_json")
+@takes(f"plot goal table player weights {SEARCH} as_json", level=level_option())
 def review(
     options: Options,
     files: list[str] | None = option(
         "FILE",
-        "Each FILE holds a record or 2048verse replays, and - is standard input. "
+        "Each FILE holds a record, replays or a log of boards, and - is standard input. "
         "The default is the last game you played.",
     ),
     top: int = option("--top N", "Show this many of the worst mistakes.", 5),
@@ -37,7 +37,7 @@ def review(
 ) -> None:
     """Find the mistakes in a game.
 
-    In 2048 it also shows where the game was lost, and in Blocks where fewer keys would have done.
+    In 2048 it also names your costliest habits, and in Blocks where fewer keys would have done.
     """
     require_int("top", top, 0, MOST_MOVES)
     words, plot = files or [announce_last_game()], options.plot

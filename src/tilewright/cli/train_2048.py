@@ -19,7 +19,7 @@ from tilewright.core.outputs import Costly, check_outputs
 from tilewright.core.training import USUAL_CHECKPOINT_SECONDS, Observer, Session
 from tilewright.render.plot import check_plot_path, plot_learning
 from tilewright.render.text import curve_text
-from tilewright.twenty48.rules import Rules, describe, preset_of
+from tilewright.twenty48.rules import describe, flags_for
 from tilewright.twenty48.training.recipe import Recipe
 from tilewright.twenty48.training.self_play import Progress, SelfPlay
 from tilewright.twenty48.training.session import open_session
@@ -32,16 +32,6 @@ _HEADING = "seconds       games          moves  mean score  reached"
 
 def _largest_tiles(progress: Progress) -> str:
     return ", ".join(f"{tile} in {share:.1%}" for tile, share in [*progress.reach.items()][-2:])
-
-
-def _flags_for(rules: Rules) -> list[object]:
-    """Lists the options that ask for these rules."""
-    if rules.width != rules.height:
-        return ["--size", f"{rules.width}x{rules.height}"]
-    usual = Rules.named(preset := preset_of(rules))
-    flags: list[object] = [] if preset == "classic" else ["--rules", preset]
-    flags += [] if rules.spawn == usual.spawn else ["--spawn", rules.spawn]
-    return flags + ([] if rules.stop_at == usual.stop_at else ["--stop-at", rules.stop_at or 0])
 
 
 def _draw_curve(trainer: SelfPlay, plot: Path) -> None:
@@ -75,7 +65,9 @@ class _Reporter(Observer):
         if self.live is not None:
             self.live.stop()
         self._show(seconds, self._trainer.progress, is_total=True)
-        trial = line_of("--weights", self._path, *_flags_for(self._trainer.header.rules))
+        rules = self._trainer.header.rules
+        size = [] if rules.width == rules.height else ["--size", f"{rules.width}x{rules.height}"]
+        trial = line_of("--weights", self._path, *size, *flags_for(rules))
         output.note(f"Saved. Try: tilewright bench {trial} --depth 1 --games 1000")
 
     def _show(self, seconds: float, scored: Progress, *, is_total: bool) -> None:

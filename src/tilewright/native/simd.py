@@ -1,6 +1,6 @@
 """Several integers that compiled code works on at once, in whatever vector unit the CPU has.
 
-They come four at a time, of any one width, sixteen of 32 or 16 bits, or 32 of 16 bits. The
+They come four at a time, of any one width, eight of 32 bits, sixteen of 32 or 16, or 32 of 16. The
 operators take lanes on the left, and lanes or an integer on the right. A comparison is signed and
 gives 1 or 0 in each lane. `>>` brings in zeros.
 """
@@ -191,6 +191,20 @@ swap_neighbours = _instruction(
     _as_first,
     lambda builder, a: builder.shuffle_vector(a, a, ir.VectorType(_INDEX, 4)([1, 0, 3, 2])),
 )
+
+# Eight lanes.
+
+_EIGHT_TYPE = _LanesType(types.int32, 8)
+
+
+def _load8(builder: Any, array: Any, start: Any) -> Any:
+    vector_type = ir.VectorType(array.type.pointee, 8)
+    lanes = builder.load(_at(builder, array, start, vector_type), align=2)
+    return lanes if vector_type.element == _INDEX else builder.sext(lanes, _EIGHT_TYPE.vector)
+
+
+# Loads integers of 16 or 32 bits as lanes of 32.
+load8 = _instruction(lambda *_: _EIGHT_TYPE, _load8)
 
 # Sixteen lanes.
 

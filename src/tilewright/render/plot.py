@@ -9,8 +9,8 @@ from tilewright.core.errors import InputError, one_of
 from tilewright.core.files import write_atomically
 from tilewright.core.imports import require_extra
 from tilewright.core.outputs import check_outputs
-from tilewright.render import blocks_text, twenty48_text
-from tilewright.render.chances import goal_text
+from tilewright.render import blocks_text, twenty48_review
+from tilewright.render.chances import aim_of
 from tilewright.render.text import printable
 
 if TYPE_CHECKING:
@@ -109,19 +109,22 @@ def plot_review(path: Path, review: "Review") -> None:
     figure = _figure(10, 6)
     course, costs = figure.subplots(2, 1, sharex=True, height_ratios=(2, 1))
     moves = range(1, len(review.assessments) + 1)
-    label = f"chance of the next goal{'' if review.is_exact else ', estimated'}"
-    for goal, turns, *_ in review.accounts:
+    how = "" if review.is_exact else f", estimated at level {review.level}"
+    label = f"chance of the next goal{how}"
+    for _, turns, *_ in review.accounts:
         chances = review.prospects[turns.start : turns.stop]
         course.plot(moves[turns.start : turns.stop], chances, c=_COLOURS[0], lw=0.9, label=label)
         label = "_"
         if turns.stop < len(moves) and len(turns) > len(moves) / 25:
             course.axvline(turns.stop + 0.5, c="grey", lw=0.5)
-            course.text(turns.stop, 0.02, f"{goal_text(goal)} ", ha="right", c="grey")
+            course.text(
+                turns.stop, 0.02, f"{aim_of(review.chances[turns[0]])} ", ha="right", c="grey"
+            )
     if review.downfall:
         course.axvline(review.downfall.turn + 1, c="black", ls=":", label="lost here")
     course.set(ylabel="chance", ylim=(0, 1.03))
     costs.set(xlabel="move", ylabel="cost, of what was at stake")
-    _save_review(figure, review, twenty48_text.review_title(review), path)
+    _save_review(figure, review, twenty48_review.review_title(review), path)
 
 
 def plot_blocks_review(path: Path, review: "BlocksReview") -> None:

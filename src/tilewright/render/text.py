@@ -11,6 +11,7 @@ from tilewright.core.reviews import Grade
 if TYPE_CHECKING:
     from tilewright.twenty48.board import Board
 
+TEXT_WIDTH = 80
 _EIGHTHS = " ▁▂▃▄▅▆▇█"
 _SCALE_WIDTH = 6
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x1f\x7f-\x9f]")
@@ -26,6 +27,10 @@ def board_text(board: "Board") -> str:
     cells = [[str(tile or ".") for tile in row] for row in board.rows]
     width = max(len(cell) for row in cells for cell in row)
     return "\n".join(" ".join(cell.rjust(width + 1) for cell in row) for row in cells)
+
+
+def board_line(board: "Board") -> str:
+    return " / ".join(" ".join(str(tile or ".") for tile in row) for row in board.rows)
 
 
 def table_text(rows: Sequence[Sequence[str]]) -> str:

@@ -1,6 +1,7 @@
 """A 2048 board in pixels, at rest or in the middle of a move."""
 
 import math
+from collections.abc import Iterable
 
 import pygame
 
@@ -86,6 +87,18 @@ def draw_board(
                 factor = 1 + _MERGE_SWELL * math.sin(math.pi * settled)
         if exponent:
             draw_tile(canvas, _scaled(grid.cell(index), factor), exponent)
+
+
+def draw_marks(
+    canvas: Canvas, area: Box, board: Board, cells: Iterable[int], colour: palette.Colour
+) -> None:
+    """Rings cells of a board at rest. A dark line sets the ring off from a tile of any colour."""
+    grid = TileGrid(area, board)
+    for cell in cells:
+        box = grid.cell(cell)
+        canvas.box(box.inflate(10, 10), colour, 0.1 * box.width + 5)
+        canvas.box(box, palette.BACKGROUND, 0.1 * box.width)
+        draw_tile(canvas, box.scale_by(0.96), board.exponents[cell])
 
 
 def draw_arrow(canvas: Canvas, area: Box, board: Board, move: Move | None) -> None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from tilewright.twenty48.board import Board
 from tilewright.twenty48.game import NewTile
-from tilewright.twenty48.lines import destinations, line_slices
+from tilewright.twenty48.lines import journeys_of
 from tilewright.twenty48.rules import Move, Movement
 
 
@@ -19,9 +19,4 @@ class Transition:
 
     def journeys(self) -> dict[int, int]:
         """The cell that each tile goes to, by the cell that it comes from."""
-        cells = range(len(self.before.exponents))
-        return {
-            cells[line][source]: cells[line][target]
-            for line in line_slices(self.before.width, self.before.height, self.move)
-            for source, target in destinations(self.before.exponents[line], self.movement).items()
-        }
+        return journeys_of(self.before.exponents, self.before.width, self.move, self.movement)

@@ -49,3 +49,13 @@ def line_slices(width: int, height: int, move: Move) -> tuple[slice, ...]:
     if move in (Move.RIGHT, Move.DOWN):
         spans = [span[::-1] for span in spans]
     return tuple(slice(s.start, s.stop if s.stop >= 0 else None, s.step) for s in spans)
+
+
+def journeys_of(cells: Line, width: int, move: Move, movement: Movement) -> dict[int, int]:
+    """Gives the cell that each tile of a board goes to, by the cell that it comes from."""
+    numbers = range(len(cells))
+    return {
+        numbers[line][source]: numbers[line][target]
+        for line in line_slices(width, len(cells) // width, move)
+        for source, target in destinations(cells[line], movement).items()
+    }

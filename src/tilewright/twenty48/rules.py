@@ -123,3 +123,13 @@ def preset_of(rules: Rules) -> str:
 def describe(rules: Rules) -> str:
     goal = f", stop at {rules.stop_at}" if rules.stop_at else ""
     return f"{preset_of(rules)} {rules.width}x{rules.height}, {rules.spawn} spawns{goal}"
+
+
+def flags_for(rules: Rules) -> list[str]:
+    """Lists the options that ask for these rules, but for their size."""
+    usual = Rules.named(preset := preset_of(rules).replace("custom", "classic"))
+    flags = [] if preset == "classic" else ["--rules", preset]
+    flags += [] if rules.spawn == usual.spawn else ["--spawn", rules.spawn]
+    return flags + (
+        [] if rules.stop_at == usual.stop_at else ["--stop-at", str(rules.stop_at or 0)]
+    )

@@ -8,6 +8,8 @@ import functools
 import math
 from typing import NamedTuple
 
+from tilewright.twenty48.board import Board
+
 LARGE_RANK = 9
 STRETCH = 1 << LARGE_RANK
 MOST_LARGE = 7
@@ -16,6 +18,10 @@ STRETCHES = 1 << MOST_LARGE
 KINDS = (MOST_LARGE + 1) ** 2
 # So many stretches back from the goal, those that matter have all been counted.
 _MOST_COUNTED = 4096
+
+
+def stretch_of(board: Board) -> int:
+    return sum(1 << exponent >> LARGE_RANK for exponent in board.exponents)
 
 
 def kind_of(stretch: int) -> int:

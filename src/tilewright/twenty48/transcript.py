@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tilewright.core.errors import IllegalMoveError
 from tilewright.twenty48.board import Board, with_tile
-from tilewright.twenty48.game import Game, NewTile, decode_spawn, history_of
+from tilewright.twenty48.game import Game, NewTile, decode_spawn, history_of, was_helped
 from tilewright.twenty48.rules import Move, Rules
 
 MOST_MOVES = 500_000
@@ -22,7 +22,7 @@ class Transcript:
     """A game's moves, counted from 0, and new tiles. Only a game of our own has a `seed`."""
 
     def __init__(self, rules: Rules, start: Board, seed: int | None = None) -> None:
-        self.rules, self.seed = rules, seed
+        self.rules, self.seed, self.was_helped = rules, seed, False
         self.last = Moment(start, 0)
         self._checkpoints = [self.last]
         self._moves, self._spawns = bytearray(), bytearray()
@@ -30,6 +30,7 @@ class Transcript:
     @classmethod
     def of(cls, game: Game) -> "Transcript":
         transcript = cls(game.rules, game.start, game.seed)
+        transcript.was_helped = was_helped(game)
         for move, spawn in zip(*history_of(game), strict=True):
             transcript.add(Move(move), decode_spawn(spawn, game.rules.width))
         return transcript

@@ -11,6 +11,9 @@ from tilewright.render.canvas import Box, Canvas
 from tilewright.render.palette import ACCENT, DARK_TEXT, FAINT_TEXT, PANEL, TEXT
 
 _GAP = 6
+_TYPE_SIZES = range(22, 11, -1)
+# In lines.
+_PARAGRAPH_GAP = 0.35
 _BUTTON_MARGIN_LETTERS = 6
 _MOST_NOTICE_LINES = 6
 _MOST_NOTICE_LENGTH = 600
@@ -103,6 +106,22 @@ def draw_status(canvas: Canvas, box: Box, title: str, lines: Sequence[str]) -> N
     canvas.text(title, (left, box.top + 24), 30, TEXT, most_width=room)
     for index, line in enumerate(lines):
         canvas.text(line, (left, box.top + 55 + 24 * index), 21, FAINT_TEXT, most_width=room)
+
+
+def draw_paragraphs(canvas: Canvas, box: Box, paragraphs: Sequence[str]) -> None:
+    """Fills a panel with text, in the largest type that fits."""
+    for size in _TYPE_SIZES:
+        wrapped = [canvas.wrap(each, size, box.width - 28) for each in paragraphs]
+        height = size * (sum(map(len, wrapped)) + _PARAGRAPH_GAP * (len(wrapped) - 1))
+        if height <= box.height - 12:
+            break
+    canvas.box(box, PANEL)
+    y = box.centery - height / 2 + size / 2
+    for lines in wrapped:
+        for line in lines:
+            canvas.text(line, (box.left + 14, y), size, TEXT, most_width=box.width - 28)
+            y += size
+        y += _PARAGRAPH_GAP * size
 
 
 def draw_card(canvas: Canvas, area: Box, title: str, lines: list[str], is_win: bool) -> None:

@@ -157,7 +157,7 @@ def test_another_try_has_fresh_tiles_and_the_tally_counts_each_once():
             act(client, f"{words} restart")
             assert client.game.board == PAIR
         assert (len(seeds), practice.goal, practice.successes, practice.tries) == (4, 512, 1, 3)
-        assert client.wait_for(lambda: practice.best_chance).value == 1
+        assert client.wait_for(lambda: practice.at_start).top.value == 1
         client.session.restart(Rules())
         assert (client.session.practice, client.session.mode) == (None, "off")
 
@@ -231,7 +231,7 @@ def test_practice_shows_the_best_try_and_not_the_best_of_whole_games():
 
 def test_a_mistake_that_a_slow_disk_is_still_keeping_is_in_the_quiz():
     with playing_2048(game=Game(start=TRAP)) as client:
-        client.wait_for(lambda: client.session.practice.best_chance)
+        client.wait_for(lambda: client.session.practice.at_start)
         client.session.coaching.writer.submit(lambda: time.sleep(0.3))
         act(client, "left")
         client.wait_for(lambda: client.session.coaching.last_grade)

@@ -53,6 +53,23 @@ def test_the_frozen_checkpoint_resumes_whole(tmp_path):
     assert all(np.array_equal(before[name], after[name]) for name in before)
 
 
+def test_a_packed_file_resumes_with_the_weights_that_it_plays_by(tmp_path):
+    ChanceTrainer(load_chance_learner(PACKED, read_chance_header(PACKED)), 1, None).save(
+        tmp_path / "w"
+    )
+    assert np.array_equal(*(load_chance_network(each).weights for each in (PACKED, tmp_path / "w")))
+
+
+@pytest.mark.slow
+def test_with_search_it_plays_better_and_learns_higher_chances():
+    header, found = read_chance_header(TRAINED), []
+    for search in False, True:
+        training = replace(header.training, method=replace(header.training.method, search=search))
+        trainer = finished(load_chance_learner(TRAINED, replace(header, training=training)), 100)
+        found.append((trainer.progress.mean_score, trainer.learner.weights[..., 0].sum()))
+    assert (found[1][0] > 1.2 * found[0][0], found[1][1] > found[0][1]) == (True, True)
+
+
 def test_it_learns_and_one_job_repeats():
     header = read_chance_header(TRAINED)
     first, twin = (finished(new_chance_learner(header), 300) for _ in range(2))

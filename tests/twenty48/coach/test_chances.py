@@ -12,10 +12,12 @@ from tilewright.render.chances import figures_of, rounded_text
 from tilewright.twenty48 import Board, Game, Move, Rules, make_player
 from tilewright.twenty48.autoplay import autoplay
 from tilewright.twenty48.coach.advice import Coach
-from tilewright.twenty48.coach.chances import Chance, Chances, Effort, next_goal
+from tilewright.twenty48.coach.chances import Chance, Chances, Effort
 from tilewright.twenty48.coach.estimator import Estimator
+from tilewright.twenty48.coach.goals import usual_goal
 from tilewright.twenty48.coach.practice import ENDGAMES, dealt
 from tilewright.twenty48.endgame.library import open_table
+from tilewright.twenty48.levels.ladder import Level
 from tilewright.twenty48.tables import build_table
 from tilewright.twenty48.transcript import Transcript
 
@@ -27,7 +29,9 @@ TABLED_ENDGAMES = {"block5": 0.9937, "block": 0.8336, "snake": 0.7240, "block7":
 @pytest.fixture(scope="module")
 def advise():
     coach = Coach(jobs=1)
-    return lambda board, goal=None: coach.advise(board, Rules(), Limit(), goal, is_deep=False)
+    return lambda board, goal=None: coach.advise(
+        board, Rules(), Limit(), goal, Level.BEST, is_deep=False
+    )
 
 
 def test_a_sure_32768_and_a_coin_flip(advise):
@@ -185,7 +189,7 @@ def test_a_move_that_any_tile_punishes_has_no_chance(advise):
 @pytest.mark.parametrize("name", ENDGAMES)
 def test_a_dealt_endgame_is_one_stretch_from_its_goal_and_has_its_known_chance(advise, name):
     board = dealt(name, 0)
-    assert 0 < next_goal(board) - board.tile_sum <= 512
+    assert 0 < usual_goal(board) - board.tile_sum <= 512
     found = advise(board).chances.top
     if name in TABLED_ENDGAMES:
         assert (found.value, found.is_exact) == (

@@ -1,17 +1,19 @@
 import json
 import shutil
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from tests.boards import TRAP, crowded_boards, random_game
 from tilewright import InputError
-from tilewright.twenty48 import Game, Move, Rules, write_record
+from tilewright.twenty48 import Game, Move, Rules, coach, write_record
 from tilewright.twenty48.coach import notebook
 from tilewright.twenty48.coach.chances import Chance, Chances
+from tilewright.twenty48.coach.habits import GameFigures
 from tilewright.twenty48.coach.notebook import Card, Notebook
-from tilewright.twenty48.coach.past_games import accuracy_file, past_games
+from tilewright.twenty48.coach.past_games import figures_file, past_games
 
 SAMPLES = Path(__file__).parents[2] / "samples"
 CARD = Card(TRAP, Rules(), Chances(1024, {Move.DOWN: Chance(0.7, 0.1, 0.05), Move.LEFT: Chance(0)}))
@@ -58,14 +60,36 @@ def test_a_full_notebook_refuses_and_loses_nothing(monkeypatch):
     assert [card.board for card in book.cards()] == [card.board for card in cards[:2]]
 
 
-def test_the_frozen_samples(home):
-    (home / "2048").mkdir(parents=True)
+@pytest.mark.parametrize(
+    ("version", "of_card", "of_game"),
+    [
+        (1, {}, {"level": "best", "accuracy": 0.75}),
+        (
+            2,
+            {"level": "1024", "advised": Move.DOWN},
+            {
+                "level": "512",
+                "accuracy": 0.5,
+                "time": 1_800_000_000,
+                "moves": 60,
+                "habits": {"corner": 3},
+            },
+        ),
+    ],
+)
+def test_the_frozen_samples(home, version, of_card, of_game):
+    (home / "2048" / "games").mkdir(parents=True)
     for name in "notebook", "accuracies":
-        shutil.copy(SAMPLES / f"{name}-v1.json", home / "2048" / f"{name}.json")
-    assert Notebook(pytest.fail).cards() == [Card(TRAP, Rules(), CARD.chances, 1_800_000_000, 2)]
-    (home / "2048" / "games").mkdir()
+        shutil.copy(SAMPLES / f"{name}-v{version}.json", home / "2048" / f"{name}.json")
     shutil.copy(SAMPLES / "game-v1.json", home / "2048" / "games")
-    assert accuracy_file(pytest.fail).read() == {past_games()[0][0].fingerprint: 0.75}
+    card = Card(TRAP, Rules(), replace(CARD.chances, **of_card), 1_800_000_000, 2)
+    figures = GameFigures(game=past_games()[0][0].fingerprint, **of_game)
+    assert (Notebook(pytest.fail).cards(), figures_file(pytest.fail).read()) == ([card], [figures])
+    coach.keep_findings(coach.review(random_game(Rules(), 0, 1000)), warn=pytest.fail)
+    assert (card in Notebook(pytest.fail).cards(), figures in figures_file(pytest.fail).read()) == (
+        True,
+        True,
+    )
 
 
 @pytest.mark.parametrize(

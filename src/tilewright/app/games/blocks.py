@@ -1,6 +1,7 @@
 """Blocks, as the front ends see it."""
 
 import functools
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -45,6 +46,7 @@ from tilewright.twenty48.notation import Size
 if TYPE_CHECKING:
     from tilewright.arena.games import Contest
 
+_NOT_FOR_RECORDS = "2048 here: a game of Blocks has its own level"
 _LARGEST_FIELD = Size(field.MAX_WIDTH, field.MAX_HEIGHT)
 _USUAL_PIECES, _USUAL_RESEARCH_PIECES = 1_000, 1_000_000
 _MOST_PIECES, _MOST_RESEARCH_PIECES = 100_000, 10**15
@@ -93,7 +95,12 @@ class Blocks(GameDescriptor[Rules]):
         if options.size is not None:
             changes = size_from(options.size, field.MIN_SIDE, _LARGEST_FIELD)._asdict()
         if options.level is not None:
-            changes["start_level"] = require_int("level", options.level, 1, MAX_START_LEVEL)
+            level = (
+                int(options.level)
+                if re.fullmatch(r"\s*\+?\d{1,9}\s*", options.level)
+                else options.level
+            )
+            changes["start_level"] = require_int("level", level, 1, MAX_START_LEVEL)
         rules = Rules.named("modern" if options.rules is None else options.rules, **changes)
         usual = Mode.MARATHON if options.opponent is None else Mode.VERSUS
         mode = usual if options.mode is None else require_member("mode", options.mode, Mode)
@@ -189,10 +196,11 @@ class Blocks(GameDescriptor[Rules]):
         yield advise(setup, player=ai.player, limit=ai.limit, seed=ai.seed or 0, jobs=ai.cores)
 
     def review(self, played: Game, on_progress: Callable[[float], None]) -> Review:
-        ai = self.options
+        (ai := self.options).refuse("level", _NOT_FOR_RECORDS)
         return review(
             played, player=ai.player, limit=ai.limit, jobs=ai.cores, on_progress=on_progress
         )
 
     def course(self, played: Game) -> Timeline:
+        self.options.refuse("level", _NOT_FOR_RECORDS)
         return Timeline(played)

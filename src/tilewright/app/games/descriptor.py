@@ -8,11 +8,12 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Protocol
 
-from tilewright.app.options import Options
+from tilewright.app.options import RULES, Options
 from tilewright.core.player import Analysis
 from tilewright.core.player_spec import PlayerSpec
 from tilewright.core.presets import RulesT
 from tilewright.core.storage import GameFiles
+from tilewright.twenty48.levels.ladder import Level
 
 if TYPE_CHECKING:
     from tilewright.arena.games import Contest
@@ -48,6 +49,8 @@ class GameDescriptor(abc.ABC, Generic[RulesT]):
     foreign_options: ClassVar[dict[str, str]]
     """The names of the options that it refuses, and what they are for."""
     rules_type: ClassVar[type]
+    rule_options: ClassVar[str] = RULES
+    """The names of the options that choose its rules."""
     views: Views
     texts: Texts
     unit: ClassVar[str]
@@ -64,6 +67,11 @@ class GameDescriptor(abc.ABC, Generic[RulesT]):
         for names, purpose in self.foreign_options.items():
             options.refuse(names, purpose)
         self.options, self.rules = options, rules or self.rules_from(options)
+
+    @property
+    def coach_level(self) -> Level | None:
+        """The level that the user chose for the coach, in a game whose coach has levels."""
+        return None
 
     @staticmethod
     @abc.abstractmethod

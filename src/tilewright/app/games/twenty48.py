@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from tilewright import formats
 from tilewright.app import inputs
 from tilewright.app.games.descriptor import GameDescriptor, Tell
-from tilewright.app.options import Options, size_from
+from tilewright.app.options import RULES, Options, size_from
 from tilewright.app.views import twenty48 as views
 from tilewright.core.errors import InputError, require_int
 from tilewright.core.limit import Limit
@@ -15,10 +15,12 @@ from tilewright.render import plot, twenty48_text
 from tilewright.render.text import board_text
 from tilewright.twenty48.autoplay import autoplay, default_max_moves
 from tilewright.twenty48.board import Board
-from tilewright.twenty48.coach import Advice, Review, keep_findings, review
+from tilewright.twenty48.coach import Advice, Review, keep_findings, review, with_earlier_games
 from tilewright.twenty48.coach.advice import Coach
+from tilewright.twenty48.coach.goals import goal_ahead
 from tilewright.twenty48.coach.practice import dealt, game_at
 from tilewright.twenty48.game import Game
+from tilewright.twenty48.levels.ladder import Level, level_named
 from tilewright.twenty48.notation import BoardFormat
 from tilewright.twenty48.players import check_weights, make_player, parse_player, prepare
 from tilewright.twenty48.record import MAX_MOVES
@@ -37,8 +39,9 @@ _BITBOARD_NOTE = (
 class Twenty48(GameDescriptor[Rules]):
     files, names, rules_type, unit, bench_preset = FILES, ("2048",), Rules, "moves", "classic"
     foreign_options: ClassVar[dict[str, str]] = {
-        "level mode lines opponent opponent_pps pps queue hold page fumen": "blocks, not 2048"
+        "mode lines opponent opponent_pps pps queue hold page fumen": "blocks, not 2048"
     }
+    rule_options = RULES.replace(" level", "")
     views, texts = views, twenty48_text
     describe = staticmethod(describe)
     parse_player = staticmethod(parse_player)
@@ -47,6 +50,10 @@ class Twenty48(GameDescriptor[Rules]):
     def __init__(self, options: Options, rules: Rules | None = None) -> None:
         super().__init__(options, rules)
         check_weights(options.weights, options.players or [options.player], self.rules)
+
+    @property
+    def coach_level(self) -> Level | None:
+        return None if self.options.level is None else level_named(self.options.level)
 
     @staticmethod
     def rules_from(options: Options) -> Rules:
@@ -58,6 +65,7 @@ class Twenty48(GameDescriptor[Rules]):
         return Rules.named("classic" if options.rules is None else options.rules, **changes)
 
     def move_cap(self) -> int:
+        self.options.refuse("level", "blocks, and for the coach of 2048")
         if self.options.max_moves is None:
             return default_max_moves(self.rules)
         return require_int("max-moves", self.options.max_moves, 1, MAX_MOVES)
@@ -121,10 +129,14 @@ class Twenty48(GameDescriptor[Rules]):
             jobs=ai.cores,
         )
 
+        start: Board | None = None
+
         def advise(board: Board) -> Advice:
+            nonlocal start
             # In a game that is followed, a goal that has been made gives way to the usual one.
-            is_passed = ai.follow and board.max_tile >= (ai.goal or 0)
-            advice = coach.advise(board, self.rules, ai.limit, None if is_passed else ai.goal)
+            start = start if ai.follow and start else board
+            goal = goal_ahead(ai.goal, start, board)
+            advice = coach.advise(board, self.rules, ai.limit, goal, self.coach_level)
             for table, reason in coach.tables_passed_over(advice):
                 tell(f"The chances are not from {table.path}: {reason}.")
             return advice
@@ -143,15 +155,18 @@ class Twenty48(GameDescriptor[Rules]):
 
     def review(self, played: Transcript, on_progress: Callable[[float], None]) -> Review:
         ai = self.options
-        return review(
+        found = review(
             played,
             goal=ai.goal,
+            level=self.coach_level,
+            tables=ai.table or (),
             player=ai.player,
             weights=ai.weights,
             limit=ai.limit,
             jobs=ai.cores,
             on_progress=on_progress,
         )
+        return with_earlier_games(found)
 
     def keep_findings(self, review: Review, tell: Tell | None, warn: Tell) -> None:
         keep_findings(review, tell=tell, warn=warn)

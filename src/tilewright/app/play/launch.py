@@ -7,6 +7,7 @@ from typing import Generic, NamedTuple
 from tilewright.core.limit import Limit
 from tilewright.core.presets import RulesT
 from tilewright.core.storage import GameT
+from tilewright.twenty48.levels.ladder import Level
 
 
 class PlayerOptions(NamedTuple):
@@ -16,6 +17,8 @@ class PlayerOptions(NamedTuple):
     limit: Limit = Limit()
     jobs: int = 1
     goal: int | None = None
+    level: Level | None = None
+    tables: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,9 @@ class Launch(Generic[RulesT, GameT]):
     jobs: int = 1
     goal: int | None = None
     """The tile that the coach plays for."""
+    level: Level | None = None
+    """The level that the coach of 2048 goes by."""
+    tables: tuple[str, ...] = ()
     pace: float | None = None
     """The pieces a second that an AI places in Blocks."""
     game: GameT | None = None
@@ -38,4 +44,6 @@ class Launch(Generic[RulesT, GameT]):
 
     @property
     def ai(self) -> PlayerOptions:
-        return PlayerOptions(self.weights, self.limit, self.jobs, self.goal)
+        return PlayerOptions(
+            self.weights, self.limit, self.jobs, self.goal, self.level, self.tables
+        )

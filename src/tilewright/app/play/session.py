@@ -14,7 +14,7 @@ from tilewright.app.games.descriptor import AnyDescriptor
 from tilewright.app.play.activity import Activity, Dialog, FrontEnd, ResultT
 from tilewright.app.play.autosave import Autosave
 from tilewright.app.play.history import History
-from tilewright.app.play.launch import Launch
+from tilewright.app.play.launch import Launch, PlayerOptions
 from tilewright.app.play.menus import Action, Menu, Setting
 from tilewright.app.play.replay import Replay
 from tilewright.app.worker import Job, Request
@@ -200,8 +200,12 @@ class GameSession(Activity, abc.ABC, Generic[GameT, DecisionT]):
         self._open_dialog(replay := self._replay_of(self.game), self._resume)
         replay.await_worst_turn()
 
+    def _history_options(self) -> PlayerOptions:
+        return self._launch.ai
+
     def list_games(self, selected: int = 0) -> None:
-        history = self._history_type(self.game, self.autosave, self._launch.ai, self.front_end)
+        ai = self._history_options()
+        history = self._history_type(self.game, self.autosave, ai, self.front_end)
         history.menu.selected = selected
 
         def read(path: Path) -> Callable[[], None]:

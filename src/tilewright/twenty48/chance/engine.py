@@ -3,6 +3,7 @@
 import functools
 import math
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
@@ -30,6 +31,12 @@ from tilewright.twenty48.stretches import LARGE_RANK, STRETCHES, kind_of
 _CHECK_INTERVAL = 512
 _FEWEST_IN_FORMATION = 5
 _TRANSPOSED_MOVES = Move.LEFT, Move.DOWN, Move.RIGHT, Move.UP
+
+
+class Rollouts(NamedTuple):
+    outcomes: Array
+    luck: Array
+    nodes: int
 
 
 @functools.lru_cache(maxsize=4)
@@ -60,6 +67,7 @@ class ChanceEngine:
         work["nodes"] = work["next_check"] = work["next_signal_check"] = work["stopped"] = 0
         replies.make_selective(work)
         work["goal_rank"] = goal.bit_length() - 1 if 0 < goal <= 1 << TOP_RANK else 0
+        work["standing"] = sum(1 << rank for rank in ranks if 1 << rank >= goal)
         return moves.encode(ranks, board.width, board.height)
 
     def _analysis(self, board: Board, depth: int) -> Analysis[Move]:
@@ -77,7 +85,7 @@ class ChanceEngine:
         return self._analysis(board, int(self._work["deepest"]))
 
     def weigh(self, board: Board, budget: float, limit: Limit, goal: int = 0) -> Analysis[Move]:
-        """Searches all the moves alike. To make the `goal` tile counts as getting through."""
+        """Searches all the moves alike. To make one more `goal` tile counts as getting through."""
         root = self._enter(board, limit, goal, LONGEST_LINE)
         self._work["depth"] = min(limit.depth or LONGEST_LINE, LONGEST_LINE)
         return self._analysis(board, search.search_every_move(*self._operands, root, float(budget)))
@@ -138,12 +146,13 @@ class ChanceEngine:
         budget: float,
         most_moves: int,
         seeds: range,
-    ) -> tuple[Array, Array]:
-        """Gives the outcomes of an afterstate's rollouts, and their luck, with one for each seed.
+    ) -> Rollouts:
+        """Rolls an afterstate out, once for each seed.
 
-        `later` gives the chance of the goal for a player who gets through a stretch.
+        The afterstate has not made the goal. `later` gives the chance of the goal for
+        a player who gets through a stretch.
         """
         start = self._enter(after, Limit(), goal, most_moves + LONGEST_LINE)
         rest = np.array([*map(later, range(STRETCHES))]), float(budget), most_moves
         outcomes, luck = np.array([roll_out(*self._operands, start, *rest, s) for s in seeds]).T
-        return outcomes, luck
+        return Rollouts(outcomes, luck, int(self._work["nodes"]))

@@ -7,11 +7,13 @@ from tilewright.core.meter import METER_FIELDS
 from tilewright.native.intrinsics import (
     address_of,
     load_short,
+    lowest_bit,
     popcount,
     prefetch,
     shift_right,
     signed,
     unsigned,
+    without_lowest_bit,
     wrapping_product,
 )
 from tilewright.native.jit import Array, Record, inline, kernel, subroutine
@@ -77,6 +79,8 @@ WORKSPACE = np.dtype(
         # The root's stretch, and the rank of a tile that counts as getting through, or 0.
         ("home", "i8"),
         ("goal_rank", "i8"),
+        # The sum of the root's tiles from that rank up.
+        ("standing", "i8"),
         ("depth", "i8"),
         ("deepest", "i8"),
         # If this is 0, a line is cut off by its probability alone, and a move by `margin`.
@@ -95,6 +99,16 @@ def make_selective(work: Record) -> None:
 def entry_for(work: Record, board: int) -> Record:
     mixed = wrapping_product(board ^ shift_right(board, 29), _HASH_FACTOR)
     return work.entries[unsigned(shift_right(mixed, 64 - _ENTRY_BITS))]
+
+
+@inline
+def has_goal(work: Record, board: int) -> bool:
+    cells, total = cells_from(board, work.goal_rank) if work.goal_rank else 0, 0
+    while cells:
+        total += 1 << (board >> lowest_bit(cells) & 15)
+        cells = without_lowest_bit(cells)
+    is_more: bool = total > work.standing
+    return is_more
 
 
 @inline
@@ -132,7 +146,7 @@ def estimate(
         after, entry = frame.board[at], entry_for(work, frame.board[at])
         if not after:
             frame.chance[at], frame.source[at] = ILLEGAL, BY_NETWORK
-        elif work.goal_rank and cells_from(after, work.goal_rank):
+        elif has_goal(work, after):
             frame.chance[at], frame.source[at] = 1, SETTLED
         elif entry.board == after:
             _recall(model, work, frame, at, entry)

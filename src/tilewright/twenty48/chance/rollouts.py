@@ -6,10 +6,9 @@ come. Its expectation is 0 however poor the network is, so the result stays unbi
 
 from tilewright.native.intrinsics import popcount, scramble
 from tilewright.native.jit import Array, Record, inline, kernel
-from tilewright.twenty48.chance import moves, search
+from tilewright.twenty48.chance import moves, replies, search
 from tilewright.twenty48.chance.orientation import survey
 from tilewright.twenty48.search import tree
-from tilewright.twenty48.search.bitboard import cells_from
 
 # Once a board is so safe, the rest of a rollout would add little but time.
 _SAFE = 0.997
@@ -42,7 +41,7 @@ def roll_out(
     """
     draw, luck = scramble(seed), 0.0
     for played in range(most_moves + 1):
-        if work.goal_rank and cells_from(after, work.goal_rank):
+        if replies.has_goal(work, after):
             return 1.0, luck
         search.begin(model, work, after)
         mean: float = search.expected(

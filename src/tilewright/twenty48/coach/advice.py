@@ -1,20 +1,25 @@
 """A hint: each move's chance on one board, beside a player's values."""
 
+import functools
 import os
 import time
-from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from tilewright.core.generator import require_seed
 from tilewright.core.limit import Limit, is_unbounded
 from tilewright.core.machine import require_jobs
-from tilewright.core.player import Analysis
+from tilewright.core.player import Analysis, Player
 from tilewright.core.reviews import require_limit, require_type
 from tilewright.twenty48.board import Board
-from tilewright.twenty48.coach.chances import Chances, Effort, next_goal
+from tilewright.twenty48.coach.chances import Chances, Effort
+from tilewright.twenty48.coach.judge import Judge, OwnTables, opened_tables
+from tilewright.twenty48.coach.reasons import Reason, reasons_for
+from tilewright.twenty48.coach.verdicts import by_chance
 from tilewright.twenty48.endgame import require_goal
 from tilewright.twenty48.game import Game
+from tilewright.twenty48.levels.ladder import Level, level_for_board, level_named, require_fit
 from tilewright.twenty48.players import (
     check_weights,
     consult,
@@ -43,6 +48,19 @@ class Advice:
     chances: Chances
     has_own_goal: bool
     """Whether the user chose the goal of the chances."""
+    is_level_chosen: bool = False
+    is_by_player: bool = True
+    """Whether a player picks the move. If not, the level's chances do."""
+
+    @property
+    def level(self) -> Level:
+        return self.chances.level
+
+    @functools.cached_property
+    def reasons(self) -> dict[Move, list[Reason]]:
+        """What is wrong with each legal move, as far as that is sure."""
+        verdicts = (by_chance(self.chances, move) for move in self.chances.by_move)
+        return {each.played: reasons_for(self.board, self.rules, each) for each in verdicts}
 
     @property
     def plays_for_goal(self) -> bool:
@@ -51,6 +69,8 @@ class Advice:
     @property
     def best(self) -> Move | None:
         """The move to make. Between chances that cannot be told apart, the player decides."""
+        if not self.is_by_player:
+            return self.chances.best
         moves = [*self.analysis]
         if self.plays_for_goal:
             moves = [move for move in moves if not self.chances.given_away(move)]
@@ -60,7 +80,7 @@ class Advice:
 class Coach:
     """Advises on one board after another, with one player.
 
-    The chances are those of the default player, whichever `player` picks the move.
+    The chances are those of a level, whichever `player` picks the move.
     """
 
     def __init__(
@@ -68,46 +88,57 @@ class Coach:
         *,
         player: str = "auto",
         weights: str | os.PathLike[str] | None = None,
-        tables: Sequence["Table | str | os.PathLike[str]"] = (),
+        tables: OwnTables = (),
         seed: int = 0,
         jobs: int | None = None,
     ) -> None:
-        from tilewright.twenty48.coach.estimator import Estimator
-        from tilewright.twenty48.endgame.library import open_table
-        from tilewright.twenty48.endgame.table import Table
-
-        own = [each if isinstance(each, Table) else open_table(each) for each in tables]
+        own, spec = opened_tables(tables), parse_player(player)
         paths = os.pathsep.join(str(table.path.absolute()) for table in own) or None
-        self._player = make_player(player, seed=seed, jobs=jobs, weights=weights, tables=paths)
-        self._estimator, self._tables, spec = Estimator(own), own, parse_player(player)
+        self._make_player = functools.partial(
+            make_player, player, seed=seed, jobs=jobs, weights=weights, tables=paths
+        )
+        self.judge, self._tables = Judge(own, jobs=require_jobs(jobs)), own
         self._has_shipped_network = weights is None and "weights" not in spec.settings
         self._is_default = spec.name in ("auto", "hybrid") and self._has_shipped_network
         self._is_default &= not (spec.settings or spec.limit or own)
+        self._is_named = player != "auto" or not self._is_default
+        if self._is_named:
+            # A bad player is refused now, and not at the first board.
+            _ = self._player
+
+    @functools.cached_property
+    def _player(self) -> Player:
+        return self._make_player()
 
     def tables_passed_over(self, advice: Advice) -> list[tuple["Table", str]]:
         """Lists the user's tables that the chances did not come from, each with the reason."""
         from tilewright.twenty48.coach.lookup import why_passed_over
 
         tables = self._tables if advice.best is not None else []
+        if advice.level is not Level.BEST:
+            return [(table, "tables count only at --level best") for table in tables]
         reasons = (why_passed_over(t, advice.board, advice.rules, advice.chances) for t in tables)
         return [(table, reason) for table, reason in zip(tables, reasons, strict=True) if reason]
 
-    def _analysis(self, board: Board, rules: Rules, limit: Limit, effort: Effort) -> Analysis[Move]:
-        """Asks the player. The default player's chances become a forecast of the further score."""
+    def _search_for(
+        self, board: Board, rules: Rules, limit: Limit, effort: Effort
+    ) -> Callable[[], Analysis[Move]]:
+        """Readies the player. The default one's chances become a forecast of the further score."""
         from tilewright.twenty48.coach.searched import is_searched
         from tilewright.twenty48.players.best_chance import BestChance
 
-        player, is_forecast = self._player, is_searched(board, rules)
+        is_forecast, searched_for = is_searched(board, rules), self.judge.estimator.searched_for
         if is_forecast and self._is_default and is_unbounded(limit):
             # The coach's own search is the player's, so the choice and the chances agree.
-            analysis = self._estimator.searched_for(board).analysis(board, effort)
+            find = functools.partial(searched_for(board).analysis, board, effort)
         else:
+            prepare(player := self._player, board, rules)
             limit = hint_limit(player, board, rules, limit) if effort is Effort.HINT else limit
-            analysis = consult(player, board, rules, limit)
+            find = functools.partial(consult, player, board, rules, limit)
             is_forecast &= isinstance(searcher_of(player, board, rules), BestChance)
         if is_forecast and self._has_shipped_network:
-            return self._estimator.searched_for(board).in_points(board, analysis)
-        return analysis
+            return lambda: searched_for(board).in_points(board, find())
+        return find
 
     def advise(
         self,
@@ -115,19 +146,28 @@ class Coach:
         rules: Rules,
         limit: Limit,
         goal: int | None = None,
+        level: Level | None = None,
         *,
         is_deep: bool = True,
     ) -> Advice:
         """Gives a hint. Unless it `is_deep`, it is as quick as a review's second look at a move."""
-        effort = Effort.HINT if is_deep else Effort.REVIEW
-        prepare(self._player, board, rules)
+        effort, is_level_chosen = Effort.HINT if is_deep else Effort.REVIEW, level is not None
+        # To name a player, a table or a limit is to ask about the AI's own play.
+        is_about_ai = self._is_named or not is_unbounded(limit)
+        level = level or (Level.BEST if is_about_ai else level_for_board(board, rules, goal))
+        require_fit(level, board, rules, goal)
+        if is_by_player := level is Level.BEST or self._is_named:
+            search = self._search_for(board, rules, limit, effort)
+        else:
+            search = functools.partial(self.judge.at_level(level).forecast, board, rules)
         start = time.perf_counter()
-        analysis = self._analysis(board, rules, limit, effort)
+        analysis = search()
         seconds = time.perf_counter() - start
-        chances = self._estimator.chances(board, rules, goal or next_goal(board), effort)
+        chances = self.judge.chances(board, rules, level, goal, effort)
         if chances.is_of_small_board and goal is None:
             chances = chances.excusing_best_scores(analysis)
-        return Advice(board, rules, analysis, seconds, chances, goal is not None)
+        choices = goal is not None, is_level_chosen, is_by_player
+        return Advice(board, rules, analysis, seconds, chances, *choices)
 
 
 def advise(
@@ -135,9 +175,10 @@ def advise(
     rules: Rules | None = None,
     *,
     goal: int | None = None,
+    level: Level | str | int | None = None,
     player: str = "auto",
     weights: str | os.PathLike[str] | None = None,
-    tables: Sequence["Table | str | os.PathLike[str]"] = (),
+    tables: OwnTables = (),
     limit: Limit | None = None,
     seed: int = 0,
     jobs: int | None = None,
@@ -158,4 +199,4 @@ def advise(
     goal, seed = None if goal is None else require_goal(goal), require_seed(seed)
     check_weights(weights, [player], rules)
     coach = Coach(player=player, weights=weights, tables=tables, seed=seed, jobs=require_jobs(jobs))
-    return coach.advise(board, rules, limit, goal)
+    return coach.advise(board, rules, limit, goal, None if level is None else level_named(level))

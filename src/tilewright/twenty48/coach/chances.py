@@ -1,21 +1,20 @@
 """What the coach says of a position, and what a move there gave away."""
 
 import enum
+import math
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
 from tilewright.core.player import Analysis
-from tilewright.twenty48.board import Board
-from tilewright.twenty48.endgame import LOWEST_GOAL
+from tilewright.twenty48.board import Board, chance_to_move_again
+from tilewright.twenty48.coach.goals import has_made
 from tilewright.twenty48.endgame.formation import Formation
-from tilewright.twenty48.rules import Move
+from tilewright.twenty48.levels.ladder import Level
+from tilewright.twenty48.rules import Move, Rules
 
 _SMALL_RISK = 0.01
-
-
-def next_goal(board: Board, chosen: int | None = None) -> int:
-    """Returns the tile that the user chose until it is made, and else twice the highest tile."""
-    return max(2 * board.max_tile, LOWEST_GOAL, chosen or 0)
+# Even moves that leave different shapes share all but about so much of their errors.
+_UNSHARED = 0.5
 
 
 class Effort(enum.Enum):
@@ -60,6 +59,27 @@ class Chance(NamedTuple):
     def is_exact(self) -> bool:
         return not self.uncertainty
 
+    def behind(self, top: "Chance", *, is_alike: bool = True) -> "Chance":
+        """Takes the best move's own share of the gap's uncertainty into this one.
+
+        Two moves are alike if they leave the same shape.
+        """
+        shares = (e.gap_uncertainty if is_alike else _UNSHARED * e.uncertainty for e in (self, top))
+        return self._replace(gap_uncertainty=math.hypot(*shares))
+
+
+def shape_of(after: Board, lowest_rank: int) -> tuple[int, ...]:
+    """Tells where the larger tiles lie. Moves that leave one shape share most of their error."""
+    return tuple(rank * (rank >= lowest_rank) for rank in after.exponents)
+
+
+def settled_chance(board: Board, move: Move, rules: Rules, goal: int) -> Chance | None:
+    """Gives that of a move that makes the goal, or after which any new tile ends the game."""
+    after = board.slide(move, rules)[0]
+    if has_made(goal, board, after):
+        return Chance(1.0)
+    return None if chance_to_move_again(after, replace(rules, stop_at=None)) else Chance(0.0)
+
 
 @dataclass(frozen=True)
 class Chances:
@@ -72,6 +92,13 @@ class Chances:
     """What a table knows here, which may be only the chance of a step on the way."""
     excused: frozenset[Move] = frozenset()
     """The moves that are perfect for the score, where that may be the aim. They cost nothing."""
+    beside: int = 0
+    """The sum of the tiles of the goal's size and up that stand already."""
+    level: Level = Level.BEST
+    usual: float | None = None
+    """A level's chance before it has chosen its move."""
+    advised: Move | None = None
+    """Of the moves that are about equal for a level, the one that best keeps corner and order."""
 
     @property
     def best(self) -> Move | None:
@@ -80,11 +107,16 @@ class Chances:
         def merit(move: Move) -> tuple[float, bool, bool]:
             return self.by_move[move].value, self.by_move[move].is_exact, move in self.excused
 
-        return max(self.by_move, key=merit, default=None)
+        return max(self.by_move, key=merit, default=None) if self.advised is None else self.advised
 
     @property
     def top(self) -> Chance:
         return Chance(0.0) if self.best is None else self.by_move[self.best]
+
+    @property
+    def expected(self) -> float:
+        """The chance before the move is chosen."""
+        return self.top.value if self.usual is None else self.usual
 
     @property
     def is_exact(self) -> bool:
@@ -100,13 +132,21 @@ class Chances:
             for each in self.by_move.values()
         )
 
+    def gap_of(self, move: Move) -> float:
+        return max(self.top.value - self.by_move[move].value, 0.0)
+
     def given_away(self, move: Move) -> float:
         """Returns the gap to the best move, or 0 if that is within its uncertainty."""
-        top, own = self.top, self.by_move[move]
-        gap = top.value - own.value
+        top, own, gap = self.top, self.by_move[move], self.gap_of(move)
         # An exact chance shares no error with an estimate, so all of the estimate's counts.
         doubt = top.uncertainty if own.is_exact else own.gap_uncertainty
         return 0.0 if move in self.excused or gap <= doubt else gap
+
+    def share_kept(self, move: Move) -> float:
+        """Returns a move's chance over the `expected` one. At a level it may be more than 1."""
+        kept = self.by_move[move].value
+        kept = self.top.value - self.given_away(move) if self.usual is None else kept
+        return kept / self.expected if self.expected else 1.0
 
     @property
     def is_of_small_board(self) -> bool:

@@ -5,22 +5,21 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from tilewright.core.limit import Limit
-from tilewright.twenty48.board import Board, chance_to_move_again
-from tilewright.twenty48.coach.chances import Chance, Chances, Effort
-from tilewright.twenty48.coach.lookup import chances_on
+from tilewright.twenty48.board import Board
+from tilewright.twenty48.coach.chances import Chance, Chances, Effort, TableChances, settled_chance
+from tilewright.twenty48.coach.goals import standing
+from tilewright.twenty48.coach.lookup import chances_on, goal_of_tables
 from tilewright.twenty48.coach.playouts import Playouts
 from tilewright.twenty48.coach.searched import SearchedChances, is_searched
 from tilewright.twenty48.endgame import is_small
 from tilewright.twenty48.endgame.table import Table
 from tilewright.twenty48.rules import Move, Rules
+from tilewright.twenty48.stretches import STRETCH
 
 
-def _settled_chance(board: Board, move: Move, rules: Rules, goal: int) -> Chance | None:
-    """Gives that of a move that makes the goal, or after which any new tile ends the game."""
-    after = board.slide(move, rules)[0]
-    if after.max_tile >= goal:
-        return Chance(1.0)
-    return None if chance_to_move_again(after, rules) else Chance(0.0)
+def _is_step(board: Board, goal: int) -> bool:
+    """Tells whether the goal is one more small tile, beside larger ones."""
+    return goal < STRETCH and goal <= board.max_tile
 
 
 def is_played_out(board: Board, rules: Rules) -> bool:
@@ -29,19 +28,23 @@ def is_played_out(board: Board, rules: Rules) -> bool:
 
 
 class Estimator:
-    """Finds the chances of positions, on one thread. `tables` are the user's own."""
+    """Finds the default player's chances, for one thread. `tables` are the user's own.
+
+    Rollouts take `jobs` threads.
+    """
 
     def __init__(
         self,
         tables: Sequence[Table] = (),
         limit: Limit | None = None,
         *,
+        jobs: int = 1,
         has_shipped_tables: bool = True,
     ) -> None:
         self._tables = tables
         self._searched = functools.cache(
             functools.partial(
-                SearchedChances, limit=limit or Limit(), has_tables=has_shipped_tables
+                SearchedChances, limit=limit or Limit(), jobs=jobs, has_tables=has_shipped_tables
             )
         )
 
@@ -55,34 +58,32 @@ class Estimator:
     def estimates(
         self, board: Board, rules: Rules, goal: int, effort: Effort
     ) -> dict[Move, Chance]:
-        """Estimates every move. The game is not over, and the goal is above the highest tile."""
+        """Estimates every move of a game that is not over."""
         rules = replace(rules, stop_at=None)
-        if is_searched(board, rules):
+        # The network knows the chance of a whole stretch, which says little of a step within it.
+        if is_searched(board, rules) and not _is_step(board, goal):
             found = self.searched_for(board).chances(board, goal, effort)
         else:
             found = self._playouts.on_any_board(board, rules, goal, effort)
-        return {m: _settled_chance(board, m, rules, goal) or each for m, each in found.items()}
+        return {m: settled_chance(board, m, rules, goal) or each for m, each in found.items()}
 
-    def _estimates_of_another(
-        self, board: Board, rules: Rules, goal: int, effort: Effort
+    def _by_move(
+        self, board: Board, rules: Rules, goal: int, effort: Effort, table: TableChances | None
     ) -> dict[Move, Chance]:
-        """Estimates the chance of making one more `goal` tile, on a board that has larger ones."""
-        # Doubled, the large tiles move as before, and none is taken for the goal.
-        rows = [[2 * tile if tile >= goal else tile for tile in row] for row in board.rows]
-        return self._playouts.on_any_board(Board.from_rows(rows), rules, goal, effort)
-
-    def chances(self, board: Board, rules: Rules, goal: int, effort: Effort) -> Chances:
-        if not (legal := board.legal_moves(rules)):
-            return Chances(goal)
-        table = chances_on(board, rules, goal, self._tables)
         if table is None or not table.are_of(goal):
-            return Chances(goal, self.estimates(board, rules, goal, effort), table)
+            return self.estimates(board, rules, goal, effort)
         found = {move: Chance(value) for move, value in table.by_move.items()}
-        if goal > board.max_tile and (len(found) < len(legal) or table.formation):
+        is_whole = len(found) == len(board.legal_moves(rules))
+        if _is_step(board, goal) or goal_of_tables(self._tables, board, rules) == table.tile:
+            return found if is_whole else self.estimates(board, rules, goal, Effort.GLANCE) | found
+        if table.formation or not is_whole:
             # A table has only the chance of keeping its formation, and a move may have more.
             for move, each in self.estimates(board, rules, goal, effort).items():
                 if move not in found or each.value - each.uncertainty > found[move].value:
                     found[move] = each
-        elif len(found) < len(legal):
-            found = self._estimates_of_another(board, rules, goal, Effort.GLANCE) | found
-        return Chances(goal, found, table)
+        return found
+
+    def chances(self, board: Board, rules: Rules, goal: int, effort: Effort) -> Chances:
+        table, beside = chances_on(board, rules, goal, self._tables), standing(board, goal)
+        found = self._by_move(board, rules, goal, effort, table) if board.legal_moves(rules) else {}
+        return Chances(goal, found, table, beside=beside)

@@ -2,68 +2,22 @@
 
 import functools
 import itertools
-from collections.abc import Sequence
+import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from tilewright.core.errors import require_int
 from tilewright.core.player import Analysis, ValueKind
-from tilewright.core.reviews import Grade, grade_of
 from tilewright.twenty48.board import Board, has_stopped
 from tilewright.twenty48.coach.chances import Chances
+from tilewright.twenty48.coach.endgames import Endgame, endgames_in
+from tilewright.twenty48.coach.goals import standing
+from tilewright.twenty48.coach.habits import CostlyHabit, GameFigures, habits_in
+from tilewright.twenty48.coach.reasons import Reason, reasons_for
+from tilewright.twenty48.coach.verdicts import Verdict, accuracy_of, by_chance, by_values
+from tilewright.twenty48.levels.ladder import Level
 from tilewright.twenty48.rules import Move, Rules
 from tilewright.twenty48.transcript import Transcript
-
-# Shares of what was at stake.
-INACCURACY, MISTAKE, BLUNDER = 0.005, 0.03, 0.15
-# In a game that is all but over, a move cannot throw away much, however large a share it is.
-_LEAST_STAKE = 0.25
-# The hand-written evaluation is nearly all the price of a lost game, and other faults vanish in it.
-_HEURISTIC_STAKE = 1 / 200
-
-
-class Verdict(NamedTuple):
-    """The judgement of one move."""
-
-    played: Move
-    best: Move
-    cost: float = 0.0
-    """The chance given away, or where a named player judges, its own units."""
-    share: float = 0.0
-    """The cost, as a share of what was at stake."""
-    mattered: bool = False
-    """Whether any move there would have been less than good."""
-    turn: int = 0
-    """How many moves came before it."""
-
-    @property
-    def grade(self) -> Grade:
-        return grade_of(self.share, INACCURACY, MISTAKE, BLUNDER)
-
-
-def by_chance(chances: Chances, played: Move) -> Verdict:
-    stake, cost = max(chances.top.value, _LEAST_STAKE), chances.given_away(played)
-    mattered = max(map(chances.given_away, chances.by_move)) / stake >= INACCURACY
-    best = chances.best if cost and chances.best is not None else played
-    return Verdict(played, best, cost, cost / stake, mattered)
-
-
-def by_values(analysis: Analysis[Move], played: Move, score: int, *, is_heuristic: bool) -> Verdict:
-    if analysis.best is None or analysis[played] == analysis[analysis.best]:
-        return Verdict(played, played, mattered=len(analysis) > 1)
-    best = analysis[analysis.best]
-    stake, cost = max(abs(best), abs(analysis[played])), best - analysis[played]
-    if analysis.kind is ValueKind.POINTS:
-        stake = max(stake, _LEAST_STAKE * (score + best))
-    elif is_heuristic:
-        stake *= _HEURISTIC_STAKE
-    return Verdict(played, analysis.best, cost, min(1, cost / stake), mattered=True)
-
-
-def accuracy_of(verdicts: Sequence[Verdict]) -> float | None:
-    """Returns the share of good moves, among those that mattered."""
-    counted = [each.share < INACCURACY for each in verdicts if each.mattered]
-    return sum(counted) / len(counted) if counted else 1.0 if verdicts else None
 
 
 class Assessment(NamedTuple):
@@ -93,6 +47,7 @@ class Account(NamedTuple):
     turns: range
     start: float
     given_away: float
+    """What the moves did to the chance, had the tiles been usual. It is below 0 if they gained."""
     end: float
 
     @property
@@ -108,6 +63,11 @@ class Review:
     assessments: tuple[Assessment, ...]
     goal: int | None = None
     """The goal tile that the user chose, if any."""
+    level: Level = Level.BEST
+    is_level_chosen: bool = False
+    has_own_tables: bool = False
+    earlier_games: tuple[GameFigures, ...] = ()
+    """What reviews at this level found in the player's games before this one, the latest last."""
 
     @property
     def rules(self) -> Rules:
@@ -124,6 +84,11 @@ class Review:
     @property
     def is_by_chance(self) -> bool:
         return not self.assessments or self.assessments[0].values is None
+
+    @property
+    def is_usual(self) -> bool:
+        """Whether nothing but its level sets it apart from other reviews."""
+        return self.is_by_chance and self.goal is None and not self.has_own_tables
 
     @functools.cached_property
     def is_in_points(self) -> bool:
@@ -159,10 +124,30 @@ class Review:
     @functools.cached_property
     def mistakes(self) -> tuple[Verdict, ...]:
         """The mistakes and blunders, the worst first."""
-        found = [each for each in self.verdicts if each.share >= MISTAKE]
+        found = [each for each in self.verdicts if each.is_mistake]
         if self.is_by_chance or self.is_in_points:
             return tuple(sorted(found, key=lambda each: -each.cost))
         return tuple(sorted(found, key=lambda each: (-each.share, -each.cost)))
+
+    @functools.cached_property
+    def _known_reasons(self) -> dict[int, list[Reason]]:
+        return {}
+
+    def reasons_at(self, turn: int) -> list[Reason]:
+        """Says why a move was less than good, as far as that is sure."""
+        if turn not in self._known_reasons:
+            board = self.position_before(turn)
+            self._known_reasons[turn] = reasons_for(board, self.rules, self.verdicts[turn])
+        return self._known_reasons[turn]
+
+    @functools.cached_property
+    def habits(self) -> list[CostlyHabit]:
+        """The kinds of mistake that were made, the costliest first."""
+        return habits_in(self.mistakes, self.reasons_at)
+
+    @functools.cached_property
+    def endgames(self) -> list[Endgame]:
+        return endgames_in(self.transcript, self.chances) if self.level is Level.BEST else []
 
     @property
     def _is_lost(self) -> bool:
@@ -173,15 +158,16 @@ class Review:
     def accounts(self) -> tuple[Account, ...]:
         """An account for each goal in turn. Chances of different goals are never compared."""
         found, chances, move = [], self.chances, self.transcript.move
-        for goal, group in itertools.groupby(range(len(chances)), lambda n: chances[n].goal):
-            turns = list(group)
-            first, last = turns[0], turns[-1]
-            end = 0.0 if self._is_lost else chances[last].by_move[move(last)].value
-            end = 1.0 if self.transcript.last.board.max_tile >= goal else end
-            given_away = sum(chances[turn].given_away(move(turn)) for turn in turns)
-            found.append(
-                Account(goal, range(first, last + 1), self.prospects[first], given_away, end)
-            )
+        for (goal, beside), group in itertools.groupby(
+            range(len(chances)), lambda n: (chances[n].goal, chances[n].beside)
+        ):
+            own = list(group)
+            turns, last, start = range(own[0], own[-1] + 1), own[-1], chances[own[0]].expected
+            end = chances[last].by_move[move(last)].value
+            end = 0.0 if self._is_lost and turns.stop == len(chances) else end
+            end = 1.0 if standing(self.position_before(turns.stop), goal) > beside else end
+            kept = min(start * math.prod(chances[n].share_kept(move(n)) for n in turns), 1.0)
+            found.append(Account(goal, turns, start, start - kept, end))
         return tuple(found)
 
     @functools.cached_property
@@ -194,6 +180,11 @@ class Review:
         for turn in reversed(account.turns[-1:] if account.end else account.turns):
             falls.append((self.prospects[turn] - best_later, turn, best_later))
             best_later = max(best_later, self.prospects[turn])
+        # A person is likely to lose in the end, so what counts is the mistake that began it.
+        lasting = [each for each in falls if each[0] > 0 and self.verdicts[each[1]].is_mistake]
+        if lasting and self.level is not Level.BEST:
+            _, turn, after = max(lasting, key=lambda each: self.verdicts[each[1]].cost)
+            return Downfall(turn, self.prospects[turn], after, is_own_fault=True)
         fall, turn, after = max(falls)
         cost = self.chances[turn].given_away(self.transcript.move(turn))
         return Downfall(turn, self.prospects[turn], after, 0 < fall <= 2 * cost)

@@ -1,4 +1,4 @@
-"""What was measured of each shipped chance network. `benchmarks/fit_chances.py` writes the file."""
+"""What was measured of each shipped network. Two scripts in `benchmarks/` write the file."""
 
 import functools
 import math
@@ -7,6 +7,7 @@ from pathlib import Path
 
 from tilewright.core.files import JsonFormat
 from tilewright.core.shapes import shaped
+from tilewright.twenty48.levels.ladder import Level
 from tilewright.twenty48.stretches import Risks
 
 FITTED_PATH = Path(__file__).with_name("fitted.json")
@@ -23,11 +24,11 @@ def spread_of(chance: float) -> float:
 
 @dataclass(frozen=True)
 class Calibration:
-    """How one source's chances compare with the default player's rollouts."""
+    """How one source's chances compare with the games of the player that they are for."""
 
     slope: float
     shift: float
-    """The network learns from play with no search. These turn its log-odds into the player's."""
+    """These take what bias there is out of the log-odds."""
     error: float
     """Times `spread_of` a chance, this covers 95% of its errors."""
     gap_error: float
@@ -51,3 +52,15 @@ class Fitted:
 def fitted_for(width: int, height: int) -> Fitted:
     with FITTED_FORMAT.open(FITTED_PATH) as document:
         return shaped(document[f"{max(width, height)}x{min(width, height)}"], Fitted)
+
+
+@dataclass(frozen=True)
+class FittedLevel:
+    checksum: str
+    calibration: Calibration
+
+
+@functools.cache
+def fitted_level(level: Level) -> FittedLevel:
+    with FITTED_FORMAT.open(FITTED_PATH) as document:
+        return shaped(document[f"level {level}"], FittedLevel)

@@ -12,25 +12,26 @@ from tilewright.twenty48.endgame.small_boards import highest_tile, is_within_rea
 from tilewright.twenty48.endgame.table import Table
 from tilewright.twenty48.endgame.words import SYMMETRIES, places_under
 from tilewright.twenty48.rules import Rules
+from tilewright.twenty48.stretches import STRETCH
 
 
 def _merges_to(board: Board, formation: Formation, tile: int) -> int | None:
     """Returns what the large tiles merge into once `tile` is made, if they lie in order.
 
-    In order, they halve along the first row, and on along the second either way. The smallest
+    In order, they fall along the first row, and on along the second either way. The smallest
     must then lie beside a free cell of its row, where the new tile can join it.
     """
-    top = tile.bit_length() - 2 + formation.large_count
     for symmetry in SYMMETRIES:
         places = places_under(symmetry, SIDE, SIDE)
         exponents = dict(zip(places, board.exponents, strict=True))
         for placing in formation.placings:
             first = sorted(cell for cell in placing.large if cell < SIDE)
             second = sorted(placing.large.difference(first), reverse=SIDE not in placing.large)
-            chain = [exponents[cell] for cell in first + second]
-            is_in_order = chain == [top - n for n in range(formation.large_count)]
+            chain = [1 << exponents[cell] for cell in first + second]
+            is_in_order = chain == sorted({*chain}, reverse=True) and chain[-1] == tile
             if is_in_order and max(placing.large) < 2 * SIDE:
-                return 2 << top
+                total = sum(chain) + tile
+                return total & -total
     return None
 
 
@@ -52,6 +53,12 @@ def _from_table(table: Table, board: Board, rules: Rules) -> TableChances | None
     )
 
 
+def goal_of_tables(own: Sequence[Table], board: Board, rules: Rules) -> int | None:
+    """Gives the goal of the first of the user's tables that has chances for a board."""
+    found = (_from_table(table, board, rules) for table in by_reach(own))
+    return next((each.tile for each in found if each), None)
+
+
 def why_passed_over(table: Table, board: Board, rules: Rules, chances: Chances) -> str | None:
     """Says why the `chances` are not this table's. A table of scores is only for the player."""
     if not table.problem.applies_to(rules):
@@ -68,6 +75,8 @@ def why_passed_over(table: Table, board: Board, rules: Rules, chances: Chances) 
 
 
 def _on_small_board(board: Board, rules: Rules, goal: int) -> TableChances | None:
+    if board.max_tile >= goal:
+        return TableChances(goal, dict.fromkeys(board.legal_moves(rules), 1.0))
     if not is_within_reach(board):
         return None
     if goal > highest_tile(board):
@@ -93,8 +102,6 @@ def chances_on(
             return found
         of_stretch = of_stretch or (found if found.formation else None)
         # The tables that see less far can stand for no goal but their own.
-        if of_stretch and not own and goal > board.max_tile:
+        if of_stretch and not own and goal >= STRETCH:
             break
-    if board.max_tile >= goal:
-        return TableChances(goal, dict.fromkeys(legal, 1.0))
     return _on_small_board(board, rules, goal) if is_small(board) else of_stretch

@@ -16,13 +16,15 @@ from tilewright.core.storage import SharedFile
 from tilewright.twenty48.board import Board
 from tilewright.twenty48.coach.chances import Chance, Chances
 from tilewright.twenty48.coach.findings import Review
-from tilewright.twenty48.coach.past_games import keep_accuracy
+from tilewright.twenty48.coach.goals import standing
+from tilewright.twenty48.coach.past_games import keep_figures
 from tilewright.twenty48.endgame import require_goal
 from tilewright.twenty48.endgame.words import SYMMETRIES
+from tilewright.twenty48.levels.ladder import Level, level_named
 from tilewright.twenty48.rules import Move, Rules, variants_of
 from tilewright.twenty48.storage import FILES
 
-FORMAT = JsonFormat("tilewright-2048-notebook", version=1)
+FORMAT = JsonFormat("tilewright-2048-notebook", version=2)
 MOST_CARDS = 2000
 FROM_A_REVIEW = 5
 """How many of a review's worst mistakes become cards."""
@@ -64,15 +66,17 @@ class Card:
         by_move = {_turned_move(move, symmetry): each for move, each in chances.by_move.items()}
         excused = frozenset(_turned_move(move, symmetry) for move in chances.excused)
         rules = replace(self.rules, width=board.width, height=board.height)
-        chances = Chances(chances.goal, by_move, excused=excused)
+        advised = None if chances.advised is None else _turned_move(chances.advised, symmetry)
+        chances = replace(chances, by_move=by_move, table=None, excused=excused, advised=advised)
         return replace(self, board=board, rules=rules, chances=chances)
 
     @property
     def key(self) -> object:
         """What identifies the card, which is the same in every symmetry."""
         images = (_turned_board(self.board, symmetry) for symmetry in SYMMETRIES)
-        rules = variants_of(self.rules)
-        return min((each.width, each.exponents) for each in images), rules, self.chances.goal
+        # Each level has its own goal on a board, but a person should meet the board only once.
+        goal = self.chances.goal if self.chances.level is Level.BEST else None
+        return min((each.width, each.exponents) for each in images), variants_of(self.rules), goal
 
     def answered(self, *, is_right: bool, now: float) -> Self:
         if not is_right:
@@ -94,6 +98,8 @@ def _fields_of(card: Card) -> dict[str, object]:
         "rules": fields_to_store(card.rules),
         "board": card.board.rows,
         "goal": card.chances.goal,
+        "level": card.chances.level,
+        "advised": None if card.chances.advised is None else card.chances.advised.name.lower(),
         "chances": {move.name.lower(): each for move, each in card.chances.by_move.items()},
         "excused": sorted(move.name.lower() for move in card.chances.excused),
         "due": round(card.due),
@@ -115,10 +121,13 @@ def _card_from(fields: dict[str, Any]) -> Card:
     by_move = {move: _chance_from(name, chances[name]) for name, move in legal.items()}
     excused = shaped(fields["excused"], list[Any], "excused")
     moves = frozenset(move for name, move in legal.items() if name in excused)
+    # Version 1 has no levels, and its chances are the default player's.
+    goal, level = require_goal(fields["goal"], None), level_named(fields.get("level", Level.BEST))
+    advised = next((move for name, move in legal.items() if name == fields.get("advised")), None)
     return Card(
         board,
         rules,
-        Chances(require_goal(fields["goal"], None), by_move, excused=moves),
+        Chances(goal, by_move, None, moves, standing(board, goal), level, advised=advised),
         require_number("due", fields["due"], 0, _LATEST),
         require_int("streak", fields["streak"], 0, _LONGEST_STREAK),
     )
@@ -177,11 +186,9 @@ def keep_findings(
     tell: Callable[[str], None] | None = None,
     warn: Callable[[str], None] = warning.warn,
 ) -> None:
-    """Stores the accuracy and puts the worst mistakes in the notebook. A failure only warns."""
+    """Stores the figures and puts the worst mistakes in the notebook. A failure only warns."""
     try:
-        # Accuracies are plotted together, so all must be measured alike.
-        if review.is_by_chance and review.goal is None and review.transcript.seed is not None:
-            keep_accuracy(review, warn)
+        keep_figures(review, warn)
         added = Notebook(warn).add(cards_from(review))
     except InputError as error:
         warn(f"The review's findings are not kept: {error}.")

@@ -1,10 +1,12 @@
-"""The games that the window has kept, and the accuracies that reviews have found in them."""
+"""The games that the window has kept, and the figures that reviews have found in them."""
 
 import hashlib
+import time
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
+from tilewright.core import warning
 from tilewright.core.errors import InputError, require_bool, require_int, require_number
 from tilewright.core.files import JsonFormat
 from tilewright.core.generator import require_seed
@@ -15,11 +17,14 @@ from tilewright.core.storage import SharedFile
 from tilewright.twenty48 import record
 from tilewright.twenty48.board import Board, has_stopped
 from tilewright.twenty48.coach.findings import Review
+from tilewright.twenty48.coach.habits import GAMES_COMPARED, GameFigures
 from tilewright.twenty48.game import Game, is_staged
+from tilewright.twenty48.levels.ladder import Level, has_levels, level_for_results
 from tilewright.twenty48.rules import Move, Rules
 from tilewright.twenty48.storage import FILES
 
-FORMAT = JsonFormat("tilewright-2048-accuracies", version=1)
+FORMAT = JsonFormat("tilewright-2048-accuracies", version=2)
+_GAMES_FOR_LEVEL = 9
 
 
 @dataclass(frozen=True)
@@ -64,25 +69,82 @@ def past_games(present: Game | None = None) -> tuple[list[PastGame], list[InputE
     return list_games(FILES.folder, _summary_of, in_progress)
 
 
-def read_accuracies(path: Path) -> dict[str, float]:
+def read_figures(path: Path) -> list[GameFigures]:
     with FORMAT.open(path) as document:
-        found = shaped(document["accuracy"], dict[str, float], "accuracy")
-        return {game: require_number("accuracy", value, 0, 1) for game, value in found.items()}
+        if document["version"] == 1:
+            old = shaped(document["accuracy"], dict[str, float], "accuracy").items()
+            found = [GameFigures(game=game, level=Level.BEST, accuracy=each) for game, each in old]
+        else:
+            found = shaped(document["games"], list[GameFigures], "games")
+        for each in found:
+            require_number("accuracy", each.accuracy, 0, 1)
+            for count in each.moves, *each.habits.values():
+                require_int("a count of moves", count, 0, record.MAX_MOVES)
+        return found
 
 
-def _write_accuracies(path: Path, accuracies: dict[str, float]) -> None:
-    FORMAT.write(path, accuracy=accuracies)
+def _write_figures(path: Path, games: list[GameFigures]) -> None:
+    FORMAT.write(path, games=[*map(asdict, games)])
 
 
-def accuracy_file(warn: Callable[[str], None]) -> SharedFile[dict[str, float]]:
-    """Returns the file of accuracies, which are keyed by each game's fingerprint."""
-    path = FILES.folder / "accuracies.json"
-    return SharedFile(path, read_accuracies, _write_accuracies, dict, warn)
+def figures_file(warn: Callable[[str], None]) -> SharedFile[list[GameFigures]]:
+    return SharedFile(FILES.folder / "accuracies.json", read_figures, _write_figures, list, warn)
 
 
-def keep_accuracy(review: Review, warn: Callable[[str], None]) -> None:
+def _figures_of(
+    review: Review, kept: list[GameFigures], played: float | None
+) -> GameFigures | None:
+    """Gives nothing for a review by other terms than the usual, since figures are compared."""
+    if review.accuracy is None or not review.is_usual:
+        return None
     game = review.transcript
     letters = _letters(map(game.move, range(len(game))))
-    if review.accuracy is not None:
-        with accuracy_file(warn).changing() as kept:
-            kept[_fingerprint(game.before(0).board, letters, game.last.board)] = review.accuracy
+    fingerprint = _fingerprint(game.before(0).board, letters, game.last.board)
+    first_review = next((each.time for each in kept if each.game == fingerprint), 0)
+    return GameFigures(
+        game=fingerprint,
+        level=review.level,
+        accuracy=review.accuracy,
+        time=round(played or first_review or time.time()),
+        moves=len(game),
+        was_helped=game.was_helped,
+        habits={each.habit: each.times for each in review.habits},
+    )
+
+
+def keep_figures(review: Review, warn: Callable[[str], None], played: float | None = None) -> None:
+    """`played` is the time of the game, if that is known."""
+    with figures_file(warn).changing() as kept:
+        if new := _figures_of(review, kept, played):
+            others = [each for each in kept if (each.game, each.level) != (new.game, new.level)]
+            kept[:] = sorted([*others, new], key=lambda each: each.time)
+
+
+def with_earlier_games(review: Review, warn: Callable[[str], None] = warning.warn) -> Review:
+    """Adds the figures of the latest games that compare with this one, for its habits' trends."""
+    try:
+        kept = figures_file(warn).read()
+    except InputError as error:
+        warn(f"Earlier games cannot be compared: {error}.")
+        return review
+    if (own := _figures_of(review, kept, None)) is None:
+        return review
+    earlier = [
+        each
+        for each in kept
+        if (each.level, each.was_helped) == (own.level, own.was_helped)
+        and each.moves
+        and each.game != own.game
+        and each.time <= own.time
+    ]
+    return replace(review, earlier_games=tuple(earlier[-GAMES_COMPARED:]))
+
+
+def users_level() -> Level | None:
+    """Gives the level of the user's latest unaided games of classic 4x4, if there are any."""
+    tiles = [
+        game.highest_tile
+        for game in past_games()[0]
+        if game.is_over and not game.was_helped and has_levels(game.rules)
+    ]
+    return level_for_results(tiles[:_GAMES_FOR_LEVEL]) if tiles else None

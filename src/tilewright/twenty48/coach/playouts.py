@@ -12,6 +12,7 @@ from tilewright.native.jit import Array, Record, kernel
 from tilewright.native.memory import aligned_zeros
 from tilewright.twenty48.board import Board
 from tilewright.twenty48.coach.chances import Chance, Effort
+from tilewright.twenty48.coach.goals import standing
 from tilewright.twenty48.rules import Move, Rules
 from tilewright.twenty48.search import layout, tree
 from tilewright.twenty48.search.expectation import WORKSPACE, budget_for, search_to_depth
@@ -136,22 +137,21 @@ class Playouts:
                 break
         chances = {move: _chance_of(own, later) for move, own in outcomes.items()}
         best = max(chances.values())
-        return {
-            move: each._replace(gap_uncertainty=math.hypot(each[2], best.gap_uncertainty))
-            for move, each in chances.items()
-        }
+        return {move: each.behind(best) for move, each in chances.items()}
 
     def on_any_board(
         self, board: Board, rules: Rules, goal: int, effort: Effort
     ) -> dict[Move, Chance]:
-        position = Position(board, replace(rules, stop_at=max(goal, 8)), Evaluation.HEURISTIC)
-        risks = search_risks(len(board.exponents))
-        large = sum(1 << exponent >= STRETCH for exponent in board.exponents)
+        # Doubled, the tiles that stand move as before, and none is taken for the goal.
+        raised = Board.from_rows([[tile << (tile >= goal) for tile in row] for row in board.rows])
+        position = Position(raised, replace(rules, stop_at=max(goal, 8)), Evaluation.HEURISTIC)
+        risks, target = search_risks(len(board.exponents)), standing(board, goal) + goal
+        large = sum(1 << exponent >= min(goal, STRETCH) for exponent in board.exponents)
 
         def later(added: int) -> float:
-            if board.tile_sum + added >= goal:
+            if board.tile_sum + added >= target or goal < STRETCH:
                 return 1 - risks.among(large, min(goal, STRETCH))
-            return chance_from((board.tile_sum + added) // STRETCH, goal, risks)
+            return chance_from((board.tile_sum + added) // STRETCH, target, risks)
 
         goal_rank = int(position.model["goal_rank"])
         return self._chances(position, goal_rank, later, effort)

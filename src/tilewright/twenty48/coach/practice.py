@@ -2,10 +2,13 @@
 
 import random
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from tilewright.core.errors import InputError, one_of, quoted
 from tilewright.twenty48.board import Board, spawn_cells, with_tile
-from tilewright.twenty48.coach.chances import Chance
+from tilewright.twenty48.coach.chances import Chances
+from tilewright.twenty48.coach.goals import has_made
+from tilewright.twenty48.coach.lessons import Exercise, Lesson
 from tilewright.twenty48.game import Game, is_staged
 from tilewright.twenty48.rules import FOUR_ONE_IN, Rules, Spawn
 
@@ -42,25 +45,56 @@ def game_at(board: Board, rules: Rules, seed: int | None = None) -> Game:
     return game if seed is not None or is_staged(game) else game_at(board, rules)
 
 
+class Step(NamedTuple):
+    """One exercise of a lesson."""
+
+    lesson: Lesson
+    number: int = 0
+
+    @property
+    def exercise(self) -> Exercise:
+        return self.lesson.exercises[self.number]
+
+    @property
+    def next(self) -> "Step | None":
+        return (
+            Step(self.lesson, self.number + 1) if self.lesson.exercises[self.number + 1 :] else None
+        )
+
+
 @dataclass
 class Practice:
+    """The tries at one position. A lesson's `step` has a task in the place of the goal."""
+
     start: Board
     rules: Rules
     goal: int
-    best_chance: Chance | None = None
-    """The best move's chance at the start, or None until the coach has found it."""
+    step: Step | None = None
+    at_start: Chances | None = None
+    """The chances of the goal at the start, or None until the coach has found them."""
     tries: int = 0
     successes: int = 0
     best_score: int = 0
     is_settled: bool = False
     """Whether the present try has been counted, or can no longer be."""
+    has_succeeded: bool = False
+    """Whether the latest try that was counted did."""
+
+    def _result_of(self, game: Game) -> bool | None:
+        """Tells whether a try has succeeded, or gives None while it goes on."""
+        if self.step is None:
+            return has_made(self.goal, self.start, game.board) or (False if game.over else None)
+        exercise, boards = self.step.exercise, (self.start, game.board)
+        if not exercise.is_kept(*boards):
+            return False
+        is_spent = game.over or game.move_count >= exercise.most_moves
+        return exercise.is_done(*boards) or (False if is_spent else None)
 
     def follow(self, game: Game, *, is_left: bool = False) -> bool:
         """Returns whether that ended a try. One that is left after a move counts as failed."""
-        self.best_score = max(self.best_score, game.score)
-        has_made_it = game.board.max_tile >= self.goal
-        if self.is_settled or not (has_made_it or game.over or (is_left and game.move_count)):
+        self.best_score, result = max(self.best_score, game.score), self._result_of(game)
+        if self.is_settled or (result is None and not (is_left and game.move_count)):
             return False
-        self.is_settled, self.tries = True, self.tries + 1
-        self.successes += has_made_it
+        self.is_settled, self.tries, self.has_succeeded = True, self.tries + 1, bool(result)
+        self.successes += self.has_succeeded
         return True

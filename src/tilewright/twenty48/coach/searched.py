@@ -5,16 +5,15 @@ import math
 import zlib
 from typing import NamedTuple
 
-import numpy as np
-
 from tilewright.core.limit import Limit
 from tilewright.core.player import Analysis, ValueKind
-from tilewright.native.jit import Array
 from tilewright.twenty48.board import Board
-from tilewright.twenty48.chance.engine import ChanceEngine
-from tilewright.twenty48.coach.chances import Chance, Effort
+from tilewright.twenty48.chance.engine import ChanceEngine, Rollouts
+from tilewright.twenty48.coach.chances import Chance, Effort, shape_of
+from tilewright.twenty48.coach.corrections import MOST_THREADS, Corrector, Estimate, Plan
 from tilewright.twenty48.coach.fitted import BY_SEARCH, IN_FORMATION, fitted_for, spread_of
 from tilewright.twenty48.coach.forecast import MOST_POINTS, further_score
+from tilewright.twenty48.coach.goals import standing
 from tilewright.twenty48.network import shipped_chances_for
 from tilewright.twenty48.network.chance_file import load_chance_network
 from tilewright.twenty48.players.auto import has_chance_network
@@ -22,36 +21,26 @@ from tilewright.twenty48.players.best_chance import GLANCE_BUDGET, HINT_BUDGET, 
 from tilewright.twenty48.rules import Move, Rules
 from tilewright.twenty48.search.bitboard import TOP_RANK
 from tilewright.twenty48.search.ranks import squeezed
-from tilewright.twenty48.stretches import LARGE_RANK, chance_from
+from tilewright.twenty48.stretches import LARGE_RANK, chance_from, stretch_of
 
-
-class _Work(NamedTuple):
-    budget: float
-    rollouts: int
-    moves_a_rollout: int
-
-
-_WORK = {
-    Effort.GLANCE: _Work(GLANCE_BUDGET, 0, 0),
-    Effort.REVIEW: _Work(REVIEW_BUDGET, 10, 80),
-    Effort.HINT: _Work(HINT_BUDGET, 32, 300),
+_BUDGETS = {Effort.GLANCE: GLANCE_BUDGET, Effort.REVIEW: REVIEW_BUDGET, Effort.HINT: HINT_BUDGET}
+_PLANS = {
+    Effort.REVIEW: Plan(3.0, 80, 8, 2, 1_000_000, 0.03),
+    Effort.HINT: Plan(6.0, 400, 16, 5, 30_000_000, 0.02),
 }
-_ROLLOUT_BUDGET = 3.0
 # A chance that is nearer than this to 0 or 1 gains too little from rollouts.
 _LEAST_TO_ROLL_OUT = 0.02
-_SHARE_OF_DISAGREEMENT, _LEAST_DOUBT = 0.3, 0.08
+# However many rollouts agree, so much of the chance's spread is left as an error.
+_LEAST_DOUBT = 0.05
 _TILES_TO_SURVIVE = 4
 # Where a table has less than this, the way out may well be to break its formation.
 _LEAST_IN_FORMATION = 0.6
-# Moves that leave the tiles from this rank up in the same cells share most of their error.
 _LOWEST_SHAPING_RANK = 7
 # Within this much of the goal's sum, a search may see the goal made.
 _NEAR_GOAL = 64
 # The later stretches' risks are measured to about this share of themselves.
 _LATER_ERROR = 0.25
 _LEAST_UNCERTAINTY = 1e-5
-# Even moves that leave different shapes share all but about so much of their errors.
-_UNSHARED = 0.5
 
 
 class Correction(NamedTuple):
@@ -61,7 +50,7 @@ class Correction(NamedTuple):
     """The name of the calibration that suits them."""
     odds_factor: float = 1.0
     doubt: float = 1.0
-    """The share of a search's error that is left."""
+    """What the calibration's error is multiplied by."""
 
 
 class Finding(NamedTuple):
@@ -82,10 +71,6 @@ class Findings(NamedTuple):
     nodes: int
 
 
-def stretch_of(board: Board) -> int:
-    return sum(1 << exponent >> LARGE_RANK for exponent in board.exponents)
-
-
 def is_searched(board: Board, rules: Rules) -> bool:
     """Tells whether a chance network can value a board.
 
@@ -101,68 +86,53 @@ def _odds(chance: float) -> float:
     return chance / (1 - chance)
 
 
-def _without_luck(outcomes: Array, luck: Array) -> tuple[float, float]:
-    """Gives the mean outcome and its variance, with as much of the luck taken out as helps.
-
-    Luck that matters only beyond the goal would add noise.
-    """
-    count, (_, (shared, own)) = len(outcomes), np.cov(outcomes, luck)
-    share = min(max(shared / own, 0), 1) if own else 0
-    results = outcomes - share * luck
-    # The second term stands for a rare outcome that so few rollouts did not meet.
-    return float(results.mean()), float(
-        results.var(ddof=1) / count + (1 - share) / (count + 2) ** 2
-    )
-
-
 class SearchedChances:
     """Estimates chances on one size of board. It serves one thread.
 
-    `limit` bounds each search that is more than a glance.
+    `limit` bounds each search that is more than a glance, and rollouts take `jobs` threads.
     """
 
-    def __init__(self, width: int, height: int, limit: Limit, *, has_tables: bool) -> None:
+    def __init__(
+        self, width: int, height: int, limit: Limit, jobs: int, *, has_tables: bool
+    ) -> None:
         path = shipped_chances_for(width, height)
         assert path is not None
-        self.engine = ChanceEngine(load_chance_network(path), has_tables=has_tables)
+        network, threads = load_chance_network(path), min(jobs, MOST_THREADS)
+        engines = [ChanceEngine(network, has_tables=has_tables) for _ in range(threads)]
+        self.engine, self._corrector = engines[0], Corrector(engines)
         self._fitted, self._limit = fitted_for(width, height), limit
         # A hint asks twice: for its move, and for its chances.
         self._recent_findings = functools.lru_cache(maxsize=1)(self._findings)
 
-    def later(self, stretch: int, goal: int) -> float:
-        """Gives the chance of the goal for a player who gets through this stretch."""
-        return chance_from(stretch + 1, goal, self._fitted.risks) if goal >> LARGE_RANK else 1.0
+    def later(self, stretch: int, target: int) -> float:
+        """Gives the chance of large tiles that add up to `target`, once this stretch is passed."""
+        return chance_from(stretch + 1, target, self._fitted.risks) if target >> LARGE_RANK else 1.0
 
     def _correction(
         self, board: Board, after: Board, goal: int, lives: float, said: float, effort: Effort
     ) -> Correction:
         """Rolls an afterstate out, if that can tell more than the search has `said`."""
-        work = _WORK[effort]
         if said >= _LEAST_IN_FORMATION and self.engine.keeps_a_formation(after):
             return Correction(IN_FORMATION)
-        if not work.rollouts or not _LEAST_TO_ROLL_OUT < said < 1 - _LEAST_TO_ROLL_OUT:
+        fit, plan = self._fitted.calibrations[BY_SEARCH], _PLANS.get(effort)
+        chance = fit.chance_from(said)
+        if plan is None or not _LEAST_TO_ROLL_OUT < chance < 1 - _LEAST_TO_ROLL_OUT:
             return Correction(BY_SEARCH)
-        first = zlib.crc32(repr(board.exponents).encode())
-        outcomes, luck = self.engine.rollouts(
-            after,
-            goal,
-            functools.partial(self.engine.share_of_par, stretch_of(board)),
-            _ROLLOUT_BUDGET,
-            work.moves_a_rollout,
-            range(first, first + work.rollouts),
-        )
-        mean, noise = _without_luck(outcomes / lives, luck / lives)
-        # The search's figure and the rollouts' are weighted by their precision.
-        weight = 1 / (1 + noise / spread_of(said) ** 2)
-        found = min(max(said + weight * (mean - said), said / 8), 1 - (1 - said) / 8)
-        # Where the two disagree, the rollouts' weak player is the less to be trusted too.
-        error = math.hypot(math.sqrt(weight * noise), _SHARE_OF_DISAGREEMENT * (found - said))
+        later = functools.partial(self.engine.share_of_par, stretch_of(board))
+
+        def roll_out(engine: ChanceEngine, seeds: range) -> Rollouts:
+            played = engine.rollouts(after, goal, later, plan.budget, plan.most_moves, seeds)
+            return Rollouts(played.outcomes / lives, played.luck / lives, played.nodes)
+
+        prior = Estimate(chance, fit.error / 2 * spread_of(chance))
+        first_seed = zlib.crc32(repr(board.exponents).encode())
+        found, error = self._corrector.estimate(roll_out, prior, plan, first_seed)
         doubt = math.hypot(error / spread_of(found), _LEAST_DOUBT)
         return Correction(effort.name.lower(), _odds(found) / _odds(said), doubt)
 
     def _findings(self, board: Board, goal: int, effort: Effort) -> Findings:
         limit = Limit() if effort is Effort.GLANCE else self._limit
-        searched = self.engine.weigh(board, _WORK[effort].budget, limit, goal)
+        searched = self.engine.weigh(board, _BUDGETS[effort], limit, goal)
         corrections: dict[tuple[int, ...], Correction] = {}
         by_move = {}
         for move in sorted(searched, key=searched.__getitem__, reverse=True):
@@ -170,7 +140,7 @@ class SearchedChances:
             # The search may see the goal made before the game is lost.
             lives = max(self.engine.survival(after, _TILES_TO_SURVIVE), searched[move])
             said = searched[move] / lives if lives else 0.0
-            shape = tuple(rank * (rank >= _LOWEST_SHAPING_RANK) for rank in after.exponents)
+            shape = shape_of(after, _LOWEST_SHAPING_RANK)
             if shape not in corrections:
                 corrections[shape] = self._correction(board, after, goal, lives, said, effort)
             odds = said * corrections[shape].odds_factor
@@ -179,8 +149,8 @@ class SearchedChances:
 
     def findings(self, board: Board, goal: int, effort: Effort) -> Findings:
         """Finds each move's chance of getting through, or of making a `goal` that is near."""
-        is_near = board.max_tile < goal <= board.tile_sum + _NEAR_GOAL
-        return self._recent_findings(board, goal * is_near, effort)
+        is_near = goal and standing(board, goal) + goal <= board.tile_sum + _NEAR_GOAL
+        return self._recent_findings(board, goal if is_near else 0, effort)
 
     def _calibrated(self, finding: Finding) -> Chance:
         fit = self._fitted.calibrations[finding.correction.source]
@@ -191,20 +161,16 @@ class SearchedChances:
         )
 
     def chances(self, board: Board, goal: int, effort: Effort) -> dict[Move, Chance]:
-        later, found = (
-            self.later(stretch_of(board), goal),
-            self.findings(board, goal, effort).by_move,
-        )
+        later = self.later(stretch_of(board), standing(board, goal) + goal)
+        found = self.findings(board, goal, effort).by_move
         near = {move: self._calibrated(each) for move, each in found.items()}
         best, later_error = max(near, key=near.__getitem__), _LATER_ERROR * min(later, 1 - later)
 
         def of_goal(move: Move) -> Chance:
-            (through, error, gap_error), top = near[move], near[best]
-            gap_errors = gap_error, top.gap_uncertainty
-            if found[move].shape != found[best].shape:
-                gap_errors = _UNSHARED * error, _UNSHARED * top.uncertainty
+            is_alike = found[move].shape == found[best].shape
+            through, error, gap_error = near[move].behind(near[best], is_alike=is_alike)
             error = max(math.hypot(later * error, through * later_error), _LEAST_UNCERTAINTY)
-            return Chance(later * through, error, later * math.hypot(*gap_errors))
+            return Chance(later * through, error, later * gap_error)
 
         return {move: of_goal(move) for move in near}
 

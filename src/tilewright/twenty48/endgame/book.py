@@ -5,10 +5,12 @@
 
 import functools
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
+from tilewright.core.machine import available_cores
 from tilewright.native.intrinsics import (
     lowest_bit,
     popcount,
@@ -40,6 +42,7 @@ BROKEN = -2.0
 MOST_TABLES = 16
 _MOST_LAYERS = 1024
 _SLOTS_A_BOARD = 1.5
+_MOST_READERS = 4
 _LOWEST_GOAL_RANK = 8
 # With fewer small tiles, the large ones are often forced to move. A table counts that as a loss,
 # but it seldom is one, so the table is then no guide to the real chance.
@@ -242,28 +245,35 @@ class Book:
         """Tells whether its tables, which are all for the same rules, hold under these."""
         return self.tables[0].problem.applies_to(rules)
 
-    def _read_layer(self, which: int, layer: int) -> None:
+    def _fill_layer(self, which: int, layer: int) -> None:
+        start, end = self.index["table"][which]["start"][layer : layer + 2]
+        _fill(self.slots, start, end, *self.tables[which].layer(2 * layer))
+
+    def _read_layers(self, wanted: set[tuple[int, int]]) -> None:
+        """Each is a table's number and a layer. Their slots lie apart, so threads can fill them."""
         with self._lock:
-            if (which, layer) not in self._read and layer < _MOST_LAYERS:
-                start, end = self.index["table"][which]["start"][layer : layer + 2]
-                _fill(self.slots, start, end, *self.tables[which].layer(2 * layer))
-                self._read.add((which, layer))
+            missing = [each for each in wanted - self._read if each[1] < _MOST_LAYERS]
+            if missing:
+                with ThreadPoolExecutor(min(available_cores(), _MOST_READERS)) as threads:
+                    list(threads.map(self._fill_layer, *zip(*missing, strict=True)))
+                self._read.update(missing)
+
+    def _layers_at(self, tile_sum: int) -> Iterator[tuple[int, int]]:
+        for which, table in enumerate(self.tables):
+            goal = table.problem.goal or 1
+            for small in range(tile_sum % goal, min(table.problem.last_sum, tile_sum) + 1, goal):
+                if _serves(table.problem, tile_sum - small):
+                    yield which, small // 2
 
     def read_ahead(self, tile_sum: int, moves: int) -> None:
         """Reads the layers that `look_up` can ask for within so many moves of a board."""
-        sums = range(tile_sum, tile_sum + 4 * moves + 1, 2)
-        for later in () if self._read_sums.issuperset(sums) else set(sums) - self._read_sums:
-            for which, table in enumerate(self.tables):
-                goal = table.problem.goal or 1
-                for small in range(later % goal, table.problem.last_sum + 1, goal):
-                    if small <= later and _serves(table.problem, later - small):
-                        self._read_layer(which, small // 2)
-            self._read_sums.add(later)
+        if sums := set(range(tile_sum, tile_sum + 4 * moves + 1, 2)) - self._read_sums:
+            self._read_layers({each for later in sums for each in self._layers_at(later)})
+            self._read_sums |= sums
 
     def read_whole(self) -> None:
-        for which, table in enumerate(self.tables):
-            for tile_sum in table.sums:
-                self._read_layer(which, tile_sum // 2)
+        tables = enumerate(self.tables)
+        self._read_layers({(which, at // 2) for which, table in tables for at in table.sums})
 
     def chances(self, board: Board) -> dict[Move, float]:
         """Gives the chance of each known move, or nothing if no table knows one above 0."""
@@ -273,7 +283,7 @@ class Book:
             which, layer = _next_applying(self.index, position, which + 1)
             if which < 0:
                 return {}
-            self._read_layer(which, layer)
+            self._read_layers({(which, layer)})
             chances = {}
             for move in board.legal_moves(rules):
                 after = bitboard.encode(bytes(board.slide(move, rules)[0].exponents))

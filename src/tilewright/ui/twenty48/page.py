@@ -23,6 +23,10 @@ class Layout(NamedTuple):
     status: Box
     coach: Box
     coach_keys: list[Box]
+    lesson: Box
+    """It takes the place of the figures."""
+    reasons: Box
+    """Those of a hint, which cover the status and what else they need."""
 
 
 WIDE = Layout(
@@ -31,6 +35,8 @@ WIDE = Layout(
     status=Box(624, 228, 352, 100),
     coach=Box(624, 336, 352, 186),
     coach_keys=cells_of(Box(624, 530, 352, 118), 2, 3),
+    lesson=Box(624, 72, 352, 148),
+    reasons=Box(624, 150, 352, 178),
 )
 TALL = Layout(
     board=Box(24, 150, 576, 576),
@@ -38,6 +44,8 @@ TALL = Layout(
     status=Box(24, 944, 576, 100),
     coach=Box(24, 734, 392, 202),
     coach_keys=cells_of(Box(424, 734, 176, 202), 1, 6, gap=4),
+    lesson=Box(24, 64, 576, 80),
+    reasons=Box(24, 944, 576, 100),
 )
 
 

@@ -6,8 +6,9 @@ import pygame
 
 from tilewright.app.play.twenty48.quiz import Quiz
 from tilewright.render.canvas import Canvas
-from tilewright.render.chances import goal_text, grade_text
-from tilewright.render.tiles import draw_arrow, draw_board
+from tilewright.render.chances import aim_of, grade_text, reasons_text
+from tilewright.render.palette import WARNING
+from tilewright.render.tiles import draw_arrow, draw_board, draw_marks
 from tilewright.twenty48.coach.notebook import Card
 from tilewright.twenty48.rules import describe
 from tilewright.ui import widgets
@@ -44,7 +45,7 @@ class QuizPage(BoardPage[Quiz]):
         layout, verdict = self.layout, self.activity.verdict
         draw_board(canvas, layout.board, card.board)
         if verdict is None:
-            lines = [f"The goal is {goal_text(card.chances.goal)}.", "You went wrong here once."]
+            lines = [f"The goal is {aim_of(card.chances)}.", "You went wrong here once."]
             draw_status(canvas, layout.status, "Your move", lines)
             draw_note(canvas, layout.coach, "Find the best move")
             return
@@ -54,6 +55,10 @@ class QuizPage(BoardPage[Quiz]):
         lines += [f"It comes again in {_wait_text(wait)}."]
         draw_status(canvas, layout.status, "Right" if is_right else "Not the best", lines)
         draw_chances(canvas, layout.coach, card.board, card.chances, best, verdict.played)
+        if reasons := self.activity.reasons[:1]:
+            why = [f"Not the best. {lines[0]} {reasons_text(reasons)}", lines[1]]
+            widgets.draw_paragraphs(canvas, layout.status, why)
+            draw_marks(canvas, layout.board, card.board, reasons[0].cells, WARNING)
         draw_arrow(canvas, layout.board, card.board, best)
 
     def draw(self, canvas: Canvas, now: float) -> None:

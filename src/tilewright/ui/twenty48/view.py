@@ -1,21 +1,24 @@
 """Draws a session of 2048."""
 
+from collections.abc import Callable
+
 from tilewright.app.play.pace import pace_text
-from tilewright.app.play.twenty48.coaching import Mode
+from tilewright.app.play.twenty48.coaching import GradedMove
 from tilewright.app.play.twenty48.session import Twenty48Session
-from tilewright.core.player import ValueKind
 from tilewright.render.canvas import Box, Canvas
-from tilewright.render.chances import about_text, goal_text, grade_text
-from tilewright.render.palette import ACCENT, TEXT
+from tilewright.render.chances import aim_text, goal_text, grade_text, reasons_text
+from tilewright.render.palette import ACCENT, TEXT, WARNING
 from tilewright.render.text import compact
-from tilewright.render.tiles import draw_arrow, draw_board
-from tilewright.twenty48.coach.advice import Advice
-from tilewright.twenty48.coach.practice import Practice
+from tilewright.render.tiles import draw_board, draw_marks
+from tilewright.twenty48.coach.goals import standing
+from tilewright.twenty48.coach.practice import Practice, Step
+from tilewright.twenty48.coach.preferences import Mode
 from tilewright.twenty48.game import Game, was_helped
+from tilewright.twenty48.levels.ladder import Level
 from tilewright.twenty48.rules import goal_of
 from tilewright.ui import widgets
 from tilewright.ui.move_keys import shown_key
-from tilewright.ui.twenty48.chance_panel import draw_chances
+from tilewright.ui.twenty48.chance_panel import draw_chances, draw_hint
 from tilewright.ui.twenty48.page import Layout
 from tilewright.ui.widgets import Button, draw_banner, draw_card, draw_note, draw_status
 
@@ -26,9 +29,21 @@ def shows_ai_keys(session: Twenty48Session) -> bool:
     return session.player is not None and not session.wants_hint
 
 
+def offers_lessons(session: Twenty48Session) -> bool:
+    """Tells whether the coach's panel is free to offer them, on a first start."""
+    is_free = session.mode is Mode.OFF and not (session.wants_hint or session.player)
+    return session.offers_lessons and is_free and not session.game.over
+
+
 def review_button(layout: Layout, session: Twenty48Session) -> Button:
     box = Box(0, 0, 200, 38).move_to(center=(layout.board.centerx, layout.board.centery + 133))
     return Button("V", "Review this game", session.review, is_lit=True, box=box)
+
+
+def lessons_button(layout: Layout, run: Callable[[], object]) -> Button:
+    """Returns the button with which a first start offers the lessons."""
+    box = Box(layout.coach.left + 14, layout.coach.bottom - 52, 220, 38)
+    return Button(shown_key("T"), "Take the lessons", run, is_lit=True, box=box)
 
 
 def _draw_figures(canvas: Canvas, layout: Layout, session: Twenty48Session) -> None:
@@ -63,8 +78,17 @@ def _ai_lines(session: Twenty48Session, now: float) -> tuple[str, str]:
 
 def _tally_text(practice: Practice) -> str:
     made = f"Made {practice.successes:,} of {practice.tries:,}" if practice.tries else "First try"
-    best = practice.best_chance
-    return made if best is None else f"{made}; best chance {about_text(best)}"
+    if (chances := practice.at_start) is None:
+        return made
+    player = "the AI" if chances.level is Level.BEST else f"level {chances.level}"
+    player = "perfect play" if chances.is_exact and chances.table else player
+    return f"{made}; {player}: {'' if chances.is_exact else 'about '}{chances.expected:.0%}"
+
+
+def _draw_lesson(canvas: Canvas, layout: Layout, step: Step) -> None:
+    widgets.draw_paragraphs(
+        canvas, layout.lesson, [step.lesson.text, f"Task: {step.exercise.task}"]
+    )
 
 
 def _draw_status(canvas: Canvas, box: Box, session: Twenty48Session, now: float) -> None:
@@ -76,38 +100,47 @@ def _draw_status(canvas: Canvas, box: Box, session: Twenty48Session, now: float)
     progress += "" if accuracy is None else f", accuracy {accuracy:.1%}"
     if practice is None:
         draw_status(canvas, box, "You play", [progress, f"Coach: {session.mode}"])
+    elif step := practice.step:
+        title = f"{step.lesson.name}: {step.number + 1} of {len(step.lesson.exercises)}"
+        left = max(step.exercise.most_moves - session.game.move_count, 0)
+        draw_status(canvas, box, title, [progress, f"Moves left: {left}"])
     else:
-        title = f"Practice: make {goal_text(practice.goal)}"
+        title = f"Practice: make {aim_text(practice.goal, standing(practice.start, practice.goal))}"
         draw_status(canvas, box, title, [progress, _tally_text(practice)])
 
 
-def _points_text(advice: Advice) -> str:
-    analysis = advice.analysis
-    if analysis.kind is not ValueKind.POINTS or advice.best is None:
-        return ""
-    move, points = advice.best.name.title(), analysis[advice.best]
-    if analysis.exact:
-        return f"{move} expects {points:,.1f} more points"
-    is_shown = advice.chances.is_all_but_sure
-    return f"{move} expects about {compact(points)} more points" if is_shown else ""
+def _draw_grade(
+    canvas: Canvas, layout: Layout, session: Twenty48Session, grade: GradedMove, now: float
+) -> None:
+    (advice, verdict), game = grade, session.game
+    footer = f"Your {verdict.played.name.lower()} was {grade_text(verdict)}"
+    if (step := session.ended_step) and not step.exercise.is_kept(game.start, game.board):
+        footer = f"Your {game.moves[-1].name.lower()} broke the rule of the task"
+    chances = advice.chances
+    draw_chances(canvas, layout.coach, advice.board, chances, verdict.best, verdict.played, footer)
+    if reasons := grade.reasons:
+        widgets.draw_paragraphs(canvas, layout.status, [reasons_text(reasons)])
+        if verdict.turn + 1 == game.move_count and session.animation.progress(now) >= 1:
+            cells = {cell for reason in reasons[:2] for cell in reason.cells_after}
+            draw_marks(canvas, layout.board, game.board, cells, WARNING)
 
 
-def _draw_coach(canvas: Canvas, layout: Layout, session: Twenty48Session) -> None:
+def _draw_coach(canvas: Canvas, layout: Layout, session: Twenty48Session, now: float) -> None:
     hint, grade, box = session.hint, session.coaching.last_grade, layout.coach
     if hint is not None:
-        draw_chances(canvas, box, hint.board, hint.chances, hint.best, footer=_points_text(hint))
-        draw_arrow(canvas, layout.board, hint.board, hint.best)
+        is_lesson = session.practice and session.practice.step
+        draw_hint(canvas, layout, hint, layout.status if is_lesson else None)
     elif session.awaits_hint or (session.coaching.is_grading and grade is None):
         draw_note(canvas, box, session.worker.wait_reason or "Thinking...")
     elif shows_ai_keys(session):
         return
     elif session.mode is Mode.GRADES and grade is not None:
-        advice, verdict = grade
-        footer = f"Your {verdict.played.name.lower()} was {grade_text(verdict)}"
-        board, chances = advice.board, advice.chances
-        draw_chances(canvas, box, board, chances, verdict.best, verdict.played, footer)
+        _draw_grade(canvas, layout, session, grade, now)
     elif session.game.over:
         draw_note(canvas, box, f"{shown_key('V')} reviews the game")
+    elif offers_lessons(session):
+        draw_status(canvas, box, "New to 2048?", ["Six short lessons show you", "how to reach it."])
+        widgets.draw_button(canvas, lessons_button(layout, lambda: None))
     else:
         is_graded = session.mode is Mode.GRADES
         offer = f"Press {shown_key('H')} for a hint"
@@ -120,19 +153,35 @@ def _ending(game: Game) -> tuple[str, str]:
     return "Game over", f"No move is left, with a highest tile of {game.board.max_tile}"
 
 
+def _draw_exercise_card(canvas: Canvas, area: Box, session: Twenty48Session, step: Step) -> None:
+    if session.has_succeeded:
+        moves = f"That took {session.game.move_count} of {step.exercise.most_moves} moves"
+        ahead = "Space for the next position" if step.next else "Space for the other lessons"
+        draw_card(canvas, area, "Well done!", [moves, ahead], True)
+    else:
+        is_kept = step.exercise.is_kept(step.exercise.board, session.game.board)
+        why = "No moves are left" if is_kept else "A tile left its place"
+        draw_banner(canvas, area, f"{why}. Space tries again.", WARNING, at_top=True)
+
+
 def _draw_messages(canvas: Canvas, layout: Layout, session: Twenty48Session, now: float) -> None:
     game, board, practice = session.game, layout.board, session.practice
     is_still = session.animation.progress(now) >= 1
     again = f"{shown_key('R')} {'tries again' if practice else 'for a new game'}"
-    if session.shows_ending and is_still:
+    if session.ended_step and is_still:
+        _draw_exercise_card(canvas, board, session, session.ended_step)
+    elif session.shows_ending and is_still:
         title, detail = _ending(game)
         figures = _tally_text(practice) if practice else f"Score {game.score:,}"
-        has_won = game.board.max_tile >= practice.goal if practice else game.won
+        has_won = practice.has_succeeded if practice else game.won
         keys = f"{again}, {shown_key('U')} to undo"
         draw_card(canvas, board, title, [detail, figures, keys], has_won)
         widgets.draw_button(canvas, review_button(layout, session))
     elif session.won_at is not None and session.player is None and is_still:
-        lines = [f"You made {goal_text(game.board.max_tile)}", "Move to play on"]
+        lines = [
+            f"You made {goal_text(practice.goal if practice else game.board.max_tile)}",
+            "Move to play on",
+        ]
         lines = [lines[0], _tally_text(practice), f"{again}, or play on"] if practice else lines
         draw_card(canvas, board, "Won!", lines, True)
     elif session.paused:
@@ -145,7 +194,10 @@ def _draw_messages(canvas: Canvas, layout: Layout, session: Twenty48Session, now
 def draw_session(canvas: Canvas, layout: Layout, session: Twenty48Session, now: float) -> None:
     progress = session.animation.progress(now)
     draw_board(canvas, layout.board, session.game.board, session.last_move, progress)
-    _draw_figures(canvas, layout, session)
+    if session.practice and session.practice.step:
+        _draw_lesson(canvas, layout, session.practice.step)
+    else:
+        _draw_figures(canvas, layout, session)
     _draw_status(canvas, layout.status, session, now)
-    _draw_coach(canvas, layout, session)
+    _draw_coach(canvas, layout, session, now)
     _draw_messages(canvas, layout, session, now)

@@ -10,6 +10,7 @@ from tilewright.app.play.launch import Launch
 from tilewright.app.play.menus import Menu
 from tilewright.app.play.twenty48 import menus
 from tilewright.app.play.twenty48.editor import Editor
+from tilewright.app.play.twenty48.explorer import Explorer
 from tilewright.app.play.twenty48.history import Twenty48History
 from tilewright.app.play.twenty48.quiz import Quiz
 from tilewright.app.play.twenty48.replay import Twenty48Replay
@@ -24,6 +25,7 @@ from tilewright.ui.move_keys import shown_key
 from tilewright.ui.page import Host, Page, Window, desktop, window_for
 from tilewright.ui.twenty48 import view
 from tilewright.ui.twenty48.editor import EditorPage
+from tilewright.ui.twenty48.explorer import ExplorerPage
 from tilewright.ui.twenty48.page import MOVE_OF_KEY, BoardPage, move_keys_button
 from tilewright.ui.twenty48.quiz import QuizPage
 from tilewright.ui.twenty48.replay import Twenty48ReplayPage
@@ -31,6 +33,7 @@ from tilewright.ui.widgets import Button, buttons_in, cells_of
 
 _PAGES: dict[type, Callable[[Any], Page[Any]]] = {
     Editor: EditorPage,
+    Explorer: ExplorerPage,
     Quiz: QuizPage,
     Twenty48History: HistoryPage,
     Twenty48Replay: Twenty48ReplayPage,
@@ -49,6 +52,9 @@ class Twenty48Page(Host[Twenty48Session], BoardPage[Twenty48Session]):
             self.menu.press(key)
         elif key in MOVE_OF_KEY:
             self.session.move(MOVE_OF_KEY[key], now)
+        elif key == pygame.K_SPACE and (step := self.session.ended_step):
+            if menu := menus.go_on(self.session, step, is_done=self.session.has_succeeded):
+                self._open_menu(menu, pygame.K_t)
         elif key == pygame.K_SPACE:
             self.session.toggle_pause()
         elif key == pygame.K_ESCAPE:
@@ -68,6 +74,7 @@ class Twenty48Page(Host[Twenty48Session], BoardPage[Twenty48Session]):
             Button("U", "Undo", session.undo),
             Button("R", "Try again" if practice else "New game", session.restart),
             self._menu_button("M", rules_label, menus.new_game_menu),
+            lessons := self._menu_button("T", "Lessons", menus.lessons_menu),
             self._menu_button("I", "AI players", Twenty48Session.players_menu),
             Button("F", "Full screen", shell.toggle_fullscreen),
         ]
@@ -89,7 +96,8 @@ class Twenty48Page(Host[Twenty48Session], BoardPage[Twenty48Session]):
             ]
         side = [button._replace(box=box) for button, box in zip(side, boxes, strict=False)]
         review = [view.review_button(self.layout, session)] if session.shows_ending else []
-        return [*buttons_in(self.bars, bar), *side, *review]
+        offer = [view.lessons_button(self.layout, lessons.run)] * view.offers_lessons(session)
+        return [*buttons_in(self.bars, bar), *side, *review, *offer]
 
     def _moving_parts(self, now: float) -> object:
         session = self.session

@@ -7,8 +7,9 @@ from collections.abc import Iterator
 
 from tilewright.app.play.activity import Dialog, FrontEnd
 from tilewright.core.errors import InputError
-from tilewright.twenty48.coach.findings import INACCURACY, Verdict, by_chance
 from tilewright.twenty48.coach.notebook import Card, Notebook
+from tilewright.twenty48.coach.reasons import Reason, reasons_for
+from tilewright.twenty48.coach.verdicts import INACCURACY, Verdict, by_chance
 from tilewright.twenty48.endgame.words import SYMMETRIES
 from tilewright.twenty48.rules import Move
 
@@ -22,6 +23,7 @@ class Quiz(Dialog[Card]):
         self.cards: list[Card] = []
         self.card: Card | None = None
         self.verdict: Verdict | None = None
+        self.reasons: list[Reason] = []
         self.asked = self.right = 0
         self.go_on()
 
@@ -53,6 +55,7 @@ class Quiz(Dialog[Card]):
     def answer(self, move: Move) -> None:
         if self.card and move in self.card.chances.by_move and self.verdict is None:
             self.verdict = by_chance(self.card.chances, move)
+            self.reasons = reasons_for(self.card.board, self.card.rules, self.verdict)
             self.asked, self.right = self.asked + 1, self.right + self.is_right
             with self._using_notebook() as notebook:
                 notebook.record(self.card, is_right=self.is_right)

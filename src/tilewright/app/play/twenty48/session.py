@@ -9,14 +9,16 @@ from io import BufferedReader
 from tilewright import formats
 from tilewright.app.games.twenty48 import Twenty48
 from tilewright.app.play.activity import NOTICE_SECONDS, FrontEnd
-from tilewright.app.play.launch import Launch
+from tilewright.app.play.launch import Launch, PlayerOptions
 from tilewright.app.play.menus import Menu, Setting
 from tilewright.app.play.pace import FLAT_OUT, MOVES_A_SECOND, Animation, pace_text, stepped
 from tilewright.app.play.session import EXPERT, PERSON, GameSession, PlayerChoice
 from tilewright.app.play.twenty48.ai_player import Decision, PlayOn
-from tilewright.app.play.twenty48.coaching import Advise, Coaching, Mode
+from tilewright.app.play.twenty48.coaching import Advise, Coaching
 from tilewright.app.play.twenty48.editor import Editor
+from tilewright.app.play.twenty48.explorer import Explorer
 from tilewright.app.play.twenty48.history import Twenty48History
+from tilewright.app.play.twenty48.pupil import Pupil
 from tilewright.app.play.twenty48.quiz import Quiz
 from tilewright.app.play.twenty48.replay import Twenty48Replay
 from tilewright.core.errors import InputError, PlayerError
@@ -24,10 +26,12 @@ from tilewright.render.text import board_text
 from tilewright.render.transition import Transition
 from tilewright.twenty48.board import Board, has_stopped
 from tilewright.twenty48.coach.advice import Advice
-from tilewright.twenty48.coach.chances import next_goal
+from tilewright.twenty48.coach.goals import usual_goal
+from tilewright.twenty48.coach.judge import opened_tables
 from tilewright.twenty48.coach.notebook import Card
-from tilewright.twenty48.coach.practice import Practice, game_at
-from tilewright.twenty48.game import Game, continuation_of, is_staged
+from tilewright.twenty48.coach.practice import Practice, Step, game_at
+from tilewright.twenty48.coach.preferences import Mode
+from tilewright.twenty48.game import Game, continuation_of, is_staged, was_helped
 from tilewright.twenty48.players import make_player
 from tilewright.twenty48.record import MAX_MOVES
 from tilewright.twenty48.rules import Move, Rules
@@ -52,13 +56,14 @@ _MOST_AI_MOVES = MAX_MOVES // 2
 
 
 def check_launch(launch: Launch[Rules, Game]) -> None:
-    """Refuses a wrong player or wrong weights, before any saved game is touched."""
+    """Refuses a wrong player, network or table, before any saved game is touched."""
     if launch.weights is not None:
         from tilewright.twenty48.network.chance_file import read_any_header
 
         read_any_header(launch.weights)
     if launch.player is not None:
         make_player(launch.player, weights=launch.weights)
+    opened_tables(launch.tables)
 
 
 class Twenty48Session(GameSession[Game, Decision]):
@@ -69,7 +74,10 @@ class Twenty48Session(GameSession[Game, Decision]):
     def __init__(self, launch: Launch[Rules, Game], front_end: FrontEnd) -> None:
         super().__init__(launch, front_end, _PLAYERS)
         self.pace: float = _FIRST_PACE
-        self.coaching = Coaching(self.worker, launch.ai, self.notices.warn)
+        self.pupil = Pupil(launch.ai, self.notices.warn)
+        self.coaching = Coaching(self.worker, launch.ai, self.pupil, self.notices.warn)
+        self.offers_lessons = self.autosave.saved_game is None
+        self._step: Step | None = None
         self.practice: Practice | None = None
         self.left_games: list[Game] = []
         self.last_decision: Decision | None = None
@@ -87,11 +95,25 @@ class Twenty48Session(GameSession[Game, Decision]):
 
     @property
     def mode(self) -> Mode:
-        return self._chosen_mode or (Mode.GRADES if self.practice else Mode.OFF)
+        return self._chosen_mode or (Mode.GRADES if self.practice else self.pupil.preferences.mode)
 
     @property
     def _hint_question(self) -> Advise:
-        return self.coaching.question_on(self.game, is_hint=True)
+        game = self.game
+        return self.coaching.question_on(game.start, game.board, game.rules, is_hint=True)
+
+    @property
+    def _practice_goal(self) -> int:
+        return self.coaching.goal or usual_goal(self.game.start)
+
+    @property
+    def ended_step(self) -> Step | None:
+        """The step of a lesson at which a try has just ended, while that is being shown."""
+        return None if self.won_at is None else self._step
+
+    @property
+    def has_succeeded(self) -> bool:
+        return self.practice is not None and self.practice.has_succeeded
 
     @property
     def wants_hint(self) -> bool:
@@ -120,10 +142,15 @@ class Twenty48Session(GameSession[Game, Decision]):
     def _follow_game(self) -> None:
         """Makes practice of a game that began from a position. Another try keeps the tally."""
         game, practice = self.game, self.practice
-        setting = game.start, game.rules, next_goal(game.start, self.coaching.goal)
+        step = self._step if self._step and self._step.exercise.board == game.start else None
+        self._step, self.coaching.lesson_level = step, step.exercise.level if step else None
+        setting = game.start, game.rules, self._practice_goal, step
         if not is_staged(game):
             self.practice = None
-        elif practice is None or (practice.start, practice.rules, practice.goal) != setting:
+        elif (
+            practice is None
+            or (practice.start, practice.rules, practice.goal, practice.step) != setting
+        ):
             self.practice = Practice(*setting)
         if self.practice is not None:
             self.practice.is_settled = game.move_count > 0
@@ -179,6 +206,10 @@ class Twenty48Session(GameSession[Game, Decision]):
         if has_ended_try or (game.won and not had_won):
             self.won_at = now
         self._note_progress()
+        if (step := self.ended_step) and self.has_succeeded and step.next is None:
+            self.pupil.finish_lesson(step.lesson.name)
+        if game.over and not was_helped(game):
+            self.pupil.read_games_again(self.autosave.writer.flush)
 
     def move(self, move: Move, now: float) -> None:
         """Makes a person's move, which also takes the game back from an AI."""
@@ -200,6 +231,7 @@ class Twenty48Session(GameSession[Game, Decision]):
 
     def choose_mode(self, mode: Mode) -> None:
         self._chosen_mode, self.coaching.has_failed = mode, False
+        self.pupil.remember_mode(mode)
 
     def choose_goal(self, goal: int | None) -> None:
         """Sets the coach's goal. Practice takes it up once the menu has closed."""
@@ -291,8 +323,20 @@ class Twenty48Session(GameSession[Game, Decision]):
         except InputError as error:
             self.notices.say(f"There is nothing to practise: {error}.")
 
+    def begin(self, step: Step) -> None:
+        """Starts an exercise of a lesson."""
+        self._step, self.offers_lessons, self._chosen_mode = step, False, None
+        self.practise(step.exercise.board, Rules())
+
+    def explore(self) -> None:
+        self._count_as_help()
+        game, ai = self.game, self._launch.ai._replace(goal=self.coaching.goal)
+        explorer = Explorer(game.board, game.rules, ai, self.pupil, self.front_end)
+        self._open_dialog(explorer, self.practise)
+
     def _practise_card(self, card: Card) -> None:
-        self.choose_goal(None if card.chances.goal == next_goal(card.board) else card.chances.goal)
+        goal, level = card.chances.goal, card.chances.level
+        self.choose_goal(None if goal == usual_goal(card.board, level) else goal)
         self.practise(card.board, card.rules)
 
     def edit(self) -> None:
@@ -303,7 +347,12 @@ class Twenty48Session(GameSession[Game, Decision]):
         self._open_dialog(Quiz(self.front_end), self._practise_card)
 
     def _replay_of(self, game: Game) -> Twenty48Replay:
-        return Twenty48Replay(Transcript.of(game), self._launch.ai, self.front_end)
+        ai = self._launch.ai._replace(level=self.pupil.level_for(game.board, game.rules, None))
+        return Twenty48Replay(Transcript.of(game), ai, self.front_end)
+
+    def _history_options(self) -> PlayerOptions:
+        level = self.pupil.chosen_level or self.pupil.level_by_games
+        return self._launch.ai._replace(level=level)
 
     def _resume(self, game: Game) -> None:
         """Takes over from a replay, unless that would only mark this same game as helped."""
@@ -342,17 +391,17 @@ class Twenty48Session(GameSession[Game, Decision]):
             self._consult_coach()
 
     def _consult_coach(self) -> None:
-        if self.practice and self.practice.goal != next_goal(self.game.start, self.coaching.goal):
+        if self.practice and self.practice.goal != self._practice_goal:
             self._follow_game()
-        coaching, practice = self.coaching, self.practice
+        coaching, practice, game = self.coaching, self.practice, self.game
         wanted = [self._hint_question] if self.wants_hint else []
-        if practice is not None and practice.best_chance is None:
-            wanted.append(start := coaching.question_on(Game(practice.rules, start=practice.start)))
+        if practice is not None and practice.at_start is None and practice.step is None:
+            wanted.append(start := coaching.question_for(game.start, game.rules, practice.goal))
             advice = coaching.answers.get(start)
-            practice.best_chance = advice.chances.top if advice else None
+            practice.at_start = advice.chances if advice else None
         # The grade is then ready as soon as the move is made.
-        if self.mode is Mode.GRADES and self.player is None and not self.game.over:
-            wanted.append(coaching.question_on(self.game))
+        if self.mode is Mode.GRADES and self.player is None and not game.over:
+            wanted.append(coaching.question_on(game.start, game.board, game.rules))
         coaching.update(wanted)
         if self.hint is not None:
             self.autosave.mark_helped(self.game)
@@ -383,3 +432,4 @@ class Twenty48Session(GameSession[Game, Decision]):
     def close(self) -> None:
         super().close()
         self.coaching.writer.close()
+        self.pupil.close()
