@@ -14,7 +14,7 @@ from tilewright.twenty48.coach.reasons import Habit
 RULES = Rules()
 MOST_MOVES = 6000
 # How often a planted habit is followed, where there is a move for it.
-HABIT_RATE = 0.3
+HABIT_RATE = 0.5
 adviser = functools.cache(lambda: Coach(jobs=1))
 
 
@@ -75,8 +75,8 @@ def home_of(rows):
     return max(edges, key=lambda name: (max(tiles[name]), sum(tiles[name])))
 
 
-def is_cornered(rows):
-    return plain.walls(rows, plain.top(rows)) == 2
+def walls_of_top(rows):
+    return plain.walls(rows, plain.top(rows))
 
 
 def buried_count(rows):
@@ -86,6 +86,9 @@ def buried_count(rows):
 
 
 def forced_risk(rows):
+    # A move is forced only by a block of full lines, which one new tile must complete.
+    if (len(plain.cells(rows, 0)) - 1) % len(rows):
+        return 0
     away = {"top": "down", "bottom": "up", "left": "right", "right": "left"}[home_of(rows)]
     return plain.forced(rows, lambda found: [*found] == [away])
 
@@ -94,30 +97,37 @@ def largest_merge(rows, move):
     return max(plain.slide(rows, move)[2], default=0)
 
 
-def flaws_of(rows, move, sound):
-    """Names what a move does worse than the sound one. A planted move has just one such flaw."""
+def flaw_tests(rows, move, sound):
+    """Gives a test for each thing that a move can do worse than the sound one."""
     own, other, home = plain.slide(rows, move)[0], plain.slide(rows, sound)[0], home_of(rows)
-    tests = {
-        Habit.CORNER: is_cornered(other) and not is_cornered(own),
-        Habit.ROW: plain.is_locked(other, home) and not plain.is_locked(own, home),
-        Habit.FORCED: forced_risk(own) > forced_risk(other),
-        Habit.BURYING: buried_count(own) > buried_count(other),
-        Habit.MERGES: largest_merge(rows, sound) >= max(8, 2 * largest_merge(rows, move)),
-        Habit.CROWDING: plain.jam(own, 2) > plain.jam(other, 2),
+    merged = largest_merge(rows, sound), largest_merge(rows, move)
+    return {
+        Habit.CORNER: lambda: walls_of_top(own) < walls_of_top(other),
+        Habit.ROW: lambda: plain.is_locked(other, home) and not plain.is_locked(own, home),
+        Habit.BURYING: lambda: buried_count(own) > buried_count(other),
+        Habit.MERGES: lambda: merged[0] >= max(8, 2 * merged[1]),
+        Habit.FORCED: lambda: (risk := forced_risk(own)) and risk > forced_risk(other),
+        Habit.CROWDING: lambda: plain.jam(own, 2) > plain.jam(other, 2),
     }
-    return {habit for habit, is_flawed in tests.items() if is_flawed}
+
+
+def has_only(habit, rows, move, sound):
+    tests = flaw_tests(rows, move, sound)
+    if habit is Habit.CORNER:
+        # A tile cannot leave its corner under a locked row.
+        del tests[Habit.ROW]
+    return move != sound and tests.pop(habit)() and not any(test() for test in tests.values())
 
 
 def with_habit(habit):
-    """Follows the coach, but often makes a move with this flaw and no other, where there is one."""
+    """Plays by search, but often makes a move with this flaw and no other, where there is one."""
 
     def style(board, chance):
-        sound = advised(board, coach.Level.MAKES_8192)
+        sound = STYLES["expectimax at depth 3"](board, chance)
         # These flaws are seldom on offer, so they are always taken.
         if habit in (Habit.FORCED, Habit.CROWDING) or chance.random() < HABIT_RATE:
             for move in chance.sample(legal := board.legal_moves(RULES), len(legal)):
-                flaws = flaws_of(board.rows, move.name.lower(), sound.name.lower())
-                if flaws == {habit} or (habit is Habit.CORNER and flaws == {habit, Habit.ROW}):
+                if has_only(habit, board.rows, move.name.lower(), sound.name.lower()):
                     return move
         return sound
 

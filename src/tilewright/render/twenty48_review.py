@@ -51,7 +51,7 @@ def _trend_text(review: Review, costly: CostlyHabit) -> str:
 
 
 def habit_text(review: Review, costly: CostlyHabit) -> str:
-    cost = f"{_times_text(costly.times)}, {costly.share:.0%} of what your mistakes cost"
+    cost = f"{_times_text(costly.times)}, {costly.share:.0%} of what your slips cost"
     name, tip = HABIT_NAMES[costly.habit], HABIT_TIPS[costly.habit]
     return f"{name}: {cost}.{_trend_text(review, costly)} {tip}"
 

@@ -31,20 +31,30 @@ def test_whichever_move_is_the_better_every_reason_is_true(rules):
                 )
                 assert reason.cells
                 habits.add(reason.habit)
-    assert habits == set(Habit)
+    assert habits == {*Habit, None}
 
 
 @pytest.mark.parametrize(
     ("board", "moves", "text", "cells"),
     [
         (
-            "1024 4 2 . / 2 . . . / . . . . / . . . .",
-            "DOWN UP",
+            "1024 4 2 8 / 2 . . . / . . . . / . . . .",
+            "DOWN RIGHT",
             "it lifts your 1024 out of the corner",
             (0,),
         ),
-        ("256 64 8 8 / 2 4 2 . / . . . . / . . . 2", "LEFT UP", None, None),
-        ("256 64 16 4 / 128 32 8 2 / 4 8 2 . / . . . .", "RIGHT UP", None, None),
+        (
+            "512 . 8 2 / 2 256 4 . / 4 2 . . / . . . .",
+            "DOWN RIGHT",
+            "it buries a 2 behind the 256",
+            (4, 5),
+        ),
+        (
+            "512 256 64 16 / 128 32 8 2 / . 4 8 2 / 2 . . .",
+            "LEFT UP",
+            "it parts the two 8s, which up would merge",
+            (6, 10),
+        ),
     ],
 )
 def test_a_reason_names_and_marks_its_tiles(board, moves, text, cells):

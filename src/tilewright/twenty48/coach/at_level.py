@@ -12,6 +12,9 @@ from tilewright.twenty48.rules import Move, Rules
 _LEAST_UNCERTAINTY = 0.002
 # A shape is made by the tiles that are no more than so many ranks below the highest.
 _SHAPING_RANKS = 3
+# Between moves that cannot be told apart, tidiness counts for so much of the chance's spread.
+# That makes the corner worth 3 points of an even chance.
+_WORTH_OF_HABIT = 0.015
 
 
 def shape_after(board: Board, move: Move) -> tuple[int, ...]:
@@ -51,7 +54,12 @@ class LevelChances:
 
         first = compared_with(max(found, key=found.__getitem__))
         equals = (m for m in found if first.given_away(m) <= INACCURACY * first.top.value)
-        return compared_with(max(equals, key=lambda m: (found[m] == Chance(1), outlooks[m].habit)))
+        worth = _WORTH_OF_HABIT * spread_of(first.top.value)
+
+        def merit(move: Move) -> tuple[bool, float]:
+            return found[move] == Chance(1), found[move].value + worth * outlooks[move].habit
+
+        return compared_with(max(equals, key=merit))
 
     def forecast(self, board: Board, rules: Rules) -> Analysis[Move]:
         """Gives each move's further score. That is of a game that goes on until it is lost."""

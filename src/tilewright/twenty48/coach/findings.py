@@ -14,7 +14,7 @@ from tilewright.twenty48.coach.endgames import Endgame, endgames_in
 from tilewright.twenty48.coach.goals import standing
 from tilewright.twenty48.coach.habits import CostlyHabit, GameFigures, habits_in
 from tilewright.twenty48.coach.reasons import Reason, reasons_for
-from tilewright.twenty48.coach.verdicts import Verdict, accuracy_of, by_chance, by_values
+from tilewright.twenty48.coach.verdicts import MISTAKE, Verdict, accuracy_of, by_chance, by_values
 from tilewright.twenty48.levels.ladder import Level
 from tilewright.twenty48.rules import Move, Rules
 from tilewright.twenty48.transcript import Transcript
@@ -122,12 +122,17 @@ class Review:
         return accuracy_of(self.verdicts)
 
     @functools.cached_property
-    def mistakes(self) -> tuple[Verdict, ...]:
-        """The mistakes and blunders, the worst first."""
-        found = [each for each in self.verdicts if each.is_mistake]
+    def costly_moves(self) -> tuple[Verdict, ...]:
+        """The moves that cost as much as a mistake, surely or not. The worst is first."""
+        found = [each for each in self.verdicts if each.share >= MISTAKE]
         if self.is_by_chance or self.is_in_points:
             return tuple(sorted(found, key=lambda each: -each.cost))
         return tuple(sorted(found, key=lambda each: (-each.share, -each.cost)))
+
+    @functools.cached_property
+    def mistakes(self) -> tuple[Verdict, ...]:
+        """The mistakes and blunders, the worst first."""
+        return tuple(each for each in self.costly_moves if each.is_mistake)
 
     @functools.cached_property
     def _known_reasons(self) -> dict[int, list[Reason]]:
@@ -143,7 +148,7 @@ class Review:
     @functools.cached_property
     def habits(self) -> list[CostlyHabit]:
         """The kinds of mistake that were made, the costliest first."""
-        return habits_in(self.mistakes, self.reasons_at)
+        return habits_in(self.costly_moves, self.reasons_at)
 
     @functools.cached_property
     def endgames(self) -> list[Endgame]:
@@ -181,7 +186,7 @@ class Review:
             falls.append((self.prospects[turn] - best_later, turn, best_later))
             best_later = max(best_later, self.prospects[turn])
         # A person is likely to lose in the end, so what counts is the mistake that began it.
-        lasting = [each for each in falls if each[0] > 0 and self.verdicts[each[1]].is_mistake]
+        lasting = [each for each in falls if each[0] > 0 and self.verdicts[each[1]].share >= MISTAKE]
         if lasting and self.level is not Level.BEST:
             _, turn, after = max(lasting, key=lambda each: self.verdicts[each[1]].cost)
             return Downfall(turn, self.prospects[turn], after, is_own_fault=True)

@@ -19,21 +19,21 @@ _SURE_CHANGE = 1.5
 class CostlyHabit(NamedTuple):
     habit: Habit
     times: int
-    """How many mistakes it was the first reason for."""
+    """How many costly moves it was the first reason for."""
     share: float
-    """Its share of what all the game's mistakes cost."""
+    """Its share of what all the game's costly moves lost."""
     example: int
     """The turn of the worst of them."""
 
 
 def habits_in(
-    mistakes: Sequence[Verdict], reasons_at: Callable[[int], list[Reason]]
+    costly_moves: Sequence[Verdict], reasons_at: Callable[[int], list[Reason]]
 ) -> list[CostlyHabit]:
-    """Sorts mistakes, which come the worst first, by their first reasons."""
-    by_habit, total = collections.defaultdict(list), sum(each.share for each in mistakes)
-    for mistake in mistakes:
-        for reason in reasons_at(mistake.turn)[:1]:
-            by_habit[reason.habit].append(mistake)
+    """Sorts moves, which come the worst first, by their first reasons."""
+    by_habit, total = collections.defaultdict(list), sum(each.share for each in costly_moves)
+    for verdict in costly_moves:
+        if habit := next((reason.habit for reason in reasons_at(verdict.turn)), None):
+            by_habit[habit].append(verdict)
     found = (
         CostlyHabit(habit, len(own), sum(each.share for each in own) / total, own[0].turn)
         for habit, own in by_habit.items()

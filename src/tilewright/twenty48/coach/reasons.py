@@ -28,7 +28,9 @@ _JAM_HORIZON, _PLAN_HORIZON = 3, 5
 # A risk is named if it adds this much, and comes first if it adds this share of the move's cost.
 _LEAST_RISK, _DECISIVE = 0.02, 0.5
 # What orders the reasons. Those about particular tiles weigh about as much as those tiles' rank.
-_FATAL, _CORNER, _SCATTERED, _FORCED, _UNLOCKED, _RISKY, _CRAMPED = 900, 800, 700, 600, 500, 400, 1
+_FATAL, _CORNER, _SCATTERED, _FORCED, _UNLOCKED, _RISKY = 900, 800, 700, 600, 500, 400
+# Those that belong to no habit come after all that do.
+_MINOR = 0.01
 
 
 class Habit(enum.StrEnum):
@@ -44,7 +46,8 @@ class Habit(enum.StrEnum):
 
 
 class Reason(NamedTuple):
-    habit: Habit
+    habit: Habit | None
+    """None if the move has no fault to see, and only prepares less well than the better one."""
     text: str
     """A clause, such as "it lifts your 1024 out of the corner"."""
     cells: tuple[int, ...]
@@ -81,7 +84,9 @@ def _new_tiles_then(chance: float, verb: str) -> str:
     return f"{subject} then {verb}{'' if 'tiles' in subject else 's'}"
 
 
-def _of_tiles(own: Outcome, habit: Habit, text: str, cells: Iterable[int], weight: float) -> Reason:
+def _of_tiles(
+    own: Outcome, habit: Habit | None, text: str, cells: Iterable[int], weight: float
+) -> Reason:
     """Makes a reason about tiles, given by where they stand before the move."""
     cells = tuple(cells)
     after = {own.journeys.get(cell, cell) for cell in cells}
@@ -89,7 +94,7 @@ def _of_tiles(own: Outcome, habit: Habit, text: str, cells: Iterable[int], weigh
 
 
 def _of_result(
-    own: Outcome, habit: Habit, text: str, cells: Iterable[int], weight: float
+    own: Outcome, habit: Habit | None, text: str, cells: Iterable[int], weight: float
 ) -> Reason:
     """Makes a reason about cells, given as they are after the move."""
     cells = tuple(cells)
@@ -213,10 +218,10 @@ def _merges(own: Outcome, better: Outcome) -> Iterator[Reason]:
     if (rank := max(theirs - mine, default=0)) > max(mine - theirs, default=1):
         if cells := better.merges.get(rank):
             text = f"it parts the two {1 << rank}s, which {better.name} would merge"
+            yield _of_tiles(own, Habit.MERGES, text, cells, rank + 2)
         else:
             text = f"it leaves no two {1 << rank}s in line to merge, where {better.name} does"
-        weight = rank + 1 + bool(cells)
-        yield _of_tiles(own, Habit.MERGES, text, cells or better.ready[rank], weight)
+            yield _of_tiles(own, None, text, better.ready[rank], _MINOR * (rank + 1))
     elif (rank := max(better.merges, default=0)) > max(own.merges, default=1) and rank in mine:
         text = f"it does not merge the two {1 << rank}s, which {better.name} would merge"
         yield _of_tiles(own, Habit.MERGES, text, better.merges[rank], rank)
@@ -232,13 +237,13 @@ def _links(board: Board) -> dict[int, tuple[int, int]]:
 def _chain(own: Outcome, better: Outcome) -> Iterator[Reason]:
     mine, theirs, ranks = _links(own.after), _links(better.after), own.after.exponents
     lost = [rank for rank in theirs.keys() - mine.keys() if rank in ranks and rank + 1 in ranks]
-    if (rank := max(lost, default=0)) >= LARGE - 1 and rank > max(
-        mine.keys() - theirs.keys(), default=0
-    ):
-        low, high = 1 << rank, 2 << rank
-        text = f"it leaves the {low} apart from the {high}, where {better.name} joins them"
-        text = f"it parts the {low} from the {high}" if rank in _links(own.before) else text
-        yield _of_tiles(own, Habit.CHAIN, text, better.sources_of(*theirs[rank]), rank)
+    if (rank := max(lost, default=0)) > max([LARGE - 2, *mine.keys() - theirs.keys()]):
+        low, high, cells = 1 << rank, 2 << rank, better.sources_of(*theirs[rank])
+        if rank in _links(own.before):
+            yield _of_tiles(own, Habit.CHAIN, f"it parts the {low} from the {high}", cells, rank)
+        else:
+            text = f"it leaves the {low} apart from the {high}, where {better.name} joins them"
+            yield _of_tiles(own, None, text, cells, _MINOR * rank)
 
 
 def _room(own: Outcome, better: Outcome) -> Iterator[Reason]:
@@ -246,7 +251,7 @@ def _room(own: Outcome, better: Outcome) -> Iterator[Reason]:
     if len(mine) < len(theirs) and 4 * len(mine) <= len(own.after.exponents):
         cells = f"{len(mine)} empty cell{'s' * (len(mine) != 1)}"
         text = f"it leaves {cells}, where {better.name} leaves {len(theirs)}"
-        yield _of_result(own, Habit.CROWDING, text, mine, _CRAMPED)
+        yield _of_result(own, None, text, mine, _MINOR)
 
 
 def _plan(own: Outcome, better: Outcome) -> Iterator[Reason]:
@@ -262,7 +267,7 @@ def _plan(own: Outcome, better: Outcome) -> Iterator[Reason]:
         ranks = own.before.exponents
         part = max(each for each in ranks if each < rank)
         cells = (cell for cell, each in enumerate(ranks) if each == part)
-        yield _of_tiles(own, Habit.MERGES, text, cells, rank)
+        yield _of_tiles(own, None, text, cells, _MINOR)
 
 
 _FINDERS: tuple[Callable[[Outcome, Outcome], Iterator[Reason]], ...] = (
