@@ -135,12 +135,15 @@ class Chances:
     def gap_of(self, move: Move) -> float:
         return max(self.top.value - self.by_move[move].value, 0.0)
 
+    def gap_uncertainty_of(self, move: Move) -> float:
+        # An exact chance shares no error with an estimate, so all of the estimate's counts.
+        own = self.by_move[move]
+        return self.top.uncertainty if own.is_exact else own.gap_uncertainty
+
     def given_away(self, move: Move) -> float:
         """Returns the gap to the best move, or 0 if that is within its uncertainty."""
-        top, own, gap = self.top, self.by_move[move], self.gap_of(move)
-        # An exact chance shares no error with an estimate, so all of the estimate's counts.
-        doubt = top.uncertainty if own.is_exact else own.gap_uncertainty
-        return 0.0 if move in self.excused or gap <= doubt else gap
+        gap = self.gap_of(move)
+        return 0.0 if move in self.excused or gap <= self.gap_uncertainty_of(move) else gap
 
     def share_kept(self, move: Move) -> float:
         """Returns a move's chance over the `expected` one. At a level it may be more than 1."""

@@ -30,7 +30,7 @@ class Verdict(NamedTuple):
     turn: int = 0
     """How many moves came before it."""
     is_sure: bool = True
-    """Whether the cost is beyond its uncertainty. If not, the move is at worst an inaccuracy."""
+    """Whether the cost is beyond its standard error. If not, it is at worst an inaccuracy."""
 
     @property
     def grade(self) -> Grade:
@@ -49,9 +49,8 @@ def by_chance(chances: Chances, played: Move) -> Verdict:
     stake, cost = max(chances.top.value, _LEAST_STAKE), cost_of(played)
     mattered = max(map(cost_of, chances.by_move)) / stake >= INACCURACY
     best = chances.best if cost and chances.best is not None else played
-    return Verdict(
-        played, best, cost, cost / stake, mattered, 0, cost == chances.given_away(played)
-    )
+    is_sure = not cost or cost > chances.gap_uncertainty_of(played) / 2
+    return Verdict(played, best, cost, cost / stake, mattered, is_sure=is_sure)
 
 
 def by_values(analysis: Analysis[Move], played: Move, score: int, *, is_heuristic: bool) -> Verdict:
