@@ -23,6 +23,7 @@ from tilewright.twenty48.coach.fitted import (
     FITTED_PATH,
     IN_FORMATION,
     Calibration,
+    fitted_for,
     spread_of,
 )
 from tilewright.twenty48.coach.verdicts import MISTAKE
@@ -122,21 +123,25 @@ def risks_from(games, cells):
 
 def main():
     parser = parser_for(__doc__)
-    parser.add_argument("--games", type=Path, required=True, help="a log of stretches.py")
+    parser.add_argument("--games", type=Path, help="a log of stretches.py, for new risks")
     parser.set_defaults(seed=1_000_000)
     options = parser.parse_args()
-    games = [*map(json.loads, options.games.read_text().splitlines())]
     samples, document = samples_for(options), json.loads(FITTED_PATH.read_text())
     network = estimator().searched_for(Board.from_rows(samples[0]["board"])).engine.network
-    fits = {}
+    fitted = document[f"4x{options.height}"]
+    fitted["checksum"] = network.checksum
+    if options.games:
+        games = map(json.loads, options.games.read_text().splitlines())
+        ours = [each for each in games if each["side"] == "ours"]
+        fitted["risks"] = risks_from(ours, 4 * options.height)
     for effort in Effort:
-        fits |= calibrations_for(samples, effort)
-    document[f"4x{options.height}"] = {
-        "checksum": network.checksum,
-        "risks": risks_from([each for each in games if each["side"] == "ours"], 4 * options.height),
-        "calibrations": {source: dataclasses.asdict(fit) for source, fit in fits.items()},
-    }
-    FITTED_PATH.write_text(json.dumps(document, indent=1) + "\n")
+        # Rollouts start from the search's calibrated figure, so each fit builds on the last.
+        fits = calibrations_for(samples, effort)
+        fitted["calibrations"] |= {name: dataclasses.asdict(fit) for name, fit in fits.items()}
+        FITTED_PATH.write_text(json.dumps(document, indent=1) + "\n")
+        fitted_for.cache_clear()
+        estimator.cache_clear()
+        print(fits, flush=True)
 
 
 if __name__ == "__main__":

@@ -49,6 +49,8 @@ LEARNER = np.dtype(
         *((name, "f4", FEATURES * LANES) for name in ("squares", "repeated")),
         ("changes", "i4", FEATURES * LANES),
         ("rate", "f8"),
+        ("rates", "f4", (FEATURES, LANES)),
+        ("trace_decays", "f4", LANES),
         ("games_by_top_rank", "i8", 16),
     ],
     align=True,
@@ -97,7 +99,7 @@ def correct(weights, learner, places):
             error, at = learner.errors[lane], LANES * feature + lane
             squares[unsigned(places[feature]), LANES + lane] += error * error
             learner.squares[at] = squares[unsigned(places[feature]), LANES + lane]
-            learner.repeated[at] = error * RATES[feature, lane]
+            learner.repeated[at] = error * learner.rates[feature, lane]
     # A loop of its own, which is vectorised.
     for at in range(FEATURES * LANES):
         change = rate * learner.repeated[at] / np.sqrt(abs(learner.squares[at]) + FIRST_SQUARES)
@@ -118,9 +120,8 @@ def learn(model, weights, learner, count):
         for lane in range(LANES):
             said, target = learner.figures[lane], step.next[lane] + learner.surprise[lane]
             errors[lane] = (target - said) / math.sqrt(said * (1 - said) + LEAST_VARIANCE)
-            learner.surprise[lane] = (
-                TRACE_DECAYS[lane] * (target - step.figures[lane]) * (1 - step.is_slip)
-            )
+            decay = learner.trace_decays[lane] * (1 - step.is_slip)
+            learner.surprise[lane] = decay * (target - step.figures[lane])
         errors[: step.made] = learner.surprise[: step.made] = 0
         correct(weights, learner, step.places)
 
@@ -188,6 +189,13 @@ def play_and_learn(model, weights, learner, games):
             start, slip_rate = practice_start(learner), SLIP_RATES[below(learner, len(SLIP_RATES))]
             count, _ = live(model, weights, learner, start, slip_rate, PRACTICE_STEPS)
             learner.practice_due -= count + 1
+
+
+@kernel
+def play_whole_lives(model, weights, learner, lives):
+    for life in range(lives):
+        start = practice_start(learner) if life % 4 else 1 << 4 * below(learner, 16)
+        live(model, weights, learner, start, 0.0, MOST_STEPS)
 
 
 @kernel

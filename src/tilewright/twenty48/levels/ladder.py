@@ -89,7 +89,8 @@ def level_for_game(start: Board, last: Board, rules: Rules, goal: int | None = N
     """Gives the level that ends as a lost game did. Any other game goes by the tile to come."""
     is_lost = not last.legal_moves(rules) and not has_stopped(last, rules)
     tile = goal or (last.max_tile if is_lost else _next_tile(last, rules))
-    if level_for_board(start, rules, goal) is Level.BEST:
+    # No model has a goal in doubt once the highest model's tile is made.
+    if level_for_board(start, rules, goal) is Level.BEST or last.max_tile >= MODELS[-1].tile:
         return Level.BEST
     return _if_fit(level_that_makes(max(tile, last.max_tile)), last, rules, None)
 
