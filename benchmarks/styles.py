@@ -15,6 +15,8 @@ RULES = Rules()
 MOST_MOVES = 6000
 # How often a planted habit is followed, where there is a move for it.
 HABIT_RATE = 0.5
+# These flaws are mild or seldom on offer.
+ALWAYS_FOLLOWED = Habit.FORCED, Habit.CROWDING, Habit.MERGES
 adviser = functools.cache(lambda: Coach(jobs=1))
 
 
@@ -124,8 +126,7 @@ def with_habit(habit):
 
     def style(board, chance):
         sound = STYLES["expectimax at depth 3"](board, chance)
-        # These flaws are seldom on offer, so they are always taken.
-        if habit in (Habit.FORCED, Habit.CROWDING) or chance.random() < HABIT_RATE:
+        if habit in ALWAYS_FOLLOWED or chance.random() < HABIT_RATE:
             for move in chance.sample(legal := board.legal_moves(RULES), len(legal)):
                 if has_only(habit, board.rows, move.name.lower(), sound.name.lower()):
                     return move

@@ -186,7 +186,9 @@ class Review:
             falls.append((self.prospects[turn] - best_later, turn, best_later))
             best_later = max(best_later, self.prospects[turn])
         # A person is likely to lose in the end, so what counts is the mistake that began it.
-        lasting = [each for each in falls if each[0] > 0 and self.verdicts[each[1]].share >= MISTAKE]
+        lasting = [
+            each for each in falls if each[0] > 0 and self.verdicts[each[1]].share >= MISTAKE
+        ]
         if lasting and self.level is not Level.BEST:
             _, turn, after = max(lasting, key=lambda each: self.verdicts[each[1]].cost)
             return Downfall(turn, self.prospects[turn], after, is_own_fault=True)
