@@ -20,7 +20,11 @@ OURS = [sys.executable, "-m", "tilewright"]
 SPEED_GAMES, ROUNDS = 20_000, 3
 WANTED_MEAN, LATEST_GAMES = 200_000, 200
 OUR_SETTINGS = ["--chance --seed 0", "--chance --no-tables --seed 0"]
-PEERS_SETTINGS = ["-n 4x6patt -a 1.0 -l 0.5 -s 0"]
+PEERS_SETTINGS = [
+    "-n 4x6patt -a 1.0 -l 0.5 -s 0",
+    "-n 4x6patt=160000/norm -a 1.0 -l 0.5 -s 0",
+    "-n 8x6patt -a 1.0 -l 0.5 -s 0",
+]
 # The peer reports after so many games.
 PEERS_BLOCK = 1000
 BLOCK = re.compile(r"^\d+/\d+ (\d+)ms ([\d.]+)ops\s+local:\s+avg=(\d+)", re.MULTILINE)
@@ -87,16 +91,7 @@ def time_to_mean(name, command, report_of, minutes):
 
 def compare_waits(options):
     for own in options.ours:
-        run = [
-            *shlex.split(own),
-            "--minutes",
-            "1000",
-            "--checkpoint",
-            "1e6",
-            "--jobs",
-            "1",
-            "--json",
-        ]
+        run = shlex.split(f"{own} --minutes 1000 --checkpoint 1e6 --jobs 1 --json")
         time_to_mean(f"ours, {own}", [*OURS, "train", "2048", *run], our_report, options.minutes)
     for own in options.theirs:
         command = [options.peer, "-t", "100000", *shlex.split(own)]
