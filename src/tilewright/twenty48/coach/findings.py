@@ -190,7 +190,7 @@ class Review:
             each for each in falls if each[0] > 0 and self.verdicts[each[1]].share >= MISTAKE
         ]
         if lasting and self.level is not Level.BEST:
-            _, turn, after = max(lasting, key=lambda each: self.verdicts[each[1]].cost)
+            _, turn, after = max(lasting, key=lambda e: min(e[0], self.verdicts[e[1]].cost))
             return Downfall(turn, self.prospects[turn], after, is_own_fault=True)
         fall, turn, after = max(falls)
         cost = self.chances[turn].given_away(self.transcript.move(turn))

@@ -152,13 +152,15 @@ def _forced_chances(after: Board, rules: Rules, edge: Edge) -> tuple[float, floa
     return off_edge, off_corner
 
 
-def _forced(own: Outcome, better: Outcome) -> Iterator[Reason]:
+def _forced(own: Outcome, better: Outcome, cost: float) -> Iterator[Reason]:
     if (edge := home_edge(own.after)) is None or own.after.max_tile < 2 << LARGE:
         return
     mine, theirs = (_forced_chances(each.after, each.rules, edge) for each in (own, better))
-    if mine[0] - theirs[0] >= max(mine[1] - theirs[1], _LEAST_RISK):
+    # A risk that is far smaller than the cost cannot be its cause.
+    least = max(_LEAST_RISK, _DECISIVE * cost)
+    if mine[0] - theirs[0] >= max(mine[1] - theirs[1], least):
         text = f"{_new_tiles_then(mine[0], 'force')} you to move {edge.away.name.lower()}"
-    elif mine[1] - theirs[1] >= _LEAST_RISK:
+    elif mine[1] - theirs[1] >= least:
         text = f"{_new_tiles_then(mine[1], 'force')} your {own.after.max_tile} out of the corner"
     else:
         return
@@ -271,7 +273,7 @@ def _plan(own: Outcome, better: Outcome) -> Iterator[Reason]:
 
 
 _FINDERS: tuple[Callable[[Outcome, Outcome], Iterator[Reason]], ...] = (
-    _corner, _row, _forced, _burying, _merges, _chain, _room,
+    _corner, _row, _burying, _merges, _chain, _room,
 )  # fmt: skip
 
 
@@ -280,7 +282,7 @@ def reasons_for(board: Board, rules: Rules, verdict: Verdict) -> list[Reason]:
     if verdict.share < INACCURACY:
         return []
     own, better = Outcome(board, rules, verdict.played), Outcome(board, rules, verdict.best)
-    found = [*_jam(own, better, verdict.share)]
+    found = [*_jam(own, better, verdict.share), *_forced(own, better, verdict.share)]
     found += [reason for finder in _FINDERS for reason in finder(own, better)]
     # To look further ahead is slow, and says less than a fault that can be seen.
     found = found or [*_plan(own, better)]
