@@ -21,7 +21,7 @@ from tilewright.twenty48.players.best_chance import GLANCE_BUDGET, HINT_BUDGET, 
 from tilewright.twenty48.rules import Move, Rules
 from tilewright.twenty48.search.bitboard import TOP_RANK
 from tilewright.twenty48.search.ranks import squeezed
-from tilewright.twenty48.stretches import LARGE_RANK, chance_from, stretch_of
+from tilewright.twenty48.stretches import LARGE_RANK, STRETCH, chance_from, stretch_of
 
 _BUDGETS = {Effort.GLANCE: GLANCE_BUDGET, Effort.REVIEW: REVIEW_BUDGET, Effort.HINT: HINT_BUDGET}
 _PLANS = {
@@ -149,7 +149,9 @@ class SearchedChances:
 
     def findings(self, board: Board, goal: int, effort: Effort) -> Findings:
         """Finds each move's chance of getting through, or of making a `goal` that is near."""
-        is_near = goal and standing(board, goal) + goal <= board.tile_sum + _NEAR_GOAL
+        # A stage's 512 frees no cell, so to make it is far likelier than to arrive well after it.
+        reach = STRETCH if goal <= min(STRETCH, board.max_tile) else _NEAR_GOAL
+        is_near = goal and standing(board, goal) + goal <= board.tile_sum + reach
         return self._recent_findings(board, goal if is_near else 0, effort)
 
     def _calibrated(self, finding: Finding) -> Chance:
