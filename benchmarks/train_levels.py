@@ -2,8 +2,8 @@
 
 As it learns, its judgement is raised or lowered until it makes its tile in half its games. Early
 on, the weights that will not fit in the file are set to 0, so the rest learn to do without.
-A strong level's games are too long for temporal differences to settle, so whole games then correct
-the weights of the tiles' sum.
+Games are too long for temporal differences to settle, so whole games then correct the weights
+of the tiles' sum.
 """
 
 import argparse
@@ -80,8 +80,7 @@ def train(level, foresight, moves, settling_moves, most_bytes):
         print(f"{done:.0%}: judgement {model['judgement']:.1f}, made it in {made / games:.1%}")
         if tenth == 3:
             prune(level, table, int(SHARE_AT_PRUNING * most_bytes))
-    if settling_moves:
-        settle(model, table, learner, settling_moves)
+    settle(model, table, learner, settling_moves)
     path, training = engine.path_of(level), {"moves": int(learner["moves"])}
     skills = {"judgement": round(float(model["judgement"]), 1), "foresight": foresight}
     engine.LEVEL_FORMAT.write(path, Rules(), training, packed(level, table, most_bytes), **skills)
@@ -92,7 +91,7 @@ if __name__ == "__main__":
     parser.add_argument("level", type=Level, choices=MODELS)
     parser.add_argument("--foresight", type=int, default=0, help="in empty cells")
     parser.add_argument("--moves", type=float, default=100, help="in millions")
-    parser.add_argument("--settle", type=float, default=0, help="millions of moves more")
+    parser.add_argument("--settle", type=float, default=12, help="millions of moves more")
     parser.add_argument("--megabytes", type=float, default=3)
     options = parser.parse_args()
     moves = 1e6 * options.moves, 1e6 * options.settle
