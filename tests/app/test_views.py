@@ -8,7 +8,11 @@ from tilewright.twenty48.coach import Advice
 from tilewright.twenty48.coach.chances import Chance, Chances
 
 CHANCES = Chances(1024, {Move.DOWN: Chance(0.8, 0.1, 0.05), Move.LEFT: Chance(0.3, 0.2, 0.07)})
-FATAL, CRAMPED = "any new tile then ends the game", "it leaves 1 empty cell, where down leaves 2"
+REASONS = [
+    "any new tile then ends the game",
+    "it lifts your 512 out of the corner",
+    "it parts the 256 from the 512",
+]
 
 
 def by_move(down, left):
@@ -28,7 +32,7 @@ def test_each_key_of_a_hint_has_its_own_figure():
         "chances": by_move(0.8, 0.3),
         "uncertainties": by_move(0.1, 0.2),
         "exact": False,
-        "reasons": {"up": [], "right": [], "down": [], "left": [FATAL, CRAMPED]},
+        "reasons": {"up": [], "right": [], "down": [], "left": REASONS},
         "depth": 3,
         "nodes": 77,
         "seconds": 1.5,

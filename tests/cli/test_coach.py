@@ -141,3 +141,15 @@ def test_bad_input(tilewright, arguments, message):
     run = tilewright(*arguments)
     assert (run.code, run.out) == (2, "")
     assert message in run.err
+
+
+def test_a_review_says_its_level_and_takes_another(tilewright, tmp_path):
+    write_record(random_game(Rules(), 0, 1000), path := tmp_path / "game.json")
+    usual, chosen = (
+        tilewright("review", path, "--json", *flags).objects[0] for flags in ([], ["--level", 1024])
+    )
+    assert (usual["level"], chosen["level"], chosen["goals"][0]["goal"]) == ("512", "1024", 1024)
+    text = " ".join(tilewright("review", path).out.split())
+    assert text.index("cost you most") < text.index("Accuracy") < text.index("for level 512")
+    refused = tilewright("review", path, "--level", 100)
+    assert (refused.code, "best" in refused.err) == (2, True)

@@ -7,7 +7,7 @@ import time
 import pytest
 
 from tests.twenty48.endgame.plain import PerfectPlay
-from tilewright.twenty48 import Rules
+from tilewright.twenty48 import Board, Game, Move, Rules, write_record
 from tilewright.twenty48.notation import read_boards
 from tilewright.twenty48.tables import open_table
 
@@ -83,7 +83,7 @@ def test_an_estimate_is_marked_and_a_ranking_is_not_shown(tilewright):
     assert ("is an estimate" in text, "1 in" in text, "score" in text) == (True, True, False)
 
 
-def test_a_users_table_gives_a_hint_its_chances(tilewright, tmp_path):
+def test_a_users_table_gives_hints_and_reviews_their_chances(tilewright, tmp_path):
     board = "65536 32768 16384 8192 / 512 1024 2048 4096 / 256 128 4 2 / 2 2 8 2"
     path = tmp_path / "mine"
     tilewright("table", "build", "--formation", "LLLL/LLLL/LL..", "--goal", 32, "--out", path)
@@ -91,6 +91,13 @@ def test_a_users_table_gives_a_hint_its_chances(tilewright, tmp_path):
     used, unused = (tilewright("hint", each, "--table", path) for each in (board, BLOCK))
     assert ("of another 32" in used.out, "not from" in used.err) == (True, False)
     assert f"not from {path}: it does not hold this board" in unused.err
+    (hint,) = tilewright("hint", board, "--table", path, "--json").objects
+    game = Game(seed=0, start=Board.from_rows(hint["board"]))
+    game.play(Move[hint["best"].upper()])
+    write_record(game, record := tmp_path / "game.json")
+    (review,) = tilewright("review", record, "--table", path, "--json").objects
+    (goal,) = review["goals"]
+    assert (goal["goal"], goal["start"]) == (32, hint["chances"][hint["best"]])
 
 
 def test_a_perfect_game_has_no_mistake(tilewright, tmp_path):

@@ -60,7 +60,8 @@ def test_a_chance_network_trains_resumes_packs_and_plays(tilewright, tmp_path):
         for each in (out, packed)
     )
     assert own.objects[0]["moves"] == pytest.approx(same.objects[0]["moves"], abs=0.01)
-    assert "packed for play" in tilewright("train", "--out", packed, "--resume").err
+    further = tilewright("train", "--out", packed, "--resume", "--games", 5, "--json")
+    assert further.objects[-1]["all_games"] == 55
 
 
 def test_the_suggested_command_has_the_rules_that_were_trained_for(tilewright, tmp_path):

@@ -135,3 +135,13 @@ def test_a_long_list_scrolls_to_its_selection():
             assert rows.box.contains(rows.box_of(selected))
         window.press("5")
         assert (window.game.board.max_tile, window.session.practice.goal) == (16384, 32768)
+
+
+def test_a_lesson_and_a_tile_by_hand_are_reached_by_keys():
+    with opened() as window:
+        window.press("t", "2", "up")
+        assert window.session.has_succeeded
+        window.press("space")
+        assert window.session.practice.step.number == 1
+        window.press("p", "h", "left", "4")
+        assert window.session.front().board.tile_sum == window.game.board.tile_sum + 4

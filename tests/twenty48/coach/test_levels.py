@@ -9,7 +9,7 @@ from tests.boards import SAMPLE, TRAP, crowded_boards, random_game
 from tilewright import InputError, Limit
 from tilewright.formats import read_boards
 from tilewright.render.chances import aim_of
-from tilewright.twenty48 import Board, Game, Move, Rules, coach
+from tilewright.twenty48 import Board, Game, Move, Rules, coach, make_player
 from tilewright.twenty48.coach import Level
 from tilewright.twenty48.coach.fitted import fitted_level
 from tilewright.twenty48.coach.goals import usual_goal
@@ -90,6 +90,9 @@ def test_a_review_goes_by_the_game_and_a_person_by_their_usual_result():
     assert level_for_game(start, lost, rules) == "1024"
     assert level_for_game(start, board_of(LAST_STEPS), rules) == "2048"
     assert level_for_game(start, lost, Rules.named("lab")) == "best"
+    assert (
+        level_for_game(start, Board.from_rows([[8192, 4, 2, 4], *lost.rows[1:]]), rules) == "best"
+    )
     assert level_for_results([256, 4096, 1024, 1024, 2048]) == "1024"
     assert level_for_results([32768, 16384]) == "best"
 
@@ -168,3 +171,23 @@ def test_a_goal_may_be_a_second_tile_of_a_size_that_stands():
     chances = coach.advise(board, goal=16384).chances
     found = [chances.by_move[move].value for move in (Move.LEFT, Move.RIGHT)]
     assert found == pytest.approx([0.8246, 0.8239], abs=1e-4)
+
+
+def test_a_strong_level_expects_no_more_of_a_late_board_than_it_gets():
+    """In 60 games from there it never made 16384, and scored about 40,000 more."""
+    advice = coach.advise(board_of("8192 4 2 . / 2 . . . / . . . . / . . . ."), level=8192)
+    assert advice.chances.top.value < 0.03
+    assert advice.analysis[advice.best] == pytest.approx(40_000, rel=0.25)
+
+
+def test_an_endgame_has_a_score_that_a_bad_move_lowers():
+    start = board_of("16384 8192 4096 64 / 2048 1024 512 16 / 2 4 8 4 / . . 2 .")
+    game, player = Game(Rules(), 0, start=start), make_player("hybrid")
+    while game.move_count < 23 or Move.DOWN not in game.board.legal_moves(game.rules):
+        game.play(player.analyse(game.board, game.rules, Limit()).best)
+    (sound,) = coach.review(game).endgames
+    game.play(Move.DOWN)
+    (spoilt,) = coach.review(game).endgames
+    assert sound.tiles == (16384, 8192, 4096, 2048, 1024, 512)
+    assert (sound.mistakes, spoilt.mistakes) == (0, 1)
+    assert spoilt.score < 0.97 < sound.score <= 1
