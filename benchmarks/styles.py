@@ -121,11 +121,11 @@ def has_only(habit, rows, move, sound):
     return move != sound and tests.pop(habit)() and not any(test() for test in tests.values())
 
 
-def with_habit(habit):
-    """Plays by search, but often makes a move with this flaw and no other, where there is one."""
+def with_habit(habit, sound_style):
+    """Plays soundly, but often makes a move with this flaw and no other, where there is one."""
 
     def style(board, chance):
-        sound = STYLES["expectimax at depth 3"](board, chance)
+        sound = sound_style(board, chance)
         if habit in ALWAYS_FOLLOWED or chance.random() < HABIT_RATE:
             for move in chance.sample(legal := board.legal_moves(RULES), len(legal)):
                 if has_only(habit, board.rows, move.name.lower(), sound.name.lower()):

@@ -69,9 +69,14 @@ def people(options):
 
 
 def habits(options):
-    named = []
+    """With a --level, the players follow its hints, and so have no fault but the planted one."""
+
+    def by_hints(board, _):
+        return advised(board, options.level)
+
+    named, sound = [], by_hints if options.level else STYLES["expectimax at depth 3"]
     for habit in sorted(set(Habit) - {Habit.CHAIN}):
-        reviews = reviews_of(with_habit(habit), options)
+        reviews = reviews_of(with_habit(habit, sound), options)
         first = [str(each.habits[0].habit) if each.habits else "none" for each in reviews]
         named += [each == habit for each in first]
         print(f"{habit:9} {dict(collections.Counter(first).most_common())}", flush=True)

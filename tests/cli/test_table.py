@@ -96,8 +96,9 @@ def test_a_users_table_gives_hints_and_reviews_their_chances(tilewright, tmp_pat
     game.play(Move[hint["best"].upper()])
     write_record(game, record := tmp_path / "game.json")
     (review,) = tilewright("review", record, "--table", path, "--json").objects
+    assert "55.07%" in used.out
     (goal,) = review["goals"]
-    assert (goal["goal"], goal["start"]) == (32, hint["chances"][hint["best"]])
+    assert (goal["goal"], goal["start"]) == (32, pytest.approx(0.5507, abs=1e-4))
 
 
 def test_a_perfect_game_has_no_mistake(tilewright, tmp_path):
