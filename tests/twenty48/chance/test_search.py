@@ -159,14 +159,3 @@ def test_rollouts_are_unbiased_even_with_a_poor_network():
 def test_a_chance_network_plays_only_its_own_game(spec, rules, message):
     with pytest.raises(InputError, match=message):
         make_player(spec, weights=SAMPLE).analyse(Game(rules, 0).board, rules)
-
-
-def test_a_block_whose_512_has_the_corner_is_not_taken_for_one_in_order():
-    """Games from such a board make 32768 about 44 times in 100."""
-    player, rest = make_player("hybrid"), [[2, 4, 8, 4], [0, 0, 2, 0]]
-    rows = [[16384, 8192, 4096, 64], [512, 1024, 2048, 32]]
-    ordered, upturned = (
-        max(player.analyse(Board.from_rows(each + rest), Rules(), Limit()).values())
-        for each in (rows, [[512, 1024, 2048, 64], [16384, 8192, 4096, 32]])
-    )
-    assert (ordered, upturned) == (pytest.approx(0.82, abs=0.04), pytest.approx(0.44, abs=0.12))

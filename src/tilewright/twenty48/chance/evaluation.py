@@ -112,9 +112,6 @@ def order_of(board: int, count: int) -> int:
         here = bitboard.zero_cells(board ^ wrapping_product(rank, bitboard.EACH_CELL))
         faults |= (here & beside == 0) << place
         beside, first = bitboard.neighbours(here), first or here
-    # In the corner that the largest should have, the smallest is out of reach, which is far worse.
-    if faults & 1 and here & _CORNERS:
-        faults |= 3 << count >> 2
     start, end = lowest_bit(first), lowest_bit(here)
     steps = abs((start >> 4) - (end >> 4)) + abs((start >> 2 & 3) - (end >> 2 & 3))
     return faults | min(steps - 1, 3) << MOST_LARGE
