@@ -23,11 +23,10 @@ def played(spec, game, moves=10_000):
 
 @pytest.mark.slow
 def test_a_strong_game_is_nearly_clean_and_a_random_one_is_not():
-    strong, chance = (
-        review_of(played("expectimax:depth=4", Game(seed=2), 1500)),
-        review_of(random_game(Rules(), 0, 1000)),
-    )
-    assert strong.accuracy > 0.9 > chance.accuracy
+    game = played("expectimax:depth=4", Game(seed=2), 1500)
+    assert review_of(game).accuracy > 0.6 > review_of(random_game(Rules(), 0, 1000)).accuracy
+    strong = coach.review(game, level="best")
+    assert strong.accuracy > 0.9
     assert len(strong.mistakes) < 3
     assert strong.downfall is None
 

@@ -144,7 +144,8 @@ class SearchedChances:
             if shape not in corrections:
                 corrections[shape] = self._correction(board, after, goal, lives, said, effort)
             odds = said * corrections[shape].odds_factor
-            by_move[move] = Finding(lives, odds / (odds + 1 - said), corrections[shape], shape)
+            # The inner brackets keep rounding from taking a sure chance above 1.
+            by_move[move] = Finding(lives, odds / (odds + (1 - said)), corrections[shape], shape)
         return Findings(dict(sorted(by_move.items())), searched.depth, searched.nodes)
 
     def findings(self, board: Board, goal: int, effort: Effort) -> Findings:
