@@ -1,6 +1,6 @@
 """Chances and verdicts in words, for the terminal and the window alike."""
 
-from tilewright.render.text import chance_text
+from tilewright.render.text import chance_text, significant_text
 from tilewright.twenty48.coach.chances import Chance, Chances
 from tilewright.twenty48.coach.reasons import Habit, Reason
 from tilewright.twenty48.coach.verdicts import Verdict
@@ -54,7 +54,7 @@ def about_text(chance: Chance) -> str:
 
 
 def _one_in(risk: float) -> str:
-    return f"1 in {float(f'{1 / risk:.2g}'):,.0f}"
+    return f"1 in {significant_text(1 / risk, 2)}"
 
 
 def _risk_text(chance: Chance) -> str:

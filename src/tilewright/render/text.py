@@ -33,6 +33,10 @@ def board_line(board: "Board") -> str:
     return " / ".join(" ".join(str(tile or ".") for tile in row) for row in board.rows)
 
 
+def significant_text(number: float, figures: int) -> str:
+    return f"{float(f'{number:.{figures}g}'):,.0f}"
+
+
 def table_text(rows: Sequence[Sequence[str]]) -> str:
     """Aligns the first column left and the others right. Nothing is cut or wrapped."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]

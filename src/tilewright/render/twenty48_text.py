@@ -17,6 +17,7 @@ from tilewright.render.text import (
     board_text,
     chance_text,
     compact,
+    significant_text,
     table_text,
 )
 from tilewright.render.twenty48_review import review_text
@@ -51,10 +52,6 @@ def _headline(advice: Advice) -> str:
     return f"Best move{aim}: {advice.best.name.lower()} ({effort}{advice.seconds:.2g} s)"
 
 
-def _rounded(points: float, figures: int) -> str:
-    return f"{float(f'{points:.{figures}g}'):,.0f}"
-
-
 def _columns(advice: Advice) -> dict[str, dict[Move, str]]:
     analysis, chances, table = advice.analysis, advice.chances, advice.chances.table
     columns = {title_of(chances): figures_of(chances, "+/-")}
@@ -67,7 +64,9 @@ def _columns(advice: Advice) -> dict[str, dict[Move, str]]:
     elif analysis.kind is ValueKind.POINTS and analysis.exact:
         columns["expected further score"] = {m: f"{value:,.2f}" for m, value in analysis.items()}
     elif analysis.kind is ValueKind.POINTS and chances.is_all_but_sure and advice.is_by_player:
-        columns["further score"] = {m: f"about {_rounded(v, 3)}" for m, v in analysis.items()}
+        columns["further score"] = {
+            m: f"about {significant_text(v, 3)}" for m, v in analysis.items()
+        }
     return columns
 
 
@@ -77,7 +76,7 @@ def _level_remarks(advice: Advice) -> list[str]:
         return ["Estimates assume that our AI plays on."]
     remarks = [f"The estimates are for level {level}, {level_text(level)}."]
     if not advice.is_by_player and advice.analysis.kind is ValueKind.POINTS and best is not None:
-        remarks += [f"It would score about {_rounded(advice.analysis[best], 2)} more."]
+        remarks += [f"It would score about {significant_text(advice.analysis[best], 2)} more."]
     is_open = level is not Level.BEST and not advice.is_level_chosen
     return remarks + ["--level picks another."] * is_open
 

@@ -105,6 +105,11 @@ def points_in(exponents: Iterable[int]) -> int:
     return sum(exponent - 1 << exponent for exponent in exponents if exponent)
 
 
+def is_lost(board: Board, rules: Rules) -> bool:
+    """Tells whether a game has ended for want of a move, and not at the rules' last tile."""
+    return not (board.legal_moves(rules) or has_stopped(board, rules))
+
+
 def has_stopped(board: Board, rules: Rules) -> bool:
     """Tells whether the board holds the tile at which the game stops."""
     return rules.stop_at is not None and board.max_tile >= rules.stop_at

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from tilewright.core.errors import require_int
 from tilewright.core.player import Analysis, ValueKind
-from tilewright.twenty48.board import Board, has_stopped
+from tilewright.twenty48.board import Board, has_stopped, is_lost
 from tilewright.twenty48.coach.chances import Chances
 from tilewright.twenty48.coach.endgames import Endgame, endgames_in
 from tilewright.twenty48.coach.goals import standing
@@ -156,8 +156,7 @@ class Review:
 
     @property
     def _is_lost(self) -> bool:
-        board, rules = self.transcript.last.board, self.transcript.rules
-        return not (board.legal_moves(rules) or has_stopped(board, rules))
+        return is_lost(self.transcript.last.board, self.rules)
 
     @functools.cached_property
     def accounts(self) -> tuple[Account, ...]:

@@ -106,7 +106,7 @@ def _doubtful_turns(review: Review) -> list[int]:
 
     def behind(turn: int) -> float:
         chances, verdict = review.chances[turn], review.verdicts[turn]
-        return max(verdict.share, chances.top.value - chances.by_move[verdict.played].value)
+        return max(verdict.share, chances.gap_of(verdict.played))
 
     turns, start = range(len(review.assessments)), review.position_before(0)
     most = _MOST_PLAYED_OUT if is_played_out(start, review.rules) else _MOST_SECOND_LOOKS

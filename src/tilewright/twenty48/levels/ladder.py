@@ -5,7 +5,7 @@ import statistics
 from collections.abc import Sequence
 
 from tilewright.core.errors import InputError, require_member
-from tilewright.twenty48.board import Board, has_stopped
+from tilewright.twenty48.board import Board, is_lost
 from tilewright.twenty48.rules import WINNING_TILE, Rules, variants_of
 
 GOALS = tuple(1 << rank for rank in range(9, 15))
@@ -87,8 +87,7 @@ def level_for_board(board: Board, rules: Rules, goal: int | None = None) -> Leve
 
 def level_for_game(start: Board, last: Board, rules: Rules, goal: int | None = None) -> Level:
     """Gives the level that ends as a lost game did. Any other game goes by the tile to come."""
-    is_lost = not last.legal_moves(rules) and not has_stopped(last, rules)
-    tile = goal or (last.max_tile if is_lost else _next_tile(last, rules))
+    tile = goal or (last.max_tile if is_lost(last, rules) else _next_tile(last, rules))
     # No model has a goal in doubt once the highest model's tile is made.
     if level_for_board(start, rules, goal) is Level.BEST or last.max_tile >= MODELS[-1].tile:
         return Level.BEST
