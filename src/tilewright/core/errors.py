@@ -1,5 +1,6 @@
 """The errors that Tilewright raises on purpose, and the wording that they share."""
 
+import difflib
 import enum
 import numbers
 import os
@@ -78,6 +79,13 @@ def first_of(names: Iterable[str], most: int) -> str:
     unique = list(dict.fromkeys(names))
     more = f" and {len(unique) - most} more" if len(unique) > most else ""
     return ", ".join(unique[:most]) + more
+
+
+def nearest(name: str, known: Iterable[str]) -> str:
+    """Gives an ending for a message that suggests a known name, if any is like this one."""
+    names = {each.lower(): each for each in known}
+    alike = difflib.get_close_matches(name.lower(), names, 1, 0.7)
+    return f"; did you mean {names[alike[0]]}?" if alike else ""
 
 
 def require_int(name: str, value: object, low: int, high: int) -> int:

@@ -4,6 +4,15 @@ from collections.abc import Container, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+LOWEST_HZ, HIGHEST_HZ = 1_000, 1_000_000_000
+"""The limits of an oscillator's rate."""
+PLACES = ("up", "right", "down", "left", "centre", "reset")
+"""Where a button may be."""
+
+
+class Fatal(str):
+    """A warning of something that a vendor's tool would refuse."""
+
 
 class Signal(NamedTuple):
     """The pins of one part, the lowest bit first."""
@@ -47,11 +56,13 @@ class Board:
     name: str
     title: str
     device: str
+    vendor: str = ""
+    """xilinx or altera, if it is known to be either."""
     oscillators: Mapping[str, int]
     """The rate in Hz on each pin. The main one is first."""
     signals: Mapping[str, Signal]
     button_places: tuple[str, ...]
-    """For each button: up, right, down, left, centre or reset."""
+    """For each button: one of `PLACES`, or the key that presses it."""
     aliases: tuple[str, ...] = ()
     other_parts: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """The pins of what the real board has and the virtual one lacks."""
@@ -83,6 +94,21 @@ class Port(NamedTuple):
     """input, output or inout"""
     indices: tuple[int, ...]
     """The declared index of each bit, the lowest bit first."""
+
+
+class PortUse(NamedTuple):
+    """What a design does with a port."""
+
+    direction: str
+    """input, output or inout, as it is used and not as it is declared. It is empty if unused."""
+    varies: bool = True
+    """Whether the design drives it with more than a constant."""
+    clocked: int = 0
+    """The number of registers and PLLs that it clocks."""
+    press_votes: int = 0
+    """Above 0 if more happens while it is high than while it is low, and below 0 if less does."""
+    reset_votes: int = 0
+    """Above 0 if it resets registers while it is high, and below 0 if it does so while low."""
 
 
 class Wiring(NamedTuple):

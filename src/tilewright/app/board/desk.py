@@ -8,13 +8,15 @@ from typing import NamedTuple, Self
 from tilewright.app.board.keys import KeyRouter
 from tilewright.app.board.legend import Legend
 from tilewright.app.board.pace import BackgroundPacer
+from tilewright.app.board.panels import Page, Remarks, SignalList
 from tilewright.app.board.serial_bridge import RxFeed
 from tilewright.fpga.parts.lib.frame import Frame
+from tilewright.fpga.parts.speaker import Samples
 from tilewright.fpga.sim.circuit import UnsupportedDesignError
 from tilewright.fpga.virtual.board import VirtualBoard
 
 _TRUE_SPEED_FROM = 0.98
-_MOST_FRAMES_WAITING = 4
+_MOST_FRAMES_WAITING, _MOST_SOUNDS_WAITING = 4, 50
 # A step is a frame, which is waited for for so many slices, or else a frame's usual time.
 _SLICES_A_STEP, _STEP_MS = 4, 1000 / 60
 
@@ -33,18 +35,27 @@ class Desk:
     def __init__(self, board: VirtualBoard, legend: Legend, feed: RxFeed | None = None) -> None:
         self.feed = feed
         """A source of bytes for the serial line, besides the keys."""
+        self.port_name = ""
+        """The path of the pseudo-terminal that the feed is on."""
+        self.shows_warnings = False
+        self.signals: SignalList | None = None
+        """What to show while the board is paused, if the design's signals can be read."""
+        self.sound: collections.deque[Samples] = collections.deque(maxlen=_MOST_SOUNDS_WAITING)
+        """The speaker's samples that a front end has yet to play."""
         self._put(board, legend)
 
     def _put(self, board: VirtualBoard, legend: Legend) -> None:
         self.board, self.legend, self.pacer = board, legend, BackgroundPacer(board)
-        self.keys = KeyRouter(board, self.pacer.ask)
+        self.keys = KeyRouter(board, self.pacer.ask, legend.keys)
         self.frame = board.monitor.frame
         """The frame to show. `poll` goes through the monitor's frames in turn."""
         self._waiting: collections.deque[Frame] = collections.deque(maxlen=_MOST_FRAMES_WAITING)
         self._notice: Notice | None = None
+        self._warnings = Remarks([*legend.warnings, *legend.remarks])
 
     def _start(self) -> None:
         self.board.monitor.on_frame.append(self._waiting.append)
+        self.board.speaker.on_samples.append(self.sound.append)
         self.pacer.start()
 
     def __enter__(self) -> Self:
@@ -71,7 +82,19 @@ class Desk:
     def toggle_pause(self) -> None:
         self.pacer.is_paused = not self.pacer.is_paused
 
+    def toggle_warnings(self) -> None:
+        self.shows_warnings = not self.shows_warnings
+
+    @property
+    def panel(self) -> Page | None:
+        """The list that is in front, if any."""
+        if self.shows_warnings:
+            return self._warnings
+        return self.signals if self.pacer.is_paused and not self.notice() else None
+
     def step(self) -> None:
+        if self.signals:
+            self.signals.remember()
         self.pacer.is_paused = True
         if (board := self.board).monitor.frame:
             self.pacer.ask(board.run_frames, 1, _SLICES_A_STEP)

@@ -50,8 +50,6 @@ class GameSession(BoardSession):
     readings: tuple[str, ...] = ("screen", "display", "leds", "cycles")
     """The parts' readings that go into the JSON."""
     terminal_hint = ""
-    serial_program: str
-    """What to try on the far end of `--pty`."""
 
     def __init__(self, design: Design, setup: GameSetup, report: Report) -> None:
         super().__init__(setup.vcd, report)

@@ -1,17 +1,37 @@
 """Where the keys of the real keyboard go: to buttons and switches, to PS/2, or to the UART."""
 
 import enum
-from collections.abc import Callable
+import string
+from collections.abc import Callable, Mapping
 
+from tilewright.core.errors import InputError, quoted
 from tilewright.fpga.parts.keyboard import MAKE_CODES
 from tilewright.fpga.virtual.board import VirtualBoard
 
-BUTTON_KEYS = {place: place for place in ("up", "right", "down", "left")}
-BUTTON_KEYS |= {"centre": "space", "reset": "home"}
-"""The key for each place that a button can have."""
+_PLACE_KEYS = {"centre": "space", "reset": "home"}
+_NAMED_KEYS = "up,down,left,right,space,return,tab,backspace,home,end,insert,delete"
+_FREE_KEYS = (*string.ascii_lowercase, *string.digits, *_NAMED_KEYS.split(","))
 SWITCH_KEYS = [f"f{number}" for number in range(1, 11)]
 """The keys of the first ten switches. With Shift, they are those of the next ten."""
 _ARROWS = {"up": b"\x1b[A", "down": b"\x1b[B", "right": b"\x1b[C", "left": b"\x1b[D"}
+
+
+def require_key(name: str) -> str:
+    if (key := "return" if name == "enter" else name) not in _FREE_KEYS:
+        named = _NAMED_KEYS.replace(",", ", ")
+        raise InputError(f"--key takes a letter, a digit or one of {named}, not {quoted(name)}")
+    return key
+
+
+def button_keys(board: VirtualBoard, chosen: Mapping[str, str]) -> dict[str, str]:
+    """Gives the key of each used button, by its label. A chosen key leaves its old button."""
+    buttons = board.buttons
+    usual = {
+        label: _PLACE_KEYS.get(place, place)
+        for place, label, is_used in zip(buttons.places, buttons.labels, buttons.used, strict=True)
+        if is_used
+    }
+    return {label: key for label, key in usual.items() if key not in chosen.values()} | dict(chosen)
 
 
 class Target(enum.StrEnum):
@@ -26,20 +46,16 @@ class KeyRouter:
     While that is the buttons, the keys that they leave go to both of the others.
     """
 
-    def __init__(self, board: VirtualBoard, ask: Callable[..., None]) -> None:
+    def __init__(
+        self, board: VirtualBoard, ask: Callable[..., None], chosen: Mapping[str, str]
+    ) -> None:
         """`ask` has a function called with some arguments, in the board's own thread."""
-        self._board, self._ask, buttons = board, ask, board.buttons
+        self._board, self._ask = board, ask
         is_wired = {Target.PS2: board.keyboard.is_wired, Target.UART: board.uart.has_rx}
         self.targets = [Target.BUTTONS, *(each for each in is_wired if is_wired[each])]
         # A design with ports for both has most often kept them from its maker's template.
         self.target = Target.PS2 if self.targets[1:] == [Target.PS2] else Target.BUTTONS
-        self._buttons = {
-            BUTTON_KEYS[place]: label
-            for place, label, is_used in zip(
-                buttons.places, buttons.labels, buttons.used, strict=True
-            )
-            if is_used
-        }
+        self._buttons = {key: label for label, key in button_keys(board, chosen).items()}
         # A front end's own state of Shift and Ctrl may be ahead of the event in hand.
         self._down: set[str] = set()
         self.is_typing = False

@@ -1,16 +1,14 @@
 """What a design, and not its board, adds to the board's picture."""
 
 import dataclasses
-import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from tilewright.fpga.boards.guessing import place_named_in
 from tilewright.fpga.pinout import Board, PortBit, Signal
 
 FEWEST_IN_A_CROSS = 5
 _LONGEST_CAPTION = 9
-_DIRECTION = re.compile(r"up|right|down|left", re.IGNORECASE)
-_RESET = re.compile(r"rst|reset|clr|clear", re.IGNORECASE)
 
 
 class Legend(NamedTuple):
@@ -22,6 +20,11 @@ class Legend(NamedTuple):
     hint: str = ""
     moves_by_position: bool = False
     """Whether the design moves by the letters W, A, S and D on its serial line."""
+    keys: Mapping[str, str] = {}
+    """The key that the user has chosen for each of some buttons, by their labels."""
+    remarks: Sequence[str] = ()
+    """What has been said of the wiring."""
+    warnings: Sequence[str] = ()
 
 
 def _named_contacts(board: Board, part: str, pins: Mapping[str, PortBit]) -> dict[str, str]:
@@ -38,8 +41,7 @@ def with_places_by_port(board: Board, pins: Mapping[str, PortBit]) -> Board:
         return board
     labels, places = board.signals["buttons"].labels, list(board.button_places)
     for label, port in _named_contacts(board, "buttons", pins).items():
-        direction = _DIRECTION.search(port)
-        if wanted := "reset" if _RESET.search(port) else direction and direction[0].lower():
+        if (wanted := place_named_in(port)) and label != port:
             given_up = places[at := labels.index(label)]
             places = [given_up if place == wanted else place for place in places]
             places[at] = wanted
@@ -55,6 +57,8 @@ def legend_for(top: str, board: Board, pins: Mapping[str, PortBit]) -> Legend:
         if len(port) <= _LONGEST_CAPTION and port.lower() not in label.lower()
     }
     hints = (
-        f"{port} is switch {label}." for label, port in switches.items() if _RESET.search(port)
+        f"{port} is switch {label}."
+        for label, port in switches.items()
+        if place_named_in(port) == "reset" and label != port
     )
     return Legend(top, captions, " ".join(hints))

@@ -5,16 +5,21 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from tilewright.app.board.keys import require_key
 from tilewright.app.board.legend import legend_for, with_places_by_port
 from tilewright.app.board.session import BoardSession, Setup, ShowProgress
+from tilewright.app.board.wiring_text import wiring_lines
 from tilewright.core.errors import InputError, require_number
 from tilewright.core.outputs import check_outputs
+from tilewright.fpga.boards.wires import Corrections, read_corrections, save_corrections
 from tilewright.fpga.parts.lib.bench import DEFAULT_BOUNCE_MS, BenchSettings
 from tilewright.fpga.parts.lib.part import Step
+from tilewright.fpga.pinout import Fatal
 from tilewright.fpga.project.discovery import Project, find_project
 from tilewright.fpga.verilog.netlist import OUT_OF_ORDER
 from tilewright.fpga.virtual.board import VirtualBoard
 from tilewright.fpga.virtual.build import Build, Report, build
+from tilewright.fpga.virtual.sound_file import recording_sound
 from tilewright.fpga.virtual.steps import Script
 
 _LONGEST_BOUNCE_MS = 10
@@ -33,6 +38,11 @@ class ProjectSetup(Setup):
     pins: Path | None = None
     root: Path | None = None
     board: str | None = None
+    wires: Sequence[str] = ()
+    keys: Sequence[str] = ()
+    wav: Path | None = None
+    vcd_from_ms: float = 0
+    is_strict: bool = False
     bounce_ms: float = DEFAULT_BOUNCE_MS
     steps: Sequence[Step] = ()
     time_ms: float | None = None
@@ -43,9 +53,20 @@ class ProjectSetup(Setup):
         require_number("the bounce time in ms", self.bounce_ms, 0, _LONGEST_BOUNCE_MS)
         if self.frames is not None and self.time_ms is not None:
             raise InputError("choose --frames or --time")
+        if self.vcd_from_ms and self.vcd is None:
+            raise InputError("--vcd-from goes with --vcd")
+        if self.time_ms is not None and self.vcd_from_ms >= max(self.time_ms, 1e-9):
+            raise InputError("--vcd-from must be earlier than --time")
+        for key, _ in read_corrections(self.wires, self.keys).keys:
+            require_key(key)
 
     def find(self) -> Project:
         return find_project(self.paths, top=self.top, pins=self.pins, root=self.root)
+
+    def corrections(self, project: Project) -> Corrections:
+        """Reads the project's own saved wiring, and over it what the options say."""
+        saved = map(str, filter(None, [project.saved_wiring]))
+        return read_corrections([*saved, *self.wires], self.keys)
 
 
 class ProjectSession(BoardSession):
@@ -56,33 +77,63 @@ class ProjectSession(BoardSession):
     def __init__(self, project: Project, setup: ProjectSetup, report: Report) -> None:
         super().__init__(setup.vcd, report)
         self.project, self.setup = project, setup
-        self._power_up(built := self._build())
+        self._power_up(self._build())
         if setup.frames and not self.board.monitor.is_wired:
             raise InputError("--frames needs a design with ports on VGA; use --time, as in 2s")
         if setup.saves_frame and not self.board.monitor.is_wired:
             raise InputError("--frame needs a design with ports on VGA; use --screenshot")
         self._script = Script(setup.steps, self.board)
-        self._record(built.recorded)
+        self._start_recording()
 
     def _build(self) -> Build:
         setup = self.setup
-        built = build(self.project, setup.board, setup.probes, setup.vcd is not None, self.report)
+        wires = setup.corrections(self.project).wires
+        with_ports = setup.vcd is not None
+        built = build(self.project, setup.board, setup.probes, with_ports, self.report, wires)
+        for line in wiring_lines(built.notes):
+            self.report(line)
         for warning in built.warnings:
             self.report(f"Warning: {warning}")
         return built
 
     def _power_up(self, built: Build) -> None:
-        board = with_places_by_port(built.board, built.ports)
+        self.built, notes = built, built.notes
+        is_by_pins = not any(wire.part == "button" for wire in notes.wires)
+        board = with_places_by_port(built.board, built.ports) if is_by_pins else built.board
         settings = BenchSettings(self.setup.baud, self.setup.bounce_ms)
-        self.board = VirtualBoard(built.simulation, board, built.ports, settings, built.indices)
-        self.legend = legend_for(self.project.top, board, built.ports)
-        if suspect := next((each for each in built.warnings if OUT_OF_ORDER in each), None):
-            self.legend = self.legend._replace(hint=f"{suspect} {self.legend.hint}".strip())
+        self.board = VirtualBoard(built.simulation, board, built.ports, settings, notes.indices)
+        legend = legend_for(self.project.top, board, built.ports)
+        suspect = next((each for each in built.warnings if OUT_OF_ORDER in each), "")
+        self.legend = legend._replace(
+            hint=f"{suspect} {legend.hint}".strip(),
+            keys={
+                self.board.buttons.label_of(Step("key", button, 0)): require_key(key)
+                for key, button in self.setup.corrections(self.project).keys
+            },
+            remarks=wiring_lines(notes),
+            warnings=built.warnings,
+        )
+        self._set_switches()
 
-    def _record(self, names: Sequence[str]) -> None:
+    def _set_switches(self) -> None:
+        levels, at = self.built.notes.switches_up, self.built.notes.switch_to_raise
+        # A script that sets switches means the others to be down.
+        if at is not None and not any(step.kind == "switch" for step in self.setup.steps):
+            label, levels = self.board.switches.labels[at], levels | 1 << at
+            self.report(f"{label} starts up, since the syncs stand still while it is down.")
+        if levels:
+            self.board.switches.set_all(levels)
+
+    def _start_recording(self) -> None:
         # Only a build finds all the files that the design reads.
-        check_outputs(self.vcd, inputs=self.project.inputs)
-        super()._record(names)
+        check_outputs(self.vcd, self.setup.wav, inputs=self.project.inputs)
+        self._record(self.built.notes.recorded, self.setup.vcd_from_ms)
+        if self.setup.wav:
+            self._recording.enter_context(recording_sound(self.board.speaker, self.setup.wav))
+
+    def save_wiring(self, path: Path) -> None:
+        keys = tuple((key, label) for label, key in self.legend.keys.items())
+        save_corrections(path, Corrections(tuple(self.built.notes.wires), keys))
 
     def rebuild(self) -> Build:
         """Builds the files as they are now. It leaves the board alone, so any thread may do it."""
@@ -94,7 +145,7 @@ class ProjectSession(BoardSession):
         switches = self.board.switches.levels
         self.close()
         self._power_up(built)
-        self._record(built.recorded)
+        self._start_recording()
         self.board.switches.set_all(switches)
 
     def _run_to(self, tick: int, show_progress: ShowProgress) -> None:
@@ -128,21 +179,46 @@ class ProjectSession(BoardSession):
         if is_open_ended and board.monitor.is_wired and not self.lacks_picture:
             self._run_to_frame(1, show_progress)
 
+    def has_run_its_length(self) -> bool:
+        board, frames, time_ms = self.board, self.setup.frames, self.setup.time_ms
+        if time_ms is not None:
+            return board.now >= board.ticks_in(time_ms)
+        return frames is not None and board.monitor.frames >= frames
+
     def finish(self) -> None:
         super().finish()
         self.lacks_picture |= self.setup.saves_frame and self.board.monitor.frame is None
 
     def failure(self) -> str | None:
         failure, hint = super().failure(), self.legend.hint
+        if self.setup.is_strict and (
+            fatal := [w for w in self.built.warnings if isinstance(w, Fatal)]
+        ):
+            more = f" (and {len(fatal) - 1} more)" if fatal[1:] else ""
+            return f"--strict does not allow this{more}: {fatal[0]}"
         return f"{failure} ({hint})" if failure and hint else failure
 
     def _result(self, readings: dict[str, object]) -> dict[str, Any]:
         board = self.board
         names = {"top": self.legend.name, "board": board.description.name}
-        return names | readings | {"board_seconds": board.now / board.tick_hz}
+        notes, top = self.built.notes, self.project.top
+        return (
+            names
+            | readings
+            | {
+                "board_seconds": board.now / board.tick_hz,
+                "probes": {name: board.simulation[f"{top}.{name}"] for name in notes.probed},
+                "guessed_wires": list(map(str, notes.guessed)),
+                "warnings": [*self.built.warnings, *self.warnings()],
+                "error": self.failure(),
+            }
+        )
 
     def _picture_lines(self, result: dict[str, Any]) -> list[str]:
         figures = [f"Time: {result['board_seconds']:.6g} s", f"Frames: {result['frames']}"]
         if mode := result["mode"]:
             figures.append("Mode: {width}x{height}, {hz:.1f} Hz".format(**mode))
-        return ["  ".join(figures)]
+        if tone := result.get("tone_hz"):
+            figures.append(f"Tone: {tone:.0f} Hz")
+        probes = {} if self.vcd else result["probes"]
+        return [*(f"{name} = {value}" for name, value in probes.items()), "  ".join(figures)]

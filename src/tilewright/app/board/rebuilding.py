@@ -8,7 +8,9 @@ from pathlib import Path
 
 from tilewright.app.background import in_background
 from tilewright.app.board.desk import Desk, Notice
+from tilewright.app.board.panels import SignalList
 from tilewright.app.board.project import ProjectSession
+from tilewright.app.board.serial_bridge import RxFeed
 from tilewright.core.errors import TilewrightError
 from tilewright.fpga.virtual.build import Build
 
@@ -29,9 +31,9 @@ def _stamps(paths: Iterable[Path]) -> Stamps:
 class RebuildingDesk(Desk):
     """A desk whose board stands still during a build, and goes on as it was if that fails."""
 
-    def __init__(self, session: ProjectSession) -> None:
-        super().__init__(session.board, session.legend)
-        self._session = session
+    def __init__(self, session: ProjectSession, feed: RxFeed | None = None) -> None:
+        super().__init__(session.board, session.legend, feed)
+        self._session, self.signals = session, SignalList(session.built.inspector)
         self._built = self._seen = _stamps(session.project.inputs)
         self._look_at = 0.0
         self._building: Future[Build] | None = None
@@ -79,6 +81,9 @@ class RebuildingDesk(Desk):
             session.restart(built)
             target = self.keys.target
             self._put(session.board, session.legend)
+            self.signals = SignalList(built.inspector, self.signals.sought if self.signals else "")
+            if self.feed:
+                self.feed.plug_into(session.board)
             self.keys.target = target if target in self.keys.targets else self.keys.target
             self._start()
         # A file that was saved during the build keeps its old stamp, and so starts another.

@@ -25,8 +25,11 @@ class RxFeed:
     """Passes what a file has to give to the RX pin, no faster than the line can take it."""
 
     def __init__(self, board: VirtualBoard, descriptor: int) -> None:
-        self._board, self._descriptor = board, descriptor
-        self.has_ended = False
+        self._descriptor, self.has_ended = descriptor, False
+        self.plug_into(board)
+
+    def plug_into(self, board: VirtualBoard) -> None:
+        self._board = board
 
     def poll(self, seconds: float = 0) -> None:
         """Waits no longer than `seconds` for something to read."""
@@ -47,6 +50,22 @@ class RxFeed:
             yield
 
 
+class SerialPort(RxFeed):
+    """The near end of a pseudo-terminal, which also takes what the design sends."""
+
+    is_open = True
+
+    def plug_into(self, board: VirtualBoard) -> None:
+        super().plug_into(board)
+        board.uart.on_bytes.append(self._transmit)
+
+    def _transmit(self, message: bytes) -> None:
+        # As on a real line, what nobody reads is lost.
+        with contextlib.suppress(BlockingIOError):
+            if self.is_open:
+                os.write(self._descriptor, message)
+
+
 @contextlib.contextmanager
 def serial_port(board: VirtualBoard) -> Iterator[tuple[str, RxFeed]]:
     """Gives the path of a new pseudo-terminal, and the feed to poll. Programs may come and go."""
@@ -54,18 +73,12 @@ def serial_port(board: VirtualBoard) -> Iterator[tuple[str, RxFeed]]:
     import tty
 
     near, far = os.openpty()
-
-    def transmit(message: bytes) -> None:
-        # As on a real line, what nobody reads is lost.
-        with contextlib.suppress(BlockingIOError):
-            os.write(near, message)
-
-    board.uart.on_bytes.append(transmit)
+    port = SerialPort(board, near)
     try:
         tty.setraw(far)
         os.set_blocking(near, False)
-        yield os.ttyname(far), RxFeed(board, near)
+        yield os.ttyname(far), port
     finally:
-        board.uart.on_bytes.remove(transmit)
+        port.is_open = False
         os.close(near)
         os.close(far)

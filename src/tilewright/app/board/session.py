@@ -47,6 +47,8 @@ class BoardSession(abc.ABC):
     legend: Legend
     windowless_flags: str
     """The options to suggest to someone who has no display."""
+    serial_program = "python -m serial.tools.miniterm"
+    """What to try on the far end of `--pty`."""
 
     def __init__(self, vcd: Path | None, report: Report) -> None:
         self.vcd, self.report = vcd, report
@@ -55,9 +57,9 @@ class BoardSession(abc.ABC):
         self._recording = contextlib.ExitStack()
         self._began = self._ended = 0.0
 
-    def _record(self, names: Sequence[str]) -> None:
+    def _record(self, names: Sequence[str], from_ms: float = 0) -> None:
         if self.vcd is not None:
-            self._recording.enter_context(recording(self.board, names, self.vcd))
+            self._recording.enter_context(recording(self.board, names, self.vcd, from_ms))
 
     def close(self) -> None:
         self._recording.close()
@@ -68,6 +70,10 @@ class BoardSession(abc.ABC):
 
     def play_unwatched(self, show_progress: ShowProgress = lambda share: None) -> None:  # noqa: B027
         """Runs for as long as the setup asks, as fast as the computer can."""
+
+    def has_run_its_length(self) -> bool:
+        """Tells whether a run in true time, with no window, is over."""
+        return False
 
     def finish(self) -> None:
         """Stops the stopwatch."""

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from tilewright.app.board.desk import Desk
 from tilewright.app.board.game_session import GameSession
 from tilewright.app.board.serial_bridge import RxFeed, require_posix, serial_port
+from tilewright.app.board.session import BoardSession
 from tilewright.cli import output
 from tilewright.cli.fpga.monitor_text import picture_text
 from tilewright.cli.fpga.session import open_window
@@ -97,16 +98,19 @@ def play_in_terminal(session: GameSession) -> None:
                 drawn = state
 
 
-def serve_port(session: GameSession, *, as_json: bool) -> None:
-    """Offers the serial line as a port, with a window if there is a display."""
+def serve_port(
+    session: BoardSession, make_desk: Callable[[RxFeed], Desk] | None, *, as_json: bool
+) -> None:
+    """Offers the serial line as a port, with a window if there is a desk and a display."""
     with serial_port(session.board) as (path, feed):
-        if as_json:
-            output.note(f"Serial port: {path}")
-        else:
-            output.show(f"Serial port: {path}")
+        (output.note if as_json else output.show)(f"Serial port: {path}")
         output.note(f"Try: {session.serial_program} {path}    Ctrl-C ends this.")
-        try:
-            open_window(Desk(session.board, session.legend._replace(hint=path), feed))
-        except NoDisplayError:
-            for _ in feed.run_until_ended():
-                pass
+        if make_desk:
+            desk = make_desk(feed)
+            desk.port_name = path
+            with contextlib.suppress(NoDisplayError):
+                return open_window(desk)
+        for _ in feed.run_until_ended():
+            if session.has_run_its_length():
+                break
+    return None

@@ -14,6 +14,19 @@ _PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp")
 
 @dataclass(kw_only=True)
 class BoardOptions(Options):
+    top: str | None = option("--top MODULE", "Take this module or entity as the top one.")
+    pins: Path | None = option("--pins FILE", "Read the pins from this .ucf, .xdc, .qsf or .tcl.")
+    root: Path | None = option("--root FOLDER", "Let the design read files under this folder too.")
+    board: str | None = option(
+        "--board NAME", "Use this board, such as basys3 or plain, or a .toml file."
+    )
+    wires: list[str] | None = option(
+        "--wire LIST",
+        "Put ports on parts, as in rst=button:low or clk=clock:25MHz, or name a saved file.",
+    )
+    bounce_ms: float | None = option(
+        "--bounce-ms MS", "Let buttons and switches bounce for this long.  [default: 1]"
+    )
     design: str | None = option(
         "--design MODULE:NAME", "Use your own Amaranth design in place of the game."
     )
@@ -35,13 +48,12 @@ class BoardOptions(Options):
     frame: Path | None = option("--frame FILE", "Save the monitor's last picture at its true size.")
     vcd: Path | None = option("--vcd FILE", "Save the waveforms of the pins.")
     probes: list[str] | None = option(
-        "--probe PATTERN", "Add these inner signals to --vcd, as in 'vga.*'. It may be repeated."
+        "--probe PATTERN",
+        "Add these signals or memories to --vcd, as in 'vga.*', or else print their last values.",
     )
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if self.probes and self.vcd is None:
-            raise InputError("--probe goes with --vcd")
         for path in filter(None, (self.screenshot, self.frame)):
             if path.suffix.lower() not in _PICTURE_SUFFIXES:
                 raise InputError(

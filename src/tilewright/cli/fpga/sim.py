@@ -1,5 +1,6 @@
 """`tilewright fpga sim`."""
 
+import functools
 import re
 from dataclasses import replace
 from pathlib import Path
@@ -46,6 +47,8 @@ def sim(
             f"the gateware of {game.name.title()} has the {game.only_preset} rules, "
             f"not {quoted(rules)}"
         )
+    if options.probes and vcd is None:
+        raise InputError("--probe goes with --vcd")
     if frames is not None and (terminal or pty):
         raise InputError("--frames does not go with --terminal or --pty")
     if terminal and pty:
@@ -85,7 +88,9 @@ def sim(
         if terminal:
             play_in_terminal(session)
         elif pty:
-            serve_port(session, as_json=as_json)
+            serve_port(
+                session, functools.partial(Desk, session.board, session.legend), as_json=as_json
+            )
         else:
             desk = Desk(session.board, session.legend) if wants_window else None
             play(session, desk, can_do_without=any((screenshot, vcd, player)))

@@ -1,5 +1,6 @@
 """Finds a board: by its name, from a file, or from what a project says."""
 
+import dataclasses
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -10,11 +11,14 @@ from tilewright.fpga.boards import SHIPPED
 from tilewright.fpga.boards.description import read_description
 from tilewright.fpga.boards.pin_files import Assignment
 from tilewright.fpga.boards.pin_uses import uses_of_pins
+from tilewright.fpga.boards.rewiring import PLAIN
 from tilewright.fpga.pinout import Board
 
 SUFFIX = ".toml"
 # A board must know this share of a project's pins.
 _GOOD_FIT = 0.8
+# Or this share, if it has the project's device. Other boards may have the same chip.
+_FIT_WITH_DEVICE = 0.5
 
 
 def _descriptions() -> dict[str, Path]:
@@ -81,21 +85,25 @@ def _best_fits(boards: list[Board], pins: set[str]) -> list[Board]:
     return [board for board, count in zip(boards, counts, strict=True) if 0 < count == max(counts)]
 
 
-def choose_board(device: str | None, assignments: Sequence[Assignment]) -> Board:
-    """Picks the board by the project's device if that settles it, and otherwise by its pins."""
-    boards = list(_boards())
+def _fits_loosely(board: Board, pins: set[str]) -> bool:
+    return len(pins & uses_of_pins(board).keys()) >= _FIT_WITH_DEVICE * len(
+        pins - {pin for each in board.other_parts.values() for pin in each}
+    )
+
+
+def plain_board(device: str | None, vendor: str) -> Board:
+    return dataclasses.replace(PLAIN, device=device or "", vendor=vendor)
+
+
+def choose_board(device: str | None, assignments: Sequence[Assignment]) -> Board | None:
+    """Picks the board by the project's device or by its pins, if they settle it."""
+    boards, pins = list(_boards()), {each.pin for each in assignments}
     with_device = [board for board in boards if device and _has_device(board, device)]
-    if len(with_device) == 1:
+    if len(with_device) == 1 and _fits_loosely(with_device[0], pins):
         return with_device[0]
-    fitting = _best_fits(with_device or boards, {each.pin for each in assignments})
+    fitting = _best_fits(with_device or boards, pins)
     # Boards that differ only in their chip are one virtual board. The plainest name stands for it.
     layouts = [(board.oscillators, board.signals) for board in fitting]
     if fitting and all(layout == layouts[0] for layout in layouts):
         return min(fitting, key=lambda board: len(board.name))
-    if candidates := fitting or with_device:
-        names = one_of(board.name for board in candidates)
-        raise InputError(f"this project could be for {names}: choose with --board")
-    cause = "these pins fit no board" if assignments else "nothing says which board this is for"
-    if device:
-        cause = f"no board has the device {quoted(device)}, and {cause.replace('no board', 'none')}"
-    raise InputError(f"{cause}: give --board {one_of([*board_names(), f'your own {SUFFIX} file'])}")
+    return None

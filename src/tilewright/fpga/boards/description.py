@@ -14,7 +14,7 @@ from tilewright.core.shapes import shaped
 from tilewright.fpga.boards import SHIPPED
 from tilewright.fpga.boards.pin_files import pin_named
 from tilewright.fpga.parts import PARTS, SIGNALS
-from tilewright.fpga.pinout import Board, Fpga, Signal
+from tilewright.fpga.pinout import HIGHEST_HZ, LOWEST_HZ, PLACES, Board, Fpga, Signal
 
 _MOST_BYTES = 1 << 20
 _FORMAT, _VERSION = "tilewright-board", 1
@@ -23,8 +23,6 @@ _VENDORS_DEFAULTS = {
     "xilinx": {"io_standard": "LVCMOS33", "bitstream": ".bit"},
     "altera": {"io_standard": "3.3-V LVTTL", "bitstream": ".rbf"},
 }
-_PLACES = ("up", "right", "down", "left", "centre", "reset")
-_LOWEST_HZ, _HIGHEST_HZ = 1_000, 1_000_000_000
 _LONGEST_TEXT = 60
 # Labels go into comments in the pin file, which a backslash or a line's end would break out of.
 _PLAIN = re.compile(rf"[\w .,\[\]/()+-]{{1,{_LONGEST_TEXT}}}")
@@ -111,8 +109,8 @@ def _signal(name: str, fields: _Table) -> Signal:
 def _button_places(fields: _Table, buttons: Signal) -> tuple[str, ...]:
     places = _word_for_each_pin("buttons.places", fields.get("places", ""), buttons.pins)
     for place in places:
-        if place not in _PLACES:
-            raise InputError(f"a button's place must be {one_of(_PLACES)}, not {quoted(place)}")
+        if place not in PLACES:
+            raise InputError(f"a button's place must be {one_of(PLACES)}, not {quoted(place)}")
         if places.count(place) > 1:
             raise InputError(f"two buttons have the place {place}")
     return places
@@ -141,9 +139,7 @@ def _board(name: str, description: _Description) -> Board:
     if not 0 < len((title := description.title).strip()) <= _LONGEST_TEXT:
         raise InputError(f"title must be 1 to {_LONGEST_TEXT} characters, not {quoted(title)}")
     oscillators = {
-        _pin("oscillators", pin): require_int(
-            f"the rate in Hz on {pin}", hz, _LOWEST_HZ, _HIGHEST_HZ
-        )
+        _pin("oscillators", pin): require_int(f"the rate in Hz on {pin}", hz, LOWEST_HZ, HIGHEST_HZ)
         for pin, hz in description.oscillators.items()
     }
     if not oscillators:
@@ -163,6 +159,7 @@ def _board(name: str, description: _Description) -> Board:
         name=name,
         title=" ".join(title.split()),
         device=f"{fpga.chip}{fpga.package}{'-' if fpga.vendor == 'xilinx' else ''}{fpga.speed}",
+        vendor=fpga.vendor,
         oscillators=oscillators,
         signals=signals,
         button_places=_button_places(tables["buttons"], buttons) if buttons else (),

@@ -1,14 +1,15 @@
 """Puts a design's ports on a board's pins, and says what will not work as its author meant."""
 
 import difflib
+import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 
 from tilewright.core.errors import first_of, one_of
 from tilewright.fpga.boards.pin_files import Assignment
 from tilewright.fpga.boards.pin_uses import uses_of_pins
 from tilewright.fpga.boards.pulls import Pull, pulled_levels
-from tilewright.fpga.pinout import Board, Port, PortBit, Wiring
+from tilewright.fpga.pinout import Board, Fatal, Port, PortBit, Wiring
 
 _MOST_LISTED = 6
 # A file with this many names that the design lacks is taken for the whole board's.
@@ -66,7 +67,12 @@ class _Wirer:
 
     def _hint(self, name: str) -> str:
         unused = {other.lower(): other for other in self._unused}
-        if not (near := difflib.get_close_matches(name.lower(), unused, n=1, cutoff=0.7)):
+        near = difflib.get_close_matches(name.lower(), unused, n=1, cutoff=0.7)
+        if not near and re.search("clk|clock", name.lower()):
+            near = [
+                key for key, n in unused.items() if self._unused[n].pin in self._board.oscillators
+            ]
+        if not near:
             return "add it to the pin file, or uncomment its line"
         meant = self._unused[unused[near[0]]]
         why = ", and Vivado minds the case" if near[0] == name.lower() else ""
@@ -91,7 +97,8 @@ class _Wirer:
                     pulled.get(PortBit(name, n)) for n in unplaced
                 )
                 fate = "reads its pull-up" if is_pulled else _WITHOUT_A_PIN[direction]
-                yield (
+                # Vivado makes no bitstream then. ISE and Quartus choose a pin themselves.
+                yield (Fatal if self._board.device.startswith("xc7") else str)(
                     f"{direction} {self._named(name, unplaced)} has no pin, so it "
                     f"{fate}: {fault or self._hint(name)}"
                 )
@@ -138,7 +145,7 @@ class _Wirer:
         )
         first, second = (self._placed[bit] for bit in pairs[0])
         pins = _listed(self._placed[bit].pin for bit, _ in pairs)
-        return (
+        return Fatal(
             f"{second.place}: {later} takes {pins} from {earlier} ({first.place}); "
             "a pin can have only one port"
         )
@@ -169,11 +176,15 @@ def wire(
     ports: Mapping[str, Port],
     assignments: Sequence[Assignment],
     pulls: Iterable[Pull] = (),
+    elsewhere: Container[str] = (),
 ) -> Wiring:
     """Connects the ports to the board's pins, with a warning for each doubtful one.
 
     A later assignment overrides an earlier one. Those for ports that the design lacks are ignored.
+    The ports that are wired `elsewhere` get no warning.
     """
-    wirer, pulled = _Wirer(board, ports, assignments), pulled_levels(pulls, ports)
+    own = {name: port for name, port in ports.items() if name not in elsewhere}
+    assignments = [each for each in assignments if each.port not in elsewhere]
+    wirer, pulled = _Wirer(board, own, assignments), pulled_levels(pulls, ports)
     warnings = (*wirer.missing_pins(pulled), *wirer.connect(), *wirer.absent_parts())
     return Wiring(wirer.pins, warnings, pulled)

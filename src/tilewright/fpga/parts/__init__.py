@@ -7,6 +7,7 @@ from tilewright.fpga.parts.leds import Leds
 from tilewright.fpga.parts.lib.part import Part
 from tilewright.fpga.parts.lib.pins import Pins
 from tilewright.fpga.parts.monitor import Monitor
+from tilewright.fpga.parts.speaker import Speaker
 from tilewright.fpga.parts.sram import Sram
 from tilewright.fpga.parts.switches import Switches
 from tilewright.fpga.parts.uart import Uart
@@ -18,6 +19,7 @@ PARTS: tuple[type[Part], ...] = (
     Uart,
     Keyboard,
     Sram,
+    Speaker,
     Leds,
     Digits,
     Monitor,

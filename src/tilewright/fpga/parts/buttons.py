@@ -36,12 +36,17 @@ class Buttons(Contacts):
         self.press(label)
         self.release(label)
 
-    def prepare(self, step: Step) -> Action:
+    def label_of(self, step: Step) -> str:
+        """Finds the button that a step names."""
         places = {place: {0: at} for at, place in enumerate(self.places) if self.used[at]}
         bits = self._bits_named(step.subject, step, places).values()
         label, *others = (self.labels[bit] for bit in bits)
         if others:
             raise InputError(f"{step}: say which, {one_of([label, *others])}")
+        return label
+
+    def prepare(self, step: Step) -> Action:
+        label = self.label_of(step)
         held_ms = step.held_ms or self.bench.settings.press_ms
 
         def press() -> None:

@@ -139,4 +139,5 @@ class Uart(Part):
         ]
 
     def readings(self) -> dict[str, object]:
-        return {"uart": self.received.decode(errors="replace"), "screen": self.terminal.text}
+        text = self.received.decode(errors="replace")
+        return {"uart": text, "uart_hex": self.received.hex(), "screen": self.terminal.text}

@@ -1,6 +1,7 @@
 """Works out which project file, top module and pin files are meant, or says how to choose."""
 
 import itertools
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
@@ -8,7 +9,7 @@ from tilewright.core.errors import InputError, one_of, quoted
 from tilewright.fpga.boards import pin_files
 from tilewright.fpga.project import project_files
 from tilewright.fpga.project.folder import Folder
-from tilewright.fpga.project.library import Library
+from tilewright.fpga.project.library import SOURCE_SUFFIXES, Library
 from tilewright.fpga.project.project_files import Listing, read_listing
 from tilewright.fpga.verilog.outline import Unit
 
@@ -16,12 +17,18 @@ Pins = dict[tuple[str, int | None], str]
 """The pin for each bit, by the name of its port in lower case and its index."""
 
 _MOST_NAMED = 12
+_CLEAR_LEAD = 1.2
+_TOP_NAME = re.compile("top|main", re.IGNORECASE)
 
 
 def _alternatives(names: Iterable[str]) -> str:
     ordered = sorted(names)
     more = len(ordered) - _MOST_NAMED
     return one_of([*ordered[:_MOST_NAMED], *[f"{more} more"] * (more > 0)])
+
+
+def _size_of(listing: Listing) -> int:
+    return len({path for path in listing.files if path.suffix.lower() in SOURCE_SUFFIXES})
 
 
 def choose_listing(folder: Folder, top: str | None, pins: Path | None) -> Listing:
@@ -40,10 +47,17 @@ def choose_listing(folder: Folder, top: str | None, pins: Path | None) -> Listin
         listings = [each for each in listings if (each.top or "").lower() == top.lower()]
     depth = min((len(each.path.parts) for each in listings), default=0)
     listings = [each for each in listings if len(each.path.parts) == depth]
-    if len(listings) > 1:
+    best, *others = sorted(listings, key=_size_of, reverse=True) or [Listing()]
+    if others and _size_of(best) < _CLEAR_LEAD * _size_of(others[0]) + 1:
         names = _alternatives(folder.shown(each.path) for each in listings)
         raise InputError(f"the project could be {names}; give one in place of the folder")
-    return listings[0] if listings else Listing()
+    if others:
+        names = _alternatives(folder.shown(each.path) for each in others)
+        best.warnings.append(
+            f"{folder.shown(best.path)} is taken, since it is the largest project. "
+            f"For {names}, give that in place of the folder."
+        )
+    return best
 
 
 def read_pins(paths: Iterable[Path]) -> dict[Path, Pins]:
@@ -69,19 +83,28 @@ def _possible_tops(library: Library) -> list[Unit]:
     return [unit for unit in units if unit.name not in used]
 
 
+def _merit_as_top(library: Library, unit: Unit, pinned: set[str]) -> tuple[int, bool, int, bool]:
+    """Ranks by the pins, then by having a monitor, by the modules within, and by the name."""
+    has_syncs = any(re.search(r"v_?sync|(^|_)vs(_|$)", port) for port in unit.ports)
+    size = len(library.reach_of(unit))
+    return len(unit.ports & pinned), has_syncs and size > 1, size, bool(_TOP_NAME.search(unit.name))
+
+
 def _infer_top(library: Library, pins: Mapping[Path, Pins]) -> str:
-    ports = {port for each in pins.values() for port, _ in each}
-    fits: dict[str, int] = {}
-    for unit in _possible_tops(library):
-        fits[unit.name] = max(len(unit.ports & ports), fits.get(unit.name, 0))
-    if not fits:
-        raise InputError("no Verilog module has ports, so none can be the top")
-    best = [name for name in fits if fits[name] == max(fits.values())]
+    pinned = {port for each in pins.values() for port, _ in each}
+    ranked = sorted((_merit_as_top(library, u, pinned), u.name) for u in _possible_tops(library))
+    merits = {name: merit for merit, name in ranked}
+    if not merits:
+        raise InputError("no module has ports, so none can be the top")
+    best = [name for name in merits if merits[name] == ranked[-1][0]]
     if len(best) > 1:
         raise InputError(f"the top module could be {_alternatives(best)}; choose one with --top")
-    if rivals := [name for name in fits if fits[best[0]] > fits[name] > fits[best[0]] / 2]:
+    (fit, _, size, _), others = merits.pop(best[0]), merits.items()
+    if rivals := [n for n, m in others if (2 * m[0] > fit if fit else 2 * m[2] > size)]:
+        is_by_pins = all(merits[name][0] < fit for name in rivals)
+        reason = "fits the pins best" if is_by_pins else "seems the most complete"
         library.warnings.append(
-            f"{best[0]} is taken as the top, since it fits the pins best. "
+            f"{best[0]} is taken as the top, since it {reason}. "
             f"For {_alternatives(rivals)}, use --top."
         )
     return best[0]
@@ -118,10 +141,7 @@ def choose_pins(
 ) -> Sequence[Path]:
     """Picks the pin file that covers most of the top's ports, and any that only add to it."""
     if not pins:
-        raise InputError(
-            f"no {one_of(pin_files.SUFFIXES)} file in {folder.root} assigns a pin; "
-            "name one with --pins, and check that its lines are not commented out"
-        )
+        return []
     fitting = {
         path: {key: pin for key, pin in each.items() if key[0] in top.ports}
         for path, each in pins.items()
@@ -138,6 +158,8 @@ def choose_pins(
         elif fitting[path] and not fitting[path].keys() & covered:
             chosen.append(path)
             covered |= fitting[path]
+    if not covered:
+        return [best]
     if tied := list(itertools.takewhile(lambda path: rank(path) == rank(best), rivals)):
         names = _alternatives(map(folder.shown, [best, *tied]))
         raise InputError(f"the pin file could be {names}; choose one with --pins")

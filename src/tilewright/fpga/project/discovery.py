@@ -1,13 +1,13 @@
 """Turns the paths that a user names into a project."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from tilewright.core.errors import InputError, one_of
 from tilewright.core.files import explaining_os_errors
-from tilewright.fpga.boards import pin_files
+from tilewright.fpga.boards import clock_rates, pin_files, wires
 from tilewright.fpga.project import project_files
 from tilewright.fpga.project.choices import choose_listing, choose_pins, choose_top, read_pins
 from tilewright.fpga.project.folder import Folder
@@ -18,6 +18,7 @@ from tilewright.fpga.project.references import References
 from tilewright.fpga.verilog.sources import Sources
 
 _PROJECT_SUFFIXES = (*project_files.SUFFIXES, ".qpf", ".qip")
+_VENDORS = {".qsf": "altera"} | dict.fromkeys((".xpr", ".xise", ".xdc", ".ucf"), "xilinx")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,6 +27,11 @@ class Project(Sources):
 
     pin_files: tuple[Path, ...]
     device: str | None
+    vendor: str
+    """xilinx or altera, if the kinds of its files tell."""
+    clock_rates: Mapping[str, int]
+    """The rate in Hz that its constraints give each clock."""
+    saved_wiring: Path | None
     warnings: tuple[str, ...]
     files: tuple[Path, ...]
     """The sources, headers, pin files and project files."""
@@ -130,13 +136,26 @@ def find_project(
     references = References(folder, listing)
     code, warnings = preprocess(library, references, units, listing.macros)
     files = [*(each.path for each in code), *references.paths, *chosen, *listing.project_files]
+    constraints = [
+        *folder.ending_in(*clock_rates.OWN_SUFFIXES),
+        *(chosen or folder.ending_in(".xdc", ".ucf")),
+    ]
+    kinds = (
+        _VENDORS.get(path.suffix.lower(), "") for path in (*listing.project_files, *constraints)
+    )
+    saved = [
+        path for path in folder.ending_in(wires.FILE_NAME) if path == folder.root / wires.FILE_NAME
+    ]
     return Project(
         code=tuple(code),
         top=chosen_top.name,
         pin_files=tuple(chosen),
         device=listing.device or None,
+        vendor=next(filter(None, kinds), ""),
+        clock_rates=clock_rates.read_clock_rates(constraints),
+        saved_wiring=next(iter(saved), None),
         warnings=tuple(dict.fromkeys([*library.warnings, *warnings])),
-        files=tuple(dict.fromkeys(files)),
+        files=tuple(dict.fromkeys([*files, *saved])),
         modules={unit.name: unit.path for unit in units},
         references=references,
         unavailable=library.unavailable,

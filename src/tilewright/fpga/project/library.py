@@ -30,7 +30,7 @@ class Library:
 
     def __init__(self, folder: Folder, listing: Listing, *, is_complete: bool) -> None:
         self._folder, self._listed = folder, set(listing.files)
-        self.warnings: list[str] = []
+        self.warnings = list(listing.warnings)
         self.unavailable: dict[str, str] = {}
         """Why a module, named in lower case, cannot be had."""
         self.outlines: dict[Path, Outline] = {}
@@ -147,6 +147,15 @@ class Library:
                 if used := self.choose(name, unit.path.parent):
                     stack.append((used, iter(self._needs(used))))
         return ordered
+
+    def reach_of(self, top: Unit) -> set[str]:
+        """Names the units that any copy of the top's modules may need. It chooses nothing."""
+        found, waiting = {top.name}, [top]
+        while waiting:
+            fresh = set(self.used_by(waiting.pop())) - found
+            found |= fresh
+            waiting += (unit for name in fresh for unit in self.copies.get(name, ()))
+        return found
 
     def _needs(self, unit: Unit) -> list[str]:
         imported = re.findall(r"import\s+(\w+)\s*::", self.outlines[unit.path].code)

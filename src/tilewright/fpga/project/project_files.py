@@ -34,6 +34,7 @@ class Listing:
     macros: dict[str, str] = field(default_factory=dict)
     search_paths: list[Path] = field(default_factory=list)
     """The folders in which headers and images are looked for."""
+    warnings: list[str] = field(default_factory=list)
     refusal: OutsideError | None = None
     """Why a listed file may not be read. It matters only if this project is the one to run."""
 

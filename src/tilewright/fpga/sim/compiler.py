@@ -54,6 +54,8 @@ def _program(plan: Plan) -> Program:
             for name, slot in inputs.items()
         },
         names={str(1 + node): name for node, name in circuit.names.items()},
+        stores=[slot.at for slot in parts.stores],
+        memories=[slot.at for slot in parts.memories],
     )
 
 
@@ -76,6 +78,11 @@ def _rehearse(plan: Plan, trials: Sequence[Trial]) -> list[Mapping[Event, int]]:
         finally:
             found.append(dict(zip(plan.counters, draft.take(plan.counters.values()), strict=True)))
     return found
+
+
+def drafted(circuit: Circuit) -> Program:
+    """Compiles quickly, for a short run."""
+    return _program(Plan(circuit, guess_activity(circuit)))
 
 
 def compiled(circuit: Circuit, trials: Sequence[Trial] = _AT_REST) -> Program:

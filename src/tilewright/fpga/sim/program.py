@@ -42,3 +42,6 @@ class Program:
     """The flags to raise when each of those is set."""
     names: dict[str, str]
     """The names of signals, by the number that a design leaves when it never settles."""
+    stores: list[int]
+    memories: list[int]
+    """The word of the state at which each store and each memory begins."""

@@ -65,9 +65,17 @@ class Simulation:
     def __getitem__(self, name: str) -> int:
         """Returns the value at the end of the last run. To see an input's effect, run 0 ticks."""
         word, lowest, width = self._program.watched[name]
-        start = self._program.watched_at + word
+        return self._number_at(self._program.watched_at + word, width, lowest)
+
+    def _number_at(self, start: int, width: int, lowest: int = 0) -> int:
         whole = number_of(self._state[start : start + words_in(width)].tolist())
         return whole >> lowest & (1 << width) - 1
+
+    def stored(self, store: int, width: int) -> int:
+        return self._number_at(self._program.stores[store], width)
+
+    def row(self, memory: int, address: int, width: int) -> int:
+        return self._number_at(self._program.memories[memory] + address * words_in(width), width)
 
     def __setitem__(self, name: str, value: int) -> None:
         start, _, width = self._program.settable[name]

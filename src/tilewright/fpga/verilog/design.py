@@ -5,20 +5,20 @@ from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
-from pyslang import Bag
+from pyslang import Bag, Diagnostic
+from pyslang.analysis import AnalysisFlags, AnalysisManager, AnalysisOptions
 from pyslang.ast import Compilation, CompilationFlags, CompilationOptions, SymbolKind, VisitAction
 from pyslang.syntax import SyntaxKind as Kind
 
 from tilewright.core.errors import InputError
-from tilewright.fpga.verilog.places import MARK, mark_at, place_at, with_place
+from tilewright.fpga.pinout import Fatal
+from tilewright.fpga.verilog.places import MARK, first_few, mark_at, place_at, with_place
 from tilewright.fpga.verilog.text import Edit, spliced
 from tilewright.fpga.verilog.tree.scopes import Scopes
 from tilewright.fpga.verilog.tree.signals import MODULE_LEVEL
 from tilewright.fpga.verilog.tree.syntax import Node, find, message_of, parse, span
 
 MOST_INSTANCES = 100_000
-
-_MOST_OF_A_KIND = 3
 
 
 def _offset(where: Node | int) -> int:
@@ -37,7 +37,7 @@ class Design:
 
     def _parse(self, text: str) -> None:
         self.text, self.tree = text, parse(text)
-        for derived in ("scopes", "compilation"):
+        for derived in ("scopes", "compilation", "diagnostics"):
             vars(self).pop(derived, None)
         root: Node = self.tree.root
         members = root.members if root.kind == Kind.CompilationUnit else [root]
@@ -76,6 +76,18 @@ class Design:
         self._count_instances(compilation)
         return compilation
 
+    @functools.cached_property
+    def diagnostics(self) -> list[Diagnostic]:
+        """All that slang has to say, with what it finds of drivers and uses."""
+        found, options = list(self.compilation.getAllDiagnostics()), AnalysisOptions()
+        options.flags = AnalysisFlags.CheckUnused
+        # The diagnostics point into its memory, so it must be kept.
+        self._analysis = AnalysisManager(options)
+        self.compilation.freeze()
+        self._analysis.analyze(self.compilation)
+        self.compilation.unfreeze()
+        return [*found, *self._analysis.getDiagnostics()]
+
     def _count_instances(self, compilation: Compilation) -> None:
         """Stops a design that keeps doubling, before slang has elaborated all of it."""
         offsets = []
@@ -106,14 +118,14 @@ class Design:
         if not self.is_model(where):
             self._warnings[wording][with_place(self.place(where), wording.format(*names))] = None
 
+    def object_to(self, where: Node | int, wording: str, *names: object) -> None:
+        """Is like `warn`, for what a vendor's tool would refuse."""
+        self.warn(where, Fatal(wording), *names)
+
     @property
     def warnings(self) -> list[str]:
-        shown = []
-        for alike in self._warnings.values():
-            shown += list(alike)[:_MOST_OF_A_KIND]
-            if len(alike) > _MOST_OF_A_KIND:
-                shown[-1] += f" (and {len(alike) - _MOST_OF_A_KIND} more like it)"
-        return shown
+        kinds = self._warnings.items()
+        return [type(wording)(each) for wording, alike in kinds for each in first_few(list(alike))]
 
     def splice(self, start: int, end: int, text: str) -> None:
         """Replaces a stretch of the text. What follows keeps its line in the user's file."""

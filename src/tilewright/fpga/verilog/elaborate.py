@@ -7,7 +7,14 @@ from collections.abc import Callable
 from tilewright.core.errors import InputError
 from tilewright.core.imports import require_extra
 from tilewright.core.janitor import workspace
-from tilewright.fpga.verilog.netlist import SHARED, Netlist, Place, mark_uninitialised, netlist_of
+from tilewright.fpga.verilog.netlist import (
+    SHARED,
+    Netlist,
+    Place,
+    mark_uninitialised,
+    netlist_of,
+    undriven_warnings,
+)
 from tilewright.fpga.verilog.places import place_finder, with_place
 from tilewright.fpga.verilog.sources import Sources
 from tilewright.fpga.verilog.yosys import ADVICE, run_yosys
@@ -27,7 +34,7 @@ _READ = (
 )
 # With -noscopeinfo, a cell's place would be mixed up with its instance's.
 _FLATTEN = "flatten; delete t:$scopeinfo; tribuf; memory_collect"
-_KEEP_NAMED = "setattr -set keep 1 w:* w:$* %d"
+_KEEP_NAMED = "setattr -set keep 1 w:* w:$* %d t:$mem_v2"
 # Registers stay apart: twins may differ in how they power up, or in what else drives them.
 _WRITE = f"opt_merge -nomux a:{SHARED} %ci2 t:*dff* %u %n; opt_clean; write_json netlist.json"
 _ERROR = re.compile(r"(?m)^(\S+:\d+)?[\d:. ]*ERROR: ?(.*?)(?: \[-.*\])?$")
@@ -76,4 +83,5 @@ def elaborate(
         except json.JSONDecodeError:
             raise InputError(f"Yosys's netlist was cut short; is {folder.parent} full?") from None
     mark_uninitialised(module, staged.uninitialised, place)
-    return netlist_of(module, tuple(staged.warnings), place)
+    warnings = (*staged.warnings, *undriven_warnings(module, staged.suspects, place))
+    return netlist_of(module, warnings, place, staged.arrays)

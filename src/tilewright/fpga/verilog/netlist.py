@@ -1,12 +1,14 @@
 """The netlist that Yosys writes, with the last corrections and checks that it needs."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from tilewright.fpga.pinout import Port
+from tilewright.core.errors import first_of
+from tilewright.fpga.pinout import Fatal, Port
+from tilewright.fpga.sim.open_design import ArrayShape
 from tilewright.fpga.sim.yosys.marks import UNINITIALISED
-from tilewright.fpga.verilog.places import with_place
+from tilewright.fpga.verilog.places import first_few, with_place
 
 Module = Mapping[str, Any]
 Place = Callable[[str], str]
@@ -18,12 +20,25 @@ SHARED = "tilewright_shared"
 OUT_OF_ORDER = "; are its ports in the right order?"
 """Ends a warning that may explain why a design does nothing."""
 
+OUTPUTS = {"Q", "Y", "RD_DATA", "clock"}
+"""The ports that cells drive."""
 ONE_DRIVER = "a signal can have only one driver"
 
 _MOST_NAMED = 3
 _PULLED = {"pulled_down$": 0, "pulled_up$": 1}
 # What is assigned to a `wor` goes through a $not.
 _MAY_SHARE = {"$mux", "$pmux", "$tribuf", "$not"}
+
+
+class Suspect(NamedTuple):
+    """A signal that the source seems to give no driver."""
+
+    place: str
+    name: str
+    message: str = ""
+    """What to say of it, if there is more to say than that."""
+    is_variable: bool = False
+    """A variable that nothing assigns has become the constant 0."""
 
 
 class Netlist(NamedTuple):
@@ -33,6 +48,8 @@ class Netlist(NamedTuple):
     warnings: tuple[str, ...]
     place: Place
     """Turns a `src` attribute into a place such as `top.v:12`, or into an empty string."""
+    arrays: Mapping[str, ArrayShape]
+    """The shape of each array, by its path below the top."""
 
 
 def _turn_floating_nets_to_z(module: Module) -> None:
@@ -53,7 +70,7 @@ def _nets_that_reach_ports(module: Module) -> set[int | str]:
     feeders: defaultdict[int | str, list[Any]] = defaultdict(list)
     for cell in module["cells"].values():
         buses = dict(cell["connections"])
-        for port in buses.keys() & {"Q", "Y", "RD_DATA", "clock"}:
+        for port in buses.keys() & OUTPUTS:
             for net in buses.pop(port):
                 feeders[net].append(buses)
     seen: set[int | str] = set()
@@ -82,7 +99,45 @@ def _driver_conflicts(module: Module, place: Place) -> Iterator[str]:
         names = (name for name, wire in module["netnames"].items() if net in wire["bits"])
         name = min(names, key=lambda name: ("$" in name, name.count(".")))
         first, second = sorted(map(place, sources))
-        yield with_place(first, f"{name} is also driven from {second}; {ONE_DRIVER}")
+        yield Fatal(with_place(first, f"{name} is also driven from {second}; {ONE_DRIVER}"))
+
+
+def undriven_warnings(module: Module, suspects: Sequence[Suspect], place: Place) -> list[str]:
+    """Warns of those suspects that do have no driver, and on which a port depends."""
+    by_place = {(each.place, each.name): each for each in suspects}
+    names = {name for _, name in by_place}
+    buses = (cell["connections"] for cell in module["cells"].values())
+    driven = {net for each in buses for port in each.keys() & OUTPUTS for net in each[port]}
+    driven.update(
+        net
+        for port in module["ports"].values()
+        if port["direction"] != "output"
+        for net in port["bits"]
+    )
+    loose = _nets_that_reach_ports(module) - driven - {"0", "1", "z"}
+    found: dict[Suspect, str] = {}
+    for path, wire in module["netnames"].items():
+        if (name := path.rpartition(".")[2]) in names:
+            suspect = by_place.get((place(wire["attributes"].get("src", "")), name))
+            is_loose = driven.isdisjoint(wire["bits"]) and not loose.isdisjoint(wire["bits"])
+            if suspect and (suspect.is_variable or is_loose):
+                found.setdefault(suspect, path)
+    ports = [each for each, path in found.items() if path in module["ports"] and not each.message]
+    ports.sort(key=suspects.index)
+    slips = [with_place(each.place, each.message) for each in found if each.message]
+    others = [
+        with_place(
+            place, f"nothing drives {name}, so it is 0; assign it, or connect an output to it"
+        )
+        for place, name, *_ in (each for each in found if not each.message and each not in ports)
+    ]
+    listed = first_of((each.name for each in ports), 2 * _MOST_NAMED)
+    outputs = f"nothing drives the output{'s' * (len(ports) > 1)} {listed}"
+    return [
+        *first_few(slips),
+        *first_few(others),
+        *(with_place(p.place, outputs) for p in ports[:1]),
+    ]
 
 
 def _port(description: Mapping[str, Any]) -> Port:
@@ -111,7 +166,9 @@ def mark_uninitialised(module: Module, declared: Collection[tuple[str, str]], pl
             attributes[UNINITIALISED] = "1"
 
 
-def netlist_of(module: Module, warnings: tuple[str, ...], place: Place) -> Netlist:
+def netlist_of(
+    module: Module, warnings: tuple[str, ...], place: Place, arrays: Mapping[str, ArrayShape]
+) -> Netlist:
     _turn_floating_nets_to_z(module)
     ports = {name: _port(description) for name, description in module["ports"].items()}
-    return Netlist(module, ports, (*warnings, *_driver_conflicts(module, place)), place)
+    return Netlist(module, ports, (*warnings, *_driver_conflicts(module, place)), place, arrays)

@@ -14,6 +14,7 @@ WORD = re.compile(r"[A-Za-z_][\w$]*", re.ASCII)
 _OPENING = r"(?:macro)?module|interface|package|primitive"
 _UNIT = re.compile(rf"\b({_OPENING})\s+(?:automatic\s+)?({WORD.pattern})(?=\s*(?:[;(#`]|import\b))")
 _DIRECTION = re.compile(r"(?:input|output|inout)\b((?:\[[^][]*+\]|[^;)])*+)")
+_NO_PORTS = re.compile(r"\w+\s+\w+\s*(?:\(\s*\)\s*)?;")
 _INSTANCE = r"\s*(?:[#(]|[\w\\`]\S*?\s*(?:\[[^][]*+\]\s*)?\()"
 _BEFORE_AN_INSTANCE = re.compile(
     r"(?:[;)\]\"]|\b(?:begin|else|(?:end)?generate|end\w*)|[:`]\s*\w*(?:\s+\w+)?|`.*\n)\s*\Z"
@@ -53,6 +54,8 @@ class Unit:
     @functools.cached_property
     def ports(self) -> set[str]:
         """The names of its ports in lower case, among the other words of their declarations."""
+        if _NO_PORTS.match(self.text):
+            return set()
         return set(WORD.findall(" ".join(_DIRECTION.findall(self.text)).lower()))
 
     @functools.cached_property

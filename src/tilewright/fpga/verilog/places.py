@@ -10,6 +10,8 @@ from collections.abc import Callable, Sequence
 
 MARK = re.compile(r"/\*(\d+):(\d+)(:model)?\*/")
 
+_MOST_OF_A_KIND = 3
+
 
 def with_line_marks(code: str, file: int) -> str:
     """Puts a mark before each line of the file with that number. Files count from 1."""
@@ -51,6 +53,12 @@ def place_finder(file_name: str, text: str, names: Sequence[str]) -> Callable[[s
         return ""
 
     return place
+
+
+def first_few(alike: Sequence[str]) -> list[str]:
+    """Keeps the first warnings of one kind, and counts the rest."""
+    shown, more = list(alike[:_MOST_OF_A_KIND]), len(alike) - _MOST_OF_A_KIND
+    return [*shown[:-1], f"{shown[-1]} (and {more} more like it)"] if more > 0 else shown
 
 
 def with_place(place: str, message: str) -> str:

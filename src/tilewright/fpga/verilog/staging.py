@@ -5,12 +5,18 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pyslang import Diags
+from pyslang.ast import SymbolKind
 
 from tilewright.core.errors import InputError
 from tilewright.core.files import write_atomically
+from tilewright.fpga.sim.open_design import ArrayShape
 from tilewright.fpga.sim.yosys.marks import PLL
+from tilewright.fpga.verilog.checks.comparisons import check_comparisons
+from tilewright.fpga.verilog.checks.drivers import unassigned_suspects, undriven_suspects
+from tilewright.fpga.verilog.checks.slips import check_slips
 from tilewright.fpga.verilog.design import Design
 from tilewright.fpga.verilog.images.staging import stage_images
+from tilewright.fpga.verilog.netlist import Suspect
 from tilewright.fpga.verilog.preprocessing.joining import join
 from tilewright.fpga.verilog.repairs import (
     arguments,
@@ -28,7 +34,7 @@ from tilewright.fpga.verilog.repairs import (
     values,
 )
 from tilewright.fpga.verilog.sources import Sources
-from tilewright.fpga.verilog.tree.syntax import with_deep_stack
+from tilewright.fpga.verilog.tree.syntax import find, with_deep_stack
 from tilewright.fpga.verilog.uninitialised import uninitialised_registers
 from tilewright.fpga.verilog.vendors.primitives import add_models
 
@@ -64,6 +70,7 @@ _REPAIRS = (
     initial_blocks.settle_unknown_conditions,
     tristates.repair_floating_values,
 )
+_CHECKS = (check_comparisons, check_slips)
 
 
 class Staged(NamedTuple):
@@ -75,6 +82,8 @@ class Staged(NamedTuple):
     warnings: Sequence[str]
     uninitialised: Collection[tuple[str, str]]
     """The place and name of each register that the design gives no initial value."""
+    arrays: Mapping[str, ArrayShape]
+    suspects: Sequence[Suspect]
 
 
 def _refuse_unknown_modules(design: Design, reasons: Mapping[str, str]) -> None:
@@ -82,6 +91,15 @@ def _refuse_unknown_modules(design: Design, reasons: Mapping[str, str]) -> None:
         if diagnostic.code == Diags.UnknownModule and (name := str(diagnostic.args[0])) != PLL:
             reason = reasons.get(name.lower(), _UNKNOWN)
             raise design.error(diagnostic.location.offset, f"module {name} {reason}")
+
+
+def _arrays_of(design: Design) -> dict[str, ArrayShape]:
+    shapes = {}
+    for symbol in find(design.compilation.getRoot(), SymbolKind.Variable, SymbolKind.Net):
+        if (kind := symbol.type.canonicalType).isUnpackedArray and kind.hasFixedRange:
+            path, bounds = symbol.hierarchicalPath.partition(".")[2], kind.fixedRange
+            shapes[path] = ArrayShape(bounds.left, bounds.right)
+    return shapes
 
 
 def _stage(sources: Sources, folder: Path) -> Staged:
@@ -94,17 +112,21 @@ def _stage(sources: Sources, folder: Path) -> Staged:
             f"{sources.modules[sources.top].name}: an `ifdef leaves out the top, {sources.top}"
         )
     uninitialised = uninitialised_registers(design)
+    suspects = list(unassigned_suspects(design))
     add_models(design)
     for repair in _REPAIRS:
         repair(design)
         design.commit()
     values.repair_by_types(design)
     _refuse_unknown_modules(design, sources.unavailable)
+    for check in _CHECKS:
+        check(design)
+    arrays, suspects = _arrays_of(design), [*suspects, *undriven_suspects(design)]
     design.commit()
     stage_images(design, sources.references, folder)
     text = design.edited()
     write_atomically(source := folder / "design.sv", text.encode())
-    return Staged(source, text, design.file_names, design.warnings, uninitialised)
+    return Staged(source, text, design.file_names, design.warnings, uninitialised, arrays, suspects)
 
 
 def stage(sources: Sources, folder: Path) -> Staged:

@@ -9,6 +9,7 @@ from tilewright.fpga.parts.lib.bench import Bench
 from tilewright.fpga.parts.lib.part import Part
 from tilewright.fpga.parts.lib.pins import GLANCE
 from tilewright.fpga.parts.monitor import Monitor
+from tilewright.fpga.parts.speaker import Speaker
 from tilewright.fpga.parts.sram import Sram
 from tilewright.fpga.parts.switches import Switches
 from tilewright.fpga.parts.uart import Uart
@@ -35,6 +36,7 @@ class VirtualBoard(Bench):
         self.leds, self.digits = self.part(Leds), self.part(Digits)
         self.uart, self.keyboard = self.part(Uart), self.part(Keyboard)
         self.monitor, self.sram = self.part(Monitor), self.part(Sram)
+        self.speaker = self.part(Speaker)
         self._wired = [part for part in self.parts if part.is_wired]
         self.on_changes += (part.watch for part in self._wired)
         self.simulation.report_all()
@@ -68,10 +70,14 @@ class VirtualBoard(Bench):
             waited = 0 if self.monitor.frames > shown else waited + 1
         return shown >= wanted
 
-    def readings(self) -> dict[str, object]:
-        """Returns what every part shows at this moment, by the keys of the JSON."""
+    def glance(self) -> None:
+        """Samples the lights, so that they are as they are at this very moment."""
         for level in (0, 1) if GLANCE in self.simulation.inputs else ():
             self.simulation[GLANCE] = level
             self.simulation.run(0)
+
+    def readings(self) -> dict[str, object]:
+        """Returns what every part shows at this moment, by the keys of the JSON."""
+        self.glance()
         shown = {key: value for part in self.parts for key, value in part.readings().items()}
         return shown | {"cycles": self.cycle}

@@ -1,14 +1,18 @@
-"""From a folder of Verilog to a simulation of it on its board, by way of a cache."""
+"""From a project to a simulation of it on its board, by way of a cache."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from tilewright.fpga.boards.catalogue import choose_board, load_board
-from tilewright.fpga.boards.pin_files import read_pin_file
-from tilewright.fpga.pinout import Board, PortBit
+from tilewright.fpga.boards.catalogue import choose_board, load_board, plain_board
+from tilewright.fpga.boards.pin_files import PinFile, read_pin_file
+from tilewright.fpga.boards.rewiring import PLAIN
+from tilewright.fpga.boards.wires import Wire
+from tilewright.fpga.pinout import Board, Fatal, PortBit
 from tilewright.fpga.project.discovery import Project
+from tilewright.fpga.sim.inspector import Inspector
 from tilewright.fpga.sim.simulation import Simulation
 from tilewright.fpga.virtual.build_cache import BuildCache
+from tilewright.fpga.virtual.notes import Notes
 
 Report = Callable[[str], None]
 
@@ -17,35 +21,53 @@ class Build(NamedTuple):
     """A project that has been compiled together with its board's parts."""
 
     simulation: Simulation
-    board: Board
-    ports: dict[str, PortBit]
-    indices: dict[str, int | None]
+    inspector: Inspector
+    notes: Notes
     warnings: tuple[str, ...]
-    recorded: list[str]
-    """The ports and probes that were asked for."""
+    """Those of the notes, and those of the project's files."""
+
+    @property
+    def board(self) -> Board:
+        return self.notes.board
+
+    @property
+    def ports(self) -> dict[str, PortBit]:
+        return self.notes.ports
+
+
+def _board_for(project: Project, name: str | None, pin_files: Sequence[PinFile]) -> Board:
+    device = next(filter(None, [project.device, *(file.device for file in pin_files)]), None)
+    plain = plain_board(device, project.vendor)
+    if name is not None:
+        return plain if name.strip().lower() == PLAIN.name else load_board(name)
+    return choose_board(device, [each for file in pin_files for each in file.assignments]) or plain
 
 
 def build(
-    project: Project, board: str | None, probes: Sequence[str], with_ports: bool, report: Report
+    project: Project,
+    board: str | None,
+    probes: Sequence[str],
+    with_ports: bool,
+    report: Report,
+    wires: Sequence[Wire] = (),
 ) -> Build:
     """Compiles a project for the board of that name, or else for the one that its pins suggest."""
     pin_files = [read_pin_file(path) for path in project.pin_files]
-    assignments = [each for file in pin_files for each in file.assignments]
-    device = next(filter(None, [project.device, *(file.device for file in pin_files)]), None)
-    chosen = choose_board(device, assignments) if board is None else load_board(board)
-    choices = (project.top, project.sources, project.pin_files, chosen, list(probes), with_ports)
-    cache = BuildCache(repr(choices), project.files)
+    chosen = _board_for(project, board, pin_files)
+    choices = (project.top, project.sources, project.pin_files, project.clock_rates, chosen)
+    cache = BuildCache(repr((*choices, list(probes), with_ports, list(wires))), project.files)
     found = cache.load()
-    if found is None or not project.references.agrees_with(found[1]["references"]):
+    if found is None or not project.references.agrees_with(found[1].references):
         # A start from the cache has no time for the compiler.
-        from tilewright.fpga.virtual.verilog_circuit import compile_project
+        from tilewright.fpga.virtual.verilog_circuit import Request, compile_project
 
-        report(f"Building {project.top} for the {chosen.title}.")
-        found = compile_project(project, chosen, pin_files, probes, with_ports, report)
-        cache.save(*found)
+        title = "a plain board" if chosen.name == PLAIN.name else f"the {chosen.title}"
+        report(f"Building {project.top} for {title}.")
+        request = Request(chosen, pin_files, wires, probes, with_ports)
+        cache.save(*(found := compile_project(project, request, report)))
     program, notes = found
-    ports = {pin: PortBit(*place) for pin, place in notes["ports"].items()}
-    indices = {each.pin: each.index for each in assignments}
-    of_pin_files = (warning for file in pin_files for warning in file.warnings)
-    warnings = (*project.warnings, *of_pin_files, *notes["warnings"])
-    return Build(Simulation(program), chosen, ports, indices, warnings, notes["recorded"])
+    of_pin_files = (each for file in pin_files for each in file.warnings if chosen.oscillators)
+    of_build = (Fatal(each) if each in notes.fatal else each for each in notes.warnings)
+    simulation = Simulation(program)
+    warnings = (*project.warnings, *of_pin_files, *of_build)
+    return Build(simulation, Inspector(simulation, notes.signals), notes, warnings)

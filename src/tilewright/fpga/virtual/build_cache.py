@@ -6,14 +6,15 @@ import json
 import time
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
+import msgspec
 import numpy as np
 import zstandard
 
 from tilewright.core.errors import InputError
 from tilewright.core.files import explaining_os_errors, write_atomically
 from tilewright.fpga.sim.program import Field, Program
+from tilewright.fpga.virtual.notes import Notes
 from tilewright.native.cache_folder import STALE_SECONDS, cache_folder
 from tilewright.native.machine_code import machine_identity
 
@@ -37,7 +38,7 @@ class BuildCache:
         self._path, self._files = cache_folder() / "verilog" / name, list(files)
         self._digest = _digest(self._files)
 
-    def load(self) -> tuple[Program, dict[str, Any]] | None:
+    def load(self) -> tuple[Program, Notes] | None:
         """Returns the program and the notes that it was saved with, if they are still good."""
         try:
             if not (stored := self._path.read_bytes()).startswith(self._digest):
@@ -49,13 +50,15 @@ class BuildCache:
         for kind in ("watched", "settable"):
             fields[kind] = {name: Field(*field) for name, field in fields[kind].items()}
         state = np.frombuffer(body[:state_bytes], np.uint64)
-        return Program(code=body[state_bytes:], state=state, **fields), notes
+        return Program(code=body[state_bytes:], state=state, **fields), msgspec.convert(
+            notes, Notes
+        )
 
-    def save(self, program: Program, notes: dict[str, Any]) -> None:
+    def save(self, program: Program, notes: Notes) -> None:
         fields = {
             name: each for name, each in vars(program).items() if name not in ("code", "state")
         }
-        head = json.dumps([fields, notes, program.state.nbytes]).encode()
+        head = json.dumps([fields, msgspec.to_builtins(notes), program.state.nbytes]).encode()
         content = b"".join([head, b"\n", program.state.tobytes(), program.code])
         packed = zstandard.ZstdCompressor(write_checksum=True).compress(content)
         with contextlib.suppress(OSError, InputError):

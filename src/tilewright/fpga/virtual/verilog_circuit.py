@@ -1,78 +1,138 @@
 """Puts a Verilog design on a board's pins, and compiles one circuit of it and the parts."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from fractions import Fraction
-from typing import Any
+from typing import NamedTuple
 
 from tilewright.core.errors import first_of
+from tilewright.fpga.boards.chips import block_ram_bits
 from tilewright.fpga.boards.pin_files import PinFile
 from tilewright.fpga.boards.pulls import unused_level
-from tilewright.fpga.boards.wiring import wire
+from tilewright.fpga.boards.wires import Wire
 from tilewright.fpga.parts import connect_parts
 from tilewright.fpga.parts.lib.pins import Pins
-from tilewright.fpga.pinout import Board
+from tilewright.fpga.pinout import Board, Fatal
 from tilewright.fpga.project.discovery import Project
 from tilewright.fpga.sim.circuit import Circuit, Tick
 from tilewright.fpga.sim.compiler import Trial, compiled
+from tilewright.fpga.sim.inspector import describe_signals
 from tilewright.fpga.sim.program import Program
 from tilewright.fpga.sim.yosys.translation import Translation
 from tilewright.fpga.verilog.elaborate import elaborate
 from tilewright.fpga.verilog.netlist import pulled_nets
+from tilewright.fpga.verilog.places import with_place
+from tilewright.fpga.virtual.hookup import hook_up
+from tilewright.fpga.virtual.notes import Notes
 
 _LATCHES_NAMED = 3
 # A prime, so that it falls in step with nothing.
 _HALF_CYCLES_A_SAMPLE = 2003
+# A chip's logic can hold some more, and a tool may find a ROM's pattern.
+_MOST_RAM_FOR_BLOCK_RAM = 1.5
 
 
-def _trials_for(circuit: Circuit) -> list[Trial]:
+class Request(NamedTuple):
+    """What a project is to be built for."""
+
+    board: Board
+    pin_files: Sequence[PinFile]
+    wires: Sequence[Wire]
+    probes: Sequence[str]
+    with_ports: bool
+
+
+def _trials_for(circuit: Circuit, switches_up: int) -> list[Trial]:
     """Plans the draft's run: past a long reset, and then each contact, as one may be a reset."""
     trials = [Trial({}, 1_500_000, 0.3), Trial({}, 500_000, 0.2)]
     if "switches" in circuit.settable:
-        trials += [Trial({"switches": -1}, 200_000, 0.1), Trial({"switches": 0}, 0, 0)]
+        usual = Trial({"switches": switches_up}, 0, 0)
+        trials = [trials[0]._replace(inputs=usual.inputs), trials[1]]
+        trials += [Trial({"switches": ~switches_up}, 200_000, 0.1), usual]
     if "buttons" in circuit.settable:
         buttons = range(circuit.stores[circuit.settable["buttons"]].width)
         trials += [Trial({"buttons": 1 << button}, 50_000, 0.02) for button in buttons]
     return trials
 
 
-def compile_project(
-    project: Project,
-    board: Board,
-    pin_files: Sequence[PinFile],
-    probes: Sequence[str],
-    with_ports: bool,
-    report: Callable[[str], None],
-) -> tuple[Program, dict[str, Any]]:
-    """Returns the program, and the notes on it that the cache keeps as JSON."""
-    netlist, top = elaborate(project, report, keeps_unused=bool(probes)), project.top
-    assignments = [each for file in pin_files for each in file.assignments]
-    wiring = wire(board, netlist.ports, assignments, [p for file in pin_files for p in file.pulls])
-    setting = next((file.unused_pins for file in pin_files if file.unused_pins), None)
+def _latch_warnings(design: Translation, live: Collection[int]) -> Iterator[str]:
+    if latches := design.latches(live):
+        listed = first_of(latches, _LATCHES_NAMED)
+        advice = "If you meant none, assign each in every path of its always block."
+        yield f"Latches: {listed}. {advice}"
 
-    is_xilinx = board.device.lower().startswith("xc")
-    design = Translation(netlist.module, netlist.place, is_xilinx=is_xilinx)
-    design.pulled, design.circuit.base_hz = pulled_nets(netlist.module), 2 * board.clock_hz
+
+def _memory_warnings(design: Translation, live: Collection[int], device: str) -> Iterator[str]:
+    circuit, room = design.circuit, block_ram_bits(device)
+    read = {circuit.nodes[each].detail for each in live if circuit.nodes[each].op == "read"}
+    memories = {name: circuit.memories[n] for name, (n, _) in design.memories.items() if n in read}
+    bits = {name: memory.width * memory.depth for name, memory in memories.items()}
+    if room and (total := sum(bits.values())) > room:
+        name = max(bits, key=bits.__getitem__)
+        written = sum(bits[each] for each in memories if memories[each].writes)
+        kind = Fatal if written > _MOST_RAM_FOR_BLOCK_RAM * room else str
+        message = (
+            f"the design has {total / 1e6:.2f} Mbit of memory, and the chip only {room / 1e6:.2f} "
+            f"Mbit of block RAM. The largest is {name}, with {memories[name].depth:,} words of "
+            f"{memories[name].width} bits; try fewer words, or narrower ones"
+        )
+        yield kind(with_place(design.memories[name][1], message))
+
+
+def _probed(design: Translation, probes: Sequence[str], top: str) -> Iterator[str]:
+    for probe in probes:
+        pattern = probe.strip().replace("[", "[[]")
+        yield from design.signals_like(probe, {pattern, pattern.removeprefix(f"{top}.")})
+
+
+def compile_project(
+    project: Project, request: Request, report: Callable[[str], None]
+) -> tuple[Program, Notes]:
+    netlist, top = elaborate(project, report, keeps_unused=bool(request.probes)), project.top
+
+    def translate() -> Translation:
+        is_xilinx = request.board.vendor != "altera"
+        design = Translation(netlist.module, netlist.place, netlist.arrays, is_xilinx=is_xilinx)
+        design.pulled = pulled_nets(netlist.module)
+        return design
+
+    files = request.pin_files
+    hookup = hook_up(netlist, request.board, files, project.clock_rates, request.wires, translate)
+    (board, wiring, switches_up), design = hookup.rewired, translate()
+    design.circuit.base_hz = 2 * board.clock_hz
     half_cycle = Fraction(1, design.circuit.base_hz)
     sampling = Tick(half_cycle, _HALF_CYCLES_A_SAMPLE * half_cycle)
+    setting = next((file.unused_pins for file in files if file.unused_pins), None)
     pins = Pins(design, board, wiring, unused_level=unused_level(board, setting), sampling=sampling)
     for pin, hz in board.oscillators.items():
         pins.drive_levels([pin], design.clocks.add_oscillator(hz))
     connect_parts(pins)
 
-    names = design.ports_but_clocks() if with_ports else []
-    for probe in probes:
-        pattern = probe.strip().replace("[", "[[]")
-        names += design.signals_like(probe, [pattern, pattern.removeprefix(f"{top}.")])
+    # Before the probes, which must not change the warnings.
+    live = design.live()
+    of_circuit = [*_latch_warnings(design, live), *_memory_warnings(design, live, board.device)]
+    warnings = [*netlist.warnings, *pins.warnings, *of_circuit, *wiring.warnings]
+    probed = list(dict.fromkeys(_probed(design, request.probes, top)))
+    names = [*(design.ports_but_clocks() if request.with_ports else ()), *probed]
     design.watch(recorded := {f"{top}.{name}": name for name in names})
-    circuit = design.finish()
-    if latches := design.latches():
-        listed = first_of(latches, _LATCHES_NAMED)
-        pins.warnings.append(
-            f"Latches: {listed}. If you meant none, assign each in every path of its always block."
-        )
-    return compiled(circuit, _trials_for(circuit)), {
-        "ports": wiring.pins,
-        "warnings": [*netlist.warnings, *pins.warnings, *wiring.warnings],
-        "recorded": list(recorded),
-        "references": project.references.record(),
-    }
+    circuit, raised = design.finish(), hookup.switch_to_raise
+    live = design.live()
+    program = compiled(
+        circuit, _trials_for(circuit, switches_up | (raised is not None) << (raised or 0))
+    )
+    return program, Notes(
+        board=board,
+        ports=dict(wiring.pins),
+        indices={pin: netlist.ports[port].indices[bit] for pin, (port, bit) in wiring.pins.items()},
+        wires=hookup.wires,
+        guessed=hookup.guessed,
+        unwired=hookup.unwired,
+        remarks=hookup.remarks,
+        switches_up=switches_up,
+        switch_to_raise=raised,
+        warnings=list(map(str, warnings)),
+        fatal=[str(each) for each in warnings if isinstance(each, Fatal)],
+        recorded=list(recorded),
+        probed=probed,
+        signals=describe_signals(design, live),
+        references=project.references.record(),
+    )

@@ -18,7 +18,9 @@ _UNITS = {10**9: "1 ns", 10**12: "1 ps"}
 
 
 @contextlib.contextmanager
-def recording(board: VirtualBoard, names: Sequence[str], path: Path) -> Iterator[None]:
+def recording(
+    board: VirtualBoard, names: Sequence[str], path: Path, from_ms: float = 0
+) -> Iterator[None]:
     """Records watched signals while the context lasts. A name has its scopes, as `top.vga.x`."""
     tick_hz = board.tick_hz
     # Nanoseconds do for a clock's rising edges, and for ticks that are whole numbers of them.
@@ -26,7 +28,9 @@ def recording(board: VirtualBoard, names: Sequence[str], path: Path) -> Iterator
     with replacing(path) as file:
         text = io.TextIOWrapper(file, "utf-8", write_through=True)
         comment = f"The clock is {board.clock_hz} Hz."
-        writer = VCDWriter(text, timescale=_UNITS[units_hz], comment=comment)
+        first = board.ticks_in(from_ms) if from_ms else 0
+        start = first * units_hz // tick_hz
+        writer = VCDWriter(text, _UNITS[units_hz], comment=comment, init_timestamp=start)
         variables = {}
         for name in names:
             *scope, signal = re.sub(r"\s", "_", name).split(".")
@@ -45,10 +49,15 @@ def recording(board: VirtualBoard, names: Sequence[str], path: Path) -> Iterator
                     time = ticks[row] * units_hz // tick_hz
                     writer.change(variables[name], time, number_of(value))
 
-        board.on_changes.append(write)
+        def begin() -> None:
+            board.on_changes.append(write)
+            board.simulation.report_all()
+
+        board.at(first, begin)
         try:
             yield
         finally:
-            board.on_changes.remove(write)
-        writer.close(board.now * units_hz // tick_hz)
+            if write in board.on_changes:
+                board.on_changes.remove(write)
+        writer.close(max(start, board.now * units_hz // tick_hz))
         text.detach()

@@ -103,7 +103,8 @@ def order_of(board: int, count: int) -> int:
     """Numbers the order of the `count` largest tiles, which must all differ.
 
     There is a bit for each that is not beside the one before it, or for the first, in a corner.
-    Two bits above those have the steps from the first to the last, less one.
+    Two bits above those have the steps from the first to the last, less one. Where the smallest
+    has the corner instead of the largest, its merges are hard, so that counts as two faults more.
     """
     present, beside, faults, first, here = bitboard.ranks_present(board), _CORNERS, 0, 0, 0
     for place in range(count):
@@ -112,6 +113,8 @@ def order_of(board: int, count: int) -> int:
         here = bitboard.zero_cells(board ^ wrapping_product(rank, bitboard.EACH_CELL))
         faults |= (here & beside == 0) << place
         beside, first = bitboard.neighbours(here), first or here
+    if faults & 1 and here & _CORNERS:
+        faults |= 3 << count >> 2
     start, end = lowest_bit(first), lowest_bit(here)
     steps = abs((start >> 4) - (end >> 4)) + abs((start >> 2 & 3) - (end >> 2 & 3))
     return faults | min(steps - 1, 3) << MOST_LARGE

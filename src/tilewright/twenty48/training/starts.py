@@ -33,15 +33,20 @@ _FIRST_RARE = {4: 64, 3: 16}
 _RARE_SHARE = 0.3
 # Games are lost around merges, so the first phase and the last two are drawn more often.
 _MERGE_PHASES, _MERGE_SHARE = [0, -2, -1], 3
-# The cells that dealt tiles take, for a tidy board and for another: a digit each, the last first.
-_PATHS = {4: (0x3654210, 0x5673210), 3: (0x2159840, 0x5673210)}
+# The cells that dealt tiles take: a digit each, the last first. Tidy boards take one of the first
+# two, which are blocks. The others fill an edge, as people do.
+_PATHS = {
+    4: (0x3654210, 0x3456210, 0x5673210, 0x6543210),
+    3: (0x2159840, 0x2159840, 0x5673210, 0x6543210),
+}
 TIDY, SPOILED, SHUFFLED = range(3)
 _SPOILED_SHARE, _SHUFFLED_SHARE = 0.42, 0.14
-_MORE_SHUFFLING = 0.35
-# Of spoiled lives, so many come from the pools of untidy ones, and the others from tidy boards.
+_MORE_SHUFFLING, _UPTURNED = 0.35, 0.12
+# Of untidy lives, so many come from the pools of untidy ones, and the others from tidy boards.
 _WILD = 0.4
-_DEALT = 0.25
-_WANDERING = 0.5
+# By how a life begins: so many are dealt afresh.
+_DEALT = 0.25, 0.25, 0.5
+_WANDERING = 0.35
 _MORE_SPOILING, _MOST_SPOILING = 0.5, 100
 _SMALL_TILES_DEALT = 4
 
@@ -50,7 +55,7 @@ START_FIELDS = [
     ("pool", "i8", (2, STRETCHES * _PHASES, _POOL)),
     ("pooled", "i8", (2, STRETCHES * _PHASES)),
     ("lots", "i8", _LOTS),
-    ("paths", "i8", 2),
+    ("paths", "i8", 4),
     ("draws", "i8"),
 ]
 
@@ -110,11 +115,12 @@ def _dealt(model: Record, worker: Record, pool: int, is_untidy: int) -> int:
     """Lays out a pool's larger tiles in order, along a usual path or a wandering one."""
     tiles, board, count = pool * (STRETCH // _PHASES), 0, 0
     wanders = is_untidy and happens(worker, _WANDERING)
+    path = worker.paths[below(worker, 2) + 2 * is_untidy]
     cell = 4 * below(worker, 2) + 16 * happens(worker, 0.2)
     for rank in range(bitboard.TOP_RANK, 0, -1):
         if tiles >> rank & 1 and popcount(moves.empty_cells(model, board)) > 1:
             if not wanders and count < MOST_LARGE - (rank < LARGE_RANK):
-                cell = 4 * (worker.paths[is_untidy] >> 4 * count & 15)
+                cell = 4 * (path >> 4 * count & 15)
             elif count:
                 cell = _wandering_cell(model, worker, board, cell)
             board |= rank << cell
@@ -143,7 +149,13 @@ def _spoiled(model: Record, worker: Record, board: int) -> int:
 
 @subroutine
 def _shuffled(worker: Record, board: int) -> int:
-    """Reverses one run or more of the tiles from 256 up, taken in reading order."""
+    """Reverses one run or more of the tiles from 256 up, taken in reading order.
+
+    At times it swaps the first two rows instead, as a block that slid to the far edge has them.
+    """
+    if happens(worker, _UPTURNED):
+        change = (board ^ board >> 16) & 0xFFFF
+        return board ^ change ^ change << 16
     large = bitboard.cells_from(board, LARGE_RANK - 1)
     count = popcount(large)
     while count > 1:
@@ -163,15 +175,14 @@ def _shuffled(worker: Record, board: int) -> int:
 def drawn_start(model: Record, worker: Record) -> tuple[int, int]:
     """Gives an afterstate to begin from, and whether it is `TIDY`, `SPOILED` or `SHUFFLED`."""
     pool, lot = worker.lots[below(worker, _LOTS)], below(worker, _LOTS) / _LOTS
-    is_spoiled = lot < _SPOILED_SHARE
-    is_wild = int(is_spoiled and happens(worker, _WILD))
+    origin = SPOILED if lot < _SPOILED_SHARE else SHUFFLED
+    origin = origin if lot < _SPOILED_SHARE + _SHUFFLED_SHARE else TIDY
+    is_wild = int(origin != TIDY and happens(worker, _WILD))
     pooled = min(worker.pooled[is_wild, pool], _POOL)
-    if not pooled or happens(worker, _DEALT):
+    if not pooled or happens(worker, _DEALT[origin]):
         board = _dealt(model, worker, pool, is_wild)
     else:
         board = worker.pool[is_wild, pool, below(worker, pooled)]
-    if is_spoiled:
+    if origin == SPOILED:
         return _spoiled(model, worker, board), SPOILED
-    if lot < _SPOILED_SHARE + _SHUFFLED_SHARE:
-        return _shuffled(worker, board), SHUFFLED
-    return board, TIDY
+    return _shuffled(worker, board) if origin == SHUFFLED else board, origin

@@ -1,21 +1,18 @@
 """Short tones, made when the window opens. With no audio device there is silence."""
 
 import array
-import contextlib
 import math
-import os
-from collections.abc import Iterator
 
 import pygame
 
 from tilewright.app.background import in_background
+from tilewright.ui.audio import open_audio
 
 _RATE = 22_050
 _BUFFER = 256
 _LOUDEST = 12_000
 _ATTACK_SECONDS = 0.002
 _A4 = 440
-_STANDARD_ERROR = 2
 # Each is its notes in semitones from A4, the seconds of each, and its loudness.
 TUNES = {
     "step": ((10,), 0.015, 0.25),
@@ -46,19 +43,6 @@ def samples_of(name: str) -> "array.array[int]":
     return samples
 
 
-@contextlib.contextmanager
-def _without_complaints() -> Iterator[None]:
-    """Mutes standard error, where ALSA writes a page when it finds no device."""
-    kept = os.dup(_STANDARD_ERROR)
-    try:
-        with open(os.devnull, "w") as nowhere:  # noqa: PTH123
-            os.dup2(nowhere.fileno(), _STANDARD_ERROR)
-        yield
-    finally:
-        os.dup2(kept, _STANDARD_ERROR)
-        os.close(kept)
-
-
 def _make_sounds() -> dict[str, pygame.Sound]:
     return {name: pygame.Sound(buffer=samples_of(name)) for name in TUNES}
 
@@ -67,10 +51,7 @@ class Sounds:
     """The audio device, if there is one."""
 
     def __init__(self) -> None:
-        with contextlib.suppress(pygame.error, NotImplementedError, OSError), _without_complaints():
-            pygame.mixer.init(_RATE, -16, 1, _BUFFER, allowedchanges=0)
-        has_device = pygame.mixer and pygame.mixer.get_init()
-        self._sounds = in_background(_make_sounds) if has_device else None
+        self._sounds = in_background(_make_sounds) if open_audio(_RATE, _BUFFER) else None
 
     def play(self, name: str, volume: float) -> None:
         if self._sounds is not None and self._sounds.done():

@@ -2,6 +2,7 @@
 
 from tilewright.app.board.desk import Notice
 from tilewright.app.board.keys import KeyRouter, Target
+from tilewright.app.board.legend import Legend
 from tilewright.render import palette
 from tilewright.render.canvas import Box, Canvas
 from tilewright.ui.board import layout
@@ -30,6 +31,20 @@ def draw_foot(canvas: Canvas, keys: KeyRouter, hint: str, width: int, *, is_paus
     canvas.text(hint, (left, layout.FOOT_Y), 20, palette.FAINT_TEXT, "left", width - left - 16)
 
 
+def draw_first_warning(canvas: Canvas, legend: Legend, width: int) -> None:
+    count = len(legend.warnings)
+    label = f"{count} warning{'s' * (count > 1)}" if count else "Wiring"
+    _draw_chip(canvas, layout.WARNINGS, f"{label}  Ctrl+W", is_on=False)
+    first, left = [*legend.warnings, *legend.remarks][0], layout.WARNINGS.right + 10
+    line, *rest = canvas.wrap(on_one_line(first), 20, width - left - 40)
+    ink = palette.WARNING if count else palette.FAINT_TEXT
+    canvas.text(line + " ..." * bool(rest), (left, layout.WARNINGS.centery), 20, ink)
+
+
+def on_one_line(text: str) -> str:
+    return "".join(each if each.isprintable() else " " for each in text)
+
+
 def draw_speed(canvas: Canvas, text: str, *, is_true: bool) -> None:
     chip, ink = layout.CHIP, palette.FAINT_TEXT if is_true else palette.ACCENT
     canvas.text(text, (chip.centerx, chip.bottom - 26), 20, ink, "centre", chip.width - 12)
@@ -38,7 +53,7 @@ def draw_speed(canvas: Canvas, text: str, *, is_true: bool) -> None:
 def draw_notice(canvas: Canvas, notice: Notice) -> None:
     """Draws a notice over the circuit board, where no frame covers it."""
     box = layout.CIRCUIT_BOARD.inflate(-24, 0)
-    text = "".join(each if each.isprintable() else " " for each in notice.text)
+    text = on_one_line(notice.text)
     lines = canvas.wrap(text, 23, box.width - 32)[:_MOST_LINES] if text else []
     box.top, box.height = layout.DISPLAY.bottom + 8, 52 + _LINE_HEIGHT * len(lines)
     ink = palette.WARNING if notice.is_error else palette.ACCENT

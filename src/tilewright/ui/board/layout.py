@@ -1,6 +1,7 @@
 """Where things are, in the units of the design."""
 
 from tilewright.app.board.legend import FEWEST_IN_A_CROSS
+from tilewright.fpga.pinout import PLACES
 from tilewright.fpga.virtual.board import VirtualBoard
 from tilewright.render.canvas import Box
 
@@ -16,8 +17,11 @@ MONITOR = Box(610, 20, 664, 530)
 MONITOR_SCREEN = Box(622, 32, 640, 480)
 MONITOR_FOOT = Box(822, 540, 240, 50)
 UNDER_MONITOR = Box(610, 554, 664, 40)
+SPEAKER = Box(392, 44, 32, 32)
 SRAM = Box(66, 386, 164, 34)
 FOOT_Y = 616
+WARNINGS = Box(20, 638, 180, 30)
+ROW_HEIGHT = 22
 
 _DIGITS_AT_FULL_SIZE = 4
 _ROW_RIGHT, _ROW_WIDTH, _WIDEST_PITCH = 546, 470, 62
@@ -29,11 +33,26 @@ def size_for(board: VirtualBoard) -> tuple[int, int]:
     return DESIGN_WITH_MONITOR if board.monitor.is_wired else DESIGN
 
 
+def panel(board: VirtualBoard) -> Box:
+    """Gives the place of a list, which hides neither the picture nor the digits."""
+    return Box(20, 176, 560, 414) if board.monitor.is_wired else TERMINAL.copy()
+
+
+def panel_rows(board: VirtualBoard) -> Box:
+    box = panel(board)
+    return Box(box.left + 14, box.top + 44, box.width - 28, box.height - 52)
+
+
 def buttons(board: VirtualBoard) -> list[Box]:
-    """Lays out five or more buttons as a cross, and fewer as a row from the right, as on a DE2."""
+    """Lays out five or more buttons as a cross, and fewer as a row from the right, as on a DE2.
+
+    Those that have no places make rows of four.
+    """
     places = board.buttons.places
     if len(places) < FEWEST_IN_A_CROSS:
         spots = [((len(places) - 1) / 2 - number, 0.0) for number in range(len(places))]
+    elif not set(places) <= set(PLACES):
+        spots = [(number % 4 - 1.6, number // 4 - 1.0) for number in range(len(places))]
     else:
         cross = _CROSS | {"reset": (1, -1) if "centre" in places else (0, 0)}
         spots = [cross[place] for place in places]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from tilewright.app.board.keys import BUTTON_KEYS, SWITCH_KEYS
+from tilewright.app.board.keys import SWITCH_KEYS, button_keys
 from tilewright.app.board.legend import Legend
 from tilewright.fpga.parts.lib.part import LabelledPart
 from tilewright.fpga.virtual.board import VirtualBoard
@@ -100,7 +100,7 @@ def draw_switches(canvas: Canvas, board: VirtualBoard, legend: Legend) -> None:
 
 
 def draw_buttons(canvas: Canvas, board: VirtualBoard, legend: Legend) -> None:
-    labels, places = board.buttons.labels, board.buttons.places
+    labels, keys = board.buttons.labels, button_keys(board, legend.keys)
     used, captions = board.buttons.used, _captions(board.buttons, legend)
     for number, box in enumerate(layout.buttons(board)):
         is_held = labels[number] in board.buttons.held
@@ -109,6 +109,5 @@ def draw_buttons(canvas: Canvas, board: VirtualBoard, legend: Legend) -> None:
         canvas.box(cap, palette.ACCENT if is_held else PLASTIC, cap.width / 2)
         ink = SILK if used[number] else _UNUSED
         canvas.text(captions[number], (box.centerx, box.bottom + 10), 18, ink, "centre", 76)
-        if used[number] and not is_held:
-            key = BUTTON_KEYS[places[number]].title()
-            canvas.text(key, cap.center, 17, palette.FAINT_TEXT, "centre")
+        if (key := keys.get(labels[number])) and not is_held:
+            canvas.text(key.title(), cap.center, 17, palette.FAINT_TEXT, "centre", cap.width)

@@ -67,6 +67,9 @@ def _draw_circuit_board(canvas: Canvas, board: VirtualBoard, legend: Legend) -> 
     parts_view.draw_led_labels(canvas, board, legend)
     if board.sram.is_wired:
         _draw_sram(canvas, board)
+    if board.speaker.is_wired:
+        canvas.box(layout.SPEAKER, PLASTIC, layout.SPEAKER.width / 2)
+        canvas.box(layout.SPEAKER.inflate(-22, -22), METAL, 5)
 
 
 def draw_board(

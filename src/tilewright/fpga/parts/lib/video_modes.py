@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 Ticks = NDArray[np.int64]
 
-_FRAME_RATES_HZ = (45, 88)
+FRAME_RATES_HZ = (45, 88)
 _LINES_TOLERANCE = 0.04
 _MOST_ODD_PIXELS = 32
 _JITTER = 1 / 400
@@ -141,7 +141,7 @@ def lock(
     lines = round(frame_ticks / period)
     if is_regular.sum() < _LEAST_REGULAR_SHARE * (lines - 1):
         raise NoLockError(f"out of range: the lines are not all of one length; {rates}")
-    is_in_range = _FRAME_RATES_HZ[0] <= rate_hz <= _FRAME_RATES_HZ[1]
+    is_in_range = FRAME_RATES_HZ[0] <= rate_hz <= FRAME_RATES_HZ[1]
     mode = _nearest_mode(lines, hsync_ticks / period, rate_hz * (checks_rate and is_in_range))
     if mode is None:
         raise NoLockError(

@@ -25,6 +25,10 @@ class Cell:
     def __getitem__(self, port: str) -> list[Net]:
         return self.ports.get(port, [])
 
+    @property
+    def memory_name(self) -> str:
+        return self.parameters["MEMID"].removeprefix("\\")
+
     def number(self, parameter: str) -> int:
         return number_of_bits(self.parameters.get(parameter, ""))
 

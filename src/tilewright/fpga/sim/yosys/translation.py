@@ -2,12 +2,19 @@
 
 import functools
 from collections import Counter, deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from typing import Any
 
 from tilewright.fpga.sim.circuit import Circuit, Edge, Memory, Store, Write
 from tilewright.fpga.sim.nets import Bus, Driver, Net, spans
-from tilewright.fpga.sim.open_design import MAX_MEMORY_ROWS, OpenDesign, Oscillation, PortNets
+from tilewright.fpga.sim.open_design import (
+    MAX_MEMORY_ROWS,
+    Array,
+    ArrayShape,
+    OpenDesign,
+    Oscillation,
+    PortNets,
+)
 from tilewright.fpga.sim.yosys.cell import Cell, number_of_bits
 from tilewright.fpga.sim.yosys.clocks import Clocks
 from tilewright.fpga.sim.yosys.logic import Arm, Logic
@@ -21,7 +28,12 @@ class Translation(OpenDesign):
     """A Verilog design for a board. Only what can affect a watched node is ever translated."""
 
     def __init__(
-        self, module: Mapping[str, Any], place: Callable[[str], str], *, is_xilinx: bool
+        self,
+        module: Mapping[str, Any],
+        place: Callable[[str], str],
+        shapes: Mapping[str, ArrayShape],
+        *,
+        is_xilinx: bool,
     ) -> None:
         super().__init__(circuit := Circuit(), self._describe, len(module["cells"]))
         self.ports = {
@@ -40,7 +52,11 @@ class Translation(OpenDesign):
         self._causes: dict[Net, Bus] = {}
         self._modules: dict[tuple[str, str], int] = {}
         self._unfinished: deque[Callable[[], None]] = deque()
+        self.memories: dict[str, tuple[int, str]] = {}
+        """The number and the place of each named memory that has been built."""
         self._read_names(module["netnames"])
+        for name in shapes.keys() & self.signals:
+            self._split_into_words(name, *shapes[name])
         cells = [Cell(each, place) for each in module["cells"].values()]
         self._machines = StateMachines(cells, (port.bits for port in self.ports.values()))
         self._logic = Logic(circuit, self.nets)
@@ -61,6 +77,11 @@ class Translation(OpenDesign):
             if bits and not netnames[name]["hide_name"] and "$" not in name:
                 self.signals[name] = bits
                 self._names.update(dict.fromkeys(bits, (name, attributes.get("src", ""))))
+
+    def _split_into_words(self, name: str, left: int, right: int) -> None:
+        bus, indices = self.signals.pop(name), range(min(left, right), max(left, right) + 1)
+        words = spans(len(bus), len(bus) // len(indices))
+        self.arrays[name] = Array(indices, lambda n: self.nets.value(bus[words[abs(n - right)]]))
 
     def _describe(self, net: Net) -> str:
         name, declared = self._names.get(net, ("a signal", ""))
@@ -165,6 +186,12 @@ class Translation(OpenDesign):
         def read(address: Bus) -> list[int]:
             return [self.circuit.read(make(), self._row(cell, address))]
 
+        def word(index: int) -> int:
+            return self.circuit.read(make(), self.circuit.const(32, index - first))
+
+        if "$" not in cell.memory_name:
+            first = cell.integer("OFFSET")
+            self.arrays[cell.memory_name] = Array(range(first, first + cell.number("SIZE")), word)
         for port, span in enumerate(spans(len(cell["RD_DATA"]), width)):
             address = cell["RD_ADDR"][port * address_bits :][:address_bits]
             self.nets.add(Driver(address, cell["RD_DATA"][span], functools.partial(read, address)))
@@ -186,6 +213,7 @@ class Translation(OpenDesign):
         self.circuit.memories.append(memory := Memory(width, depth, init))
         self._memories += [memory] if UNINITIALISED in cell.attributes else []
         self._unfinished.append(functools.partial(self._finish_memory, cell, memory))
+        self.memories[cell.memory_name] = len(self.circuit.memories) - 1, self._place(cell.source)
         return len(self.circuit.memories) - 1
 
     def _finish_memory(self, cell: Cell, memory: Memory) -> None:
@@ -225,16 +253,20 @@ class Translation(OpenDesign):
         }
         return [name for name in cones if not any(node in self.clocks for node in cones[name])]
 
+    def live(self) -> set[int]:
+        """Gives the nodes that can affect what is watched so far."""
+        self._catch_up()
+        return set(self.circuit.live(self.circuit.watched.values()))
+
     def finish(self) -> Circuit:
         self._catch_up()
         self._power_up()
         self.clocks.fuse()
         return self.circuit
 
-    def latches(self) -> list[str]:
-        """Names the latches that can hold a value and affect a pin, once the design is finished."""
+    def latches(self, live: Container[int]) -> list[str]:
+        """Names the live latches that can hold a value."""
         circuit = self.circuit
-        live = set(circuit.live(circuit.watched.values()))
         return [
             name
             for held, name in self._latches.items()

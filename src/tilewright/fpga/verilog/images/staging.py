@@ -100,7 +100,7 @@ class _Images:
         offsets = [offset for offset in load.offsets if not design.is_model(offset)]
         if (path := self._find(name, offsets)) is None:
             wording = "cannot find {}, so the memory starts empty"
-            design.warn(offsets[0], wording, quoted(parts_of(name)[-1]))
+            design.object_to(offsets[0], wording, quoted(parts_of(name)[-1]))
             return ""
         radix = 2 if name.lower().endswith(".coe") else RADIXES[text_of(load.call.left)]
         runs = self._read(path, load.word_bits, radix)
@@ -108,7 +108,7 @@ class _Images:
         if has_more:
             design.warn(offsets[0], "{} has data for addresses that the memory lacks", path.name)
         elif not words:
-            design.warn(offsets[0], "{} holds no data, so the memory starts empty", path.name)
+            design.object_to(offsets[0], "{} holds no data, so the memory starts empty", path.name)
         return _as_readmemh_text(load, words)
 
 

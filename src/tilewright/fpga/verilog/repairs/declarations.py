@@ -50,9 +50,9 @@ def _merge(design: Design, first: Signal, again: Signal) -> None:
     if len(widths) > 1:
         first.packed = again.packed or first.packed
         wording = "{} is declared again with another width, and is taken as {}"
-        design.warn(again.declarator, wording, name, first.packed)
+        design.object_to(again.declarator, wording, name, first.packed)
     elif is_in_header or bool(first.direction) == bool(again.direction):
-        design.warn(again.declarator, "{} is declared twice", name)
+        design.object_to(again.declarator, "{} is declared twice", name)
     first.direction = first.direction or again.direction
     first.signing = first.signing or again.signing
     first.unpacked = first.unpacked or again.unpacked
@@ -73,7 +73,7 @@ def _fit_kind_to_use(
     name, where, comes_in = signal.name, signal.declarator, signal.direction in ("input", "inout")
     is_stored = name in procedural or name in initialised
     if comes_in and signal.kind == "reg" and name not in procedural:
-        design.warn(where, "{} is an {}, so it is taken as a wire", name, signal.direction)
+        design.object_to(where, "{} is an {}, so it is taken as a wire", name, signal.direction)
         signal.kind, signal.value = "wire", ""
     if signal.kind in ("supply0", "supply1"):
         signal.kind, signal.value = "wire", f"'{signal.kind[-1]}"
@@ -82,11 +82,11 @@ def _fit_kind_to_use(
     elif comes_in:
         signal.kind = "wire" if signal.kind in NETS else signal.kind
     elif signal.is_net and name in procedural and name not in continuous:
-        design.warn(where, "{} is assigned in an always block, so it is taken as a reg", name)
+        design.object_to(where, "{} is assigned in an always block, so it is taken as a reg", name)
         signal.kind = "reg"
     elif signal.kind in ("reg", "logic") and name in continuous and not is_stored:
         if signal.kind == "reg" and name + DRIVEN not in procedural:
-            design.warn(where, "{} is driven like a wire, so it is taken as one", name)
+            design.object_to(where, "{} is driven like a wire, so it is taken as one", name)
         signal.kind, signal.value = "wire", ""
     if signal.kind in VARIABLES and not (
         signal.is_net or signal.unpacked or name in continuous | initialised
@@ -139,7 +139,7 @@ def _repair_module(design: Design, module: Node, outputs: _Outputs) -> None:
     for signal in (each for each in signals if each not in leftovers):
         scope, name = signal.scope, signal.name
         if signal.direction == "input" and scopes.declared[scope][name] in assigned:
-            design.warn(signal.declarator, "{} is assigned, so it is taken as an output", name)
+            design.object_to(signal.declarator, "{} is assigned, so it is taken as an output", name)
             signal.direction = "output"
         _fit_kind_to_use(design, signal, procedural[scope], continuous[scope], initialised[scope])
 

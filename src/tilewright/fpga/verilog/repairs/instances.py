@@ -65,7 +65,7 @@ class _InstanceRepair:
             return True
         name, written = token.valueText, text_of(value)
         if not self._is_model(owner):
-            self._design.warn(token, "{} has no parameter {}, so it is ignored", owner, name)
+            self._design.object_to(token, "{} has no parameter {}, so it is ignored", owner, name)
         elif could_matter(name, written):
             # A core is known by its own name, and not by those of our parts.
             block = self._module.header.name.valueText if owner.startswith("tilewright_") else owner
@@ -101,7 +101,7 @@ class _InstanceRepair:
         if not any(each.kind == Kind.NamedPortConnection for each in nodes):
             if any(each.kind != Kind.EmptyPortConnection for each in nodes[len(known) :]):
                 wording = "{} has only {} ports, so the rest of these are ignored" + OUT_OF_ORDER
-                design.warn(instance, wording, kind, len(known))
+                design.object_to(instance, wording, kind, len(known))
             if len(nodes) > len(known):
                 first_spare = _token_after(instance, nodes[len(known) - 1]) if known else nodes[0]
                 design.splice(span(first_spare)[0], span(instance.closeParen)[0], "")
@@ -116,7 +116,7 @@ class _InstanceRepair:
             dropped.append(each)
             name = each.name.valueText
             if not self._is_model(kind):
-                design.warn(each, "{} has no port {}, so it is left out", kind, name)
+                design.object_to(each, "{} has no port {}, so it is left out", kind, name)
             elif self._is_in_use(each):
                 design.warn(each, "the model of {} lacks {}, so it is left out", kind, name)
         _remove(design, nodes, dropped)
@@ -162,7 +162,7 @@ class _InstanceRepair:
             if not names or "reg" in kinds:
                 wording = "output {} of {} cannot drive {}, so it is left open"
                 wording += OUT_OF_ORDER * (connection.kind == Kind.OrderedPortConnection)
-                self._design.warn(connection, wording, name, kind, text_of(expression))
+                self._design.object_to(connection, wording, name, kind, text_of(expression))
                 self._design.replace(expression, "")
 
     def repair(self) -> None:

@@ -70,7 +70,7 @@ def _repair_edges(design: Design, block: Node, declared: Mapping[str, Signal]) -
     for event in events_of(block):
         name = text_of(event.expr)
         if not text_of(event.edge):
-            design.warn(event, "{} has no edge among others that do, so it is left out", name)
+            design.object_to(event, "{} has no edge among others that do, so it is left out", name)
             continue
         bounds = re.fullmatch(r"\[(.*):(.*)\]", declared[name].packed) if name in declared else None
         if bounds and bounds[1] != bounds[2]:
@@ -81,7 +81,7 @@ def _repair_edges(design: Design, block: Node, declared: Mapping[str, Signal]) -
         design.replace(block.statement.timingControl, f"@({' or '.join(kept)})")
     if len(_tested_resets(block.statement.statement, kept)) < len(kept) - 1:
         wording = "this block does not start by testing its reset, so all of it runs at each edge"
-        design.warn(block, wording)
+        design.object_to(block, wording)
 
 
 def _edge_tested_by(condition: Node) -> str:

@@ -196,5 +196,5 @@ def warn_of_second_drivers(design: Design) -> None:
                 continue
             known = parts[name, span(step.parent.parent)[0]]
             if known and (not part or not known.isdisjoint(("", part))):
-                design.warn(step, f"{{}} is assigned a second time; {ONE_DRIVER}", name)
+                design.object_to(step, f"{{}} is assigned a second time; {ONE_DRIVER}", name)
             known.add(part)

@@ -96,7 +96,7 @@ def _read_as_zero(design: Design, offset: int) -> None:
     written = (each for step in find(block, *PLAIN_ASSIGNMENTS) for each in target_nodes(step.left))
     is_alone = difflib.get_close_matches(word.lower(), words, 2) == [word.lower()]
     if is_alone and span(name) not in map(span, written):
-        design.warn(name, "{} is declared nowhere, so it is taken as 0", word)
+        design.object_to(name, "{} is declared nowhere, so it is taken as 0", word)
         design.replace(name, "1'b0")
 
 
@@ -113,7 +113,7 @@ def repair_by_types(design: Design) -> None:
         elif diagnostic.code == Diags.SignedIntegerOverflow:
             design.warn(offset, "a number with no size has 32 bits and a sign, so this one wraps")
         elif diagnostic.code in _OUT_OF_RANGE:
-            design.warn(offset, "{}", message_of(diagnostic, design.tree))
+            design.object_to(offset, "{}", message_of(diagnostic, design.tree))
         elif diagnostic.code == Diags.CannotIndexScalar and (
             name := _innermost(design.find(Kind.IdentifierSelectName), offset)
         ):
