@@ -25,7 +25,7 @@ def _group_of(wire: Wire) -> int:
 
 def wiring_lines(notes: Notes) -> list[str]:
     if not notes.guessed:
-        return []
+        return notes.remarks
     is_plain = notes.board.name == PLAIN.name
     cause = "No pin file fits a board that we have" if is_plain else "Some ports are on no part"
     lines = [f"{cause}, so this wiring is a guess. --wire corrects it, and --save-wiring keeps it."]

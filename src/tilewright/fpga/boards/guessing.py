@@ -178,6 +178,7 @@ class _Guesser:
             yield from (each.wire("segments", "p") for each in points)
             yield from (each.wire("anodes") for each in self._take(anodes))
             return
+        whole.sort(key=lambda each: re.sub(r"\d", "", each.words))
         if any(each.has(r"unit|ones|tens|hund") for each in whole):
             powers = ("unit|ones", "tens", "hund", "thou")
             whole.sort(key=lambda each: [*map(each.has, powers), True].index(True))

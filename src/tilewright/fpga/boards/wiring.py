@@ -34,8 +34,13 @@ def _slices(name: str, indices: Iterable[int]) -> str:
 
 class _Wirer:
     def __init__(
-        self, board: Board, ports: Mapping[str, Port], assignments: Sequence[Assignment]
+        self,
+        board: Board,
+        ports: Mapping[str, Port],
+        assignments: Sequence[Assignment],
+        elsewhere: Container[PortBit],
     ) -> None:
+        self._elsewhere = elsewhere
         self._board, self._ports, self._uses = board, ports, uses_of_pins(board)
         self._other_parts = {pin: part for part, pins in board.other_parts.items() for pin in pins}
         self._placed: dict[PortBit, Assignment] = {}
@@ -56,7 +61,7 @@ class _Wirer:
             if each.index in indices or (each.index is None and len(indices) == 1):
                 bit = PortBit(name, 0 if each.index is None else indices.index(each.index))
                 self._placed.pop(bit, None)
-                self._placed[bit] = each
+                self._placed |= {} if bit in self._elsewhere else {bit: each}
             else:
                 self._out_of_range[name].append(each)
 
@@ -88,9 +93,8 @@ class _Wirer:
     def missing_pins(self, pulled: Mapping[PortBit, int]) -> Iterator[str]:
         is_master_file = len(self._unused) >= _NAMES_IN_A_MASTER_FILE
         for name, (direction, indices) in self._ports.items():
-            unplaced = [
-                bit for bit in range(len(indices)) if PortBit(name, bit) not in self._placed
-            ]
+            bits = (PortBit(name, bit) for bit in range(len(indices)))
+            unplaced = [n.bit for n in bits if n not in self._placed and n not in self._elsewhere]
             fault = self._range_fault(name) if name in self._out_of_range else None
             if unplaced:
                 is_pulled = direction == "input" and any(
@@ -176,15 +180,13 @@ def wire(
     ports: Mapping[str, Port],
     assignments: Sequence[Assignment],
     pulls: Iterable[Pull] = (),
-    elsewhere: Container[str] = (),
+    elsewhere: Container[PortBit] = (),
 ) -> Wiring:
     """Connects the ports to the board's pins, with a warning for each doubtful one.
 
     A later assignment overrides an earlier one. Those for ports that the design lacks are ignored.
-    The ports that are wired `elsewhere` get no warning.
+    The bits that are wired `elsewhere` get no warning.
     """
-    own = {name: port for name, port in ports.items() if name not in elsewhere}
-    assignments = [each for each in assignments if each.port not in elsewhere]
-    wirer, pulled = _Wirer(board, own, assignments), pulled_levels(pulls, ports)
+    wirer, pulled = _Wirer(board, ports, assignments, elsewhere), pulled_levels(pulls, ports)
     warnings = (*wirer.missing_pins(pulled), *wirer.connect(), *wirer.absent_parts())
     return Wiring(wirer.pins, warnings, pulled)

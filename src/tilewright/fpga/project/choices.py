@@ -18,7 +18,7 @@ Pins = dict[tuple[str, int | None], str]
 
 _MOST_NAMED = 12
 _CLEAR_LEAD = 1.2
-_TOP_NAME = re.compile("top|main", re.IGNORECASE)
+_TOP_NAME = re.compile("top|main|wrapper", re.IGNORECASE)
 
 
 def _alternatives(names: Iterable[str]) -> str:
@@ -86,8 +86,8 @@ def _possible_tops(library: Library) -> list[Unit]:
 def _merit_as_top(library: Library, unit: Unit, pinned: set[str]) -> tuple[int, bool, int, bool]:
     """Ranks by the pins, then by having a monitor, by the modules within, and by the name."""
     has_syncs = any(re.search(r"v_?sync|(^|_)vs(_|$)", port) for port in unit.ports)
-    size = len(library.reach_of(unit))
-    return len(unit.ports & pinned), has_syncs and size > 1, size, bool(_TOP_NAME.search(unit.name))
+    size, is_named = len(library.reach_of(unit)), bool(_TOP_NAME.search(unit.name))
+    return len(unit.ports & pinned), has_syncs and (size > 1 or is_named), size, is_named
 
 
 def _infer_top(library: Library, pins: Mapping[Path, Pins]) -> str:

@@ -9,6 +9,7 @@ from tilewright.fpga.project.copies import Choice, Standing, choose
 from tilewright.fpga.project.folder import Folder, distance
 from tilewright.fpga.project.project_files import Listing
 from tilewright.fpga.verilog.outline import Outline, Unit
+from tilewright.fpga.verilog.sources import ABSENT
 from tilewright.fpga.verilog.text import MOST_BYTES, read_text
 from tilewright.fpga.verilog.vendors import cores
 
@@ -37,7 +38,7 @@ class Library:
         self.copies: dict[str, list[Unit]] = defaultdict(list)
         self._cores: dict[str, Path] = {}
         for name in listing.absent:
-            reason = f"should be in {name}, which {listing.path.name} lists but is not there"
+            reason = f"should be in {name}, which {listing.path.name} lists {ABSENT}"
             self.unavailable[Path(name).stem.lower()] = reason
         others = [] if is_complete else folder.ending_in(*SOURCE_SUFFIXES)
         others = [path for path in others if not _GENERATED.fullmatch(path.stem)]

@@ -19,7 +19,7 @@ _INSTANCE = r"\s*(?:[#(]|[\w\\`]\S*?\s*(?:\[[^][]*+\]\s*)?\()"
 _BEFORE_AN_INSTANCE = re.compile(
     r"(?:[;)\]\"]|\b(?:begin|else|(?:end)?generate|end\w*)|[:`]\s*\w*(?:\s+\w+)?|`.*\n)\s*\Z"
 )
-_ENCRYPTED_CORE = re.compile(r"_mem_gen_v\d|_MEM_GEN_V\d")
+_ENCRYPTED_CORE = re.compile(r"(?:_mem_gen|fifo_generator)_v\d|(?:_MEM_GEN|FIFO_GENERATOR)_V\d")
 _IMAGE = r'ram_init_file\s*=\s*"\s*(?P<file>[^"\n]*)"'
 _ARRAY = r"\b(?P<array>\w+)\s*\[[^][;]*\]\s*"
 _QUARTUS_IMAGES = (

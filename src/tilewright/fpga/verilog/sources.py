@@ -7,6 +7,9 @@ from typing import NamedTuple, Protocol
 
 from tilewright.fpga.verilog.preprocessing.directives import PreprocessedFile
 
+ABSENT = "but is not there"
+"""Ends the reason for a module whose file is listed in the project."""
+
 
 class Found(NamedTuple):
     """The file that a name in the design means, if there is one, and any doubts about it."""

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from pyslang import Diags
 from pyslang.ast import SymbolKind
+from pyslang.syntax import SyntaxKind as Kind
 
 from tilewright.core.errors import InputError
 from tilewright.core.files import write_atomically
@@ -33,12 +34,13 @@ from tilewright.fpga.verilog.repairs import (
     tristates,
     values,
 )
-from tilewright.fpga.verilog.sources import Sources
+from tilewright.fpga.verilog.sources import ABSENT, Sources
 from tilewright.fpga.verilog.tree.syntax import find, with_deep_stack
 from tilewright.fpga.verilog.uninitialised import uninitialised_registers
-from tilewright.fpga.verilog.vendors.primitives import add_models
+from tilewright.fpga.verilog.vendors.primitives import add_models, has_model
+from tilewright.fpga.verilog.vendors.stand_ins import stand_in_for
 
-_UNKNOWN = "is in none of the project's Verilog files, and is not a primitive that has a model here"
+_UNKNOWN = "is in none of the project's files, and is not a primitive that has a model here"
 # Each takes the text as those before it have left it, so the order matters.
 _REPAIRS = (
     simulation.drop_delays_and_tasks,
@@ -93,6 +95,15 @@ def _refuse_unknown_modules(design: Design, reasons: Mapping[str, str]) -> None:
             raise design.error(diagnostic.location.offset, f"module {name} {reason}")
 
 
+def _stand_in_for_missing_cores(design: Design, sources: Sources) -> None:
+    for statement in design.find(Kind.HierarchyInstantiation):
+        name = statement.type.valueText
+        is_there = name in design.modules or has_model(name) or name == PLL
+        if not is_there and sources.unavailable.get(name.lower(), ABSENT).endswith(ABSENT):
+            stand_in_for(design, statement, sources.references)
+    design.commit()
+
+
 def _arrays_of(design: Design) -> dict[str, ArrayShape]:
     shapes = {}
     for symbol in find(design.compilation.getRoot(), SymbolKind.Variable, SymbolKind.Net):
@@ -113,6 +124,7 @@ def _stage(sources: Sources, folder: Path) -> Staged:
         )
     uninitialised = uninitialised_registers(design)
     suspects = list(unassigned_suspects(design))
+    _stand_in_for_missing_cores(design, sources)
     add_models(design)
     for repair in _REPAIRS:
         repair(design)

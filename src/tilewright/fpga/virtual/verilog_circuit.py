@@ -21,8 +21,9 @@ from tilewright.fpga.sim.yosys.translation import Translation
 from tilewright.fpga.verilog.elaborate import elaborate
 from tilewright.fpga.verilog.netlist import pulled_nets
 from tilewright.fpga.verilog.places import with_place
-from tilewright.fpga.virtual.hookup import hook_up
+from tilewright.fpga.virtual.hookup import Hookup
 from tilewright.fpga.virtual.notes import Notes
+from tilewright.fpga.virtual.settling import Settling
 
 _LATCHES_NAMED = 3
 # A prime, so that it falls in step with nothing.
@@ -96,8 +97,9 @@ def compile_project(
         return design
 
     files = request.pin_files
-    hookup = hook_up(netlist, request.board, files, project.clock_rates, request.wires, translate)
-    (board, wiring, switches_up), design = hookup.rewired, translate()
+    hookup = Hookup(netlist, request.board, files, request.wires)
+    settled = Settling(hookup, netlist.module, project.clock_rates, translate)
+    (board, wiring, switches_up), design = hookup.rewired(), translate()
     design.circuit.base_hz = 2 * board.clock_hz
     half_cycle = Fraction(1, design.circuit.base_hz)
     sampling = Tick(half_cycle, _HALF_CYCLES_A_SAMPLE * half_cycle)
@@ -114,7 +116,7 @@ def compile_project(
     probed = list(dict.fromkeys(_probed(design, request.probes, top)))
     names = [*(design.ports_but_clocks() if request.with_ports else ()), *probed]
     design.watch(recorded := {f"{top}.{name}": name for name in names})
-    circuit, raised = design.finish(), hookup.switch_to_raise
+    circuit, raised = design.finish(), settled.switch_to_raise
     live = design.live()
     program = compiled(
         circuit, _trials_for(circuit, switches_up | (raised is not None) << (raised or 0))
@@ -124,9 +126,9 @@ def compile_project(
         ports=dict(wiring.pins),
         indices={pin: netlist.ports[port].indices[bit] for pin, (port, bit) in wiring.pins.items()},
         wires=hookup.wires,
-        guessed=hookup.guessed,
-        unwired=hookup.unwired,
-        remarks=hookup.remarks,
+        guessed=hookup.guessed(),
+        unwired=hookup.unwired(),
+        remarks=settled.remarks,
         switches_up=switches_up,
         switch_to_raise=raised,
         warnings=list(map(str, warnings)),

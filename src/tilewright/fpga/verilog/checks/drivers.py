@@ -49,7 +49,7 @@ def undriven_suspects(design: Design) -> Iterator[Suspect]:
         message = f"{name} is declared nowhere, so it is a new wire that nothing drives; {advice}"
         yield Suspect(design.place(offset), name, message)
     for offset, name in undriven:
-        if (offset, name) not in by_code[Diags.ImplicitNet]:
+        if (offset, name) not in by_code[Diags.ImplicitNet] and "$" not in name:
             yield Suspect(design.place(offset), name)
 
 

@@ -21,6 +21,7 @@ _WORDINGS = {
     "so this arm is never taken",
 }
 _CHANGE = re.compile(r"changes value from (?:\d+'s?([bdh]))?([0-9a-f]+) to ")
+_STRING = re.compile(r'[<= ]*"')
 _BASES = {"b": 2, "h": 16}
 
 
@@ -39,8 +40,9 @@ def _warn_of_cut_constant(design: Design, offset: int, message: str) -> None:
 
 def check_slips(design: Design) -> None:
     for diagnostic in design.diagnostics:
+        is_string = _STRING.match(design.text, diagnostic.location.offset)
         if diagnostic.code in _WORDINGS:
             design.warn(diagnostic.location.offset, _WORDINGS[diagnostic.code])
-        elif diagnostic.code == Diags.ConstantConversion:
+        elif diagnostic.code == Diags.ConstantConversion and not is_string:
             message = message_of(diagnostic, design.tree)
             _warn_of_cut_constant(design, diagnostic.location.offset, message)

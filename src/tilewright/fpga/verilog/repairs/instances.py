@@ -60,7 +60,10 @@ class _InstanceRepair:
         return alike
 
     def _keeps_parameter(self, token: Node, value: Node, owner: str) -> bool:
-        names = declared_names(find(self._design.modules[owner], *_PARAMETERS))
+        declared = find(self._design.modules[owner], *_PARAMETERS)
+        if self._is_model(owner):
+            declared = [each for each in declared if text_of(each.keyword) != "localparam"]
+        names = declared_names(declared)
         if self._spelling_in(token, names, owner) is not None:
             return True
         name, written = token.valueText, text_of(value)

@@ -120,6 +120,7 @@ class Scopes:
     def __init__(self, root: Node) -> None:
         self.declared: defaultdict[Node, dict[str, Symbol]] = defaultdict(dict)
         self.routines: list[Symbol] = []
+        self._around: dict[Node, Node] = {}
         self._root = root
         self._public_routines: dict[str, Symbol] = {}
         self._accesses: dict[Node, list[Access]] = {}
@@ -152,9 +153,21 @@ class Scopes:
                 symbol.direction = text_of(outer.direction) or inherited
             known.append(symbol)
 
+    def _scope_around(self, node: Node) -> Node:
+        """Remembers the way up, since a sprite may be a chain of ten thousand `||`."""
+        passed = []
+        while (node := node.parent) is not None and node.kind not in _SCOPES:
+            if node in self._around:
+                node = self._around[node]
+                break
+            passed.append(node)
+        self._around.update(dict.fromkeys(passed, node))
+        return node
+
     def look_up(self, name: str, where: Node) -> Symbol | None:
-        for scope in ancestors(where):
-            if scope.kind in _SCOPES and (symbol := self.declared[scope].get(name)):
+        scope = where
+        while (scope := self._scope_around(scope)) is not None:
+            if symbol := self.declared[scope].get(name):
                 return symbol
         return self._public_routines.get(name)
 

@@ -24,6 +24,9 @@ _HARMLESS = {
     r"port_\w+|pll_type|operation_mode|compensate_clock|bandwidth(_type)?|(in)?valid_lock_multiplier"
     r"|self_reset_on_\w+|lock_(high|low)|primary_clock|inclk1_input_frequency|switch_over_\w+"
     r"|width_phasecounterselect|scan_chain_mif_file|using_fbmimicbidir_port": _ANY,
+    # altera_pll, SB_PLL40_CORE and the arithmetic
+    r"fractional_vco_multiplier|pll_subtype|filter_range|duty_cycle\d+|maximize_speed|lpm_widths": _ANY,
+    r"output_clock_frequency\d+|phase_shift\d+": r"0 (mhz|ps)",
     # Xilinx's buffers
     r"iostandard|drive|slew|capacitance|ibuf_low_pwr|i(buf|fd)_delay_value|loc|sim_\w+": _ANY,
     r"clk_sel_type|ce_type|divide_bypass": r"sync|true",

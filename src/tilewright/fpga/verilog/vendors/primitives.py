@@ -23,6 +23,9 @@ _ALIASES: dict[str, tuple[str, dict[str, str]]] = {
     "BUFGMUX_CTRL": ("BUFGMUX", {}),
     "BUFHCE": ("BUFGCE", {}),
     **{name: ("BUFG", {"I": "in", "O": "out"}) for name in ("lcell", "global")},
+    "dff": ("dffe", {}),
+    "SB_PLL40_PAD": ("SB_PLL40_CORE", {"REFERENCECLK": "PACKAGEPIN"}),
+    "SB_GB": ("BUFG", {"I": "USER_SIGNAL_TO_GLOBAL_BUFFER", "O": "GLOBAL_BUFFER_OUTPUT"}),
     "dcfifo": ("dcfifo_mixed_widths", {}),
 }
 
@@ -37,6 +40,10 @@ def _models() -> dict[str, tuple[str, str]]:
         for old, new in {model: name, **changes}.items():
             texts[name] = re.sub(rf"\b{old}\b", escaped(new).replace("\\", r"\\"), texts[name])
     return {name.lower(): (name, text) for name, text in texts.items()}
+
+
+def has_model(name: str) -> bool:
+    return name.lower() in _models()
 
 
 def add_models(design: Design) -> None:

@@ -1,9 +1,10 @@
-"""Writes a module for Xilinx's clock wizard or memory generators, from an .xco or an .xci."""
+"""Writes a module for Xilinx's clock wizard, memories or FIFO, from an .xco or an .xci."""
 
 from fractions import Fraction
 from pathlib import Path
 
 from tilewright.fpga.verilog.vendors.cores import xilinx_memories as memories
+from tilewright.fpga.verilog.vendors.cores import xilinx_queue
 from tilewright.fpga.verilog.vendors.cores.lines import one_line
 from tilewright.fpga.verilog.vendors.cores.xilinx_settings import Settings, by_name
 
@@ -70,6 +71,10 @@ def _clock_wizard(settings: Settings) -> tuple[list[str], str]:
 
 
 _MAKERS = {
+    **dict.fromkeys(
+        ("fifo_generator", "Fifo_Generator", "FIFO_Generator"),
+        (xilinx_queue.queue, xilinx_queue.IGNORES),
+    ),
     **dict.fromkeys(("clk_wiz", "Clocking_Wizard"), (_clock_wizard, _CLOCK_IGNORES)),
     **dict.fromkeys(
         ("blk_mem_gen", "Block_Memory_Generator"), (memories.block_memory, memories.BLOCK_IGNORES)

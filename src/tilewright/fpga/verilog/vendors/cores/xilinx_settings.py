@@ -59,6 +59,11 @@ class Settings:
             raise InputError(f"{key} must be a number, not {quoted(text)}")
         return Fraction(text)
 
+    def hexadecimal(self, key: str) -> str:
+        if not re.fullmatch(r"[0-9a-fA-F]+", text := self.text(key) or "0"):
+            raise InputError(f"{key} must be a hexadecimal number, not {quoted(text)}")
+        return text
+
     def positive(self, key: str) -> Fraction:
         if (number := self.number(key)) <= 0:
             raise InputError(f"{key} must be more than 0")

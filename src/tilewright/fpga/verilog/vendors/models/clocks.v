@@ -133,3 +133,56 @@ module MMCME2_ADV #(
   assign {CLKOUT0B, CLKOUT1B, CLKOUT2B, CLKOUT3B} = ~{CLKOUT0, CLKOUT1, CLKOUT2, CLKOUT3};
   tilewright_lock lock(CLKOUT0, enable, LOCKED);
 endmodule
+
+// With the rates of a Cyclone V's PLL, which are written as in "25.175 MHz".
+module tilewright_rated_clock #(parameter [191:0] FROM = "50 MHz", TO = "0 MHz", parameter DUTY = 50)
+    (input reference, input enable, output clock);
+  function integer kilohertz(input [191:0] text);
+    integer i, worth;
+    reg is_fraction;
+    begin
+      kilohertz = 0;
+      worth = 1000;
+      is_fraction = 0;
+      for (i = 184; i >= 0; i = i - 8)
+        if (((text >> i) & 255) == ".") is_fraction = 1;
+        else if (((text >> i) & 240) == "0") begin
+          if (is_fraction) worth = worth / 10;
+          else kilohertz = 10 * kilohertz;
+          kilohertz = kilohertz + worth * ((text >> i) & 15);
+        end
+    end
+  endfunction
+  localparam integer MULTIPLY = kilohertz(TO), DIVIDE = kilohertz(FROM);
+  if (MULTIPLY) tilewright_pll #(.MULTIPLY(MULTIPLY), .DIVIDE(DIVIDE), .DUTY(DUTY))
+    pll(reference, enable, clock);
+  else assign clock = 0;
+endmodule
+
+module altera_pll #(parameter reference_clock_frequency = "50 MHz", number_of_clocks = 1,
+    parameter output_clock_frequency0 = "0 MHz", duty_cycle0 = 50,
+    parameter output_clock_frequency1 = "0 MHz", duty_cycle1 = 50,
+    parameter output_clock_frequency2 = "0 MHz", duty_cycle2 = 50,
+    parameter output_clock_frequency3 = "0 MHz", duty_cycle3 = 50)
+    (input refclk, rst, fbclk, output [number_of_clocks-1:0] outclk, output locked, fboutclk);
+  wire [3:0] clocks;
+  tilewright_rated_clock #(reference_clock_frequency, output_clock_frequency0, duty_cycle0)
+    c0(refclk, !rst, clocks[0]);
+  tilewright_rated_clock #(reference_clock_frequency, output_clock_frequency1, duty_cycle1)
+    c1(refclk, !rst, clocks[1]);
+  tilewright_rated_clock #(reference_clock_frequency, output_clock_frequency2, duty_cycle2)
+    c2(refclk, !rst, clocks[2]);
+  tilewright_rated_clock #(reference_clock_frequency, output_clock_frequency3, duty_cycle3)
+    c3(refclk, !rst, clocks[3]);
+  assign outclk = clocks, fboutclk = 0;
+  tilewright_lock lock(clocks[0], !rst, locked);
+endmodule
+
+// Lattice's iCE40.
+module SB_PLL40_CORE #(parameter DIVR = 0, DIVF = 0, DIVQ = 0, FEEDBACK_PATH = "SIMPLE")
+    (input REFERENCECLK, BYPASS, input tri1 RESETB, output PLLOUTCORE, PLLOUTGLOBAL, LOCK);
+  tilewright_pll #(.MULTIPLY(DIVF + 1), .DIVIDE(DIVR + 1 << (FEEDBACK_PATH == "SIMPLE" ? DIVQ : 0)))
+    pll(REFERENCECLK, RESETB, PLLOUTCORE);
+  assign PLLOUTGLOBAL = PLLOUTCORE;
+  tilewright_lock lock(PLLOUTCORE, RESETB, LOCK);
+endmodule

@@ -1,0 +1,101 @@
+"""Stands in for a wizard's clock or memory whose own files are missing, going by its ports."""
+
+import re
+from collections.abc import Mapping
+
+from pyslang.syntax import SyntaxKind as Kind
+
+from tilewright.fpga.sim.yosys.marks import UNKNOWN_RATE
+from tilewright.fpga.verilog.design import Design
+from tilewright.fpga.verilog.sources import FileFinder
+from tilewright.fpga.verilog.strings import escaped, literal_of
+from tilewright.fpga.verilog.tree.syntax import Node, elements, span, text_of
+from tilewright.fpga.verilog.vendors.cores.xilinx_settings import by_name
+
+_CLOCK_PORTS = {
+    "reference": r"clk_?in\w*|inclk0|refclk|ref_clk_clk",
+    "reset": r"a?reset|rst|ref_reset_reset",
+    "reset_n": r"resetn",
+    "locked": r"locked",
+    "output": r"clk_?out\w*|c\d|outclk_\d|clk_?\d+\w*|\w+_clk_clk",
+}
+# The ports of Altera's memories, as those of Xilinx's.
+_AS_XILINX = {
+    **{"clock": "clka", "address": "addra", "data": "dina", "wren": "wea", "q": "douta"},
+    **{"wrclock": "clka", "wraddress": "addra", "rdclock": "clkb", "rdaddress": "addrb"},
+    **{
+        name + side: name + side
+        for name in ("clk", "en", "we", "addr", "din", "dout")
+        for side in "ab"
+    },
+}
+_MISSING = "the files of the core {} are missing, so "
+_WIDEST_ADDRESS = 20
+
+
+def _clock(ports: Mapping[str, str], name: str) -> str | None:
+    roles = {
+        port: next((role for role in _CLOCK_PORTS if re.fullmatch(_CLOCK_PORTS[role], port)), None)
+        for port in ports
+    }
+    wires = {role: ports[port] for port, role in roles.items()}
+    if None in wires or not wires.get("reference") or "output" not in wires:
+        return None
+    enable = f"!({wires.get('reset') or 0}) && ({wires.get('reset_n') or 1})"
+    outputs = [ports[port] for port in ports if roles[port] == "output" and ports[port]]
+    plls = (
+        f"tilewright_pll {escaped(f'{name}_{number}{UNKNOWN_RATE}')}({wires['reference']}, {enable}, {output});"
+        for number, output in enumerate(outputs)
+    )
+    lock = f"tilewright_lock {name}({wires['reference']}, {enable}, {wires.get('locked', '')});"
+    return " ".join([*plls, lock])
+
+
+def _memory(ports: Mapping[str, str], name: str, image: str) -> str | None:
+    if not ports.keys() <= _AS_XILINX.keys():
+        return None
+    wires = {_AS_XILINX[port]: wire for port, wire in ports.items() if wire}
+    if "rdaddress" in ports and "douta" in wires:
+        wires |= {"doutb": wires.pop("douta"), "clkb": wires.get("clkb", wires.get("clka", ""))}
+    word = wires.get("douta") or wires.get("doutb")
+    if not word or not wires.keys() >= {"clka", "addra"}:
+        return None
+    bits = f"($bits({wires['addra']}) < {_WIDEST_ADDRESS} ? $bits({wires['addra']}) : {_WIDEST_ADDRESS})"
+    parameters = {
+        "DEPTH": f"1 << {bits}",
+        "WIDTH_A": f"$bits({word})",
+        "IMAGE": literal_of(image.encode()),
+    }
+    for side in "AB":
+        is_written = f"we{side.lower()}" in wires
+        # Both wizards offer a register on the output, and have it on at first.
+        parameters |= {
+            f"ADDRESS_BITS_{side}": bits,
+            f"WRITES_{side}": f"{is_written:d}",
+            f"REGISTERS_{side}": "1",
+        }
+    return f"tilewright_block_memory #({by_name(parameters)}) {name}({by_name(wires)});"
+
+
+def _image_for(design: Design, statement: Node, names: list[str], finder: FileFinder) -> str:
+    sources = list(filter(None, [design.file_at(span(statement)[0])]))
+    files = (f"{name}{suffix}" for name in names for suffix in (".coe", ".mif"))
+    return next((file for file in files if finder.find(file, sources).path), "")
+
+
+def stand_in_for(design: Design, statement: Node, finder: FileFinder) -> None:
+    """Replaces an instance of an unknown module, if its ports are those of a wizard's core."""
+    instance, *others = elements(statement.instances)
+    connections, kind = elements(instance.connections), statement.type.valueText
+    if others or not instance.decl or any(c.kind != Kind.NamedPortConnection for c in connections):
+        return
+    ports = {each.name.valueText.lower(): text_of(each.expr) for each in connections}
+    name = instance.decl.name.valueText
+    if text := _clock(ports, name):
+        design.object_to(statement, _MISSING + "the rates of its clocks are a guess", kind)
+        design.replace(statement, text)
+    elif _memory(ports, name, ""):
+        image = _image_for(design, statement, [kind, name], finder)
+        content = f"holds {image}" if image else "is empty"
+        design.object_to(statement, _MISSING + "a memory that {} stands in for it", kind, content)
+        design.replace(statement, _memory(ports, name, image) or "")
