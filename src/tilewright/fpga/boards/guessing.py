@@ -12,7 +12,7 @@ _WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 _AFFIXES = {"i", "o", "io", "in", "out", "pad", "pin", "reg", "sig", "signal", "top"}
 # A pattern is sought in a name's words, in lower case, with a space before and after each.
 _RESET = r"rst|reset|clr|clear| res |reinici"
-_LOW = r" n |(rst|reset|clr|clear)( ?[nlb]) |^ n(rst|reset)|active ?low"
+_LOW = r" n | not $|(rst|reset|clr|clear)( ?[nlb]) |^ n(rst|reset)|active ?low"
 _CLOCK = r"clk|clock|clok| osc|xtal|reloj|relogio| cp | ck |mhz"
 _FOREIGN = (
     r"lcd|oled|dram|ddr|sram|flash|^ (fl|sd|td|otg|hps|adc|aud|enet|eth|mem|ram|epp) |gpio|i 2 c"
@@ -34,12 +34,12 @@ _ONE_BIT_OUTPUTS = {
     "hsync": r"h ?s[yi]nc?| (vga ?)?hs |hori[sz]|sync ?h |^ (vga )?h $|line ?sync",
     "vsync": r"v ?s[yi]nc?| (vga ?)?vs |vert|sync ?v |^ (vga )?v $|(frame|field) ?sync",
     "speaker": r"speak|spk|buz|beep|audio|sound|piezo|tone|music|melod|aud pwm|amp ?pwm| bell ",
-    "uart_tx": r" txd? |(uart|rs|serial) ?(tx|out)|uart rxd|^ (uart|serial) $",
+    "uart_tx": r" txd? |(uar ?t|rs|serial) ?(tx|out)|uart rxd|^ (uart|serial) $",
 }
 _ONE_BIT_INPUTS = {
     "ps2_clock": r"(ps ?2|kbd?|keyboard|keyb) ?(c|ck|cl|clk|clock)( ps ?2)? $|clk ps ?2",
     "ps2_data": r"(ps ?2|kbd?|keyboard|keyb) ?(d|dat|data)? $|data ps ?2",
-    "uart_rx": r" rxd? |(uart|rs|serial) ?(rx|in)|uart txd|^ (uart|serial) $",
+    "uart_rx": r" rxd? |(uar ?t|rs|serial) ?(rx|in)|uart txd|^ (uart|serial) $",
 }
 # A plain word is surer than a letter.
 _COLOURS = {
@@ -202,7 +202,7 @@ class _Guesser:
         others = [each for each in self._find("output", "") if each not in named]
         others = [e for e in others if e.width <= _WIDEST_LEDS and not e.has(_FOREIGN)]
         for each in self._row(named + others, "leds"):
-            yield each.wire("led", *["low"] * each.has(" n $"))
+            yield each.wire("led", *["low"] * each.has(" (n|not) $"))
 
     def contacts(self, *, are_usually_low: bool) -> Iterator[Wire]:
         inputs = [each for each in self._find("input", "") if not each.has(f"{_FOREIGN}|ps ?2")]

@@ -123,7 +123,7 @@ def choose_top(
             raise InputError(f"the top, {wanted}, {reason}")
     if not library.copies:
         reasons = [f": {name} {reason}" for name, reason in library.unavailable.items()]
-        raise InputError(f"{folder.root} has no Verilog module{''.join(reasons[:1])}")
+        raise InputError(f"{folder.root} has no Verilog or VHDL{''.join(reasons[:1])}")
     if top:
         names = _alternatives({unit.name for unit in _possible_tops(library)} or library.copies)
         raise InputError(f"there is no module named {quoted(top)}; --top could be {names}")

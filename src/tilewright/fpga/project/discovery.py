@@ -11,11 +11,12 @@ from tilewright.fpga.boards import clock_rates, pin_files, wires
 from tilewright.fpga.project import project_files
 from tilewright.fpga.project.choices import choose_listing, choose_pins, choose_top, read_pins
 from tilewright.fpga.project.folder import Folder
-from tilewright.fpga.project.library import SOURCE_SUFFIXES, Library
+from tilewright.fpga.project.library import SOFT_CPU, SOURCE_SUFFIXES, Library
 from tilewright.fpga.project.project_files import Listing, read_listing
 from tilewright.fpga.project.read_order import preprocess
 from tilewright.fpga.project.references import References
 from tilewright.fpga.verilog.sources import Sources
+from tilewright.fpga.vhdl.outline import VhdlUnit
 
 _PROJECT_SUFFIXES = (*project_files.SUFFIXES, ".qpf", ".qip")
 _VENDORS = {".qsf": "altera"} | dict.fromkeys((".xpr", ".xise", ".xdc", ".ucf"), "xilinx")
@@ -39,7 +40,7 @@ class Project(Sources):
 
     @property
     def sources(self) -> list[Path]:
-        return [each.path for each in self.code]
+        return [*(each.path for each in self.code), *self.vhdl]
 
     @property
     def inputs(self) -> list[Path]:
@@ -82,7 +83,7 @@ def _folder_of(paths: Sequence[Path], root: Path | None) -> Folder:
     elif folder := next(filter(Path.is_dir, paths), None):
         raise InputError(f"{folder} is a folder; give one folder, or a list of files")
     elif not (folders := [path.parent for path in filter(_is_a_source, paths)]):
-        kinds = one_of((".v", ".sv", *project_files.SUFFIXES))
+        kinds = one_of((".v", ".sv", ".vhd", *project_files.SUFFIXES))
         raise InputError(f"{paths[0]} is not a folder, and its name does not end in {kinds}")
     if root and not root.is_dir():
         raise InputError(f"--root must be a folder, not {root}")
@@ -131,11 +132,24 @@ def find_project(
         listing.top = library.top_within(paths[0])
     chosen_top = choose_top(library, folder, listing, top, candidates)
     units = library.hierarchy(chosen_top)
+    if cpu := next((unit for unit in units if SOFT_CPU.search(unit.name)), None):
+        raise InputError(
+            f"the project needs a soft CPU ({cpu.name}), and no vendor's CPU can be run"
+        )
     chosen = [pins] if pins else list(given) or choose_pins(library, folder, chosen_top, candidates)
 
     references = References(folder, listing)
-    code, warnings = preprocess(library, references, units, listing.macros)
-    files = [*(each.path for each in code), *references.paths, *chosen, *listing.project_files]
+    in_verilog = [unit for unit in units if not isinstance(unit, VhdlUnit)]
+    code, warnings = preprocess(library, references, in_verilog, listing.macros)
+    vhdl = library.vhdl_files(units)
+    roots = {chosen_top.name, *(name for unit in in_verilog for name in library.used_by(unit))}
+    files = [
+        *(each.path for each in code),
+        *vhdl,
+        *references.paths,
+        *chosen,
+        *listing.project_files,
+    ]
     constraints = [
         *folder.ending_in(*clock_rates.OWN_SUFFIXES),
         *(chosen or folder.ending_in(".xdc", ".ucf")),
@@ -158,5 +172,7 @@ def find_project(
         files=tuple(dict.fromkeys([*files, *saved])),
         modules={unit.name: unit.path for unit in units},
         references=references,
+        vhdl=tuple(vhdl),
+        vhdl_roots=tuple(u.name for u in units if u.name in roots and u not in in_verilog),
         unavailable=library.unavailable,
     )

@@ -3,6 +3,7 @@
 import functools
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 from pathlib import Path
 
 from tilewright.fpga.project.copies import Choice, Standing, choose
@@ -12,18 +13,21 @@ from tilewright.fpga.verilog.outline import Outline, Unit
 from tilewright.fpga.verilog.sources import ABSENT
 from tilewright.fpga.verilog.text import MOST_BYTES, read_text
 from tilewright.fpga.verilog.vendors import cores
+from tilewright.fpga.vhdl import outline as vhdl
 
 VERILOG_SUFFIXES = (".v", ".sv", ".vh", ".svh", ".vlg", ".verilog")
 _FOREIGN = {
-    **dict.fromkeys((".vhd", ".vhdl"), "is in VHDL"),
     **dict.fromkeys((".bdf", ".sch"), "is a schematic"),
     **dict.fromkeys((".bd", ".qsys"), "is a block design"),
     **dict.fromkeys((".ngc", ".edf", ".edn"), "is a vendor's netlist"),
     ".tdf": "is in AHDL",
 }
-SOURCE_SUFFIXES = (*VERILOG_SUFFIXES, *cores.SUFFIXES, *_FOREIGN)
+SOURCE_SUFFIXES = (*VERILOG_SUFFIXES, *vhdl.SUFFIXES, *cores.SUFFIXES, *_FOREIGN)
 
-_GENERATED = re.compile(r".*_(inst|syn|sim_netlist|funcsim|timesim|synthesis|rfs)", re.IGNORECASE)
+SOFT_CPU = re.compile(r"microblaze|nios_?(2|ii|v)|processing_system7|zynq_ultra|altera_hps", re.I)
+_GENERATED = re.compile(
+    r".*_(inst|syn|primary|sim_netlist|funcsim|timesim|synthesis|rfs)", re.IGNORECASE
+)
 
 
 class Library:
@@ -46,24 +50,27 @@ class Library:
             self._add(path)
 
     def _add(self, path: Path) -> None:
-        suffix, names = path.suffix.lower(), [path.stem]
+        suffix = path.suffix.lower()
         if suffix in SOURCE_SUFFIXES and path.stat().st_size > MOST_BYTES:
             limit = f"the limit of {MOST_BYTES >> 20} MB"
             self.unavailable[path.stem.lower()] = f"is in {path.name}, which is larger than {limit}"
-        elif suffix in VERILOG_SUFFIXES and not cores.is_description(path):
+        elif suffix in (*VERILOG_SUFFIXES, *vhdl.SUFFIXES) and not cores.is_description(path):
             for unit in self.outline(path).units:
                 self.copies[unit.name].append(unit)
         elif suffix in SOURCE_SUFFIXES and cores.is_description(path):
             self._cores.setdefault(path.stem.removesuffix("_bb"), path)
         elif suffix in _FOREIGN:
-            if suffix.startswith(".vhd"):
-                names = re.findall(r"(?im)^[ \t]*entity\s+(\w+)\s+is\b", read_text(path))
-            reason = f"{_FOREIGN[suffix]} ({path.name}), and only Verilog can be run"
-            self.unavailable |= {name.lower(): reason for name in names}
+            has_cpu = suffix in (".bd", ".qsys") and SOFT_CPU.search(read_text(path))
+            what = "needs a soft CPU" if has_cpu else _FOREIGN[suffix]
+            reason = f"{what} ({path.name}), and only Verilog and VHDL can be run"
+            # A vendor's netlist may only have been made from the other.
+            if "netlist" not in what or path.stem.lower() not in self.unavailable:
+                self.unavailable[path.stem.lower()] = reason
 
     def outline(self, path: Path) -> Outline:
         if path not in self.outlines:
-            self.outlines[path] = Outline(path)
+            is_vhdl = path.suffix.lower() in vhdl.SUFFIXES and not cores.is_description(path)
+            self.outlines[path] = vhdl.VhdlOutline(path) if is_vhdl else Outline(path)
         return self.outlines[path]
 
     @functools.cached_property
@@ -74,7 +81,23 @@ class Library:
         return {*self.copies, *self._cores} - others, others
 
     def used_by(self, unit: Unit) -> list[str]:
+        if isinstance(unit, vhdl.VhdlUnit):
+            return [self._spellings[name] for name in unit.uses(self._spellings, ())]
         return unit.uses(*self._modules_and_other_units)
+
+    @functools.cached_property
+    def _spellings(self) -> dict[str, str]:
+        """VHDL takes a name in any case."""
+        return {name.lower(): name for name in (*self._cores, *self.copies)}
+
+    def vhdl_files(self, units: Sequence[Unit]) -> list[Path]:
+        """Lists the files of the VHDL units in order, with any that hold only their bodies."""
+        outlines = [each for each in self.outlines.values() if isinstance(each, vhdl.VhdlOutline)]
+        paths = []
+        for unit in (each for each in units if isinstance(each, vhdl.VhdlUnit)):
+            bodies = (each.path for each in outlines if not each.units and each.text_of(unit.name))
+            paths += [unit.path, *(path for path in bodies if not self.is_spare_copy(path))]
+        return list(dict.fromkeys(paths))
 
     def top_within(self, path: Path) -> str | None:
         """Names the module of a file that has ports and no instance there, if only one does."""

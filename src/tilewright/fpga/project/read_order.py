@@ -103,6 +103,8 @@ def preprocess(
     In the vendors' tools, a macro from one file of a project serves in the others. So the sources
     are read again, with the defining files first, until no macro is missed.
     """
+    if not units:
+        return [], []
     sources = _includers_first(library, list(dict.fromkeys(unit.path for unit in units)))
     predefined = {"SYNTHESIS": "1"} | {
         name: without_comments(encoded_as_source(v)) for name, v in macros.items()

@@ -11,12 +11,13 @@ from tilewright.fpga.verilog.netlist import (
     SHARED,
     Netlist,
     Place,
+    declare_ports_as,
     mark_uninitialised,
     netlist_of,
     undriven_warnings,
 )
 from tilewright.fpga.verilog.places import place_finder, with_place
-from tilewright.fpga.verilog.sources import Sources
+from tilewright.fpga.verilog.sources import NO_VHDL, Sources, Translated
 from tilewright.fpga.verilog.yosys import ADVICE, run_yosys
 
 MOST_LOOP_STEPS = 100_000
@@ -59,7 +60,11 @@ def _failure(log: str, place: Place) -> InputError:
 
 
 def elaborate(
-    sources: Sources, report: Callable[[str], None], *, keeps_unused: bool = False
+    sources: Sources,
+    report: Callable[[str], None],
+    translated: Translated = NO_VHDL,
+    *,
+    keeps_unused: bool = False,
 ) -> Netlist:
     """Repairs the design, and has Yosys flatten it.
 
@@ -70,7 +75,7 @@ def elaborate(
     from tilewright.fpga.verilog.staging import stage
 
     with workspace() as space:
-        staged = stage(sources, folder := space.folder)
+        staged = stage(sources, folder := space.folder, translated)
         (folder / "pll.sv").write_text(_BLACK_BOX)
         read = f"{_READ} --top {sources.top} {staged.source.name} pll.sv"
         script = "; ".join([read, _FLATTEN, *[_KEEP_NAMED] * keeps_unused, _WRITE])
@@ -83,5 +88,10 @@ def elaborate(
         except json.JSONDecodeError:
             raise InputError(f"Yosys's netlist was cut short; is {folder.parent} full?") from None
     mark_uninitialised(module, staged.uninitialised, place)
-    warnings = (*staged.warnings, *undriven_warnings(module, staged.suspects, place))
+    declare_ports_as(module, translated.ports)
+    warnings = (
+        *translated.warnings,
+        *staged.warnings,
+        *undriven_warnings(module, staged.suspects, place),
+    )
     return netlist_of(module, warnings, place, staged.arrays)

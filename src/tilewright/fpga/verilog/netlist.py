@@ -146,6 +146,16 @@ def _port(description: Mapping[str, Any]) -> Port:
     return Port(description["direction"], indices[::-1] if description.get("upto") else indices)
 
 
+def declare_ports_as(module: Module, declared: Mapping[str, tuple[str, tuple[int, ...]]]) -> None:
+    """Gives the ports the spellings and the indices that they have in VHDL."""
+    ports, wires = module["ports"], module["netnames"]
+    for old in [name for name in ports if name.lower() in declared]:
+        name, indices = declared[old.lower()]
+        ports[name], wires[name] = ports.pop(old), wires.pop(old)
+        if len(indices) == len(ports[name]["bits"]):
+            ports[name] |= {"offset": min(indices), "upto": indices[0] > indices[-1]}
+
+
 def pulled_nets(module: Module) -> dict[int | str, int]:
     """Gives the level of each net that a PULLUP or a PULLDOWN is on."""
     return {

@@ -25,7 +25,7 @@ class FileFinder(Protocol):
 
 @dataclass(frozen=True, kw_only=True)
 class Sources:
-    """The preprocessed Verilog of a design."""
+    """The preprocessed Verilog of a design, and its VHDL."""
 
     code: tuple[PreprocessedFile, ...]
     """The source files in the order to read them, with their directives carried out."""
@@ -35,3 +35,21 @@ class Sources:
     unavailable: Mapping[str, str]
     """Why a module, named in lower case, cannot be had. Each reason goes on from the name."""
     references: FileFinder
+    vhdl: tuple[Path, ...] = ()
+    """The VHDL files that the design needs, each after those that it uses."""
+    vhdl_roots: tuple[str, ...] = ()
+    """The entities that are the top, or that Verilog modules use."""
+
+
+class Translated(NamedTuple):
+    """The Verilog that a design's VHDL has become."""
+
+    text: str = ""
+    files: Sequence[Path] = ()
+    """Those that the marks in the text refer to."""
+    warnings: Sequence[str] = ()
+    ports: Mapping[str, tuple[str, tuple[int, ...]]] = {}
+    """For each port of a VHDL top, in lower case: its spelling, and any known indices."""
+
+
+NO_VHDL = Translated()

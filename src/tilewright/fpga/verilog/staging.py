@@ -34,7 +34,7 @@ from tilewright.fpga.verilog.repairs import (
     tristates,
     values,
 )
-from tilewright.fpga.verilog.sources import ABSENT, Sources
+from tilewright.fpga.verilog.sources import ABSENT, NO_VHDL, Sources, Translated
 from tilewright.fpga.verilog.tree.syntax import find, with_deep_stack
 from tilewright.fpga.verilog.uninitialised import uninitialised_registers
 from tilewright.fpga.verilog.vendors.primitives import add_models, has_model
@@ -113,8 +113,8 @@ def _arrays_of(design: Design) -> dict[str, ArrayShape]:
     return shapes
 
 
-def _stage(sources: Sources, folder: Path) -> Staged:
-    design = Design(*join(sources.code), sources.top)
+def _stage(sources: Sources, folder: Path, translated: Translated) -> Staged:
+    design = Design(*join(sources.code, translated), sources.top)
     simulation.repair_syntax(design)
     design.commit()
     design.check_syntax()
@@ -141,6 +141,6 @@ def _stage(sources: Sources, folder: Path) -> Staged:
     return Staged(source, text, design.file_names, design.warnings, uninitialised, arrays, suspects)
 
 
-def stage(sources: Sources, folder: Path) -> Staged:
+def stage(sources: Sources, folder: Path, translated: Translated = NO_VHDL) -> Staged:
     """Writes the repaired design and its memory images into the folder."""
-    return with_deep_stack(lambda: _stage(sources, folder))
+    return with_deep_stack(lambda: _stage(sources, folder, translated))

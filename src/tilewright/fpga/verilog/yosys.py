@@ -1,6 +1,5 @@
 """Runs Yosys, and stops it if it gets nowhere."""
 
-import contextlib
 import os
 import subprocess
 import sys
@@ -12,7 +11,8 @@ import platformdirs
 import psutil
 
 from tilewright.core.errors import InputError
-from tilewright.core.janitor import Workspace, family_of
+from tilewright.core.janitor import Workspace
+from tilewright.core.limited_run import bytes_held
 from tilewright.core.machine import address_space_cap, is_about_memory, out_of_memory
 
 MOST_SECONDS = 120
@@ -26,13 +26,6 @@ _AMPLE_ADDRESS_SPACE = 12 << 30
 ADVICE = "look for a loop that never ends, or a large array that is cleared or copied all at once"
 
 
-def _bytes_held(process: psutil.Process) -> int:
-    """Counts the children's memory too, since on Windows a venv's Python is only a launcher."""
-    with contextlib.suppress(psutil.Error):
-        return sum(each.memory_info().rss for each in family_of(process))
-    return 0
-
-
 def _watch(process: subprocess.Popen[bytes], log: Path, report: Callable[[str], None]) -> int:
     """Waits for Yosys, stops it at a limit, and returns the most memory that it held.
 
@@ -44,12 +37,12 @@ def _watch(process: subprocess.Popen[bytes], log: Path, report: Callable[[str], 
             report("Yosys is compiling itself. This takes a few minutes, and happens once.")
             has_reported = True
         time.sleep(_POLL_SECONDS)
-    started, held_by_compiler = time.monotonic(), _bytes_held(yosys) if has_reported else 0
+    started, held_by_compiler = time.monotonic(), bytes_held(yosys) if has_reported else 0
     most = 0
     while process.poll() is None:
         if time.monotonic() - started > MOST_SECONDS:
             raise InputError(f"Yosys was stopped after {MOST_SECONDS} s; {ADVICE}")
-        if (most := max(most, _bytes_held(yosys))) - held_by_compiler > MOST_BYTES:
+        if (most := max(most, bytes_held(yosys))) - held_by_compiler > MOST_BYTES:
             raise InputError(f"Yosys was stopped at {MOST_BYTES >> 30} GB; {ADVICE}")
         time.sleep(_POLL_SECONDS)
     return most

@@ -62,7 +62,7 @@ class Hookup:
         return [bit for each in wires for bit in bits_of(each, self._ports)]
 
     def _guesses_for_headers(self, assignments: Sequence[Assignment]) -> list[Wire]:
-        """Keeps the guesses for what is plugged into the board, such as a buzzer or more buttons."""
+        """Keeps the guesses for what is plugged into the board, such as a buzzer or buttons."""
         headers = {pin for name in _HEADERS for pin in self.board.other_parts.get(name, ())}
         served = set(wire(self.board, self._ports, assignments).pins.values())
         plugged = {(each.port.lower(), each.index) for each in assignments if each.pin in headers}

@@ -59,7 +59,7 @@ class Settling:
         )
         if plls:
             self._set_rates(plls, needed)
-        elif needed and needed != hz:
+        elif needed and (needed != hz or "usual" in reason):
             hookup.amend(clocks[0], _rate_text(needed))
             hz, reason = needed, "makes the VGA timing right"
         if reason:
@@ -84,7 +84,7 @@ class Settling:
         return [cell for name, cell in cells if cell["type"] == PLL and name.endswith(UNKNOWN_RATE)]
 
     def _set_rates(self, plls: Sequence[Any], for_vga: int | None) -> None:
-        """Gives each the rate that the VGA needs, or if there are several, that in its wire's name."""
+        """Gives each the rate that the VGA needs. One of several prefers that in its name."""
         reference = self._hookup.rewired().board.clock_hz
         for cell in plls:
             wires = self._module["netnames"].items()

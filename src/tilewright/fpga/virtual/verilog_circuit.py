@@ -21,6 +21,7 @@ from tilewright.fpga.sim.yosys.translation import Translation
 from tilewright.fpga.verilog.elaborate import elaborate
 from tilewright.fpga.verilog.netlist import pulled_nets
 from tilewright.fpga.verilog.places import with_place
+from tilewright.fpga.vhdl.synthesis import translate_vhdl
 from tilewright.fpga.virtual.hookup import Hookup
 from tilewright.fpga.virtual.notes import Notes
 from tilewright.fpga.virtual.settling import Settling
@@ -88,7 +89,8 @@ def _probed(design: Translation, probes: Sequence[str], top: str) -> Iterator[st
 def compile_project(
     project: Project, request: Request, report: Callable[[str], None]
 ) -> tuple[Program, Notes]:
-    netlist, top = elaborate(project, report, keeps_unused=bool(request.probes)), project.top
+    top, translated = project.top, translate_vhdl(project)
+    netlist = elaborate(project, report, translated, keeps_unused=bool(request.probes))
 
     def translate() -> Translation:
         is_xilinx = request.board.vendor != "altera"

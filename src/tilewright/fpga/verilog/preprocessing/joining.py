@@ -10,6 +10,7 @@ from pyslang.parsing import LexerOptions, PreprocessorOptions
 from tilewright.fpga.verilog.outline import WORD
 from tilewright.fpga.verilog.places import with_line_marks
 from tilewright.fpga.verilog.preprocessing.directives import HEADER_PLACEHOLDER, PreprocessedFile
+from tilewright.fpga.verilog.sources import Translated
 from tilewright.fpga.verilog.strings import escaped
 from tilewright.fpga.verilog.text import STRING
 from tilewright.fpga.verilog.tree.syntax import parse
@@ -47,9 +48,9 @@ def _uses_keywords_as_names(path: Path, text: str) -> bool:
     return errors > 0 and _syntax_errors(code, LanguageVersion.v1364_2005) <= errors
 
 
-def join(sources: Sequence[PreprocessedFile]) -> tuple[str, list[Path]]:
+def join(sources: Sequence[PreprocessedFile], translated: Translated) -> tuple[str, list[Path]]:
     """Gives the whole text, and the files in the order that its line marks number them."""
-    numbers: dict[Path, int] = {}
+    numbers = {path: number for number, path in enumerate(translated.files, 1)}
 
     def text_of(file: PreprocessedFile) -> str:
         path, text, headers = file
@@ -59,4 +60,4 @@ def join(sources: Sequence[PreprocessedFile]) -> tuple[str, list[Path]]:
         text = with_line_marks(text, numbers.setdefault(path, len(numbers) + 1))
         return re.sub(HEADER_PLACEHOLDER, lambda _: next(included), text)
 
-    return "".join(map(text_of, sources)), list(numbers)
+    return "".join(map(text_of, sources)) + translated.text, list(numbers)

@@ -50,11 +50,11 @@ class _InstanceRepair:
         return self._design.is_model(self._design.modules[name])
 
     def _spelling_in(self, token: Node, names: Ports | list[str], owner: str) -> str | None:
-        """Finds the name as the module spells it. The vendors' own modules take any case."""
+        """Finds the name as the module spells it. The vendors' modules and VHDL take any case."""
         if token.valueText in names:
             return str(token.valueText)
         alike = next((name for name in names if name.lower() == token.valueText.lower()), None)
-        if alike is None or not self._is_model(owner):
+        if alike is None or not (self._is_model(owner) or self._design.is_model(token)):
             return None
         self._design.replace(token, alike)
         return alike

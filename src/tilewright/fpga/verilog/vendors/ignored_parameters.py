@@ -25,7 +25,8 @@ _HARMLESS = {
     r"|self_reset_on_\w+|lock_(high|low)|primary_clock|inclk1_input_frequency|switch_over_\w+"
     r"|width_phasecounterselect|scan_chain_mif_file|using_fbmimicbidir_port": _ANY,
     # altera_pll, SB_PLL40_CORE and the arithmetic
-    r"fractional_vco_multiplier|pll_subtype|filter_range|duty_cycle\d+|maximize_speed|lpm_widths": _ANY,
+    r"fractional_vco_multiplier|pll_subtype|filter_range|duty_cycle\d+": _ANY,
+    r"maximize_speed|lpm_widths": _ANY,
     r"output_clock_frequency\d+|phase_shift\d+": r"0 (mhz|ps)",
     # Xilinx's buffers
     r"iostandard|drive|slew|capacitance|ibuf_low_pwr|i(buf|fd)_delay_value|loc|sim_\w+": _ANY,

@@ -43,11 +43,12 @@ def _clock(ports: Mapping[str, str], name: str) -> str | None:
         return None
     enable = f"!({wires.get('reset') or 0}) && ({wires.get('reset_n') or 1})"
     outputs = [ports[port] for port in ports if roles[port] == "output" and ports[port]]
+    inputs = f"{wires['reference']}, {enable}"
     plls = (
-        f"tilewright_pll {escaped(f'{name}_{number}{UNKNOWN_RATE}')}({wires['reference']}, {enable}, {output});"
+        f"tilewright_pll {escaped(f'{name}_{number}{UNKNOWN_RATE}')}({inputs}, {output});"
         for number, output in enumerate(outputs)
     )
-    lock = f"tilewright_lock {name}({wires['reference']}, {enable}, {wires.get('locked', '')});"
+    lock = f"tilewright_lock {name}({inputs}, {wires.get('locked', '')});"
     return " ".join([*plls, lock])
 
 
@@ -60,7 +61,8 @@ def _memory(ports: Mapping[str, str], name: str, image: str) -> str | None:
     word = wires.get("douta") or wires.get("doutb")
     if not word or not wires.keys() >= {"clka", "addra"}:
         return None
-    bits = f"($bits({wires['addra']}) < {_WIDEST_ADDRESS} ? $bits({wires['addra']}) : {_WIDEST_ADDRESS})"
+    whole = f"$bits({wires['addra']})"
+    bits = f"({whole} < {_WIDEST_ADDRESS} ? {whole} : {_WIDEST_ADDRESS})"
     parameters = {
         "DEPTH": f"1 << {bits}",
         "WIDTH_A": f"$bits({word})",

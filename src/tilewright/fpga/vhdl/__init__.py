@@ -1,0 +1,1 @@
+"""VHDL, which GHDL turns into Verilog. From there on it is treated like any other design."""

@@ -1,0 +1,117 @@
+"""Mends the Verilog that GHDL writes, and marks each line with the VHDL that it came from."""
+
+import functools
+import re
+import struct
+from collections.abc import Collection, Mapping
+
+from tilewright.fpga.verilog.strings import escaped
+from tilewright.fpga.verilog.tree.syntax import parse
+from tilewright.fpga.vhdl.repairs import RENAMED, was_renamed
+
+_PLACE = re.compile(r"/\*#? *(\d+)\.vhd:(\d+):\d+ *\*/")
+_OPERAND = r"(?:\$signed\()?([^\s()]+)\)?"
+_MOD = re.compile(rf"(assign \S+ =) {_OPERAND} % {_OPERAND}; // s(mod|rem)")
+_LATCH = re.compile(r"always @\((\S+)\)\s+(\S+ +<= [^;]+;)")
+_FOLLOWER = re.compile(
+    r"always @\*\s+(\S+) += ([^;]+); // \(isignal\)\s+initial\s+\S+ +<?= ([^;]+);"
+)
+_REAL = re.compile(r"(\.\w+\()64'b([01]{64})\)")
+_NAME = re.compile(r'"[^"\n]*"|/[/*].*|\\\S+|(?<![\w$\'])([A-Za-z]\w*)')
+_TEMPORARY = re.compile(r"n\d+(?:_\w+)?")
+_OWN_KEYWORDS = """
+    always assign begin case default else end endcase endmodule if initial inout input localparam
+    module negedge or output parameter posedge reg wire
+"""
+# What GHDL 5 leaves in VHDL's syntax.
+_EXTREME = re.compile(r"(\S+) <= (\S+) when (.*) else (\S+);")
+_ROTATION = re.compile(
+    r"(\S+) <= std_logic_vector \(rotate_(left|right) \((\S+), to_integer \((\S+)\)\)\);"
+)
+_INSTANCE = re.compile(r"(?m)^  (\w+)(?= #\(| \S+ \()")
+_DECLARATION = re.compile(r"\s*(?:wire|reg) (?:\[.*?\] )?([^\s;\[]+)")
+_TARGET = re.compile(r"\s*(?:assign |reg \[.*?\] )?([^\s\[]+)(?: +<?= |\[.*// memory)")
+
+
+def _remainder(match: re.Match[str]) -> str:
+    start, a, b = match[1], f"$signed({match[2]})", f"$signed({match[3]})"
+    if match[4] == "rem":
+        return f"{start} {a} % {b};"
+    # VHDL's mod has the sign of the divisor.
+    return f"{start} {a} % {b} != 0 && {a} < 0 != {b} < 0 ? {a} % {b} + {b} : {a} % {b};"
+
+
+def _rotated(match: re.Match[str]) -> str:
+    target, way, value, distance = match.groups()
+    width = f"$bits({target})"
+    right = f"{distance} % {width}" if way == "right" else f"{width} - {distance} % {width}"
+    return f"assign {target} = {{{value}, {value}}} >> {right};"
+
+
+@functools.cache
+def _is_a_keyword(word: str) -> bool:
+    is_refused = any(
+        each.isError() for each in parse(f"module m; wire {word}; endmodule").diagnostics
+    )
+    return is_refused and word not in _OWN_KEYWORDS.split()
+
+
+def _with_safe_names(module: str) -> str:
+    """Escapes the names that Verilog reserves, and hides GHDL's own from probes with a `$`."""
+    ports = set(re.findall(r"\w+", module.partition(";")[0]))
+
+    def safe(match: re.Match[str]) -> str:
+        if (name := match[1]) and _TEMPORARY.fullmatch(name):
+            return name + "$" * (name not in ports and match.string[match.start() - 1] != ".")
+        is_reserved = name and (was_renamed(name) or (name.islower() and _is_a_keyword(name)))
+        return escaped(name.removesuffix(RENAMED)) if is_reserved else match[0]
+
+    return _NAME.sub(safe, module)
+
+
+def _mended(module: str) -> str:
+    module = _MOD.sub(_remainder, module)
+    module = _LATCH.sub(r"always @* if (\1) \2", module)
+    module = _EXTREME.sub(r"assign \1 = \3 ? \2 : \4;", _ROTATION.sub(_rotated, module))
+    initialised = set(re.findall(r"initial\s+(\S+) +<?=", module))
+    registers = set(re.findall(r"(?m)^ {6}(\S+) +<=", module)) - initialised
+    for name, source, value in _FOLLOWER.findall(module):
+        # A register with an asynchronous reset is not given its signal's first value.
+        if source in registers:
+            module = module.replace("endmodule", f"  initial {source} = {value};\nendmodule")
+        module = re.sub(rf"(?m)^  reg( (?:\[.*\] )?{re.escape(name)} ?;)", r"  wire\1", module)
+    module = _FOLLOWER.sub(r"assign \1 = \2;", module)
+    return _REAL.sub(lambda m: f"{m[1]}{struct.unpack('>d', int(m[2], 2).to_bytes(8))[0]})", module)
+
+
+def _marked(module: str, first: str) -> str:
+    """Gives a declaration the place of its signal's assignment, since it has none of its own."""
+    place, lines = first, []
+    places: dict[str, str] = {}
+    for line in module.split("\n"):
+        if found := _PLACE.search(line):
+            place = f"{found[1]}:{found[2]}"
+        elif line.strip():
+            lines.append((place, line.partition("//")[0]))
+            if target := _TARGET.match(line):
+                places.setdefault(target[1], place)
+    declared = (_DECLARATION.match(line) for _, line in lines)
+    return "".join(
+        f"/*{places.get(name[1], place) if name else place}:model*/{line}\n"
+        for (place, line), name in zip(lines, declared, strict=True)
+    )
+
+
+def modules_in(output: str, places: Mapping[str, str], others: Collection[str]) -> dict[str, str]:
+    """Gives each module's marked text, by its name.
+
+    `places` has the mark of each entity, in lower case. The modules that are among `others` come
+    from elsewhere, and are spelt as they are there.
+    """
+    spellings, modules = {name.lower(): name for name in others}, {}
+    for match in re.finditer(r"(?ms)^module (\S+)\s.*?^endmodule", output):
+        if (name := match[1].lower()) not in spellings:
+            text = _INSTANCE.sub(lambda m: spellings.get(m[1].lower(), m[0]), _mended(match[0]))
+            entity = max(filter(name.startswith, places), key=len, default="")
+            modules[match[1]] = _marked(_with_safe_names(text), places.get(entity, "0:0"))
+    return modules

@@ -1,0 +1,100 @@
+"""A project's VHDL in a scratch folder, where it is repaired until GHDL takes it."""
+
+import re
+import shutil
+from collections.abc import Sequence
+
+from tilewright.core.errors import InputError
+from tilewright.core.janitor import Workspace
+from tilewright.fpga.verilog.sources import Sources
+from tilewright.fpga.verilog.text import parts_of
+from tilewright.fpga.vhdl import confinement, ghdl, repairs
+from tilewright.fpga.vhdl.outline import VhdlOutline, code_of
+
+_MOST_ROUNDS = 60
+_DATA_FILE = re.compile(r'"([^"\n]*\.\w{1,5})"')
+_OUR_FILE = re.compile(r"\b(\d+)\.vhd\b")
+
+
+class StagedVhdl:
+    """File 0 is our own, and the others are numbered from 1."""
+
+    def __init__(
+        self, sources: Sources, space: Workspace, program: str, *, for_simulation: bool = False
+    ) -> None:
+        self._space, self._program, self._paths = space, program, sources.vhdl
+        self.set_apart: list[str] = []
+        """The entities that are to be translated alone, and then joined to the rest by name."""
+        self._may_set_apart = not for_simulation
+        units = (unit for path in self._paths for unit in VhdlOutline(path).units)
+        packages = {unit.name.lower() for unit in units}
+        self.texts = [confinement.PACKAGE]
+        for path in self._paths:
+            code = code_of(path, for_simulation=for_simulation)
+            self.texts.append(repairs.for_2008(repairs.in_one_library(code, packages)))
+            for name in _DATA_FILE.findall(code) if re.search(r"(?i)\bfile\b", code) else ():
+                if (found := sources.references.find(name, [path]).path) and found.suffix != ".vhd":
+                    shutil.copyfile(found, space.folder / parts_of(name)[-1])
+        self.files = list(map(ghdl.file_name, range(len(self.texts))))
+
+    def place(self, message: ghdl.Message) -> str:
+        return f"{self._paths[message.file - 1].name}:{message.line}"
+
+    def in_users_words(self, said: str) -> str:
+        names = {str(number): path.name for number, path in enumerate(self._paths, 1)}
+        return _OUR_FILE.sub(lambda m: names.get(m[1], m[0]), said).replace(repairs.RENAMED, "")
+
+    def command(self, verb: Sequence[str], arguments: Sequence[str]) -> list[str]:
+        """Writes out the files as they are now, and gives GHDL's command line."""
+        for number, text in enumerate(self.texts):
+            safe = confinement.confined(text, self._paths[number - 1].name) if number else text
+            (self._space.folder / self.files[number]).write_text(safe, "latin-1", "replace")
+        return [self._program, *verb, "--std=08", *ghdl.OPTIONS, *arguments]
+
+    def _set_apart(self, error: ghdl.Message) -> None:
+        """Unbinds a component whose ports differ in type from its entity's. Vendors allow that."""
+        if not (label := re.search(r'binding of component instance "(\w+)"', error.text)):
+            return
+        instance = rf"(?i)\b{label[1]}\s*:\s*(?:component\s+)?(\w+)\s+port\b"
+        if found := re.search(instance, self.texts[error.file]):
+            self.set_apart += [found[1]] * (found[1] not in self.set_apart)
+            self.texts = [repairs.with_entity_apart(text, found[1]) for text in self.texts]
+
+    def _repair(self, errors: Sequence[ghdl.Message]) -> bool:
+        """Works from the end of each file, so that the other places stay true."""
+        before = list(self.texts)
+        for error in sorted({each[:2]: each for each in reversed(errors)}.values(), reverse=True):
+            self.texts[error.file] = (
+                repairs.repaired(self.texts[error.file], error) or self.texts[error.file]
+            )
+        for error in errors if self._may_set_apart else ():
+            self._set_apart(error)
+        return self.texts != before
+
+    def run_until_sound(self, verb: Sequence[str], arguments: Sequence[str]) -> str:
+        """Runs GHDL until it succeeds, and returns what it wrote."""
+        for _ in range(_MOST_ROUNDS):
+            has_succeeded, output = ghdl.run_ghdl(self.command(verb, arguments), self._space)
+            if has_succeeded:
+                return output
+            errors = [each for each in ghdl.messages_in(output) if each.kind == "error"]
+            if not errors and "disp_verilog" in output:
+                before, self.texts = self.texts, repairs.with_plain_outputs(self.texts)
+                if self.texts != before:
+                    continue
+            if not self._repair(errors):
+                break
+        if errors:
+            # One error may take several lines.
+            said = " ".join([each.text for each in errors if each[:3] == errors[0][:3]][:3])
+            raise InputError(f"{self.place(errors[0])}: {self.in_users_words(said)}")
+        if "textio" in output:
+            raise InputError(
+                "a file that the VHDL reads is missing, or ends before its memory is full"
+            )
+        crash = re.search(r"(?m)^(?:raised |\S*ghdl\S*:(?!warning|note)|error:).*", output)
+        cause = self.in_users_words(crash[0] if crash else output.strip().rpartition("\n")[2])
+        raise InputError(
+            f"GHDL {ghdl.version_of(self._program)} itself failed on this design: {cause[:200]}. "
+            "Its own repository, github.com/ghdl/ghdl, may have a release that takes it"
+        )
