@@ -1,4 +1,4 @@
-"""Runs games on the workers of a Dask scheduler."""
+"""Runs games, or other tasks, on the workers of a Dask scheduler."""
 
 import contextlib
 import logging
@@ -70,7 +70,7 @@ def _play_on_worker(
             f"the worker {worker.address} has Tilewright {tilewright.__version__}, not {release}"
         )
     copies = {path: Path(worker.local_directory, name) for path, name in delivered.items()}
-    result = attempt(function, _with_copies(fixture, copies))
+    result = attempt(function, _with_copies(fixture, copies) if copies else fixture)
     for path, copy in copies.items():
         if isinstance(result, TilewrightError):
             result = type(result)(str(result).replace(str(copy), str(path)))

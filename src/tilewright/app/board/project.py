@@ -148,6 +148,11 @@ class ProjectSession(BoardSession):
         self._start_recording()
         self.board.switches.set_all(switches)
 
+    def start_afresh(self) -> None:
+        """Starts the same build again, with new parts."""
+        self.built.simulation.power_up()
+        self._power_up(self.built)
+
     def _run_to(self, tick: int, show_progress: ShowProgress) -> None:
         board = self.board
         while board.now < tick:

@@ -4,14 +4,16 @@ import typer
 
 from tilewright.cli.fpga.build import build
 from tilewright.cli.fpga.connect import connect
+from tilewright.cli.fpga.mark import mark
 from tilewright.cli.fpga.prove import prove
 from tilewright.cli.fpga.run import run
 from tilewright.cli.fpga.sim import sim
+from tilewright.cli.fpga.testbenches import testbenches
 from tilewright.cli.fpga.verilog import verilog
 
 app = typer.Typer(
-    help="Run the games or your own Verilog on a virtual or a real FPGA.",
+    help="Run the games or your own design on a virtual or a real FPGA.",
     no_args_is_help=True,
 )
-for command in (sim, run, connect, verilog, build, prove):
-    app.command()(command)
+for command in (sim, run, testbenches, mark, connect, verilog, build, prove):
+    app.command("test" if command is testbenches else None)(command)

@@ -61,6 +61,13 @@ class BoardOptions(Options):
                 )
 
     @property
+    def bounce(self) -> float:
+        """The time in ms for which contacts bounce."""
+        from tilewright.fpga.parts.lib.bench import DEFAULT_BOUNCE_MS
+
+        return DEFAULT_BOUNCE_MS if self.bounce_ms is None else self.bounce_ms
+
+    @property
     def gateware(self) -> GatewareGame:
         """The game's gateware, once the options that only another game has are refused."""
         game = GATEWARE[game_named(self.game).files.name]

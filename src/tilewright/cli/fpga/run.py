@@ -63,7 +63,6 @@ def run(
     from tilewright.cli.fpga.console import serve_port
     from tilewright.cli.fpga.session import play, run_session
     from tilewright.fpga.boards.wires import files_among
-    from tilewright.fpga.parts.lib.bench import DEFAULT_BOUNCE_MS
     from tilewright.fpga.virtual.steps import milliseconds_in, read_steps
 
     screenshot, frame, vcd, board = options.screenshot, options.frame, options.vcd, options.board
@@ -82,7 +81,7 @@ def run(
         wav=wav,
         is_strict=strict,
         baud=options.baud,
-        bounce_ms=DEFAULT_BOUNCE_MS if options.bounce_ms is None else options.bounce_ms,
+        bounce_ms=options.bounce,
         steps=read_steps({kind: texts or () for kind, texts in inputs.items()}),
         frames=frames,
         time_ms=None if time is None else milliseconds_in(time, "--time"),

@@ -95,7 +95,7 @@ def _infer_top(library: Library, pins: Mapping[Path, Pins]) -> str:
     ranked = sorted((_merit_as_top(library, u, pinned), u.name) for u in _possible_tops(library))
     merits = {name: merit for merit, name in ranked}
     if not merits:
-        raise InputError("no module has ports, so none can be the top")
+        raise InputError("no module has ports, so none can be the top; fpga test runs a testbench")
     best = [name for name in merits if merits[name] == ranked[-1][0]]
     if len(best) > 1:
         raise InputError(f"the top module could be {_alternatives(best)}; choose one with --top")
@@ -118,6 +118,11 @@ def choose_top(
     if wanted := top or listing.top:
         alike = (name for name in library.copies if name.lower() == wanted.lower())
         if unit := library.choose(wanted if wanted in library.copies else next(alike, ""), near):
+            if not unit.ports and library.used_by(unit):
+                raise InputError(
+                    f"{unit.name} has no ports, so it is a testbench. A board has no delays: "
+                    "run it with tilewright fpga test"
+                )
             return unit
         if reason := library.unavailable.get(wanted.lower()):
             raise InputError(f"the top, {wanted}, {reason}")

@@ -15,6 +15,7 @@ from tilewright.fpga.project.library import SOFT_CPU, SOURCE_SUFFIXES, Library
 from tilewright.fpga.project.project_files import Listing, read_listing
 from tilewright.fpga.project.read_order import preprocess
 from tilewright.fpga.project.references import References
+from tilewright.fpga.verilog.outline import Unit
 from tilewright.fpga.verilog.sources import Sources
 from tilewright.fpga.vhdl.outline import VhdlUnit
 
@@ -105,6 +106,39 @@ def _listing_of(path: Path, folder: Folder, top: str | None, pins: Path | None) 
     return listing
 
 
+def open_folder(
+    paths: Sequence[Path], root: Path | None, pins: Path | None = None
+) -> tuple[list[Path], Folder]:
+    """Makes the paths absolute, and indexes what a design there may read."""
+    paths = _resolved(paths)
+    folder = _folder_of(paths, root and _existing(root))
+    for path in [*paths, *filter(None, [pins])]:
+        if not path.resolve().is_relative_to(path.parent):
+            folder.checked(path)
+    return paths, folder
+
+
+def sources_of(
+    library: Library, references: References, units: Sequence[Unit], macros: Mapping[str, str]
+) -> tuple[Sources, list[str]]:
+    """Reads a hierarchy, whose top is last. Returns any warnings too."""
+    if cpu := next((unit for unit in units if SOFT_CPU.search(unit.name)), None):
+        raise InputError(f"the project needs a soft CPU ({cpu.name}), which cannot be run")
+    in_verilog = [unit for unit in units if not isinstance(unit, VhdlUnit)]
+    code, warnings = preprocess(library, references, in_verilog, macros)
+    roots = {units[-1].name, *(name for unit in in_verilog for name in library.used_by(unit))}
+    sources = Sources(
+        code=tuple(code),
+        top=units[-1].name,
+        modules={unit.name: unit.path for unit in units},
+        references=references,
+        vhdl=tuple(library.vhdl_files(units)),
+        vhdl_roots=tuple(u.name for u in units if u.name in roots and u not in in_verilog),
+        unavailable=library.unavailable,
+    )
+    return sources, warnings
+
+
 def find_project(
     paths: Sequence[Path],
     *,
@@ -116,11 +150,7 @@ def find_project(
 
     The design may read only under that folder or those of the files, and under `root`.
     """
-    paths, pins = _resolved(paths), pins and _existing(pins)
-    folder = _folder_of(paths, root and _existing(root))
-    for path in [*paths, *filter(None, [pins])]:
-        if not path.resolve().is_relative_to(path.parent):
-            folder.checked(path)
+    paths, folder = open_folder(paths, root, pins := pins and _existing(pins))
     is_list = len(paths) > 1 or _is_a_source(paths[0])
     listing = Listing(files=paths) if is_list else _listing_of(paths[0], folder, top, pins)
     library = Library(folder, listing, is_complete=len(paths) > 1)
@@ -131,48 +161,24 @@ def find_project(
     if is_list and len(paths) == 1 and not top:
         listing.top = library.top_within(paths[0])
     chosen_top = choose_top(library, folder, listing, top, candidates)
-    units = library.hierarchy(chosen_top)
-    if cpu := next((unit for unit in units if SOFT_CPU.search(unit.name)), None):
-        raise InputError(
-            f"the project needs a soft CPU ({cpu.name}), and no vendor's CPU can be run"
-        )
+    references = References(folder, listing)
+    sources, warnings = sources_of(
+        library, references, library.hierarchy(chosen_top), listing.macros
+    )
     chosen = [pins] if pins else list(given) or choose_pins(library, folder, chosen_top, candidates)
 
-    references = References(folder, listing)
-    in_verilog = [unit for unit in units if not isinstance(unit, VhdlUnit)]
-    code, warnings = preprocess(library, references, in_verilog, listing.macros)
-    vhdl = library.vhdl_files(units)
-    roots = {chosen_top.name, *(name for unit in in_verilog for name in library.used_by(unit))}
-    files = [
-        *(each.path for each in code),
-        *vhdl,
-        *references.paths,
-        *chosen,
-        *listing.project_files,
-    ]
-    constraints = [
-        *folder.ending_in(*clock_rates.OWN_SUFFIXES),
-        *(chosen or folder.ending_in(".xdc", ".ucf")),
-    ]
-    kinds = (
-        _VENDORS.get(path.suffix.lower(), "") for path in (*listing.project_files, *constraints)
-    )
-    saved = [
-        path for path in folder.ending_in(wires.FILE_NAME) if path == folder.root / wires.FILE_NAME
-    ]
+    timing = folder.ending_in(*clock_rates.OWN_SUFFIXES)
+    constraints = [*timing, *(chosen or folder.ending_in(".xdc", ".ucf"))]
+    vendors = (_VENDORS.get(each.suffix.lower()) for each in (*listing.project_files, *constraints))
+    saved = {folder.root / wires.FILE_NAME}.intersection(folder.ending_in(wires.FILE_NAME))
+    own = [*(each.path for each in sources.code), *sources.vhdl, *references.paths]
     return Project(
-        code=tuple(code),
-        top=chosen_top.name,
+        **vars(sources),
         pin_files=tuple(chosen),
         device=listing.device or None,
-        vendor=next(filter(None, kinds), ""),
+        vendor=next(filter(None, vendors), ""),
         clock_rates=clock_rates.read_clock_rates(constraints),
         saved_wiring=next(iter(saved), None),
         warnings=tuple(dict.fromkeys([*library.warnings, *warnings])),
-        files=tuple(dict.fromkeys([*files, *saved])),
-        modules={unit.name: unit.path for unit in units},
-        references=references,
-        vhdl=tuple(vhdl),
-        vhdl_roots=tuple(u.name for u in units if u.name in roots and u not in in_verilog),
-        unavailable=library.unavailable,
+        files=tuple(dict.fromkeys([*own, *chosen, *listing.project_files, *saved])),
     )

@@ -112,6 +112,9 @@ class Folder:
         found = (path for path in self._files if path.name.lower().endswith(suffixes))
         return [self.checked(path) for path in found if path.is_file()]
 
+    def readable_files(self) -> list[Path]:
+        return [path for path in self._files if path.is_file() and self.may_read(path)]
+
     def shown(self, path: Path) -> str:
         return os.path.relpath(path, self.root) if path.anchor == self.root.anchor else str(path)
 

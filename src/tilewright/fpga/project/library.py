@@ -33,7 +33,10 @@ _GENERATED = re.compile(
 class Library:
     """The modules in the listed files, and unless the listing `is_complete`, in the folder."""
 
-    def __init__(self, folder: Folder, listing: Listing, *, is_complete: bool) -> None:
+    def __init__(
+        self, folder: Folder, listing: Listing, *, is_complete: bool, for_simulation: bool = False
+    ) -> None:
+        self.for_simulation = for_simulation
         self._folder, self._listed = folder, set(listing.files)
         self.warnings = list(listing.warnings)
         self.unavailable: dict[str, str] = {}
@@ -70,7 +73,8 @@ class Library:
     def outline(self, path: Path) -> Outline:
         if path not in self.outlines:
             is_vhdl = path.suffix.lower() in vhdl.SUFFIXES and not cores.is_description(path)
-            self.outlines[path] = vhdl.VhdlOutline(path) if is_vhdl else Outline(path)
+            kind = vhdl.VhdlOutline if is_vhdl else Outline
+            self.outlines[path] = kind(path, for_simulation=self.for_simulation)
         return self.outlines[path]
 
     @functools.cached_property
@@ -100,10 +104,25 @@ class Library:
         return list(dict.fromkeys(paths))
 
     def top_within(self, path: Path) -> str | None:
-        """Names the module of a file that has ports and no instance there, if only one does."""
-        units = [unit for unit in self.outline(path).units if unit.ports]
+        """Names the module of a file that has no instance there, if only one does."""
+        units = self.outline(path).units
+        units = [unit for unit in units if unit.ports] or units
         tops = {unit.name for unit in units} - {n for unit in units for n in self.used_by(unit)}
         return tops.pop() if len(tops) == 1 else None
+
+    def testbenches(self) -> list[Unit]:
+        """Lists the modules with no ports that use others, and that none uses."""
+        units = [
+            unit for copies in self.copies.values() for unit in copies if unit.kind == "module"
+        ]
+        uses = {unit: self.used_by(unit) for unit in units}
+        used = {name for names in uses.values() for name in names}
+        benches = {
+            (unit.name, " ".join(unit.text.split())): unit
+            for unit in reversed(units)
+            if uses[unit] and not unit.ports and unit.name not in used
+        }
+        return sorted(benches.values(), key=lambda unit: (unit.path, unit.start))
 
     def is_listed(self, path: Path) -> bool:
         return path in self._listed

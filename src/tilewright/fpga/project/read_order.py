@@ -106,7 +106,7 @@ def preprocess(
     if not units:
         return [], []
     sources = _includers_first(library, list(dict.fromkeys(unit.path for unit in units)))
-    predefined = {"SYNTHESIS": "1"} | {
+    predefined = ({} if library.for_simulation else {"SYNTHESIS": "1"}) | {
         name: without_comments(encoded_as_source(v)) for name, v in macros.items()
     }
     fallbacks: Mapping[str, Definition] = {}

@@ -84,8 +84,9 @@ class Unit:
 class Outline:
     """One file's code without comments, and the units in it."""
 
-    def __init__(self, path: Path) -> None:
-        self.path, self.code = path, without_comments(_with_quartus_images_loaded(verilog_of(path)))
+    def __init__(self, path: Path, *, for_simulation: bool = False) -> None:
+        verilog = _with_quartus_images_loaded(verilog_of(path))
+        self.path, self.code = path, without_comments(verilog, for_simulation=for_simulation)
         self.units: list[Unit] = []
         plain = re.sub(STRING, lambda match: '"' * len(match[0]), self.code)
         at = 0

@@ -90,7 +90,7 @@ def _blanked_unless_a_string(match: re.Match[str]) -> str:
     return "/*" if is_unclosed else blanked(match[0])
 
 
-def without_comments(verilog: str) -> str:
+def without_comments(verilog: str, *, for_simulation: bool = False) -> str:
     """Blanks out a source's comments, and whatever `translate_off` hides from synthesis.
 
     Only strings keep bytes that are not ASCII. A comment that is never closed leaves its opening.
@@ -101,6 +101,6 @@ def without_comments(verilog: str) -> str:
         piece = verilog[done : match.start()] + _blanked_unless_a_string(match)
         pieces.append(blanked(piece) if is_hidden else piece)
         done = match.end()
-        if (_ON if is_hidden else _OFF).match(match[0]):
+        if not for_simulation and (_ON if is_hidden else _OFF).match(match[0]):
             is_hidden = not is_hidden and match.start() < last_on
     return "".join([*pieces, verilog[done:]])

@@ -11,7 +11,7 @@ import platformdirs
 import psutil
 
 from tilewright.core.errors import InputError
-from tilewright.core.janitor import Workspace
+from tilewright.core.janitor import Workspace, workspace
 from tilewright.core.limited_run import bytes_held
 from tilewright.core.machine import address_space_cap, is_about_memory, out_of_memory
 
@@ -89,3 +89,9 @@ def run_yosys(script: str, space: Workspace, report: Callable[[str], None]) -> t
     said = log.read_text("utf-8", "replace")
     _check_memory(process.returncode, said, most_held)
     return process.returncode == 0, said
+
+
+def prepare_yosys(report: Callable[[str], None]) -> None:
+    """Has Yosys compile itself if it has not yet, so that no one design is charged with that."""
+    with workspace() as space:
+        run_yosys("design -reset", space, report)

@@ -88,8 +88,8 @@ class VhdlUnit(Unit):
 
 
 class VhdlOutline(Outline):
-    def __init__(self, path: Path) -> None:
-        self.path, self.code = path, code_of(path)
+    def __init__(self, path: Path, *, for_simulation: bool = False) -> None:
+        self.path, self.code = path, code_of(path, for_simulation=for_simulation)
         parts = list(_PART.finditer(self.code))
         ends = [each.start() for each in parts[1:]] + [len(self.code)] * bool(parts)
         self.parts = [

@@ -12,6 +12,8 @@ from tilewright.fpga.vhdl import confinement, ghdl, repairs
 from tilewright.fpga.vhdl.outline import VhdlOutline, code_of
 
 _MOST_ROUNDS = 60
+# Looking for memories in arrays of arrays can crash it.
+_NO_MEMORIES = "-dm"
 _DATA_FILE = re.compile(r'"([^"\n]*\.\w{1,5})"')
 _OUR_FILE = re.compile(r"\b(\d+)\.vhd\b")
 
@@ -78,6 +80,9 @@ class StagedVhdl:
             if has_succeeded:
                 return output
             errors = [each for each in ghdl.messages_in(output) if each.kind == "error"]
+            if not errors and "netlists-memories" in output and _NO_MEMORIES not in verb:
+                verb = [*verb, _NO_MEMORIES]
+                continue
             if not errors and "disp_verilog" in output:
                 before, self.texts = self.texts, repairs.with_plain_outputs(self.texts)
                 if self.texts != before:

@@ -11,7 +11,7 @@ from tilewright.fpga.virtual.board import VirtualBoard
 
 _MS_IN = {"ns": 1e-6, "us": 1e-3, "\N{MICRO SIGN}s": 1e-3, "ms": 1, "s": 1000, "min": 60_000}
 _NUMBER = r"(\d{1,12}(?:\.\d*)?|\.\d+)\s*"
-_LONGEST_MS = 3_600_000
+LONGEST_MS = 3_600_000
 _MOST_CHARACTERS = 20_000
 # What gives no time waits for a design's own reset, or follows the last of its kind.
 _FIRST_MS, _NEXT_MS = 100, 200
@@ -22,7 +22,7 @@ def milliseconds_in(text: str, name: str) -> float:
     match = re.fullmatch(f"{_NUMBER}({'|'.join(_MS_IN)})", text.strip().lower())
     if match is None:
         raise InputError(f"{name} must have a unit, as in 2s, 50ms or 10us, not {quoted(text)}")
-    if (milliseconds := float(match[1]) * _MS_IN[match[2]]) > _LONGEST_MS:
+    if (milliseconds := float(match[1]) * _MS_IN[match[2]]) > LONGEST_MS:
         raise InputError(f"{name} must be at most an hour, not {quoted(text)}")
     return milliseconds
 

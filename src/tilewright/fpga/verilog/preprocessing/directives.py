@@ -17,6 +17,8 @@ from tilewright.fpga.verilog.text import MOST_BYTES, STRING, line_at
 
 HEADER_PLACEHOLDER = "\0"
 """The character that stands in a file's text where a header is included."""
+TIMESCALE = "timescale"
+"""Begins the comment that is left in the place of that directive, for a testbench."""
 
 MOST_MACRO_BYTES = 8 << 20
 MOST_NESTED_USES = 50_000
@@ -32,6 +34,7 @@ _NEXT_NAME = re.compile(rf"\s*({NAME})", re.ASCII)
 _DEFINITION = re.compile(r"(?:\\[ \t]*\n|.)*+")
 _CONTINUATION = re.compile(r"\\[ \t]*\n")
 _HEADER_NAME = re.compile(rf'\s*(?:"([^"\n]*)"|<([^>\n]*)>|(`"[^\n]*?`")|`({NAME}))', re.ASCII)
+_SCALE = re.compile(r"10{0,2} *[munpf]?s */ *10{0,2} *[munpf]?s")
 _CONDITIONALS = ("ifdef", "ifndef", "elsif", "else", "endif")
 # The directives that mean nothing to synthesis, each with a pattern for its arguments.
 _IGNORED = {
@@ -107,6 +110,7 @@ class Preprocessor:
     ) -> None:
         self._code_of, self._find_header, self._fallbacks = code_of, find_header, fallbacks
         self.definitions = {n: Definition(Macro(n, body), None) for n, body in predefined.items()}
+        self.keeps_timescales = "SYNTHESIS" not in predefined
         self.unknown: dict[str, str] = {}
         """Where each macro that has no definition is first used. It stands for nothing."""
         self.tested_undefined: dict[str, tuple[Path, Path]] = {}
@@ -201,7 +205,8 @@ class Preprocessor:
 
     def _directive(self, name: str, text: str, end: int) -> tuple[str, int]:
         if name in _IGNORED and (rest := re.compile(_IGNORED[name]).match(text, end)):
-            return " ", rest.end()
+            scale = _SCALE.fullmatch(rest[0].strip()) if self.keeps_timescales else None
+            return f" /*{TIMESCALE} {scale[0]}*/ " if scale else " ", rest.end()
         match name:
             case "include":
                 return self._include(text, end)

@@ -3,7 +3,7 @@
 import itertools
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 
 from pyslang.syntax import SyntaxKind as Kind
 
@@ -168,10 +168,11 @@ class _InstanceRepair:
                 self._design.object_to(connection, wording, name, kind, text_of(expression))
                 self._design.replace(expression, "")
 
-    def repair(self) -> None:
+    def repair(self, kinds: Container[str]) -> None:
+        """Repairs the instances of those modules."""
         design = self._design
         for statement in find(self._module, Kind.HierarchyInstantiation):
-            if (kind := statement.type.valueText) not in design.modules:
+            if (kind := statement.type.valueText) not in kinds:
                 continue
             if statement.parameters:
                 nodes = elements(statement.parameters.parameters)
@@ -212,9 +213,13 @@ def repair_instances(design: Design) -> None:
     for misplaced in design.find(Kind.CheckerInstantiation):
         advice = "put the instance outside it, and use its outputs within"
         raise design.error(misplaced, f"a module cannot be used in a procedural block; {advice}")
+    repair_instances_of(design, design.modules)
+
+
+def repair_instances_of(design: Design, kinds: Container[str]) -> None:
     all_ports = {name: ports_of(module) for name, module in design.modules.items()}
     for module in design.modules.values():
-        _InstanceRepair(design, module, all_ports).repair()
+        _InstanceRepair(design, module, all_ports).repair(kinds)
 
 
 def name_open_connections(design: Design) -> None:

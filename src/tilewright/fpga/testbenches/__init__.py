@@ -1,0 +1,1 @@
+"""A project's own testbenches, run in Icarus Verilog or in GHDL."""

@@ -1,0 +1,1 @@
+"""Runs a teacher's checks on many submissions, and reports on them."""
