@@ -177,7 +177,7 @@ class LabBoard:
         self._require_monitor()
         if (picture := self._board.monitor.picture) is None:
             raise AssertionError(self._board.monitor.why_no_picture())
-        return (picture[..., None] >> np.array([16, 8, 0])).astype(np.uint8)
+        return np.asarray(picture[..., None] >> np.array([16, 8, 0])).astype(np.uint8)
 
     def pixel(self, x: int, y: int) -> tuple[int, ...]:
         __tracebackhide__ = True

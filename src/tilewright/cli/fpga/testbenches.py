@@ -18,7 +18,7 @@ _MOST_SECONDS = 86_400
     top=option("--top MODULE", "Run only the testbench with this name."),
     vcd=option("--vcd FILE", "Save the waveforms. With several testbenches, each adds its name."),
 )
-def testbenches(
+def run_testbenches(
     options: BoardOptions,
     paths: list[Path] | None = option(
         "PATH", "Each PATH is a folder or a source file. The default is this folder."

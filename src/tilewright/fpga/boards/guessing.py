@@ -21,6 +21,8 @@ _FOREIGN = (
 )
 _SWITCH = r" sw|switch|chave| dip|mode|speed|level| sel|enable| en |diff"
 _BUTTON = r"btn|but|key|push| pb| bt |bot|press|tecla"
+# While such a button is pressed, less happens.
+_STILLING = r"paus|stop|hold|hush|mute|freeze|halt"
 _PLACES = {
     "up": r"up|arriba|cima|jump|flap|north| u |btnu",
     "down": r"down| dn |abajo|baixo|south| d |btnd",
@@ -49,7 +51,7 @@ _COLOURS = {
 }
 _PACKED_COLOUR = r"rgb|bgr|colou?r|vga|pixel|video"
 _DISPLAY = r"seg|hex|ssd|cath|c ?node|disp|digit|seven| ca |7 s|smg|a to g|led code| ss |dec"
-_ANODES = r" an |anod|sel|com|dig| en |enable|active|scan| cs |wei|pos|control|place"
+_ANODES = r" an |anod|sel|com|dig| en |enable|active|scan| cs |wei|pos|char|control|place"
 _POINT = r" dp |point| dot |decimal"
 _COLOUR_WIDTHS = (3, 6, 8, 9, 12, 15, 16, 18, 24, 30)
 _WIDEST_LEDS = 18
@@ -214,7 +216,8 @@ class _Guesser:
         buttons.sort(key=lambda each: not each.has(_RESET))
         buttons = self._row(buttons, "buttons")
         resets = [each for each in buttons if each.has(_RESET)]
-        votes = sum(each.use.press_votes for each in buttons if each not in resets)
+        others = (each for each in buttons if each not in resets)
+        votes = sum(each.use.press_votes * (-1 if each.has(_STILLING) else 1) for each in others)
         taken: set[str] = set()
         for each in buttons:
             own = each.use.reset_votes if each in resets else 0 if each.has(_LOW) else votes

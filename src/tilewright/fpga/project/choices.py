@@ -17,7 +17,6 @@ Pins = dict[tuple[str, int | None], str]
 """The pin for each bit, by the name of its port in lower case and its index."""
 
 _MOST_NAMED = 12
-_CLEAR_LEAD = 1.2
 _TOP_NAME = re.compile("top|main|wrapper", re.IGNORECASE)
 
 
@@ -28,7 +27,8 @@ def _alternatives(names: Iterable[str]) -> str:
 
 
 def _size_of(listing: Listing) -> int:
-    return len({path for path in listing.files if path.suffix.lower() in SOURCE_SUFFIXES})
+    sources = {path for path in listing.files if path.suffix.lower() in SOURCE_SUFFIXES}
+    return sum(path.stat().st_size for path in sources)
 
 
 def choose_listing(folder: Folder, top: str | None, pins: Path | None) -> Listing:
@@ -47,14 +47,12 @@ def choose_listing(folder: Folder, top: str | None, pins: Path | None) -> Listin
         listings = [each for each in listings if (each.top or "").lower() == top.lower()]
     depth = min((len(each.path.parts) for each in listings), default=0)
     listings = [each for each in listings if len(each.path.parts) == depth]
-    best, *others = sorted(listings, key=_size_of, reverse=True) or [Listing()]
-    if others and _size_of(best) < _CLEAR_LEAD * _size_of(others[0]) + 1:
-        names = _alternatives(folder.shown(each.path) for each in listings)
-        raise InputError(f"the project could be {names}; give one in place of the folder")
+    # Of equals, the last is likely to be the latest.
+    best, *others = sorted(listings, key=_size_of)[::-1] or [Listing()]
     if others:
         names = _alternatives(folder.shown(each.path) for each in others)
         best.warnings.append(
-            f"{folder.shown(best.path)} is taken, since it is the largest project. "
+            f"{folder.shown(best.path)} is taken, since no other project is larger. "
             f"For {names}, give that in place of the folder."
         )
     return best
@@ -116,6 +114,11 @@ def choose_top(
     """Finds the module that the user or the project names, or else the best fit for the pins."""
     near = listing.path.parent if listing.project_files else folder.root
     if wanted := top or listing.top:
+        copies = [
+            u.path for u in library.copies.get(wanted, ()) if not library.is_spare_copy(u.path)
+        ]
+        # With no project file, a folder may hold several versions side by side.
+        near = max(copies).parent if copies and not listing.project_files else near
         alike = (name for name in library.copies if name.lower() == wanted.lower())
         if unit := library.choose(wanted if wanted in library.copies else next(alike, ""), near):
             if not unit.ports and library.used_by(unit):
@@ -124,14 +127,15 @@ def choose_top(
                     "run it with tilewright fpga test"
                 )
             return unit
-        if reason := library.unavailable.get(wanted.lower()):
+        names = wanted.lower().removesuffix("_wrapper"), wanted.lower()
+        if reason := next(filter(None, map(library.unavailable.get, names)), None):
             raise InputError(f"the top, {wanted}, {reason}")
     if not library.copies:
         reasons = [f": {name} {reason}" for name, reason in library.unavailable.items()]
         raise InputError(f"{folder.root} has no Verilog or VHDL{''.join(reasons[:1])}")
     if top:
-        names = _alternatives({unit.name for unit in _possible_tops(library)} or library.copies)
-        raise InputError(f"there is no module named {quoted(top)}; --top could be {names}")
+        tops = _alternatives({unit.name for unit in _possible_tops(library)} or library.copies)
+        raise InputError(f"there is no module named {quoted(top)}; --top could be {tops}")
     name = _infer_top(library, pins)
     if wanted:
         library.warnings.append(

@@ -122,8 +122,14 @@ def sources_of(
     library: Library, references: References, units: Sequence[Unit], macros: Mapping[str, str]
 ) -> tuple[Sources, list[str]]:
     """Reads a hierarchy, whose top is last. Returns any warnings too."""
-    if cpu := next((unit for unit in units if SOFT_CPU.search(unit.name)), None):
-        raise InputError(f"the project needs a soft CPU ({cpu.name}), which cannot be run")
+    if cpus := [unit.name for unit in units if SOFT_CPU.search(unit.name)]:
+        raise InputError(
+            f"the project needs a soft CPU ({min(cpus, key=len)}), which cannot be run"
+        )
+    if any(port.endswith("axi_awvalid") for port in units[-1].ports):
+        raise InputError(
+            f"{units[-1].name} is on an AXI bus, so it needs a soft CPU, which cannot be run"
+        )
     in_verilog = [unit for unit in units if not isinstance(unit, VhdlUnit)]
     code, warnings = preprocess(library, references, in_verilog, macros)
     roots = {units[-1].name, *(name for unit in in_verilog for name in library.used_by(unit))}

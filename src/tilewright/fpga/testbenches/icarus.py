@@ -33,6 +33,7 @@ from tilewright.fpga.verilog.text import parts_of
 from tilewright.fpga.verilog.tree.syntax import elements, find, span, text_of, with_deep_stack
 from tilewright.fpga.verilog.vendors.primitives import add_models
 
+_SECONDS_TO_COMPILE = 120
 _SOURCE = "tilewright.sv"
 _INSTALLING = {
     "linux": "sudo apt install iverilog",
@@ -180,7 +181,9 @@ def run_in_icarus(
         "prelude.sv",
         _SOURCE,
     )
-    if (compiled := run_within(limits, command, space)).status != 0:
+    if (
+        compiled := run_within(limits._replace(seconds=_SECONDS_TO_COMPILE), command, space)
+    ).status != 0:
         said = in_users_words(compiled.output).strip() or f"it was stopped {compiled.passed_limit}"
         first = next((line for line in said.splitlines() if "warning" not in line), said)
         return Outcome(Verdict.BROKEN, f"Icarus cannot compile it: {first}", said)

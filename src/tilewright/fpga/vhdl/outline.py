@@ -25,6 +25,7 @@ _INSTANCE = re.compile(
     r":\s*(?:component\s+|entity\s+)?(?:\w+\s*\.\s*)?(\w+)\s*(?:\(\s*\w+\s*\)\s*)?(?:generic|port)\s+map\b",
     re.I,
 )
+_WIZARDS_WORK = re.compile(r"(_mem_gen|fifo_generator|clk_wiz)_v\d", re.I)
 _USE = re.compile(r"\b\w+\s*\.\s*(\w+)\s*[.;]|\buse\s+entity\s+\w+\.(\w+)", re.I)
 
 
@@ -71,9 +72,8 @@ class VhdlUnit(Unit):
 
     @functools.cached_property
     def is_stub(self) -> bool:
-        return self.path.stem.endswith("_stub") or bool(
-            re.search(r"(?i)_mem_gen_v\d|fifo_generator_v\d", self.text)
-        )
+        """Whether a wizard made it, so that the core's own settings serve better."""
+        return self.path.stem.endswith("_stub") or bool(_WIZARDS_WORK.search(self.text))
 
     @functools.cached_property
     def words(self) -> set[str]:

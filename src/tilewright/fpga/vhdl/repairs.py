@@ -14,6 +14,18 @@ _RESERVED = """
 """
 _RESERVED_WORD = re.compile(rf"{STRING}|(?<!textio\.)\b({'|'.join(_RESERVED.split())})\b", re.I)
 _CASE = re.compile(r"\b(end\s+)?case\b", re.I)
+PACKAGE = """
+package tilewright_repairs is
+  function magnitude(number : integer) return integer;
+end;
+package body tilewright_repairs is
+  function magnitude(number : integer) return integer is
+  begin
+    if number < 0 then return -number; else return number; end if;
+  end;
+end;
+"""
+"""What the repairs may call."""
 APART = "_tw1"
 """Ends the name of an entity that is no longer to be bound to its components."""
 RENAMED = "_tw0"
@@ -53,6 +65,11 @@ def for_2008(code: str) -> str:
     kept = ("input", "output") if re.search(r"(?i)line\s*\(\s*(?:in|out)put\b", code) else ()
     code = _RESERVED_WORD.sub(
         lambda m: m[0] + RENAMED * bool(m[1] and m[1].lower() not in kept), code
+    )
+    code = re.sub(
+        rf"(?i){STRING}|\b(\d[\d_.]*)([munpf]s)\b",
+        lambda m: f"{m[1]} {m[2]}" if m[1] else m[0],
+        code,
     )
     # A buffer is an output that can be read, as any is since 2008, but the two may not be joined.
     return re.sub(r"(?i)(:\s*)buffer\b", r"\1out   ", code)
@@ -98,9 +115,25 @@ def _sensitive_to_all(code: str, offset: int) -> str | None:
     return f"{code[:opening]}(all){_blanks_for(code[opening:end])}{code[end:]}" if spans else None
 
 
+def _with_own_abs(code: str, offset: int) -> str | None:
+    if not (
+        found := re.compile(r"abs\b\s*(?:(\w+)\b(?!\s*[(.'])|(?=\())", re.I).match(code, offset)
+    ):
+        return None
+    argument = f"({found[1]})" if found[1] else ""
+    call = f"work.tilewright_repairs.magnitude{_blanks_for(found[0])}{argument}"
+    return code[:offset] + call + code[found.end() :]
+
+
+def _without_spare_semicolons(code: str, offset: int) -> str | None:
+    return re.sub(r";(?=\s*\))", " ", code)
+
+
 # By a part of an error's text. Each is given the file's code and the error's offset.
 _REPAIRS: dict[str, Callable[[str, int], str | None]] = {
     r"missing choice|no choices? for": _with_other_choices,
+    r"unhandled dyn operation: \w+INTEGER_ABSOLUTE": _with_own_abs,
+    r"extra ';' at end of interface list": _without_spare_semicolons,
     r"sensitivity element must be": _sensitive_to_all,
 }
 

@@ -8,6 +8,7 @@ from tilewright.core.errors import InputError
 from tilewright.core.janitor import Workspace
 from tilewright.fpga.verilog.sources import Sources
 from tilewright.fpga.verilog.text import parts_of
+from tilewright.fpga.verilog.vendors.primitives import has_model
 from tilewright.fpga.vhdl import confinement, ghdl, repairs
 from tilewright.fpga.vhdl.outline import VhdlOutline, code_of
 
@@ -30,7 +31,7 @@ class StagedVhdl:
         self._may_set_apart = not for_simulation
         units = (unit for path in self._paths for unit in VhdlOutline(path).units)
         packages = {unit.name.lower() for unit in units}
-        self.texts = [confinement.PACKAGE]
+        self.texts = [confinement.PACKAGE + repairs.PACKAGE]
         for path in self._paths:
             code = code_of(path, for_simulation=for_simulation)
             self.texts.append(repairs.for_2008(repairs.in_one_library(code, packages)))
@@ -90,8 +91,14 @@ class StagedVhdl:
             if not self._repair(errors):
                 break
         if errors:
-            # One error may take several lines.
-            said = " ".join([each.text for each in errors if each[:3] == errors[0][:3]][:3])
+            # One that ends in a colon goes on in the next lines.
+            said = " ".join(
+                each.text for each in errors[: 3 if errors[0].text.endswith(":") else 1]
+            )
+            if (missing := re.fullmatch(r'no declaration for "(\w+)"', said)) and has_model(
+                missing[1]
+            ):
+                said += "; a vendor's block has a model here, but needs a component declaration"
             raise InputError(f"{self.place(errors[0])}: {self.in_users_words(said)}")
         if "textio" in output:
             raise InputError(

@@ -169,10 +169,14 @@ class _InstanceRepair:
                 self._design.replace(expression, "")
 
     def repair(self, kinds: Container[str]) -> None:
-        """Repairs the instances of those modules."""
+        """Names every instance, and repairs those of the modules that are among `kinds`."""
         design = self._design
         for statement in find(self._module, Kind.HierarchyInstantiation):
-            if (kind := statement.type.valueText) not in kinds:
+            if (kind := statement.type.valueText) not in design.modules:
+                continue
+            for instance in elements(statement.instances):
+                self._give_a_name(instance, kind)
+            if kind not in kinds:
                 continue
             if statement.parameters:
                 nodes = elements(statement.parameters.parameters)
@@ -182,19 +186,18 @@ class _InstanceRepair:
                     design.replace(statement.parameters, "")
                 _remove(design, nodes, dropped)
             for instance in elements(statement.instances):
-                self._give_a_name(instance, kind)
                 connections = self._connections(instance, kind)
                 self._tie_off(instance, kind, connections)
                 self._free_outputs(kind, connections)
-        self._repair_defparams()
+        self._repair_defparams(kinds)
 
-    def _repair_defparams(self) -> None:
+    def _repair_defparams(self, kinds: Container[str]) -> None:
         design = self._design
         for statement in find(self._module, Kind.DefParam):
             nodes, dropped = elements(statement.assignments), []
             for each in nodes:
-                owner = self._module_of_instance.get(text_of(getattr(each.name, "left", None)))
-                if owner and not self._keeps_parameter(
+                owner = self._module_of_instance.get(text_of(getattr(each.name, "left", None)), "")
+                if owner in kinds and not self._keeps_parameter(
                     each.name.right.identifier, each.setter.expr, owner
                 ):
                     dropped.append(each)

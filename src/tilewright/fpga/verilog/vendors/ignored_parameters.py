@@ -6,7 +6,7 @@ other is worth a warning, and so is a misspelt name.
 
 import re
 
-_OFF = re.compile(r"(\d*'[bdh])?[0.]+|false|none|off|no|unused|", re.IGNORECASE)
+_OFF = re.compile(r"(\d*'[bdh])?[0.]+|false|none|off|no|unused|disabled|", re.IGNORECASE)
 _ANY = ".*"
 # For names in lower case, the values that change nothing here.
 _HARMLESS = {
@@ -28,6 +28,9 @@ _HARMLESS = {
     r"fractional_vco_multiplier|pll_subtype|filter_range|duty_cycle\d+": _ANY,
     r"maximize_speed|lpm_widths": _ANY,
     r"output_clock_frequency\d+|phase_shift\d+": r"0 (mhz|ps)",
+    # Lattice's EHXPLLL
+    r"clko\w+_(enable|trim_pol)|clkop_cphase|outdivider_mux\w+|pllrst_ena": _ANY,
+    r"feedbk_path": r"clkop|int_op|int_diva",
     # Xilinx's buffers
     r"iostandard|drive|slew|capacitance|ibuf_low_pwr|i(buf|fd)_delay_value|loc|sim_\w+": _ANY,
     r"clk_sel_type|ce_type|divide_bypass": r"sync|true",

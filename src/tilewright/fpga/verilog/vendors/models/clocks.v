@@ -186,3 +186,15 @@ module SB_PLL40_CORE #(parameter DIVR = 0, DIVF = 0, DIVQ = 0, FEEDBACK_PATH = "
   assign PLLOUTGLOBAL = PLLOUTCORE;
   tilewright_lock lock(PLLOUTCORE, RESETB, LOCK);
 endmodule
+
+// Lattice's ECP5 and MachXO2, with the feedback from CLKOP.
+module EHXPLLL #(parameter CLKI_DIV = 1, CLKFB_DIV = 1,
+    parameter CLKOP_DIV = 8, CLKOS_DIV = 8, CLKOS2_DIV = 8, CLKOS3_DIV = 8)
+    (input CLKI, CLKFB, RST, output CLKOP, CLKOS, CLKOS2, CLKOS3, LOCK);
+  localparam MULTIPLY = CLKFB_DIV * CLKOP_DIV;
+  tilewright_pll #(.MULTIPLY(CLKFB_DIV), .DIVIDE(CLKI_DIV)) p(CLKI, !RST, CLKOP);
+  tilewright_pll #(.MULTIPLY(MULTIPLY), .DIVIDE(CLKI_DIV * CLKOS_DIV)) s(CLKI, !RST, CLKOS);
+  tilewright_pll #(.MULTIPLY(MULTIPLY), .DIVIDE(CLKI_DIV * CLKOS2_DIV)) s2(CLKI, !RST, CLKOS2);
+  tilewright_pll #(.MULTIPLY(MULTIPLY), .DIVIDE(CLKI_DIV * CLKOS3_DIV)) s3(CLKI, !RST, CLKOS3);
+  tilewright_lock lock(CLKOP, !RST, LOCK);
+endmodule
