@@ -16,7 +16,7 @@ from tilewright.fpga.sim.circuit import UnsupportedDesignError
 from tilewright.fpga.virtual.board import VirtualBoard
 
 _TRUE_SPEED_FROM = 0.98
-_MOST_FRAMES_WAITING, _MOST_SOUNDS_WAITING = 4, 50
+_MOST_FRAMES_WAITING, _MOST_SOUNDS_WAITING = 4, 5000
 # A step is a frame, which is waited for for so many slices, or else a frame's usual time.
 _SLICES_A_STEP, _STEP_MS = 4, 1000 / 60
 

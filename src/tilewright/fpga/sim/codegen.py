@@ -40,6 +40,8 @@ ENTRY = "run"
 _MOST_WAVES, _MOST_FOLLOWINGS = 10_000, 100_000
 # Such a routine is not worth the time that it takes to optimise.
 _SELDOM_RUN, _LONG_ROUTINE = 1e-4, 30
+# LLVM would take minutes to optimise more lines than this.
+_HUGE_ROUTINE = 20_000
 _AWAKE_ODDS = 0.1
 _FOLLOW_UP = QUEUED | UNSETTLED | COLD_LOOKOUT
 _WATCHING = HOT_WATCH | COLD_WATCH | TO_LOG
@@ -66,7 +68,7 @@ class _Subroutines:
         with code.function(f"internal void {name}(i64* noalias {STATE}) noinline nounwind"):
             yield name
             code.lines.append("ret void")
-        if rate < _SELDOM_RUN and len(code.lines) - start > _LONG_ROUTINE:
+        if len(code.lines) - start > (_LONG_ROUTINE if rate < _SELDOM_RUN else _HUGE_ROUTINE):
             code.lines[start] = code.lines[start].replace("noinline", "noinline optnone")
 
     def _block(self, block: Block) -> str:

@@ -91,7 +91,7 @@ def elaborate(
     declare_ports_as(module, translated.ports)
     warnings = (
         *translated.warnings,
-        *staged.warnings,
         *undriven_warnings(module, staged.suspects, place),
+        *staged.warnings,
     )
     return netlist_of(module, warnings, place, staged.arrays)

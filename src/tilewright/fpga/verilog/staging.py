@@ -129,6 +129,7 @@ def _stage(sources: Sources, folder: Path, translated: Translated) -> Staged:
     for repair in _REPAIRS:
         repair(design)
         design.commit()
+    of_form = design.warnings
     values.repair_by_types(design)
     _refuse_unknown_modules(design, sources.unavailable)
     for check in _CHECKS:
@@ -136,9 +137,11 @@ def _stage(sources: Sources, folder: Path, translated: Translated) -> Staged:
     arrays, suspects = _arrays_of(design), [*suspects, *undriven_suspects(design)]
     design.commit()
     stage_images(design, sources.references, folder)
+    # What is likeliest to be a bug comes first.
+    warnings = sorted(design.warnings, key=of_form.__contains__)
     text = design.edited()
     write_atomically(source := folder / "design.sv", text.encode())
-    return Staged(source, text, design.file_names, design.warnings, uninitialised, arrays, suspects)
+    return Staged(source, text, design.file_names, warnings, uninitialised, arrays, suspects)
 
 
 def stage(sources: Sources, folder: Path, translated: Translated = NO_VHDL) -> Staged:

@@ -11,7 +11,7 @@ from tilewright.ui.audio import open_audio
 
 _BUFFER = 512
 # Each piece must outlast the time between two frames of the window.
-_FEWEST_SAMPLES = SAMPLE_HZ // 20
+_FEWEST_SAMPLES, _MOST_SAMPLES = SAMPLE_HZ // 20, SAMPLE_HZ // 4
 _VOLUME = 0.3
 
 
@@ -25,11 +25,14 @@ class Loudspeaker:
 
     def play(self) -> None:
         # A copy, since the board's thread adds to the queue.
-        if sum(map(len, list(self._waiting))) < _FEWEST_SAMPLES or not self._channel:
+        count = sum(map(len, list(self._waiting)))
+        if count < _FEWEST_SAMPLES or not (channel := self._channel) or channel.get_queue():
             return
-        if self._channel.get_queue() is None:
+        # The first piece is longer, so that the next is ready before it ends.
+        if channel.get_busy() or count >= 2 * _FEWEST_SAMPLES:
             samples = np.concatenate([self._waiting.popleft() for _ in range(len(self._waiting))])
-            self._channel.queue(pygame.Sound(buffer=(_VOLUME * samples).astype(np.int16).tobytes()))
+            quieter = (_VOLUME * samples[-_MOST_SAMPLES:]).astype(np.int16)
+            channel.queue(pygame.Sound(buffer=quieter.tobytes()))
 
     def close(self) -> None:
         if vars(self).get("_channel"):
