@@ -15,7 +15,7 @@ test: $(VENV)/.test
 test-slow: $(VENV)/.test
 	$(PYTEST) -m 'slow and not tools' $(ARGS)
 
-# The proofs, the bitstream, and the exported Verilog. It needs iverilog and verilator on the PATH.
+# The proofs, the bitstream, and the exported Verilog. It needs iverilog, verilator and ghdl on the PATH.
 test-fpga: $(VENV)/.dev
 	$(PYTEST) -m tools $(ARGS)
 

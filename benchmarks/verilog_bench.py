@@ -89,7 +89,7 @@ class Bench:
         sources = project.sources if as_written else [stage_for_simulators(project, folder)]
         self.files = [*sources, folder / "bench.sv"]
         self.clocks, self._lines, self._arms = [], [], []
-        self.widths = {name: build.simulation.widths[name] for name in build.recorded}
+        self.widths = {name: build.simulation.widths[name] for name in build.notes.recorded}
         self._add_clocks()
         self._add_parts()
         self.files[-1].write_text(self._text())

@@ -29,6 +29,7 @@ SMALL = {
 }
 # These need a second program or an extra. Other tests run them, and here their options are checked.
 RUN_ELSEWHERE = ("bench --cluster", "fpga connect", "fpga prove", "fpga sim 2048 --pty")
+WITH_TOOLS = ("fpga run", "fpga test", "fpga mark")
 TYPED_BOARD = "2 2 0 0 / 4 0 0 0 / 16 2 2 0 / 2 8 16 2\n"
 # The command, with a user who closes its window after ten frames.
 TILEWRIGHT = """
@@ -76,7 +77,7 @@ def examples():
     for page in PAGES:
         for block in blocks_on(page):
             if commands := commands_in(block):
-                needs_yosys = any(each.arguments[:2] == ["fpga", "run"] for each in commands)
+                needs_yosys = any(" ".join(each.arguments[:2]) in WITH_TOOLS for each in commands)
                 yield pytest.param(
                     page,
                     block.mark,

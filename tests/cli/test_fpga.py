@@ -34,7 +34,7 @@ from tests.systems import IS_WINDOWS, needs_batch_files, needs_list_of_ports, wr
         ("sim --design mine.py:Top", "leave out .py"),
         ("verilog --design tests.own_designs:Slip", "own_designs.py, line"),
         ("verilog --out tests", "it is a folder"),
-        ("build --board basys", "board must be basys3, de10-lite, de2, de2-115, icebreaker, "),
+        ("build --board basys", "board must be basys2, basys3, de0, de1-soc, de10-lite, de2, "),
         ("build --board tests.own_designs:Echo", "subclass of FpgaBoard"),
         ("build --out README.md", "cannot write to README.md"),
         ("build --cable ft232", "goes with --program"),

@@ -10,9 +10,11 @@ from pathlib import Path
 import numpy as np
 import pygame
 import pytest
+import serial
 from vcd.reader import TokenKind, tokenize
 
 from tests.ui.driver import PATIENCE_SECONDS
+from tilewright.app.board.keys import button_keys
 from tilewright.app.board.project import ProjectSession, ProjectSetup
 from tilewright.app.board.rebuilding import RebuildingDesk
 from tilewright.gateware.host.screen import read_screen
@@ -53,7 +55,9 @@ def pixels_of(path):
         ("examples/square --frames 1 --time 1s", "choose --frames or --time"),
         ("examples/square --time 5", "must have a unit"),
         ("examples/square --root README.md", "--root must be a folder"),
-        ("examples/square --probe x", "goes with --vcd"),
+        ("examples/square --vcd-from 1s", "goes with --vcd"),
+        ("examples/square --key f1=BTNC", "--key takes a letter"),
+        ("examples/square --wire clk", "a wire must look like"),
         ("examples/square --frame picture.gif", "must end in"),
         ("examples/square --bounce-ms 50", "from 0 to 10"),
         ("examples/square --vcd examples/square/square.v", "it is the input"),
@@ -193,3 +197,66 @@ def test_our_exported_blocks_draws_what_the_amaranth_design_does(tilewright, tmp
     run = tilewright("fpga", "run", tmp_path / "game", *steps, "--frame", exported, "--json")
     assert run.objects[0]["sram_faults"] == {"contention": 0, "bad_write": 0}
     assert np.array_equal(pixels_of(ours) >> 4, pixels_of(exported) >> 4)
+
+
+@pytest.mark.tools
+def test_json_has_the_warnings_and_strict_fails_on_a_missing_image(tilewright, tmp_path):
+    top = """module top(input [1:0] sw, output [7:0] led); reg [7:0] rom [0:3];
+        initial $readmemh("rom.mem", rom); assign led = rom[sw]; endmodule"""
+    (source := tmp_path / "top.v").write_text(top)
+    warning = "top.v:2: cannot find 'rom.mem', so the memory starts empty"
+    for options, code in (((), 0), (("--strict",), 1)):
+        run = tilewright("fpga", "run", tmp_path, "--time", "1us", "--json", *options)
+        (result,) = run.objects
+        assert (run.code, result["warnings"], bool(result["error"])) == (code, [warning], code)
+    source.write_text(top.replace("assign", "assign ="))
+    run = tilewright("fpga", "run", tmp_path, "--json")
+    assert (run.code, run.objects[0]["error"][:8]) == (2, "top.v:2:")
+
+
+@pytest.mark.tools
+def test_a_waveform_starts_late_and_binary_data_survives(tilewright, keys_project, tmp_path):
+    vcd, steps = tmp_path / "late.vcd", ("--send", r"\xaa\xff@1ms", "--time", "3ms", "--json")
+    run = tilewright("fpga", "run", keys_project, *steps, "--vcd", vcd, "--vcd-from", "1.1ms")
+    with vcd.open("rb") as file:
+        times = [each.data for each in tokenize(file) if each.kind is TokenKind.CHANGE_TIME]
+    assert (run.objects[0]["uart_hex"], times[0], times[-1]) == ("aaff", 1_100_000, 3_000_000)
+
+
+@pytest.mark.tools
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no pseudo-terminals")
+def test_a_program_on_the_pc_talks_to_the_design(keys_project):
+    command = [
+        sys.executable,
+        "-m",
+        "tilewright",
+        "fpga",
+        "run",
+        keys_project,
+        "--pty",
+        "--time",
+        "30s",
+    ]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as board:
+        try:
+            path = board.stdout.readline().split()[-1]
+            with serial.Serial(path, timeout=PATIENCE_SECONDS) as port:
+                port.write(b"\x00ping\xff")
+                assert port.read(6) == b"\x00ping\xff"
+        finally:
+            board.terminate()
+
+
+@pytest.mark.tools
+def test_a_chosen_key_presses_its_button_and_a_pause_shows_the_signals():
+    setup = ProjectSetup(paths=[EXAMPLE], keys=["j=centre"])
+    session = ProjectSession(setup.find(), setup, print)
+    with board_window(desk := RebuildingDesk(session)) as (screen, frames):
+        screen.press(pygame.K_SPACE, 0)
+        screen.press(pygame.K_j, 0)
+        screen.shortcut(pygame.K_f)
+        screen.type("centre", 0)
+        next(frames)
+        assert [row.name for row in desk.panel.rows()][:1] == ["centre"]
+    assert session.board.buttons.held == {"BTNC"}
+    assert button_keys(session.board, session.legend.keys)["BTNC"] == "j"

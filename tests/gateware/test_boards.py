@@ -24,6 +24,7 @@ PINS = {
     "de2-115": ("~N21 ~M23 ~M21 ~R24 Y23", "G12 G9", "AC27 E19"),
     "de10-lite": ("", "V10 W10", "D12 A10"),
     "de2": ("~P23 ~G26 ~N23 ~W26 V2", "C25 B25", "P25 AB21"),
+    "de0": ("", "U22 U21", "H6 J3"),
     "icebreaker": ("~10 18 19 20", "6 9", ""),
 }
 
@@ -64,7 +65,8 @@ class Bench:
 
 
 def test_every_board_is_covered():
-    assert sorted(PINS) == shipped_board_names()
+    # These have no serial line, and are built with the other projects.
+    assert sorted([*PINS, "basys2", "de1-soc"]) == shipped_board_names()
 
 
 @pytest.mark.parametrize("name", PINS)

@@ -49,7 +49,7 @@ def ports_of(verilog):
     ("name", "game"),
     [
         *((name, "blocks") for name in board_names()),
-        *((name, "2048") for name in ("nexys4ddr", "de10-lite")),
+        *((name, "2048") for name in ("nexys4ddr", "de10-lite", "de0", "de1-soc", "basys2")),
         *((str(SAMPLE), game) for game in GAMES),
     ],
     ids=lambda text: Path(text).stem,

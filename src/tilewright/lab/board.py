@@ -175,9 +175,9 @@ class LabBoard:
         """The last whole frame, as `picture[y, x] = (red, green, blue)`, each from 0 to 255."""
         __tracebackhide__ = True
         self._require_monitor()
-        if (picture := self._board.monitor.picture) is None:
+        if (frame := self._board.monitor.frame) is None:
             raise AssertionError(self._board.monitor.why_no_picture())
-        return np.asarray(picture[..., None] >> np.array([16, 8, 0])).astype(np.uint8)
+        return np.asarray(frame.pixels()[..., None] >> np.array([16, 8, 0])).astype(np.uint8)
 
     def pixel(self, x: int, y: int) -> tuple[int, ...]:
         __tracebackhide__ = True

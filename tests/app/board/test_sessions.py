@@ -48,7 +48,7 @@ def test_a_slow_computer_gets_fewer_frames_at_the_same_pace(monkeypatch):
     ("name", "ports", "places"),
     [
         ("de10-lite", "rst_n flapUp", "reset up"),
-        ("de2", "go_left fire KEY KEY", "left down up right"),
+        ("de2", "go_left fire KEY KEY", "left centre up right"),
         ("basys3", "rst left", "up right down left centre"),
     ],
 )

@@ -3,6 +3,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from amaranth_boards.de0 import DE0Platform
 from amaranth_boards.de10_lite import DE10LitePlatform
 from amaranth_boards.nexys4ddr import Nexys4DDRPlatform
 
@@ -51,6 +52,19 @@ def levels_in(platform, resources):
                 "leds": numbered("led", 16),
                 "segments": digit(0),
                 "anodes": numbered("display_7seg_an", 1),
+                "ps2_clock": [("ps2", 0, "clk")],
+                "ps2_data": [("ps2", 0, "dat")],
+                "speaker": [("audio", 0, "pwm")],
+            },
+        ),
+        (
+            "de0",
+            DE0Platform,
+            {
+                "buttons": numbered("button", 3),
+                "switches": numbered("switch", 10),
+                "leds": numbered("led", 10),
+                **{f"digit{number}": digit(number) for number in range(4)},
                 "ps2_clock": [("ps2", 0, "clk")],
                 "ps2_data": [("ps2", 0, "dat")],
             },
@@ -129,7 +143,7 @@ def test_a_board_based_on_another():
         ("version = 1", "version = 2", "needs a newer Tilewright"),
         ("version = 1", "", "'version' is missing"),
         ("aliases", "alias", "no field 'alias'"),
-        ("aliases", "based_on", "based_on must be basys3, "),
+        ("aliases", "based_on", "based_on must be basys2, "),
         ('chip = "xc6slx9"', "", "'chip' is missing"),
         ('"xilinx"', '"lattice"', "vendor must be xilinx or altera"),
         ('"LVTTL"', '"LVTTL; exit"', "io_standard must be a short, plain text"),
@@ -178,7 +192,10 @@ def test_the_board_is_chosen_by_its_device_or_its_pins(device, pins, name):
     assert choose_board(device, on(pins.split())).name == name
 
 
-@pytest.mark.parametrize("name", ["basys3", "de10-lite", "de2", "de2-115", "nexys3", "nexys4"])
+@pytest.mark.parametrize(
+    "name",
+    ["basys2", "basys3", "de0", "de1-soc", "de10-lite", "de2", "de2-115", "nexys3", "nexys4"],
+)
 def test_a_master_file_fits_only_its_own_board(name):
     board = load_board(name)
     pins = [*uses_of_pins(board), *(pin for each in board.other_parts.values() for pin in each)]
@@ -186,14 +203,15 @@ def test_a_master_file_fits_only_its_own_board(name):
 
 
 @pytest.mark.parametrize(
-    ("device", "pins", "cause"),
+    ("device", "pins"),
     [
-        ("xc7a100tcsg324-1", "E3", "could be for nexys4 or nexys4ddr"),
-        ("xc7a35ticsg324-1L", "", "no board has the device 'xc7a35ticsg324-1L'"),
-        (None, "AF14 AJ4 AK4 AA14", "these pins fit no board"),
-        (None, "", "nothing says which board"),
+        ("xc7a100tcsg324-1", "E3"),
+        ("xc7a35ticsg324-1L", ""),
+        # Another board may have the same chip.
+        ("EP3C16F484C6", "G21 T2 T21 T22"),
+        (None, "Z1 Z2 Z3"),
+        (None, ""),
     ],
 )
-def test_an_unclear_board_names_the_option(device, pins, cause):
-    with pytest.raises(InputError, match=f"{cause}.*--board"):
-        choose_board(device, on(pins.split()))
+def test_no_board_is_chosen_where_none_is_clearly_meant(device, pins):
+    assert choose_board(device, on(pins.split())) is None

@@ -209,7 +209,8 @@ def test_latches_hold_and_are_named(folder):
         always @* if (sw[0]) kept = sw[1];
         wire not_q = ~(sw[2] | q);
         assign q = ~(sw[3] | not_q);
-        endmodule"""
+        endmodule""",
+        kept="uart_tx",
     )
     assert any(each.startswith("Latches: kept (top.v:1).") for each in built.warnings)
     seen = []

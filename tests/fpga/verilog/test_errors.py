@@ -45,7 +45,7 @@ def netlist_of(folder, line):
         ('`include "bad.vh"', "bad.vh:3: expected"),
         ('`include "..\\lost.vh"', "my top.v:5: cannot find 'lost.vh'"),
         ("wire b = `B;", "my top.v:5: unknown macro or compiler directive '`B'"),
-        ("XADC x(clk);", "my top.v:5: module XADC is in none of the project's Verilog files"),
+        ("XADC x(clk);", "my top.v:5: module XADC is in none of the project's files"),
         ("mouse m(clk);", "my top.v:5: module mouse is in VHDL (mouse.vhd)"),
         ("chart c(clk);", "my top.v:5: module chart is a schematic (chart.sch)"),
         ("queue u(clk);", "my top.v:5: module queue is Xilinx's core fifo_generator (queue.xco)"),

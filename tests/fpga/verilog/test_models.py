@@ -302,7 +302,7 @@ def rises(tmp_path_factory):
         tmp_path_factory.mktemp("clocks"), {"top.v": top, "pins.xdc": CLOCK_PIN, **CLOCK_FILES}
     )
     built = build(find_project([folder]), "basys3", ["c_*", "locked"], False, print)
-    simulation, found = built.simulation, {name: [] for name in built.recorded}
+    simulation, found = built.simulation, {name: [] for name in built.notes.recorded}
     simulation.report_all()
     for changes in simulation.changes_until(simulation.tick_hz * 4 // 10**6):
         for name, samples in found.items():

@@ -79,9 +79,11 @@ class ProjectSession(BoardSession):
         self.project, self.setup = project, setup
         self._power_up(self._build())
         if setup.frames and not self.board.monitor.is_wired:
-            raise InputError("--frames needs a design with ports on VGA; use --time, as in 2s")
+            raise InputError(
+                "--frames needs a design that drives ports on VGA; use --time, as in 2s"
+            )
         if setup.saves_frame and not self.board.monitor.is_wired:
-            raise InputError("--frame needs a design with ports on VGA; use --screenshot")
+            raise InputError("--frame needs a design that drives ports on VGA; use --screenshot")
         self._script = Script(setup.steps, self.board)
         self._start_recording()
 

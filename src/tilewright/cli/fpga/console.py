@@ -1,4 +1,4 @@
-"""Joins a virtual board's serial line to the user's own terminal, or to a pseudo-terminal."""
+"""Joins a virtual board's serial line to the user's own terminal."""
 
 import contextlib
 import os
@@ -6,14 +6,11 @@ import shutil
 import sys
 from collections.abc import Callable, Iterator
 
-from tilewright.app.board.desk import Desk
 from tilewright.app.board.game_session import GameSession
-from tilewright.app.board.serial_bridge import RxFeed, require_posix, serial_port
-from tilewright.app.board.session import BoardSession
+from tilewright.app.board.serial_bridge import RxFeed, require_posix
 from tilewright.cli import output
 from tilewright.cli.fpga.monitor_text import picture_text
-from tilewright.cli.fpga.session import open_window
-from tilewright.core.errors import InputError, NoDisplayError
+from tilewright.core.errors import InputError
 from tilewright.fpga.parts.lib.frame import Frame
 from tilewright.fpga.virtual.board import VirtualBoard
 
@@ -96,21 +93,3 @@ def play_in_terminal(session: GameSession) -> None:
             if is_live and is_quiet and state != drawn:
                 show(line.encode())
                 drawn = state
-
-
-def serve_port(
-    session: BoardSession, make_desk: Callable[[RxFeed], Desk] | None, *, as_json: bool
-) -> None:
-    """Offers the serial line as a port, with a window if there is a desk and a display."""
-    with serial_port(session.board) as (path, feed):
-        (output.note if as_json else output.show)(f"Serial port: {path}")
-        output.note(f"Try: {session.serial_program} {path}    Ctrl-C ends this.")
-        if make_desk:
-            desk = make_desk(feed)
-            desk.port_name = path
-            with contextlib.suppress(NoDisplayError):
-                return open_window(desk)
-        for _ in feed.run_until_ended():
-            if session.has_run_its_length():
-                break
-    return None

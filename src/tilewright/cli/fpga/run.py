@@ -60,8 +60,7 @@ def run(
     """Run your own Verilog or VHDL project, unchanged, on a virtual board."""
     from tilewright.app.board.project import ProjectSession, ProjectSetup
     from tilewright.app.board.rebuilding import RebuildingDesk
-    from tilewright.cli.fpga.console import serve_port
-    from tilewright.cli.fpga.session import play, run_session
+    from tilewright.cli.fpga.session import play, run_session, serve_port
     from tilewright.fpga.boards.wires import files_among
     from tilewright.fpga.virtual.steps import milliseconds_in, read_steps
 

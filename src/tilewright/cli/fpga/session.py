@@ -8,6 +8,7 @@ from pathlib import Path
 import typer
 
 from tilewright.app.board.desk import Desk
+from tilewright.app.board.serial_bridge import RxFeed, serial_port
 from tilewright.app.board.session import BoardSession
 from tilewright.cli import output
 from tilewright.cli.fpga.options import BoardOptions
@@ -46,6 +47,24 @@ def play(session: BoardSession, desk: Desk | None, *, can_do_without: bool) -> N
                 raise NoDisplayError(f"{error}; {session.windowless_flags} need none") from error
     with output.progress_bar("Running", 1) as show_progress:
         session.play_unwatched(show_progress)
+
+
+def serve_port(
+    session: BoardSession, make_desk: Callable[[RxFeed], Desk] | None, *, as_json: bool
+) -> None:
+    """Offers the serial line as a port, with a window if there is a desk and a display."""
+    with serial_port(session.board) as (path, feed):
+        (output.note if as_json else output.show)(f"Serial port: {path}")
+        output.note(f"Try: {session.serial_program} {path}    Ctrl-C ends this.")
+        if make_desk:
+            desk = make_desk(feed)
+            desk.port_name = path
+            with contextlib.suppress(NoDisplayError):
+                return open_window(desk)
+        for _ in feed.run_until_ended():
+            if session.has_run_its_length():
+                break
+    return None
 
 
 def _save_pictures(session: BoardSession, whole: Path | None, frame: Path | None) -> None:

@@ -65,8 +65,8 @@ def sim(
 
     from tilewright.app.board.desk import Desk
     from tilewright.app.board.game_session import GameSetup
-    from tilewright.cli.fpga.console import play_in_terminal, serve_port
-    from tilewright.cli.fpga.session import play, run_session
+    from tilewright.cli.fpga.console import play_in_terminal
+    from tilewright.cli.fpga.session import play, run_session, serve_port
     from tilewright.gateware.designs import find_design
 
     wants_window = keys is None and frames is None and not as_json

@@ -27,7 +27,6 @@ from tilewright.fpga.verilog.preprocessing.directives import TIMESCALE
 from tilewright.fpga.verilog.preprocessing.joining import join
 from tilewright.fpga.verilog.repairs import simulation
 from tilewright.fpga.verilog.repairs.instances import repair_instances_of
-from tilewright.fpga.verilog.sources import NO_VHDL
 from tilewright.fpga.verilog.strings import decoded_from_source
 from tilewright.fpga.verilog.text import parts_of
 from tilewright.fpga.verilog.tree.syntax import elements, find, span, text_of, with_deep_stack
@@ -128,7 +127,7 @@ def _stage_data(design: Design, bench: Testbench, folder: Path) -> None:
 
 
 def _staged(bench: Testbench, folder: Path, time_ms: float | None, *, records: bool) -> Design:
-    design = Design(*join(bench.sources.code, NO_VHDL), bench.name)
+    design = Design(*join(bench.sources.code), bench.name)
     simulation.repair_syntax(design)
     design.commit()
     add_models(design)

@@ -17,7 +17,8 @@ _COMPLAINT = re.compile(
 # A count of none, a value that is shown, or the heading of a column.
 _HARMLESS = re.compile(
     r"\b(0+|no|zero|without)\s+(\w+\s+)?(errors?|fail\w*|mismatch\w*)"
-    r"|\b(errors?|fail\w*|mismatch\w*)(\s+\w+)?\s*[:=]\s*0+\s*($|[,;|)/]|\s[a-z])"
+    r"|\b(errors|fail(s|ed|ures)|mismatches)(\s+\w+)?\s*[:=]\s*0+\b"
+    r"|\b(error|fail\w*|mismatch)(\s+count)?\s*[:=]\s*0+\s*($|[,;|)/])"
     r"|\berror\s*=\s*[01xz]\b|\bpass\s*/\s*fail\b",
     re.I,
 )

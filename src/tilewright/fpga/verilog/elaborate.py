@@ -17,7 +17,8 @@ from tilewright.fpga.verilog.netlist import (
     undriven_warnings,
 )
 from tilewright.fpga.verilog.places import place_finder, with_place
-from tilewright.fpga.verilog.sources import NO_VHDL, Sources, Translated
+from tilewright.fpga.verilog.sources import Sources
+from tilewright.fpga.verilog.translated import NO_VHDL, Translated
 from tilewright.fpga.verilog.yosys import ADVICE, run_yosys
 
 MOST_LOOP_STEPS = 100_000

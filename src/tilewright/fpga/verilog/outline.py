@@ -6,10 +6,8 @@ from collections.abc import Container
 from pathlib import Path
 
 from tilewright.fpga.verilog.strings import decoded_from_source
-from tilewright.fpga.verilog.text import STRING, spliced, without_comments
+from tilewright.fpga.verilog.text import STRING, WORD, spliced, without_comments
 from tilewright.fpga.verilog.vendors.cores import verilog_of
-
-WORD = re.compile(r"[A-Za-z_][\w$]*", re.ASCII)
 
 _OPENING = r"(?:macro)?module|interface|package|primitive"
 _UNIT = re.compile(rf"\b({_OPENING})\s+(?:automatic\s+)?({WORD.pattern})(?=\s*(?:[;(#`]|import\b))")

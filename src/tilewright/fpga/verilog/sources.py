@@ -39,17 +39,3 @@ class Sources:
     """The VHDL files that the design needs, each after those that it uses."""
     vhdl_roots: tuple[str, ...] = ()
     """The entities that are the top, or that Verilog modules use."""
-
-
-class Translated(NamedTuple):
-    """The Verilog that a design's VHDL has become."""
-
-    text: str = ""
-    files: Sequence[Path] = ()
-    """Those that the marks in the text refer to."""
-    warnings: Sequence[str] = ()
-    ports: Mapping[str, tuple[str, tuple[int, ...]]] = {}
-    """For each port of a VHDL top, in lower case: its spelling, and any known indices."""
-
-
-NO_VHDL = Translated()

@@ -34,7 +34,8 @@ from tilewright.fpga.verilog.repairs import (
     tristates,
     values,
 )
-from tilewright.fpga.verilog.sources import ABSENT, NO_VHDL, Sources, Translated
+from tilewright.fpga.verilog.sources import ABSENT, Sources
+from tilewright.fpga.verilog.translated import NO_VHDL, Translated
 from tilewright.fpga.verilog.tree.syntax import find, with_deep_stack
 from tilewright.fpga.verilog.uninitialised import uninitialised_registers
 from tilewright.fpga.verilog.vendors.primitives import add_models, has_model

@@ -11,6 +11,7 @@ from tilewright.core.files import read_limited_bytes, read_limited_text
 from tilewright.core.text import decode, is_wide
 
 MOST_BYTES = 32 << 20
+WORD = re.compile(r"[A-Za-z_][\w$]*", re.ASCII)
 STRING = r'"(?:[^"\\\n]|\\[\s\S])*+"?'
 """The pattern of a string literal. An unclosed one ends with its line, so no search restarts."""
 

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from tilewright.core.errors import InputError
 from tilewright.core.janitor import workspace
 from tilewright.fpga.verilog.places import first_few
-from tilewright.fpga.verilog.sources import NO_VHDL, Sources, Translated
+from tilewright.fpga.verilog.sources import Sources
 from tilewright.fpga.verilog.text import line_at
+from tilewright.fpga.verilog.translated import NO_VHDL, Translated
 from tilewright.fpga.vhdl import ghdl, repairs
 from tilewright.fpga.vhdl.generated import modules_in
 from tilewright.fpga.vhdl.outline import VhdlOutline, declared_ports

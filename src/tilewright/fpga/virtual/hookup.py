@@ -8,7 +8,7 @@ from tilewright.fpga.boards.rewiring import MOST_IN_A_ROW, PLAIN, Rewired, bits_
 from tilewright.fpga.boards.wires import Wire
 from tilewright.fpga.boards.wiring import wire
 from tilewright.fpga.pinout import Board, PortBit, Wiring
-from tilewright.fpga.verilog.netlist import Netlist
+from tilewright.fpga.verilog.netlist import OUT_OF_ORDER, Netlist
 from tilewright.fpga.verilog.port_uses import port_uses
 
 _HEADERS = ("Pmod", "GPIO header", "Arduino header")
@@ -55,7 +55,9 @@ class Hookup:
             self._guesses = self._guesses_for_headers(assignments)
             elsewhere = set(self.bits(*self._guesses, *self._given))
             self._wiring = wire(board, self._ports, assignments, pulls, elsewhere)
-            self._unplug_if_idle(*(name for name in board.signals if name.startswith("vga_")))
+            # Ports that are out of order may be why nothing moves, which a dark monitor says.
+            if not any(OUT_OF_ORDER in each for each in netlist.warnings):
+                self._unplug_if_idle(*(name for name in board.signals if name.startswith("vga_")))
             self._unplug_if_idle("uart_tx")
 
     def bits(self, *wires: Wire) -> list[PortBit]:

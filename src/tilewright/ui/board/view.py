@@ -44,7 +44,9 @@ def _draw_terminal_window(canvas: Canvas, board: VirtualBoard) -> None:
         Box(window.left + 2, window.top + 32, window.width - 4, window.height - 34), PAPER, 8
     )
     is_wired = board.uart.has_tx
-    title = f"{board.uart.baud} baud, 8N1" if is_wired else "No port on VGA or on the UART's output"
+    title = (
+        f"{board.uart.baud} baud, 8N1" if is_wired else "The design drives neither VGA nor the UART"
+    )
     canvas.text(title, (window.left + 16, window.top + 17), 22, palette.TEXT)
     if broken := board.uart.listener.broken_frames:
         warning = f"{broken:,} broken frames: is the baud right?"

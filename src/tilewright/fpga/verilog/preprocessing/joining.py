@@ -7,12 +7,11 @@ from pathlib import Path
 from pyslang import LanguageVersion
 from pyslang.parsing import LexerOptions, PreprocessorOptions
 
-from tilewright.fpga.verilog.outline import WORD
 from tilewright.fpga.verilog.places import with_line_marks
 from tilewright.fpga.verilog.preprocessing.directives import HEADER_PLACEHOLDER, PreprocessedFile
-from tilewright.fpga.verilog.sources import Translated
 from tilewright.fpga.verilog.strings import escaped
-from tilewright.fpga.verilog.text import STRING
+from tilewright.fpga.verilog.text import STRING, WORD
+from tilewright.fpga.verilog.translated import NO_VHDL, Translated
 from tilewright.fpga.verilog.tree.syntax import parse
 
 _NEW_KEYWORDS = """
@@ -48,7 +47,9 @@ def _uses_keywords_as_names(path: Path, text: str) -> bool:
     return errors > 0 and _syntax_errors(code, LanguageVersion.v1364_2005) <= errors
 
 
-def join(sources: Sequence[PreprocessedFile], translated: Translated) -> tuple[str, list[Path]]:
+def join(
+    sources: Sequence[PreprocessedFile], translated: Translated = NO_VHDL
+) -> tuple[str, list[Path]]:
     """Gives the whole text, and the files in the order that its line marks number them."""
     numbers = {path: number for number, path in enumerate(translated.files, 1)}
 

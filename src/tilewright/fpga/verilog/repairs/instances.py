@@ -9,8 +9,8 @@ from pyslang.syntax import SyntaxKind as Kind
 
 from tilewright.fpga.verilog.design import Design
 from tilewright.fpga.verilog.netlist import OUT_OF_ORDER
-from tilewright.fpga.verilog.outline import WORD
 from tilewright.fpga.verilog.strings import escaped
+from tilewright.fpga.verilog.text import WORD
 from tilewright.fpga.verilog.tree.expressions import names_in, target_nodes
 from tilewright.fpga.verilog.tree.kinds import ALWAYS
 from tilewright.fpga.verilog.tree.signals import Signal, ports_of, signals_of
