@@ -59,7 +59,7 @@ def test_no_submission_stops_the_rest_and_a_second_run_does_only_what_changed(ti
     write(tmp_path, {"class/broken/top.v": WIRE.format("sw")})
     run = marked(tilewright, tmp_path, "--seconds", 8)
     assert ("4 of 5 submissions are unchanged" in run.err, run.objects[2]["points"]) == (True, 5)
-    assert (tmp_path / "out" / "marks-edited.csv").read_text() == "the teacher's own"
+    assert next((tmp_path / "out").glob("marks-edited-*.csv")).read_text() == "the teacher's own"
 
 
 def test_a_cluster_needs_none_of_our_files(tilewright, tmp_path):

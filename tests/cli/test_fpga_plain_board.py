@@ -29,7 +29,7 @@ module game(input osc, rst, fire, input [1:0] sw, output hs, vs, output [2:0] rg
         if (phase == 0) beep <= !beep;
     end
     assign hs = x < 700 || x >= 803, vs = y < 490 || y >= 492, rgb = x < 600 && y < 480 ? 4 : 0;
-    assign com = y[5] ? 2 : 1, seg = count == 0 || y[5] ? 7'b1111110 : 7'b0110000;
+    assign com = y[5] ? 1 : 2, seg = count == 0 || y[5] ? 7'b1111110 : 7'b0110000;
 endmodule
 """
 

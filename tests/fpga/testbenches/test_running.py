@@ -88,7 +88,7 @@ def test_one_that_never_ends_is_stopped_or_is_given_an_end(tmp_path):
 @pytest.mark.parametrize(("level", "verdict"), [(1, "passed"), (0, "failed")])
 def test_a_vhdl_testbench_ends_with_its_stimulus(tmp_path, level, verdict):
     outcome = in_vhdl(tmp_path, "", f"wait for 3ns; assert y = '{level}';")
-    assert (outcome.verdict, "tb.vhd:3" in outcome.reason) == (verdict, not level), outcome
+    assert (outcome.verdict, "tb.vhd:4" in outcome.reason) == (verdict, not level), outcome
 
 
 @pytest.mark.tools

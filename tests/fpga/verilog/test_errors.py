@@ -19,10 +19,9 @@ pytestmark = pytest.mark.tools
 
 FILES = {
     "pins.xdc": CLOCK_PIN,
-    "mouse.vhd": "entity Mouse is end;",
     "chart.sch": "",
     "font_stub.v": "module font(a); input a; endmodule",
-    "queue.xco": "SELECT FIFO_Generator xilinx.com:ip:fifo_generator:9.3\n",
+    "sine.xco": "SELECT CORDIC xilinx.com:ip:cordic:4.0\n",
     "bad.vh": "\n\nwire;\n",
     "hex.mem": "1f\n",
 }
@@ -46,9 +45,8 @@ def netlist_of(folder, line):
         ('`include "..\\lost.vh"', "my top.v:5: cannot find 'lost.vh'"),
         ("wire b = `B;", "my top.v:5: unknown macro or compiler directive '`B'"),
         ("XADC x(clk);", "my top.v:5: module XADC is in none of the project's files"),
-        ("mouse m(clk);", "my top.v:5: module mouse is in VHDL (mouse.vhd)"),
         ("chart c(clk);", "my top.v:5: module chart is a schematic (chart.sch)"),
-        ("queue u(clk);", "my top.v:5: module queue is Xilinx's core fifo_generator (queue.xco)"),
+        ("sine u(clk);", "my top.v:5: module sine is Xilinx's core cordic (sine.xco)"),
         ("always @* mouse m(clk);", "my top.v:5: a module cannot be used in a procedural block"),
         ("font f(clk);", "my top.v:5: module font has only its ports, in font_stub.v"),
         ("always @* q = $random;", "my top.v:5: $random works only in a simulator"),

@@ -314,7 +314,6 @@ def test_clean_code_gets_no_warning(board):
         "bus",
         "keywords",
         "newer_language",
-        "starts",
         "hex_image",
     )
     assert [each for each in board[0] if each.partition(".v:")[0] in clean] == []

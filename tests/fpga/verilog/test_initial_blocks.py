@@ -39,7 +39,8 @@ BODIES = {
     "repeated": "initial begin i = 0; repeat (16) begin m[i] = i > 3 ? i : 50; i = i + 1; end end",
     "delayed_reversal": f"initial begin {EACH} m[i] = i; {EACH} m[i] <= m[15 - i]; end",
     "delayed_lands_last": f"initial begin m[3] <= 9; {EACH} m[i] = i; end",
-    "unknown_condition": f"reg u[0:1]; initial {EACH} begin m[i] = i; if (u[1]) m[i] = 1; end",
+    "unknown_condition": f"reg u[0:1]; initial {EACH} begin u[0] = 0; m[i] = i; "
+    "if (u[1]) m[i] = 1; end",
     "widened_selector": f"reg [1:0] a; initial {EACH} begin a = i; "
     "case (a + a) 2'd2: m[i] = 1; 3'd6: m[i] = 2; default: m[i] = 3; endcase end",
     "variable_labels": f"initial {EACH} casez (1'b1) i[0]: m[i] = 1; i[1]: m[i] = 2;"

@@ -109,6 +109,7 @@ LEGAL = {
     "negative_power": """wire signed [2:0] base = t | 1, power = t >> 1;
         wire signed [7:0] r = base ** power; assign y = r;""",
     "empty_generate_arm": "generate case (1) 0: ; default: assign y = t; endcase endgenerate",
+    "supplies": "supply1 high; supply0 low; assign y = {high, low};",
     "pulled_nets": "tri1 high; tri0 low; assign low = t[0] ? t[1] : 1'bz, y = {high, low};",
 }
 # Icarus lacks these, or their result depends on the order in which it runs the blocks.

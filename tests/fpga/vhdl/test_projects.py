@@ -72,6 +72,30 @@ def test_what_the_vendors_take_runs_with_verilog_and_their_blocks(tmp_path):
     assert (board.leds, board.signal("cell"), board.signal("default")) == (5, 4, 2)
 
 
+def test_a_module_or_a_vendors_block_needs_no_component(tmp_path):
+    top = f"""{HEAD}entity top is port(sw : in unsigned(3 downto 0); btn : in std_logic;
+        led : out std_logic_vector(4 downto 0)); end; architecture a of top is begin
+        p : entity
+            work.PLUS generic map(N => 2) port map(a => sw, Y => led(3 downto 0));
+        i : INV port map(I => btn, O => led(4));
+        end;"""
+    board = load(write(tmp_path, {"top.vhd": top, "plus.v": FILES["plus.v"]}))
+    board.switch("sw", 9)
+    assert (board.leds, board.warnings) == (16 + 9 + 2, [])
+
+
+def test_integers_of_two_ranges_a_port_as_a_default_and_a_number_with_no_space(tmp_path):
+    top = f"""{HEAD}entity more is port(a : in integer; y : out integer := a); end;
+        architecture a of more is begin y <= a + 1 when a > 2and a < 9 else 0; end;
+        {HEAD}entity top is port(sw : in unsigned(2 downto 0); led : out unsigned(3 downto 0)); end;
+        architecture a of top is signal few, many : integer range 0 to 8; begin
+        few <= to_integer(sw); m : entity work.more port map(few, y => many);
+        led <= to_unsigned(many, 4); end;"""
+    board = load(write(tmp_path, {"top.vhd": top}))
+    board.switch("sw", 7)
+    assert board.leds == 8
+
+
 def test_verilog_may_use_an_entity(tmp_path):
     top = "module top(input [3:0] sw, output [3:0] led); twice t(.A(sw), .y(led)); endmodule"
     board = load(write(tmp_path, {"top.v": top, "twice.vhd": TWICE}))

@@ -14,8 +14,8 @@ module score (
         else if (less && points > 0) points <= points - 1;
 
     reg [1:0] phase = 0;
-    reg [9:0] x = 0;
-    reg [8:0] y = 0;
+    reg [8:0] x = 0;
+    reg [9:0] y = 0;
     always @(posedge clk) begin
         phase <= phase + 1;
         if (phase == 3) x <= x == 799 ? 0 : x + 1;

@@ -120,7 +120,8 @@ def choose_top(
         # With no project file, a folder may hold several versions side by side.
         near = max(copies).parent if copies and not listing.project_files else near
         alike = (name for name in library.copies if name.lower() == wanted.lower())
-        if unit := library.choose(wanted if wanted in library.copies else next(alike, ""), near):
+        name = wanted if wanted in library.copies else next(alike, "")
+        if unit := library.choose(name, near, is_top=True):
             if not unit.ports and library.used_by(unit):
                 raise InputError(
                     f"{unit.name} has no ports, so it is a testbench. A board has no delays: "

@@ -139,7 +139,7 @@ class Library:
     def is_spare_copy(self, path: Path) -> bool:
         return path not in self._listed and self._folder.is_spare_copy(path)
 
-    def choose(self, name: str, near: Path) -> Unit | None:
+    def choose(self, name: str, near: Path, *, is_top: bool = False) -> Unit | None:
         """Picks the copy of a module that a file in the folder `near` means, if it can be had."""
         copies = self.copies.get(name, [])
         has_only_stubs = all(unit.is_stub for unit in copies)
@@ -164,7 +164,10 @@ class Library:
             path: self._standing(path, near, unit.is_stub, path.stem.lower() == name.lower())
             for path, unit in reversed(units.items())
         }
-        return units[self._settle(f"module {name}", choose(standings, lambda p: units[p].text))]
+        choice = choose(standings, lambda path: units[path].text)
+        # Tops that tie are whole versions side by side, so either can be run.
+        choice = choice._replace(is_tied=choice.is_tied and not is_top)
+        return units[self._settle(f"module {name}", choice)]
 
     def _standing(self, path: Path, near: Path, is_stub: bool, is_namesake: bool) -> Standing:
         evidence = (not is_stub, self.is_listed(path), self.is_included(path))

@@ -114,6 +114,8 @@ def undriven_warnings(module: Module, suspects: Sequence[Suspect], place: Place)
         if port["direction"] != "output"
         for net in port["bits"]
     )
+    pulls = (wire for path, wire in module["netnames"].items() if path.endswith(tuple(_PULLED)))
+    driven.update(net for wire in pulls for net in wire["bits"])
     loose = _nets_that_reach_ports(module) - driven - {"0", "1", "z"}
     found: dict[Suspect, str] = {}
     for path, wire in module["netnames"].items():

@@ -38,7 +38,7 @@ from tilewright.fpga.verilog.sources import ABSENT, Sources
 from tilewright.fpga.verilog.translated import NO_VHDL, Translated
 from tilewright.fpga.verilog.tree.syntax import find, with_deep_stack
 from tilewright.fpga.verilog.uninitialised import uninitialised_registers
-from tilewright.fpga.verilog.vendors.primitives import add_models, has_model
+from tilewright.fpga.verilog.vendors.primitives import add_models, model_text
 from tilewright.fpga.verilog.vendors.stand_ins import stand_in_for
 
 _UNKNOWN = "is in none of the project's files, and is not a primitive that has a model here"
@@ -99,7 +99,7 @@ def _refuse_unknown_modules(design: Design, reasons: Mapping[str, str]) -> None:
 def _stand_in_for_missing_cores(design: Design, sources: Sources) -> None:
     for statement in design.find(Kind.HierarchyInstantiation):
         name = statement.type.valueText
-        is_there = name in design.modules or has_model(name) or name == PLL
+        is_there = name in design.modules or model_text(name) or name == PLL
         if not is_there and sources.unavailable.get(name.lower(), ABSENT).endswith(ABSENT):
             stand_in_for(design, statement, sources.references)
     design.commit()

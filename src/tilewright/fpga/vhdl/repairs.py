@@ -129,12 +129,35 @@ def _without_spare_semicolons(code: str, offset: int) -> str | None:
     return re.sub(r";(?=\s*\))", " ", code)
 
 
+def _with_space_after_number(code: str, offset: int) -> str | None:
+    start = code.rfind("\n", 0, offset) + 1
+    found = re.compile(r"\b\d+(?=[a-z]{2})", re.I).search(code, start)
+    return found and f"{code[: found.end()]} {code[found.end() :]}"
+
+
+def _without_default(code: str, offset: int) -> str | None:
+    """A port's default may not be another port. An output that is driven needs none."""
+    found = re.compile(r":=\s*\w+(?=\s*[;)])").match(code, code.rfind(":=", 0, offset))
+    return found and code[: found.start()] + _blanks_for(found[0]) + code[found.end() :]
+
+
+def _without_range(code: str, offset: int) -> str | None:
+    """Makes a signal a whole integer, like the port that it is joined to."""
+    if not (signal := re.compile(r"\w+").match(code, offset)):
+        return None
+    declaration = rf"(?i)(\bsignal\s[\w\s,]*?\b{signal[0]}\b[\w\s,]*:\s*integer)(\s+range[^;:]*)"
+    return re.sub(declaration, lambda found: found[1] + _blanks_for(found[2]), code)
+
+
 # By a part of an error's text. Each is given the file's code and the error's offset.
 _REPAIRS: dict[str, Callable[[str, int], str | None]] = {
     r"missing choice|no choices? for": _with_other_choices,
     r"unhandled dyn operation: \w+INTEGER_ABSOLUTE": _with_own_abs,
     r"extra ';' at end of interface list": _without_spare_semicolons,
     r"sensitivity element must be": _sensitive_to_all,
+    r"space is required between number": _with_space_after_number,
+    r'port "\w+" is not visible here': _without_default,
+    r"bounds or direction of actual don't match": _without_range,
 }
 
 

@@ -1,15 +1,18 @@
 """A project's VHDL in a scratch folder, where it is repaired until GHDL takes it."""
 
+import functools
 import re
 import shutil
 from collections.abc import Sequence
 
 from tilewright.core.errors import InputError
 from tilewright.core.janitor import Workspace
+from tilewright.fpga.verilog.outline import Outline
 from tilewright.fpga.verilog.sources import Sources
 from tilewright.fpga.verilog.text import parts_of
-from tilewright.fpga.verilog.vendors.primitives import has_model
+from tilewright.fpga.verilog.vendors.primitives import model_text
 from tilewright.fpga.vhdl import confinement, ghdl, repairs
+from tilewright.fpga.vhdl.components import with_components
 from tilewright.fpga.vhdl.outline import VhdlOutline, code_of
 
 _MOST_ROUNDS = 60
@@ -17,6 +20,14 @@ _MOST_ROUNDS = 60
 _NO_MEMORIES = "-dm"
 _DATA_FILE = re.compile(r'"([^"\n]*\.\w{1,5})"')
 _OUR_FILE = re.compile(r"\b(\d+)\.vhd\b")
+
+
+def _verilog_of(sources: Sources, name: str) -> str:
+    """Gives the text of the module or the model with that name, in lower case."""
+    if (path := {n.lower(): p for n, p in sources.modules.items()}.get(name)) is None:
+        return model_text(name)
+    units = () if path in sources.vhdl else Outline(path).units
+    return next((unit.text for unit in units if unit.name.lower() == name), "")
 
 
 class StagedVhdl:
@@ -38,6 +49,10 @@ class StagedVhdl:
             for name in _DATA_FILE.findall(code) if re.search(r"(?i)\bfile\b", code) else ():
                 if (found := sources.references.find(name, [path]).path) and found.suffix != ".vhd":
                     shutil.copyfile(found, space.folder / parts_of(name)[-1])
+        if not for_simulation:
+            declared = set(re.findall(r"\bcomponent\s+(\w+)", " ".join(self.texts).lower()))
+            verilog = functools.cache(functools.partial(_verilog_of, sources))
+            self.texts = [with_components(text, verilog, declared) for text in self.texts]
         self.files = list(map(ghdl.file_name, range(len(self.texts))))
 
     def place(self, message: ghdl.Message) -> str:
@@ -95,10 +110,11 @@ class StagedVhdl:
             said = " ".join(
                 each.text for each in errors[: 3 if errors[0].text.endswith(":") else 1]
             )
-            if (missing := re.fullmatch(r'no declaration for "(\w+)"', said)) and has_model(
-                missing[1]
-            ):
-                said += "; a vendor's block has a model here, but needs a component declaration"
+            said = re.sub(
+                r'unit "(\w+)" not found in library "work"',
+                r"\1 is in none of the VHDL files",
+                said,
+            )
             raise InputError(f"{self.place(errors[0])}: {self.in_users_words(said)}")
         if "textio" in output:
             raise InputError(

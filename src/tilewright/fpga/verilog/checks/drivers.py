@@ -62,5 +62,6 @@ def unassigned_suspects(design: Design) -> Iterator[Suspect]:
         for name, signal in signals_of(module).items():
             is_needed = name in read or signal.direction == "output"
             is_given = name in given or signal.value or signal.direction in ("input", "inout")
-            if is_needed and not is_given and not signal.is_net and not design.is_model(module):
+            is_net = signal.is_net or signal.declarator.parent.kind == Kind.NetDeclaration
+            if is_needed and not is_given and not is_net and not design.is_model(module):
                 yield Suspect(design.place(signal.declarator), name, is_variable=True)

@@ -138,7 +138,7 @@ class _InstanceRepair:
             )
             level = ""
             if is_open and port and port.direction == "input" and not (port.unpacked or port.value):
-                level = "-1" if port.kind == "tri1" else "'0"
+                level = "'1" if port.kind == "tri1" else "'0"
                 if port.kind not in ("tri0", "tri1") and not self._is_model(kind):
                     wording = "input {} of {} is not connected, so it is 0"
                     design.warn(instance, wording + OUT_OF_ORDER * (not is_named), name, kind)

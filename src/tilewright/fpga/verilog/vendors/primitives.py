@@ -45,8 +45,9 @@ def _models() -> dict[str, tuple[str, str]]:
     return {name.lower(): (name, text) for name, text in texts.items()}
 
 
-def has_model(name: str) -> bool:
-    return name.lower() in _models()
+def model_text(name: str) -> str:
+    """Gives nothing if there is no such model."""
+    return _models().get(name.lower(), ("", ""))[1]
 
 
 def add_models(design: Design) -> None:

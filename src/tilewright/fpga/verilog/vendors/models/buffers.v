@@ -89,3 +89,19 @@ endmodule
 // A core passes this the settings that its model ignores, so that each gets a warning.
 module tilewright_ignoring();
 endmodule
+
+// A pin of Lattice's iCE40. Its type chooses the input's form, the output's, and the enable's.
+module SB_IO #(parameter [5:0] PIN_TYPE = 0)
+  (inout PACKAGE_PIN, input tri1 CLOCK_ENABLE, input tri0 INPUT_CLK, OUTPUT_CLK, OUTPUT_ENABLE,
+   D_OUT_0, D_OUT_1, output D_IN_0, output reg D_IN_1 = 0);
+  reg taken = 0, rising = 0, falling = 0, enabled = 0;
+  always @(posedge INPUT_CLK) if (CLOCK_ENABLE) taken <= PACKAGE_PIN;
+  always @(negedge INPUT_CLK) if (CLOCK_ENABLE) D_IN_1 <= PACKAGE_PIN;
+  always @(posedge OUTPUT_CLK) if (CLOCK_ENABLE) {rising, enabled} <= {D_OUT_0, OUTPUT_ENABLE};
+  always @(negedge OUTPUT_CLK) if (CLOCK_ENABLE) falling <= D_OUT_1;
+  wire level = PIN_TYPE[3] ? (PIN_TYPE[2] ? !rising : D_OUT_0)
+                           : (PIN_TYPE[2] || OUTPUT_CLK ? rising : falling);
+  assign D_IN_0 = PIN_TYPE[0] ? PACKAGE_PIN : taken;
+  if (PIN_TYPE[5]) assign PACKAGE_PIN = (PIN_TYPE[4] ? enabled : OUTPUT_ENABLE) ? level : 1'bz;
+  else if (PIN_TYPE[4]) assign PACKAGE_PIN = level;
+endmodule
