@@ -202,12 +202,17 @@ def check_serial_port(wheel):
 
 def check_extras(wheel):
     bench = "bench", "--player", "greedy", "--games", 2
+    assignment = EXAMPLE.with_name("assignment")
+    submission, checks = assignment / "submissions" / "ada", assignment / "checks.py"
+    marking = "fpga", "mark", submission, "--checks", checks, "--out", "marks"
     if not wheel.has_extras:
         for extra, *command in (
             ("[plot]", *bench, "--plot", "plot.png"),
             ("[cluster]", *bench, "--cluster", "127.0.0.1:1"),
             ("[fpga]", "fpga", "run", EXAMPLE),
             ("[fpga]", "fpga", "prove"),
+            ("[fpga]", *marking),
+            ("[fpga]", "fpga", "test", submission),
         ):
             # A Yosys on the PATH would serve in the extra's place.
             with mock.patch.dict(os.environ, PATH=""):
@@ -217,6 +222,7 @@ def check_extras(wheel):
     assert Path("plot.png").read_bytes().startswith(b"\x89PNG")
     wheel.run(script=STEPPING_AN_ENVIRONMENT)
     wheel.same_as_here("fpga", "run", EXAMPLE, "--frames", 2, fields="leds display")
+    assert wheel.result_of(*marking, "--pins", assignment / "score.xdc")["points"] == 10
     assert wheel.result_of("fpga", "prove", "--plant-bug", "merge", status=1)["broken"]
 
 

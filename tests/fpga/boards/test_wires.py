@@ -51,6 +51,11 @@ def ports_of(inputs, outputs=""):
             "CA CB CC CD CE CF CG AN:8",
             " ".join(f"C{each.upper()}=segments:{each}" for each in "abcdefg") + " AN=anodes",
         ),
+        (
+            "",
+            " ".join(f"seg{n}_{each}" for n in (1, 2) for each in "abcdefg"),
+            " ".join(f"seg{n}_{each}=digit{2 - n}:{each}" for n in (2, 1) for each in "abcdefg"),
+        ),
         ("", "segs:14", "segs[6:0]=digit0 segs[13:7]=digit1"),
     ],
 )

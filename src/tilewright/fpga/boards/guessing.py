@@ -150,17 +150,24 @@ class _Guesser:
         for each in self._take(self._find("output", r"blank|^ (vga )?sync|clk|clock", 1)):
             yield each.wire("blank", "low") if each.has("blank") else each.wire("none")
 
-    def _lettered_segments(self) -> list[tuple[_Named, str]]:
-        """Finds seven ports such as CA to CG, or seg_a to seg_g."""
+    def _lettered_digits(self) -> list[list[tuple[_Named, str]]]:
+        """Finds each seven ports such as CA to CG, or seg1_a to seg1_g."""
         ports = {each.words.replace(" ", ""): each for each in self._find("output", "", 1)}
-        for stem in (name[:-1] for name in ports if name.endswith("a")):
-            if all(stem + letter in ports for letter in SEGMENT_ORDER[:-1]):
-                return [(ports[stem + letter], letter) for letter in SEGMENT_ORDER[:-1]]
-        return []
+        return [
+            [(ports[stem + letter], letter) for letter in SEGMENT_ORDER[:-1]]
+            for stem in (name[:-1] for name in ports if name.endswith("a"))
+            if all(stem + letter in ports for letter in SEGMENT_ORDER[:-1])
+        ]
 
     def digits(self) -> Iterator[Wire]:
-        lettered, whole = self._lettered_segments(), self._find("output", _DISPLAY, 7, 8)
-        self._take([each for each, _ in lettered])
+        groups, whole = self._lettered_digits()[:16], self._find("output", _DISPLAY, 7, 8)
+        self._take([each for group in groups for each, _ in group])
+        if groups[1:]:
+            # The boards that have these, such as the Go Board, number them from the left.
+            for at, group in enumerate(reversed(groups)):
+                yield from (each.wire(f"digit{at}", letter) for each, letter in group)
+            return
+        lettered = next(iter(groups), [])
         is_lcd = r"lcd|oled"
         whole = [each for each in whole if not each.has(is_lcd)]
         anodes = [each for each in self._find("output", _ANODES) if not each.has(is_lcd)]
