@@ -139,7 +139,7 @@ def test_a_guess_comes_with_a_warning(tmp_path):
     files = {"backup/blink.v": STALE, "few.xdc": CLOCK_PIN.replace("W5", "E3")}
     assert find_project([write(tmp_path, PLAIN | files)]).warnings == (
         f"Module blink is taken from blink.v, not {Path('backup', 'blink.v')}.",
-        "The pins are taken from pins.xdc, which fits game best. For few.xdc, use --pins.",
+        "The pins are taken from pins.xdc, since none fits game better. For few.xdc, use --pins.",
     )
 
 
@@ -170,11 +170,6 @@ def test_options_and_a_list_settle_it(tmp_path):
             None,
             "could be game or two; choose one with --top",
         ),
-        (
-            {"b.xdc": PINS.replace("W5", "E3")},
-            None,
-            "could be b.xdc or pins.xdc; choose one with --pins",
-        ),
         ({"blink.v": "", "a.v": BLINK, "b.v": STALE}, None, "a.v or b.v; give a list of files"),
         ({}, "gmae", "there is no module named 'gmae'; --top could be game"),
         ({"tb.v": "module tb; game g(); endmodule"}, "tb", "run it with tilewright fpga test"),
@@ -201,3 +196,16 @@ def test_paths_that_are_no_project(tmp_path, monkeypatch):
     monkeypatch.setattr(folders, "MOST_FILES", 3)
     with pytest.raises(InputError, match="more than 3 files"):
         find_project([tmp_path])
+
+
+def test_of_two_tops_two_pin_files_or_two_languages_one_is_taken_with_a_warning(tmp_path):
+    files = {
+        "game.v": "",
+        "a.v": TOP,
+        "b.v": TOP.replace("(3)", "(4)"),
+        "b.xdc": PINS.replace("W5", "E3"),
+        "blink.vhd": "entity blink is port(c : in bit; o : out bit); end;",
+    }
+    project = find_project([write(tmp_path, PLAIN | files)])
+    assert names(tmp_path, project.files) == ["blink.v", "a.v", "b.xdc"]
+    assert len(project.warnings) == 3

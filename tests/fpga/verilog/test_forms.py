@@ -15,6 +15,8 @@ FILES = {
         module add #(parameter N = 1) (input [7:0] a, b, output [7:0] sum);
           assign sum = a + b + N;
         endmodule
+        module offset(a, by, b); input [7:0] a; input [7:0] by = 3; output [7:0] b;
+            assign b = a + by; endmodule
         module backwards(input [7:0] a, input [7:0] b); assign b = a + 2; endmodule
         module pad(inout [7:0] p, input on, input [7:0] a); assign p = on ? a : 8'hzz; endmodule
         module pad_register(clk, p, on); input clk, on; inout reg [7:0] p;
@@ -126,6 +128,11 @@ CASES = {
         "always_ff @(posedge clk) s <= C;"
         "assign y = p.y + s;",
         lambda t: t + (2 if t else 1),
+        suits_icarus=False,
+    ),
+    "default_below_the_header": Case(
+        "wire [7:0] m; offset open(.a(t), .b(m)), given(m, 8'd1, y);",
+        lambda t: t + 4,
         suits_icarus=False,
     ),
     "starts": Case(

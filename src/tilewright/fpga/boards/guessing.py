@@ -151,12 +151,14 @@ class _Guesser:
             yield each.wire("blank", "low") if each.has("blank") else each.wire("none")
 
     def _lettered_digits(self) -> list[list[tuple[_Named, str]]]:
-        """Finds each seven ports such as CA to CG, or seg1_a to seg1_g."""
+        """Finds each seven ports such as CA to CG, seg1_a to seg1_g, or a1 to g1."""
         ports = {each.words.replace(" ", ""): each for each in self._find("output", "", 1)}
+        firsts = filter(None, (re.fullmatch(r"(.*)a(\d*)", name) for name in ports))
+        groups = ({f"{m[1]}{each}{m[2]}": each for each in SEGMENT_ORDER[:-1]} for m in firsts)
         return [
-            [(ports[stem + letter], letter) for letter in SEGMENT_ORDER[:-1]]
-            for stem in (name[:-1] for name in ports if name.endswith("a"))
-            if all(stem + letter in ports for letter in SEGMENT_ORDER[:-1])
+            [(ports[name], letter) for name, letter in group.items()]
+            for group in groups
+            if group.keys() <= ports.keys()
         ]
 
     def digits(self) -> Iterator[Wire]:

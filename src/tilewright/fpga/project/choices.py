@@ -1,6 +1,5 @@
 """Works out which project file, top module and pin files are meant, or says how to choose."""
 
-import itertools
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -170,12 +169,9 @@ def choose_pins(
             covered |= fitting[path]
     if not covered:
         return [best]
-    if tied := list(itertools.takewhile(lambda path: rank(path) == rank(best), rivals)):
-        names = _alternatives(map(folder.shown, [best, *tied]))
-        raise InputError(f"the pin file could be {names}; choose one with --pins")
     if rivals:
         library.warnings.append(
-            f"The pins are taken from {folder.shown(best)}, which fits {top.name} best. "
+            f"The pins are taken from {folder.shown(best)}, since none fits {top.name} better. "
             f"For {_alternatives(map(folder.shown, rivals))}, use --pins."
         )
     return chosen

@@ -18,7 +18,8 @@ _LONGEST_NAME = 4096
 _HEADER_SUFFIXES = (".v", ".sv", ".vh", ".svh", ".h", ".inc")
 _TOOLS_FOLDERS = re.compile(
     r"\..*|.*\.(runs|cache|sim|hw|ip_user_files|sdk)|(incremental_)?db|simulation|greybox_tmp"
-    r"|isim|netgen|xst|_ngo|example_design|planahead_run_\d+|__macosx|node_modules|site-packages",
+    r"|isim|netgen|xst|_ngo|example_design|planahead_run_\d+|__macosx|node_modules|site-packages"
+    r"|packagecache|shadercache",
     re.IGNORECASE,
 )
 

@@ -172,7 +172,9 @@ class Library:
     def _standing(self, path: Path, near: Path, is_stub: bool, is_namesake: bool) -> Standing:
         evidence = (not is_stub, self.is_listed(path), self.is_included(path))
         guesses = (self.is_spare_copy(path), not is_namesake, distance(path.parent, near))
-        return Standing((*(not each for each in evidence), *guesses), evidence)
+        # Tutorials give each unit in both languages, and then Verilog needs no GHDL.
+        is_vhdl = path.suffix.lower() in vhdl.SUFFIXES
+        return Standing((*(not each for each in evidence), *guesses, is_vhdl), evidence)
 
     def _settle(self, what: str, choice: Choice) -> Path:
         remedy = "give a list of files in place of the folder"

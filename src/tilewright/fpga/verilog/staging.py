@@ -49,6 +49,7 @@ _REPAIRS = (
     arguments.merge_declarations,
     arguments.repair_arguments,
     instances.repair_instances,
+    instances.drop_defaults_in_bodies,
     instances.name_open_connections,
     assignments.defer_in_initial_blocks,
     initial_blocks.repair_initial_values,

@@ -142,6 +142,8 @@ class _InstanceRepair:
                 if port.kind not in ("tri0", "tri1") and not self._is_model(kind):
                     wording = "input {} of {} is not connected, so it is 0"
                     design.warn(instance, wording + OUT_OF_ORDER * (not is_named), name, kind)
+            elif is_open and port and _has_default_in_body(port):
+                level = port.value
             if given is None and (level or not is_named):
                 added.append(f".{escaped(name)}({level})" if is_named else level)
             elif given is not None and level and is_named:
@@ -223,6 +225,19 @@ def repair_instances_of(design: Design, kinds: Container[str]) -> None:
     all_ports = {name: ports_of(module) for name, module in design.modules.items()}
     for module in design.modules.values():
         _InstanceRepair(design, module, all_ports).repair(kinds)
+
+
+def _has_default_in_body(port: Signal) -> bool:
+    """ISE takes `input a = 1;` below the header, and slang only within it."""
+    is_below = port.declarator.parent.kind == Kind.PortDeclaration
+    return port.direction == "input" and bool(port.value) and is_below
+
+
+def drop_defaults_in_bodies(design: Design) -> None:
+    """Those that an instance needs are in its connections by now."""
+    for module in design.modules.values():
+        for port in filter(_has_default_in_body, filter(None, ports_of(module).values())):
+            design.replace(port.declarator.initializer, "")
 
 
 def name_open_connections(design: Design) -> None:
