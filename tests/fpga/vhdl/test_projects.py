@@ -78,6 +78,7 @@ def test_a_module_or_a_vendors_block_needs_no_component(tmp_path):
         p : entity
             work.PLUS generic map(N => 2) port map(a => sw, Y => led(3 downto 0));
         i : INV port map(I => btn, O => led(4));
+        c : BUFG port map(I => btn, O => open);
         end;"""
     board = load(write(tmp_path, {"top.vhd": top, "plus.v": FILES["plus.v"]}))
     board.switch("sw", 9)

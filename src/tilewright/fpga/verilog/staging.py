@@ -38,6 +38,7 @@ from tilewright.fpga.verilog.sources import ABSENT, Sources
 from tilewright.fpga.verilog.translated import NO_VHDL, Translated
 from tilewright.fpga.verilog.tree.syntax import find, with_deep_stack
 from tilewright.fpga.verilog.uninitialised import uninitialised_registers
+from tilewright.fpga.verilog.vendors.hdmi import tap_hdmi
 from tilewright.fpga.verilog.vendors.primitives import add_models, model_text
 from tilewright.fpga.verilog.vendors.stand_ins import stand_in_for
 
@@ -126,6 +127,7 @@ def _stage(sources: Sources, folder: Path, translated: Translated) -> Staged:
         )
     uninitialised = uninitialised_registers(design)
     suspects = list(unassigned_suspects(design))
+    tap_hdmi(design, sources.top)
     _stand_in_for_missing_cores(design, sources)
     add_models(design)
     for repair in _REPAIRS:

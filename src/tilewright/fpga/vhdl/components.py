@@ -39,7 +39,9 @@ def _generic(name: str, value: str) -> str:
 
 def _port(name: str, value: str, ports: dict[str, tuple[str, bool]], code: str) -> str:
     mode, is_vector = ports.get(name.lower().removesuffix(RENAMED), ("in", False))
-    if not is_vector or value.lower() == "open":
+    if value.lower() == "open":
+        return f"{name} : out std_logic"
+    if not is_vector:
         return f"{name} : {mode} std_logic"
     # With no bounds, it takes those of what it is given.
     signal = re.escape(value.partition("(")[0].strip())

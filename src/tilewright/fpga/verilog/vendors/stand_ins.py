@@ -14,10 +14,10 @@ from tilewright.fpga.verilog.vendors.cores.xilinx_settings import by_name
 
 _CLOCK_PORTS = {
     "reference": r"clk_?in\w*|inclk0|refclk|ref_clk_clk",
-    "reset": r"a?reset|rst|ref_reset_reset",
+    "reset": r"a?reset|rst(_in)?|ref_reset_reset",
     "reset_n": r"resetn",
-    "locked": r"locked",
-    "output": r"clk_?out\w*|c\d|outclk_\d|clk_?\d+\w*|\w+_clk_clk",
+    "locked": r"locked(_out)?",
+    "output": r"clk_?out\w*|c\d|outclk_\d|clk_?\d+\w*|\w+_clk_clk|clk(fx|dv)_out",
 }
 # The ports of Altera's memories, as those of Xilinx's.
 _AS_XILINX = {
