@@ -97,6 +97,21 @@ def test_integers_of_two_ranges_a_port_as_a_default_and_a_number_with_no_space(t
     assert board.leds == 8
 
 
+def test_a_file_as_in_1987_a_positive_from_0_and_a_process_with_no_list(tmp_path):
+    top = f"""{HEAD}use std.textio.all;
+        entity top is port(clk : in std_logic; led : out unsigned(3 downto 0)); end;
+        architecture a of top is impure function last return integer is
+            file data : text is in "n.txt"; variable row : line; variable n : integer;
+        begin readline(data, row); read(row, n); return n; end;
+        constant MOST : integer := last; signal count : positive range 0 to 15 := 0;
+        begin process begin
+            if rising_edge(clk) and count < MOST then count <= count + 1; end if;
+        end process; led <= to_unsigned(count, 4); end;"""
+    board = load(write(tmp_path, {"top.vhd": top, "n.txt": "11\n"}))
+    board.run("50ms")
+    assert board.leds == 11
+
+
 def test_verilog_may_use_an_entity(tmp_path):
     top = "module top(input [3:0] sw, output [3:0] led); twice t(.A(sw), .y(led)); endmodule"
     board = load(write(tmp_path, {"top.v": top, "twice.vhd": TWICE}))

@@ -20,7 +20,12 @@ _ASSOCIATION = re.compile(r"\s*(\w+)\s*=>\s*(.*?)\s*", re.S)
 _VERILOG_PORTS = re.compile(
     r"\b(in|out|inout)(?:put)?\b([^[;)]*?(\[[^]]*\])?[^[;)]*?)(?=\b(?:input|output|inout)\b|[;)])"
 )
-_LITERALS = {r'".*"': "string", r"-?\d+\.\d+": "real", r"(?i)true|false": "boolean"}
+_LITERALS = {
+    r'".*"': "string",
+    r'(?i)[xb]".*"': "bit_vector",
+    r"-?\d+\.\d+": "real",
+    r"(?i)true|false": "boolean",
+}
 
 
 def _verilog_ports(module: str) -> dict[str, tuple[str, bool]]:

@@ -71,6 +71,8 @@ def for_2008(code: str) -> str:
         lambda m: f"{m[1]} {m[2]}" if m[1] else m[0],
         code,
     )
+    code = re.sub(r"(?i)(\bfile\s[^;]*?)\bis +in\b", r"\1open read_mode is", code)
+    code = re.sub(r"(?i)\bpositive(?= +range +0\b)", "natural", code)
     # A buffer is an output that can be read, as any is since 2008, but the two may not be joined.
     return re.sub(r"(?i)(:\s*)buffer\b", r"\1out   ", code)
 
@@ -115,6 +117,15 @@ def _sensitive_to_all(code: str, offset: int) -> str | None:
     return f"{code[:opening]}(all){_blanks_for(code[opening:end])}{code[end:]}" if spans else None
 
 
+def _with_sensitivity(code: str, offset: int) -> str | None:
+    """The vendors take a process that has neither a list nor a wait."""
+    *_, start = (each.end() for each in re.finditer(r"(?i)^|\bprocess\b", code[:offset]))
+    body = re.split(r"(?i)\bend\s+process\b", code[start:], maxsplit=1)[0]
+    if not start or re.search(r"(?i)^\s*[(;]|\bwait\b", body):
+        return None
+    return f"{code[:start]}(all){code[start:]}"
+
+
 def _with_own_abs(code: str, offset: int) -> str | None:
     if not (
         found := re.compile(r"abs\b\s*(?:(\w+)\b(?!\s*[(.'])|(?=\())", re.I).match(code, offset)
@@ -155,6 +166,7 @@ _REPAIRS: dict[str, Callable[[str, int], str | None]] = {
     r"unhandled dyn operation: \w+INTEGER_ABSOLUTE": _with_own_abs,
     r"extra ';' at end of interface list": _without_spare_semicolons,
     r"sensitivity element must be": _sensitive_to_all,
+    r"signal assignment not allowed here": _with_sensitivity,
     r"space is required between number": _with_space_after_number,
     r'port "\w+" is not visible here': _without_default,
     r"bounds or direction of actual don't match": _without_range,
