@@ -14,6 +14,7 @@ from tilewright.core.janitor import workspace
 from tilewright.fpga.project.discovery import find_project
 from tilewright.fpga.verilog import yosys
 from tilewright.fpga.verilog.elaborate import elaborate
+from tilewright.lab import load
 
 pytestmark = pytest.mark.tools
 
@@ -168,4 +169,4 @@ def test_a_size_that_overflows_is_named(tmp_path):
 def test_without_the_extra(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "pyslang", None)
     with pytest.raises(InputError, match=re.escape('pip install "tilewright[fpga]"')):
-        netlist_of(tmp_path, "")
+        load(write(tmp_path, {"top.v": "module top(output led); endmodule"}))
