@@ -81,11 +81,16 @@ def first_of(names: Iterable[str], most: int) -> str:
     return ", ".join(unique[:most]) + more
 
 
+def most_like(name: str, known: Iterable[str], likeness: float = 0.7) -> str:
+    """Finds the known name that is most like this one, in any case, or else gives nothing."""
+    names = {each.lower(): each for each in known}
+    alike = difflib.get_close_matches(name.lower(), names, 1, likeness)
+    return names[alike[0]] if alike else ""
+
+
 def nearest(name: str, known: Iterable[str]) -> str:
     """Gives an ending for a message that suggests a known name, if any is like this one."""
-    names = {each.lower(): each for each in known}
-    alike = difflib.get_close_matches(name.lower(), names, 1, 0.7)
-    return f"; did you mean {names[alike[0]]}?" if alike else ""
+    return f"; did you mean {meant}?" if (meant := most_like(name, known)) else ""
 
 
 def require_int(name: str, value: object, low: int, high: int) -> int:

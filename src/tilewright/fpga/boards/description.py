@@ -1,7 +1,6 @@
 """Reads a board from its TOML file."""
 
 import re
-import tomllib
 from collections import Counter
 from collections.abc import Collection
 from pathlib import Path
@@ -13,6 +12,7 @@ from tilewright.core.files import prefixing_errors, read_limited_text
 from tilewright.core.shapes import shaped
 from tilewright.fpga.boards import SHIPPED
 from tilewright.fpga.boards.pin_files import pin_named
+from tilewright.fpga.boards.toml_files import parse_toml
 from tilewright.fpga.parts import PARTS, SIGNALS
 from tilewright.fpga.pinout import HIGHEST_HZ, LOWEST_HZ, PLACES, Board, Fpga, Signal
 
@@ -174,12 +174,7 @@ def _board(name: str, description: _Description) -> Board:
 
 def _document(text: str) -> _Table:
     """Parses a description, and adds the entries of the board that it is based on."""
-    try:
-        document = tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"it is not valid TOML: {error}") from None
-    if document.get("format") != _FORMAT:
-        raise InputError(f'a board\'s description must start with format = "{_FORMAT}"')
+    document = parse_toml(text, _FORMAT, "a board's description")
     if require_int("version", document["version"], 1, 1 << 16) > _VERSION:
         raise FileAccessError(f"format version {document['version']} needs a newer Tilewright")
     if (base_name := document.get("based_on")) is None:

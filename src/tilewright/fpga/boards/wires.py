@@ -2,7 +2,6 @@
 
 import json
 import re
-import tomllib
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -12,6 +11,7 @@ from msgspec import Struct
 from tilewright.core.errors import FileAccessError, InputError, quoted
 from tilewright.core.files import prefixing_errors, read_limited_text, write_atomically
 from tilewright.core.shapes import shaped
+from tilewright.fpga.boards.toml_files import parse_toml
 
 FILE_NAME = "wiring.toml"
 """A file of this name in a project's folder is read unasked."""
@@ -78,12 +78,7 @@ def _parse_key(text: str) -> tuple[str, str]:
 def _read_file(path: Path) -> Corrections:
     text = read_limited_text(path, _MOST_BYTES)
     with prefixing_errors(path):
-        try:
-            document = tomllib.loads(text)
-        except (ValueError, RecursionError) as error:
-            raise InputError(f"it is not valid TOML: {error}") from None
-        if document.get("format") != _FORMAT:
-            raise InputError(f'a saved wiring must start with format = "{_FORMAT}"')
+        document = parse_toml(text, _FORMAT, "a saved wiring")
         if shaped(document.get("version"), int, "version") > _VERSION:
             raise FileAccessError(f"format version {document['version']} needs a newer Tilewright")
         file = shaped(document, _File)

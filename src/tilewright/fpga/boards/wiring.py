@@ -1,11 +1,10 @@
 """Puts a design's ports on a board's pins, and says what will not work as its author meant."""
 
-import difflib
 import re
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 
-from tilewright.core.errors import first_of, one_of
+from tilewright.core.errors import first_of, most_like, one_of
 from tilewright.fpga.boards.pin_files import Assignment
 from tilewright.fpga.boards.pin_uses import uses_of_pins
 from tilewright.fpga.boards.pulls import Pull, pulled_levels
@@ -71,16 +70,14 @@ class _Wirer:
         return port if len(chosen) == len(indices) else _slices(port, chosen)
 
     def _hint(self, name: str) -> str:
-        unused = {other.lower(): other for other in self._unused}
-        near = difflib.get_close_matches(name.lower(), unused, n=1, cutoff=0.7)
+        near = most_like(name, self._unused)
         if not near and re.search("clk|clock", name.lower()):
-            near = [
-                key for key, n in unused.items() if self._unused[n].pin in self._board.oscillators
-            ]
+            clocks = (n for n, each in self._unused.items() if each.pin in self._board.oscillators)
+            near = next(clocks, "")
         if not near:
             return "add it to the pin file, or uncomment its line"
-        meant = self._unused[unused[near[0]]]
-        why = ", and Vivado minds the case" if near[0] == name.lower() else ""
+        meant = self._unused[near]
+        why = ", and Vivado minds the case" if near.lower() == name.lower() else ""
         return f"{meant.place} has {meant.port}, which is not a port{why}"
 
     def _range_fault(self, name: str) -> str:

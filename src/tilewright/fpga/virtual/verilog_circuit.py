@@ -45,11 +45,10 @@ class Request(NamedTuple):
 
 def _trials_for(circuit: Circuit, switches_up: int) -> list[Trial]:
     """Plans the draft's run: past a long reset, and then each contact, as one may be a reset."""
-    trials = [Trial({}, 1_500_000, 0.3), Trial({}, 500_000, 0.2)]
-    if "switches" in circuit.settable:
-        usual = Trial({"switches": switches_up}, 0, 0)
-        trials = [trials[0]._replace(inputs=usual.inputs), trials[1]]
-        trials += [Trial({"switches": ~switches_up}, 200_000, 0.1), usual]
+    usual = {"switches": switches_up} if "switches" in circuit.settable else {}
+    trials = [Trial(usual, 1_500_000, 0.3), Trial({}, 500_000, 0.2)]
+    if usual:
+        trials += [Trial({"switches": ~switches_up}, 200_000, 0.1), Trial(usual, 0, 0)]
     if "buttons" in circuit.settable:
         buttons = range(circuit.stores[circuit.settable["buttons"]].width)
         trials += [Trial({"buttons": 1 << button}, 50_000, 0.02) for button in buttons]
@@ -120,9 +119,8 @@ def compile_project(
     design.watch(recorded := {f"{top}.{name}": name for name in names})
     circuit, raised = design.finish(), settled.switch_to_raise
     live = design.live()
-    program = compiled(
-        circuit, _trials_for(circuit, switches_up | (raised is not None) << (raised or 0))
-    )
+    up_at_start = switches_up if raised is None else switches_up | 1 << raised
+    program = compiled(circuit, _trials_for(circuit, up_at_start))
     return program, Notes(
         board=board,
         ports=dict(wiring.pins),

@@ -11,12 +11,8 @@ _SIZE = 20
 
 
 def _draw_remarks(canvas: Canvas, area: Box, page: Remarks) -> None:
-    lines = [
-        line
-        for text in page.texts
-        for line in canvas.wrap(on_one_line(text), _SIZE, area.width - 16)
-    ]
-    firsts = {canvas.wrap(on_one_line(text), _SIZE, area.width - 16)[0] for text in page.texts}
+    wrapped = [canvas.wrap(on_one_line(text), _SIZE, area.width - 16) for text in page.texts]
+    lines, firsts = [line for each in wrapped for line in each], {each[0] for each in wrapped}
     for number, line in enumerate(page.in_view(lines)):
         at = area.left + 14 * (line not in firsts), area.top + layout.ROW_HEIGHT * (number + 0.5)
         canvas.text(line, at, _SIZE, palette.TEXT, "left", area.width - 16)

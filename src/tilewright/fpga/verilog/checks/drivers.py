@@ -1,11 +1,11 @@
 """Finds the signals that nothing drives, and the slips of the pen that make new wires."""
 
-import difflib
 from collections.abc import Iterator
 
 from pyslang import Diags
 from pyslang.syntax import SyntaxKind as Kind
 
+from tilewright.core.errors import most_like
 from tilewright.fpga.verilog.design import Design
 from tilewright.fpga.verilog.netlist import Suspect
 from tilewright.fpga.verilog.tree.expressions import assigned_names, names_in
@@ -22,12 +22,6 @@ def _module_at(design: Design, offset: int) -> Node:
     return next(each for each in design.modules.values() if span(each)[0] <= offset < span(each)[1])
 
 
-def _meant(name: str, known: list[str]) -> str:
-    names = {each.lower(): each for each in known}
-    alike = difflib.get_close_matches(name.lower(), names, 1, _LIKENESS)
-    return names[alike[0]] if alike else ""
-
-
 def undriven_suspects(design: Design) -> Iterator[Suspect]:
     """Lists the wires that may have no driver. The netlist then tells which of them matter."""
     found = [each for each in design.diagnostics if not design.is_model(each.location.offset)]
@@ -39,12 +33,14 @@ def undriven_suspects(design: Design) -> Iterator[Suspect]:
     for offset, name in by_code[Diags.ImplicitNet]:
         start, end = span(module := _module_at(design, offset))
         loose = [other for at, other in undriven if start <= at < end and other != name]
-        if (offset, name) in by_code[Diags.UnusedImplicitNet] and (meant := _meant(name, loose)):
+        if (offset, name) in by_code[Diags.UnusedImplicitNet] and (
+            meant := most_like(name, loose, _LIKENESS)
+        ):
             wording = "{0} is declared nowhere, so it is a new wire, and nothing drives {1}; "
             design.warn(offset, wording + "did you mean {1}?", name, meant)
             undriven = [(at, n) for at, n in undriven if n != meant or not start <= at < end]
             continue
-        meant = _meant(name, list(signals_of(module)))
+        meant = most_like(name, signals_of(module), _LIKENESS)
         advice = f"did you mean {meant}?" if meant else "check its spelling"
         message = f"{name} is declared nowhere, so it is a new wire that nothing drives; {advice}"
         yield Suspect(design.place(offset), name, message)
