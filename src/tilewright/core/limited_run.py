@@ -62,10 +62,12 @@ def run_within(
     environment: Mapping[str, str] = {},
     most_output: int = 256 << 20,
 ) -> Ending:
-    """Runs a command in the workspace's folder. Of its output, `most_output` bytes are kept."""
+    """Runs a command in the workspace's folder. More output than `most_output` passes a limit."""
     with (space.folder / "output.log").open("w+b") as log:
         with space.running(command, environment, cwd=space.folder, stdout=log) as process:
             passed_limit = _watch(process, limits, space.folder)
         log.seek(0)
         output = log.read(most_output).decode(errors="replace").replace("\r\n", "\n")
+        if log.read(1) and not passed_limit:
+            passed_limit = f"at {most_output / 2**20:.3g} MB of output"
     return Ending(None if passed_limit else process.returncode, output, passed_limit)

@@ -112,3 +112,10 @@ def test_a_testbench_reads_its_own_folder_and_writes_only_a_scratch_one(tmp_path
     output = in_vhdl(tmp_path, declarations, body).output
     assert [line.split()[-1] for line in output.splitlines()] == ["name_error", "open_ok"]
     assert not (tmp_path / "made.txt").exists()
+
+
+@pytest.mark.tools
+def test_a_failure_beyond_the_limit_of_output_is_no_pass(tmp_path):
+    body = 'initial begin repeat (60000) $display("one line of some thirty bytes"); $error; end'
+    outcome = in_verilog(tmp_path, body)
+    assert (outcome.verdict, outcome.reason) == ("stopped", "it was stopped at 1 MB of output")
