@@ -170,7 +170,6 @@ def test_options_and_a_list_settle_it(tmp_path):
             None,
             "could be game or two; choose one with --top",
         ),
-        ({"blink.v": "", "a.v": BLINK, "b.v": STALE}, None, "a.v or b.v; give a list of files"),
         ({}, "gmae", "there is no module named 'gmae'; --top could be game"),
         ({"tb.v": "module tb; game g(); endmodule"}, "tb", "run it with tilewright fpga test"),
         ({"game.v": "", "game.bdf": "", "a.qsf": QSF}, None, "GAME, is a schematic (game.bdf)"),
@@ -209,3 +208,8 @@ def test_of_two_tops_two_pin_files_or_two_languages_one_is_taken_with_a_warning(
     project = find_project([write(tmp_path, PLAIN | files)])
     assert names(tmp_path, project.files) == ["blink.v", "a.v", "b.xdc"]
     assert len(project.warnings) == 3
+
+
+def test_copies_that_tie_are_guessed_with_a_warning(tmp_path):
+    project = find_project([write(tmp_path, PLAIN | {"blink.v": "", "a.v": BLINK, "b.v": STALE})])
+    assert project.warnings == ("Module blink is taken from a.v, not b.v.",)

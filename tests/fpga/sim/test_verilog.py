@@ -284,3 +284,22 @@ def test_probes_and_the_cache(folder):
     assert count_and_builds(2) == (20, 3)
     with pytest.raises(InputError, match="no signal named like 'outer'"):
         folder.build(text.format(step=2), probes=["outer"])
+
+
+def test_reordered_conditions_and_joined_latches_change_no_result(tmp_path):
+    chance = random.Random(7)
+
+    def within(name, most):
+        low = chance.randrange(most)
+        return f"{name} >= {low} && {name} < {low + chance.randrange(1, most // 4)}"
+
+    tests = [
+        f"{within('x', 256)} && ({within('y', 8)}) & sw[{n % 6}] & x[{n % 3}]" for n in range(90)
+    ]
+    text = f"""{HEAD}, output [7:0] led); reg [7:0] x = 0; reg [2:0] y = 0; reg [3:0] sum = 0;
+        reg a = 0, b = 0; wire [89:0] hits = {{{", ".join(tests)}}};
+        always @(posedge clock) begin
+            x <= x + 1; if (x == 255) y <= y + 1; sum <= sum + ^hits + 2 * |hits; end
+        always @* if (x[7]) begin a = x[1] ^ x[7]; b = x[1] & x[7]; end
+        assign led = {{a && x[6], b && x[6], sum}}; endmodule"""
+    assert Folder(tmp_path).changes_beside_icarus(text, led="leds") > 200

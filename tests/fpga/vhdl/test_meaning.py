@@ -41,6 +41,10 @@ EXPRESSIONS = [
     "rom(to_integer(v(1 downto 0)))",
     "grid(to_integer(v(1 downto 0)), to_integer(u(0 downto 0)))",
     "ram(to_integer(v(3 downto 0)) + 2)",
+    "pairs(to_integer(v(1 downto 0))).low xor pairs(to_integer(u(1 downto 0))).high",
+    "wide(near + 7 downto near)",
+    "u ror to_integer(v(2 downto 0))",
+    "chosen",
     "pair.high xor pair.low",
     "latched",
     "started",
@@ -61,6 +65,11 @@ architecture a of top is
   signal grid : table := (others => (x"01", x"80"));
   signal ram : bytes(2 to 17) := (others => x"07");
   signal pair : halves := (x"12", x"34");
+  type rows is array(0 to 3) of halves;
+  signal pairs : rows := (others => (x"21", x"43"));
+  signal wide : unsigned(518 downto 0) := (others => '1');
+  signal near : integer range 0 to 511;
+  signal chosen : byte;
   signal state : states;
   signal noise : unsigned(31 downto 0) := x"1234abcd";
   signal steps : integer range 0 to 400 := 0;
@@ -78,6 +87,9 @@ architecture a of top is
 begin
   u <= noise(7 downto 0); v <= noise(23 downto 16); rising <= u;
   a <= signed(u); b <= signed(v); i <= to_integer(a);
+  with to_integer(v(2 downto 0)) select
+    chosen <= u when 0 | 5, v when 1 to 3, not u when 6, x"33" when others;
+  near <= to_integer(u & v(0));
   led <= xor ({all_sums});
   process(all) begin if noise(9) = '1' then latched <= input; end if; end process;
   process(clk, never) begin
@@ -96,6 +108,9 @@ begin
       grid(to_integer(u(5 downto 4)), to_integer(v(7 downto 7))) <= u;
       poked(to_integer(v(2 downto 0))) <= u(6);
       pair <= (high => pair.low, low => u);
+      pairs(to_integer(v(5 downto 4))).low <= u;
+      pairs(to_integer(v(7 downto 6))).high <= pairs(1).low;
+      wide(near + 7 downto near) <= v;
       time <= time + v;
       case state is
         when idle => if u(3) = '1' then state <= run; end if;

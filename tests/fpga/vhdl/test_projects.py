@@ -125,8 +125,7 @@ def test_verilog_may_use_an_entity(tmp_path):
         ("a + a", "a + b", 'twice.vhd:3: no declaration for "b"'),
         (
             "y <= a + a;",
-            "process(a) variable v : unsigned(3 downto 0); begin y <= v;"
-            "if rising_edge(a(0)) then v := a; end if; end process;",
+            "y <= a when rising_edge(a(0)) or a(1) = '1' else not a;",
             "twice.vhd:3: GHDL can make no register",
         ),
         ("begin", 'attribute foreign of a : architecture is "x"; begin', "twice.vhd:3: foreign"),

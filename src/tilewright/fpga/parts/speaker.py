@@ -41,28 +41,29 @@ class Speaker(Part):
     def __init__(self, bench: Bench) -> None:
         super().__init__(bench)
         self.on_samples: list[Callable[[Samples], None]] = []
-        self._times, self._levels = [np.zeros(1, np.int64)], [np.zeros(1, np.int64)]
+        self._edges, self._level = [np.zeros(2, np.int64)], 0
+        """The times of the pin's rises and falls in turn, beginning with a rise."""
         self._samples_made = 0
         self._steps = self._filtered = np.zeros(0)
         self._recent: Samples = np.zeros(_SAMPLES_FOR_A_TONE, np.int16)
 
     def watch(self, changes: Changes) -> None:
-        levels = changes.of("speaker")
-        if len(rows := np.flatnonzero(np.diff(levels, prepend=self._levels[-1][-1]))):
-            self._times.append(changes.times[rows])
-            self._levels.append(levels[rows])
+        levels = changes.of("speaker").astype(np.bool_)
+        self._edges.append(changes.times[np.diff(levels, prepend=bool(self._level))])
+        self._level = int(levels[-1])
 
     def _mean_levels(self, count: int) -> NDArray[np.float64]:
         """Averages the pin over each step of the next `count` samples."""
-        times, levels = np.concatenate(self._times), np.concatenate(self._levels)
+        edges = np.concatenate(self._edges)
         step = self.bench.tick_hz / SAMPLE_HZ / _STEPS_A_SAMPLE
         borders = (
             self._samples_made * _STEPS_A_SAMPLE + np.arange(count * _STEPS_A_SAMPLE + 1)
         ) * step
-        ends = np.append(times, self.bench.now + 1)
-        areas = np.interp(borders, ends, np.append(0, np.cumsum(np.diff(ends) * levels)))
-        last = np.searchsorted(times, borders[-1], side="right") - 1
-        self._times, self._levels = [times[last:]], [levels[last:]]
+        passed = np.searchsorted(edges, np.floor(borders).astype(np.int64), side="right")
+        # The time high in whole pulses, and in the one that a border may cut.
+        pulses = np.cumsum(edges[1::2] - edges[: len(edges) // 2 * 2 : 2])
+        areas = pulses[passed // 2 - 1] + passed % 2 * (borders - edges[passed - 1])
+        self._edges = [edges[passed[-1] // 2 * 2 - 2 :]]
         return np.asarray(np.diff(areas) / step)
 
     def poll(self) -> None:

@@ -120,7 +120,7 @@ def choose_top(
         near = max(copies).parent if copies and not listing.project_files else near
         alike = (name for name in library.copies if name.lower() == wanted.lower())
         name = wanted if wanted in library.copies else next(alike, "")
-        if unit := library.choose(name, near, is_top=True):
+        if unit := library.choose(name, near):
             if not unit.ports and library.used_by(unit):
                 raise InputError(
                     f"{unit.name} has no ports, so it is a testbench. A board has no delays: "

@@ -25,6 +25,7 @@ _FOREIGN = {
 SOURCE_SUFFIXES = (*VERILOG_SUFFIXES, *vhdl.SUFFIXES, *cores.SUFFIXES, *_FOREIGN)
 
 SOFT_CPU = re.compile(r"microblaze|nios_?(2|ii|v)|processing_system7|zynq_ultra|altera_hps", re.I)
+_SCRIPTED_DESIGN = re.compile(r'(?:set design_name|create_bd_design) +"?(\w+)')
 _GENERATED = re.compile(
     r".*_(inst|syn|primary|sim_netlist|funcsim|timesim|synthesis|rfs)", re.IGNORECASE
 )
@@ -51,6 +52,14 @@ class Library:
         others = [path for path in others if not _GENERATED.fullmatch(path.stem)]
         for path in dict.fromkeys([*listing.files, *others]):
             self._add(path)
+        for path in folder.ending_in(".tcl"):
+            self._add_block_design_script(path)
+
+    def _add_block_design_script(self, path: Path) -> None:
+        """Many repositories keep only the script that makes their block design."""
+        text = read_text(path) if path.stat().st_size <= MOST_BYTES else ""
+        if SOFT_CPU.search(text) and (design := _SCRIPTED_DESIGN.search(text)):
+            self.unavailable.setdefault(design[1].lower(), f"needs a soft CPU ({path.name})")
 
     def _add(self, path: Path) -> None:
         suffix = path.suffix.lower()
@@ -86,7 +95,9 @@ class Library:
 
     def used_by(self, unit: Unit) -> list[str]:
         if isinstance(unit, vhdl.VhdlUnit):
-            return [self._spellings[name] for name in unit.uses(self._spellings, ())]
+            bodies = (each.text_of(unit.name) for each in self._bodies_of(unit))
+            words = unit.words.union(*map(vhdl.units_named_in, bodies)) - {unit.name.lower()}
+            return [self._spellings[name] for name in sorted(words) if name in self._spellings]
         return unit.uses(*self._modules_and_other_units)
 
     @functools.cached_property
@@ -94,14 +105,18 @@ class Library:
         """VHDL takes a name in any case."""
         return {name.lower(): name for name in (*self._cores, *self.copies)}
 
+    def _bodies_of(self, unit: Unit) -> list[vhdl.VhdlOutline]:
+        """Lists the files that hold only an entity's architecture, or a package's body."""
+        outlines = (each for each in self.outlines.values() if isinstance(each, vhdl.VhdlOutline))
+        bodies = [each for each in outlines if not each.units and each.text_of(unit.name)]
+        listed = [each for each in bodies if self.is_listed(each.path)]
+        return listed or [each for each in bodies if not self.is_spare_copy(each.path)]
+
     def vhdl_files(self, units: Sequence[Unit]) -> list[Path]:
         """Lists the files of the VHDL units in order, with any that hold only their bodies."""
-        outlines = [each for each in self.outlines.values() if isinstance(each, vhdl.VhdlOutline)]
-        paths = []
-        for unit in (each for each in units if isinstance(each, vhdl.VhdlUnit)):
-            bodies = (each.path for each in outlines if not each.units and each.text_of(unit.name))
-            paths += [unit.path, *(path for path in bodies if not self.is_spare_copy(path))]
-        return list(dict.fromkeys(paths))
+        in_vhdl = (each for each in units if isinstance(each, vhdl.VhdlUnit))
+        files = ([unit.path, *(each.path for each in self._bodies_of(unit))] for unit in in_vhdl)
+        return list(dict.fromkeys(path for paths in files for path in paths))
 
     def top_within(self, path: Path) -> str | None:
         """Names the module of a file that has no instance there, if only one does."""
@@ -139,7 +154,7 @@ class Library:
     def is_spare_copy(self, path: Path) -> bool:
         return path not in self._listed and self._folder.is_spare_copy(path)
 
-    def choose(self, name: str, near: Path, *, is_top: bool = False) -> Unit | None:
+    def choose(self, name: str, near: Path) -> Unit | None:
         """Picks the copy of a module that a file in the folder `near` means, if it can be had."""
         copies = self.copies.get(name, [])
         has_only_stubs = all(unit.is_stub for unit in copies)
@@ -165,9 +180,8 @@ class Library:
             for path, unit in reversed(units.items())
         }
         choice = choose(standings, lambda path: units[path].text)
-        # Tops that tie are whole versions side by side, so either can be run.
-        choice = choice._replace(is_tied=choice.is_tied and not is_top)
-        return units[self._settle(f"module {name}", choice)]
+        # Copies that tie are versions side by side, so any can be run.
+        return units[self._settle(f"module {name}", choice._replace(is_tied=False))]
 
     def _standing(self, path: Path, near: Path, is_stub: bool, is_namesake: bool) -> Standing:
         evidence = (not is_stub, self.is_listed(path), self.is_included(path))

@@ -309,7 +309,8 @@ class Circuit:
             return chosen if self.number(mask) else otherwise
         return self.apply("^", otherwise, self.apply("&", mask, self.apply("^", chosen, otherwise)))
 
-    def _like(self, node: int, operands: Sequence[int]) -> int:
+    def like(self, node: int, operands: Sequence[int]) -> int:
+        """Returns the same operation on other operands."""
         op, width, _, detail = self.nodes[node]
         match op:
             case "m":
@@ -329,7 +330,7 @@ class Circuit:
         changed = {old: new}
         for index in self.cone(roots):
             if not changed.keys().isdisjoint(operands := self.nodes[index].operands):
-                changed[index] = self._like(index, [changed.get(each, each) for each in operands])
+                changed[index] = self.like(index, [changed.get(each, each) for each in operands])
         return {root: changed.get(root, root) for root in roots}
 
     def cone(self, roots: Iterable[int], leaves: Container[int] = ()) -> list[int]:

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tilewright.fpga.sim.activity import Event, guess_activity, measured_activity
+from tilewright.fpga.sim.activity import Activity, Event, guess_activity, measured_activity
 from tilewright.fpga.sim.circuit import Circuit, UnsupportedDesignError
 from tilewright.fpga.sim.codegen import assembly_of
+from tilewright.fpga.sim.conditions import reorder_conditions
 from tilewright.fpga.sim.plan import Plan
 from tilewright.fpga.sim.program import Field, Program, words_of
 from tilewright.fpga.sim.simulation import Simulation
@@ -86,5 +87,10 @@ def drafted(circuit: Circuit) -> Program:
 
 
 def compiled(circuit: Circuit, trials: Sequence[Trial] = _AT_REST) -> Program:
-    counts = _rehearse(Plan(circuit, guess_activity(circuit)), trials)
-    return _program(Plan(circuit, measured_activity(circuit, counts)))
+    def measured() -> Activity:
+        return measured_activity(circuit, _rehearse(Plan(circuit, guess_activity(circuit)), trials))
+
+    activity = measured()
+    if reorder_conditions(circuit, activity):
+        activity = measured()
+    return _program(Plan(circuit, activity))

@@ -53,12 +53,13 @@ def describe_signals(design: OpenDesign, live: Container[int]) -> str:
     memories = {
         node.detail for n, node in enumerate(circuit.nodes) if node.op == "read" and n in live
     }
-    known: dict[int, Node] = {}
+    known: dict[int, tuple[object, ...]] = {}
     for index in circuit.cone([*signals.values(), *(n for a in arrays.values() for n in a.nodes)]):
         op, _, operands, detail = node = circuit.nodes[index]
         is_simulated = index in live if op == "store" else op != "read" or detail in memories
         if is_simulated and all(each in known for each in operands):
-            known[index] = node
+            # JSON would refuse a very wide constant as a number.
+            known[index] = (*node[:3], f"{detail:x}")
     return json.dumps(
         {
             "nodes": list(known.items()),
@@ -86,7 +87,8 @@ class Inspector:
 
     @functools.cached_property
     def _nodes(self) -> dict[int, Node]:
-        return {index: Node(*node) for index, node in self._parsed["nodes"]}
+        nodes = self._parsed["nodes"]
+        return {n: Node(op, width, of, int(detail, 16)) for n, (op, width, of, detail) in nodes}
 
     @functools.cached_property
     def widths(self) -> dict[str, int]:

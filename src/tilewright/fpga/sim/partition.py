@@ -11,15 +11,16 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator
 
 from tilewright.fpga.sim.activity import Activity, Event
-from tilewright.fpga.sim.blocks import HOT_RATE, WORD_BITS, Block, Domain, Leaves, Slot, cost_of
+from tilewright.fpga.sim.blocks import HOT_RATE, WORD_BITS, Block, Domain, Leaves, Slot
 from tilewright.fpga.sim.circuit import Circuit, Edge
+from tilewright.fpga.sim.measures import Measures
 
 _RESTLESS_SHARE = 1 / 8
 _MOST_NAPPERS = 20
 # In a block. The time that LLVM takes grows faster than a function's length.
 _MOST_REGISTERS = 200
 _MEMO_SAVING = 32
-_LEAST_COST_OF_MEMO, _LEAST_COST_OF_SHARED_MEMO, _HIGHEST_COST = 3, 24, 1000
+_LEAST_COST_OF_MEMO, _LEAST_COST_OF_SHARED_MEMO = 3, 24
 _SHARED = "shared"
 
 
@@ -47,17 +48,12 @@ class Partition:
         """Each watched signal's slot, and its lowest bit there."""
 
         self._groups: dict[Hashable, Block] = {}
-        self._rates: list[float] = []
-        self._usual_rates: list[float] = []
-        self._costs: list[int] = []
-        self._sources: list[int] = []
-        self._modules: list[int] = []
-        self._measure_nodes()
+        self._measures = Measures(circuit, activity)
         self._pack_watched()
-        self._measure_nodes()
+        self._measures.update()
         self._form_blocks(circuit.live(circuit.watched.values()))
         self._post_sentry()
-        self._measure_nodes()
+        self._measures.update()
         self._add_memos()
         for block in self.blocks():
             self._note_reads(block)
@@ -80,41 +76,18 @@ class Partition:
         own = {node for slot, node in block.assignments if slot.event is None and slot.held == node}
         return Leaves(self.kept, own)
 
-    def _measure_nodes(self) -> None:
-        circuit = self._circuit
-        for index in range(len(self._rates), len(circuit.nodes)):
-            op, _, operands, detail = circuit.nodes[index]
-            rate, cost, sources, modules = 0.0, cost_of(circuit, index), 0, 0
-            usual = self._activity.usual_rate("store", detail) if op == "store" else 0.0
-            if op == "store":
-                rate, sources = self.stores[detail].rate, 1 << detail
-                modules = 1 << circuit.stores[detail].module
-            elif op == "read" and circuit.memories[detail].writes:
-                rate, sources = self.memories[detail].rate, 1 << len(self.stores) + detail
-            for operand in operands:
-                rate = max(rate, self._rates[operand])
-                usual = max(usual, self._usual_rates[operand])
-                cost += self._costs[operand]
-                sources |= self._sources[operand]
-                modules |= self._modules[operand]
-            self._rates.append(rate)
-            self._usual_rates.append(usual)
-            self._costs.append(min(cost, _HIGHEST_COST))
-            self._sources.append(sources)
-            self._modules.append(modules)
-
     def _pack_watched(self) -> None:
         """Packs the watched signals into few words, since the log gets them all at each change."""
         circuit = self._circuit
         for block in (self.hot_watch, self.cold_watch):
             bins: list[dict[str, int]] = []
             for name, node in circuit.watched.items():
-                if (self._rates[node] >= HOT_RATE) == (block is self.hot_watch):
+                if (self._measures.rates[node] >= HOT_RATE) == (block is self.hot_watch):
                     used = sum(map(circuit.width, bins[-1].values())) if bins else WORD_BITS
                     if used + circuit.width(node) > WORD_BITS:
                         bins.append({})
                     bins[-1][name] = node
-                    block.rate = max(block.rate, self._rates[node])
+                    block.rate = max(block.rate, self._measures.rates[node])
             for signals in bins:
                 word = circuit.cat(list(signals.values()))
                 block.assignments.append((slot := Slot(circuit.width(word)), word))
@@ -127,12 +100,12 @@ class Partition:
         self, trigger: int | None, nodes: list[int], key: Hashable, kin: Hashable = None
     ) -> Block:
         """Nappers of one `kin` stay together, since they are likely to share their branches."""
-        rate, home = max(self._rates[node] for node in nodes), self.followers
+        rate, home = max(self._measures.rates[node] for node in nodes), self.followers
         if trigger is not None:
             domain = self._domain(trigger)
             restless_rate, home = _RESTLESS_SHARE * domain.rate, domain.sleepers
             if rate >= restless_rate:
-                is_usual = max(self._usual_rates[node] for node in nodes) >= restless_rate
+                is_usual = max(self._measures.usual_rates[node] for node in nodes) >= restless_rate
                 if is_usual or domain.rate < HOT_RATE:
                     return domain.restless
                 rate, home, key = domain.rate, domain.nappers, key if kin is None else kin
@@ -149,21 +122,32 @@ class Partition:
             self.domains[trigger] = Domain(trigger, rate, Block(rate=rate))
         return self.domains[trigger]
 
+    def _kin_of_latch(self, index: int) -> Hashable:
+        """Busy latches with one enable and the same sources, such as a word's bits, go together."""
+        follows, sources = self._circuit.stores[index].follows or 0, self._measures.sources
+        op, _, operands, _ = self._circuit.nodes[follows]
+        if op != "m" or self._measures.rates[follows] < HOT_RATE:
+            return None
+        return operands[0], sources[follows] & ~(1 << index)
+
     def _add_store(self, index: int) -> None:
         store, slot = self._circuit.stores[index], self.stores[index]
         if store.follows is not None:
-            self._block_for(None, [store.follows], slot).assignments.append((slot, store.follows))
+            block = self._block_for(None, [store.follows], self._kin_of_latch(index) or slot)
+            block.assignments.append((slot, store.follows))
         triggers = {each: self._circuit.triggers[each] for each in store.nexts}
         resets = {n for n, each in triggers.items() if isinstance(each, Edge) and each.is_reset}
         for trigger, node in store.nexts.items():
             # Another trigger may undo its work. That wakes it if it reads its own register,
             # or if the other is a reset, which a clock's node reads.
-            may_be_undone = len(triggers) - len(resets) > 1 and not self._sources[node] >> index & 1
+            may_be_undone = (
+                len(triggers) - len(resets) > 1 and not self._measures.sources[node] >> index & 1
+            )
             if trigger in resets or may_be_undone:
                 block = self._domain(trigger).restless
             else:
                 # Registers of one module that read the same modules tend to wake together.
-                key = (store.module, self._modules[node] | 1 << store.module)
+                key = (store.module, self._measures.modules[node] | 1 << store.module)
                 block = self._block_for(trigger, [node], key, store.module)
             block.assignments.append((slot, node))
 
@@ -185,7 +169,9 @@ class Partition:
         and if no register of its module is restless anyway."""
         left, domain.nappers = domain.nappers, []
         sources = {
-            block: functools.reduce(operator.or_, (self._sources[n] for n in self.roots(block)), 0)
+            block: functools.reduce(
+                operator.or_, (self._measures.sources[n] for n in self.roots(block)), 0
+            )
             for block in (*left, domain.restless)
         }
 
@@ -193,7 +179,7 @@ class Partition:
 
         def is_read_by_others(block: Block) -> bool:
             busy = (s.held for s in block.slots if s.rate >= HOT_RATE and s.held is not None)
-            own = sum(map(self._sources.__getitem__, busy))
+            own = sum(map(self._measures.sources.__getitem__, busy))
             return not restless.isdisjoint(self._modules_of(block)) or any(
                 own & sources[each] for each in (*left, domain.restless) if each is not block
             )
@@ -223,9 +209,9 @@ class Partition:
         lookouts: defaultdict[int, Block] = defaultdict(Block)
         for trigger in self.domains:
             if isinstance(edge := circuit.triggers[trigger], Edge):
-                block = lookouts[self._sources[edge.node]]
+                block = lookouts[self._measures.sources[edge.node]]
                 block.edges.append(trigger)
-                block.rate = self._rates[edge.node]
+                block.rate = self._measures.rates[edge.node]
         self.lookouts = list(lookouts.values())
 
     def _post_sentry(self) -> None:
@@ -259,13 +245,13 @@ class Partition:
         for index in reversed(circuit.cone(demands)):
             op, width, operands, _ = circuit.nodes[index]
             demand, owner = demands[index], owners[index]
-            rate, cost = self._rates[index], self._costs[index]
+            rate, cost = self._measures.rates[index], self._measures.costs[index]
             saves_time = cost >= _LEAST_COST_OF_MEMO and _MEMO_SAVING * rate <= demand
             saves_code = owner == _SHARED and cost >= _LEAST_COST_OF_SHARED_MEMO and rate <= demand
             if index in trees and op in ("m", "case") and owner != _SHARED:
                 trees.update(operands[1:])
             elif (saves_time or saves_code) and rate < HOT_RATE:
-                demand, owner = rate, memos[self._sources[index]]
+                demand, owner = rate, memos[self._measures.sources[index]]
                 self.kept[index] = Slot(width, rate=rate, held=index)
                 owner.assignments.append((self.kept[index], index))
                 owner.rate = rate

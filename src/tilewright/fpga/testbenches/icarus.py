@@ -52,9 +52,9 @@ function automatic [8*255-1:0] tilewright_own(input [8*255-1:0] path);
         tilewright_own = path & ~({{255{{8'hff}}}} << 8 * i);
   end
 endfunction
-module {PLL} #(parameter MULTIPLY = 1, DIVIDE = 1, PHASE = 0, DUTY = 50)
+module {PLL} #(parameter MULTIPLY = 1, DIVIDE = 1, PHASE = 0, DUTY = 50, HZ = 0)
     (input reference, input enable, output reg clock = 0);
-  real last = -1, period = 0, due = 0;
+  real last = -1, period = HZ ? 1e9 / HZ : 0, due = 0;
   always @(posedge reference) begin
     if (last >= 0 && period == 0) period = ($realtime - last) * DIVIDE / MULTIPLY;
     last = $realtime;

@@ -16,7 +16,8 @@ _MOST_BYTES = 3 << 30
 
 
 def require_simulator(bench: Testbench) -> None:
-    require_extra("pyslang", "running a testbench needs slang", "fpga")
+    for library in ("pyslang", "tree_sitter_vhdl"):
+        require_extra(library, "running a testbench needs slang and tree-sitter", "fpga")
     from tilewright.fpga.testbenches.icarus import require_icarus
 
     if bench.is_vhdl:

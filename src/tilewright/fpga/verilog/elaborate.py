@@ -25,7 +25,7 @@ MOST_LOOP_STEPS = 100_000
 
 _BLACK_BOX = """
 (* blackbox *)
-module tilewright_pll #(parameter integer MULTIPLY = 1, DIVIDE = 1, PHASE = 0, DUTY = 50)
+module tilewright_pll #(parameter integer MULTIPLY = 1, DIVIDE = 1, PHASE = 0, DUTY = 50, HZ = 0)
     (input reference, input enable, output clock);
 endmodule
 """

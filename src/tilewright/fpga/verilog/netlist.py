@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from tilewright.core.errors import first_of
 from tilewright.fpga.pinout import Fatal, Port
 from tilewright.fpga.sim.open_design import ArrayShape
-from tilewright.fpga.sim.yosys.marks import UNINITIALISED
+from tilewright.fpga.sim.yosys.marks import PLL, UNINITIALISED
 from tilewright.fpga.verilog.places import first_few, with_place
 
 Module = Mapping[str, Any]
@@ -50,6 +50,8 @@ class Netlist(NamedTuple):
     """Turns a `src` attribute into a place such as `top.v:12`, or into an empty string."""
     arrays: Mapping[str, ArrayShape]
     """The shape of each array, by its path below the top."""
+    oscillators: Mapping[str, int]
+    """The rate in Hz of each port that stands for an oscillator on the chip."""
 
 
 def _turn_floating_nets_to_z(module: Module) -> None:
@@ -178,9 +180,26 @@ def mark_uninitialised(module: Module, declared: Collection[tuple[str, str]], pl
             attributes[UNINITIALISED] = "1"
 
 
+def _make_ports_of_oscillators(module: Module) -> dict[str, int]:
+    cells = module["cells"]
+    rates: dict[str, int] = {}
+    plls = {n: int(c["parameters"].get("HZ", "0"), 2) for n, c in cells.items() if c["type"] == PLL}
+    for path in filter(plls.get, plls):
+        name, bits = (
+            f"on_chip_oscillator{len(rates) or ''}",
+            cells.pop(path)["connections"]["clock"],
+        )
+        rates[name] = plls[path]
+        module["ports"][name] = {"direction": "input", "bits": bits}
+        module["netnames"][name] = {"hide_name": 0, "bits": bits, "attributes": {}}
+    return rates
+
+
 def netlist_of(
     module: Module, warnings: tuple[str, ...], place: Place, arrays: Mapping[str, ArrayShape]
 ) -> Netlist:
     _turn_floating_nets_to_z(module)
+    oscillators = _make_ports_of_oscillators(module)
     ports = {name: _port(description) for name, description in module["ports"].items()}
-    return Netlist(module, ports, (*warnings, *_driver_conflicts(module, place)), place, arrays)
+    conflicts = _driver_conflicts(module, place)
+    return Netlist(module, ports, (*warnings, *conflicts), place, arrays, oscillators)

@@ -7,8 +7,8 @@ import re
 from collections.abc import Callable, Iterator
 
 from tilewright.fpga.verilog.text import Edit, spliced
+from tilewright.fpga.vhdl.dialect import RENAMED
 from tilewright.fpga.vhdl.outline import items_in
-from tilewright.fpga.vhdl.repairs import RENAMED
 
 _INSTANCE = re.compile(
     r"\b(?P<label>\w+)\s*:\s*(?P<unit>(?P<entity>entity\s+(?:\w+\s*\.\s*)?)?(?P<name>\w+)"

@@ -7,9 +7,9 @@ from collections.abc import Collection, Mapping
 
 from tilewright.fpga.verilog.strings import escaped
 from tilewright.fpga.verilog.tree.syntax import parse
-from tilewright.fpga.vhdl.repairs import RENAMED, was_renamed
+from tilewright.fpga.vhdl.dialect import RENAMED, was_renamed
+from tilewright.fpga.vhdl.ghdl import PLACE
 
-_PLACE = re.compile(r"/\*#? *(\d+)\.vhd:(\d+):\d+ *\*/")
 _OPERAND = r"(?:\$signed\()?([^\s()]+)\)?"
 _MOD = re.compile(rf"(assign \S+ =) {_OPERAND} % {_OPERAND}; // s(mod|rem)")
 _LATCH = re.compile(r"always @\((\S+)\)\s+(\S+ +<= [^;]+;)")
@@ -25,9 +25,19 @@ _OWN_KEYWORDS = """
 """
 # What GHDL 5 leaves in VHDL's syntax.
 _EXTREME = re.compile(r"(\S+) <= (\S+) when (.*) else (\S+);")
-_ROTATION = re.compile(
-    r"(\S+) <= std_logic_vector \(rotate_(left|right) \((\S+), to_integer \((\S+)\)\)\);"
+_LEFT_ROTATION = re.compile(
+    r"(\S+) <= std_logic_vector \(rotate_left \((\S+), to_integer \((\S+)\)\)\);"
 )
+_RIGHT_ROTATION = re.compile(r"gate_ror inst_(\d+) \(\s+\.a\((\S+)\),\s+\.b\((\S+)\)\);")
+# Its indexing, of which version 5 writes the sum in VHDL and the slice downwards.
+_INDEX_SUM = re.compile(
+    r"(\S+) <= (?:std_logic_vector \(.*?\((n\d+\w*)\).*\((n\d+\w*)\).*;|(\S+) \+ (\S+); // addidx)"
+)
+_EXTRACT = re.compile(r"-(: \d+\]; // ?\(?dyn_extract)")
+_INSERT = re.compile(
+    r"(dyn_insert\)?\s+\S+) +<?= ([^;]+;[^[]*\[\S+ \+ \d+) [-+]: \d+\] <?= ([^;]+);"
+)
+_CASE = re.compile(r"case \((\S+)\)\n((?: +\d+'b0*10*: .*\n)+)(?= +default)")
 _INSTANCE = re.compile(r"(?m)^  (\w+)(?= #\(| \S+ \()")
 _DECLARATION = re.compile(r"\s*(?:wire|reg) (?:\[.*?\] )?([^\s;\[]+)")
 _TARGET = re.compile(r"\s*(?:assign |reg \[.*?\] )?([^\s\[]+)(?: +<?= |\[.*// memory)")
@@ -41,11 +51,17 @@ def _remainder(match: re.Match[str]) -> str:
     return f"{start} {a} % {b} != 0 && {a} < 0 != {b} < 0 ? {a} % {b} + {b} : {a} % {b};"
 
 
-def _rotated(match: re.Match[str]) -> str:
-    target, way, value, distance = match.groups()
+def _rotated_left(match: re.Match[str]) -> str:
+    target, value, distance = match.groups()
     width = f"$bits({target})"
-    right = f"{distance} % {width}" if way == "right" else f"{width} - {distance} % {width}"
-    return f"assign {target} = {{{value}, {value}}} >> {right};"
+    return f"assign {target} = {{{value}, {value}}} >> {width} - {distance} % {width};"
+
+
+def _rotated_right(match: re.Match[str]) -> str:
+    """The gate's output is left unconnected, but it is the wire with the gate's number."""
+    number, value, distance = match.groups()
+    target = f"n{number}_o" if f" n{number}_o;" in match.string else f"n{number}"
+    return f"assign {target} = {{{value}, {value}}} >> {distance} % $bits({target});"
 
 
 @functools.cache
@@ -61,6 +77,9 @@ def _with_safe_names(module: str) -> str:
     ports = set(re.findall(r"\w+", module.partition(";")[0]))
 
     def safe(match: re.Match[str]) -> str:
+        # Version 6 calls the wire of an instance's output what the output is called when flattened.
+        if match[0].startswith("\\") and "." in match[0]:
+            return f"{match[0]}$"
         if (name := match[1]) and _TEMPORARY.fullmatch(name):
             return name + "$" * (name not in ports and match.string[match.start() - 1] != ".")
         is_reserved = name and (was_renamed(name) or (name.islower() and _is_a_keyword(name)))
@@ -69,10 +88,22 @@ def _with_safe_names(module: str) -> str:
     return _NAME.sub(safe, module)
 
 
+def _by_single_bits(case: re.Match[str]) -> str:
+    """A case of GHDL's has a bit for each arm, of which at most one is set."""
+    if case[2].count("\n") == 1:
+        return case[0]
+    arms = re.sub(r"(?m)^ +\d+'b0*1(0*):", lambda m: f"{case[1]}[{len(m[1])}]:", case[2])
+    return f"case (1'b1)\n{arms}"
+
+
 def _mended(module: str) -> str:
+    module = _INDEX_SUM.sub(r"assign \1 = \2\4 + \3\5;", module)
+    module = _INSERT.sub(r"\1 = \2 +: $bits(\3)] = \3;", _EXTRACT.sub(r"+\1", module))
+    module = _CASE.sub(_by_single_bits, module)
     module = _MOD.sub(_remainder, module)
     module = _LATCH.sub(r"always @* if (\1) \2", module)
-    module = _EXTREME.sub(r"assign \1 = \3 ? \2 : \4;", _ROTATION.sub(_rotated, module))
+    module = _EXTREME.sub(r"assign \1 = \3 ? \2 : \4;", module)
+    module = _RIGHT_ROTATION.sub(_rotated_right, _LEFT_ROTATION.sub(_rotated_left, module))
     initialised = set(re.findall(r"initial\s+(\S+) +<?=", module))
     registers = set(re.findall(r"(?m)^ {6}(\S+) +<=", module)) - initialised
     for name, source, value in _FOLLOWER.findall(module):
@@ -89,7 +120,7 @@ def _marked(module: str, first: str) -> str:
     place, lines = first, []
     places: dict[str, str] = {}
     for line in module.split("\n"):
-        if found := _PLACE.search(line):
+        if found := PLACE.search(line):
             place = f"{found[1]}:{found[2]}"
         elif line.strip():
             lines.append((place, line.partition("//")[0]))

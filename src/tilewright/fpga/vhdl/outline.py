@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 from tilewright.fpga.verilog.outline import Outline, Unit
@@ -11,6 +11,8 @@ from tilewright.fpga.verilog.text import read_text
 SUFFIXES = (".vhd", ".vhdl")
 STRING = r'"[^"\n]*"|(?<![\w)])\'.\''
 """The pattern of a string or a character."""
+
+FLOATING = re.compile(r"['\"]Z")
 
 _COMMENT_OR_STRING = re.compile(rf"{STRING}|--.*|/\*(?s:.*?)\*/|[^\t\n -~]")
 _HIDDEN = re.compile(
@@ -63,6 +65,11 @@ def declared_ports(code: str) -> Iterator[tuple[str, str]]:
             )
 
 
+def units_named_in(code: str) -> set[str]:
+    used = (name for names in _USE.findall(code) for name in names if name)
+    return {name.lower() for name in (*used, *_INSTANCE.findall(code))}
+
+
 class VhdlUnit(Unit):
     """An entity with its architectures, or a package with its body."""
 
@@ -78,13 +85,7 @@ class VhdlUnit(Unit):
     @functools.cached_property
     def words(self) -> set[str]:
         """The names of the units that it may need, in lower case."""
-        used = (name for names in _USE.findall(self.text) for name in names if name)
-        return {name.lower() for name in (*used, *_INSTANCE.findall(self.text))} - {
-            self.name.lower()
-        }
-
-    def uses(self, modules: Container[str], others: Container[str]) -> list[str]:
-        return sorted(word for word in self.words if word in modules or word in others)
+        return units_named_in(self.text)
 
 
 class VhdlOutline(Outline):

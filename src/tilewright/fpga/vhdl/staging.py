@@ -3,15 +3,17 @@
 import functools
 import re
 import shutil
+from collections import defaultdict
 from collections.abc import Sequence
 
 from tilewright.core.errors import InputError
 from tilewright.core.janitor import Workspace
 from tilewright.fpga.verilog.outline import Outline
+from tilewright.fpga.verilog.places import first_few
 from tilewright.fpga.verilog.sources import Sources
-from tilewright.fpga.verilog.text import parts_of
+from tilewright.fpga.verilog.text import Edit, parts_of, spliced
 from tilewright.fpga.verilog.vendors.primitives import model_text
-from tilewright.fpga.vhdl import confinement, ghdl, repairs
+from tilewright.fpga.vhdl import confinement, dialect, ghdl, repairs
 from tilewright.fpga.vhdl.components import with_components
 from tilewright.fpga.vhdl.outline import VhdlOutline, code_of
 
@@ -39,13 +41,14 @@ class StagedVhdl:
         self._space, self._program, self._paths = space, program, sources.vhdl
         self.set_apart: list[str] = []
         """The entities that are to be translated alone, and then joined to the rest by name."""
+        self._remarks: dict[str, dict[str, None]] = defaultdict(dict)
         self._may_set_apart = not for_simulation
         units = (unit for path in self._paths for unit in VhdlOutline(path).units)
         packages = {unit.name.lower() for unit in units}
         self.texts = [confinement.PACKAGE + repairs.PACKAGE]
         for path in self._paths:
             code = code_of(path, for_simulation=for_simulation)
-            self.texts.append(repairs.for_2008(repairs.in_one_library(code, packages)))
+            self.texts.append(dialect.for_2008(dialect.in_one_library(code, packages)))
             for name in _DATA_FILE.findall(code) if re.search(r"(?i)\bfile\b", code) else ():
                 if (found := sources.references.find(name, [path]).path) and found.suffix != ".vhd":
                     shutil.copyfile(found, space.folder / parts_of(name)[-1])
@@ -58,9 +61,15 @@ class StagedVhdl:
     def place(self, message: ghdl.Message) -> str:
         return f"{self._paths[message.file - 1].name}:{message.line}"
 
+    @property
+    def warnings(self) -> list[str]:
+        """What the repairs had to assume."""
+        kinds = self._remarks.items()
+        return [type(wording)(each) for wording, alike in kinds for each in first_few(list(alike))]
+
     def in_users_words(self, said: str) -> str:
         names = {str(number): path.name for number, path in enumerate(self._paths, 1)}
-        return _OUR_FILE.sub(lambda m: names.get(m[1], m[0]), said).replace(repairs.RENAMED, "")
+        return _OUR_FILE.sub(lambda m: names.get(m[1], m[0]), said).replace(dialect.RENAMED, "")
 
     def command(self, verb: Sequence[str], arguments: Sequence[str]) -> list[str]:
         """Writes out the files as they are now, and gives GHDL's command line."""
@@ -76,15 +85,19 @@ class StagedVhdl:
         instance = rf"(?i)\b{label[1]}\s*:\s*(?:component\s+)?(\w+)\s+port\b"
         if found := re.search(instance, self.texts[error.file]):
             self.set_apart += [found[1]] * (found[1] not in self.set_apart)
-            self.texts = [repairs.with_entity_apart(text, found[1]) for text in self.texts]
+            self.texts = [dialect.with_entity_apart(text, found[1]) for text in self.texts]
 
     def _repair(self, errors: Sequence[ghdl.Message]) -> bool:
-        """Works from the end of each file, so that the other places stay true."""
+        """Returns whether anything changed. Of two edits that overlap, one waits for next time."""
         before = list(self.texts)
-        for error in sorted({each[:2]: each for each in reversed(errors)}.values(), reverse=True):
-            self.texts[error.file] = (
-                repairs.repaired(self.texts[error.file], error) or self.texts[error.file]
-            )
+        edits: dict[int, dict[Edit, None]] = defaultdict(dict)
+        for error in errors:
+            fault = repairs.repair(before, error)
+            edits[error.file] |= dict.fromkeys(fault.edits)
+            for line, wording, names in fault.remarks:
+                said = f"{self.place(error._replace(line=line))}: {wording.format(*names)}"
+                self._remarks[wording][self.in_users_words(said)] = None
+        self.texts = [spliced(text, edits[number]) for number, text in enumerate(before)]
         for error in errors if self._may_set_apart else ():
             self._set_apart(error)
         return self.texts != before
@@ -93,16 +106,18 @@ class StagedVhdl:
         """Runs GHDL until it succeeds, and returns what it wrote."""
         for _ in range(_MOST_ROUNDS):
             has_succeeded, output = ghdl.run_ghdl(self.command(verb, arguments), self._space)
-            if has_succeeded:
+            reported = [each for each in ghdl.messages_in(output) if each.kind == "error"]
+            errors = ghdl.lost_edges_in(output) if has_succeeded else reported
+            if has_succeeded and not errors:
                 return output
-            errors = [each for each in ghdl.messages_in(output) if each.kind == "error"]
             if not errors and "netlists-memories" in output and _NO_MEMORIES not in verb:
                 verb = [*verb, _NO_MEMORIES]
                 continue
             if not errors and "disp_verilog" in output:
-                before, self.texts = self.texts, repairs.with_plain_outputs(self.texts)
+                before, self.texts = self.texts, dialect.with_one_way_ports(self.texts)
                 if self.texts != before:
                     continue
+                errors = ghdl.unjoined_drivers_in(output)
             if not self._repair(errors):
                 break
         if errors:

@@ -9,17 +9,16 @@ from tilewright.fpga.verilog.places import first_few
 from tilewright.fpga.verilog.sources import Sources
 from tilewright.fpga.verilog.text import line_at
 from tilewright.fpga.verilog.translated import NO_VHDL, Translated
-from tilewright.fpga.vhdl import ghdl, repairs
+from tilewright.fpga.vhdl import dialect, ghdl
 from tilewright.fpga.vhdl.generated import modules_in
 from tilewright.fpga.vhdl.outline import VhdlOutline, declared_ports
 from tilewright.fpga.vhdl.staging import StagedVhdl
 
 # Version 2 was seen to lose registers without a word.
 _LEAST_VERSION = 4
-_OPTIONS = ("--out=verilog", "--no-formal", "--latches")
+# -de leaves an index as one operation, which would else become a gate for each element.
+_OPTIONS = ("-de", "--out=verilog", "--no-formal", "--latches")
 _MOST_LINES = 150_000
-# Where it fails to make a register, GHDL goes on as though the edge never came.
-_LOST_EDGE = re.compile(r"(\d+\.vhd:\d+):\d+ *\*/\s*assign \S+ = 1'b0; // (?:pos|neg)edge")
 _RANGE = re.compile(r"\(\s*(\d{1,9})\s+(to|downto)\s+(\d{1,9})\s*\)", re.I)
 
 
@@ -34,16 +33,11 @@ def _warnings(staged: StagedVhdl, log: str) -> list[str]:
     )
 
 
-def _check_output(staged: StagedVhdl, root: str, output: str) -> None:
+def _check_size(root: str, output: str) -> None:
     if output.count("\n") > _MOST_LINES:
         raise InputError(
             f"GHDL makes more than {_MOST_LINES:,} lines of {root}; look for a long loop, "
             "or for a large array that is indexed in many places"
-        )
-    if lost := _LOST_EDGE.search(output):
-        raise InputError(
-            f"{staged.in_users_words(lost[1])}: GHDL can make no register of this edge; test it in "
-            "the process's outermost if, and use no variable of that process outside the if"
         )
 
 
@@ -75,9 +69,9 @@ def translate_vhdl(sources: Sources) -> Translated:
             name for name in (*sources.vhdl_roots, *staged.set_apart) if name not in modules
         ]:
             root = roots[0]
-            entity = root + repairs.APART * (root in staged.set_apart)
+            entity = root + dialect.APART * (root in staged.set_apart)
             output = staged.run_until_sound(["synth"], [*_OPTIONS, *staged.files, "-e", entity])
-            _check_output(staged, root, output)
+            _check_size(root, output)
             found = modules_in(output, places, [*others, *staged.set_apart])
             *_, own = found
             text = found.pop(own).replace(f"module {own}", f"module {root}", 1)
@@ -86,4 +80,4 @@ def translate_vhdl(sources: Sources) -> Translated:
     top = "".join(outline.text_of(sources.top) for outline in outlines)
     indices = dict(_port_indices(top))
     ports = {name.lower(): (name, indices.get(name, ())) for name, _ in declared_ports(top)}
-    return Translated("".join(modules.values()), sources.vhdl, warnings, ports)
+    return Translated("".join(modules.values()), sources.vhdl, [*staged.warnings, *warnings], ports)

@@ -39,7 +39,8 @@ class Hookup:
         self, netlist: Netlist, board: Board, files: Sequence[PinFile], given: Sequence[Wire]
     ) -> None:
         self.board, self._ports, self._uses = board, netlist.ports, port_uses(netlist.module)
-        self._given = latest(given, self._ports)
+        on_chip = (Wire(port, "clock", (f"{hz}Hz",)) for port, hz in netlist.oscillators.items())
+        self._given = latest([*on_chip, *given], self._ports)
         said = set(map(_family_of, given)) - _PLURAL
         guesses = guess_wires(self._ports, self._uses, is_altera=board.vendor == "altera")
         self._guesses = [each for each in guesses if _family_of(each) not in said]

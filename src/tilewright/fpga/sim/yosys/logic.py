@@ -66,7 +66,9 @@ class Logic:
         if op == "~" and (test := circuit.nodes[operands[0]]).op == "r|":
             return (test.operands[0], [0]) if circuit.width(test.operands[0]) <= WORD_BITS else None
         if op == "r|" and (bits := circuit.nodes[operands[0]]).op == "cat":
-            found = [self._keys_of(each) for each in bits.operands]
+            op, operands = "|", bits.operands
+        if op == "|":
+            found = [self._keys_of(each) for each in operands]
             selectors = {each and each[0] for each in found}
             if len(selectors) == 1 and None not in selectors:
                 return selectors.pop() or 0, [key for each in found if each for key in each[1]]

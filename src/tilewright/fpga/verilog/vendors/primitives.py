@@ -1,8 +1,10 @@
 """Our models of the vendors' primitives, for a design that uses them and has none of its own."""
 
 import functools
+import itertools
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 
 from pyslang.syntax import SyntaxKind as Kind
@@ -31,6 +33,19 @@ _ALIASES: dict[str, tuple[str, dict[str, str]]] = {
     "SB_GB": ("BUFG", {"I": "USER_SIGNAL_TO_GLOBAL_BUFFER", "O": "GLOBAL_BUFFER_OUTPUT"}),
     "dcfifo": ("dcfifo_mixed_widths", {}),
 }
+_GATES = {"AND": "&", "NAND": "~&", "OR": "|", "NOR": "~|", "XOR": "^", "XNOR": "~^"}
+_MOST_INPUTS = 5
+
+
+def _gates() -> Iterator[tuple[str, str]]:
+    """Yields Xilinx's gates, such as AND3, and AND3B1, whose first input is inverted."""
+    for (kind, operator), count in itertools.product(_GATES.items(), range(2, _MOST_INPUTS + 1)):
+        inputs = [f"I{number}" for number in range(count)]
+        for inverted in range(1 if "X" in kind else count + 1):
+            name = f"{kind}{count}B{inverted}".removesuffix("B0")
+            terms = ", ".join("!" * (at < inverted) + each for at, each in enumerate(inputs))
+            body = f"assign O = {operator}{{{terms}}};"
+            yield name, f"module {name}(output O, input {', '.join(inputs)}); {body} endmodule"
 
 
 @functools.cache
@@ -38,6 +53,7 @@ def _models() -> dict[str, tuple[str, str]]:
     """Gives the name and the text of each model, by its name in lower case."""
     paths = sorted(Path(__file__).with_name("models").glob("*.v"))
     texts = {unit.name: unit.text for path in paths for unit in Outline(path).units}
+    texts.update(_gates())
     for name, (model, changes) in _ALIASES.items():
         texts[name] = texts[model]
         for old, new in {model: name, **changes}.items():

@@ -198,3 +198,31 @@ module EHXPLLL #(parameter CLKI_DIV = 1, CLKFB_DIV = 1,
   tilewright_pll #(.MULTIPLY(MULTIPLY), .DIVIDE(CLKI_DIV * CLKOS3_DIV)) s3(CLKI, !RST, CLKOS3);
   tilewright_lock lock(CLKOP, !RST, LOCK);
 endmodule
+
+// An oscillator on the chip has a rate in place of a reference. The virtual board makes a port of it.
+module tilewright_oscillator #(parameter integer HZ = 0) (input enable, output clock);
+  wire running;
+  tilewright_pll #(.HZ(HZ)) pll(1'b0, 1'b1, running);
+  assign clock = running && enable;
+endmodule
+
+// Lattice's iCE40 UltraPlus.
+module SB_HFOSC #(parameter [31:0] CLKHF_DIV = "0b00") (input tri1 CLKHFPU, CLKHFEN, output CLKHF);
+  tilewright_oscillator #(48000000 >> {CLKHF_DIV[8], CLKHF_DIV[0]})
+    oscillator(CLKHFPU && CLKHFEN, CLKHF);
+endmodule
+
+module SB_LFOSC(input tri1 CLKLFPU, CLKLFEN, output CLKLF);
+  tilewright_oscillator #(10000) oscillator(CLKLFPU && CLKLFEN, CLKLF);
+endmodule
+
+// Gowin's GW1N, with the feedback inside and a duty of a half.
+module rPLL #(parameter IDIV_SEL = 0, FBDIV_SEL = 0, DYN_SDIV_SEL = 2)
+    (input CLKIN, RESET, RESET_P, output CLKOUT, CLKOUTD, CLKOUTD3, LOCK);
+  localparam M = FBDIV_SEL + 1, D = IDIV_SEL + 1;
+  wire enable = !RESET && !RESET_P;
+  tilewright_pll #(.MULTIPLY(M), .DIVIDE(D)) whole(CLKIN, enable, CLKOUT);
+  tilewright_pll #(.MULTIPLY(M), .DIVIDE(D * DYN_SDIV_SEL)) divided(CLKIN, enable, CLKOUTD);
+  tilewright_pll #(.MULTIPLY(M), .DIVIDE(D * 3)) third(CLKIN, enable, CLKOUTD3);
+  tilewright_lock lock(CLKOUT, enable, LOCK);
+endmodule
