@@ -170,6 +170,16 @@ def test_options_and_a_list_settle_it(tmp_path):
             None,
             "could be game or two; choose one with --top",
         ),
+        (
+            {"two.v": TOP.replace("game", "two"), "all.bdf": '(symbol (text "two"))'},
+            None,
+            "the top seems to be a schematic (all.bdf)",
+        ),
+        (
+            {"game.v": "", "a.qsf": QSF, "make.tcl": "set design_name game\nip:microblaze:11"},
+            None,
+            "GAME, needs a soft CPU (make.tcl)",
+        ),
         ({}, "gmae", "there is no module named 'gmae'; --top could be game"),
         ({"tb.v": "module tb; game g(); endmodule"}, "tb", "run it with tilewright fpga test"),
         ({"game.v": "", "game.bdf": "", "a.qsf": QSF}, None, "GAME, is a schematic (game.bdf)"),

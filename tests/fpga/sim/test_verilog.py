@@ -286,7 +286,7 @@ def test_probes_and_the_cache(folder):
         folder.build(text.format(step=2), probes=["outer"])
 
 
-def test_reordered_conditions_and_joined_latches_change_no_result(tmp_path):
+def test_reordered_conditions_guards_and_joined_latches_change_no_result(folder):
     chance = random.Random(7)
 
     def within(name, most):
@@ -301,5 +301,20 @@ def test_reordered_conditions_and_joined_latches_change_no_result(tmp_path):
         always @(posedge clock) begin
             x <= x + 1; if (x == 255) y <= y + 1; sum <= sum + ^hits + 2 * |hits; end
         always @* if (x[7]) begin a = x[1] ^ x[7]; b = x[1] & x[7]; end
-        assign led = {{a && x[6], b && x[6], sum}}; endmodule"""
-    assert Folder(tmp_path).changes_beside_icarus(text, led="leds") > 200
+        reg [3:0] rows [0:15]; reg [3:0] seen = 0; integer i;
+        initial for (i = 0; i < 16; i = i + 1) rows[i] = i;
+        always @(posedge clock) begin
+            if (sw[1] && y == 3) for (i = 1; i < 16; i = i + 1) rows[i] <= rows[i - 1] ^ x[3:0];
+            else if (sw[2]) rows[x[3:0]] <= sum;
+            if (!sw[3] && x[0]) rows[sum] <= rows[sum];
+            case (y) 2: if (sw[4] && x[2]) seen <= seen + x[7:4]; 5: seen <= ~seen; endcase
+        end
+        assign led = {{a && x[6], b && x[6], sum ^ seen ^ rows[x[5:2]]}}; endmodule"""
+    assert folder.changes_beside_icarus(text, led="leds") > 200
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_random_designs_with_every_rewriting_for_speed(folder, monkeypatch, seed):
+    monkeypatch.setattr("tilewright.fpga.sim.compiler._FEWEST_BUSY_NODES", 0)
+    monkeypatch.setattr("tilewright.fpga.sim.guards._SELDOM_OPEN", 0.9)
+    assert folder.changes_beside_icarus(RandomVerilog(100 + seed).text, seed) > 50

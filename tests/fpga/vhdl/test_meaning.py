@@ -67,8 +67,8 @@ architecture a of top is
   signal pair : halves := (x"12", x"34");
   type rows is array(0 to 3) of halves;
   signal pairs : rows := (others => (x"21", x"43"));
-  signal wide : unsigned(518 downto 0) := (others => '1');
-  signal near : integer range 0 to 511;
+  signal wide : unsigned(511 downto 0) := (others => '1');
+  signal near : integer range 0 to 255;
   signal chosen : byte;
   signal state : states;
   signal noise : unsigned(31 downto 0) := x"1234abcd";
@@ -89,7 +89,7 @@ begin
   a <= signed(u); b <= signed(v); i <= to_integer(a);
   with to_integer(v(2 downto 0)) select
     chosen <= u when 0 | 5, v when 1 to 3, not u when 6, x"33" when others;
-  near <= to_integer(u & v(0));
+  near <= to_integer(u);
   led <= xor ({all_sums});
   process(all) begin if noise(9) = '1' then latched <= input; end if; end process;
   process(clk, never) begin
@@ -110,7 +110,7 @@ begin
       pair <= (high => pair.low, low => u);
       pairs(to_integer(v(5 downto 4))).low <= u;
       pairs(to_integer(v(7 downto 6))).high <= pairs(1).low;
-      wide(near + 7 downto near) <= v;
+      wide(near + 8 downto near + 1) <= v;
       time <= time + v;
       case state is
         when idle => if u(3) = '1' then state <= run; end if;

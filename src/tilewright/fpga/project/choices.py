@@ -94,6 +94,11 @@ def _infer_top(library: Library, pins: Mapping[Path, Pins]) -> str:
     if not merits:
         raise InputError("no module has ports, so none can be the top; fpga test runs a testbench")
     best = [name for name in merits if merits[name] == ranked[-1][0]]
+    if len(best) > 1 and (schematic := library.schematic_using(best)):
+        raise InputError(
+            f"the top seems to be a schematic ({schematic.name}), and only Verilog and VHDL can be "
+            f"run; for {_alternatives(best)} alone, use --top"
+        )
     if len(best) > 1:
         raise InputError(f"the top module could be {_alternatives(best)}; choose one with --top")
     (fit, _, size, _), others = merits.pop(best[0]), merits.items()

@@ -16,8 +16,9 @@ from tilewright.fpga.verilog.vendors import cores
 from tilewright.fpga.vhdl import outline as vhdl
 
 VERILOG_SUFFIXES = (".v", ".sv", ".vh", ".svh", ".vlg", ".verilog")
+_SCHEMATICS = (".bdf", ".sch")
 _FOREIGN = {
-    **dict.fromkeys((".bdf", ".sch"), "is a schematic"),
+    **dict.fromkeys(_SCHEMATICS, "is a schematic"),
     **dict.fromkeys((".bd", ".qsys"), "is a block design"),
     **dict.fromkeys((".ngc", ".edf", ".edn"), "is a vendor's netlist"),
     ".tdf": "is in AHDL",
@@ -117,6 +118,11 @@ class Library:
         in_vhdl = (each for each in units if isinstance(each, vhdl.VhdlUnit))
         files = ([unit.path, *(each.path for each in self._bodies_of(unit))] for unit in in_vhdl)
         return list(dict.fromkeys(path for paths in files for path in paths))
+
+    def schematic_using(self, names: Sequence[str]) -> Path | None:
+        drawn = re.compile(rf"(?i)\b({'|'.join(map(re.escape, names))})\b")
+        small = (p for p in self._folder.ending_in(*_SCHEMATICS) if p.stat().st_size <= MOST_BYTES)
+        return next((path for path in small if drawn.search(read_text(path))), None)
 
     def top_within(self, path: Path) -> str | None:
         """Names the module of a file that has no instance there, if only one does."""

@@ -207,11 +207,11 @@ class BlockWriter:
         row, is_past = self._row(slot.event.number, self._value(write.address))
         code, data = self._code, self._value(write.data)
         mask = code.select(is_past, 0, self._value(write.mask))
-        # With several ports, one may have to undo what another has just queued.
-        differs = constant(1, 1)
-        if len(self._circuit.memories[slot.event.number].writes) == 1:
-            before = code.load(code.address(STATE, row), 0, data.width)
-            differs = code.binary("icmp ne", data, before)
+        flips = code.binary("xor", data, code.load(code.address(STATE, row), 0, data.width))
+        differs = code.binary("icmp ne", code.binary("and", flips, mask), 0)
+        if len(self._circuit.memories[slot.event.number].writes) > 1:
+            # One port may have to undo what another has just queued.
+            differs = code.binary("or", differs, self._flags.any_of(QUEUED))
         with code.when(differs, None):
             self._enqueue(slot, row, mask, data)
 

@@ -7,15 +7,20 @@ from typing import NamedTuple
 import numpy as np
 
 from tilewright.fpga.sim.activity import Activity, Event, guess_activity, measured_activity
+from tilewright.fpga.sim.blocks import HOT_RATE
 from tilewright.fpga.sim.circuit import Circuit, UnsupportedDesignError
 from tilewright.fpga.sim.codegen import assembly_of
 from tilewright.fpga.sim.conditions import reorder_conditions
+from tilewright.fpga.sim.guards import Guards
+from tilewright.fpga.sim.measures import Measures
 from tilewright.fpga.sim.plan import Plan
 from tilewright.fpga.sim.program import Field, Program, words_of
 from tilewright.fpga.sim.simulation import Simulation
 from tilewright.native.machine_code import object_code
 
 _CYCLES_A_SLICE = 2048
+# A design with fewer runs fast anyway, and is not worth a second draft.
+_FEWEST_BUSY_NODES = 400
 
 
 class Trial(NamedTuple):
@@ -91,6 +96,12 @@ def compiled(circuit: Circuit, trials: Sequence[Trial] = _AT_REST) -> Program:
         return measured_activity(circuit, _rehearse(Plan(circuit, guess_activity(circuit)), trials))
 
     activity = measured()
-    if reorder_conditions(circuit, activity):
-        activity = measured()
+    rates = Measures(circuit, activity).rates
+    if (
+        sum(rates[n] >= HOT_RATE for n in circuit.live(circuit.watched.values()))
+        >= _FEWEST_BUSY_NODES
+    ):
+        reorder_conditions(circuit, activity)
+        guards = Guards(circuit, activity)
+        guards.join(activity := measured())
     return _program(Plan(circuit, activity))

@@ -12,9 +12,6 @@ from tilewright.fpga.sim.blocks import HOT_RATE
 from tilewright.fpga.sim.circuit import Circuit
 from tilewright.fpga.sim.measures import Measures
 
-# A smaller design runs fast anyway, and is not worth a second draft.
-_FEWEST_BUSY_NODES = 400
-
 
 def _factors(circuit: Circuit, node: int) -> tuple[int, ...]:
     """Gives the two bits of which a node is the AND, if it is one."""
@@ -33,13 +30,11 @@ def _terms(circuit: Circuit, node: int, uses: Counter[int]) -> Iterator[int]:
             yield term
 
 
-def reorder_conditions(circuit: Circuit, activity: Activity) -> bool:
-    """Changes no value. Returns whether there was anything to reorder."""
+def reorder_conditions(circuit: Circuit, activity: Activity) -> None:
+    """Changes no value."""
     measures = Measures(circuit, activity)
     live = circuit.live(circuit.watched.values())
     busy_nodes = [node for node in live if measures.rates[node] >= HOT_RATE]
-    if len(busy_nodes) < _FEWEST_BUSY_NODES:
-        return False
     stores = [circuit.store_of(node) for node in live if circuit.nodes[node].op == "store"]
     roots = [*circuit.watched.values(), *(node for store in stores for node in store.inputs)]
     uses = Counter([*roots, *(each for node in live for each in circuit.nodes[node].operands)])
@@ -62,4 +57,3 @@ def reorder_conditions(circuit: Circuit, activity: Activity) -> bool:
     for store in stores:
         store.nexts = {trigger: changed.get(node, node) for trigger, node in store.nexts.items()}
         store.follows = store.follows and changed.get(store.follows, store.follows)
-    return any(old != new for old, new in changed.items())

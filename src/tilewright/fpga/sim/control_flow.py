@@ -5,9 +5,11 @@ and multiplexers with one selector share a branch, unless one feeds another.
 """
 
 import functools
+import itertools
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from tilewright.fpga.sim.activity import Activity
 from tilewright.fpga.sim.blocks import Slot, cost_of
@@ -90,6 +92,23 @@ def _around(scope: Scope) -> Iterator[Branch]:
         scope = branch.scope
 
 
+class _Port(NamedTuple):
+    slot: Slot
+    write: Write
+    enable: int
+    guard: tuple[int, int] | None
+    """A selector, and the one arm of it in which the port may write. Neighbours share it."""
+
+
+def _port_of(circuit: Circuit, slot: Slot, write: Write) -> _Port:
+    op, _, operands, _ = circuit.nodes[write.mask]
+    guard = None
+    if op == "m" and 0 in (numbers := [circuit.number(each) for each in operands[1:]]):
+        guard = (operands[0], 1 - numbers.index(0))
+        write = write._replace(mask=operands[1 + guard[1]])
+    return _Port(slot, write, circuit.add("r|", 1, write.mask), guard)
+
+
 class ControlFlow:
     def __init__(
         self,
@@ -105,9 +124,10 @@ class ControlFlow:
         self._circuit, self._leaves = circuit, leaves
         self.top, self._activity = Scope(), activity
         self._places: defaultdict[int, dict[Scope, int]] = defaultdict(dict)
-        enables = [circuit.add("r|", 1, write.mask) for _, write in writes]
-        roots = [*wanted, *enables, *(node for _, node in assignments)]
-        roots += [node for _, write in writes for node in write.inputs]
+        ports = [_port_of(circuit, *each) for each in writes]
+        roots = [*wanted, *(node for _, node in assignments)]
+        roots += [node for port in ports for node in (port.enable, *port.write.inputs)]
+        roots += {port.guard[0] for port in ports if port.guard}
         cone = [node for node in circuit.cone(roots, leaves) if node not in leaves]
         self._uses = Counter(roots)
         self._uses.update(operand for node in cone for operand in circuit.nodes[node].operands)
@@ -123,16 +143,23 @@ class ControlFlow:
         for slot, node in assignments:
             self._assign(self.top, slot, node)
         # A later port wins, so each has a stage of its own.
-        for stage, (slot, write) in enumerate(reversed(writes)):
-            arm = self._branch((self.top, stage), "m", enables[-1 - stage]).arms[0]
-            arm.writes.append((slot, write))
-            for branch in _around(arm):
-                branch.has_effects = True
-            for node in write.inputs:
-                self._use(node, (arm, 0))
+        stages = itertools.count()
+        for guard, run in itertools.groupby(reversed(ports), lambda port: port.guard):
+            scope = self.top
+            if guard:
+                scope = self._branch((scope, next(stages)), "m", guard[0]).arms[guard[1]]
+            for stage, port in zip(itertools.count() if guard else stages, run, strict=False):
+                self._write(self._branch((scope, stage), "m", port.enable).arms[0], port)
         for node in reversed(cone):
             for place in self._homes(self._places.get(node, {})):
                 self._place(node, place)
+
+    def _write(self, arm: Scope, port: _Port) -> None:
+        arm.writes.append((port.slot, port.write))
+        for branch in _around(arm):
+            branch.has_effects = True
+        for node in port.write.inputs:
+            self._use(node, (arm, 0))
 
     def _bit_of(self, node: int | None) -> int:
         is_store = node is not None and self._circuit.nodes[node].op == "store"

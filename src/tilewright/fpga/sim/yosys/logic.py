@@ -24,6 +24,7 @@ _RIGHT_SHIFTS = ("$shr", "$sshr", "$shift", "$shiftx")
 _NARROW = 2 * WORD_BITS
 _WIDEST_ARITHMETIC = 4096
 _FEWEST_CASES = 3
+_SLICES_A_WORD = 8
 
 Arm = tuple[Net, Bus]
 """The net that chooses it, and what it passes on."""
@@ -211,13 +212,19 @@ class Logic:
         result = circuit.apply(op, *map(negated_if, signs, map(self._value, (a, b))))
         return negated_if(circuit.apply("^", *signs) if op == "u//" else signs[0], result)
 
+    def _are_slices_of_few_words(self, buses: Sequence[Bus]) -> bool:
+        """Tells whether shifting would be quicker than a jump to one of them."""
+        nodes = [self._circuit.nodes[self._value(bus)] for bus in buses if not _is_undefined(bus)]
+        wholes = {each.operands[0] if each.op == "slice" else ~at for at, each in enumerate(nodes)}
+        return _SLICES_A_WORD * len(wholes) <= len(nodes)
+
     def _pick(self, buses: Sequence[Bus], selector: Bus) -> Iterator[int]:
         circuit, index, width = self._circuit, self._value(selector), len(buses[0])
-        if width * len(buses) <= _NARROW:
+        is_narrow = width * len(buses) <= _NARROW
+        if is_narrow or (width < WORD_BITS and self._are_slices_of_few_words(buses)):
             index = circuit.extend(index, len(selector) + width.bit_length())
             distance = circuit.apply("*", index, circuit.const(circuit.width(index), width))
-            whole = self._value([net for bus in buses for net in bus])
-            yield circuit.extend(circuit.apply("u>>", whole, distance), width)
+            yield from self._right([net for bus in buses for net in bus], "0", distance, width)
         else:
             yield from self._pick_words(buses, index, "0")
 

@@ -49,6 +49,8 @@ def drop_delays_and_tasks(design: Design) -> None:
         call = name.parent if name.parent.kind == Kind.InvocationExpression else name
         if call.parent.kind == Kind.ExpressionStatement and "$readmem" not in text_of(name):
             design.replace(call.parent, _in_hardware(design, name, call))
+        elif text_of(name).endswith("$plusargs"):
+            design.replace(call, "0")
     for node in design.find(Kind.AttributeInstance, Kind.SpecifyBlock, Kind.EmptyMember):
         is_a_body = node.kind == Kind.EmptyMember and node.parent.kind in (
             Kind.IfGenerate,

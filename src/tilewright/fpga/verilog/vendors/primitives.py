@@ -20,8 +20,9 @@ from tilewright.fpga.verilog.vendors.pull_resistors import name_pull_resistors
 _ALIASES: dict[str, tuple[str, dict[str, str]]] = {
     **{name: ("MMCME2_ADV", {}) for name in ("MMCME2_BASE", "PLLE2_ADV", "PLLE2_BASE", "PLL_ADV")},
     "PLL_BASE": ("MMCME2_ADV", {"CLKIN1": "CLKIN"}),
-    "DCM": ("DCM_SP", {}),
+    **{name: ("DCM_SP", {}) for name in ("DCM", "DCM_BASE", "DCM_ADV")},
     **{name: ("BUFG", {}) for name in ("BUF", "BUFGP", "BUFH", "BUFIO", "IBUF", "IBUFG", "OBUF")},
+    **{name: ("BUFG", {}) for name in ("IBUFDS", "IBUFGDS")},
     "BUFGMUX_CTRL": ("BUFGMUX", {}),
     "BUFHCE": ("BUFGCE", {}),
     **{name: ("BUFG", {"I": "in", "O": "out"}) for name in ("lcell", "global")},
