@@ -16,6 +16,7 @@ _LATCH = re.compile(r"always @\((\S+)\)\s+(\S+ +<= [^;]+;)")
 _FOLLOWER = re.compile(
     r"always @\*\s+(\S+) += ([^;]+); // \(isignal\)\s+initial\s+\S+ +<?= ([^;]+);"
 )
+_REGISTER = re.compile(r"(?m)^  reg( (?:\[.*\] )?([^\s;]+) ?;)")
 _REAL = re.compile(r"(\.\w+\()64'b([01]{64})\)")
 _NAME = re.compile(r'"[^"\n]*"|/[/*].*|\\\S+|(?<![\w$\'])([A-Za-z]\w*)')
 _TEMPORARY = re.compile(r"n\d+(?:_\w+)?")
@@ -24,14 +25,14 @@ _OWN_KEYWORDS = """
     module negedge or output parameter posedge reg wire
 """
 # What GHDL 5 leaves in VHDL's syntax.
-_EXTREME = re.compile(r"(\S+) <= (\S+) when (.*) else (\S+);")
+_EXTREME = re.compile(r"(?<!\S)(\S+) <= (\S+) when (.*) else (\S+);")
 _LEFT_ROTATION = re.compile(
-    r"(\S+) <= std_logic_vector \(rotate_left \((\S+), to_integer \((\S+)\)\)\);"
+    r"(?<!\S)(\S+) <= std_logic_vector \(rotate_left \((\S+), to_integer \((\S+)\)\)\);"
 )
 _RIGHT_ROTATION = re.compile(r"gate_ror inst_(\d+) \(\s+\.a\((\S+)\),\s+\.b\((\S+)\)\);")
 # Its indexing, of which version 5 writes the sum in VHDL and the slice downwards.
 _INDEX_SUM = re.compile(
-    r"(\S+) <= (?:std_logic_vector \(.*?\((n\d+\w*)\).*\((n\d+\w*)\).*;|(\S+) \+ (\S+); // addidx)"
+    r"(?<!\S)(\S+) <= (?:std_logic_vector \(.*?\((n\d+\w*)\).*\((n\d+\w*)\).*;|(\S+) \+ (\S+); // addidx)"
 )
 _EXTRACT = re.compile(r"-(: \d+\]; // ?\(?dyn_extract)")
 _INSERT = re.compile(
@@ -106,11 +107,12 @@ def _mended(module: str) -> str:
     module = _RIGHT_ROTATION.sub(_rotated_right, _LEFT_ROTATION.sub(_rotated_left, module))
     initialised = set(re.findall(r"initial\s+(\S+) +<?=", module))
     registers = set(re.findall(r"(?m)^ {6}(\S+) +<=", module)) - initialised
-    for name, source, value in _FOLLOWER.findall(module):
-        # A register with an asynchronous reset is not given its signal's first value.
-        if source in registers:
-            module = module.replace("endmodule", f"  initial {source} = {value};\nendmodule")
-        module = re.sub(rf"(?m)^  reg( (?:\[.*\] )?{re.escape(name)} ?;)", r"  wire\1", module)
+    followers = _FOLLOWER.findall(module)
+    # A register with an asynchronous reset is not given its signal's first value.
+    firsts = (f"  initial {of} = {value};\n" for _, of, value in followers if of in registers)
+    module = module.replace("endmodule", "".join(firsts) + "endmodule")
+    wires = {name for name, _, _ in followers}
+    module = _REGISTER.sub(lambda m: f"  wire{m[1]}" if m[2] in wires else m[0], module)
     module = _FOLLOWER.sub(r"assign \1 = \2;", module)
     return _REAL.sub(lambda m: f"{m[1]}{struct.unpack('>d', int(m[2], 2).to_bytes(8))[0]})", module)
 
