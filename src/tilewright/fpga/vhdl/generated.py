@@ -32,7 +32,8 @@ _LEFT_ROTATION = re.compile(
 _RIGHT_ROTATION = re.compile(r"gate_ror inst_(\d+) \(\s+\.a\((\S+)\),\s+\.b\((\S+)\)\);")
 # Its indexing, of which version 5 writes the sum in VHDL and the slice downwards.
 _INDEX_SUM = re.compile(
-    r"(?<!\S)(\S+) <= (?:std_logic_vector \(.*?\((n\d+\w*)\).*\((n\d+\w*)\).*;|(\S+) \+ (\S+); // addidx)"
+    r"(?<!\S)(\S+) <= (?:std_logic_vector \(.*?\((n\d+\w*)\).*\((n\d+\w*)\).*;"
+    r"|(\S+) \+ (\S+); // addidx)"
 )
 _EXTRACT = re.compile(r"-(: \d+\]; // ?\(?dyn_extract)")
 _INSERT = re.compile(
