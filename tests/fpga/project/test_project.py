@@ -220,6 +220,19 @@ def test_of_two_tops_two_pin_files_or_two_languages_one_is_taken_with_a_warning(
     assert len(project.warnings) == 3
 
 
+def test_a_listed_top_that_is_gone_gives_way_to_a_module_called_top(tmp_path):
+    settings = "".join(
+        f"set_global_assignment -name {each}\n"
+        for each in ("TOP_LEVEL_ENTITY old", "VERILOG_FILE old.v")
+    )
+    files = {"a.qsf": settings, "blink.v": BLINK}
+    with pytest.raises(InputError, match="the top, old, should be in old"):
+        find_project([write(tmp_path, files)])
+    project = find_project([write(tmp_path, files | {"top.v": TOP.replace("game", "top")})])
+    assert project.top == "top"
+    assert "a.qsf has 'old' as the top" in project.warnings[-1]
+
+
 def test_copies_that_tie_are_guessed_with_a_warning(tmp_path):
     project = find_project([write(tmp_path, PLAIN | {"blink.v": "", "a.v": BLINK, "b.v": STALE})])
     assert project.warnings == ("Module blink is taken from a.v, not b.v.",)

@@ -148,3 +148,16 @@ def test_a_constant_of_many_thousand_bits_can_be_indexed(tmp_path):
     declarations = "constant C : unsigned(19999 downto 0) := (19000 => '0', others => '1');"
     board = board_of(tmp_path, declarations, "m <= 1 when C(18990 + 2 * n) else 2;")
     assert leds_for(board, 4, 5) == [1, 2]
+
+
+def test_a_missing_clock_core_with_ports_of_any_name_gets_a_stand_in_and_a_warning(tmp_path):
+    statements = """c : entity work.clk_wiz_0 port map(board_clk => clk, pixel_clk => clk25);
+        process(clk25) begin if rising_edge(clk25) then count <= count + 1; end if; end process;
+        m <= count + n;"""
+    board = board_of(tmp_path, "signal clk25 : std_logic; signal count : integer := 0;", statements)
+    board.run("4us")
+    assert board.leds == pytest.approx(100, abs=1)
+    assert board.warnings == [
+        "top.vhd:5: the files of the core clk_wiz_0 are missing, "
+        "so the rates of its clocks are a guess"
+    ]

@@ -24,6 +24,8 @@ def _group_of(wire: Wire) -> int:
 
 
 def wiring_lines(notes: Notes) -> list[str]:
+    if notes.board.name == PLAIN.name and not notes.wires and not notes.unwired:
+        return ["No output of the top can ever change, so the board has no parts."]
     if not notes.guessed:
         return notes.remarks
     is_plain = notes.board.name == PLAIN.name

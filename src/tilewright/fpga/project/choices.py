@@ -11,11 +11,13 @@ from tilewright.fpga.project.folder import Folder
 from tilewright.fpga.project.library import SOURCE_SUFFIXES, Library
 from tilewright.fpga.project.project_files import Listing, read_listing
 from tilewright.fpga.verilog.outline import Unit
+from tilewright.fpga.verilog.sources import ABSENT
 
 Pins = dict[tuple[str, int | None], str]
 """The pin for each bit, by the name of its port in lower case and its index."""
 
 _MOST_NAMED = 12
+_PLAIN_TOP_NAME = re.compile("top(_?(level|module))?|main", re.IGNORECASE)
 _TOP_NAME = re.compile("top|main|wrapper", re.IGNORECASE)
 
 
@@ -87,6 +89,10 @@ def _merit_as_top(library: Library, unit: Unit, pinned: set[str]) -> tuple[int, 
     return len(unit.ports & pinned), has_syncs and (size > 1 or is_named), size, is_named
 
 
+def _has_own_top(library: Library) -> bool:
+    return any(_PLAIN_TOP_NAME.fullmatch(unit.name) for unit in _possible_tops(library))
+
+
 def _infer_top(library: Library, pins: Mapping[Path, Pins]) -> str:
     pinned = {port for each in pins.values() for port, _ in each}
     ranked = sorted((_merit_as_top(library, u, pinned), u.name) for u in _possible_tops(library))
@@ -133,7 +139,9 @@ def choose_top(
                 )
             return unit
         names = wanted.lower().removesuffix("_wrapper"), wanted.lower()
-        if reason := next(filter(None, map(library.unavailable.get, names)), None):
+        reason = next(filter(None, map(library.unavailable.get, names)), "")
+        # A project file that lists what is gone may be left over from other work.
+        if reason and (top or not reason.endswith(ABSENT) or not _has_own_top(library)):
             raise InputError(f"the top, {wanted}, {reason}")
     if not library.copies:
         reasons = [f": {name} {reason}" for name, reason in library.unavailable.items()]

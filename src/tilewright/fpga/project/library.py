@@ -25,7 +25,9 @@ _FOREIGN = {
 }
 SOURCE_SUFFIXES = (*VERILOG_SUFFIXES, *vhdl.SUFFIXES, *cores.SUFFIXES, *_FOREIGN)
 
-SOFT_CPU = re.compile(r"microblaze|nios_?(2|ii|v)|processing_system7|zynq_ultra|altera_hps", re.I)
+SOFT_CPU = re.compile(
+    r"microblaze|kcpsm\d|nios_?(2|ii|v)|processing_system7|zynq_ultra|altera_hps", re.I
+)
 _SCRIPTED_DESIGN = re.compile(r'(?:set design_name|create_bd_design) +"?(\w+)')
 _GENERATED = re.compile(
     r".*_(inst|syn|primary|sim_netlist|funcsim|timesim|synthesis|rfs)", re.IGNORECASE

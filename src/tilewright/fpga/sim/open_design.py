@@ -11,7 +11,7 @@ from tilewright.core.errors import InputError, nearest, quoted
 from tilewright.fpga.sim.circuit import Circuit, UnsupportedDesignError
 from tilewright.fpga.sim.nets import Bus, Net, Nets
 
-MAX_CELLS = 50_000
+MAX_CELLS = 200_000
 MAX_MEMORY_ROWS = 1 << 22
 MOST_PROBED_WORDS = 1024
 

@@ -116,7 +116,11 @@ class Design:
     def warn(self, where: Node | int, wording: str, *names: object) -> None:
         """Notes a warning, with the `names` in the wording's braces. Our models get none."""
         if not self.is_model(where):
-            self._warnings[wording][with_place(self.place(where), wording.format(*names))] = None
+            self.warn_anywhere(where, wording, *names)
+
+    def warn_anywhere(self, where: Node | int, wording: str, *names: object) -> None:
+        """Warns even in what was made from VHDL, which otherwise counts as a model."""
+        self._warnings[wording][with_place(self.place(where), wording.format(*names))] = None
 
     def object_to(self, where: Node | int, wording: str, *names: object) -> None:
         """Is like `warn`, for what a vendor's tool would refuse."""

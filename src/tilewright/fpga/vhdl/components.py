@@ -43,6 +43,10 @@ def _generic(name: str, value: str) -> str:
 
 
 def _port(name: str, value: str, ports: dict[str, tuple[str, bool]], code: str) -> str:
+    if not ports:
+        # It is a missing core of clocks, which reads only its reset and the entity's inputs.
+        is_input = re.search(rf"(?i)\b{re.escape(value)}\b[\w\s,]*:\s*in\b", code)
+        return f"{name} : {'in' if is_input or re.search('(?i)re?se?t', name) else 'out'} std_logic"
     mode, is_vector = ports.get(name.lower().removesuffix(RENAMED), ("in", False))
     if value.lower() == "open":
         return f"{name} : out std_logic"

@@ -28,6 +28,8 @@ _INSTANCE = re.compile(
     re.I,
 )
 _WIZARDS_WORK = re.compile(r"(_mem_gen|fifo_generator|clk_wiz)_v\d", re.I)
+# A student's own entity may use a core that is named after its wizard.
+_WIZARDS_SETTINGS = re.compile(r"xilinxcorelib|core_generation_info|\bc_\w+\s*=>", re.I)
 _USE = re.compile(r"\b\w+\s*\.\s*(\w+)\s*[.;]|\buse\s+entity\s+\w+\.(\w+)", re.I)
 
 
@@ -80,7 +82,8 @@ class VhdlUnit(Unit):
     @functools.cached_property
     def is_stub(self) -> bool:
         """Whether a wizard made it, so that the core's own settings serve better."""
-        return self.path.stem.endswith("_stub") or bool(_WIZARDS_WORK.search(self.text))
+        is_generated = _WIZARDS_WORK.search(self.text) and _WIZARDS_SETTINGS.search(self.text)
+        return self.path.stem.endswith("_stub") or bool(is_generated)
 
     @functools.cached_property
     def words(self) -> set[str]:

@@ -13,6 +13,7 @@ from tilewright.fpga.verilog.places import first_few
 from tilewright.fpga.verilog.sources import Sources
 from tilewright.fpga.verilog.text import Edit, parts_of, spliced
 from tilewright.fpga.verilog.vendors.primitives import model_text
+from tilewright.fpga.verilog.vendors.stand_ins import CLOCK_CORE
 from tilewright.fpga.vhdl import confinement, dialect, ghdl, repairs
 from tilewright.fpga.vhdl.components import with_components
 from tilewright.fpga.vhdl.outline import VhdlOutline, code_of
@@ -27,7 +28,7 @@ _OUR_FILE = re.compile(r"\b(\d+)\.vhd\b")
 def _verilog_of(sources: Sources, name: str) -> str:
     """Gives the text of the module or the model with that name, in lower case."""
     if (path := {n.lower(): p for n, p in sources.modules.items()}.get(name)) is None:
-        return model_text(name)
+        return model_text(name) or f"module {name};" * bool(CLOCK_CORE.search(name))
     units = () if path in sources.vhdl else Outline(path).units
     return next((unit.text for unit in units if unit.name.lower() == name), "")
 

@@ -21,6 +21,7 @@ def repair_syntax(design: Design) -> None:
         for each in design.find(Kind.HierarchicalInstance, Kind.ParameterValueAssignment)
         if find(each, Kind.NamedPortConnection, Kind.NamedParamAssignment)
     ]
+    lists += design.find(Kind.PrimitiveInstantiation)
     for node in lists:
         for comma in _SPARE_COMMA.finditer(design.text, *span(node)):
             design.warn(comma.start(), "this comma is one too many")

@@ -1,14 +1,16 @@
 """Stands in for a wizard's clock or memory whose own files are missing, going by its ports."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 
 from pyslang.syntax import SyntaxKind as Kind
 
+from tilewright.fpga.pinout import Fatal
 from tilewright.fpga.sim.yosys.marks import UNKNOWN_RATE
 from tilewright.fpga.verilog.design import Design
 from tilewright.fpga.verilog.sources import FileFinder
 from tilewright.fpga.verilog.strings import escaped, literal_of
+from tilewright.fpga.verilog.tree.signals import ports_of
 from tilewright.fpga.verilog.tree.syntax import Node, elements, span, text_of
 from tilewright.fpga.verilog.vendors.cores.xilinx_settings import by_name
 
@@ -29,15 +31,31 @@ _AS_XILINX = {
         for side in "ab"
     },
 }
+CLOCK_CORE = re.compile(r"clk_wiz|pll|mmcm|dcm", re.I)
+"""A part of the name of a core that makes clocks."""
 _MISSING = "the files of the core {} are missing, so "
+_PLAIN = (Kind.NamedPortConnection, Kind.OrderedPortConnection)
 _WIDEST_ADDRESS = 20
 
 
+def _role_of(port: str) -> str | None:
+    return next((role for role in _CLOCK_PORTS if re.fullmatch(_CLOCK_PORTS[role], port)), None)
+
+
+def _as_a_wizard_names_them(ports: Mapping[str, str], inputs: Container[str]) -> dict[str, str]:
+    """Renames the clocks that a user has named: the reference is an input of the module."""
+
+    def usual(number: int, port: str, wire: str) -> str:
+        if _role_of(port) or not re.search(r"(?i)clk|clock", port + wire):
+            return port
+        return "clk_in" if wire in inputs else f"clk_out_{number}"
+
+    renamed = {usual(number, *each): each[1] for number, each in enumerate(ports.items())}
+    return renamed if len(renamed) == len(ports) else dict(ports)
+
+
 def _clock(ports: Mapping[str, str], name: str) -> str | None:
-    roles = {
-        port: next((role for role in _CLOCK_PORTS if re.fullmatch(_CLOCK_PORTS[role], port)), None)
-        for port in ports
-    }
+    roles = {port: _role_of(port) for port in ports}
     wires = {role: ports[port] for port, role in roles.items()}
     if None in wires or not wires.get("reference") or "output" not in wires:
         return None
@@ -89,15 +107,27 @@ def stand_in_for(design: Design, statement: Node, finder: FileFinder) -> None:
     """Replaces an instance of an unknown module, if its ports are those of a wizard's core."""
     instance, *others = elements(statement.instances)
     connections, kind = elements(instance.connections), statement.type.valueText
-    if others or not instance.decl or any(c.kind != Kind.NamedPortConnection for c in connections):
+    if others or not instance.decl or any(each.kind not in _PLAIN for each in connections):
         return
-    ports = {each.name.valueText.lower(): text_of(each.expr) for each in connections}
+    ports = {
+        each.name.valueText.lower() if each.kind == Kind.NamedPortConnection else str(at): text_of(
+            each.expr
+        )
+        for at, each in enumerate(connections)
+    }
     name = instance.decl.name.valueText
+    if CLOCK_CORE.search(kind):
+        module = next(m for m in design.modules.values() if span(m)[1] > span(statement)[0])
+        inputs = {n for n, port in ports_of(module).items() if port and port.direction == "input"}
+        ports = _as_a_wizard_names_them(ports, inputs)
     if text := _clock(ports, name):
-        design.object_to(statement, _MISSING + "the rates of its clocks are a guess", kind)
+        design.warn_anywhere(
+            statement, Fatal(_MISSING + "the rates of its clocks are a guess"), kind
+        )
         design.replace(statement, text)
     elif _memory(ports, name, ""):
         image = _image_for(design, statement, [kind, name], finder)
         content = f"holds {image}" if image else "is empty"
-        design.object_to(statement, _MISSING + "a memory that {} stands in for it", kind, content)
+        wording = Fatal(_MISSING + "a memory that {} stands in for it")
+        design.warn_anywhere(statement, wording, kind, content)
         design.replace(statement, _memory(ports, name, image) or "")
