@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TypeVar, cast
 
 from tilewright import blocks
-from tilewright.blocks import match
+from tilewright.blocks import match, tetrio
 from tilewright.blocks import record as blocks_record
 from tilewright.blocks.coach.setup import Overrides, Setup, setup_of
 from tilewright.blocks.fumen.pasted import holds_fumen
@@ -84,10 +84,28 @@ def _recorded_games(text: str, name: str) -> Sequence[AnyGame]:
     return [game if isinstance(game, blocks.Game) else Transcript.of(game)]
 
 
-def _naming_file(games: Iterable[Transcript | InputError], name: str) -> Games:
+def _naming_file(games: Iterable[AnyGame | InputError], name: str) -> Games:
     with prefixing_errors(name):
         for game in games:
             yield InputError(f"{name}: {game}") if isinstance(game, InputError) else game
+
+
+def tetrio_replay_in(stream: io.BufferedReader, name: str) -> tetrio.Replay | None:
+    """Reads a replay of TETR.IO's. From any other stream it takes nothing."""
+    if _RECORD.match(start := peek_text(stream)) or not tetrio.holds_replay(start):
+        return None
+    require_size(name, len(content := stream.read(tetrio.MOST_BYTES + 1)), tetrio.MOST_BYTES)
+    with prefixing_errors(name):
+        return tetrio.read_replay(decode(content))
+
+
+def games_of_replay(replay: tetrio.Replay, name: str, places: Iterable[tuple[int, int]]) -> Games:
+    """Plays back those rounds and sides, each only when it is asked for."""
+    for place in places:
+        try:
+            yield replay.game(*place)
+        except InputError as error:
+            yield InputError(f"{name}: {error}")
 
 
 def _games_by_signature(stream: io.BufferedReader, name: str) -> Games | None:
@@ -98,6 +116,8 @@ def _games_by_signature(stream: io.BufferedReader, name: str) -> Games | None:
         return _naming_file(read_replays(_text_of(stream, name)), name)
     if _RECORD.match(start):
         return iter(_recorded_games(_text_of(stream, name), name))
+    if replay := tetrio_replay_in(stream, name):
+        return games_of_replay(replay, name, replay.places())
     if holds_shared_game(start):
         return _naming_file(map(read_shared_game, [_text_of(stream, name)]), name)
     return None
@@ -131,12 +151,14 @@ def games_in(stream: io.BufferedReader, name: str) -> Games:
 def holds_blocks(stream: io.BufferedReader) -> bool:
     """Whether it begins with a fumen or a record of Blocks. Nothing is taken from it."""
     kind = _RECORD.match(start := peek_text(stream))
-    return kind[1] == "blocks-game" if kind else holds_fumen(start)
+    return kind[1] == "blocks-game" if kind else holds_fumen(start) or tetrio.holds_replay(start)
 
 
 def blocks_in(stream: io.BufferedReader, name: str) -> blocks.Game | str:
     """Reads the game in a record, or else the text of a position."""
-    if not _RECORD.match(peek_text(stream := with_peekable_line(stream))):
+    if tetrio_replay_in(stream := with_peekable_line(stream), name):
+        raise InputError(f"{name} is a replay, and not a position: give it to review or replay")
+    if not _RECORD.match(peek_text(stream)):
         require_size(name, len(content := stream.read(_PIECE_BYTES + 1)), _PIECE_BYTES)
         return decode(content)
     game, *others = _recorded_games(_text_of(stream, name), name)
@@ -211,6 +233,8 @@ def read_games(
     on_error: Callable[[InputError], None] | None = None,
 ) -> Iterator[AnyGame]:
     """Yields the games in a record of either game, a match, replays, or a log of boards.
+
+    A match of TETR.IO gives each side of each round.
 
     A bad replay raises InputError, or is handed to `on_error` so that the rest are still read.
     """

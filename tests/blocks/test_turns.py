@@ -6,7 +6,7 @@ from tests.blocks import reference
 from tests.blocks.staging import MODERN, field_of, play, staged
 from tilewright.blocks import Input, Piece, Placement, Rules, Spin
 from tilewright.blocks.motion import Falling, Motion
-from tilewright.blocks.pieces import TURN_SHIFTS
+from tilewright.blocks.pieces import turn_shifts
 
 EVERYWHERE = set(itertools.product(range(10), range(20)))
 
@@ -28,7 +28,7 @@ def test_every_kick(name, before, turn):
     piece, _, column, row, *_ = start = placement_of(name, before, cells)
     assert set(start.cells) == cells
     # Some of the T's kicks can never be taken, so the table is compared too.
-    shifted = [(column + x, row + y) for x, y in TURN_SHIFTS[piece, before, after]]
+    shifted = [(column + x, row + y) for x, y in turn_shifts(piece, before, after)]
     assert [set(Placement(piece, after, *at).cells) for at in shifted[: len(tries)]] == tries
 
     for opening in [*tries, frozenset()]:

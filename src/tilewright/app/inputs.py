@@ -13,7 +13,9 @@ from typing import cast
 from tilewright import formats
 from tilewright.blocks.fumen.pasted import holds_fumen
 from tilewright.blocks.game import Game
+from tilewright.blocks.tetrio.summary import MatchSummary, summary_of
 from tilewright.core.errors import InputError, quoted, require_int
+from tilewright.core.text import with_peekable_line
 from tilewright.twenty48.board import Board
 from tilewright.twenty48.notation import BoardFormat
 from tilewright.twenty48.notation.codes import is_code
@@ -62,25 +64,54 @@ def _opened(word: str) -> Iterator[tuple[io.BufferedReader, str]]:
         yield io.BufferedReader(io.BytesIO(os.fsencode(word))), "the text"
 
 
-def games_in(word: str) -> Iterator[formats.AnyGame | InputError]:
-    """Yields the games, with an error in the place of one that cannot be read."""
+def games_in(
+    word: str, round_number: int | None = None, number: int | None = None
+) -> Iterator[formats.AnyGame | MatchSummary | InputError]:
+    """Yields the games, with an error in the place of one that cannot be read.
+
+    The numbers count from 1, and choose among them. With neither, a match of rounds is summed up.
+    """
     try:
-        with _opened(word) as (stream, name):
-            yield from formats.games_in(stream, name)
+        with _opened(word) as (opened, name):
+            stream = with_peekable_line(opened)
+            if not (replay := formats.tetrio_replay_in(stream, name)):
+                if round_number is not None:
+                    raise InputError(f"--round is for a match of TETR.IO, and {name} is none")
+                yield from _numbered(formats.games_in(stream, name), number)
+            elif replay.is_match and round_number is None and number is None:
+                yield summary_of(replay)
+            else:
+                yield from formats.games_of_replay(
+                    replay, name, replay.places(round_number, number)
+                )
     except InputError as error:
         yield error
 
 
-def one_game(word: str, number: int | None) -> formats.AnyGame:
-    """Reads the game of that number, counted from 1, or else the only one."""
-    games = games_in(word)
-    skipped = 0 if number is None else require_int("game", number, 1, 10**9) - 1
-    if (game := next(itertools.islice(games, skipped, None), None)) is None:
-        raise InputError(f"there is no game {number}")
-    if isinstance(game, InputError):
+def _numbered(games: formats.Games, number: int | None) -> formats.Games:
+    if number is None:
+        return games
+    skipped = require_int("game", number, 1, 10**9) - 1
+    return iter(
+        [next(itertools.islice(games, skipped, None), InputError(f"there is no game {number}"))]
+    )
+
+
+def one_game(word: str, round_number: int | None, number: int | None) -> formats.AnyGame:
+    """Reads the game that the numbers choose, or else the only one."""
+    games = games_in(word, round_number, number)
+    if isinstance(game := next(games, InputError("no game was found")), InputError):
         raise game
-    if number is None and next(games, None) is not None:
-        raise InputError("more than one game was found, and replay shows one: choose with --game N")
+    if isinstance(game, MatchSummary):
+        raise InputError(
+            "replay shows one side of one round: choose with --round N and --game N. "
+            "tilewright review lists them"
+        )
+    if next(games, None) is not None:
+        option = "--game" if number is None else "--round"
+        raise InputError(
+            f"more than one game was found, and replay shows one: choose with {option} N"
+        )
     return game
 
 

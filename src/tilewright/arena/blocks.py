@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from tilewright.arena.games import Fixture, Outcome, Standing
 from tilewright.arena.statistics import wilson_interval
 from tilewright.blocks.autoplay import autoplay, new_game, play_round
-from tilewright.blocks.figures import CLEARS
+from tilewright.blocks.figures import clears_under
 from tilewright.blocks.game import Game
 from tilewright.blocks.match import SIDES, Match, to_document
 from tilewright.blocks.modes import Mode, mode_of
@@ -67,7 +67,7 @@ def play_fixture(fixture: Fixture) -> Outcome:
             nodes += analysis.nodes
             total_depth += analysis.depth
         outcome = _outcome(game.lines, game.pieces, game.over, start, nodes, total_depth)
-    counts = {"attack": game.attack} | {kind: game.clears[kind] for kind in CLEARS}
+    counts = {"attack": game.attack} | {kind: game.clears[kind] for kind in clears_under(rules)}
     counts = counts if has_spins(rules) else {}
     if isinstance(game, Game) and mode_of(rules) is not Mode.MARATHON:
         counts |= {POINTS: game.score} | ({WINNING_TICKS: game.ticks} if game.won else {})

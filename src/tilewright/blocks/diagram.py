@@ -6,8 +6,8 @@ from typing import NamedTuple
 from tilewright.blocks.game import Game
 from tilewright.blocks.modes import Mode, mode_of
 from tilewright.blocks.pieces import Piece
-from tilewright.blocks.rules import Rules, Turning
-from tilewright.blocks.start import EMPTY, GARBAGE, Start
+from tilewright.blocks.rules import Rules, Turning, has_all_spins
+from tilewright.blocks.start import COUNTS, EMPTY, GARBAGE, Start
 from tilewright.blocks.state import State
 
 
@@ -44,7 +44,8 @@ def drawn(rows: Sequence[str], queue: tuple[Piece, ...] = (), held: Piece | None
 
 def origin_of(rules: Rules, level: int | None) -> Origin:
     # `versus` differs from `modern` only in that its level never rises.
-    preset = "lab" if rules.turning is Turning.ANTICLOCKWISE else None
+    of_tetrio = "tetrio" if has_all_spins(rules) else "tetrio-s1"
+    preset = {Turning.ANTICLOCKWISE: "lab", Turning.SRS_PLUS: of_tetrio}.get(rules.turning)
     height = None if rules.height == Rules.named(preset or "modern").height else rules.height
     mode = None if mode_of(rules) is Mode.MARATHON else mode_of(rules)
     return Origin(preset, height, mode, level)
@@ -61,11 +62,10 @@ def diagram_of_state(state: State, rows: Sequence[str] = (), level: int | None =
         tuple(rows),
         state.queue,
         state.held,
-        combo=state.combo,
         back_to_back=state.back_to_back,
-        garbage=state.garbage,
         bag=state.bag or (),
         has_held=state.has_held,
+        **{name: getattr(state, name) for name in COUNTS},
     )
     return Diagram(start, origin_of(state.rules, level))
 

@@ -19,7 +19,7 @@ MAX_ROWS = 63
 class Placement(NamedTuple):
     """A piece, turned clockwise so many times, with its leftmost column and its lowest row.
 
-    `uses_hold` says that it is reached by holding the piece in play, and `spin` how a T gets there.
+    `uses_hold` says that it is reached by holding the piece in play, and `spin` how it gets there.
     """
 
     piece: Piece

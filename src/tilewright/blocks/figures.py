@@ -1,10 +1,13 @@
 """The figures by which players compare their games."""
 
 from tilewright.blocks.game import Game
-from tilewright.blocks.scoring import KINDS_OF_CLEAR
+from tilewright.blocks.rules import Rules, has_all_spins
+from tilewright.blocks.scoring import KINDS_OF_ALL_SPIN, KINDS_OF_CLEAR
 from tilewright.blocks.stack import PERFECT_CLEAR
 
-CLEARS = (*KINDS_OF_CLEAR.values(), PERFECT_CLEAR)
+
+def clears_under(rules: Rules) -> tuple[str, ...]:
+    return (*KINDS_OF_CLEAR.values(), *KINDS_OF_ALL_SPIN * has_all_spins(rules), PERFECT_CLEAR)
 
 
 def clock_text(seconds: float) -> str:
@@ -42,4 +45,5 @@ def figure_texts(game: Game) -> dict[str, str]:
 
 def clear_counts(game: Game) -> dict[str, int]:
     """Counts each kind of clear that the game has had, by name."""
-    return {clear_name(kind): game.clears[kind] for kind in CLEARS if game.clears[kind]}
+    kinds = clears_under(game.rules)
+    return {clear_name(kind): game.clears[kind] for kind in kinds if game.clears[kind]}

@@ -1,6 +1,7 @@
 """The real game. Only inputs and ticks advance it, so a seed and their log replay it exactly."""
 
 import copy
+import itertools
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self
@@ -9,12 +10,15 @@ from tilewright.blocks import scoring
 from tilewright.blocks.field import Placement
 from tilewright.blocks.finesse import Keystrokes, Touch, fault_in
 from tilewright.blocks.motion import SIDEWAYS, Falling, Input, Motion
-from tilewright.blocks.rules import Rules, Scoring, is_research
+from tilewright.blocks.rules import Gravity, Rules, Scoring, is_research
 from tilewright.blocks.stack import Lock, Stack
 from tilewright.blocks.start import GARBAGE, Start
+from tilewright.blocks.state import State
 from tilewright.core.errors import InputError, quoted, require_int
 
 _MOST_ROWS_AT_ONCE = 100_000
+# Timed gravity waits so long, and then goes up a level at each interval.
+_CALM_SECONDS, _SECONDS_A_LEVEL = 120, 10
 _POINTS_A_ROW = {
     Input.SOFT_DROP: scoring.SOFT_DROP_POINTS,
     Input.HARD_DROP: scoring.HARD_DROP_POINTS,
@@ -53,8 +57,17 @@ class Game(Stack):
         self.last_lock: Lock | None = None
         self._log, self._touches = bytearray(), bytearray()
         self._logged_ticks = 0
+        self._travelling: tuple[tuple[int, int], ...] = ()
+        """The tick at which each recent attack can rise, and its rows."""
         self._falling: Falling | None
         self._spawn()
+
+    @property
+    def level(self) -> int:
+        if self.rules.gravity is not Gravity.TIMED:
+            return super().level
+        late_seconds = max(self.ticks // self.rules.ticks_a_second - _CALM_SECONDS, 0)
+        return super().level + late_seconds // _SECONDS_A_LEVEL
 
     @property
     def piece(self) -> Placement | None:
@@ -104,7 +117,23 @@ class Game(Stack):
         if require_int("rows", rows, 0, _MOST_ROWS_AT_ONCE) and not self.over:
             self.state = self.state.attacked(rows)
             self.received += rows
-            self._write(GARBAGE * rows)
+            self._travelling += ((self.ticks + self.rules.garbage_ticks, rows),)
+            self._write(GARBAGE * rows + " " * self.rules.holes_by_attack)
+
+    def receive_from(self, opponent: "Game") -> None:
+        """Takes what the opponent has sent since the last time."""
+        totals = itertools.accumulate(opponent.attacks) if opponent.sent > self.received else ()
+        for total in (*totals, opponent.sent):
+            self.receive(max(total - self.received, 0))
+
+    def _advanced(self, placement: Placement) -> State:
+        self._travelling = tuple(each for each in self._travelling if each[0] > self.ticks)
+        return self.state.advance(
+            placement,
+            self._digger,
+            multiplier=scoring.attack_multiplier(self.rules, self.ticks),
+            travelling=sum(rows for _, rows in self._travelling),
+        )
 
     def tick(self) -> None:
         if self._falling is not None:
@@ -160,8 +189,11 @@ class Game(Stack):
 
     def _settle(self, falling: Falling) -> None:
         placement = self._motion.landing(falling)
+        self._place(placement, self._advanced(placement))
+
+    def _place(self, placement: Placement, after: State) -> None:
         fault = fault_in(self._motion, placement, self.keystrokes.steering)
-        self.last_lock = self._lock(placement)._replace(fault=fault)
+        self.last_lock = self._lock(placement, after)._replace(fault=fault)
         self.faults += fault is not None
         self.locked_keys = self.keystrokes.presses
         self._spawn()

@@ -29,7 +29,7 @@ class Match:
     def exchange(self) -> None:
         """Hands each side the garbage that the other has sent since the last exchange."""
         for side, game in enumerate(self.games):
-            game.receive(self.games[1 - side].sent - game.received)
+            game.receive_from(self.games[1 - side])
 
     def has_lost(self, side: int) -> bool:
         return self.games[side].over or self.forfeits[side] is not None

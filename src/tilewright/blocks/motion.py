@@ -3,6 +3,7 @@
 import enum
 import functools
 import math
+from collections.abc import Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -12,11 +13,20 @@ from tilewright.blocks.pieces import (
     ROTATIONS,
     SHAPES,
     T_CORNERS,
-    TURN_SHIFTS,
     Piece,
     Spin,
+    has_spinning_kick,
+    turn_shifts,
 )
-from tilewright.blocks.rules import Gravity, Rules, Turning, has_spins, spawn_place
+from tilewright.blocks.rules import (
+    Gravity,
+    Rules,
+    Turning,
+    has_all_spins,
+    has_kicks,
+    has_spins,
+    spawn_place,
+)
 
 NO_TURN = -1
 USUAL_PAUSE = 2
@@ -24,6 +34,8 @@ USUAL_PAUSE = 2
 # The curve reaches 20 rows a tick just before this level, and turns absurd much later.
 _FASTEST_LEVEL = 20
 _PARTS_OF_A_ROW = 1 << 16
+# Timed gravity, in thousandths of a row a tick.
+_FIRST_PULL, _PULL_A_LEVEL = 20, 35
 
 
 class Input(enum.StrEnum):
@@ -39,6 +51,7 @@ class Input(enum.StrEnum):
     HALF_TURN = "F"
 
 
+_WAYS_OUT = ((-1, 0), (1, 0), (0, 1))
 SIDEWAYS = (Input.LEFT, Input.RIGHT)
 _QUARTER_TURNS = {Input.CLOCKWISE: 1, Input.HALF_TURN: 2, Input.ANTICLOCKWISE: 3}
 
@@ -63,12 +76,15 @@ def _speed(gravity: Gravity, ticks_a_second: int, level: int) -> tuple[int, int]
     """Gives the progress of a tick, and the progress that makes a row, exactly on any machine."""
     if gravity is Gravity.LINEAR:
         return 1, max(2, 16 - level)
+    if gravity is Gravity.TIMED:
+        return _FIRST_PULL + _PULL_A_LEVEL * (level - 1), 1000
     seconds_a_row = (Fraction(8, 10) - Fraction(7, 1000) * (level - 1)) ** (level - 1)
     return math.ceil(_PARTS_OF_A_ROW / seconds_a_row), _PARTS_OF_A_ROW * ticks_a_second
 
 
 def fall_speed(rules: Rules, level: int) -> tuple[int, int]:
-    return _speed(rules.gravity, rules.ticks_a_second, min(level, _FASTEST_LEVEL))
+    level = level if rules.gravity is Gravity.TIMED else min(level, _FASTEST_LEVEL)
+    return _speed(rules.gravity, rules.ticks_a_second, level)
 
 
 class Motion:
@@ -90,7 +106,7 @@ class Motion:
             self._blocked[rotation, column] = rows
         return rows
 
-    def _fits(self, rotation: int, column: int, row: int) -> bool:
+    def fits(self, rotation: int, column: int, row: int) -> bool:
         return row >= 0 and not self._blocked_rows(rotation, column) >> row & 1
 
     def landing_row(self, falling: Falling) -> int:
@@ -100,7 +116,7 @@ class Motion:
     def spawned(self) -> Falling | None:
         """Gives the piece as it appears, or None if there is no room."""
         column, row = spawn_place(self.rules, self.piece)
-        return Falling(0, column, row, row) if self._fits(0, column, row) else None
+        return Falling(0, column, row, row) if self.fits(0, column, row) else None
 
     def _at(self, falling: Falling, rotation: int, column: int, row: int, kick: int) -> Falling:
         _, _, _, lowest_row, progress, ground_ticks, resets, _, lifts = falling
@@ -119,21 +135,33 @@ class Motion:
             return falling
         return self._at(falling, falling.rotation, falling.column, row, NO_TURN)
 
-    def _spin_of(self, falling: Falling) -> Spin:
-        if self.piece is not Piece.T or falling.kick == NO_TURN or not has_spins(self.rules):
+    def spin_at(self, rotation: int, column: int, row: int, kick: int) -> Spin:
+        """Gives the spin of a piece that rests there. `kick` is as a `Falling` has it."""
+        if kick == NO_TURN or not has_spins(self.rules):
             return Spin.NONE
-        filled = [
-            self.field.is_filled(falling.column + x, falling.row + y)
-            for x, y in T_CORNERS[falling.rotation]
-        ]
-        if sum(filled) < len(filled) - 1:
+        if self.piece is Piece.T:
+            filled = [self.field.is_filled(column + x, row + y) for x, y in T_CORNERS[rotation]]
+            if sum(filled) >= len(filled) - 1:
+                return Spin.FULL if all(filled[:2]) or kick == LAST_KICK else Spin.MINI
+        if not has_all_spins(self.rules):
             return Spin.NONE
-        return Spin.FULL if all(filled[:2]) or falling.kick == LAST_KICK else Spin.MINI
+        can_move = any(self.fits(rotation, column + x, row + y) for x, y in _WAYS_OUT)
+        return Spin.NONE if can_move else Spin.MINI
+
+    def turns_of(self, rotation: int, action: Input) -> Iterator[tuple[int, int, int, int]]:
+        """Yields what a turn tries, in order: the rotation, the shift, and the kick to note."""
+        can_kick, is_plus = has_kicks(self.rules), self.rules.turning is Turning.SRS_PLUS
+        if can_kick or action is Input.ANTICLOCKWISE:
+            turned = (rotation + _QUARTER_TURNS[action]) % ROTATIONS
+            shifts = turn_shifts(self.piece, rotation, turned, is_plus)
+            is_noted = has_spinning_kick(rotation, turned, is_plus)
+            for kick, (x, y) in enumerate(shifts if can_kick else shifts[:1]):
+                yield turned, x, y, kick * is_noted
 
     def landing(self, falling: Falling) -> Placement:
         """Gives the placement that a hard drop would lock."""
         landed = self.lowered(falling, falling.row)
-        return Placement(self.piece, *landed[:3], spin=self._spin_of(landed))
+        return Placement(self.piece, *landed[:3], spin=self.spin_at(*landed[:3], landed.kick))
 
     def _may_lift(self, falling: Falling) -> bool:
         """Limits upward kicks, which would stall a game: only ticks on the ground lock a piece."""
@@ -143,24 +171,19 @@ class Motion:
         self, falling: Falling, action: Input, *, limits_lifts: bool = True
     ) -> Falling | None:
         """Steps or turns the piece. It returns None if that is blocked or not in the rules."""
-        rotation, has_kicks = falling.rotation, self.rules.turning is Turning.KICKS
+        rotation = falling.rotation
         if action in SIDEWAYS:
             column = falling.column + (1 if action is Input.RIGHT else -1)
-            is_free = self._fits(rotation, column, falling.row)
+            is_free = self.fits(rotation, column, falling.row)
             return self._at(falling, rotation, column, falling.row, NO_TURN) if is_free else None
-        if action is not Input.ANTICLOCKWISE and not has_kicks:
-            return None
-        turned = (rotation + _QUARTER_TURNS[action]) % ROTATIONS
-        shifts = TURN_SHIFTS[self.piece, rotation, turned]
-        for kick, (x, y) in enumerate(shifts if has_kicks else shifts[:1]):
-            if self._fits(turned, falling.column + x, falling.row + y):
-                if y > shifts[0][1]:
+        tries = list(self.turns_of(rotation, action))
+        for turned, x, y, kick in tries:
+            if self.fits(turned, falling.column + x, falling.row + y):
+                if y > tries[0][2]:
                     if limits_lifts and not self._may_lift(falling):
                         return None
                     falling = falling._replace(lifts=falling.lifts + 1)
-                # No kick of a half turn makes a mini spin a full one.
-                taken = 0 if action is Input.HALF_TURN else kick
-                return self._at(falling, turned, falling.column + x, falling.row + y, taken)
+                return self._at(falling, turned, falling.column + x, falling.row + y, kick)
         return None
 
     def ticked(self, falling: Falling) -> Falling | None:

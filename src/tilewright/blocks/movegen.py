@@ -17,11 +17,20 @@ from tilewright.blocks.pieces import (
     ROTATIONS,
     SHAPES,
     T_CORNERS,
-    TURN_SHIFTS,
     Piece,
     Spin,
+    has_spinning_kick,
+    turn_shifts,
 )
-from tilewright.blocks.rules import Rules, Turning, has_spins, spawn_place, spawn_top
+from tilewright.blocks.rules import (
+    Rules,
+    Turning,
+    has_all_spins,
+    has_kicks,
+    has_spins,
+    spawn_place,
+    spawn_top,
+)
 from tilewright.native.intrinsics import lowest_bit, popcount, unsigned, without_lowest_bit
 from tilewright.native.jit import Array, Record, inline, kernel, subroutine
 from tilewright.native.memory import aligned_record
@@ -51,16 +60,26 @@ CELLS = np.array([[shape.cells for shape in shapes] for shapes in SHAPES])
 HEIGHTS = np.array([[shape.height for shape in shapes] for shapes in SHAPES])
 ALIKE = np.array(FIRST_ALIKE)
 CORNERS = np.array(T_CORNERS)
-SHIFTS = np.array(
-    [
-        [
-            [TURN_SHIFTS[piece, before, (before + turn) % ROTATIONS] for turn in (-1, 1)]
-            for before in range(ROTATIONS)
-        ]
-        for piece in Piece
-    ]
-)
-"""How a turn moves a piece, by piece, rotation, whether the turn is clockwise, and kick."""
+QUARTER_TURNS = np.array([3, 1, 2])
+"""By direction: anticlockwise, clockwise, and a half turn."""
+_MOST_KICKS = 6
+
+
+def _tabulate_turns() -> tuple[Array, Array, Array]:
+    shape = 2, len(Piece), ROTATIONS, len(QUARTER_TURNS)
+    shifts, (counts, spinning) = np.zeros((*shape, _MOST_KICKS, 2), int), np.zeros((2, *shape), int)
+    for index in np.ndindex(shape):
+        is_plus, piece, before = bool(index[0]), Piece(index[1]), index[2]
+        after = int(before + QUARTER_TURNS[index[3]]) % ROTATIONS
+        counts[index] = len(tries := turn_shifts(piece, before, after, is_plus))
+        shifts[index][: len(tries)] = tries
+        spinning[index] = LAST_KICK if has_spinning_kick(before, after, is_plus) else -1
+    return shifts, counts, spinning
+
+
+SHIFTS, KICKS, SPINNING_KICKS = _tabulate_turns()
+"""By whether it is SRS+, piece, rotation and direction: how each try of a turn moves the piece,
+how many tries there are, and which of them makes a full T-spin of a mini one."""
 DISTINCT = np.array([len(set(alike)) for alike in FIRST_ALIKE])
 # Loaded from `SIXTEEN - column`, these are the cells of a piece in that column.
 _SPREAD = np.array(
@@ -85,8 +104,8 @@ MOVEGEN = np.dtype(
         ("moves", "i4", MOST_MOVES),
         ("spawns", "i8", (len(Piece), 2)),
         *((name, "i8") for name in ("roof", "open_below", "kicks", "directions")),
-        *((name, "i8") for name in ("has_spins", "falls_at_once")),
-        ("padding", "i8", 4),
+        *((name, "i8") for name in ("is_plus", "has_spins", "has_all_spins", "falls_at_once")),
+        ("padding", "i8", 2),
     ]
 )
 
@@ -174,6 +193,18 @@ def _with_three_corners(gen: Record, rotation: int) -> Lanes:
 
 
 @inline
+def _immobile(free: Lanes) -> Lanes:
+    return _resting(free) & ((_stepped(free) | (free >> 1)) ^ -1)
+
+
+@inline
+def _spin_places(gen: Record, piece: int, rotation: int, free: Lanes) -> Lanes:
+    """Finds where a piece that has just turned has spun."""
+    places = _immobile(free) if gen.has_all_spins else repeat16(0)
+    return places | (_with_three_corners(gen, rotation) & _resting(free)) if piece == _T else places
+
+
+@inline
 def _survey(gen: Record, piece: int, is_open: bool, can_spin: bool) -> bool:
     """Finds where it fits, and in the open its straight drops. Returns whether those are all."""
     unsettled = repeat16(0)
@@ -185,7 +216,7 @@ def _survey(gen: Record, piece: int, is_open: bool, can_spin: bool) -> bool:
         inside = (2 << gen.roof - HEIGHTS[piece, rotation]) - 1
         free = _put(gen.free, rotation, (blocked ^ -1) & inside)
         sky = free & (repeat16(-1) << bit_length(blocked)) if is_open else repeat16(0)
-        cornered = _with_three_corners(gen, rotation) & _resting(free) if can_spin else repeat16(0)
+        cornered = _spin_places(gen, piece, rotation, free) if can_spin else repeat16(0)
         unsettled |= free ^ _put(gen.reached, rotation, sky)
         unsettled |= _put(gen.cornered, rotation, cornered)
         store(gen.turned, SIXTEEN * rotation, repeat16(0))
@@ -208,12 +239,13 @@ def _spread_sideways(gen: Record, rotation: int) -> Lanes:
 
 
 @inline
-def _turn(gen: Record, piece: int, before: int, is_clockwise: int, places: Lanes) -> int:
+def _turn(gen: Record, piece: int, before: int, direction: int, places: Lanes) -> int:
     """Turns from these places, and returns the bit of the new rotation if that has grown."""
-    after, grown = (before + 2 * is_clockwise - 1) & 3, 0
-    for kick in range(gen.kicks):
-        x = SHIFTS[piece, before, is_clockwise, kick, 0]
-        y = SHIFTS[piece, before, is_clockwise, kick, 1]
+    after, grown = (before + QUARTER_TURNS[direction]) & 3, 0
+    turn = unsigned(gen.is_plus), unsigned(piece), unsigned(before), unsigned(direction)
+    shifts = SHIFTS[turn]
+    for kick in range(min(gen.kicks, KICKS[turn])):
+        x, y = shifts[kick, 0], shifts[kick, 1]
         fitting = places & _lowered(_get(gen.free, after, x), y)
         places ^= fitting
         wanted = (_get(gen.reached, after, x) ^ -1) | _get(gen.cornered, after, x)
@@ -222,20 +254,30 @@ def _turn(gen: Record, piece: int, before: int, is_clockwise: int, places: Lanes
             arrived, reached = _lowered(_get(gen.scratch, 0, -x), -y), _get(gen.reached, after)
             if nonzero(_put(gen.reached, after, reached | arrived) ^ reached):
                 grown = 1 << after
-            kind = gen.last_kicked if kick == LAST_KICK else gen.turned
+            kind = gen.last_kicked if kick == SPINNING_KICKS[turn] else gen.turned
             store(kind, SIXTEEN * after, load16(kind, SIXTEEN * after) | arrived)
     return grown
 
 
 @inline
-def _sort_by_spin(gen: Record, rotation: int, reached: Lanes, spawned: Lanes) -> Lanes:
+def _add_locks(gen: Record, piece: int, rotation: int, spin: int, places: Lanes) -> None:
+    first = ALIKE[piece, rotation]
+    start = (spin * ROTATIONS + first) * SIXTEEN
+    store(gen.locks, start, places if first == rotation else places | load16(gen.locks, start))
+
+
+@inline
+def _sort_by_spin(gen: Record, piece: int, rotation: int, reached: Lanes, spawned: Lanes) -> Lanes:
     """Stores the spins, and returns the places that it reaches with none."""
     cornered, start = _get(gen.cornered, rotation), SIXTEEN * rotation
     turned = load16(gen.turned, start) & cornered
-    faced = _is_filled(gen, rotation, 0) & _is_filled(gen, rotation, 1)
-    full = (turned & faced) | (load16(gen.last_kicked, start) & cornered)
-    store(gen.locks, FULL_SPIN * ROTATIONS * SIXTEEN + start, full)
-    store(gen.locks, MINI_SPIN * ROTATIONS * SIXTEEN + start, turned & (faced ^ -1))
+    kicked = load16(gen.last_kicked, start) & cornered
+    if piece == _T:
+        three = _with_three_corners(gen, rotation)
+        faced = _is_filled(gen, rotation, 0) & _is_filled(gen, rotation, 1) & three
+        _add_locks(gen, piece, rotation, FULL_SPIN, (turned & faced) | (kicked & three))
+        turned, kicked = turned & (faced ^ -1), kicked & (three ^ -1)
+    _add_locks(gen, piece, rotation, MINI_SPIN, turned | kicked)
     moved = _stepped(_steerable(gen, reached, _get(gen.free, rotation))) | (reached >> 1) | spawned
     return reached & (moved | (cornered ^ -1))
 
@@ -243,7 +285,8 @@ def _sort_by_spin(gen: Record, rotation: int, reached: Lanes, spawned: Lanes) ->
 @subroutine
 def find_locks(gen: Record, piece: int) -> int:
     """Fills `gen.locks` for the field of `set_field`. Returns how many kinds of spin it has."""
-    columns, can_spin = _get(gen.columns, 0), piece == _T and gen.has_spins != 0
+    columns = _get(gen.columns, 0)
+    can_spin = gen.has_all_spins != 0 or (piece == _T and gen.has_spins != 0)
     is_open = not gen.falls_at_once and highest(columns ^ load16(gen.walls, 0)) < gen.open_below
     is_settled, growing, spawned = _survey(gen, piece, is_open, can_spin), 0b1111, repeat16(0)
     if not is_open:
@@ -253,15 +296,15 @@ def find_locks(gen: Record, piece: int) -> int:
     while growing and not is_settled:
         rotation, growing = lowest_bit(growing), without_lowest_bit(growing)
         places = _spread_sideways(gen, rotation)
-        for is_clockwise in range(gen.directions):
-            growing |= _turn(gen, piece, rotation, is_clockwise, places)
+        for direction in range(gen.directions):
+            growing |= _turn(gen, piece, rotation, direction, places)
     for rotation in range(ROTATIONS):
-        reached, start = _get(gen.reached, rotation), SIXTEEN * ALIKE[piece, rotation]
+        reached = _get(gen.reached, rotation)
         if can_spin:
-            reached = _sort_by_spin(gen, rotation, reached, repeat16(0) if rotation else spawned)
-        alike = repeat16(0) if start == SIXTEEN * rotation else load16(gen.locks, start)
-        store(gen.locks, start, alike | (reached & _resting(_get(gen.free, rotation))))
-    return len(SPINS) if can_spin else 1
+            start = repeat16(0) if rotation else spawned
+            reached = _sort_by_spin(gen, piece, rotation, reached, start)
+        _add_locks(gen, piece, rotation, NO_SPIN, reached & _resting(_get(gen.free, rotation)))
+    return 1 if not can_spin else len(SPINS) if piece == _T else 1 + MINI_SPIN
 
 
 @inline
@@ -290,14 +333,22 @@ def list_moves(gen: Record, piece: int, every_spin: bool, count: int) -> int:
     return count
 
 
+def directions_under(rules: Rules) -> int:
+    """Counts the turns that players are offered. Only SRS+ has the half turn among them."""
+    return 1 + has_kicks(rules) + (rules.turning is Turning.SRS_PLUS)
+
+
 def set_rules(gen: Record, rules: Rules, *, falls_at_once: bool = False) -> None:
     """Prepares a generator for the rules. With `falls_at_once`, a piece lands before each input."""
-    has_kicks = rules.turning is Turning.KICKS
     gen["columns"], gen["walls"] = WALL, lanes_of(Field.empty(rules.width, rules.height))
     gen["spawns"] = [spawn_place(rules, piece) for piece in Piece]
     gen["roof"] = min(rules.height + rules.hidden_rows, ROWS)
     gen["open_below"] = 1 << spawn_top(rules) + 1 - BOX_SIDE
-    gen["kicks"], gen["directions"] = (LAST_KICK + 1, 2) if has_kicks else (1, 1)
+    gen["is_plus"], gen["has_all_spins"] = rules.turning is Turning.SRS_PLUS, has_all_spins(rules)
+    gen["kicks"], gen["directions"] = (
+        _MOST_KICKS if has_kicks(rules) else 1,
+        directions_under(rules),
+    )
     gen["has_spins"], gen["falls_at_once"] = has_spins(rules), falls_at_once
 
 

@@ -5,6 +5,7 @@ the leftmost column that it covers.
 """
 
 import enum
+import functools
 from typing import NamedTuple
 
 Cell = tuple[int, int]
@@ -56,12 +57,35 @@ _KICKS_OF_I = (
     ((0, 0), (2, 0), (-1, 0), (2, 1), (-1, -2)),
     ((0, 0), (1, 0), (-2, 0), (1, -2), (-2, 1)),
 )
-# TETR.IO's, for a half turn out of each rotation.
+# For a half turn out of each rotation. They are TETR.IO's for every piece but the I.
 _HALF_TURN_KICKS = (
     ((0, 0), (0, 1), (1, 1), (-1, 1), (1, 0), (-1, 0)),
     ((0, 0), (1, 0), (1, 2), (1, 1), (0, 2), (0, 1)),
     ((0, 0), (0, -1), (-1, -1), (1, -1), (-1, 0), (1, 0)),
     ((0, 0), (-1, 0), (-1, 2), (-1, 1), (0, 2), (0, 1)),
+)
+# SRS+, by rotation: for a clockwise turn, a half turn and an anticlockwise turn.
+_PLUS_KICKS_OF_I = (
+    (
+        ((0, 0), (1, 0), (-2, 0), (-2, -1), (1, 2)),
+        ((0, 0), (0, 1)),
+        ((0, 0), (-1, 0), (2, 0), (2, -1), (-1, 2)),
+    ),
+    (
+        ((0, 0), (-1, 0), (2, 0), (-1, 2), (2, -1)),
+        ((0, 0), (1, 0)),
+        ((0, 0), (-1, 0), (2, 0), (-1, -2), (2, 1)),
+    ),
+    (
+        ((0, 0), (2, 0), (-1, 0), (2, 1), (-1, -2)),
+        ((0, 0), (0, -1)),
+        ((0, 0), (-2, 0), (1, 0), (-2, 1), (1, -2)),
+    ),
+    (
+        ((0, 0), (1, 0), (-2, 0), (1, -2), (-2, 1)),
+        ((0, 0), (-1, 0)),
+        ((0, 0), (1, 0), (-2, 0), (1, 2), (-2, -1)),
+    ),
 )
 
 
@@ -106,19 +130,23 @@ T_CORNERS = tuple(
 """By rotation, the corners of a T's box, from its place. It points between the first two."""
 
 
-def _shifts(piece: Piece, before: int, after: int) -> tuple[Cell, ...]:
+def _kicks(piece: Piece, before: int, after: int, is_plus: bool) -> tuple[Cell, ...]:
+    turns = (after - before) % ROTATIONS
+    if piece is Piece.I and is_plus:
+        return _PLUS_KICKS_OF_I[before][turns - 1]
     kicks = _KICKS_OF_I if piece is Piece.I else _KICKS
-    by_turns = kicks[before], _HALF_TURN_KICKS[before], tuple((-x, -y) for x, y in kicks[after])
-    tried = by_turns[(after - before) % ROTATIONS - 1]
+    undoing = tuple((-x, -y) for x, y in kicks[after])
+    return (kicks[before], _HALF_TURN_KICKS[before], undoing)[turns - 1]
+
+
+@functools.cache
+def turn_shifts(piece: Piece, before: int, after: int, is_plus: bool = False) -> tuple[Cell, ...]:
+    """Says how a turn moves a piece: with no kick, and then with each. `is_plus` is for SRS+."""
     (old_x, old_y), (new_x, new_y) = SHAPES[piece][before].corner, SHAPES[piece][after].corner
-    return tuple((new_x - old_x + x, new_y - old_y + y) for x, y in tried)
+    kicks = _kicks(piece, before, after, is_plus)
+    return tuple((new_x - old_x + x, new_y - old_y + y) for x, y in kicks)
 
 
-TURN_SHIFTS = {
-    (piece, before, after): _shifts(piece, before, after)
-    for piece in Piece
-    for before in range(ROTATIONS)
-    for after in range(ROTATIONS)
-    if after != before
-}
-"""How a turn moves a piece: with no kick, and then with each kick."""
+def has_spinning_kick(before: int, after: int, is_plus: bool) -> bool:
+    """Tells whether a turn's last kick makes a full T-spin of a mini one."""
+    return (after - before) % 2 == 1 and not (is_plus and before % 2)

@@ -16,18 +16,22 @@ from tilewright.blocks.movegen import (
     CORNERS,
     FULL_SPIN,
     HEIGHTS,
+    KICKS,
     MINI_SPIN,
     NO_SPIN,
+    QUARTER_TURNS,
     SHIFTS,
+    SPINNING_KICKS,
     SPINS,
+    directions_under,
     move_code,
 )
 from tilewright.blocks.pieces import BOX_SIDE, LAST_KICK, ROTATIONS, Piece
-from tilewright.blocks.rules import Turning, has_spins
+from tilewright.blocks.rules import has_all_spins, has_spins
 from tilewright.native.intrinsics import bit_length, unsigned
 from tilewright.native.jit import Array, inline, kernel
 
-CLOCKWISE, ANTICLOCKWISE, LEFT, RIGHT, DOWN, PER_ACTION = range(6)
+CLOCKWISE, ANTICLOCKWISE, HALF_TURN, LEFT, RIGHT, DOWN, PER_ACTION = range(7)
 """A press's code is its key, and `PER_ACTION` for each time that the key acts."""
 
 _MOST_PRESSES = 48
@@ -43,8 +47,9 @@ _LISTED, _DROPPED_THROUGH = len(SPINS), 1 << 2 * len(SPINS)
 
 class _Physics(NamedTuple):
     piece: int
-    has_kicks: bool
+    directions: int
     has_spins: bool
+    has_all_spins: bool
     lock_ticks: int
     lock_resets: int
     step: int
@@ -99,16 +104,20 @@ def _steered(world: _Physics, falling: Falling, press: int) -> Falling:
         column += 1 if press == RIGHT else -1
         is_free = _fits(world, rotation, column, row)
         return _at(world, falling, rotation, column, row, NO_TURN, 0) if is_free else _GONE
-    is_clockwise = int(press == CLOCKWISE)
-    turned = (rotation + 2 * is_clockwise - 1) & 3
-    shifts = SHIFTS[unsigned(world.piece), unsigned(rotation), is_clockwise]
-    for kick in range(LAST_KICK + 1 if world.has_kicks else 1 - is_clockwise):
+    direction = press if press == HALF_TURN else int(press == CLOCKWISE)
+    if direction >= world.directions:
+        return _GONE
+    turned, is_plus = (rotation + QUARTER_TURNS[direction]) & 3, world.directions > HALF_TURN
+    turn = unsigned(int(is_plus)), unsigned(world.piece), unsigned(rotation), unsigned(direction)
+    shifts = SHIFTS[turn]
+    for kick in range(KICKS[turn] if world.directions > 1 else 1):
         x, y = shifts[kick, 0], shifts[kick, 1]
         if _fits(world, turned, column + x, row + y):
             lift = int(y > shifts[0, 1])
             if lift and falling.lifts and max(falling.resets, falling.lifts) >= world.lock_resets:
                 break
-            return _at(world, falling, turned, column + x, row + y, kick, lift)
+            noted = kick if SPINNING_KICKS[turn] == LAST_KICK else 0
+            return _at(world, falling, turned, column + x, row + y, noted, lift)
     return _GONE
 
 
@@ -140,17 +149,24 @@ def _after_ticks(world: _Physics, falling: Falling, ticks: int) -> Falling:
 @inline
 def _spin_of(world: _Physics, falling: Falling) -> int:
     """Gives the spin that the piece would have if it were dropped now."""
-    if world.piece != _T or falling.kick == NO_TURN or not world.has_spins:
+    if falling.kick == NO_TURN or not (
+        world.has_all_spins or (world.has_spins and world.piece == _T)
+    ):
+        return NO_SPIN
+    if falling.row > _landing_row(world, falling):
         return NO_SPIN
     faced = behind = 0
-    for corner in range(BOX_SIDE):
+    for corner in range(BOX_SIDE if world.piece == _T else 0):
         x = CORNERS[falling.rotation, corner, 0]
         y = falling.row + CORNERS[falling.rotation, corner, 1]
         is_filled = 1 if y < 0 else world.filled[_MARGIN + falling.column + x] >> y & 1
         faced, behind = faced + is_filled * (corner < 2), behind + is_filled * (corner >= 2)
-    if faced + behind < 3 or falling.row > _landing_row(world, falling):
-        return NO_SPIN
-    return FULL_SPIN if faced == 2 or falling.kick == LAST_KICK else MINI_SPIN
+    if faced + behind >= 3:
+        return FULL_SPIN if faced == 2 or falling.kick == LAST_KICK else MINI_SPIN
+    rotation, column, row = falling[:3]
+    can_step = _fits(world, rotation, column - 1, row) or _fits(world, rotation, column + 1, row)
+    can_move = can_step or _fits(world, rotation, column, row + 1)
+    return MINI_SPIN if world.has_all_spins and not can_move else NO_SPIN
 
 
 @inline
@@ -234,10 +250,11 @@ def _search(
     plans: Array,
 ) -> int:
     """Searches breadth first. A row of `plans` gets the presses for one of `moves`."""
-    piece, has_kicks, spins, lock_ticks, resets, step, row_progress, pause, holds = given[:9]
+    piece, directions, spins, lock_ticks, resets, step, row_progress, pause, holds = given[:9]
     width, height = given[9:11]
+    kinds = piece, directions, spins > 0, spins > 1
     timing = lock_ticks, resets, step, row_progress, pause
-    world = _Physics(piece, has_kicks != 0, spins != 0, *timing, holds != 0, blocked, filled)
+    world = _Physics(*kinds, *timing, holds != 0, blocked, filled)
     _survey(world, width, height)
     count, done, found = _enqueued(world, queue, flags, 0, _falling_in(given[11:]), 0, 0), 0, 0
     while done < count:
@@ -275,7 +292,7 @@ def presses_from(
 ) -> list[tuple[int, bytes]]:
     """Lists each move's code, and its presses before the hard drop. `pause` is in ticks."""
     rules, field = motion.rules, motion.field
-    kinds = motion.piece, rules.turning is Turning.KICKS, has_spins(rules)
+    kinds = motion.piece, directions_under(rules), has_spins(rules) + has_all_spins(rules)
     timing = rules.lock_ticks, rules.lock_resets, *motion.speed, pause, may_hold_keys
     given = np.array([*kinds, *timing, field.width, field.height, *start], np.int64)
     filled = np.array([-1] * _MARGIN + [*field.columns] + [-1] * _MARGIN, np.int64)

@@ -30,11 +30,13 @@ class Position:
     back_to_back: bool = False
     garbage: int = 0
     level: int = 1
+    chain: int = 0
 
 
 def position_of(state: State, placements: Iterable[Placement], level: int = 1) -> Position:
     seen = state.field, state.queue[0], state.queue[1:], state.held, tuple(placements)
-    return Position(*seen, state.bag, state.combo, state.back_to_back, state.garbage, level)
+    counts = state.combo, state.back_to_back, state.garbage, level, state.chain
+    return Position(*seen, state.bag, *counts)
 
 
 def state_of(position: Position, rules: Rules) -> State:
@@ -46,8 +48,8 @@ def state_of(position: Position, rules: Rules) -> State:
         bag=position.bag,
         combo=position.combo,
         back_to_back=position.back_to_back,
-        garbage=position.garbage,
-    )
+        chain=position.chain,
+    ).attacked(position.garbage)
 
 
 def check_position(position: Position) -> None:
@@ -60,7 +62,7 @@ def check_position(position: Position) -> None:
         if not isinstance(items, Collection):
             raise InputError(f"{name} must be a tuple, not {quoted(items)}")
     check_pieces((position.piece, *position.next, *bag), position.held)
-    for name in ("combo", "garbage", "level"):
+    for name in ("combo", "garbage", "level", "chain"):
         require_int(name, getattr(position, name), 0, _MOST_COUNTED)
     for placement in position.placements:
         check_placement(placement, position.field)

@@ -12,7 +12,10 @@ from tilewright.core.errors import require_int
 Plan = tuple[Step, ...]
 
 _LONGEST_PAUSE = 1000
-_KEYS = (Input.CLOCKWISE, Input.ANTICLOCKWISE, Input.LEFT, Input.RIGHT, Input.SOFT_DROP)
+_KEYS = (
+    *(Input.CLOCKWISE, Input.ANTICLOCKWISE, Input.HALF_TURN),
+    *(Input.LEFT, Input.RIGHT, Input.SOFT_DROP),
+)
 
 
 @functools.lru_cache(maxsize=4096)

@@ -9,6 +9,7 @@ from typing import Any
 
 from tilewright.blocks.finesse import Touch
 from tilewright.blocks.game import Event, Game, Stall, log_of, retrace, touches_of
+from tilewright.blocks.imported import ImportedGame
 from tilewright.blocks.motion import Input
 from tilewright.blocks.rules import Rules
 from tilewright.blocks.start import EMPTY, GARBAGE, Start
@@ -22,7 +23,7 @@ FORMAT = JsonFormat("tilewright-blocks-game", version=3)
 MAX_TICKS = 5_000_000
 _LETTERS = (*Input, GARBAGE)
 _STALL = re.compile(r"\(([0-9]+)\)")
-_TOKEN = re.compile(rf"([0-9]+)|{_STALL.pattern}|\S")
+_TOKEN = re.compile(rf"([0-9]+)|{_STALL.pattern}|{GARBAGE}+|\S")
 _MOST_DIGITS = len(str(MAX_TICKS))
 
 
@@ -33,6 +34,8 @@ def _results(game: Game) -> dict[str, object]:
 
 
 def to_document(game: Game) -> dict[str, object]:
+    if isinstance(game, ImportedGame):
+        raise InputError("a game from another program has no record of ours; keep its own file")
     if game.ticks > MAX_TICKS:
         raise InputError(f"a record holds at most {MAX_TICKS:,} ticks")
     added: dict[str, object] = {"practice": True} if game.is_practice else {}
@@ -69,16 +72,17 @@ def read_record(path: str | os.PathLike[str]) -> Game:
         return from_document(document)
 
 
-def _events_in(log: str, touches: str) -> Iterator[tuple[int, Event]]:
-    """Yields the events of a log, each with its place there."""
+def _events_in(log: str, touches: str, by_attack: bool) -> Iterator[tuple[int, Event]]:
+    """Yields the events of a log, each with its place there. Garbage may come by the attack."""
     marks = iter(touches)
     for token in _TOKEN.finditer(log):
         if token[1]:
             yield from [(token.start(), None)] * int(token[1])
         elif token[2]:
             yield token.start(), Stall(int(token[2]))
-        elif token[0] == GARBAGE:
-            yield token.start(), 1
+        elif token[0].startswith(GARBAGE):
+            attacks = [len(token[0])] if by_attack else [1] * len(token[0])
+            yield from ((token.start(), rows) for rows in attacks)
         else:
             while (mark := next(marks, Touch.UNKNOWN)) == Touch.IDLE:
                 yield token.start(), (None, Touch.IDLE)
@@ -88,7 +92,8 @@ def _events_in(log: str, touches: str) -> Iterator[tuple[int, Event]]:
 
 
 def events_of(game: Game) -> Iterator[Event]:
-    return (event for _, event in _events_in(log_of(game), touches_of(game)))
+    events = _events_in(log_of(game), touches_of(game), game.rules.holes_by_attack)
+    return (event for _, event in events)
 
 
 def _checked_log(log: object, may_stall: bool) -> str:
@@ -114,7 +119,7 @@ def replay(game: Game, log: object, touches: object = "", *, may_stall: bool = F
         raise InputError(f"keys must have only {one_of(Touch)}, not {quoted(touches)}")
     if touches and len(touches) - touches.count(Touch.IDLE) != sum(map(log.count, Input)):
         raise InputError("keys must have a mark for each input")
-    for place, event in _events_in(log, touches):
+    for place, event in _events_in(log, touches, game.rules.holes_by_attack):
         if game.over and place < len(log):
             raise InputError(f"the game is over before character {place + 1} of inputs")
         retrace(game, [event])

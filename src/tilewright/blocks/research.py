@@ -26,5 +26,5 @@ class ResearchGame(Stack):
         self.over = not placements
 
     def place(self, placement: Placement) -> None:
-        self._lock(placement)
+        self._lock(placement, self.state.advance(placement))
         self._offer()

@@ -30,7 +30,7 @@ MODE_FIELDS = (
 _MOST_POINTS = 100_000
 _LONGEST_NAME = 1000
 # A piece appears in two rows.
-_SPAWN_ROWS = 2
+_PIECE_ROWS = 2
 
 
 class Dealing(enum.StrEnum):
@@ -41,11 +41,28 @@ class Dealing(enum.StrEnum):
 class Turning(enum.StrEnum):
     KICKS = "kicks"
     ANTICLOCKWISE = "anticlockwise"
+    SRS_PLUS = "srs+"
+
+
+class Spins(enum.StrEnum):
+    T = "t"
+    ALL_MINI = "all-mini+"
+
+
+class Combos(enum.StrEnum):
+    ADDED = "added"
+    MULTIPLIED = "multiplied"
+
+
+class Chains(enum.StrEnum):
+    FLAT = "flat"
+    GROWING = "growing"
 
 
 class Gravity(enum.StrEnum):
     CURVE = "curve"
     LINEAR = "linear"
+    TIMED = "timed"
     NONE = "none"
 
 
@@ -73,6 +90,13 @@ _RANGES = {
     "perfect_clear_attack": (0, MAX_ATTACK),
     "most_rising": (1, 20),
     "messiness": (0, 100),
+    "spawn_rows": (2, 3),
+    "surge_from": (0, MAX_ATTACK),
+    "surge_base": (0, MAX_ATTACK),
+    "perfect_clear_chain": (0, 10),
+    "opener_pieces": (0, 1000),
+    "digging_attack": (0, MAX_ATTACK),
+    "garbage_ticks": (0, 1000),
     "goal_lines": (0, MAX_GOAL),
     "goal_garbage": (0, MAX_GOAL),
     "goal_ticks": (0, 1_000_000),
@@ -83,11 +107,15 @@ _KINDS = {
     "gravity": Gravity,
     "scoring": Scoring,
     "blocking": Blocking,
+    "spins": Spins,
+    "combos": Combos,
+    "chains": Chains,
 }
+_FLAGS = ("can_hold", "locks_out", "perfect_clear_adds", "holes_by_attack", "attack_grows")
 # The fewest and the most entries, and the largest one.
 _TABLES = {
     "line_attack": (4, 4, MAX_ATTACK),
-    "mini_attack": (2, 2, MAX_ATTACK),
+    "mini_attack": (2, 4, MAX_ATTACK),
     "spin_attack": (3, 3, MAX_ATTACK),
     "combo_attack": (1, MAX_COMBO + 1, MAX_ATTACK),
     "perfect_clear_points": (4, 4, _MOST_POINTS),
@@ -140,6 +168,30 @@ class Rules:
     most_rising: int = 10
     messiness: int = 30
     """The chance, in percent, that a row of garbage draws its hole anew."""
+    spawn_rows: int = 2
+    """How far above the field a new piece reaches."""
+    locks_out: bool = True
+    """Whether a piece that locks wholly above the field ends the game."""
+    spins: Spins = Spins.T
+    combos: Combos = Combos.ADDED
+    chains: Chains = Chains.FLAT
+    surge_from: int = 0
+    """The back-to-back count from which breaking it sends a surge, or 0 for no surges."""
+    surge_base: int = 3
+    perfect_clear_adds: bool = False
+    """Whether its attack is added to that of the clear, and not sent in its place."""
+    perfect_clear_chain: int = 0
+    """What a perfect clear adds to the back-to-back count. With 0, it counts as its lines do."""
+    opener_pieces: int = 0
+    """The first pieces, whose attack cancels twice as much."""
+    digging_attack: int = 0
+    """What a quad or a spin earns besides, if it clears a row of garbage."""
+    holes_by_attack: bool = False
+    """Whether each attack draws a hole of its own, which its rows keep until all have risen."""
+    garbage_ticks: int = 0
+    """How long garbage travels before it can rise."""
+    attack_grows: bool = False
+    """Whether attack is multiplied more and more after three minutes."""
     perfect_clear_points: tuple[int, ...] = (0, 0, 0, 0)
     goal_lines: int = 0
     goal_garbage: int = 0
@@ -156,7 +208,8 @@ class Rules:
             object.__setattr__(self, name, require_member(name, getattr(self, name), kind))
         for name, limits in _TABLES.items():
             object.__setattr__(self, name, _table(name, getattr(self, name), *limits))
-        require_bool("can_hold", self.can_hold)
+        for name in _FLAGS:
+            require_bool(name, getattr(self, name))
         if not isinstance(self.opponent, str) or len(self.opponent) > _LONGEST_NAME:
             raise InputError(f"opponent must be a player's name, not {quoted(self.opponent)}")
         if self.opponent_pace != 0:
@@ -165,14 +218,40 @@ class Rules:
 
     @classmethod
     def named(cls, name: str, **changes: Any) -> Self:
-        """Makes a preset, `modern`, `versus`, `lab` or `research`, with any fields changed."""
+        """Makes a preset, such as `modern` or `tetrio`, with any fields changed."""
         return cls(**preset_fields(PRESETS, name) | changes)
 
 
 _PLAIN = {"hidden_rows": 0, "dealing": Dealing.UNIFORM, "lock_ticks": 0, "lock_resets": 0}
+_TETRIO = {
+    "turning": Turning.SRS_PLUS,
+    "gravity": Gravity.TIMED,
+    "lines_a_level": 0,
+    "spawn_rows": 3,
+    "locks_out": False,
+    "combos": Combos.MULTIPLIED,
+    "perfect_clear_adds": True,
+    "blocking": Blocking.FULL,
+    "most_rising": 8,
+    "messiness": 0,
+    "holes_by_attack": True,
+    "garbage_ticks": 20,
+    "attack_grows": True,
+}
 PRESETS: dict[str, dict[str, Any]] = {
     "modern": {},
     "versus": {"lines_a_level": 0},
+    "tetrio": {
+        **_TETRIO,
+        "spins": Spins.ALL_MINI,
+        "mini_attack": (0, 1, 2, 10),
+        "surge_from": 4,
+        "perfect_clear_attack": 5,
+        "perfect_clear_chain": 1,
+        "opener_pieces": 14,
+        "digging_attack": 1,
+    },
+    "tetrio-s1": {**_TETRIO, "chains": Chains.GROWING},
     "lab": {
         **_PLAIN,
         "height": 22,
@@ -201,16 +280,29 @@ def has_spins(rules: Rules) -> bool:
     return rules.scoring is Scoring.FULL
 
 
+def has_all_spins(rules: Rules) -> bool:
+    return has_spins(rules) and rules.spins is Spins.ALL_MINI
+
+
+def has_kicks(rules: Rules) -> bool:
+    return rules.turning is not Turning.ANTICLOCKWISE
+
+
+def counts_chains(rules: Rules) -> bool:
+    """Tells whether the length of a back-to-back chain matters."""
+    return rules.chains is Chains.GROWING or rules.surge_from > 0
+
+
 def is_guideline(rules: Rules) -> bool:
     """Tells whether the field and the controls are those that bots are made for."""
     is_usual_field = (rules.width, rules.height) == (10, 20) and rules.hidden_rows >= BOX_SIDE
-    has_usual_controls = rules.turning is Turning.KICKS and rules.can_hold
+    has_usual_controls = has_kicks(rules) and rules.can_hold
     return is_usual_field and has_usual_controls and has_spins(rules) and not is_research(rules)
 
 
 def spawn_top(rules: Rules) -> int:
     """Gives the top row of the box in which a piece appears."""
-    return rules.height + min(rules.hidden_rows, _SPAWN_ROWS) - 1
+    return rules.height + min(rules.hidden_rows, rules.spawn_rows) - 1
 
 
 def spawn_place(rules: Rules, piece: Piece) -> Cell:
@@ -221,7 +313,7 @@ def spawn_place(rules: Rules, piece: Piece) -> Cell:
 
 def ceiling_of(rules: Rules) -> int:
     """Says how high a stack may be, and not be in the way of a new piece."""
-    return rules.height if is_research(rules) else spawn_top(rules) + 1 - _SPAWN_ROWS
+    return rules.height if is_research(rules) else spawn_top(rules) + 1 - _PIECE_ROWS
 
 
 def preset_of(rules: Rules) -> str:

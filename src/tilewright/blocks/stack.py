@@ -10,7 +10,7 @@ from tilewright.blocks.field import Field, Placement
 from tilewright.blocks.finesse import Fault
 from tilewright.blocks.pieces import Piece
 from tilewright.blocks.rules import Rules
-from tilewright.blocks.scoring import KINDS_OF_CLEAR, Clear, points_for
+from tilewright.blocks.scoring import Clear, kind_of, points_for
 from tilewright.blocks.start import EMPTY, GARBAGE, Start
 from tilewright.blocks.state import State
 from tilewright.core.generator import Generator, seed_or_random
@@ -32,20 +32,31 @@ class Lock(NamedTuple):
     fault: Fault | None = None
 
 
+def painted(rows: Sequence[str], placement: Placement) -> tuple[tuple[str, ...], dict[int, str]]:
+    """Gives the rows with a piece's letters in them, and those that it cleared, as they were."""
+    rows = list(rows)
+    for x, y in placement.cells:
+        rows[y] = rows[y][:x] + placement.piece.name + rows[y][x + 1 :]
+    full = {y: row for y, row in enumerate(rows) if EMPTY not in row}
+    return (*(row for row in rows if EMPTY in row), *[EMPTY * len(rows[0])] * len(full)), full
+
+
 class Stack:
     def __init__(self, rules: Rules, seed: int | None, start: Start | None = None) -> None:
         self.rules, self.start = rules, start
         self.seed = seed_or_random(seed)
         self._dealer = Generator(self.seed)
         self._digger = Generator(self.seed ^ _GARBAGE_SEED_MASK)
+        state = start.state_under(rules) if start else State.opening(rules)
         start = start or Start()
-        state = start.state_under(rules)
         self.state = replace(state, queue=(), bag=state.bag or State.opening(rules).bag)
         self._given = start.queue
         self._deal()
         self.rows = (*start.rows, *[EMPTY * rules.width] * (self.field.height - len(start.rows)))
         """The rows, bottom first, with the letter of the piece that each cell came from."""
         self.score = self.lines = self.pieces = self.attack = self.sent = 0
+        self.attacks: tuple[int, ...] = ()
+        """`sent`, in the parts in which it went, if each has a hole of its own."""
         self.clears: collections.Counter[str] = collections.Counter()
         self.over = False
         self.ai_used = False
@@ -99,19 +110,11 @@ class Stack:
         a_level = self.rules.lines_a_level
         return self.rules.start_level + (self.lines // a_level if a_level else 0)
 
-    def _paint(self, placement: Placement) -> dict[int, str]:
-        """Puts a piece's letters in `rows`, and returns the rows that it cleared, as they were."""
-        rows, width = list(self.rows), self.rules.width
-        for x, y in placement.cells:
-            rows[y] = rows[y][:x] + placement.piece.name + rows[y][x + 1 :]
-        full = {y: row for y, row in enumerate(rows) if EMPTY not in row}
-        self.rows = (*(row for row in rows if EMPTY in row), *[EMPTY * width] * len(full))
-        return full
-
-    def _lock(self, placement: Placement) -> Lock:
+    def _lock(self, placement: Placement, after: State) -> Lock:
+        """Counts a piece that has led to the state `after`."""
         began_held = not self.pieces and self.start is not None and self.start.has_held
         used_hold = self.state.has_held and not began_held
-        self.state = self.state.advance(placement, self._digger)
+        self.state = after
         self._deal()
         clear = self.state.last_clear
         points = points_for(clear, self.rules, self.level)
@@ -120,10 +123,11 @@ class Stack:
         self.pieces += 1
         self.attack += clear.attack
         self.sent += clear.sent
-        if clear.lines:
-            self.clears[KINDS_OF_CLEAR[clear.spin, clear.lines]] += 1
+        self.attacks += clear.attacks * self.rules.holes_by_attack
+        if kind := kind_of(clear):
+            self.clears[kind] += 1
             self.clears[PERFECT_CLEAR] += clear.is_perfect
-        cleared = self._paint(placement)
+        self.rows, cleared = painted(self.rows, placement)
         self._raise_rows(clear.holes)
         if self.rules.goal_garbage:
             self.dug += sum(GARBAGE in row for row in cleared.values())

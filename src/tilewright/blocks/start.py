@@ -5,7 +5,7 @@ from typing import Self
 
 from tilewright.blocks.field import Field
 from tilewright.blocks.pieces import Piece
-from tilewright.blocks.rules import Dealing, Rules
+from tilewright.blocks.rules import Dealing, Rules, counts_chains
 from tilewright.blocks.state import State
 from tilewright.core.errors import InputError, quoted, require_bool, require_int
 
@@ -16,7 +16,8 @@ MOST_COUNTED = 10**9
 """The limit of a combo, and of the rows of waiting garbage."""
 
 _CELLS = {EMPTY, GARBAGE, *Piece.__members__}
-_OPTIONAL = ("combo", "back_to_back", "garbage", "has_held")
+COUNTS = ("combo", "garbage", "chain", "opener_left", "opener_sent", "garbage_rows")
+_OPTIONAL = ("combo", "back_to_back", *COUNTS[1:], "has_held")
 
 
 def pieces_in(name: str, text: object) -> tuple[Piece, ...]:
@@ -53,11 +54,15 @@ class Start:
     combo: int = 0
     back_to_back: bool = False
     garbage: int = 0
+    chain: int = 0
+    opener_left: int = 0
+    opener_sent: int = 0
+    garbage_rows: int = 0
     bag: tuple[Piece, ...] = ()
     has_held: bool = False
 
     def __post_init__(self) -> None:
-        for name in ("combo", "garbage"):
+        for name in COUNTS:
             require_int(name, getattr(self, name), 0, MOST_COUNTED)
         for name in ("back_to_back", "has_held"):
             require_bool(name, getattr(self, name))
@@ -104,4 +109,8 @@ class Start:
         )
         bag = self.bag if self.bag and rules.dealing is Dealing.BAG else None
         counts = {name: getattr(self, name) for name in _OPTIONAL}
-        return State(rules, Field(height, tuple(columns)), self.queue, self.held, bag=bag, **counts)
+        counts["back_to_back"] |= self.chain > 0
+        counts["chain"] *= counts_chains(rules)
+        counts["opener_left"] = min(self.opener_left, rules.opener_pieces)
+        waiting, field = counts.pop("garbage"), Field(height, tuple(columns))
+        return State(rules, field, self.queue, self.held, bag=bag, **counts).attacked(waiting)

@@ -1,27 +1,21 @@
 """The game as a value, with no clock and no chance of its own."""
 
 import dataclasses
+import itertools
+from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from typing import Self
 
 from tilewright.blocks.checks import check_field, check_pieces, check_rules, check_width
 from tilewright.blocks.field import Field, Placement
 from tilewright.blocks.pieces import Piece, Spin
-from tilewright.blocks.rules import Blocking, Dealing, Rules
-from tilewright.blocks.scoring import KINDS_OF_CLEAR, Clear, attack_for, is_difficult
+from tilewright.blocks.rules import Blocking, Dealing, Rules, counts_chains, has_all_spins
+from tilewright.blocks.scoring import KINDS_OF_CLEAR, Clear, attacks_for, chain_gain
 from tilewright.core.errors import IllegalMoveError, InputError, quoted, require_member
 from tilewright.core.generator import Generator
 
 FULL_BAG = tuple(Piece)
 _PERCENT = 100
-
-
-def _holes(rules: Rules, rows: int, generator: Generator) -> tuple[int, ...]:
-    holes: list[int] = []
-    for _ in range(rows):
-        is_drawn = not holes or generator.pick(_PERCENT) < rules.messiness
-        holes.append(generator.pick(rules.width) if is_drawn else holes[-1])
-    return tuple(holes)
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +36,17 @@ class State:
     back_to_back: bool = False
     garbage: int = 0
     """The rows that wait to rise."""
+    chain: int = 0
+    """The back-to-back count: the difficult clears in a row, less one. Some rules keep none."""
+    opener_left: int = 0
+    """The pieces still to come whose attack cancels twice as much."""
+    opener_sent: int = 0
+    garbage_rows: int = 0
+    """The rows at the bottom that are garbage, if the rules reward clearing them."""
+    attacks: tuple[int, ...] = ()
+    """`garbage`, as the attacks that it came in, if each has a hole of its own."""
+    hole: int | None = None
+    """The hole of the first of those, once some of it has risen."""
     is_locked_out: bool = False
     """Whether a piece has locked wholly above the visible field."""
     last_clear: Clear = dataclasses.field(default=Clear(), compare=False)
@@ -50,7 +55,8 @@ class State:
     def opening(cls, rules: Rules) -> Self:
         """Makes the state of a new game, with an empty field and no piece yet."""
         field = Field.empty(rules.width, rules.height + rules.hidden_rows)
-        return cls(rules, field, bag=FULL_BAG if rules.dealing is Dealing.BAG else None)
+        bag = FULL_BAG if rules.dealing is Dealing.BAG else None
+        return cls(rules, field, bag=bag, opener_left=rules.opener_pieces)
 
     @property
     def may_hold(self) -> bool:
@@ -72,7 +78,37 @@ class State:
         return state
 
     def attacked(self, rows: int) -> Self:
-        return replace(self, garbage=self.garbage + rows)
+        attacks = (*self.attacks, rows) if rows and self.rules.holes_by_attack else self.attacks
+        return replace(self, garbage=self.garbage + rows, attacks=attacks)
+
+    def _without_garbage(self, rows: int) -> Self:
+        """Takes away the rows that have waited longest."""
+        attacks, hole, left = self.attacks, self.hole, rows
+        while attacks and attacks[0] <= left:
+            attacks, hole, left = attacks[1:], None, left - attacks[0]
+        attacks = (attacks[0] - left, *attacks[1:]) if attacks else ()
+        return replace(self, garbage=self.garbage - rows, attacks=attacks, hole=hole)
+
+    def risen(self, holes: Sequence[int]) -> Self:
+        """Raises a waiting row of garbage for each hole."""
+        counted = len(holes) * bool(self.rules.digging_attack)
+        is_cut_short = self.attacks and len(holes) not in itertools.accumulate(self.attacks)
+        return replace(
+            self._without_garbage(len(holes)),
+            hole=holes[-1] if is_cut_short else None,
+            field=self.field.raised(holes),
+            garbage_rows=self.garbage_rows + counted,
+            last_clear=self.last_clear._replace(holes=tuple(holes)),
+        )
+
+    def _holes(self, rows: int, generator: Generator) -> list[int]:
+        holes, hole = list[int](), self.hole
+        starts = set(itertools.accumulate(self.attacks))
+        for row in range(rows):
+            if hole is None or row in starts or generator.pick(_PERCENT) < self.rules.messiness:
+                hole = generator.pick(self.rules.width)
+            holes.append(hole)
+        return holes
 
     def hold(self) -> Self:
         if not self.may_hold or not self.queue:
@@ -97,23 +133,33 @@ class State:
         return find_placements(field, rules, self.queue[:1] + from_hold)
 
     def _clear_by(self, placement: Placement, after: Field, lines: int) -> Clear:
-        spin = require_member("spin", placement.spin, Spin)
-        if spin is not Spin.NONE and placement.piece != Piece.T:
+        spin, rules = require_member("spin", placement.spin, Spin), self.rules
+        is_all_spin = spin is not Spin.NONE and placement.piece != Piece.T
+        if is_all_spin and not (has_all_spins(rules) and spin is Spin.MINI):
             raise IllegalMoveError(f"{placement} cannot spin: only a T can")
-        if lines and (spin, lines) not in KINDS_OF_CLEAR:
+        if lines and (spin, lines) not in KINDS_OF_CLEAR and not has_all_spins(rules):
             raise IllegalMoveError(f"{placement} cannot clear {lines} lines")
         if not lines:
-            return Clear(0, spin)
-        is_back_to_back = self.back_to_back and is_difficult(lines, spin)
-        clear = Clear(lines, spin, self.combo, is_back_to_back, not any(after.columns))
-        attack = attack_for(clear, self.rules)
-        return clear._replace(attack=attack, sent=max(attack - self.garbage, 0))
+            return Clear(0, spin, is_all_spin=is_all_spin)
+        clear = Clear(
+            lines, spin, self.combo, False, not any(after.columns), is_all_spin=is_all_spin
+        )
+        if not (gain := chain_gain(clear, rules)):
+            return clear._replace(chain=self.chain)
+        chain = self.chain + gain - (not self.back_to_back)
+        return clear._replace(is_back_to_back=chain > 0, chain=chain * counts_chains(rules))
 
-    def advance(self, placement: Placement, generator: Generator | None = None) -> Self:
-        """Locks a piece, which need only fit and rest: a way there is not looked for.
+    def _cancelled(self, attacks: Sequence[int]) -> tuple[int, list[int]]:
+        """Gives the waiting rows that the attacks cancel, and what is left of them to send."""
+        waiting, sent = self.garbage, list[int]()
+        for attack in attacks:
+            is_doubled = self.opener_left and not sent and waiting >= self.opener_sent
+            sent += [attack - waiting] * (attack > waiting)
+            waiting = max(waiting - attack * (2 if is_doubled else 1), 0)
+        return self.garbage - waiting, sent
 
-        `generator` draws the holes of the garbage that rises. With none, it goes on waiting.
-        """
+    def locked(self, placement: Placement, multiplier: float = 1) -> Self:
+        """Locks a piece and cancels garbage, but lets none rise."""
         state, rules = self.hold() if placement.uses_hold else self, self.rules
         field, rows = self.field.place(placement)
         if state.queue[:1] != (placement.piece,):
@@ -121,19 +167,41 @@ class State:
         if not any(self.field.is_filled(x, y - 1) for x, y in placement.cells):
             raise IllegalMoveError(f"{placement} rests on nothing")
         clear = self._clear_by(placement, field, len(rows))
-        garbage = max(self.garbage - clear.attack, 0)
-        if garbage and generator and not (rows and rules.blocking is Blocking.FULL):
-            holes = _holes(rules, min(garbage, rules.most_rising), generator)
-            field, garbage = field.raised(holes), garbage - len(holes)
-            clear = clear._replace(holes=holes)
+        dug = sum(row < self.garbage_rows for row in rows)
+        attacks = attacks_for(clear, rules, multiplier, digs=dug > 0)
+        cancelled, sent = self._cancelled(attacks)
+        is_chained = chain_gain(clear, rules) > 0 if rows else self.back_to_back
         return replace(
-            state,
+            state._without_garbage(cancelled) if cancelled else state,
             field=field,
             queue=state.queue[1:],
             has_held=False,
             combo=self.combo + 1 if rows else 0,
-            back_to_back=is_difficult(len(rows), clear.spin) if rows else self.back_to_back,
-            garbage=garbage,
-            is_locked_out=self.is_locked_out or placement.row >= rules.height,
-            last_clear=clear,
+            back_to_back=is_chained,
+            chain=clear.chain * is_chained if rows else self.chain,
+            opener_left=max(self.opener_left - 1, 0),
+            opener_sent=(self.opener_sent + sum(sent)) * (self.opener_left > 1),
+            garbage_rows=self.garbage_rows - dug,
+            is_locked_out=self.is_locked_out or (rules.locks_out and placement.row >= rules.height),
+            last_clear=clear._replace(attack=sum(attacks), sent=sum(sent), attacks=tuple(sent)),
         )
+
+    def advance(
+        self,
+        placement: Placement,
+        generator: Generator | None = None,
+        *,
+        multiplier: float = 1,
+        travelling: int = 0,
+    ) -> Self:
+        """Locks a piece, which need only fit and rest: a way there is not looked for.
+
+        `generator` draws the holes of the garbage that rises. With none, it goes on waiting.
+        A game with a clock gives its attack's `multiplier`, and the rows that cannot rise yet.
+        """
+        state, rules = self.locked(placement, multiplier), self.rules
+        is_blocked = state.last_clear.lines and rules.blocking is Blocking.FULL
+        rising = min(state.garbage - travelling, rules.most_rising)
+        if rising <= 0 or is_blocked or not generator:
+            return state
+        return state.risen(state._holes(rising, generator))

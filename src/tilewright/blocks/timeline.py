@@ -5,6 +5,7 @@ import copy
 from collections.abc import Iterable
 
 from tilewright.blocks.game import Event, Game, Stall, continuation_of, retrace
+from tilewright.blocks.imported import ImportedGame
 from tilewright.blocks.record import events_of
 from tilewright.blocks.versus import VersusGame
 
@@ -26,6 +27,8 @@ def _retrace_to(game: Game, events: Iterable[Event], pieces: int) -> None:
 
 def rewound(game: Game, pieces: int, *, is_practice: bool) -> Game:
     """Gives the game as it stood when so many pieces had locked. Practice has no opponent."""
+    if isinstance(game, ImportedGame):
+        return game.practice_from(pieces)
     has_rival = isinstance(game, VersusGame) and not is_practice
     earlier = VersusGame(game.rules, game.seed) if has_rival else _beginning_of(game)
     _retrace_to(earlier, events_of(game), pieces)
@@ -49,7 +52,16 @@ class Timeline:
     def __init__(self, game: Game) -> None:
         self.game, self.rules, self.seed = copy.copy(game), game.rules, game.seed
         self.rival = Timeline(game.rival) if isinstance(game, VersusGame) else None
-        self._events = list(events_of(game))
+        self._checkpoints: list[Game]
+        self._events: list[Event]
+        if isinstance(game, ImportedGame):
+            self._checkpoints, self._interval, self._events = [*game.moments], 1, []
+            self._starts, self._ticks = [0] * (game.pieces + 1), [m.ticks for m in game.moments]
+        else:
+            self._index(game)
+
+    def _index(self, game: Game) -> None:
+        self._events, self._interval = list(events_of(game)), _CHECKPOINT_INTERVAL
         self._starts, self._ticks = [0], [0]
         again = _beginning_of(game)
         self._checkpoints = [continuation_of(again)]
@@ -71,7 +83,7 @@ class Timeline:
         """Gives the game after so many pieces, to look at. It has no log."""
         if pieces == len(self):
             return continuation_of(self.game)
-        game = copy.copy(self._checkpoints[pieces // _CHECKPOINT_INTERVAL])
+        game = copy.copy(self._checkpoints[pieces // self._interval])
         retrace(game, self._events[self._starts[game.pieces] : self._starts[pieces]])
         return game
 

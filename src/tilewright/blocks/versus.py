@@ -81,8 +81,8 @@ class VersusGame(Game):
                 self.plan.clear()
         self.settle_outcome()
         if not self.over:
-            rival.receive(self.sent - rival.received)
-            self.receive(rival.sent - self.received)
+            rival.receive_from(self)
+            self.receive_from(rival)
 
     def settle_outcome(self) -> None:
         if self.rival.over and not self.over:

@@ -8,6 +8,7 @@ from tilewright import __version__
 from tilewright.cli import fpga, output, table
 from tilewright.cli.bench import bench
 from tilewright.cli.hint import hint
+from tilewright.cli.pc import pc
 from tilewright.cli.play import play
 from tilewright.cli.replay import replay
 from tilewright.cli.review import review
@@ -26,6 +27,7 @@ app.command()(play)
 app.command()(solve)
 # A board may begin with a dash, for an empty cell.
 app.command(context_settings={"ignore_unknown_options": True})(hint)
+app.command(context_settings={"ignore_unknown_options": True})(pc)
 app.command()(review)
 app.command()(replay)
 app.command()(bench)

@@ -12,7 +12,7 @@ from tilewright.cli import output
 from tilewright.cli.games import part_of
 from tilewright.cli.parsing import takes
 from tilewright.cli.play import launch_from, open_game
-from tilewright.cli.review import announce_last_game
+from tilewright.cli.review import announce_last_game, game_option, round_option
 from tilewright.core.errors import InputError, NoDisplayError, require_int
 from tilewright.core.outputs import check_outputs
 
@@ -40,7 +40,8 @@ def replay(
     file: str | None = option(
         "FILE", "FILE is a record, a replay or a log. The default is the last game you played."
     ),
-    number: int | None = option("--game N", "Take game N of a match, or of several replays."),
+    round_number: int | None = round_option(),
+    number: int | None = game_option(),
     start: int = option("--start N", "Start at this move or piece.", 1),
     end: int | None = option("--end N", "End the GIF or the fumen at this move or piece."),
     gif: Path | None = option("--gif FILE", "Save the game as an animated GIF, with no window."),
@@ -56,7 +57,7 @@ def replay(
         raise InputError(f"a GIF's file name must end in .gif, not {gif.name!r}")
     word = file or announce_last_game()
     check_outputs(gif, inputs=[options.weights, inputs.file_behind(word)])
-    played = inputs.one_game(word, number)
+    played = inputs.one_game(word, round_number, number)
     game = game_with(played.rules, options)
     course = game.course(played)
     first = require_int("start", start, 1, max(1, len(course))) - 1

@@ -42,6 +42,7 @@ class TrainOptions(Options):
     beam: int | None = option(
         "--beam N", f"Let the bot search N positions wide as it trains.  [default: {USUAL_BEAM}]"
     )
+    stacking: bool | None = option("--stacking", "Train the bot to stack as a person would.")
     chance: bool | None = option(
         "--chance", "In 2048, learn the chance of getting through, as the default player has."
     )
@@ -97,13 +98,15 @@ class TrainOptions(Options):
 
 
 @takes(
-    f"game seed jobs as_json resume minutes alpha pack generations beam {ONLY_FOR_2048}",
+    f"game seed jobs as_json resume minutes alpha pack generations beam stacking {ONLY_FOR_2048}",
     out=option(
         "--out FILE",
         f"Save the player here as it learns.  [default: {NETWORK_FILE}, {WEIGHTS_FILE}, "
         f"or {BOT_FILE} for the bot]",
     ),
-    rules=option("--rules NAME", "Choose classic or lab for 2048, or versus to train the bot."),
+    rules=option(
+        "--rules NAME", "Choose classic or lab for 2048, or versus or tetrio for the bot."
+    ),
     size=option(
         "--size WxH",
         "Train for Blocks on this field, or with --chance on 4x3.  [default: 10x10, or 4x4]",

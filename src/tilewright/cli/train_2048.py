@@ -105,7 +105,7 @@ def _train(session: Session[SelfPlay], seconds: float, options: TrainOptions) ->
 
 
 def train_2048(options: TrainOptions) -> None:
-    options.refuse("generations beam", "blocks, not 2048")
+    options.refuse("generations beam stacking", "blocks, not 2048")
     checkpoint, plot, pack = options.checkpoint, options.plot, options.pack
     out, usual_minutes = (
         options.out or NETWORK_FILE,

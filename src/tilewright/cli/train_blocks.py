@@ -7,6 +7,7 @@ from typing import Any
 from tilewright.app.games.blocks import Blocks
 from tilewright.app.options import Options
 from tilewright.app.views.training import bot_generation_view, linear_generation_view
+from tilewright.blocks.rules import Rules
 from tilewright.blocks.training import USUAL_GENERATIONS
 from tilewright.blocks.training.session import is_for_the_bot, open_bot_session, open_linear_session
 from tilewright.cli import output
@@ -54,7 +55,7 @@ def _run(
 
 
 def _train_linear(options: TrainOptions) -> None:
-    options.refuse("alpha pack beam", "training 2048 or the bot, not weights for blocks")
+    options.refuse("alpha pack beam stacking", "training 2048 or the bot, not weights for blocks")
     rules = Blocks.rules_from(Options(rules="research", size=options.size))
     with open_linear_session(
         options.out or WEIGHTS_FILE,
@@ -71,6 +72,11 @@ def _train_linear(options: TrainOptions) -> None:
         _run(session, options, heading, _linear_row, linear_generation_view, trial)
 
 
+def _rules_for_the_bot(name: str | None) -> Rules | None:
+    """Its games have no levels, whichever rules are named."""
+    return None if name is None else Rules.named(name, lines_a_level=0)
+
+
 def _train_bot(options: TrainOptions) -> None:
     options.refuse("size games", "training weights, not the bot")
     with open_bot_session(
@@ -81,6 +87,8 @@ def _train_bot(options: TrainOptions) -> None:
         alpha=options.alpha,
         seed=options.seed,
         pack=options.pack,
+        rules=_rules_for_the_bot(options.rules),
+        stacks=bool(options.stacking),
     ) as session:
         training = session.trainer.training
         heading = f"Training the bot with a beam of {training.beam}, seed {training.seed}\n"

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 
 from tilewright.blocks.autoplay import AnyGame
 from tilewright.blocks.bot import Aim
-from tilewright.blocks.coach import Advice, Planned, Review, Verdict
-from tilewright.blocks.coach.advice import clear_kind
+from tilewright.blocks.coach import Advice, Planned, Reason, Review, Verdict
 from tilewright.blocks.coach.findings import WORST_SHARE
 from tilewright.blocks.coach.setup import fumen_if_it_fits
 from tilewright.blocks.diagram import diagram_of
@@ -14,11 +13,24 @@ from tilewright.blocks.field import Placement
 from tilewright.blocks.figures import clear_counts, clear_name, figure_texts
 from tilewright.blocks.finesse import strokes_text
 from tilewright.blocks.game import Game
+from tilewright.blocks.imported import ImportedGame
 from tilewright.blocks.modes import describe
-from tilewright.blocks.pieces import Cell, Spin
+from tilewright.blocks.pieces import Cell, Piece, Spin
+from tilewright.blocks.scoring import kind_of
 from tilewright.blocks.start import EMPTY, Start, letters_of
 from tilewright.core.player import Analysis
 from tilewright.render.text import accuracy_parts, other_mistakes_parts, printable
+
+_ABOUT_AS_BAD = 0.95
+_MOST_HABITS, _MOST_EXAMPLES = 3, 4
+_LYING_OR_STANDING = ("flat", "upright") * 2
+_POINTING = ("pointing up", "pointing right", "pointing down", "pointing left")
+# By rotation. A J or an L points the way of its short arm.
+_ORIENTATIONS = {
+    **dict.fromkeys((Piece.I, Piece.S, Piece.Z), _LYING_OR_STANDING),
+    **dict.fromkeys((Piece.J, Piece.L, Piece.T), _POINTING),
+    Piece.O: ("",) * 4,
+}
 
 
 def placement_text(placement: Placement) -> str:
@@ -26,18 +38,24 @@ def placement_text(placement: Placement) -> str:
     first, last = (pick(x for x, _ in placement.cells) + 1 for pick in (min, max))
     columns = f"column {first}" if first == last else f"columns {first}-{last}"
     spin = {Spin.NONE: "", Spin.MINI: ", by a mini spin", Spin.FULL: ", by a spin"}[placement.spin]
-    return (
-        f"{'hold, then ' if placement.uses_hold else ''}{placement.piece.name} in {columns}{spin}"
-    )
+    piece = f"{placement.piece.name} {_ORIENTATIONS[placement.piece][placement.rotation]}".strip()
+    return f"{'hold, then ' if placement.uses_hold else ''}{piece} in {columns}{spin}"
 
 
 def cost_text(review: Review, verdict: Verdict) -> str:
-    """Says what a placement cost, in a sentence without its stop."""
+    """Says what is wrong with a placement and what it cost, in a sentence without its stop."""
+    if verdict.reason is Reason.TOPS_OUT:
+        return "It tops out within the pieces that are seen"
+    start = f"It {verdict.reason}, and" if verdict.reason else "It"
+    if verdict.cost is not None:
+        decimals = int(review.aim is not Aim.SCORE)
+        return f"{start} costs about {verdict.cost:,.{decimals}f} {review.unit}"
     if verdict.share >= WORST_SHARE:
-        return "It is far worse than a random placement, and may lose the game"
-    if verdict.cost is None:
-        return f"It loses about {verdict.share:.0%} of what a random placement does"
-    return f"It costs about {verdict.cost:,.{int(review.aim is Aim.ATTACK)}f} {review.unit}"
+        return f"{start} is far worse than a random placement"
+    if verdict.share >= _ABOUT_AS_BAD:
+        times = f"{verdict.share:.1f} times as much as" if verdict.share > 1.25 else "as much as"
+        return f"{start} loses about {times} a random placement"
+    return f"{start} loses about {verdict.share:.0%} of what a random placement does"
 
 
 def marked_rows(rows: Sequence[str], width: int, marks: dict[Cell, str]) -> list[str]:
@@ -60,14 +78,14 @@ def _pieces_text(start: Start) -> str:
         f"hold {letters_of(start.held)}": start.held is not None,
         "the hold is used": start.has_held,
         f"combo {start.combo:,}": start.combo,
-        "back-to-back": start.back_to_back,
+        f"back-to-back{f' x{start.chain:,}' * bool(start.chain)}": start.back_to_back,
         f"waiting garbage {start.garbage:,}": start.garbage,
     }
     return ", ".join(part for part, applies in parts.items() if applies)
 
 
 def _plan_lines(plan: Sequence[Planned]) -> list[str]:
-    kinds = (clear_kind(each.clear) for each in plan)
+    kinds = (kind_of(each.clear) for each in plan)
     return [
         f"{number}. {placement_text(each.placement)}"
         + (f": {clear_name(kind)}" if kind else "")
@@ -94,8 +112,13 @@ def _figure_lines(game: Game) -> list[str]:
 
 def review_title(review: Review) -> str:
     game = review.timeline.game
-    figures = f"{game.pieces:,} pieces, {game.lines:,} lines, score {game.score:,}"
-    return printable(f"{describe(game.rules)}: {figures}{', won' if game.won else ''}")
+    title, result = describe(game.rules), f"score {game.score:,}"
+    if isinstance(game, ImportedGame):
+        program, player, number = game.source
+        title = ", ".join(filter(None, (program, f"round {number}" * bool(number), player)))
+        result = f"attack {game.attack:,}"
+    figures = f"{game.pieces:,} pieces, {game.lines:,} lines, {result}"
+    return printable(f"{title}: {figures}{', won' if game.won else ''}")
 
 
 def _mistake_text(review: Review, verdict: Verdict) -> str:
@@ -137,8 +160,25 @@ def _faults_text(review: Review, top: int) -> str:
     return "\n".join(lines + rest)
 
 
+def _habits_text(review: Review) -> str:
+    lines, whole = ["The habits that cost you most:"], sum(each.share for each in review.habits)
+    for habit in review.habits[:_MOST_HABITS]:
+        count, worst = (
+            len(habit.mistakes),
+            sorted(m.turn + 1 for m in habit.mistakes[:_MOST_EXAMPLES]),
+        )
+        where = f"piece{'s' * (count > 1)} {', '.join(map(str, worst))}"
+        where += f" and {count - len(worst):,} more" * (count > len(worst))
+        lines.append(
+            f"- A placement that {habit.reason}: about {habit.share / whole:.0%} of what "
+            f"your mistakes cost, in {where}."
+        )
+    return "\n".join(lines)
+
+
 def review_text(review: Review, top: int) -> str:
     parts = ["\n".join([review_title(review), *_figure_lines(review.timeline.game)])]
+    parts += [_habits_text(review)] if review.habits else []
     parts += accuracy_parts(review.accuracy, (each.grade for each in review.verdicts))
     parts += [_mistake_text(review, each) for each in review.mistakes[:top]]
     parts += other_mistakes_parts(len(review.mistakes), top)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from tilewright.arena.blocks import POINTS, WINNING_TICKS, SideFigures
 from tilewright.arena.games import Contest, Standing, telling_milestones
 from tilewright.arena.statistics import Tally, wilson_interval
-from tilewright.blocks.figures import CLEARS, clear_name
+from tilewright.blocks.figures import clear_name, clears_under
 from tilewright.blocks.modes import is_race
 from tilewright.blocks.rules import Rules
 from tilewright.render.text import printable, table_text
@@ -100,7 +100,7 @@ def blocks_table(rules: Rules, standings: Sequence[Standing]) -> list[list[str]]
     """Lists what Blocks has besides lines: a mode's result, attack, and the kinds of clear."""
     columns = [_blocks_cells(rules, standing) for standing in standings]
     for cells, standing in zip(columns, standings, strict=True):
-        for kind in filter(standing.rates.__contains__, CLEARS):
+        for kind in filter(standing.rates.__contains__, clears_under(rules)):
             rate = _mean_text(standing.rates[kind].value, None, 1, 0.001)
             cells[f"{clear_name(kind)}s in 1,000 pieces"] = rate
     labels = dict.fromkeys(label for cells in columns for label in cells)

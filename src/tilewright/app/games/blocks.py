@@ -120,7 +120,7 @@ class Blocks(GameDescriptor[Rules]):
         most = _MOST_RESEARCH_PIECES if is_research(rules) else _MOST_PIECES
         return require_int("max-pieces", asked, 1, most)
 
-    def _setup_in(self, words: list[str]) -> Setup:
+    def setup_in(self, words: list[str]) -> Setup:
         """Reads a position. Rules that are not asked for are those of the game that it is from."""
         asked, width = self.options, self.rules.width
         changes = Overrides(asked.queue, asked.hold, asked.combo, asked.back_to_back, asked.garbage)
@@ -139,7 +139,7 @@ class Blocks(GameDescriptor[Rules]):
         return setup_of(diagram, self.rules_from(asked), changes)
 
     def practice_game(self, tell: Tell) -> Game:
-        state, diagram = self._setup_in([] if self.options.start is None else [self.options.start])
+        state, diagram = self.setup_in([] if self.options.start is None else [self.options.start])
         for note in diagram.notes:
             tell(note)
         return practice_at(diagram.start, state.rules, self.options.seed)
@@ -191,7 +191,7 @@ class Blocks(GameDescriptor[Rules]):
         ai, piped = self.options, [inputs.STANDARD_INPUT] if inputs.is_piped() else []
         if words and words[0].lower() in self.names:
             words = words[1:]
-        if not (setup := self._setup_in(words or piped)).state.queue:
+        if not (setup := self.setup_in(words or piped)).state.queue:
             raise InputError(f"no piece is known, so name them, as in: hint blocks {EXAMPLE}")
         yield advise(setup, player=ai.player, limit=ai.limit, seed=ai.seed or 0, jobs=ai.cores)
 

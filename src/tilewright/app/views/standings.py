@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from tilewright.arena.blocks import POINTS, WINNING_TICKS, SideFigures
 from tilewright.arena.games import Contest, Standing, powers_up_to
 from tilewright.arena.statistics import Tally
-from tilewright.blocks.figures import CLEARS
+from tilewright.blocks.figures import clears_under
 from tilewright.blocks.modes import Mode, mode_of
 from tilewright.blocks.rules import Rules
 from tilewright.twenty48.rules import WINNING_TILE
@@ -45,7 +45,7 @@ def _mean_fields(name: str, tally: Tally) -> dict[str, object]:
 def blocks_fields(rules: Rules, standing: Standing) -> dict[str, object]:
     fields: dict[str, object] = {}
     if (attack := standing.rates.get("attack")) is not None:
-        clears = {kind: standing.tally(kind).total for kind in CLEARS}
+        clears = {kind: standing.tally(kind).total for kind in clears_under(rules)}
         fields = {"attack_per_piece": attack.value, "attack_ci95": attack.ci95, "clears": clears}
     if mode_of(rules) is not Mode.MARATHON:
         fields |= {"wins": standing.wins} | _mean_fields("score", standing.tally(POINTS))

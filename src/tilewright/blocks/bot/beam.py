@@ -6,7 +6,7 @@ next one counts as in play: the choices are the same. So all nodes of a ply have
 
 import numpy as np
 
-from tilewright.blocks.bot import HEIGHT, WIDTH
+from tilewright.blocks.bot import HEIGHT, OUTPUTS, WIDTH
 from tilewright.blocks.bot.features import (
     CONTEXT_FEATURES,
     FIXED_FEATURES,
@@ -17,20 +17,27 @@ from tilewright.blocks.bot.features import (
 )
 from tilewright.blocks.bot.network import OUTPUT_SHIFT
 from tilewright.blocks.bot.rewards import (
+    ATTACK,
+    COVERED_CELL_COST,
     COVERING_CELL_COST,
     DISCOUNTS,
+    HIGH_ROW_COST,
     PRESS_COST,
     PRESSES,
     PRESSES_FOR_A_TUCK,
     RACE_PRESS_COST,
+    SAFE_HEIGHT,
+    SOFT_DROP_COST,
     SPEED,
+    STACKING,
     SURVIVAL,
+    TABLED_CHAINS,
     UNDUG_ROW_COST,
     VALUE_PER_ATTACK_LINE,
 )
 from tilewright.blocks.bot.workspace import BINS, MOST_CHILDREN
 from tilewright.blocks.movegen import (
-    NO_SPIN,
+    FULL_SPIN,
     WALL,
     cells_at,
     cleared,
@@ -47,6 +54,7 @@ from tilewright.native.simd import (
     SHORTS,
     SIXTEEN,
     Lanes,
+    bit_length,
     dot,
     load16,
     load_shorts,
@@ -77,42 +85,65 @@ def raised(columns: Lanes, hole: int) -> Lanes:
 
 
 @inline
+def _is_tucked(node: Record, cells: Lanes) -> bool:
+    # A column that has none of the piece's cells is the larger number if it has a higher one.
+    return bool(nonzero(where_equal(cells, 0, 0, load16(node.columns, 0)) > cells))
+
+
+@inline
+def _untidiness(columns: Lanes) -> int:
+    covered = total(bit_length(columns) - popcount(columns))
+    cost: int = COVERED_CELL_COST * covered + HIGH_ROW_COST * max(
+        height_of(columns) - SAFE_HEIGHT, 0
+    )
+    return cost
+
+
+@inline
 def _press_count(node: Record, move: int, piece_in_play: int, cells: Lanes) -> int:
     """Estimates how many key presses' time a move takes."""
     piece, rotation, column, _, _ = move_parts(move)
-    # A column that has none of the piece's cells is the larger number if it has a higher one.
-    is_tucked = nonzero(where_equal(cells, 0, 0, load16(node.columns, 0)) > cells) != 0
     presses: int = PRESSES[piece, rotation, column] + (piece != piece_in_play)
-    return presses + PRESSES_FOR_A_TUCK if is_tucked else presses
+    return presses + PRESSES_FOR_A_TUCK if _is_tucked(node, cells) else presses
 
 
 @inline
 def lock(
     work: Record, node: Record, move: int, piece_in_play: int
 ) -> tuple[Lanes, int, int, int, int]:
-    """Is `State.advance` compiled: gives the field, combo, back-to-back, attack and reward."""
+    """Is `State.locked` compiled, less its bonus for digging.
+
+    It gives the field, combo, chain, attack and reward.
+    """
     piece, rotation, column, row, spin = move_parts(move)
     cells = cells_at(piece, rotation, column, row) & WALL
     columns, lines = cleared(work.gen, load16(node.columns, 0) | cells)
-    combo, back_to_back, is_perfect = 0, int(node.back_to_back), 0
-    if lines:
-        is_perfect = int(not nonzero(columns ^ load16(work.gen.walls, 0)))
-        combo, back_to_back = node.combo + 1, int(lines == MOST_LINES or spin != NO_SPIN)
+    is_perfect = int(lines != 0 and not nonzero(columns ^ load16(work.gen.walls, 0)))
     earning = work.earnings[
         unsigned(spin),
         unsigned(min(lines, MOST_LINES)),
         unsigned(is_perfect),
-        unsigned(node.back_to_back),
+        unsigned(min(node.chain, TABLED_CHAINS - 1)),
         unsigned(min(node.combo, MAX_COMBO)),
     ]
+    combo, chain, surge = 0, int(node.chain), 0
+    if lines and earning.chain_gain:
+        combo, chain = node.combo + 1, min(chain + earning.chain_gain, work.longest_chain)
+    elif lines:
+        combo, chain, surge = node.combo + 1, 0, int(work.surges[unsigned(chain)])
     reward = int(earning.rewards[unsigned(work.aim)])
-    if work.aim == SPEED:
+    if work.aim == ATTACK:
+        reward += VALUE_PER_ATTACK_LINE * surge
+    elif work.aim == STACKING:
+        needs_drop = _is_tucked(node, cells) and not (lines and spin == FULL_SPIN)
+        reward -= _untidiness(columns) + SOFT_DROP_COST * needs_drop
+    elif work.aim == SPEED:
         reward -= PRESS_COST * _press_count(node, move, piece_in_play, cells)
     elif work.aim == SURVIVAL:
         reward -= VALUE_PER_ATTACK_LINE * height_of(columns) // HEIGHT
         if work.is_raced:
             reward -= RACE_PRESS_COST * _press_count(node, move, piece_in_play, cells)
-    return columns, combo, back_to_back, int(earning.attack), reward
+    return columns, combo, chain, int(earning.attack) + surge, reward
 
 
 @inline
@@ -132,7 +163,7 @@ def assumed_hole(columns: Array) -> int:
 @inline
 def is_lost(work: Record, columns: Lanes, move: int, next_piece: int) -> bool:
     is_blocked = nonzero(columns & load16(work.spawn_cells, SIXTEEN * next_piece)) != 0
-    return is_blocked or move_parts(move)[3] >= HEIGHT
+    return bool(is_blocked or move_parts(move)[3] >= work.lock_out_row)
 
 
 @subroutine
@@ -158,9 +189,9 @@ def _dig_penalty(columns: Lanes, undug: int) -> int:
 def _child(
     work: Record, node: Record, move: int, ply: int
 ) -> tuple[Lanes, int, int, int, int, int]:
-    """Gives a child's field, reserve, combo, back-to-back, waiting garbage and earnings."""
+    """Gives a child's field, reserve, combo, chain, waiting garbage and earnings."""
     in_play = work.queue[unsigned(ply)]
-    columns, combo, back_to_back, attack, reward = lock(work, node, move, in_play)
+    columns, combo, chain, attack, reward = lock(work, node, move, in_play)
     if node.undug:
         reward -= _dig_penalty(columns, _undug_after(node, move))
     garbage = max(node.garbage - attack, 0)
@@ -171,7 +202,7 @@ def _child(
         garbage -= rising
     reserve = node.reserve if move_parts(move)[0] == in_play else in_play
     earned = node.earned + reward * DISCOUNTS[unsigned(ply)] // VALUE_PER_ATTACK_LINE
-    return columns, int(reserve), combo, back_to_back, garbage, earned
+    return columns, int(reserve), combo, chain, garbage, earned
 
 
 @inline
@@ -191,17 +222,18 @@ def _context(work: Record, ply: int) -> Lanes:
 @subroutine
 def value_moves(work: Record, node: Record, moves: Array, ply: int, children: Array) -> None:
     """Notes each move and its value in `children`, and the best value in the node."""
-    context, outputs = _context(work, ply), load_shorts(work.outputs, SHORTS * work.aim)
+    output = work.aim % OUTPUTS
+    context, outputs = _context(work, ply), load_shorts(work.outputs, SHORTS * output)
     following = work.queue[ply + 1] if ply + 1 < work.plies else NO_PIECE
     best = DEAD
     for number in range(len(moves)):
         move = int(moves[number])
-        columns, reserve, combo, back_to_back, garbage, earned = _child(work, node, move, ply)
+        columns, reserve, combo, chain, garbage, earned = _child(work, node, move, ply)
         value = DEAD
         if not is_lost(work, columns, move, following):
-            count = list_features(work.found, columns, reserve, combo, back_to_back, garbage)
+            count = list_features(work.found, columns, reserve, combo, chain, garbage)
             hidden = _summed(work, _summed(work, context, 0, FIXED_FEATURES), FIXED_FEATURES, count)
-            later = (dot(maximum(hidden, 0), outputs) >> OUTPUT_SHIFT) + work.biases[work.aim]
+            later = (dot(maximum(hidden, 0), outputs) >> OUTPUT_SHIFT) + work.biases[output]
             value = earned + later * DISCOUNTS[unsigned(ply + 1)] // VALUE_PER_ATTACK_LINE
         children[number].move, children[number].value = move, value
         best = max(best, value)
@@ -241,9 +273,9 @@ def expand_chunks(
 
 @subroutine
 def make_child(work: Record, node: Record, move: int, ply: int, child: Record) -> None:
-    columns, reserve, combo, back_to_back, garbage, earned = _child(work, node, move, ply)
+    columns, reserve, combo, chain, garbage, earned = _child(work, node, move, ply)
     store(child.columns, 0, columns)
-    child.reserve, child.combo, child.back_to_back = reserve, combo, back_to_back
+    child.reserve, child.combo, child.chain = reserve, combo, chain
     child.garbage, child.earned, child.root = garbage, earned, node.root
     child.children, child.best = 0, UNTRIED
     child.undug = _undug_after(node, move) if node.undug else 0
@@ -252,7 +284,7 @@ def make_child(work: Record, node: Record, move: int, ply: int, child: Record) -
 @inline
 def _is_new(node: Record, seen: Array) -> bool:
     """Tells whether `seen` lacks a node, and adds it. That hash table's size is a power of two."""
-    key = node.reserve + 8 * (node.back_to_back + 2 * (node.combo + 64 * node.garbage))
+    key = node.reserve + 8 * (node.chain + 256 * (node.combo + 64 * node.garbage))
     for x in range(0, WIDTH, 2):
         key = scramble(key ^ (int(node.columns[x]) << 32 | int(node.columns[x + 1])))
     key, slot = key | 1, key >> 32

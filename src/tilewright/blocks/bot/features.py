@@ -4,7 +4,7 @@ import itertools
 
 import numpy as np
 
-from tilewright.blocks.bot import WIDTH, Aim
+from tilewright.blocks.bot import OUTPUTS, WIDTH
 from tilewright.blocks.movegen import ROWS, WALL
 from tilewright.blocks.pieces import Piece
 from tilewright.native.intrinsics import unsigned
@@ -32,6 +32,8 @@ NO_PIECE = PIECES
 MOST_FORESEEN = 6
 """The network is told of so many pieces to come, at most."""
 
+CHAIN_FEATURES = 32
+
 _HIGHEST, _DEEPEST, _MOST_CELLS = 23, 11, 47
 _LONGEST_COMBO, _MOST_WAITING = 11, 15
 # When a piece comes, if it is not among those foreseen.
@@ -57,8 +59,10 @@ _SIZES = {
     "chains": 2 * (_LONGEST_COMBO + 1),
     "waiting": _MOST_WAITING + 1,
     # The same for all the nodes of a ply.
-    "setting": 2 * len(Aim),
+    "setting": 2 * OUTPUTS,
     "arrival": PIECES * (_ANY_TIME + 1),
+    # Once. It comes last, since older networks lack it.
+    "chain": CHAIN_FEATURES,
 }
 (
     _SHOULDERS,
@@ -77,10 +81,11 @@ _SIZES = {
     _WAITING,
     _SETTING,
     _ARRIVAL,
+    _CHAIN,
     FEATURES,
 ) = itertools.accumulate(_SIZES.values(), initial=0)
 
-FIXED_FEATURES = 6 * WIDTH + 7
+FIXED_FEATURES = 6 * WIDTH + 8
 """Every node has so many features, and then one for each row."""
 CONTEXT_FEATURES = 1 + PIECES
 MOST_FEATURES = FIXED_FEATURES + ROWS + CONTEXT_FEATURES + SIXTEEN
@@ -126,7 +131,7 @@ def _list_for_columns(found: Array, columns: Lanes, all_heights: Lanes, floor: i
 
 @inline
 def list_features(
-    found: Array, columns: Lanes, reserve: int, combo: int, back_to_back: int, garbage: int
+    found: Array, columns: Lanes, reserve: int, combo: int, chain: int, garbage: int
 ) -> int:
     """Writes the numbers of a node's features to `found`, and returns how many they are."""
     heights, inside = bit_length(columns), load16(_INSIDE, 0)
@@ -138,8 +143,9 @@ def list_features(
     found[start + 2] = _LOWEST_COLUMN + min(floor, _HIGHEST)
     found[start + 3] = _CELLS + min(total(heights & inside), _MOST_CELLS)
     found[start + 4] = _RESERVE + reserve
-    found[start + 5] = _CHAINS + 2 * min(combo, _LONGEST_COMBO) + back_to_back
+    found[start + 5] = _CHAINS + 2 * min(combo, _LONGEST_COMBO) + min(chain, 1)
     found[start + 6] = _WAITING + min(garbage, _MOST_WAITING)
+    found[start + 7] = _CHAIN + min(chain, CHAIN_FEATURES - 1)
     above = over = 0
     for y in range(top - 1, -1, -1):
         row = nonzero(columns & 1 << y) & _ROW
@@ -155,7 +161,7 @@ def list_context(
     found: Array, start: int, aim: int, falls_at_once: int, foreseen: Array, bag: int
 ) -> None:
     """Writes the features of a ply. `bag` has a bit for each piece that may follow, if known."""
-    found[start] = _SETTING + 2 * aim + falls_at_once
+    found[start] = _SETTING + 2 * (aim % OUTPUTS) + falls_at_once
     for piece in range(PIECES):
         when = _ANY_TIME if not bag else _IN_THE_BAG if bag >> piece & 1 else _AFTER_THE_BAG
         for place in range(min(len(foreseen), MOST_FORESEEN) - 1, -1, -1):

@@ -4,14 +4,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tilewright.blocks.bot import Aim
+from tilewright.blocks.bot import OUTPUTS
 from tilewright.blocks.bot.features import FEATURES
 from tilewright.blocks.bot.rewards import VALUE_PER_ATTACK_LINE
 from tilewright.native.jit import Array
 from tilewright.native.simd import SHORTS
 
 HIDDEN = SHORTS
-PARAMETERS = (FEATURES + len(Aim)) * HIDDEN + len(Aim)
+PARAMETERS = (FEATURES + OUTPUTS) * HIDDEN + OUTPUTS
 OUTPUT_SHIFT = 6
 
 _INPUT_SCALE = 256
@@ -28,8 +28,16 @@ class Network(NamedTuple):
 
 def layers_of(parameters: Array) -> Network:
     """Gives the layers as views of the trainer's one array."""
-    rows = parameters[: -len(Aim)].reshape(-1, HIDDEN)
-    return Network(rows[:FEATURES], rows[FEATURES:], parameters[-len(Aim) :])
+    rows = parameters[:-OUTPUTS].reshape(-1, HIDDEN)
+    return Network(rows[:FEATURES], rows[FEATURES:], parameters[-OUTPUTS:])
+
+
+def dequantised(network: Network) -> Array:
+    parameters = np.zeros(PARAMETERS, np.float32)
+    scales = _INPUT_SCALE, _OUTPUT_SCALE, VALUE_PER_ATTACK_LINE
+    for layer, whole, scale in zip(layers_of(parameters), network, scales, strict=True):
+        layer[:] = whole / scale
+    return parameters
 
 
 def _rounded(numbers: Array, kind: type[np.signedinteger[Any]]) -> Array:

@@ -18,13 +18,13 @@ from tilewright.blocks.bot.beam import (
     value_roots,
 )
 from tilewright.blocks.bot.features import NO_PIECE
-from tilewright.blocks.bot.rewards import MOST_PLIES, VALUE_PER_ATTACK_LINE
+from tilewright.blocks.bot.rewards import LONGEST_CHAIN, MOST_PLIES, VALUE_PER_ATTACK_LINE
 from tilewright.blocks.bot.workspace import CHILD, MOST_CHILDREN, NODE, select_buffers
 from tilewright.blocks.field import Field, Placement
 from tilewright.blocks.motion import fall_speed
 from tilewright.blocks.movegen import ROWS, SPINS, lanes_of, move_code
 from tilewright.blocks.position import Position
-from tilewright.blocks.rules import MAX_COMBO, Rules
+from tilewright.blocks.rules import MAX_COMBO, Rules, counts_chains
 from tilewright.core.limit import Limit
 from tilewright.core.meter import UNLIMITED, impose
 from tilewright.core.player import Analysis
@@ -58,7 +58,9 @@ def _root_of(position: Position, rules: Rules, limit: Limit) -> tuple[Array, lis
     root["columns"], root["reserve"] = lanes_of(position.field), reserve
     root["combo"] = min(position.combo, MAX_COMBO)
     root["garbage"] = min(position.garbage, _MOST_GARBAGE)
-    root["back_to_back"] = bool(position.back_to_back)
+    root["chain"] = min(position.chain * counts_chains(rules) + 1, LONGEST_CHAIN) * bool(
+        position.back_to_back
+    )
     root["undug"] = _rows_to_dig(position.field) if rules.goal_garbage else 0
     return root, [*queue[: min(limit.depth or MOST_PLIES, MOST_PLIES)]] or [NO_PIECE]
 

@@ -2,14 +2,20 @@
 
 import numpy as np
 
-from tilewright.blocks.bot import Aim
+from tilewright.blocks.bot import HEIGHT, OUTPUTS
 from tilewright.blocks.bot.features import FEATURES, MOST_FEATURES, NO_PIECE
 from tilewright.blocks.bot.network import HIDDEN, Network
-from tilewright.blocks.bot.rewards import EARNINGS, MOST_PLIES, earnings_under
+from tilewright.blocks.bot.rewards import (
+    EARNINGS,
+    LONGEST_CHAIN,
+    MOST_PLIES,
+    earnings_under,
+    surges_under,
+)
 from tilewright.blocks.field import Placement
-from tilewright.blocks.movegen import MOVEGEN, set_rules
+from tilewright.blocks.movegen import MOVEGEN, ROWS, set_rules
 from tilewright.blocks.pieces import Piece
-from tilewright.blocks.rules import Blocking, Rules, spawn_place
+from tilewright.blocks.rules import Blocking, Rules, counts_chains, spawn_place
 from tilewright.core.limit import Limit
 from tilewright.core.meter import METER_FIELDS, impose
 from tilewright.native.jit import Array, Record
@@ -26,7 +32,7 @@ _CANDIDATES_A_NODE = 3
 NODE = np.dtype(
     [
         ("columns", "i4", SIXTEEN),
-        *((name, "i4") for name in ("reserve", "combo", "back_to_back", "garbage")),
+        *((name, "i4") for name in ("reserve", "combo", "chain", "garbage")),
         *((name, "i4") for name in ("earned", "root", "children", "best")),
         # The rows at the bottom that the mode wants cleared.
         ("undug", "i4"),
@@ -36,18 +42,20 @@ CHILD = np.dtype([("move", "i4"), ("value", "i4")])
 WORK = np.dtype(
     [
         ("inputs", "i2", (FEATURES, HIDDEN)),
-        ("outputs", "i2", (len(Aim), HIDDEN)),
+        ("outputs", "i2", (OUTPUTS, HIDDEN)),
         ("gen", MOVEGEN),
         # The last has the cells of any piece.
         ("spawn_cells", "i4", (NO_PIECE + 1, SIXTEEN)),
         ("bins", "i4", BINS),
-        ("biases", "i8", len(Aim)),
+        ("biases", "i8", OUTPUTS),
         ("queue", "i8", MOST_PLIES),
         *((name, "i8") for name in ("plies", "bag", "aim", "assumed_hole")),
         *((name, "i8") for name in ("most_rising", "blocks_fully", "is_raced")),
+        *((name, "i8") for name in ("longest_chain", "lock_out_row")),
         *METER_FIELDS,
-        ("earnings", EARNINGS),
         ("found", "i4", MOST_FEATURES),
+        ("surges", "i4", LONGEST_CHAIN + 1),
+        ("earnings", EARNINGS),
     ]
 )
 
@@ -62,6 +70,8 @@ def new_workspace(network: Network, rules: Rules) -> Record:
             work["spawn_cells"][[piece, NO_PIECE], x] |= 1 << y
     work["most_rising"], work["blocks_fully"] = rules.most_rising, rules.blocking is Blocking.FULL
     work["is_raced"] = bool(rules.goal_lines)
+    work["surges"], work["lock_out_row"] = surges_under(rules), HEIGHT if rules.locks_out else ROWS
+    work["longest_chain"] = LONGEST_CHAIN if counts_chains(rules) else 1
     work["check_interval"] = _NODES_BETWEEN_CHECKS
     impose(work, Limit())
     return work

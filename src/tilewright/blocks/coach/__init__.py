@@ -4,9 +4,21 @@ Numba loads only when the coach is first asked.
 """
 
 from tilewright.blocks.coach.advice import Advice, Planned, advise
-from tilewright.blocks.coach.findings import Review, Verdict
+from tilewright.blocks.coach.findings import Habit, Review, Verdict
+from tilewright.blocks.coach.reasons import Reason
 from tilewright.blocks.coach.reviewer import review
 from tilewright.blocks.coach.setup import Setup
 from tilewright.core.reviews import Grade
 
-__all__ = ["Advice", "Grade", "Planned", "Review", "Setup", "Verdict", "advise", "review"]
+__all__ = [
+    "Advice",
+    "Grade",
+    "Habit",
+    "Planned",
+    "Reason",
+    "Review",
+    "Setup",
+    "Verdict",
+    "advise",
+    "review",
+]

@@ -1,28 +1,33 @@
 """The best placement in a position, and the plan that it begins."""
 
-from dataclasses import dataclass
+import itertools
+from collections.abc import Container, Iterable
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from tilewright.blocks.bot import Aim
 from tilewright.blocks.coach.setup import Setup, setup_of
 from tilewright.blocks.diagram import Diagram, origin_of
 from tilewright.blocks.field import Placement
 from tilewright.blocks.game import Game
 from tilewright.blocks.motion import USUAL_PAUSE, Motion
-from tilewright.blocks.pieces import Cell
-from tilewright.blocks.players import closing, consult, make_player
+from tilewright.blocks.perfect.solutions import Solution, perfect_clears
+from tilewright.blocks.pieces import Cell, Piece
+from tilewright.blocks.players import aim_of, closing, consult, make_player, parse_player
 from tilewright.blocks.position import Position, position_of
 from tilewright.blocks.reach import plans_in
 from tilewright.blocks.rules import Rules, is_research
-from tilewright.blocks.scoring import KINDS_OF_CLEAR, Clear
+from tilewright.blocks.scoring import Clear
 from tilewright.blocks.state import State
 from tilewright.core.errors import InputError
-from tilewright.core.generator import require_seed
+from tilewright.core.generator import Generator, require_seed
 from tilewright.core.limit import Limit
 from tilewright.core.machine import require_jobs
 from tilewright.core.player import Analysis, Player
 from tilewright.core.reviews import require_limit, require_type
 
 PIECES_PLANNED = 4
+_MOST_SOLUTIONS_TRIED = 30
 
 
 class Planned(NamedTuple):
@@ -41,7 +46,10 @@ class Advice:
     state: State
     diagram: Diagram
     analysis: Analysis[Placement]
-    """The player's value of each legal placement, which only ranks them."""
+    """The player's value of each legal placement, which only ranks them.
+
+    The plan of a perfect clear may begin with another than the highest.
+    """
     plan: tuple[Planned, ...]
     """The best placement and those that would follow it. It is empty if the game is over."""
 
@@ -50,24 +58,60 @@ class Advice:
         return self.plan[0].placement if self.plan else None
 
 
-def clear_kind(clear: Clear) -> str | None:
-    return KINDS_OF_CLEAR.get((clear.spin, clear.lines))
+def make_coach(player: str, rules: Rules, *, seed: int = 0, jobs: int | None = None) -> Player:
+    """Makes a player. Where our bot would attack, it stacks, unless it has an aim or a network."""
+    spec, coach = parse_player(player), make_player(player, seed=seed, jobs=jobs)
+    if aim_of(coach, rules) is not Aim.ATTACK or spec.settings.keys() & {"aim", "weights"}:
+        return coach
+    settings = spec.settings | {"aim": Aim.STACKING.value}
+    return replace(spec, settings=settings).build({} if jobs is None else {"jobs": jobs})
+
+
+def with_unseen_piece(state: State) -> State:
+    """Lengthens the queue, so that the held piece can be played last. Any piece will do."""
+    return replace(state, queue=(*state.queue, Piece.O))
+
+
+def planned(state: State, placements: Iterable[Placement]) -> tuple[Planned, ...]:
+    plan, rows, state = [], list(range(2 * state.field.height)), with_unseen_piece(state)
+    for placement in placements:
+        cells, full = [(x, rows[y]) for x, y in placement.cells], state.field.place(placement)[1]
+        rows, state = [row for y, row in enumerate(rows) if y not in full], state.locked(placement)
+        plan.append(Planned(placement, cells, state.last_clear))
+    return tuple(plan)
 
 
 def plan_from(state: State, first: Placement, player: Player, limit: Limit) -> tuple[Planned, ...]:
     """Returns what the player would go on to do with the pieces that are known now."""
-    plan: list[Planned] = []
-    rows, placement = list(range(2 * state.field.height)), first
-    while True:
-        cells, full = [(x, rows[y]) for x, y in placement.cells], state.field.place(placement)[1]
-        rows, state = [row for y, row in enumerate(rows) if y not in full], state.advance(placement)
-        plan.append(Planned(placement, cells, state.last_clear))
-        placements = state.placements() if len(plan) < PIECES_PLANNED else []
-        if not placements:
-            return tuple(plan)
-        best = consult(player, position_of(state, placements), state.rules, limit).best
+    line, ahead = [first], state.locked(first)
+    while len(line) < PIECES_PLANNED and (placements := ahead.placements()):
+        best = consult(player, position_of(ahead, placements), state.rules, limit).best
         assert best is not None
-        placement = best
+        line.append(best)
+        ahead = ahead.locked(best)
+    return planned(state, line)
+
+
+def _outruns_garbage(state: State, solution: Solution) -> bool:
+    """Tells whether a perfect clear is made before any of the waiting garbage rises."""
+    state = with_unseen_piece(state)
+    for placement in solution[:-1]:
+        if (state := state.advance(placement, Generator(0))).last_clear.holes:
+            return False
+    return True
+
+
+def perfect_clear_for(
+    state: State, aim: Aim | None, firsts: Container[Placement] | None = None
+) -> Solution | None:
+    """Finds one in the pieces that are seen, if our bot has an aim that it would serve."""
+    if aim not in (Aim.ATTACK, Aim.STACKING, Aim.SCORE):
+        return None
+    seen = replace(state, queue=state.queue[: state.rules.previews + 1])
+    for solution in itertools.islice(perfect_clears(seen), _MOST_SOLUTIONS_TRIED):
+        if (firsts is None or solution[0] in firsts) and _outruns_garbage(seen, solution):
+            return solution
+    return None
 
 
 def position_at(state: State, level: int | None) -> Position:
@@ -104,9 +148,12 @@ def advise(
     if not state.queue:
         raise InputError("no piece is known: the position's queue is empty")
     diagram = diagram._replace(origin=origin_of(state.rules, level := diagram.origin.level))
-    with closing(make_player(player, seed=require_seed(seed), jobs=require_jobs(jobs))) as adviser:
+    coach = make_coach(player, state.rules, seed=require_seed(seed), jobs=require_jobs(jobs))
+    with closing(coach) as adviser:
         if not (seen := position_at(state, level)).placements:
             return Advice(state, diagram, Analysis({}), ())
         analysis = consult(adviser, seen, state.rules, limit)
+        if perfect := perfect_clear_for(state, aim_of(adviser, state.rules), seen.placements):
+            return Advice(state, diagram, analysis, planned(state, perfect))
         assert analysis.best is not None
         return Advice(state, diagram, analysis, plan_from(state, analysis.best, adviser, limit))

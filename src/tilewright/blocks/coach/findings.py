@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from tilewright.blocks.bot import Aim
 from tilewright.blocks.coach.advice import Planned
+from tilewright.blocks.coach.reasons import Reason
 from tilewright.blocks.field import Placement
 from tilewright.blocks.finesse import Fault
 from tilewright.blocks.game import Game
@@ -27,13 +28,15 @@ class Verdict(NamedTuple):
     """How many pieces had locked before it."""
     played: Placement
     plan: tuple[Planned, ...]
-    """What the judge would have done."""
+    """What the coach would have done. If it finds no loss, that is just the placement played."""
     share: float
     """The loss, as a share of what a random placement typically loses."""
     cost: float | None
     """The estimated loss, in the review's unit. There is none for a loss beyond `WORST_SHARE`."""
     fault: Fault | None
     """The keys that were used and a shorter way, if there was one."""
+    reason: Reason | None = None
+    """What is wrong with it, if it is at least an inaccuracy."""
 
     @property
     def best(self) -> Placement:
@@ -42,6 +45,17 @@ class Verdict(NamedTuple):
     @property
     def grade(self) -> Grade:
         return grade_of(self.share, INACCURACY, MISTAKE, BLUNDER)
+
+
+class Habit(NamedTuple):
+    """The mistakes of a game that have one reason, the worst first."""
+
+    reason: Reason
+    mistakes: tuple[Verdict, ...]
+
+    @property
+    def share(self) -> float:
+        return sum(each.share for each in self.mistakes)
 
 
 @dataclass(frozen=True)
@@ -69,6 +83,12 @@ class Review:
         found = (each for each in self.verdicts if each.share >= MISTAKE)
         return tuple(sorted(found, key=lambda each: -each.share))
 
+    @functools.cached_property
+    def habits(self) -> tuple[Habit, ...]:
+        """The costliest comes first."""
+        found = (Habit(r, tuple(m for m in self.mistakes if m.reason is r)) for r in Reason)
+        return tuple(sorted((each for each in found if each.mistakes), key=lambda h: -h.share))
+
     @property
     def faults(self) -> tuple[Verdict, ...]:
         return tuple(each for each in self.verdicts if each.fault)
@@ -80,5 +100,8 @@ class Review:
 
     @property
     def unit(self) -> str | None:
-        units = {Aim.ATTACK: "lines of attack", Aim.SCORE: "points"}
+        units = {
+            **dict.fromkeys((Aim.ATTACK, Aim.STACKING), "lines of attack"),
+            Aim.SCORE: "points",
+        }
         return units.get(self.aim) if self.aim else None

@@ -4,11 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from tilewright.blocks.diagram import Diagram, diagram_of, drawn
+from tilewright.blocks.field import Placement
 from tilewright.blocks.fumen.codec import HEIGHT, WIDTH, Page, encode
 from tilewright.blocks.fumen.extras import extras_of, with_extras, without_extras
 from tilewright.blocks.fumen.pasted import pages_in
 from tilewright.blocks.fumen.quiz import Quiz
 from tilewright.blocks.game import Game
+from tilewright.blocks.rules import Rules
+from tilewright.blocks.stack import painted
 from tilewright.blocks.start import EMPTY, LONGEST_QUEUE, held_in, letters_of, pieces_in
 from tilewright.blocks.timeline import Timeline
 from tilewright.core.errors import InputError, require_int
@@ -53,6 +56,19 @@ def fumen_of_diagram(diagram: Diagram) -> str:
     start = diagram.start
     quiz = Quiz(letters_of(start.held), letters_of(*start.queue), extras_of(diagram))
     return encode([Page(_fitted(start.rows), comment=quiz.comment)])
+
+
+def fumen_of_solutions(
+    rows: Sequence[str], solutions: Sequence[Sequence[Placement]], rules: Rules
+) -> str | None:
+    """Makes a page for each piece of each solution. A field that no fumen holds gets none."""
+    pages = []
+    for number, solution in enumerate(solutions if rules.width == WIDTH else (), 1):
+        field = (*rows, *[EMPTY * WIDTH] * (HEIGHT - len(rows)))
+        for placement in solution:
+            pages.append(Page(field, placement, f"Solution {number}"))
+            field = painted(field, placement)[0]
+    return encode(pages) if pages else None
 
 
 def _extras_on_page(game: Game) -> str:

@@ -5,11 +5,12 @@ Other programs show that as any comment.
 
 import re
 from dataclasses import replace
+from typing import Any
 
 from tilewright.blocks.diagram import Diagram, Origin
 from tilewright.blocks.modes import Mode
 from tilewright.blocks.rules import PRESETS
-from tilewright.blocks.start import MOST_COUNTED, letters_of, pieces_in
+from tilewright.blocks.start import COUNTS, MOST_COUNTED, letters_of, pieces_in
 from tilewright.core.errors import InputError, one_of, quoted, require_int, require_member
 from tilewright.core.files import prefixing_errors
 
@@ -23,7 +24,7 @@ def extras_of(diagram: Diagram) -> str:
     extras = {
         "combo": start.combo,
         "b2b": int(start.back_to_back),
-        "garbage": start.garbage,
+        **{name: getattr(start, name) for name in COUNTS},
         "bag": letters_of(*start.bag),
         "held": int(start.has_held),
         "level": origin.level,
@@ -51,11 +52,11 @@ def with_extras(diagram: Diagram) -> Diagram:
         return require_int(name, int(text) if is_number else text, 0, most)
 
     with prefixing_errors("the fumen's comment"):
+        counts: dict[str, Any] = {name: number(name) for name in COUNTS}
         start = replace(
             diagram.start,
-            combo=number("combo"),
+            **counts,
             back_to_back=bool(number("b2b", 1)),
-            garbage=number("garbage"),
             bag=pieces_in("bag", extras.get("bag", "")),
             has_held=bool(number("held", 1)),
         )

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from tilewright.blocks.bot import Aim
-from tilewright.blocks.bot.network_file import read_network, shipped_network
+from tilewright.blocks.bot.network_file import read_network, shipped_network, specialty_of
 from tilewright.blocks.bot.search import Search
 from tilewright.blocks.bot.workspace import new_workspace
 from tilewright.blocks.checks import check_width
@@ -37,8 +37,7 @@ class Bot(BuiltInPlayer):
     ) -> None:
         self.aim = None if aim is None else require_member("aim", aim, Aim)
         self.jobs = require_jobs(jobs)
-        own = None if weights is None else read_network(Path(str(weights)).expanduser())
-        self._network = own or shipped_network()
+        self._network = None if weights is None else read_network(Path(str(weights)).expanduser())
         self._start_afresh()
 
     def _start_afresh(self) -> None:
@@ -60,7 +59,8 @@ class Bot(BuiltInPlayer):
         if rules not in self._works:
             if not is_guideline(rules):
                 raise InputError(f"the bot plays modern or versus on 10x20, not {describe(rules)}")
-            self._works = {rules: [new_workspace(self._network, rules) for _ in range(self.jobs)]}
+            network = self._network or shipped_network(specialty_of(rules, self.aim_under(rules)))
+            self._works = {rules: [new_workspace(network, rules) for _ in range(self.jobs)]}
         return self._works[rules]
 
     def prepare(self, rules: Rules, limit: Limit) -> None:

@@ -14,13 +14,19 @@ from typing import NamedTuple
 import numpy as np
 
 from tilewright.blocks.bot import Aim
-from tilewright.blocks.bot.network import PARAMETERS, layers_of, quantised
-from tilewright.blocks.bot.network_file import BOT_FORMAT, open_network
+from tilewright.blocks.bot.network import PARAMETERS, dequantised, layers_of, quantised
+from tilewright.blocks.bot.network_file import (
+    BOT_FORMAT,
+    open_network,
+    read_tensor,
+    shipped_network,
+    specialty_of,
+)
 from tilewright.blocks.rules import Rules, is_guideline
 from tilewright.blocks.training import USUAL_ALPHA, USUAL_BEAM
 from tilewright.blocks.training.gradient import add_gradient, random_views
 from tilewright.blocks.training.selfplay import LESSON_PIECES, Lesson, Results, play_lesson
-from tilewright.core.errors import InputError, require_int, require_number
+from tilewright.core.errors import InputError, require_int, require_member, require_number
 from tilewright.core.generator import require_seed
 from tilewright.core.presets import stored_rules
 from tilewright.native.jit import Array
@@ -39,6 +45,8 @@ _CURRICULUM = {
     (Aim.SURVIVAL, True, False): 1,
     (Aim.SURVIVAL, False, True): 1,
 }
+# The same for a network with a specialty, whose lessons all have its aim.
+_FOR_ONE_AIM = {(True, False): 4, (False, False): 11, (False, True): 1}
 _GENERATIONS_REMEMBERED = 16
 _BATCH, _BATCHES = 1024, 96
 # Adam's, by Kingma and Ba.
@@ -66,11 +74,14 @@ class Training:
     alpha: float = USUAL_ALPHA
     generation: int = 0
     samples: int = 0
+    aim: Aim = Aim.ATTACK
+    """Stacking, or else the aim that its reports measure."""
 
     def __post_init__(self) -> None:
         if not is_guideline(self.rules):
             raise InputError("the bot cannot be trained under its rules")
         require_seed(self.seed)
+        object.__setattr__(self, "aim", require_member("aim", self.aim, Aim))
         require_int("beam", self.beam, 1, _WIDEST_BEAM)
         require_number("alpha", self.alpha, 1e-6, 0.1)
         for name in _COUNTS:
@@ -89,17 +100,21 @@ class Report(NamedTuple):
     seconds: float
 
 
-def new_training(seed: int) -> Training:
+def new_training(seed: int, rules: Rules | None = None, aim: Aim = Aim.ATTACK) -> Training:
+    """Starts from nothing, or for a specialty from the network that has every aim."""
+    rules = rules or Rules.named("versus")
     chance, weights = np.random.default_rng(seed), np.zeros(PARAMETERS, np.float32)
     inputs, outputs, _ = layers_of(weights)
     inputs[:] = chance.normal(0.003, 0.01, inputs.shape)
     outputs[:] = chance.normal(0, 0.3, outputs.shape[1])
+    if specialty_of(rules, aim):
+        weights = dequantised(shipped_network())
     slopes, squares = np.zeros((2, PARAMETERS), np.float32)
-    return Training(Rules.named("versus"), seed, weights, weights.copy(), slopes, squares)
+    return Training(rules, seed, weights, weights.copy(), slopes, squares, aim=aim)
 
 
 def _write(training: Training, path: Path, arrays: Iterable[str]) -> None:
-    numbers = {name: getattr(training, name) for name in _STORED_NUMBERS}
+    numbers = {name: getattr(training, name) for name in (*_STORED_NUMBERS, "aim")}
     tensors = {name: getattr(training, name) for name in arrays}
     BOT_FORMAT.write(path, training.rules, numbers, quantised(training.average)._asdict() | tensors)
 
@@ -127,7 +142,9 @@ def load_training(path: Path) -> Training:
         if _ARRAYS[0] not in file.names or not isinstance(numbers := file.fields["training"], dict):
             raise InputError("it is packed for play, and has no training to resume")
         state = {name: numbers[name] for name in _STORED_NUMBERS}
-        state |= {name: file.tensor(name, "F32", PARAMETERS) for name in _ARRAYS}
+        model = np.empty(PARAMETERS, np.float32)
+        state |= {name: read_tensor(file, name, model) for name in _ARRAYS}
+        state["aim"] = numbers.get("aim", Aim.ATTACK)
         return Training(stored_rules(Rules, file.fields["rules"]), **state)
 
 
@@ -151,14 +168,16 @@ def _learn(
     return learned, math.sqrt(error / (_BATCH * _BATCHES))
 
 
-def _lessons(chance: np.random.Generator) -> list[Lesson]:
-    kinds = collections.Counter(_CURRICULUM).elements()
+def _lessons(training: Training, chance: np.random.Generator) -> list[Lesson]:
+    own = {(training.aim, *kind): count for kind, count in _FOR_ONE_AIM.items()}
+    is_special = specialty_of(training.rules, training.aim)
+    kinds = collections.Counter(own if is_special else _CURRICULUM).elements()
     return [Lesson(*kind, seed=int(chance.integers(2**62))) for kind in kinds]
 
 
-def _attack_alone(lessons: list[Lesson], results: list[Results]) -> float:
+def _attack_alone(aim: Aim, lessons: list[Lesson], results: list[Results]) -> float:
     pairs = zip(lessons, results, strict=True)
-    alone = [result.attack for lesson, result in pairs if lesson[:3] == (Aim.ATTACK, False, False)]
+    alone = [result.attack for lesson, result in pairs if lesson[:3] == (aim, False, False)]
     return sum(alone) / (LESSON_PIECES * len(alone))
 
 
@@ -173,7 +192,7 @@ def train(training: Training, jobs: int) -> Generator[tuple[Training, Report], N
             play = functools.partial(
                 play_lesson, quantised(training.average), training.rules, training.beam
             )
-            lessons = _lessons(chance)
+            lessons = _lessons(training, chance)
             # Compiling is left to this thread, where Ctrl-C can end it.
             first = [] if remembered else [play(lessons[0])]
             results = [*first, *threads.map(play, lessons[len(first) :])]
@@ -181,7 +200,8 @@ def train(training: Training, jobs: int) -> Generator[tuple[Training, Report], N
             training, error = _learn(training, np.concatenate(remembered), chance)
             samples = training.samples + len(remembered[-1])
             training = replace(training, generation=training.generation + 1, samples=samples)
-            attack, losses = _attack_alone(lessons, results), sum(each.losses for each in results)
+            attack = _attack_alone(training.aim, lessons, results)
+            losses = sum(each.losses for each in results)
             yield training, Report(attack, losses, error, time.perf_counter() - start)
     finally:
         threads.shutdown(cancel_futures=True)

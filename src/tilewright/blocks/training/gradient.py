@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tilewright.blocks.bot import WIDTH
+from tilewright.blocks.bot import OUTPUTS, WIDTH
 from tilewright.blocks.bot.features import (
     CONTEXT_FEATURES,
     MOST_FEATURES,
@@ -59,9 +59,7 @@ def _list_all(scratch: Record, sample: Record, view: Record) -> int:
     for piece in range(PIECES if view.knows_bag else 0):
         bag |= (sample.bags[view.foreseen] >> piece & 1) << _as_seen(piece, view)
     columns, reserve = load16(scratch.columns, 0), _as_seen(node.reserve, view)
-    count = list_features(
-        scratch.found, columns, reserve, node.combo, node.back_to_back, node.garbage
-    )
+    count = list_features(scratch.found, columns, reserve, node.combo, node.chain, node.garbage)
     foreseen = scratch.queue[: view.foreseen]
     list_context(scratch.found, count, sample.aim, sample.falls_at_once, foreseen, bag)
     return count + CONTEXT_FEATURES
@@ -75,19 +73,20 @@ def _accumulate(
     for number in range(len(samples)):
         sample = samples[number]
         found = scratch.found[: _list_all(scratch, sample, views[number])]
-        outputs = network.outputs[sample.aim]
+        output = sample.aim % OUTPUTS
+        outputs = network.outputs[output]
         hidden[:] = 0
         for feature in found:
             row = network.inputs[feature]
             for unit in range(HIDDEN):
                 hidden[unit] += row[unit]
-        error = network.biases[sample.aim] - sample.target
+        error = network.biases[output] - sample.target
         for unit in range(HIDDEN):
             error += max(hidden[unit], 0) * outputs[unit]
         squares += error * error
-        gradient.biases[sample.aim] += error
+        gradient.biases[output] += error
         for unit in range(HIDDEN):
-            gradient.outputs[sample.aim, unit] += error * max(hidden[unit], 0)
+            gradient.outputs[output, unit] += error * max(hidden[unit], 0)
             slopes[unit] = error * outputs[unit] * (hidden[unit] > 0)
         for feature in found:
             row = gradient.inputs[feature]

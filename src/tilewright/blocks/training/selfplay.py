@@ -110,7 +110,7 @@ def _search(work: Record, table: Record, buffers: _Buffers) -> tuple[int, int]:
 @inline
 def _copy(source: Record, node: Record) -> None:
     store(node.columns, 0, load16(source.columns, 0))
-    node.reserve, node.combo, node.back_to_back = source.reserve, source.combo, source.back_to_back
+    node.reserve, node.combo, node.chain = source.reserve, source.combo, source.chain
     node.garbage, node.earned, node.children, node.best = source.garbage, 0, 0, DEAD
 
 
@@ -154,7 +154,7 @@ def _take_sample(
 def _begin_game(work: Record, seat: Record, pieces: Array) -> None:
     first = seat.taken + -seat.taken % PIECES
     store(seat.node.columns, 0, load16(work.gen.walls, 0))
-    seat.node.combo = seat.node.back_to_back = seat.node.garbage = 0
+    seat.node.combo = seat.node.chain = seat.node.garbage = 0
     seat.node.reserve, seat.taken = pieces[first], first + 1
 
 
@@ -162,7 +162,7 @@ def _begin_game(work: Record, seat: Record, pieces: Array) -> None:
 def _make_move(work: Record, table: Record, seat: Record, pieces: Array, move: int) -> int:
     """Makes a move, and returns the rows that it sends, or -1 if it loses."""
     node, in_play = seat.node, pieces[seat.taken]
-    columns, combo, back_to_back, attack, _ = lock(work, node, move, in_play)
+    columns, combo, chain, attack, _ = lock(work, node, move, in_play)
     waiting = node.garbage + seat.incoming - attack
     rising, hole = rows_rising(work, max(waiting, 0), combo), 0
     for row in range(rising):
@@ -170,7 +170,7 @@ def _make_move(work: Record, table: Record, seat: Record, pieces: Array, move: i
             hole = pick(table.generator, WIDTH)
         columns = raised(columns, hole)
     store(node.columns, 0, columns)
-    node.combo, node.back_to_back, node.garbage = combo, back_to_back, max(waiting, 0) - rising
+    node.combo, node.chain, node.garbage = combo, chain, max(waiting, 0) - rising
     node.reserve = node.reserve if move_parts(move)[0] == in_play else in_play
     seat.taken += 1
     seat.attack += attack
@@ -214,7 +214,7 @@ def _play(work: Record, table: Record, buffers: _Buffers, seats: int, samples: A
 class Lesson(NamedTuple):
     aim: Aim
     is_duel: bool
-    """Whether it plays against the same network, which attacks."""
+    """Whether it plays against the same network, which attacks or stacks."""
     falls_at_once: bool
     seed: int
 
@@ -230,8 +230,12 @@ def play_lesson(network: Network, rules: Rules, width: int, lesson: Lesson) -> R
     """Plays a lesson with a beam of this `width`."""
     work, table = new_workspace(network, rules), aligned_record(_TABLE)
     chance = np.random.default_rng(lesson.seed)
+    aim = [*Aim].index(lesson.aim)
     bags = chance.permuted(np.tile(np.arange(PIECES), (2, _BAGS, 1)), axis=2)
-    table["pieces"], table["seats"]["aim"] = bags.reshape(2, -1), [[*Aim].index(lesson.aim), ATTACK]
+    table["pieces"], table["seats"]["aim"] = (
+        bags.reshape(2, -1),
+        [aim, aim if lesson.aim is Aim.STACKING else ATTACK],
+    )
     table["generator"] = Generator(int(chance.integers(MAX_SEED))).state
     table["width"], table["messiness"] = width, rules.messiness
     work["plies"], work["gen"]["falls_at_once"] = rules.previews + 1, lesson.falls_at_once

@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Generic, TypeVar
 
+from tilewright.blocks.bot import Aim
 from tilewright.blocks.players import is_network
-from tilewright.blocks.rules import Rules, is_guideline, is_research
+from tilewright.blocks.rules import Rules, is_guideline, is_research, preset_of
 from tilewright.blocks.training import bot, linear
 from tilewright.core.errors import InputError, require_int
 from tilewright.core.generator import seed_or_random
@@ -43,7 +44,7 @@ def is_for_the_bot(rules_name: str | None, resumed: Path | None) -> bool:
     if rules_name is None:
         return is_network(str(resumed))
     if not is_guideline(rules := Rules.named(rules_name)) and not is_research(rules):
-        raise InputError("--rules must be research for weights, or versus for the bot")
+        raise InputError("--rules must be research for weights, or versus or tetrio for the bot")
     return is_guideline(rules)
 
 
@@ -82,6 +83,8 @@ def open_bot_session(
     alpha: float | None = None,
     seed: int | None = None,
     pack: Path | None = None,
+    rules: Rules | None = None,
+    stacks: bool = False,
 ) -> Iterator[Session[GenerationTrainer[bot.Training, bot.Report]]]:
     """Holds the bot's network in `path`. If the block ends with no error, it writes `pack`."""
     for each in filter(None, (path, pack)):
@@ -90,7 +93,15 @@ def open_bot_session(
                 f"to serve as a --player, the file must end in .safetensors, not {each}"
             )
     with holding_checkpoint(path, resume=resume):
-        training = bot.load_training(path) if resume else bot.new_training(seed_or_random(seed))
+        aim = Aim.STACKING if stacks else Aim.ATTACK
+        if resume:
+            training = bot.load_training(path)
+        else:
+            training = bot.new_training(seed_or_random(seed), rules, aim)
+        if rules not in (None, training.rules) or (stacks and training.aim is not aim):
+            raise InputError(
+                f"{path} is a training for {training.aim} under {preset_of(training.rules)}"
+            )
         require_same_seed(path, training.seed, seed)
         training = training if beam is None else replace(training, beam=beam)
         training = training if alpha is None else replace(training, alpha=alpha)
