@@ -71,7 +71,8 @@ def misdrop_in(found, verdict, chance):
 
 def share_text(outcomes):
     low, high = wilson_interval(sum(outcomes), len(outcomes))
-    return f"{sum(outcomes)} of {len(outcomes)}, {statistics.fmean(outcomes):.1%} ({low:.0%}-{high:.0%})"
+    share = statistics.fmean(outcomes)
+    return f"{sum(outcomes)} of {len(outcomes)}, {share:.1%} ({low:.0%}-{high:.0%})"
 
 
 def main():

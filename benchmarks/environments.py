@@ -54,6 +54,8 @@ def main() -> None:
         ("tilewright/2048-v0", {}),
         ("tilewright/2048-v0", {"size": 5}),
         ("tilewright/Blocks-v0", {}),
+        ("tilewright/ModernBlocks-v0", {}),
+        ("tilewright/ModernBlocks-v0", {"rules": "tetrio", "garbage": 0.3}),
     ):
         alone = steps_a_second(name, 1, 50_000, **settings)
         together = steps_a_second(name, 1024, 1000, **settings)

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TypeVar, cast
 
 from tilewright import blocks
-from tilewright.blocks import match, tetrio
+from tilewright.blocks import jstris, match, tetrio
 from tilewright.blocks import record as blocks_record
 from tilewright.blocks.coach.setup import Overrides, Setup, setup_of
 from tilewright.blocks.fumen.pasted import holds_fumen
@@ -99,6 +99,14 @@ def tetrio_replay_in(stream: io.BufferedReader, name: str) -> tetrio.Replay | No
         return tetrio.read_replay(decode(content))
 
 
+def _jstris_game_in(stream: io.BufferedReader, name: str) -> blocks.Game | None:
+    if not jstris.holds_replay(peek_text(stream)):
+        return None
+    require_size(name, len(content := stream.read(jstris.MOST_BYTES + 1)), jstris.MOST_BYTES)
+    with prefixing_errors(name):
+        return jstris.read_replay(decode(content))
+
+
 def games_of_replay(replay: tetrio.Replay, name: str, places: Iterable[tuple[int, int]]) -> Games:
     """Plays back those rounds and sides, each only when it is asked for."""
     for place in places:
@@ -118,6 +126,8 @@ def _games_by_signature(stream: io.BufferedReader, name: str) -> Games | None:
         return iter(_recorded_games(_text_of(stream, name), name))
     if replay := tetrio_replay_in(stream, name):
         return games_of_replay(replay, name, replay.places())
+    if game := _jstris_game_in(stream, name):
+        return iter([game])
     if holds_shared_game(start):
         return _naming_file(map(read_shared_game, [_text_of(stream, name)]), name)
     return None
@@ -151,13 +161,16 @@ def games_in(stream: io.BufferedReader, name: str) -> Games:
 def holds_blocks(stream: io.BufferedReader) -> bool:
     """Whether it begins with a fumen or a record of Blocks. Nothing is taken from it."""
     kind = _RECORD.match(start := peek_text(stream))
-    return kind[1] == "blocks-game" if kind else holds_fumen(start) or tetrio.holds_replay(start)
+    foreign = holds_fumen, tetrio.holds_replay, jstris.holds_replay
+    return kind[1] == "blocks-game" if kind else any(holds(start) for holds in foreign)
 
 
 def blocks_in(stream: io.BufferedReader, name: str) -> blocks.Game | str:
     """Reads the game in a record, or else the text of a position."""
     if tetrio_replay_in(stream := with_peekable_line(stream), name):
         raise InputError(f"{name} is a replay, and not a position: give it to review or replay")
+    if raced := _jstris_game_in(stream, name):
+        return raced
     if not _RECORD.match(peek_text(stream)):
         require_size(name, len(content := stream.read(_PIECE_BYTES + 1)), _PIECE_BYTES)
         return decode(content)

@@ -171,7 +171,7 @@ def test_a_copy_is_independent():
 @pytest.mark.parametrize(
     ("make", "cause"),
     [
-        (lambda: Rules.named("classic"), "modern, versus, lab or research"),
+        (lambda: Rules.named("classic"), "tetrio, tetrio-s1, lab or research"),
         (lambda: Rules(width=3), "width must be"),
         (lambda: Rules(dealing="fair"), "dealing must be"),
         (lambda: Game(Rules.named("research")), "has no keys"),

@@ -16,7 +16,7 @@ from tilewright.blocks.players import aim_of, closing, parse_player, prepare
 from tilewright.blocks.rules import has_spins, preset_of
 from tilewright.core.player import Player
 
-POINTS, WINNING_TICKS = "points", "winning_ticks"
+POINTS, WINNING_TICKS, WINNING_PIECES = "points", "winning_ticks", "winning_pieces"
 _DUEL_COUNTS = ("wins", "forfeits", "attack", "pieces", "microseconds")
 """A duel counts each for both sides, as `_side_count` names them."""
 
@@ -70,7 +70,8 @@ def play_fixture(fixture: Fixture) -> Outcome:
     counts = {"attack": game.attack} | {kind: game.clears[kind] for kind in clears_under(rules)}
     counts = counts if has_spins(rules) else {}
     if isinstance(game, Game) and mode_of(rules) is not Mode.MARATHON:
-        counts |= {POINTS: game.score} | ({WINNING_TICKS: game.ticks} if game.won else {})
+        taken = {WINNING_TICKS: game.ticks, WINNING_PIECES: game.pieces} if game.won else {}
+        counts |= {POINTS: game.score} | taken
         outcome = replace(outcome, won=game.won)
     return replace(outcome, counts=counts)
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from tilewright.blocks.diagram import diagram_of
 from tilewright.blocks.field import Placement
 from tilewright.blocks.game import Game, practice_at
+from tilewright.blocks.modes import Mode, with_mode
 from tilewright.blocks.motion import Falling, Motion
 from tilewright.blocks.pieces import Piece
 from tilewright.blocks.rules import Rules, spawn_place
@@ -44,6 +45,16 @@ class ImportedGame(Game):
         while len(self.state.queue) <= self.rules.previews:
             self.state = self.state.revealed(self._pieces[self._dealt])
             self._dealt += 1
+
+    def _lay_garbage(self) -> None:
+        """Does nothing: the reader says when the rows of a dig rise."""
+
+    def raise_garbage(self, holes: Sequence[int]) -> None:
+        """Raises rows at once. The piece's moment gets them too, as in `receive`."""
+        for game in (self, self.moments[-1]):
+            game.state = replace(game.state, field=game.field.raised(holes))
+            game._raise_rows(holes)
+            game._motion = Motion(game.field, game.state.queue[0], game.rules, game.level)
 
     def _spawn(self) -> None:
         super()._spawn()
@@ -85,4 +96,5 @@ class ImportedGame(Game):
         # Whole bags, so that those which are drawn afterwards are bags too.
         end = min(self._dealt, dealt + LONGEST_QUEUE // 2)
         queue = (*start.queue, *self._pieces[dealt : end + -end % len(Piece)])
-        return practice_at(replace(start, queue=queue, bag=()), self.rules)
+        rules = with_mode(self.rules, Mode.MARATHON)
+        return practice_at(replace(start, queue=queue, bag=()), rules)

@@ -17,7 +17,7 @@ from tilewright.core.generator import Generator, seed_or_random
 
 PERFECT_CLEAR = "perfect_clear"
 # Garbage has a generator of its own, so that it does not change the pieces.
-_GARBAGE_SEED_MASK = 0x5BD1E995
+GARBAGE_SEED_MASK = 0x5BD1E995
 _MOST_ROWS_TO_DIG = 10
 
 
@@ -46,7 +46,7 @@ class Stack:
         self.rules, self.start = rules, start
         self.seed = seed_or_random(seed)
         self._dealer = Generator(self.seed)
-        self._digger = Generator(self.seed ^ _GARBAGE_SEED_MASK)
+        self._digger = Generator(self.seed ^ GARBAGE_SEED_MASK)
         state = start.state_under(rules) if start else State.opening(rules)
         start = start or Start()
         self.state = replace(state, queue=(), bag=state.bag or State.opening(rules).bag)

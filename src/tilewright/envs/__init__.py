@@ -8,7 +8,9 @@ import gymnasium  # noqa: E402
 
 __all__: list[str] = []
 
-for _name, _module in (("2048", "twenty48"), ("Blocks", "blocks")):
+_MODULES = {"2048": "twenty48", "Blocks": "blocks", "ModernBlocks": "modern_blocks"}
+
+for _name, _module in _MODULES.items():
     gymnasium.register(
         f"tilewright/{_name}-v0",
         entry_point=f"{__name__}.{_module}:Env",

@@ -87,9 +87,12 @@ class BatchEnv(gymnasium.Env[Any, Any]):
         self._has_begun, self._ending = True, None
         return self._batch.observation(outputs.cells), self._info(outputs, False)
 
-    def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
+    def _require_begun(self, call: str) -> None:
         if not self._has_begun:
-            raise ResetNeeded("call reset before step")
+            raise ResetNeeded(f"call reset before {call}")
+
+    def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
+        self._require_begun("step")
         if self._ending is not None:
             outputs = Outputs(*(each.copy() for each in self._ending))
             outputs.rewards[0] = 0

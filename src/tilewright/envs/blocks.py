@@ -1,5 +1,6 @@
 """`tilewright/Blocks-v0`: the research game. `blocks/research.py` is its plain twin."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -117,6 +118,10 @@ def _step(
     return True
 
 
+def rows_of(columns: Sequence[int], height: int) -> list[str]:
+    return ["".join(".#"[column >> y & 1] for column in columns) for y in range(height)]
+
+
 class _Batch(Batch):
     score_name = "lines"
 
@@ -145,8 +150,7 @@ class _Batch(Batch):
         """Gives the rows, bottom first, and the piece to place."""
         game, (height, width) = self._games[which], self._shape
         columns = game["columns"][:width].tolist()
-        rows = ["".join(".#"[column >> y & 1] for column in columns) for y in range(height)]
-        return rows, Piece(game["piece"])
+        return rows_of(columns, height), Piece(game["piece"])
 
     def text(self, which: int) -> str:
         rows, piece = self._position(which)

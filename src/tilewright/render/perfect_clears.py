@@ -2,12 +2,15 @@
 
 import textwrap
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from tilewright.blocks.coach.advice import Planned
-from tilewright.blocks.perfect import Chance
 from tilewright.blocks.start import letters_of
 from tilewright.core.errors import one_of
 from tilewright.render.blocks_text import marked_rows, placement_text
+
+if TYPE_CHECKING:
+    from tilewright.blocks.perfect import Chance
 
 
 def solution_text(rows: Sequence[str], width: int, number: int, plan: Sequence[Planned]) -> str:
@@ -19,7 +22,7 @@ def solution_text(rows: Sequence[str], width: int, number: int, plan: Sequence[P
     return "\n".join([title, *marked_rows(rows, width, marks), *steps])
 
 
-def chance_text(chance: Chance, top: int) -> str:
+def chance_text(chance: "Chance", top: int) -> str:
     if not chance.lines:
         return "None can be solved: the pieces are too few, or the empty cells no multiple of 4."
     # Rounding must not make it look sure, or hopeless.

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from tilewright.arena.blocks import POINTS, WINNING_TICKS, SideFigures
+from tilewright.arena.blocks import POINTS, WINNING_PIECES, WINNING_TICKS, SideFigures
 from tilewright.arena.games import Contest, Standing, telling_milestones
 from tilewright.arena.statistics import Tally, wilson_interval
 from tilewright.blocks.figures import clear_name, clears_under
@@ -89,6 +89,8 @@ def _blocks_cells(rules: Rules, standing: Standing) -> dict[str, str]:
     if is_race(rules):
         mean = ticks.mean if ticks.count else None
         cells["seconds to win"] = _mean_text(mean, ticks.ci95, 2, rules.ticks_a_second)
+        pieces = standing.tally(WINNING_PIECES)
+        cells["pieces to win"] = _mean_text(pieces.mean if pieces.count else None, pieces.ci95, 1)
     elif points.count:
         cells["score"] = _mean_text(points.mean, points.ci95, 0)
     if attack := standing.rates.get("attack"):

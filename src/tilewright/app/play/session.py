@@ -61,6 +61,8 @@ class GameSession(Activity, abc.ABC, Generic[GameT, DecisionT]):
             # The command line's player is offered under the digit of its kind, or else 9.
             digit = digits.get(self._descriptor.parse_player(self.player).name, "9")
             self.players[digit] = PlayerChoice(self.player, self.player, "from the command line")
+        self._is_passing = False
+        """Whether the game is one of many short ones, which are not kept among the past games."""
         self._dialog: Dialog[Any] | None = None
         self._loading: Future[Callable[[], None]] | None = None
 
@@ -108,7 +110,7 @@ class GameSession(Activity, abc.ABC, Generic[GameT, DecisionT]):
 
     def _leave(self, game: GameT) -> None:
         """Archives a game that is abandoned. One that is over was archived as it ended."""
-        if self._files.has_begun(game) and not game.over:
+        if self._files.has_begun(game) and not (game.over or self._is_passing):
             self.autosave.archive(game)
 
     def _replace_game(self, game: GameT) -> None:
@@ -118,7 +120,7 @@ class GameSession(Activity, abc.ABC, Generic[GameT, DecisionT]):
         self._restart_ai()
 
     def _note_progress(self) -> None:
-        if self.game.over:
+        if self.game.over and not self._is_passing:
             self.autosave.archive(self.game)
         self.autosave.changed(self.game, can_wait=self.player is not None and not self.game.over)
 

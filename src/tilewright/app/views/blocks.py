@@ -1,6 +1,7 @@
 """Advice, reviews and games of Blocks, as JSON."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from tilewright.blocks.autoplay import AnyGame
 from tilewright.blocks.coach import Advice, Planned, Review, Verdict
@@ -11,9 +12,11 @@ from tilewright.blocks.figures import clears_under, figures_of
 from tilewright.blocks.game import Game
 from tilewright.blocks.imported import ImportedGame
 from tilewright.blocks.modes import mode_of
-from tilewright.blocks.perfect import Chance
 from tilewright.blocks.scoring import kind_of
 from tilewright.blocks.tetrio.summary import MatchSummary
+
+if TYPE_CHECKING:
+    from tilewright.blocks.perfect import Chance
 
 
 def _placement_fields(placement: Placement) -> dict[str, object]:
@@ -136,7 +139,7 @@ def match_fields(summary: MatchSummary) -> dict[str, object]:
     return {"players": players, "rounds": rounds}
 
 
-def chance_fields(chance: Chance, most_failures: int | None) -> dict[str, object]:
+def chance_fields(chance: "Chance", most_failures: int | None) -> dict[str, object]:
     counts = {name: getattr(chance, name) for name in ("solved", "queues", "share", "lines")}
     return counts | {"failures": chance.failures(most_failures)}
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from tilewright.arena.blocks import POINTS, WINNING_TICKS, SideFigures
+from tilewright.arena.blocks import POINTS, WINNING_PIECES, WINNING_TICKS, SideFigures
 from tilewright.arena.games import Contest, Standing, powers_up_to
 from tilewright.arena.statistics import Tally
 from tilewright.blocks.figures import clears_under
@@ -50,6 +50,7 @@ def blocks_fields(rules: Rules, standing: Standing) -> dict[str, object]:
     if mode_of(rules) is not Mode.MARATHON:
         fields |= {"wins": standing.wins} | _mean_fields("score", standing.tally(POINTS))
         fields |= _mean_fields("ticks", standing.tally(WINNING_TICKS))
+        fields |= _mean_fields("pieces_to_win", standing.tally(WINNING_PIECES))
     return fields
 
 

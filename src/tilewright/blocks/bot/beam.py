@@ -167,7 +167,7 @@ def is_lost(work: Record, columns: Lanes, move: int, next_piece: int) -> bool:
 
 
 @subroutine
-def _undug_after(node: Record, move: int) -> int:
+def undug_after(node: Record, move: int) -> int:
     """Counts the rows left to dig. Each has one hole, so each cell laid among them clears one."""
     piece, rotation, column, row, _ = move_parts(move)
     cells = cells_at(piece, rotation, column, row) & (1 << node.undug) - 1
@@ -193,7 +193,7 @@ def _child(
     in_play = work.queue[unsigned(ply)]
     columns, combo, chain, attack, reward = lock(work, node, move, in_play)
     if node.undug:
-        reward -= _dig_penalty(columns, _undug_after(node, move))
+        reward -= _dig_penalty(columns, undug_after(node, move))
     garbage = max(node.garbage - attack, 0)
     if garbage:
         rising = rows_rising(work, garbage, combo)
@@ -278,7 +278,7 @@ def make_child(work: Record, node: Record, move: int, ply: int, child: Record) -
     child.reserve, child.combo, child.chain = reserve, combo, chain
     child.garbage, child.earned, child.root = garbage, earned, node.root
     child.children, child.best = 0, UNTRIED
-    child.undug = _undug_after(node, move) if node.undug else 0
+    child.undug = undug_after(node, move) if node.undug else 0
 
 
 @inline

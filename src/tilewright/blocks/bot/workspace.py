@@ -60,10 +60,10 @@ WORK = np.dtype(
 )
 
 
-def new_workspace(network: Network, rules: Rules) -> Record:
+def workspace_under(rules: Rules) -> Record:
+    """Makes one that can list moves and lock pieces, but has no network to value them."""
     work = aligned_record(WORK)
-    work["inputs"], work["outputs"] = network.inputs, network.outputs
-    work["biases"], work["earnings"] = network.biases, earnings_under(rules)
+    work["earnings"] = earnings_under(rules)
     set_rules(work["gen"], rules)
     for piece in Piece:
         for x, y in Placement(piece, 0, *spawn_place(rules, piece)).cells:
@@ -72,7 +72,13 @@ def new_workspace(network: Network, rules: Rules) -> Record:
     work["is_raced"] = bool(rules.goal_lines)
     work["surges"], work["lock_out_row"] = surges_under(rules), HEIGHT if rules.locks_out else ROWS
     work["longest_chain"] = LONGEST_CHAIN if counts_chains(rules) else 1
-    work["check_interval"] = _NODES_BETWEEN_CHECKS
+    return work
+
+
+def new_workspace(network: Network, rules: Rules) -> Record:
+    work = workspace_under(rules)
+    work["inputs"], work["outputs"] = network.inputs, network.outputs
+    work["biases"], work["check_interval"] = network.biases, _NODES_BETWEEN_CHECKS
     impose(work, Limit())
     return work
 

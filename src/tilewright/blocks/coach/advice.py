@@ -1,7 +1,7 @@
 """The best placement in a position, and the plan that it begins."""
 
 import itertools
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -11,7 +11,6 @@ from tilewright.blocks.diagram import Diagram, origin_of
 from tilewright.blocks.field import Placement
 from tilewright.blocks.game import Game
 from tilewright.blocks.motion import USUAL_PAUSE, Motion
-from tilewright.blocks.perfect.solutions import Solution, perfect_clears
 from tilewright.blocks.pieces import Cell, Piece
 from tilewright.blocks.players import aim_of, closing, consult, make_player, parse_player
 from tilewright.blocks.position import Position, position_of
@@ -92,7 +91,7 @@ def plan_from(state: State, first: Placement, player: Player, limit: Limit) -> t
     return planned(state, line)
 
 
-def _outruns_garbage(state: State, solution: Solution) -> bool:
+def _outruns_garbage(state: State, solution: Sequence[Placement]) -> bool:
     """Tells whether a perfect clear is made before any of the waiting garbage rises."""
     state = with_unseen_piece(state)
     for placement in solution[:-1]:
@@ -103,10 +102,13 @@ def _outruns_garbage(state: State, solution: Solution) -> bool:
 
 def perfect_clear_for(
     state: State, aim: Aim | None, firsts: Container[Placement] | None = None
-) -> Solution | None:
+) -> tuple[Placement, ...] | None:
     """Finds one in the pieces that are seen, if our bot has an aim that it would serve."""
     if aim not in (Aim.ATTACK, Aim.STACKING, Aim.SCORE):
         return None
+    # Imported here, so that commands start without NumPy.
+    from tilewright.blocks.perfect import perfect_clears
+
     seen = replace(state, queue=state.queue[: state.rules.previews + 1])
     for solution in itertools.islice(perfect_clears(seen), _MOST_SOLUTIONS_TRIED):
         if (firsts is None or solution[0] in firsts) and _outruns_garbage(seen, solution):

@@ -28,6 +28,8 @@ MAX_LINE_BYTES = 1 << 20
 LONGEST_QUEUE = 10_000
 ROWS, COLUMNS = 40, 10
 SEVEN_BAG = "seven_bag"
+WAITING_GARBAGE = "waiting_garbage"
+"""Our extension: the name of a feature, and of the message that a bot with it is sent."""
 
 _ORIENTATIONS = {"north": 0, "east": 1, "south": 2, "west": 3}
 # The cell that a location names, from the leftmost column and lowest row of a piece facing north.

@@ -7,12 +7,13 @@ from typing import Any
 
 from tilewright.blocks.field import Placement
 from tilewright.blocks.modes import describe
-from tilewright.blocks.pieces import Spin
+from tilewright.blocks.pieces import Piece, Spin
 from tilewright.blocks.players import BuiltInPlayer
 from tilewright.blocks.position import Position, state_of
 from tilewright.blocks.rules import Rules, is_guideline
 from tilewright.blocks.state import State
 from tilewright.blocks.tbp.messages import (
+    WAITING_GARBAGE,
     Message,
     move_for,
     placement_from,
@@ -71,18 +72,21 @@ class TbpPlayer(BuiltInPlayer):
         self._randomizer = ""
         self._asked: tuple[State, Placement, Message] | None = None
         """The state that the bot is in, and the move chosen there, also in the bot's own words."""
-        self._has_warned = False
+        self._has_warned = self._hears_of_garbage = False
 
     def _process_for(self, state: State) -> BotProcess:
         """Gives the bot's process. It is told its rules only once, so others need a new one."""
         if not is_guideline(rules := state.rules):
-            raise InputError(f"a TBP bot plays modern or versus on 10x20, not {describe(rules)}")
+            raise InputError(
+                f"a TBP bot plays modern, versus or tetrio on 10x20, not {describe(rules)}"
+            )
         if (randomizer := randomizer_for(state)) != self._randomizer:
             self.close()
         if self.process is None or not self.process.close.alive:
             self.process, self._asked = BotProcess(self._command), None
             self._randomizer = randomizer
-            self.process.receive("info", SECONDS_TO_START)
+            features = self.process.receive("info", SECONDS_TO_START).get("features")
+            self._hears_of_garbage = isinstance(features, list) and WAITING_GARBAGE in features
             self.process.send({"type": "rules", "randomizer": randomizer})
             self.process.receive("ready", SECONDS_TO_GET_READY)
         return self.process
@@ -130,10 +134,11 @@ class TbpPlayer(BuiltInPlayer):
         """Asks the bot. The legal moves that it offers count down to 1, and the rest are 0."""
         if not position.placements:
             return Analysis({})
-        # No message tells a bot of waiting garbage.
-        state = replace(state_of(position, rules), garbage=0)
+        state = state_of(replace(position, garbage=0), rules)
         bot = self._process_for(state)
         self._catch_up(bot, state)
+        if self._hears_of_garbage:
+            bot.send({"type": WAITING_GARBAGE, "rows": position.garbage})
         bot.resume()
         _think_for(limit.time or USUAL_SECONDS, limit)
         moves, info = self._suggestion(bot)
@@ -151,9 +156,11 @@ class TbpPlayer(BuiltInPlayer):
             bot.send({"type": "stop"})
             raise bot.failure(f"offered only illegal moves, the first being {first}")
         chosen = played_as.index(best := legal[0])
-        if offered[chosen].spin is not best.spin:
+        # In the protocol, only a T spins.
+        spin = best.spin if best.piece is Piece.T else Spin.NONE
+        if offered[chosen].spin is not spin:
             self._warn_of_spins()
-        self._asked = state, best, {"location": moves[chosen]["location"], "spin": best.spin.value}
+        self._asked = state, best, {"location": moves[chosen]["location"], "spin": spin.value}
         values |= {each: float(len(legal) - rank) for rank, each in enumerate(legal)}
         return Analysis(values, _count_in(info, "depth"), _count_in(info, "nodes"))
 

@@ -13,10 +13,12 @@ from tilewright.blocks.field import Placement
 from tilewright.blocks.players import aim_of, consult, prepare
 from tilewright.blocks.position import position_of
 from tilewright.blocks.rules import Rules
+from tilewright.blocks.start import MOST_COUNTED
 from tilewright.blocks.state import State
 from tilewright.blocks.tbp.messages import (
     LONGEST_QUEUE,
     MAX_LINE_BYTES,
+    WAITING_GARBAGE,
     Message,
     move_for,
     parse_line,
@@ -24,7 +26,7 @@ from tilewright.blocks.tbp.messages import (
     placement_from,
     state_from,
 )
-from tilewright.core.errors import IllegalMoveError, InputError
+from tilewright.core.errors import IllegalMoveError, InputError, require_int
 from tilewright.core.limit import Cancellation, Limit, is_unbounded
 from tilewright.core.player import Analysis, Player
 
@@ -126,6 +128,10 @@ class _Bot:
                 if len(state.queue) >= LONGEST_QUEUE:
                     raise InputError(f"the queue is longer than the limit of {LONGEST_QUEUE:,}")
                 self.move_to(state.revealed(piece_from(message.get("piece"))))
+            case kind if kind == WAITING_GARBAGE and state is not None:
+                rows = require_int("rows", message.get("rows"), 0, MOST_COUNTED)
+                if rows != state.garbage:
+                    self.move_to(replace(state, garbage=rows))
         return None
 
 
@@ -149,7 +155,7 @@ def serve(
         print(json.dumps(message), file=sink, flush=True)
 
     who = {"name": "Tilewright", "version": __version__, "author": "The Tilewright developers"}
-    send({"type": "info", **who, "features": ["randomizer", "move_info"]})
+    send({"type": "info", **who, "features": ["randomizer", "move_info", WAITING_GARBAGE]})
     is_clean = True
     with ThreadPoolExecutor(1) as thread, contextlib.ExitStack() as ending:
         bot = _Bot(player, limit, thread)

@@ -3,7 +3,7 @@
 from tilewright.app.play.blocks.session import BlocksSession
 from tilewright.app.play.blocks.settings import ACTIONS
 from tilewright.app.play.pace import FLAT_OUT
-from tilewright.blocks import Game, Spin
+from tilewright.blocks import Game, Piece, Spin
 from tilewright.blocks.figures import clear_counts, clock_text, figure_texts
 from tilewright.blocks.modes import Mode, is_race, mode_of
 from tilewright.blocks.stack import Lock
@@ -55,6 +55,10 @@ def _draw_field(canvas: Canvas, session: BlocksSession, now: float) -> None:
     grid = grid_for(FIELD, game.rules, colours)
     grid.draw_well(canvas)
     grid.draw_waiting(canvas, game.state.garbage)
+    for y, row in enumerate(session.drilling.outline if session.drilling else ()):
+        for x, letter in enumerate(row):
+            if letter in Piece.__members__:
+                grid.draw_outline(canvas, [(x, y)], mixed(colours[letter], PANEL, 0.25))
     if game.ghost is not None:
         grid.draw_cells(canvas, game.ghost.cells, mixed(colours[game.ghost.piece.name], PANEL, 0.7))
     _draw_stack(canvas, grid, session, now)
@@ -87,9 +91,10 @@ def _draw_queues(canvas: Canvas, session: BlocksSession) -> None:
 
 def _feat_lines(lock: Lock, is_versus: bool) -> list[str]:
     clear = lock.clear
-    lines = [_SPIN_NAMES[clear.spin], _CLEAR_NAMES[clear.lines]]
+    spin = f"{lock.placement.piece.name}-spin" if clear.is_all_spin else _SPIN_NAMES[clear.spin]
+    lines = [spin, _CLEAR_NAMES[clear.lines]]
     if clear.is_back_to_back:
-        lines.append("Back to back")
+        lines.append(f"Back to back {clear.chain or ''}".strip())
     if clear.combo:
         lines.append(f"Combo {clear.combo}")
     attack = f"Attack {clear.attack}" if clear.attack else ""
@@ -151,6 +156,10 @@ def _draw_player(canvas: Canvas, session: BlocksSession) -> None:
         line = f"Practice, {'with' if session.has_gravity else 'no'} gravity"
     wait_reason = session.worker.wait_reason if session.player or session.shows_hints else None
     title = f"AI: {session.player}" if session.player else "You play"
+    if (drilling := session.drilling) and (task := drilling.task):
+        left = max(task.most_pieces - session.game.pieces, 0)
+        title, line = task.goal, f"Pieces left: {left}. {drilling.tally}"
+    wait_reason = wait_reason or (drilling.worker.wait_reason if drilling else None)
     widgets.draw_status(canvas, PLAYER, title, [wait_reason or line])
 
 
@@ -189,7 +198,15 @@ def _draw_ending(canvas: Canvas, session: BlocksSession) -> None:
 
 def _draw_overlay(canvas: Canvas, session: BlocksSession) -> None:
     well = FIELD.inflate(12, 0)
-    if session.game.over:
+    if (drilling := session.drilling) and drilling.verdict is not None:
+        following, again = map(session.settings.first_key, ("hard_drop", "new_game"))
+        lines = [drilling.tally, f"{following} goes on, {again} tries again"]
+        title, top = (
+            "Solved" if drilling.verdict else "Missed",
+            Box(well.topleft, (well.width, 300)),
+        )
+        widgets.draw_card(canvas, top, title, lines, drilling.verdict)
+    elif session.game.over:
         _draw_ending(canvas, session)
     elif session.paused:
         goes_on = f"{session.settings.first_key('pause', '1')} goes on"

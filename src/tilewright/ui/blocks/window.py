@@ -8,9 +8,10 @@ from collections.abc import Callable, Iterator
 import pygame
 
 from tilewright.app.play.blocks import menus
+from tilewright.app.play.blocks.ai_players import check_launch
 from tilewright.app.play.blocks.history import BlocksHistory
 from tilewright.app.play.blocks.replay import BlocksReplay
-from tilewright.app.play.blocks.session import BlocksSession, check_launch
+from tilewright.app.play.blocks.session import BlocksSession
 from tilewright.app.play.blocks.settings import ACTIONS, read_settings, settings_path
 from tilewright.app.play.blocks.settings_editor import SettingsEditor
 from tilewright.app.play.launch import Launch

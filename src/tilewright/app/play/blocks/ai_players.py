@@ -1,23 +1,45 @@
-"""The AIs of Blocks: the request for one to play, and the opponent in a versus game."""
+"""The AIs of Blocks: the requests for one to play or to hint, and the opponent in a versus game."""
 
 import contextlib
 import functools
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from tilewright.app.play.launch import PlayerOptions
+from tilewright.app.play.launch import Launch, PlayerOptions
+from tilewright.app.play.session import PlayerChoice
 from tilewright.app.worker import Job, Request, Task, Worker
 from tilewright.blocks import Game, Placement, Rules, make_player
 from tilewright.blocks.autoplay import plan_for
+from tilewright.blocks.coach.advice import make_coach, perfect_clear_for
 from tilewright.blocks.game import continuation_of
-from tilewright.blocks.players import TBP, parse_player, prepare
-from tilewright.blocks.reach import Plan
-from tilewright.blocks.versus import VersusGame, opponent_in
-from tilewright.core.errors import InputError
+from tilewright.blocks.players import TBP, aim_of, consult, parse_player, prepare
+from tilewright.blocks.reach import Plan, choices_in
+from tilewright.blocks.rules import is_guideline
+from tilewright.blocks.search import MAX_DEPTH
+from tilewright.blocks.versus import STRENGTHS, VersusGame, opponent_in
+from tilewright.core.errors import InputError, require_int
 from tilewright.core.limit import Limit
 from tilewright.core.player import Player
 
+RESEARCH_PLAYERS = {
+    "2": PlayerChoice("dellacherie", "Dellacherie", "only survives"),
+    "3": PlayerChoice("bcts", "BCTS", "only survives"),
+    "4": PlayerChoice("tuned", "Tuned", "only survives"),
+}
+
 _player_for = functools.lru_cache(maxsize=2)(make_player)
+_coach_for = functools.lru_cache(maxsize=1)(make_coach)
+
+
+def check_launch(launch: Launch[Rules, Game]) -> None:
+    """Refuses a wrong player, opponent or depth, before any saved game is touched."""
+    rules, name = Game(launch.rules).rules, parse_player(launch.player or "auto").name
+    for player in filter(None, [launch.player, rules.opponent]):
+        if player not in STRENGTHS:
+            make_player(player)
+    is_research = any(name == each.spec for each in RESEARCH_PLAYERS.values())
+    if is_research or (name == "auto" and not is_guideline(rules)):
+        require_int("depth", launch.limit.depth or 1, 1, MAX_DEPTH)
 
 
 @dataclass(frozen=True)
@@ -53,6 +75,27 @@ class PlayOn(Request[Decision]):
             analysis, plan = plan_for(self.game, player, limit, self.pace, self.slips)
             yield Decision(analysis.best, plan)
             self.game.follow(plan)
+
+
+@dataclass(frozen=True)
+class AskCoach(Request[Decision]):
+    """Asks for a hint on the piece in play."""
+
+    game: Game
+    ai: PlayerOptions
+
+    def replies(self, task: Task) -> Iterator[Decision]:
+        limit = task.cancellable(self.ai.limit)
+        coach = _coach_for("auto", self.game.rules, jobs=self.ai.jobs)
+        prepare(coach, self.game.rules, limit)
+        return self._hints(coach, limit)
+
+    def _hints(self, coach: Player, limit: Limit) -> Iterator[Decision]:
+        game, position = self.game, choices_in(self.game)[0]
+        perfect = perfect_clear_for(game.state, aim_of(coach, game.rules), position.placements)
+        yield Decision(
+            perfect[0] if perfect else consult(coach, position, game.rules, limit).best, ()
+        )
 
 
 class Rival:

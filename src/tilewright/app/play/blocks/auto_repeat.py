@@ -1,5 +1,7 @@
 """Auto-repeat (DAS and ARR), at the player's own delay and rate and never the system's."""
 
+from collections.abc import Mapping
+
 from tilewright.blocks.field import MAX_HEIGHT
 from tilewright.blocks.motion import Input
 
@@ -11,11 +13,15 @@ _MOST_AT_ONCE = MAX_HEIGHT + 4
 class AutoRepeat:
     """The keys that are held. Of two directions the later wins, and other keys leave it alone."""
 
-    def __init__(self, delay_ms: float, rate_ms: float, soft_drop_ms: float) -> None:
-        self._delay, self._rate, self._drop_rate = delay_ms / 1e3, rate_ms / 1e3, soft_drop_ms / 1e3
+    def __init__(self, times: Mapping[str, float]) -> None:
+        """Takes the times of the settings, which are in milliseconds."""
+        self._delay, self._rate, self._drop_rate, self._cut, self._safe_time = (
+            times[f"{name}_ms"] / 1e3
+            for name in ("repeat_delay", "repeat_rate", "soft_drop", "repeat_cut", "safe_lock")
+        )
         self._directions: dict[int, Input] = {}
         self._drop_key: int | None = None
-        self._next_shift = self._next_drop = 0.0
+        self._next_shift = self._next_drop = self._safe_until = 0.0
 
     def press(self, key: int, action: Input, now: float) -> None:
         if action in _SIDEWAYS:
@@ -31,6 +37,23 @@ class AutoRepeat:
         self._directions.pop(key, None)
         if key == self._drop_key:
             self.stop_dropping()
+
+    def _cut_repeats(self, now: float) -> None:
+        if self._cut:
+            self._next_shift = max(self._next_shift, now + self._cut)
+
+    def note_input(self, action: Input, now: float) -> None:
+        """After a turn or for a new piece, a held direction waits (the DAS cut delay)."""
+        if action not in (*_SIDEWAYS, Input.SOFT_DROP):
+            self._cut_repeats(now)
+
+    def note_own_lock(self, now: float) -> None:
+        self._safe_until = now + self._safe_time
+        self._cut_repeats(now)
+
+    def ignores(self, action: Input, now: float) -> bool:
+        """Tells whether it is a hard drop that was meant for a piece that has just locked."""
+        return action is Input.HARD_DROP and now < self._safe_until
 
     def stop_dropping(self) -> None:
         """Ends the soft drop, since a new piece needs a new press. A direction stays charged."""

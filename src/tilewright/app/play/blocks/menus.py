@@ -9,10 +9,12 @@ from tilewright.app.play.blocks.session import PACES, BlocksSession
 from tilewright.app.play.menus import Action, Menu, Row, Setting, on_or_off
 from tilewright.app.play.pace import pace_text
 from tilewright.blocks import modes
+from tilewright.blocks.drills import Drill, Opener
 from tilewright.blocks.modes import Mode, mode_of, with_mode
 from tilewright.blocks.rules import MAX_START_LEVEL, Rules, preset_of
 from tilewright.blocks.timeline import Timeline
 from tilewright.blocks.versus import STRENGTHS
+from tilewright.core.errors import InputError
 
 _GOALS = {
     Mode.MARATHON: "Play on for as long as you can. Every ten lines it gets faster.",
@@ -43,7 +45,7 @@ def new_game_menu(session: BlocksSession) -> Menu:
     before = session.game.rules
     plain, by_mode = with_mode(before, Mode.MARATHON), _mode_settings(before)
     mode = Setting("Mode", [*Mode], mode_of(before))
-    preset = Setting("Rules", ("modern", "lab"), preset_of(plain))
+    preset = Setting("Rules", ("modern", "tetrio", "tetrio-s1", "lab"), preset_of(plain))
 
     def rows() -> list[Row]:
         return [mode, *by_mode[mode.value].values(), preset]
@@ -62,6 +64,25 @@ def new_game_menu(session: BlocksSession) -> Menu:
     return menu
 
 
+def drills_menu(session: BlocksSession) -> Menu:
+    def start(drill: Drill | None) -> None:
+        try:
+            session.drill(drill or Opener.in_fumen(session.front_end.clipboard()))
+        except InputError as error:
+            session.notices.say(f"That cannot be drilled: {error}.")
+
+    choices = (
+        ("Perfect clear", Drill.PERFECT_CLEAR, "the last four pieces", "p"),
+        ("T-spin", Drill.T_SPIN, "find it in three pieces", "s"),
+        ("Downstack", Drill.DOWNSTACK, "six rows, in few pieces", "d"),
+        ("Opener", None, "the fumen on the clipboard", "o"),
+    )
+    rows = [
+        Action(label, functools.partial(start, drill), *rest) for label, drill, *rest in choices
+    ]
+    return Menu("Drills", rows, lambda: ["Every task can be solved. A hint shows how."])
+
+
 def practice_menu(session: BlocksSession) -> Menu:
     game, set_gravity = session.game, functools.partial(setattr, session, "has_gravity")
     rows: list[Row] = [
@@ -69,6 +90,7 @@ def practice_menu(session: BlocksSession) -> Menu:
         Action("On an empty field", session.practise_afresh, "", "e"),
         Action("Paste a position", session.paste, "a fumen, or typed rows", "v"),
         Setting("Gravity", (False, True), session.has_gravity, on_or_off, set_gravity),
+        Action("Drills", lambda: session.open_menu(drills_menu(session)), "with a tally", "d"),
         Action("Copy the position", lambda: copy_fumen(session, game), "as a fumen", "c"),
         Action("Copy the game", lambda: copy_fumen(session, Timeline(game)), "as a fumen", "g"),
     ]

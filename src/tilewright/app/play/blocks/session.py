@@ -4,7 +4,6 @@ import collections
 import contextlib
 import copy
 import functools
-import math
 import time
 from collections.abc import Callable
 from dataclasses import replace
@@ -13,47 +12,49 @@ from io import BufferedReader
 from tilewright import formats
 from tilewright.app.games.blocks import Blocks
 from tilewright.app.play.activity import FrontEnd
-from tilewright.app.play.blocks.ai_players import Decision, PlayOn, Rival
+from tilewright.app.play.blocks.ai_players import (
+    RESEARCH_PLAYERS,
+    AskCoach,
+    Decision,
+    PlayOn,
+    Rival,
+)
 from tilewright.app.play.blocks.auto_repeat import AutoRepeat
+from tilewright.app.play.blocks.countdown import Countdown
+from tilewright.app.play.blocks.drilling import Drilling
 from tilewright.app.play.blocks.history import BlocksHistory
+from tilewright.app.play.blocks.match_menu import games_menu
 from tilewright.app.play.blocks.replay import BlocksReplay
 from tilewright.app.play.blocks.settings import Settings, read_settings, settings_path
 from tilewright.app.play.blocks.settings_editor import SettingsEditor
+from tilewright.app.play.blocks.sounds import SOUNDS_OF_INPUTS, sound_of
 from tilewright.app.play.launch import Launch
 from tilewright.app.play.menus import Menu, Setting, on_or_off
 from tilewright.app.play.pace import FLAT_OUT, pace_text, stepped
-from tilewright.app.play.session import EXPERT, PERSON, GameSession, PlayerChoice
-from tilewright.blocks import Game, Input, Placement, Rules, Spin, make_player
+from tilewright.app.play.session import EXPERT, PERSON, GameSession
+from tilewright.blocks import Game, Input, Placement, Rules, Spin, tetrio
 from tilewright.blocks.autoplay import new_keyed_game
+from tilewright.blocks.drills import Drill, Opener
 from tilewright.blocks.finesse import Touch
 from tilewright.blocks.game import Step, continuation_of, practice_at, press_key
 from tilewright.blocks.modes import USUAL_OPPONENT, Mode, mode_of, with_mode
 from tilewright.blocks.notation import read_diagram
-from tilewright.blocks.players import parse_player
 from tilewright.blocks.record import MAX_TICKS
-from tilewright.blocks.rules import Turning, is_guideline
-from tilewright.blocks.scoring import is_difficult
-from tilewright.blocks.search import MAX_DEPTH
+from tilewright.blocks.rules import Turning
 from tilewright.blocks.stack import Lock
 from tilewright.blocks.start import Start
 from tilewright.blocks.storage import result_of
 from tilewright.blocks.timeline import Timeline, rewound
-from tilewright.blocks.versus import STRENGTHS, VersusGame
-from tilewright.core.errors import InputError, PlayerError, require_int
+from tilewright.blocks.versus import VersusGame
+from tilewright.core.errors import InputError, PlayerError
 
 PACES = (0.5, 0.8, 1.0, 1.2, 1.5, 2.0, 2.5, 3.0, 4.0, 6.0)
 """The pieces a second that an AI can be held to, on the game's clock."""
 
 # The speed of that clock, while an AI plays.
 _SPEEDS, _FIRST_SPEED = (1 / 16, 1 / 8, 1 / 4, 1 / 2, 1, 2, 4, 8, FLAT_OUT), 1 / 2
-_RESEARCH_PLAYERS = {
-    "2": PlayerChoice("dellacherie", "Dellacherie", "only survives"),
-    "3": PlayerChoice("bcts", "BCTS", "only survives"),
-    "4": PlayerChoice("tuned", "Tuned", "only survives"),
-}
 _PIECES_WORTH_KEEPING = 10
 _SECONDS_TO_CONFIRM = 2
-_COUNTS = 3
 # After a longer stall the game loses the time, rather than drop a piece that nobody saw.
 _LONGEST_FRAME_SECONDS = 0.1
 _PLAYING_SECONDS_A_FRAME = 0.006
@@ -61,29 +62,6 @@ _MOST_PIECES_AHEAD = 32
 _TICKS_TO_SHOW_AN_INSTANT_PLAN = 12
 # An AI leaves room in the record for a person to play on.
 _MOST_AI_TICKS = MAX_TICKS // 5
-_SOUNDS = {Input.LEFT: "step", Input.RIGHT: "step", Input.HOLD: "hold"} | dict.fromkeys(
-    (Input.CLOCKWISE, Input.ANTICLOCKWISE, Input.HALF_TURN), "turn"
-)
-
-
-def check_launch(launch: Launch[Rules, Game]) -> None:
-    """Refuses a wrong player, opponent or depth, before any saved game is touched."""
-    rules, name = Game(launch.rules).rules, parse_player(launch.player or "auto").name
-    for player in filter(None, [launch.player, rules.opponent]):
-        if player not in STRENGTHS:
-            make_player(player)
-    is_research = any(name == each.spec for each in _RESEARCH_PLAYERS.values())
-    if is_research or (name == "auto" and not is_guideline(rules)):
-        require_int("depth", launch.limit.depth or 1, 1, MAX_DEPTH)
-
-
-def _sound_of(lock: Lock) -> str:
-    clear = lock.clear
-    if not clear.lines:
-        return "garbage" if clear.holes else "lock"
-    if clear.is_perfect:
-        return "perfect"
-    return "feat" if is_difficult(clear.lines, clear.spin) else "clear"
 
 
 class BlocksSession(GameSession[Game, Decision]):
@@ -98,7 +76,7 @@ class BlocksSession(GameSession[Game, Decision]):
         settings: Settings,
         play_sound: Callable[[str, float], None],
     ) -> None:
-        super().__init__(launch, front_end, {"1": PERSON, "7": EXPERT, **_RESEARCH_PLAYERS})
+        super().__init__(launch, front_end, {"1": PERSON, "7": EXPERT, **RESEARCH_PLAYERS})
         self.speed: float = 1 if launch.pace else _FIRST_SPEED
         self.shows_hints = False
         self.hint: Placement | None = None
@@ -110,7 +88,8 @@ class BlocksSession(GameSession[Game, Decision]):
         self._use_settings(settings)
         self._plan: collections.deque[Step] = collections.deque()
         self._clock: float | None = None
-        self._ticks_due = self._countdown = 0.0
+        self._ticks_due, self._countdown = 0.0, Countdown()
+        self.drilling: Drilling | None = None
         self._practice_from: Game | None = None
         self._restart_asked: tuple[int, float] | None = None
         is_resumed = self._open_game(self._new_game) or launch.game is not None
@@ -122,8 +101,7 @@ class BlocksSession(GameSession[Game, Decision]):
 
     def _use_settings(self, settings: Settings) -> None:
         self.settings = settings
-        names = "repeat_delay_ms", "repeat_rate_ms", "soft_drop_ms"
-        self._repeat = AutoRepeat(*(settings.times[name] for name in names))
+        self._repeat = AutoRepeat(settings.times)
 
     def _change_settings(self, changes: dict[str, str]) -> Settings:
         try:
@@ -158,13 +136,12 @@ class BlocksSession(GameSession[Game, Decision]):
 
     def _count_down(self) -> None:
         is_raced = not (self.player or self.game.is_practice or self.game.ticks or self.game.pieces)
-        self._countdown = self.settings.times["countdown_ms"] / 1e3 if is_raced else 0.0
+        self._countdown = Countdown(self.settings.times["countdown_ms"] / 1e3 * is_raced)
 
     @property
     def count(self) -> int:
         """The countdown's figure: 3, 2 and 1, and then 0 for the game."""
-        whole = self.settings.times["countdown_ms"] / 1e3
-        return min(math.ceil(_COUNTS * self._countdown / whole), _COUNTS) if whole else 0
+        return self._countdown.figure
 
     @property
     def is_clock_stopped(self) -> bool:
@@ -174,15 +151,19 @@ class BlocksSession(GameSession[Game, Decision]):
     def has_set_best(self) -> bool:
         return 0 < result_of(self.game).value == self.autosave.best_score(self.game)
 
-    def _request_to_play(self, player: str) -> PlayOn:
-        return PlayOn(continuation_of(self.game), self._launch.ai, player, self._pace)
+    def _request_to_play(self, player: str) -> PlayOn | AskCoach:
+        game, ai = continuation_of(self.game), self._launch.ai
+        return PlayOn(game, ai, player, self._pace) if self.player else AskCoach(game, ai)
 
     def _restart_ai(self) -> None:
         self._plan.clear()
         self.hint = None
         super()._restart_ai()
         if self.shows_hints and self.player is None and not self.game.over:
-            self._decisions.allow(1)
+            if (drilling := self.drilling) and drilling.task:
+                drilling.note_hint()
+                self.hint = drilling.task.hint(self.game)
+            self._decisions.allow(int(self.hint is None))
 
     def _on_failure(self, error: PlayerError) -> None:
         self.player, self.shows_hints, self.hint = None, False, None
@@ -200,9 +181,12 @@ class BlocksSession(GameSession[Game, Decision]):
         if step is None:
             game.tick()
         elif press_key(game, step, touch) and touch is Touch.PRESS:
-            self._sound(_SOUNDS.get(step))
+            self._sound(SOUNDS_OF_INPUTS.get(step))
+            self._repeat.note_input(step, now)
         if game.pieces != pieces and (lock := game.last_lock):
-            self._sound(_sound_of(lock))
+            if step is None:
+                self._repeat.note_own_lock(now)
+            self._sound(sound_of(lock))
             if lock.cleared or lock.clear.spin is not Spin.NONE:
                 self.last_feat = lock, now
         elif (game.may_hold, game.over) == (could_hold, was_over):
@@ -218,14 +202,19 @@ class BlocksSession(GameSession[Game, Decision]):
     def press(self, key: int, action: Input, now: float) -> None:
         """Takes a person's input, and the game back from an AI. `key` is any number for the key."""
         if mode_of(self.game.rules) is Mode.MARATHON and not self.paused:
-            self._countdown = 0
-        if self.paused or self.game.over or self._countdown:
+            self._countdown = Countdown()
+        if self.drilling and self.drilling.verdict is not None:
+            self.drilling.wants_task |= action is Input.HARD_DROP
+            return
+        if self.paused or self.game.over or self.count:
             # A direction can be held in readiness.
             self._repeat.press(key, action, now)
             self._repeat.stop_dropping()
             return
         if self.player is not None:
             self.choose_player(None)
+        elif self._repeat.ignores(action, now):
+            return
         # Where pieces turn only one way, either key turns them.
         if action is Input.CLOCKWISE and self.game.rules.turning is Turning.ANTICLOCKWISE:
             action = Input.ANTICLOCKWISE
@@ -246,7 +235,9 @@ class BlocksSession(GameSession[Game, Decision]):
 
     def choose_player(self, player: str | None) -> None:
         self._repeat.release_all()
-        self._countdown = 0 if player else self._countdown
+        self._countdown = Countdown() if player else self._countdown
+        if player and self.drilling:
+            self.drilling.note_hint()
         super().choose_player(player)
 
     def change_speed(self, steps: int) -> None:
@@ -274,8 +265,43 @@ class BlocksSession(GameSession[Game, Decision]):
     def _go_on_with(self, game: Game) -> None:
         self.last_feat = None
         self._repeat.restart(self._clock or 0)
+        if self.drilling and not self.drilling.owns(game):
+            self._end_drill()
         self._replace_game(game)
+        self._is_passing = self.drilling is not None
         self._count_down()
+        self._judge()
+
+    def _judge(self) -> None:
+        if self.drilling:
+            self.drilling.judge(self.game)
+
+    def _note_progress(self) -> None:
+        super()._note_progress()
+        self._judge()
+
+    def drill(self, drill: Drill | Opener) -> None:
+        """Begins a drill, whose first task takes this game's place when it is ready."""
+        drilling = Drilling(drill, self.game.rules)
+        self._end_drill()
+        self.drilling = drilling
+        self.notices.say("Making the first task...")
+
+    def _end_drill(self) -> None:
+        if self.drilling:
+            self.drilling.worker.close()
+        self.drilling = None
+
+    def _hear_of_tasks(self, drilling: Drilling) -> None:
+        try:
+            game = drilling.next_game()
+        except PlayerError as error:
+            self._end_drill()
+            self.notices.say(f"That cannot be drilled: {error}.")
+        else:
+            if game:
+                self.take_over(game)
+                self.notices.dismiss()
 
     def start(self, rules: Rules) -> None:
         self._go_on_with(self._new_game(rules))
@@ -320,9 +346,25 @@ class BlocksSession(GameSession[Game, Decision]):
         replay.await_worst_turn()
         return replay
 
+    def _showing(self, game: Game, back: Callable[[], None] = lambda: None) -> Callable[[], None]:
+        return functools.partial(self._open_dialog, self._replay_of(game), self._resume, back)
+
+    def _read_replay(self, replay: tetrio.Replay) -> Callable[[], None]:
+        def open_game(number: int, side: int) -> None:
+            self._load(lambda: self._showing(replay.game(number, side), offer_games))
+
+        def offer_games() -> None:
+            menu.is_open = True
+            self.open_menu(menu)
+
+        menu = games_menu(replay, open_game)
+        return offer_games if replay.is_match else self._showing(replay.game(*replay.places()[0]))
+
     def _read(self, stream: BufferedReader, name: str) -> Callable[[], None]:
+        if replay := formats.tetrio_replay_in(stream, name):
+            return self._read_replay(replay)
         if isinstance(found := formats.blocks_in(stream, name), Game):
-            return functools.partial(self._open_dialog, self._replay_of(found), self._resume)
+            return self._showing(found)
         if not found.strip():
             raise InputError("it holds no position")
         return functools.partial(self._practise_diagram, found)
@@ -347,21 +389,19 @@ class BlocksSession(GameSession[Game, Decision]):
             self.hint = self._use_decision().best
         if isinstance(self.game, VersusGame) and not self.paused:
             self._hear_from_rival(self.game)
+        if self.drilling:
+            self._hear_of_tasks(self.drilling)
         ticks = seconds * self.game.rules.ticks_a_second
-        if self.paused or self.game.over or self.menu.is_open:
+        is_judged = self.drilling and self.drilling.verdict is not None
+        if self.paused or self.game.over or self.menu.is_open or is_judged:
             return
-        if self._countdown:
-            self._run_countdown(seconds, now)
+        if self.count:
+            self._sound(self._countdown.run(seconds))
+            self._repeat.restart(now)
         elif self.player is None:
             self._run_for_person(0 if self.is_clock_stopped else ticks, now)
         else:
             self._run_for_ai(ticks, now)
-
-    def _run_countdown(self, seconds: float, now: float) -> None:
-        before, self._countdown = self.count, max(self._countdown - seconds, 0)
-        if self.count != before:
-            self._sound("count" if self.count else "go")
-        self._repeat.restart(now)
 
     def _run_for_person(self, ticks: float, now: float) -> None:
         for action in self._repeat.due(now):
@@ -400,4 +440,5 @@ class BlocksSession(GameSession[Game, Decision]):
         # The piece in play has moved since the last lock was saved.
         self.autosave.changed(self.game)
         self.rival.worker.close()
+        self._end_drill()
         super().close()

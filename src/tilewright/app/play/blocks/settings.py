@@ -14,7 +14,7 @@ from tilewright.core.files import explaining_os_errors, prefixing_errors, write_
 from tilewright.core.text import read_lines
 from tilewright.render.palette import PIECE_COLOURS, Colour
 
-VERSION = 2
+VERSION = 3
 # What a key can be given to, with the label and the usual keys of each.
 _ACTIONS = {
     "left": ("Left", "left"),
@@ -51,6 +51,8 @@ _USUAL_TIMES = {
     "repeat_delay_ms": 167.0,
     "repeat_rate_ms": 33.0,
     "soft_drop_ms": 25.0,
+    "repeat_cut_ms": 0.0,
+    "safe_lock_ms": 117.0,
     "countdown_ms": 1500.0,
 }
 _USUAL_VOLUME = 50.0

@@ -13,6 +13,8 @@ _TIMES = {
     "repeat_delay_ms": ("Repeat delay (DAS)", [*range(40, 200, 10), *_FRAMES[2:]]),
     "repeat_rate_ms": ("Repeat rate (ARR)", [5, 10, 25, *_FRAMES[:7]]),
     "soft_drop_ms": ("Soft drop, a row", [0, 5, 10, 17, 25, 33, 50, 100]),
+    "repeat_cut_ms": ("Repeat cut (DCD)", _FRAMES[:11]),
+    "safe_lock_ms": ("No drop after a lock", _FRAMES[:11]),
     "countdown_ms": ("Countdown", [0, 500, 1000, 1500, 2000]),
 }
 _FAMILIAR_COLOURS = {
