@@ -80,7 +80,8 @@ def check(message, last):
     """It holds the host to the specification. `last` has the latest message of each type."""
     kind, is_calculating = message["type"], "start" in last
     assert (kind == "rules") == ("rules" not in last)
-    assert is_calculating == (kind in ("suggest", "play", "new_piece", "stop")) or kind == "quit"
+    needs_state = kind in ("suggest", "play", "new_piece", "stop", "waiting_garbage")
+    assert is_calculating == needs_state or kind == "quit"
     if kind == "start":
         randomizer = message["randomizer"]
         assert randomizer["type"] == last["rules"]["randomizer"]
@@ -92,7 +93,13 @@ def check(message, last):
 
 
 def main(fault="", log=None):
-    say("info", name="plain", version="1", author="", features=[])
+    say(
+        "info",
+        name="plain",
+        version="1",
+        author="",
+        features=["waiting_garbage"] * (fault == "listens"),
+    )
     # Neither it nor its child minds `quit` or the end of input.
     subprocess.Popen([sys.executable, "-c", "import time; time.sleep(600)", *sys.argv[1:]])
     last = {}
@@ -100,7 +107,7 @@ def main(fault="", log=None):
         check(message, last)
         if log:
             with Path(log).open("a") as file:
-                print(message["type"], file=file)
+                print(f"{message['type']}{message.get('rows', '')}", file=file)
         match message["type"]:
             case "rules":
                 say("error", reason="unsupported_rules") if fault == "refuses" else say("ready")

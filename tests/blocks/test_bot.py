@@ -153,7 +153,7 @@ def test_auto_is_the_bot_where_that_can_play_and_tuned_elsewhere():
             make_player(spec).analyse(position, rules)
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_the_frozen_network_plays_and_a_damaged_one_is_refused(tmp_path, version):
     sample = Path(__file__).parents[1] / "samples" / f"blocks-bot-v{version}.safetensors"
     assert game_by(str(sample), 100).attack > 50

@@ -15,6 +15,7 @@ from tilewright.blocks.motion import Falling, Motion
 from tilewright.blocks.movegen import find_placements
 
 STEERING = (Input.LEFT, Input.RIGHT, Input.CLOCKWISE, Input.ANTICLOCKWISE)
+TETRIO, SEASON_1 = map(Rules.named, ("tetrio", "tetrio-s1"))
 
 
 def fewest_presses(motion, falls_at_once=False):
@@ -28,12 +29,12 @@ def fewest_presses(motion, falls_at_once=False):
         further = motion.steered(falling, key)
         return slid(further, key) if further else falling
 
-    start = motion.spawned()
+    start, keys = motion.spawned(), STEERING + (Input.HALF_TURN,) * (motion.rules.turning == "srs+")
     presses, found = {} if start is None else {bare(start): 0}, {}
     for falling in (queue := list(presses)):
         found.setdefault(motion.landing(falling).canonical, presses[falling])
         drops = [motion.lowered(falling, rows) for rows in range(1, falling.row + 1)]
-        taps = [motion.steered(falling, key) for key in STEERING]
+        taps = [motion.steered(falling, key) for key in keys]
         slides = [] if falls_at_once else [slid(falling, key) for key in STEERING[:2]]
         for after in filter(None, [*taps, *drops, *slides]):
             if bare(after) not in presses:
@@ -63,14 +64,14 @@ def in_cave(rules, seed, piece):
     return game
 
 
-SIZES = [MODERN, LAB, Rules(width=4, height=6), Rules(width=16, height=24)]
+SIZES = [MODERN, LAB, TETRIO, SEASON_1, Rules(width=4, height=6), Rules(width=16, height=24)]
 
 
 @pytest.mark.parametrize("falls_at_once", [False, True])
 @pytest.mark.parametrize("rules", SIZES)
 def test_the_generator_equals_a_plain_search(rules, falls_at_once):
     spins = set()
-    for seed in range(36 if rules == MODERN else 12):
+    for seed in range(36 if rules in (MODERN, TETRIO) else 12):
         piece = Piece.T if seed % 2 else Piece(seed // 2 % 7)
         state = State(replace(rules, can_hold=False), cave(rules, seed), (piece,))
         found = find_placements(state.field, rules, [piece], falls_at_once=falls_at_once)
@@ -132,6 +133,13 @@ def test_the_same_cells_are_offered_with_a_spin_and_without():
 )
 def test_perft(queue, count):
     assert perft(MODERN, [Piece[letter] for letter in queue]) == count
+
+
+# From Kixenon's cobra-tetrio-movegen, as MochBot's Fusion lists its counts.
+@pytest.mark.slow
+@pytest.mark.parametrize(("queue", "count"), {"IOLJ": 188_561, "IOLJS": 3_500_883}.items())
+def test_perft_with_half_turns(queue, count):
+    assert perft(SEASON_1, [Piece[letter] for letter in queue]) == count
 
 
 def test_a_lost_state_has_no_moves_and_a_bad_one_is_refused():

@@ -70,6 +70,26 @@ def test_a_bot_plays_at_any_gravity_and_starts_again_only_after_garbage(tmp_path
     wait_until(lambda: not processes_naming(log))
 
 
+@pytest.mark.parametrize("rules", [MODERN, Rules.named("tetrio")])
+def test_a_bot_that_asks_is_told_of_waiting_garbage(tmp_path, rules):
+    game, log = Game(rules, 1), tmp_path / "log"
+    with closing(make_player(plain("listens", log))) as player:
+        for _ in autoplay(game, player, QUICK, 2):
+            game.receive(3)
+    told = [each for each in log.read_text().split() if each.startswith(("waiting", "suggest"))]
+    assert told == ["waiting_garbage0", "suggest", "waiting_garbage3", "suggest"]
+
+
+def test_our_bot_cancels_the_garbage_that_it_is_told_of():
+    board = [[*"GGGGGGGG", None, None]] * 12 + EMPTY_BOARD[12:]
+    start, waiting = START | {"board": board, "queue": [*"JL"]}, {"type": "waiting_garbage"}
+    (calm, pressed, refused), complaints = served(
+        start, SUGGEST, waiting | {"rows": 9}, SUGGEST, waiting | {"rows": -1}, SUGGEST
+    )
+    assert calm["moves"] != pressed["moves"]
+    assert (refused["moves"], "rows must be" in complaints[0]) == ([], True)
+
+
 def test_rules_and_start_name_the_same_randomizer(tmp_path):
     """The bot ends if they do not."""
     bag, uniform = Game(MODERN, 1).state, Game(Rules(dealing="uniform"), 1).state

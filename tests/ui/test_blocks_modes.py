@@ -87,8 +87,8 @@ def test_a_past_game_is_reviewed_copied_and_taken_over(monkeypatch):
 
 def test_settings_act_at_once_and_are_written():
     with opened(rules=MODERN, seed=1) as window:
-        window.press("n", "o", "right", *["down"] * 7, "return")
-        window.press("end", "home", *["down"] * 15, "return", "z", "escape", "p", "z")
+        window.press("n", "o", "right", *["down"] * 9, "return")
+        window.press("end", "home", *["down"] * 17, "return", "z", "escape", "p", "z")
         assert letters(window.game) == "L"
     keys = read_settings(settings_path(), VOCABULARY)
     assert (keys.has_sound, keys.times["repeat_delay_ms"]) == (False, 170)

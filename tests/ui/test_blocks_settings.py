@@ -40,6 +40,11 @@ def test_the_frozen_sample_of_version_2_opens():
     assert (keys.colours["I"], keys.colours["T"]) == ((0, 255, 255), (0xAC, 0x48, 0xD4))
 
 
+def test_the_frozen_sample_of_version_3_opens():
+    times = read_keys(FROZEN.with_name("blocks-keys-v3.ini")).times
+    assert (times["repeat_cut_ms"], times["safe_lock_ms"], times["repeat_delay_ms"]) == (17, 0, 167)
+
+
 def test_an_old_file_keeps_a_key_that_a_new_action_would_take():
     keys = parse_keys(["version = 1", "left = a", "hold = v"])
     assert (keys.action_of_key[pygame.K_a], keys.action_of_key[pygame.K_v]) == ("left", "hold")
@@ -96,7 +101,7 @@ def test_lines_as_people_type_them():
         ("hold = c\nleft = C", "already the key for hold"),
         ("repeat_rate_ms = fast", "repeat_rate_ms must be"),
         ("repeat_delay_ms = -1", "repeat_delay_ms must be"),
-        ("version = 3", "reads up to version 2"),
+        ("version = 4", "reads up to version 3"),
         ("colour_i = bluish", "colour_i must be a colour"),
         ("sound = loud", "on or off"),
         ("volume = 101", "volume must be"),

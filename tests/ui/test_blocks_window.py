@@ -37,7 +37,7 @@ def test_every_key_of_a_burst_counts():
         window.press("left", "right", "down", "up", "x", "z", "c", "space")
         window.click(view.ACTION_BUTTONS["hard_drop"])
         assert letters(window.game) == "LRDCCAHXX"
-        window.press("m", "up", "right", "return", "up", "z")
+        window.press("m", "up", "left", "return", "up", "z")
         assert (window.game.rules, letters(window.game)) == (LAB, "AA")
 
 

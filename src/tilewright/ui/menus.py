@@ -103,11 +103,11 @@ class MenuCard:
     """A menu on a card over the page. Esc, its `own_key`, or an action closes it."""
 
     def __init__(self, menu: Menu, own_key: int, area: Box, name_key: Callable[[str], str]) -> None:
-        self._menu, self._own_key, self.list = menu, own_key, RowList(menu, name_key)
+        self.menu, self._own_key, self.list = menu, own_key, RowList(menu, name_key)
         self._place(area)
 
     def _place(self, area: Box) -> None:
-        menu = self._menu
+        menu = self.menu
         around = _TITLE_HEIGHT + _NOTE_HEIGHT * len(menu.notes()) + _BUTTONS_HEIGHT
         rows = min(len(menu.rows), (area.height - _PADDING - around) // _PITCH)
         card = Box(0, 0, min(_CARD_WIDTH, area.width - _PADDING), around + _PITCH * rows)
@@ -121,14 +121,14 @@ class MenuCard:
     def press(self, key: int) -> None:
         self.list.press(key)
         if key in (pygame.K_ESCAPE, self._own_key):
-            self._menu.close()
+            self.menu.close()
 
     def click(self, point: tuple[float, float]) -> None:
         self.list.click(point)
         if button := button_at(self.buttons, point):
             button.run()
         elif not self._card.collidepoint(point):
-            self._menu.close()
+            self.menu.close()
 
     def draw(self, canvas: Canvas, area: Box) -> None:
         self._place(area)
@@ -136,9 +136,9 @@ class MenuCard:
         canvas.dim(area, 0.6)
         canvas.box(card.inflate(4, 4), FAINT_TEXT, radius=18)
         canvas.box(card, BACKGROUND, radius=16)
-        canvas.text(self._menu.title, (card.centerx, card.top + 38), 40, TEXT, "centre")
+        canvas.text(self.menu.title, (card.centerx, card.top + 38), 40, TEXT, "centre")
         self.list.draw(canvas)
-        for line, note in enumerate(self._menu.notes()):
+        for line, note in enumerate(self.menu.notes()):
             at = card.centerx, self.list.box.bottom + _NOTE_HEIGHT * (line + 0.5)
             canvas.text(note, at, 21, FAINT_TEXT, "centre", card.width - 2 * _PADDING)
         for button in self.buttons:

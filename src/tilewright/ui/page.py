@@ -141,7 +141,12 @@ class Host(Page[SessionT]):
 
     @property
     def menu(self) -> MenuCard | None:
-        return self._card if self.session.menu.is_open else None
+        if not (menu := self.session.menu).is_open:
+            return None
+        # The session may have opened one by itself.
+        if self._card is None or self._card.menu is not menu:
+            self._card = MenuCard(menu, pygame.K_ESCAPE, self.area, self._name_key)
+        return self._card
 
     def _open_menu(self, menu: Menu, own_key: int) -> None:
         self.session.open_menu(menu)

@@ -33,7 +33,7 @@ def test_the_gradient_is_the_slope_of_the_error():
     assert (above - below) / 0.004 == pytest.approx(2 * gradient @ direction, rel=0.05)
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_the_frozen_networks_were_trained_under_versus(version):
     with open_network(SAMPLES / f"blocks-bot-v{version}.safetensors") as file:
         assert Rules(**file.fields["rules"]) == VERSUS

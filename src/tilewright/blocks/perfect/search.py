@@ -34,7 +34,7 @@ from tilewright.core.errors import InputError
 from tilewright.core.limit import Limit
 from tilewright.core.meter import METER_FIELDS, impose, spend
 from tilewright.native.intrinsics import bit_length, scramble, unsigned
-from tilewright.native.jit import Array, Record, kernel, subroutine
+from tilewright.native.jit import Array, Record, inline, kernel, subroutine
 from tilewright.native.memory import aligned_record
 from tilewright.native.simd import SIXTEEN, load16
 
@@ -42,15 +42,22 @@ NO_PIECE = len(Piece)
 """Stands for one beyond the end of a queue, which can be held but not placed."""
 MOST_NODES = 1 << 23
 
-_FIRST_NODES, _EDGES_A_NODE = 1 << 16, 8
+_FIRST_NODES, _EDGES_A_NODE = 1 << 20, 8
 _CACHED_ANSWERS = 1 << 20
 # An answer's key has three bits for each piece, the number of its node, and the answer itself.
-_LONGEST_CACHED = 12
+_LONGEST_CACHED = 11
+# A search first follows only edges that have led to a clear. An answer is the way that failed.
+_ANY_EDGE, _CAN = 2, 3
+_PROVEN_TRIED = 4
+_HEAD = 2
 _FILLED = 0
 """The node of the empty gap."""
 
 _NODE = np.dtype([("low", "i8"), ("high", "i8"), ("edges", "i4", NO_PIECE + 1)])
-"""`edges` says where each piece's list is, if it has been made. A list begins with its length."""
+"""`edges` says where each piece's list is, if it has been made. The first list is empty.
+
+A list begins with its length, and how many of its first edges have led to a clear.
+"""
 _WORK = np.dtype(
     [
         ("gen", MOVEGEN),
@@ -91,7 +98,7 @@ def _node_for(work: Record, graph: _Graph, low: int, high: int) -> int:
 @subroutine
 def _add_edges(work: Record, graph: _Graph, node: Record, piece: int) -> None:
     nodes, _, edges, _ = graph
-    if work.used_nodes + MOST_MOVES > len(nodes) or work.used_edges + MOST_MOVES >= len(edges):
+    if work.used_nodes + MOST_MOVES > len(nodes) or work.used_edges + MOST_MOVES + _HEAD > len(edges):
         work.is_full = work.stopped = 1
         return
     low, high, gen, start = node.low, node.high, work.gen, work.used_edges
@@ -105,42 +112,56 @@ def _add_edges(work: Record, graph: _Graph, node: Record, piece: int) -> None:
             left = after_piece(low, high, piece, rotation, x, y)
             child = _node_for(work, graph, left[0], left[1])
             if child >= 0:
+                edges[start + _HEAD + count] = child
                 count += 1
-                edges[start + count] = child
-    edges[start], node.edges[piece], work.used_edges = count, start, start + count + 1
+    edges[start], edges[start + 1] = count, 0
+    node.edges[piece], work.used_edges = start, start + _HEAD + count
+
+
+@inline
+def _promote(edges: Array, start: int, place: int) -> None:
+    """Puts an edge that has led to a clear first, since it is likely to serve the next queue."""
+    first, proven, child = start + _HEAD, edges[start + 1], edges[place]
+    if place >= first + proven:
+        edges[place], edges[start + 1], place = edges[first + proven], proven + 1, first + proven
+    edges[place] = edges[first]
+    edges[first] = child
 
 
 @subroutine
-def _can_fill(work: Record, graph: _Graph, number: int, coming: int, left: int) -> bool:
+def _can_fill(work: Record, graph: _Graph, number: int, coming: int, left: int, way: int) -> bool:
     """`coming` has three bits each for `left` pieces and one more. Either of two can be next."""
     if not left:
         return True
     first, second, rest = coming & 7, coming >> 3 & 7, coming >> 6
     if work.can_hold and first > second:
         first, second = second, first
-    key = ((rest << 6 | second << 3 | first) * MOST_NODES + number) << 1
+    key = ((rest << 6 | second << 3 | first) * MOST_NODES + number) << 2
     slot, is_cached = unsigned(scramble(key) & _CACHED_ANSWERS - 1), 1 < left <= _LONGEST_CACHED
-    if is_cached and work.answers[slot] & -2 == key:
-        return bool(work.answers[slot] & 1)
+    known = work.answers[slot] & 3 if is_cached and work.answers[slot] & -4 == key else 0
+    if known >= way:
+        return bool(known == _CAN)
+    if way == _ANY_EDGE and _can_fill(work, graph, number, coming, left, way - 1):
+        return True
     node, edges, is_filled = graph[0][unsigned(number)], graph[2], False
     for _ in range(1 + (work.can_hold and first != second)):
         if first != NO_PIECE and not is_filled:
-            if not node.edges[first]:
+            if way == _ANY_EDGE and not node.edges[first]:
                 _add_edges(work, graph, node, first)
             if work.stopped or not spend(work, 1):
                 return False
             start = node.edges[first]
-            for place in range(start + 1, start + 1 + edges[start]):
+            count = edges[start] if way == _ANY_EDGE else min(edges[start + 1], _PROVEN_TRIED)
+            for place in range(start + _HEAD, start + _HEAD + count):
                 # Widened, since a call with other types would be to another copy of this function.
                 child = np.int64(edges[unsigned(place)])
-                if _can_fill(work, graph, int(child), rest << 3 | second, left - 1):
-                    # What has served one queue is likely to serve the next.
-                    edges[start + 1], edges[place] = edges[place], edges[start + 1]
+                if _can_fill(work, graph, int(child), rest << 3 | second, left - 1, way):
+                    _promote(edges, start, place)
                     is_filled = True
                     break
         first, second = second, first
     if is_cached and not work.stopped:
-        work.answers[slot] = key | is_filled
+        work.answers[slot] = key | (_CAN if is_filled else way)
     return is_filled
 
 
@@ -156,7 +177,8 @@ def _solve(
         coming = 0
         for place in range(needed, -1, -1):
             coming = coming << 3 | (queues[number, place] if place < queues.shape[1] else NO_PIECE)
-        solved[number] = solved[number] or _can_fill(work, graph, root, coming, needed)
+        way = int(np.int64(_ANY_EDGE))
+        solved[number] = solved[number] or _can_fill(work, graph, root, coming, needed, way)
         if work.stopped:
             return number
     return len(queues)
@@ -179,10 +201,10 @@ class Search:
 
     def _make_room(self, nodes: int) -> None:
         self._nodes, self._slots = np.empty(nodes, _NODE), np.zeros(2 * nodes, np.int32)
-        self._edges = np.empty(_EDGES_A_NODE * nodes, np.int32)
+        self._edges = np.zeros(_EDGES_A_NODE * nodes, np.int32)
         if self._work["is_full"]:
             self._work["answers"] = 0
-        self._work["used_nodes"], self._work["used_edges"], self._work["is_full"] = 1, 1, 0
+        self._work["used_nodes"], self._work["used_edges"], self._work["is_full"] = 1, _HEAD, 0
 
     def solve(self, field: Field, lines: int, queues: Array, solved: Array, limit: Limit) -> None:
         """Marks in `solved` the queues that clear so many lines, unless the limit stops it."""
