@@ -1,115 +1,102 @@
-"""Measures the coach of Blocks on people's games, from TETR.IO's replays.
-
-Run it as `python -m benchmarks.blocks_coach FILE...`. It counts the quads and T-spin doubles that
-are called mistakes, plays on from both placements of some mistakes, and plants misdrops.
-"""
+"""What the opponents of Blocks send, and whether a review tells good placements from bad."""
 
 import argparse
-import collections
+import itertools
 import random
 import statistics
 import time
-from dataclasses import replace
 
-from tilewright.arena.statistics import wilson_interval
-from tilewright.blocks import make_player
-from tilewright.blocks.coach import review
-from tilewright.blocks.coach.findings import MISTAKE
-from tilewright.blocks.imported import ImportedGame, Source
-from tilewright.blocks.position import position_of
-from tilewright.blocks.scoring import kind_of
-from tilewright.core.generator import Generator
-from tilewright.core.limit import Limit
-from tilewright.formats import read_games
+from tilewright import Limit
+from tilewright.blocks import Game, Rules, choices_in, coach, make_player
+from tilewright.blocks.autoplay import plan_for
+from tilewright.blocks.modes import Mode, with_mode
+from tilewright.blocks.versus import STRENGTHS
+from tilewright.render.text import table_text
 
-ROLLOUT_PIECES, ROLLOUT_LIMIT, LOST_GAME = 30, Limit(nodes=2000), -10
+RULES = Rules.named("versus")
+PIECES_A_GAME = 100
+MISDROPS_A_GAME = 3
+SECONDS_ALONE = 120
 
 
-def rollout(bot, state, first, seed):
-    """Gives the attack of self-play from a placement on, and the worth of where that ends."""
-    dealer, digger, attack, placement = Generator(seed), Generator(seed + 1), 0, first
-    for _ in range(ROLLOUT_PIECES):
-        state = state.dealt(dealer).advance(placement, digger).dealt(dealer)
-        attack += state.last_clear.attack
-        if not (placements := state.placements()):
-            return attack + LOST_GAME
-        analysis = bot.analyse(position_of(state, placements), state.rules, ROLLOUT_LIMIT)
-        placement = analysis.best
-    return attack + max(analysis[placement], LOST_GAME)
+def attack_alone(opponent, seed):
+    game, player = Game(RULES, seed), make_player(opponent.player, jobs=1)
+    while not game.over and game.ticks < SECONDS_ALONE * RULES.ticks_a_second:
+        game.follow(plan_for(game, player, Limit(), opponent.pace, opponent.slips)[1])
+    return 60 * game.attack * RULES.ticks_a_second / game.ticks, game.over
 
 
-def is_confirmed(bot, found, verdict, rollouts):
-    state = found.position_before(verdict.turn).state
-    gains = (
-        rollout(bot, state, verdict.best, seed) - rollout(bot, state, verdict.played, seed)
-        for seed in range(0, 2 * rollouts, 2)
-    )
-    return statistics.fmean(gains) > 0
+def opponents(options):
+    rows = [["", "attack a minute", f"topped out alone in {SECONDS_ALONE} s"]]
+    for name, opponent in STRENGTHS.items():
+        rates, losses = zip(*(attack_alone(opponent, seed) for seed in options.seeds), strict=True)
+        error = 2 * statistics.stdev(rates) / len(rates) ** 0.5
+        rows.append([name, f"{statistics.mean(rates):.1f} +/- {error:.1f}", str(sum(losses))])
+    print(table_text(rows))
 
 
-def misdrop_in(found, verdict, chance):
-    """Gives a game of one piece, dropped a column away from where it was meant to go."""
-    before, meant = found.position_before(verdict.turn), verdict.played
-    state, column = before.state, meant.column + chance.choice((-1, 1))
-    slips = [
+def holes_in(field):
+    return sum(column.bit_length() - column.bit_count() for column in field.columns)
+
+
+def misdrops_of(best, position):
+    """The same piece one column off, where that covers cells which the best does not."""
+    fewest = max(holes_in(position.field), holes_in(position.field.place(best)[0]))
+    return [
         each
-        for each in state.placements()
-        if (each.piece, each.rotation, each.uses_hold, each.column)
-        == (*meant[:2], meant[4], column)
+        for each in position.placements
+        if (each.piece, each.rotation, abs(each.column - best.column)) == (*best[:2], 1)
+        and holes_in(position.field.place(each)[0]) > fewest
     ]
-    if not slips:
-        return None
-    slip = max(slips, key=lambda each: each.row)
-    game = ImportedGame(state.rules, [*state.queue] * 3, Source("a planted misdrop"))
-    game.state, game.rows = replace(state), before.rows
-    game.moments[0].state, game.moments[0].rows = state, before.rows
-    if slip.uses_hold:
-        game.hold()
-    game.lock(slip._replace(uses_hold=False), game.state.locked(slip._replace(uses_hold=False)))
-    return game
 
 
-def share_text(outcomes):
-    low, high = wilson_interval(sum(outcomes), len(outcomes))
-    share = statistics.fmean(outcomes)
-    return f"{sum(outcomes)} of {len(outcomes)}, {share:.1%} ({low:.0%}-{high:.0%})"
+def game_by(spec, rules, seed, misdrops=0):
+    game, player, planted = Game(rules, seed), make_player(spec, jobs=1), []
+    chance = random.Random(seed)
+    due = sorted(chance.sample(range(5, PIECES_A_GAME - 10), misdrops))
+    while not game.over and game.pieces < PIECES_A_GAME:
+        position, plans = choices_in(game)
+        choice = player.analyse(position, rules).best
+        if due and game.pieces >= due[0] and (found := misdrops_of(choice, position)):
+            choice, due = chance.choice(found), due[1:]
+            planted.append(game.pieces)
+        game.follow(plans[choice])
+    return game, planted
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("files", nargs="+")
-    parser.add_argument("--games", type=int, default=30, help="drawn at random from the files")
-    parser.add_argument("--each", type=int, default=3, help="mistakes and misdrops of a game")
-    parser.add_argument("--rollouts", type=int, default=12)
-    parser.add_argument("--seed", type=int, default=0)
-    options = parser.parse_args()
-    chance, bot = random.Random(options.seed), make_player("bot:aim=attack", jobs=1)
-    games = [game for file in options.files for game in read_games(file)]
-    outcomes, reasons, seconds = collections.defaultdict(list), collections.Counter(), 0
-    for game in chance.sample(games, min(options.games, len(games))):
-        start, found = time.perf_counter(), review(game)
-        seconds += time.perf_counter() - start
-        reasons.update(each.reason.value for each in found.mistakes)
-        for verdict, after in zip(found.verdicts, game.moments[1:], strict=True):
-            outcomes["placements called mistakes"].append(verdict.share >= MISTAKE)
-            if kind_of(after.last_lock.clear) in ("quad", "t_spin_double"):
-                outcomes["quads and T-spin doubles called mistakes"].append(
-                    verdict.share >= MISTAKE
-                )
-        for verdict in chance.sample(found.mistakes, min(options.each, len(found.mistakes))):
-            if options.rollouts:
-                outcomes["mistakes confirmed"].append(
-                    is_confirmed(bot, found, verdict, options.rollouts)
-                )
-        sound = [each for each in found.verdicts if not each.share]
-        for verdict in chance.sample(sound, min(options.each, len(sound))):
-            if slipped := misdrop_in(found, verdict, chance):
-                outcomes["misdrops found"].append(bool(review(slipped).mistakes))
-    for name, each in outcomes.items():
-        print(f"{name}: {share_text(each)}")
-    print(", ".join(f"{reason} {count}" for reason, count in reasons.most_common()))
-    print(f"{150 * seconds / len(outcomes['placements called mistakes']):.2f} s for 150 pieces")
+def review_row(name, games):
+    start = time.process_time()
+    reviews = [coach.review(game, jobs=1) for game, _ in games]
+    seconds, pieces = time.process_time() - start, sum(game.pieces for game, _ in games)
+    mistakes = [{each.turn for each in review.mistakes} for review in reviews]
+    found = sum(len(own & {*planted}) for own, (_, planted) in zip(mistakes, games, strict=True))
+    planted = sum(len(turns) for _, turns in games)
+    return [
+        name,
+        f"{statistics.mean(review.accuracy for review in reviews):.1%}",
+        f"{1000 * (sum(map(len, mistakes)) - found) / pieces:.0f}",
+        f"{found} of {planted}" if planted else "",
+        f"{1000 * seconds / pieces:.0f}",
+    ]
+
+
+def reviews(options):
+    players = "bot", "bot:nodes=2000", "bot:depth=1", "tuned"
+    cases = [(spec, Mode.MARATHON, 0) for spec in players]
+    cases += itertools.product(["bot"], [Mode.MARATHON, Mode.SPRINT], [MISDROPS_A_GAME])
+    rows = [["", "accuracy", "other mistakes in 1,000", "misdrops found", "ms a piece"]]
+    for spec, mode, misdrops in cases:
+        games = [game_by(spec, with_mode(RULES, mode), seed, misdrops) for seed in options.seeds]
+        rows.append(review_row(f"{spec}, {mode}", games))
+    print(table_text(rows))
 
 
 if __name__ == "__main__":
-    main()
+    checks = {check.__name__: check for check in (opponents, reviews)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("check", choices=checks)
+    parser.add_argument("--games", type=int, default=20)
+    parser.add_argument("--seed", type=int, default=0)
+    options = parser.parse_args()
+    options.seeds = range(options.seed, options.seed + options.games)
+    checks[options.check](options)

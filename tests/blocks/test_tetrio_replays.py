@@ -12,7 +12,7 @@ from tilewright.blocks.tetrio.chance import pieces_for
 from tilewright.blocks.timeline import Timeline, rewound
 from tilewright.formats import read_games
 
-SAMPLE = Path(__file__).parents[1] / "samples" / "match.ttrm"
+SAMPLE = Path(__file__).parents[2] / "examples" / "match.ttrm"
 
 
 def side_of(document):
@@ -47,7 +47,7 @@ def test_every_side_comes_to_its_totals(tmp_path, encoding):
     (path := tmp_path / "renamed.txt").write_text(SAMPLE.read_text(), encoding)
     games = [*read_games(path)]
     assert [(game.lines, game.attack) for game in games] == [(13, 22), (18, 39), (22, 41), (18, 25)]
-    assert [game.source[1:] for game in games[1:3]] == [("Right", 1), ("[b]Left", 2)]
+    assert [game.source[1:] for game in games[1:3]] == [("Right", 1), ("Left", 2)]
     assert [game.rules.spins for game in games[1:3]] == ["all-mini+", "t"]
 
 

@@ -1,15 +1,19 @@
 """The commands for TETR.IO's replays and for perfect clears."""
 
+from pathlib import Path
+
 from tilewright.blocks.fumen.pasted import pages_in
 
-MATCH, OPENER = "tests/samples/match.ttrm", "v115@9gD8DeF8CeG8BeH8CeC8JeAgH"
+MATCH, OPENER = "examples/match.ttrm", "v115@9gD8DeF8CeG8BeH8CeC8JeAgH"
 
 
 def test_a_match_is_summed_up_with_its_names_as_they_are(tilewright):
-    assert "[b]Left" in tilewright("review", MATCH).out
+    text = (Path(__file__).parents[2] / MATCH).read_text().replace('"Left"', '"[b]Left\\u001b"')
+    shown = tilewright("review", "-", stdin=text).out
+    assert ("[b]Left" in shown, "\x1b" in shown) == (True, False)
     (summary,) = tilewright("review", MATCH, "--json").objects
     assert [(each["player"], each["wins"]) for each in summary["players"]] == [
-        ("[b]Left", 2),
+        ("Left", 2),
         ("Right", 0),
     ]
 

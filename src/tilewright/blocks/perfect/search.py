@@ -98,7 +98,7 @@ def _node_for(work: Record, graph: _Graph, low: int, high: int) -> int:
 @subroutine
 def _add_edges(work: Record, graph: _Graph, node: Record, piece: int) -> None:
     nodes, _, edges, _ = graph
-    if work.used_nodes + MOST_MOVES > len(nodes) or work.used_edges + MOST_MOVES + _HEAD > len(edges):
+    if min(len(nodes) - work.used_nodes, len(edges) - work.used_edges - _HEAD) < MOST_MOVES:
         work.is_full = work.stopped = 1
         return
     low, high, gen, start = node.low, node.high, work.gen, work.used_edges
