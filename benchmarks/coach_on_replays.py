@@ -1,7 +1,7 @@
 """Measures the coach of Blocks on people's games, from TETR.IO's replays.
 
-Run it as `python -m benchmarks.coach_on_replays FILE...`. It counts the quads and T-spin doubles that
-are called mistakes, plays on from both placements of some mistakes, and plants misdrops.
+Run it as `python -m benchmarks.coach_on_replays FILE...`. It counts the quads and T-spin doubles
+that are called mistakes, plays on from both placements of some mistakes, and plants misdrops.
 """
 
 import argparse

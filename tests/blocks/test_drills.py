@@ -11,7 +11,7 @@ from tilewright.blocks.fumen.codec import Page, encode
 
 # Bottom first. Its lowest row is full, so that it clears on the way.
 SHAPE = ("IIIILLLJJJ", "OO....LJ..", "OO........")
-FUMEN = encode([Page(SHAPE)])
+FUMEN, GREY = encode([Page(SHAPE)]), encode([Page(("GGGGGG....",) * 2)])
 
 
 def follows_hints(task):
@@ -22,7 +22,7 @@ def follows_hints(task):
 
 
 @pytest.mark.parametrize("rules", [MODERN, Rules.named("tetrio")])
-@pytest.mark.parametrize("drill", [*Drill, Opener.in_fumen(FUMEN)])
+@pytest.mark.parametrize("drill", [*Drill, *map(Opener.in_fumen, (FUMEN, GREY))])
 def test_every_task_is_solved_by_its_hints_and_not_by_dropping(drill, rules):
     tasks = [*itertools.islice(tasks_of(drill, rules, 1), 3)]
     assert len({(task.game.rows, task.game.next) for task in tasks}) == 3
@@ -46,7 +46,7 @@ def test_an_opener_is_the_coloured_cells_or_the_pieces_that_are_laid():
     ("text", "message"),
     [
         ("TIO", "not a fumen"),
-        (encode([Page(("GGGG......",))]), "own colours"),
+        (encode([Page(())]), "1 to 21 pieces, not 0"),
         (encode([Page(("TTT.......",))]), "not whole pieces"),
         (encode([Page(("TTTT......",))]), "no order"),
     ],

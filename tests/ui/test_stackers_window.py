@@ -66,7 +66,9 @@ def test_a_turn_cuts_the_repeats_for_the_delay(cut, due):
 
 def test_a_dropped_match_offers_its_games_and_comes_back_to_them():
     with opened(rules=MODERN, seed=1) as window:
-        window.post(pygame.DROPFILE, file=str(Path(__file__).parents[2] / "examples" / "match.ttrm"))
+        window.post(
+            pygame.DROPFILE, file=str(Path(__file__).parents[2] / "examples" / "match.ttrm")
+        )
         window.wait_for(lambda: window.session.menu.is_open)
         window.press("down", "return")
         window.wait_for(lambda: window.session.front() is not window.session)

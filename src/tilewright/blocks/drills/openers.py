@@ -1,8 +1,9 @@
 """The drill of building the shape in a fumen, from the pieces in any order that allows it."""
 
 import collections
+import itertools
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 from tilewright.blocks.drills.tasks import Route, Task, shuffled
@@ -18,10 +19,11 @@ from tilewright.core.errors import InputError
 from tilewright.core.generator import Generator
 
 MOST_PIECES = 21
-_ORDERS_TRIED = 150
+_ORDERS_TRIED, _MOST_DEAD_ENDS = 150, 10_000
+_ANY_PIECE = "?"
 
 Rows = tuple[str, ...]
-"""Bottom first. A piece's letter is a cell to fill, and G is one that is filled."""
+"""Bottom first. A piece's letter or ? is a cell to fill, and G is one that is filled."""
 
 
 def _has_pieces(rows: Rows) -> bool:
@@ -41,15 +43,14 @@ def _uncleared(rows: Rows) -> Rows:
 
 def _after(rows: Rows, placement: Placement) -> Rows | None:
     """Gives what is left to build, or None if the piece is not in its place."""
-    cells = placement.cells
-    if any(y >= len(rows) or rows[y][x] != placement.piece.name for x, y in cells):
+    cells, fitting = placement.cells, (placement.piece.name, _ANY_PIECE)
+    if any(y >= len(rows) or rows[y][x] not in fitting for x, y in cells):
         return None
     return _uncleared(_with_cells(rows, cells, GARBAGE))
 
 
-def _greyed(rows: Rows, letter: str) -> Rows:
-    """Puts this letter in the place of every piece's."""
-    return tuple("".join(letter if c in Piece.__members__ else c for c in row) for row in rows)
+def _emptied(rows: Rows) -> Rows:
+    return tuple("".join(cell if cell == GARBAGE else EMPTY for cell in row) for row in rows)
 
 
 class Opener(NamedTuple):
@@ -57,7 +58,10 @@ class Opener(NamedTuple):
 
     @classmethod
     def in_fumen(cls, text: str) -> Self:
-        """Takes the coloured cells of the first page that has any, or the pieces that are laid."""
+        """Takes the coloured cells of the first page that has any, or the pieces that are laid.
+
+        With neither, its grey cells are a shape for any pieces.
+        """
         if not holds_fumen(text):
             raise InputError("it is not a fumen")
         pages = pages_in(text)
@@ -71,17 +75,19 @@ class Opener(NamedTuple):
                 standing = [y for y, row in enumerate(rows) if EMPTY in row]
                 cells = [(x, standing[y]) for x, y in page.placement.cells if y < len(standing)]
                 rows = _with_cells(rows, cells, page.placement.piece.name)
-        opener = cls(_uncleared(rows))
-        if not 0 < len(opener.pieces) <= MOST_PIECES:
-            raise InputError(f"an opener has 1 to {MOST_PIECES} pieces in their own colours")
+        if not _has_pieces(rows):
+            rows = tuple(row.replace(GARBAGE, _ANY_PIECE) for row in rows)
+        if not 0 < (opener := cls(_uncleared(rows))).pieces <= MOST_PIECES:
+            raise InputError(f"an opener has 1 to {MOST_PIECES} pieces, not {opener.pieces}")
         return opener
 
     @property
-    def pieces(self) -> list[Piece]:
-        cells = collections.Counter("".join(self.rows))
-        if odd := [piece.name for piece in Piece if cells[piece.name] % BOX_SIDE]:
-            raise InputError(f"the cells of {odd[0]}'s colour are not whole pieces")
-        return [piece for piece in Piece for _ in range(cells[piece.name] // BOX_SIDE)]
+    def pieces(self) -> int:
+        cells = collections.Counter("".join(self.rows).replace(EMPTY, "").replace(GARBAGE, ""))
+        if odd := [letter for letter, count in cells.items() if count % BOX_SIDE]:
+            colour = "grey cells" if odd[0] == _ANY_PIECE else f"cells of {odd[0]}'s colour"
+            raise InputError(f"the {colour} are not whole pieces")
+        return cells.total() // BOX_SIDE
 
 
 @dataclass(frozen=True)
@@ -104,28 +110,56 @@ class _OpenerTask(Task):
         return self._left(game) or ()
 
 
-def _build(state: State, rows: Rows, dead_ends: set[object]) -> Route | None:
+def _splits_evenly(rows: Rows) -> bool:
+    """Tells whether each part that is left is whole pieces. A row that will clear parts nothing."""
+    open_cells = {
+        (x, y): cell != GARBAGE
+        for y, row in enumerate(rows)
+        for x, cell in enumerate(row)
+        if cell not in (EMPTY, GARBAGE) or EMPTY not in row
+    }
+    while open_cells:
+        start, is_empty = open_cells.popitem()
+        count, part = int(is_empty), [start]
+        for x, y in part:
+            for near in open_cells.keys() & {(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)}:
+                count += open_cells.pop(near)
+                part.append(near)
+        if count % BOX_SIDE:
+            return False
+    return True
+
+
+def _build(
+    state: State, rows: Rows, dead_ends: set[object], any_of: Sequence[Piece] = ()
+) -> Route | None:
+    """Finds a way with the state's pieces, or if it has none, with `any_of` at each turn."""
     if not _has_pieces(rows):
         return {}
-    if (key := (rows, state.queue, state.held)) in dead_ends:
+    if (key := (rows, state.queue, state.held)) in dead_ends or len(dead_ends) > _MOST_DEAD_ENDS:
         return None
-    for placement in state.placements():
-        if (left := _after(rows, placement)) is not None:
-            rest = _build(state.locked(placement), left, dead_ends)
-            if rest is not None:
-                return {state.field: placement} | rest
+    for dealt in [replace(state, queue=(piece,)) for piece in any_of] or [state]:
+        for placement in dealt.placements():
+            if (left := _after(rows, placement)) is not None and _splits_evenly(left):
+                rest = _build(dealt.locked(placement), left, dead_ends, any_of)
+                if rest is not None:
+                    return {state.field: placement} | rest
     dead_ends.add(key)
     return None
 
 
 def opener_task(opener: Opener, rules: Rules, seed: int) -> Task:
-    """Deals bags until some can build it. If none does, it deals the shape's own pieces."""
-    dealer, pieces, dead_ends = Generator(seed), opener.pieces, set[object]()
-    bags = [[*Piece]] * (len(pieces) // len(Piece) + 1)
-    for groups in [bags] * _ORDERS_TRIED + [[pieces, [*Piece]]] * _ORDERS_TRIED:
-        queue = tuple(piece for group in groups for piece in shuffled(group, dealer))
-        start = Start(_greyed(opener.rows, EMPTY), queue)
-        if route := _build(start.state_under(rules), opener.rows, dead_ends):
-            game = practice_at(start, rules, seed)
-            return _OpenerTask(game, "Build the shape", len(pieces), route, rows=opener.rows)
-    raise InputError("no order of the pieces was found that builds it")
+    """Deals bags until some can build it. If none does, it deals an order that can."""
+    dealer, count, start = Generator(seed), opener.pieces, Start(_emptied(opener.rows))
+    route = _build(start.state_under(rules), opener.rows, set(), shuffled([*Piece], dealer))
+    if route is None:
+        raise InputError("no order of the pieces was found that builds it")
+    queue, dead_ends = tuple(each.piece for each in route.values()), set[object]()
+    for _ in range(_ORDERS_TRIED):
+        bags = (shuffled([*Piece], dealer) for _ in range(count // len(Piece) + 1))
+        dealt = replace(start, queue=tuple(itertools.chain(*bags)))
+        if found := _build(dealt.state_under(rules), opener.rows, dead_ends):
+            queue, route = dealt.queue, found
+            break
+    game = practice_at(replace(start, queue=queue), rules, seed)
+    return _OpenerTask(game, "Build the shape", count, route, rows=opener.rows)

@@ -58,7 +58,9 @@ class Bot(BuiltInPlayer):
     def _workspaces(self, rules: Rules) -> list[Record]:
         if rules not in self._works:
             if not is_guideline(rules):
-                raise InputError(f"the bot plays modern, versus or tetrio on 10x20, not {describe(rules)}")
+                raise InputError(
+                    f"the bot plays modern, versus or tetrio on 10x20, not {describe(rules)}"
+                )
             network = self._network or shipped_network(specialty_of(rules, self.aim_under(rules)))
             self._works = {rules: [new_workspace(network, rules) for _ in range(self.jobs)]}
         return self._works[rules]

@@ -3,10 +3,11 @@
 from tilewright.app.play.blocks.session import BlocksSession
 from tilewright.app.play.blocks.settings import ACTIONS
 from tilewright.app.play.pace import FLAT_OUT
-from tilewright.blocks import Game, Piece, Spin
+from tilewright.blocks import Game, Spin
 from tilewright.blocks.figures import clear_counts, clock_text, figure_texts
 from tilewright.blocks.modes import Mode, is_race, mode_of
 from tilewright.blocks.stack import Lock
+from tilewright.blocks.start import EMPTY, GARBAGE
 from tilewright.blocks.versus import VersusGame
 from tilewright.render.canvas import Box, Canvas
 from tilewright.render.palette import ACCENT, BACKGROUND, FAINT_TEXT, PANEL, TEXT, mixed
@@ -57,8 +58,8 @@ def _draw_field(canvas: Canvas, session: BlocksSession, now: float) -> None:
     grid.draw_waiting(canvas, game.state.garbage)
     for y, row in enumerate(session.drilling.outline if session.drilling else ()):
         for x, letter in enumerate(row):
-            if letter in Piece.__members__:
-                grid.draw_outline(canvas, [(x, y)], mixed(colours[letter], PANEL, 0.25))
+            if letter not in (EMPTY, GARBAGE):
+                grid.draw_outline(canvas, [(x, y)], colours.get(letter, FAINT_TEXT))
     if game.ghost is not None:
         grid.draw_cells(canvas, game.ghost.cells, mixed(colours[game.ghost.piece.name], PANEL, 0.7))
     _draw_stack(canvas, grid, session, now)
