@@ -80,7 +80,7 @@ def main():
     parser.add_argument("files", nargs="+")
     parser.add_argument("--games", type=int, default=30, help="drawn at random from the files")
     parser.add_argument("--each", type=int, default=3, help="mistakes and misdrops of a game")
-    parser.add_argument("--rollouts", type=int, default=12)
+    parser.add_argument("--rollouts", type=int, default=48)
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     chance, bot = random.Random(options.seed), make_player("bot:aim=attack", jobs=1)

@@ -30,7 +30,7 @@ class Reason(enum.StrEnum):
     POOR_FIT = "suits the next pieces badly"
 
 
-def _covered_cells(field: Field) -> int:
+def covered_cells(field: Field) -> int:
     return sum(column.bit_length() - column.bit_count() for column in field.columns)
 
 
@@ -70,7 +70,7 @@ def reason_for(
     own_clears, clears = ([each.clear for each in plan] for plan in (own, better))
     gains_t_spin = any(map(_is_t_spin, clears)) and not any(map(_is_t_spin, own_clears))
     own_lines, lines = ([each.lines for each in some] for some in (own_clears, clears))
-    covers = _covered_cells(after.field) > max(map(_covered_cells, (state.field, ideal.field)))
+    covers = covered_cells(after.field) > max(map(covered_cells, (state.field, ideal.field)))
     applies = {
         Reason.TOPS_OUT: loses,
         Reason.MISSES_PERFECT_CLEAR: clears[-1].is_perfect and not own_clears[-1].is_perfect,

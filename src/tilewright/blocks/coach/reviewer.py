@@ -3,7 +3,7 @@
 import itertools
 import queue
 import statistics
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
@@ -17,7 +17,7 @@ from tilewright.blocks.coach.advice import (
 )
 from tilewright.blocks.coach.findings import INACCURACY, WORST_SHARE, Review, Verdict
 from tilewright.blocks.coach.judge import Judge
-from tilewright.blocks.coach.reasons import reason_for
+from tilewright.blocks.coach.reasons import covered_cells, reason_for
 from tilewright.blocks.field import Placement
 from tilewright.blocks.game import Game
 from tilewright.blocks.players import TBP, aim_of, make_player, parse_player
@@ -34,7 +34,7 @@ MOST_PIECES = 20_000
 # A first look clears most placements. The others get the search of a hint, and a closer look.
 _FIRST_LOOK_NODES, _HINT_NODES, _CLOSER_LOOK_NODES, _PLAN_NODES = 4_000, 50_000, 20_000, 2_000
 _LEAST_DOUBT = 0.15
-_NOISE = 0.15
+_NOISE = 0.25
 """A smaller share may be no more than the difference between two searches."""
 
 
@@ -66,21 +66,27 @@ class _Panel:
             return True
         best = self._coach.analyse(position, _FIRST_LOOK_NODES).best
         assert best is not None
-        loss = best != played and self._coach.loss(position, (best,), played, _FIRST_LOOK_NODES)
+        if best == played:
+            return False
+        # A short search may think well of a new hole.
+        if covered_cells(position.field.place(played)[0]) > covered_cells(position.field):
+            return True
+        loss = self._coach.loss(position, (best,), played, _FIRST_LOOK_NODES)
         return loss >= _LEAST_DOUBT * self._scales[0]
 
     def _better_than(
         self, played: Placement, state: State, position: Position
-    ) -> tuple[Placement, ...]:
-        """Gives the line that may be better: a whole perfect clear, one placement, or nothing."""
+    ) -> Iterator[tuple[Placement, ...]]:
+        """Yields the lines that may be better: a whole perfect clear, and then one placement."""
         if perfect := perfect_clear_for(state, self._coach.aim, position.placements):
             after = state.locked(played)
-            is_kept = after.last_clear.is_perfect or perfect_clear_for(after, self._coach.aim)
-            return () if is_kept else perfect
-        if not position.placements or not self._is_in_doubt(position, played):
-            return ()
-        best = self._coach.analyse(position, _HINT_NODES).best
-        return () if best is None or best == played else (best,)
+            if after.last_clear.is_perfect or perfect_clear_for(after, self._coach.aim):
+                return
+            yield perfect
+        if position.placements and self._is_in_doubt(position, played):
+            best = self._coach.analyse(position, _HINT_NODES).best
+            if best is not None and best != played:
+                yield (best,)
 
     def verdict(self, before: Game, after: Game) -> Verdict:
         lock, rules, state = after.last_lock, before.rules, before.state
@@ -89,9 +95,10 @@ class _Panel:
         # `played` is not added if only a half turn or quicker keys reach it, so that a hint agrees.
         played = lock.placement.canonical._replace(uses_hold=lock.used_hold)
         is_winning = after.won and not rules.goal_ticks and not rules.opponent
-        better = () if is_winning else self._better_than(played, state, position)
-        loss = self._loss(position, better, played) if better else _Loss()
-        if not loss.share:
+        for better in () if is_winning else self._better_than(played, state, position):
+            if (loss := self._loss(position, better, played)).share:
+                break
+        else:
             return Verdict(before.pieces, played, planned(state, [played]), 0.0, 0.0, lock.fault)
         player, limit = self._coach.player, self._coach.limit_of(_PLAN_NODES)
         plan = planned(state, better) if better[1:] else plan_from(state, better[0], player, limit)
