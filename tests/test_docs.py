@@ -25,6 +25,7 @@ SMALL = {
     "bench": "--games 2 --max-moves 3 --jobs 1",
     "train 2048": "--network 0123,4567 --games 20",
     "train blocks --rules versus": "--generations 1 --beam 1",
+    "train blocks --rules tetrio": "--generations 1 --beam 1",
     "train blocks": "--generations 1 --games 1 --jobs 1",
 }
 # These need a second program or an extra. Other tests run them, and here their options are checked.
