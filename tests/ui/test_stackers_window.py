@@ -7,8 +7,7 @@ import pytest
 
 from tests.blocks.staging import MODERN
 from tests.ui.test_blocks_window import letters, opened, run_for
-from tilewright.app.play.blocks.auto_repeat import AutoRepeat
-from tilewright.blocks import Input, choices_in
+from tilewright.blocks import choices_in
 from tilewright.blocks.storage import FILES
 from tilewright.ui import shell
 
@@ -52,16 +51,6 @@ def test_a_drop_just_after_a_piece_locks_by_itself_is_ignored(seconds, pieces):
             run_for(window, 1 / 60)
         window.screen.press(pygame.K_SPACE, window.session._clock + seconds)
         assert (window.game.pieces, letters(window.game).count("X")) == (pieces, pieces - 1)
-
-
-@pytest.mark.parametrize(("cut", "due"), [(0, True), (50, False)])
-def test_a_turn_cuts_the_repeats_for_the_delay(cut, due):
-    names = "repeat_delay_ms", "repeat_rate_ms", "soft_drop_ms", "repeat_cut_ms", "safe_lock_ms"
-    repeat = AutoRepeat(dict(zip(names, (100, 10, 10, cut, 0), strict=True)))
-    repeat.press(1, Input.LEFT, 0)
-    repeat.due(0.2)
-    repeat.note_input(Input.CLOCKWISE, 0.2)
-    assert (bool(repeat.due(0.24)), bool(repeat.due(0.26))) == (due, True)
 
 
 def test_a_dropped_match_offers_its_games_and_comes_back_to_them():

@@ -1,5 +1,12 @@
+import pytest
+
 from tilewright.app.play.blocks.auto_repeat import AutoRepeat
 from tilewright.blocks import Input
+
+
+def repeating(delay_ms, rate_ms, soft_drop_ms, cut_ms=0):
+    times = {"repeat_delay_ms": delay_ms, "repeat_rate_ms": rate_ms, "soft_drop_ms": soft_drop_ms}
+    return AutoRepeat(times | {"repeat_cut_ms": cut_ms, "safe_lock_ms": 0})
 
 
 def repeats(repeat, start_ms, end_ms):
@@ -8,7 +15,7 @@ def repeats(repeat, start_ms, end_ms):
 
 
 def test_a_direction_repeats_after_the_delay_and_through_a_turn():
-    repeat = AutoRepeat(167, 33, 25)
+    repeat = repeating(167, 33, 25)
     repeat.press(1, Input.LEFT, 0)
     repeat.press(2, Input.CLOCKWISE, 0.1)
     repeat.release(2, 0.15)
@@ -18,7 +25,7 @@ def test_a_direction_repeats_after_the_delay_and_through_a_turn():
 
 
 def test_the_later_direction_wins_until_it_is_let_go():
-    repeat = AutoRepeat(100, 50, 25)
+    repeat = repeating(100, 50, 25)
     repeat.press(1, Input.LEFT, 0)
     repeat.press(2, Input.RIGHT, 0.05)
     assert repeats(repeat, 50, 220) == [("R", 150), ("R", 200)]
@@ -28,6 +35,15 @@ def test_the_later_direction_wins_until_it_is_let_go():
 
 def test_slow_frames_lose_no_repeats_and_a_rate_of_0_crosses_the_field():
     for rate, count in ((10, range(6, 7)), (0, range(16, 99))):
-        repeat = AutoRepeat(100, rate, 25)
+        repeat = repeating(100, rate, 25)
         repeat.press(1, Input.LEFT, 0)
         assert len(repeat.due(0.155)) in count
+
+
+@pytest.mark.parametrize(("cut", "due"), [(0, True), (50, False)])
+def test_a_turn_cuts_the_repeats_for_the_delay(cut, due):
+    repeat = repeating(100, 10, 10, cut)
+    repeat.press(1, Input.LEFT, 0)
+    repeat.due(0.2)
+    repeat.note_input(Input.CLOCKWISE, 0.2)
+    assert (bool(repeat.due(0.24)), bool(repeat.due(0.26))) == (due, True)
