@@ -11,6 +11,7 @@ from tilewright.blocks.tetrio import read_replay
 from tilewright.blocks.tetrio.chance import pieces_for
 from tilewright.blocks.timeline import Timeline, rewound
 from tilewright.formats import read_games
+from tilewright.render.reels import BlocksReel
 
 SAMPLE = Path(__file__).parents[2] / "examples" / "match.ttrm"
 
@@ -100,3 +101,7 @@ def test_practice_goes_on_from_any_moment_with_the_same_pieces():
     moment, practice = Timeline(game).at(20), rewound(game, 20, is_practice=True)
     assert (practice.rows, practice.state.queue) == (moment.rows, moment.state.queue)
     assert practice.rules.turning == Rules.named("tetrio").turning
+
+
+def test_its_pictures_name_its_source_and_no_seed():
+    assert BlocksReel(Timeline(next(read_games(SAMPLE)))).settings == "TETR.IO, round 1, Left"

@@ -25,6 +25,10 @@ class Source(NamedTuple):
     round: int | None = None
     """Counted from 1. A game that is not part of a match has none."""
 
+    def __str__(self) -> str:
+        parts = self.program, f"round {self.round}" * bool(self.round), self.player
+        return ", ".join(filter(None, parts))
+
 
 class ImportedGame(Game):
     """It has no log. `moments` has the game as it stood when each piece appeared.

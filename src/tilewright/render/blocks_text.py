@@ -114,9 +114,7 @@ def review_title(review: Review) -> str:
     game = review.timeline.game
     title, result = describe(game.rules), f"score {game.score:,}"
     if isinstance(game, ImportedGame):
-        program, player, number = game.source
-        title = ", ".join(filter(None, (program, f"round {number}" * bool(number), player)))
-        result = f"attack {game.attack:,}"
+        title, result = str(game.source), f"attack {game.attack:,}"
     figures = f"{game.pieces:,} pieces, {game.lines:,} lines, {result}"
     return printable(f"{title}: {figures}{', won' if game.won else ''}")
 

@@ -1,10 +1,12 @@
 """A recorded game of either kind, as a picture for each step."""
 
 from tilewright.blocks import modes
+from tilewright.blocks.imported import ImportedGame
 from tilewright.blocks.timeline import Timeline
 from tilewright.render import palette
 from tilewright.render.canvas import Box, Canvas
 from tilewright.render.pieces import Colours, draw_preview, grid_for
+from tilewright.render.text import printable
 from tilewright.render.tiles import draw_board
 from tilewright.render.transition import Transition
 from tilewright.twenty48.rules import describe
@@ -48,6 +50,8 @@ class BlocksReel:
         self.course, self.colours = timeline, colours
         self.length = len(timeline)
         self.settings = f"{modes.describe(timeline.rules)}, seed {timeline.seed}"
+        if isinstance(timeline.game, ImportedGame):
+            self.settings = printable(str(timeline.game.source))
 
     def figures(self, step: int) -> dict[str, int]:
         game = self.course.at(step)
