@@ -161,6 +161,11 @@ def check_blocks(wheel):
     assert wheel.result_of(*solve, "--opponent", "beginner")["won"]
     assert wheel.result_of("hint", "v115@bhI8KeAgWCAouBAA", "--queue", "I")["best"]["piece"] == "I"
     assert wheel.same_as_here("bench", "blocks", "--games", 4, fields="mean_lines")["mean_lines"]
+    opener = "v115@9gD8DeF8CeG8BeH8CeC8JeAgH"
+    assert wheel.result_of("pc", opener, "--queue", "*p4")["solved"] == 514
+    # A review under season 2 needs the two networks that play does not.
+    review = "review", EXAMPLE.with_name("match.ttrm"), "--round", 1, "--game", 1
+    wheel.same_as_here(*review, fields="attack accuracy")
     # This also compiles the bot, which under emulation takes longer than a host waits.
     assert '"ready"' in wheel.run("tbp", "--player", "tuned", typed='{"type": "rules"}\n').stdout
     bot = f'tbp:"{wheel.command}" tbp --player tuned'
