@@ -9,6 +9,7 @@ import time
 from tilewright import Limit
 from tilewright.blocks import Game, Rules, choices_in, coach, make_player
 from tilewright.blocks.autoplay import plan_for
+from tilewright.blocks.coach.reasons import covered_cells
 from tilewright.blocks.modes import Mode, with_mode
 from tilewright.blocks.versus import STRENGTHS
 from tilewright.render.text import table_text
@@ -35,18 +36,14 @@ def opponents(options):
     print(table_text(rows))
 
 
-def holes_in(field):
-    return sum(column.bit_length() - column.bit_count() for column in field.columns)
-
-
 def misdrops_of(best, position):
     """The same piece one column off, where that covers cells which the best does not."""
-    fewest = max(holes_in(position.field), holes_in(position.field.place(best)[0]))
+    fewest = max(covered_cells(position.field), covered_cells(position.field.place(best)[0]))
     return [
         each
         for each in position.placements
         if (each.piece, each.rotation, abs(each.column - best.column)) == (*best[:2], 1)
-        and holes_in(position.field.place(each)[0]) > fewest
+        and covered_cells(position.field.place(each)[0]) > fewest
     ]
 
 

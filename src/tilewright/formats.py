@@ -65,6 +65,11 @@ def _text_of(stream: io.BufferedReader, name: str) -> str:
     return decode(_content_of(stream, name))
 
 
+def _text_within(stream: io.BufferedReader, name: str, most_bytes: int) -> str:
+    require_size(name, len(content := stream.read(most_bytes + 1)), most_bytes)
+    return decode(content)
+
+
 def _recorded_games(text: str, name: str) -> Sequence[AnyGame]:
     named = (
         each for each in (match, blocks_record, followed_games) if f'"{each.FORMAT.name}"' in text
@@ -94,17 +99,17 @@ def tetrio_replay_in(stream: io.BufferedReader, name: str) -> tetrio.Replay | No
     """Reads a replay of TETR.IO's. From any other stream it takes nothing."""
     if _RECORD.match(start := peek_text(stream)) or not tetrio.holds_replay(start):
         return None
-    require_size(name, len(content := stream.read(tetrio.MOST_BYTES + 1)), tetrio.MOST_BYTES)
+    text = _text_within(stream, name, tetrio.MOST_BYTES)
     with prefixing_errors(name):
-        return tetrio.read_replay(decode(content))
+        return tetrio.read_replay(text)
 
 
 def _jstris_game_in(stream: io.BufferedReader, name: str) -> blocks.Game | None:
     if not jstris.holds_replay(peek_text(stream)):
         return None
-    require_size(name, len(content := stream.read(jstris.MOST_BYTES + 1)), jstris.MOST_BYTES)
+    text = _text_within(stream, name, jstris.MOST_BYTES)
     with prefixing_errors(name):
-        return jstris.read_replay(decode(content))
+        return jstris.read_replay(text)
 
 
 def games_of_replay(replay: tetrio.Replay, name: str, places: Iterable[tuple[int, int]]) -> Games:
@@ -172,8 +177,7 @@ def blocks_in(stream: io.BufferedReader, name: str) -> blocks.Game | str:
     if raced := _jstris_game_in(stream, name):
         return raced
     if not _RECORD.match(peek_text(stream)):
-        require_size(name, len(content := stream.read(_PIECE_BYTES + 1)), _PIECE_BYTES)
-        return decode(content)
+        return _text_within(stream, name, _PIECE_BYTES)
     game, *others = _recorded_games(_text_of(stream, name), name)
     if others or not isinstance(game, blocks.Game):
         raise InputError(f"{name} is not the record of one game of Blocks")

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from tilewright.blocks.diagram import diagram_of
 from tilewright.blocks.field import Placement
+from tilewright.blocks.finesse import Touch
 from tilewright.blocks.game import Game, practice_at
 from tilewright.blocks.modes import Mode, with_mode
-from tilewright.blocks.motion import Falling, Motion
+from tilewright.blocks.motion import Falling, Input, Motion
 from tilewright.blocks.pieces import Piece
 from tilewright.blocks.rules import Rules, spawn_place
 from tilewright.blocks.start import LONGEST_QUEUE
@@ -76,6 +77,9 @@ class ImportedGame(Game):
     @property
     def motion(self) -> Motion:
         return self._motion
+
+    def note_key(self, action: Input, touch: Touch) -> None:
+        self.keystrokes = self.keystrokes.after(action, touch, is_blocked=False)
 
     def hold(self) -> None:
         self.state = self.state.hold()

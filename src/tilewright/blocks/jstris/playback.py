@@ -25,9 +25,6 @@ class Playback:
         falling = None if self._game.over else motion.spawned()
         return falling and motion.lowered(falling, 1)
 
-    def _note(self, action: Input, touch: Touch) -> None:
-        self._game.keystrokes = self._game.keystrokes.after(action, touch, is_blocked=False)
-
     def _steered(self, falling: Falling, action: Input) -> Falling:
         motion = self._game.motion
         if action is Input.HALF_TURN:
@@ -57,16 +54,16 @@ class Playback:
                 return self._raise(falling, *arguments)
             case Kind.SLIDE_LEFT | Kind.SLIDE_RIGHT | Kind.REPEAT:
                 way = _SLIDES.get(kind) or SIDEWAYS[arguments[0]]
-                self._note(way, Touch.REPEAT)
+                self._game.note_key(way, Touch.REPEAT)
                 for _ in range(1 if kind is Kind.REPEAT else game.rules.width):
                     falling = self._steered(falling, way)
                 return falling
             case Kind.SOFT_DROP:
                 self._is_dropping = not self._is_dropping
                 if self._is_dropping:
-                    self._note(Input.SOFT_DROP, Touch.PRESS)
+                    self._game.note_key(Input.SOFT_DROP, Touch.PRESS)
                 return falling
-        self._note(action := Input[kind.name], Touch.PRESS)
+        self._game.note_key(action := Input[kind.name], Touch.PRESS)
         if action is Input.HARD_DROP:
             game.lock(placement := game.motion.landing(falling), game.state.locked(placement))
         elif action is not Input.HOLD:

@@ -109,9 +109,6 @@ class Playback:
         game.lock(placement, after)
         self._begin_piece()
 
-    def _note(self, action: Input, touch: Touch) -> None:
-        self._game.keystrokes = self._game.keystrokes.after(action, touch, is_blocked=False)
-
     def _step(self) -> bool:
         if has_moved := self._piece.step(1 if self._latest is Input.RIGHT else -1):
             self._land_if_instant()
@@ -135,7 +132,7 @@ class Playback:
         for _ in range(steps):
             if not self._step():
                 break
-            self._note(self._latest, Touch.REPEAT)
+            self._game.note_key(self._latest, Touch.REPEAT)
 
     def _fall(self, frames: float) -> None:
         self._safe_frames = max(self._safe_frames - 1, 0)
@@ -171,7 +168,7 @@ class Playback:
         if self._game.over:
             return
         self._held.add(action)
-        self._note(action, Touch.PRESS)
+        self._game.note_key(action, Touch.PRESS)
         if action in SIDEWAYS:
             charge = (self._handling.das - self._handling.dcd) * was_held_before
             self._latest, self._directions[action] = action, _Direction(charge, self._handling.arr)
